@@ -1,0 +1,1 @@
+//! Lowers pliron-ptr to pliron-llvm and writes LLVM IR

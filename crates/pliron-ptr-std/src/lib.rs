@@ -1,0 +1,1 @@
+//! The parts of MLIR's func, arith, cf, scf, memref and gpu dialects that kernels need

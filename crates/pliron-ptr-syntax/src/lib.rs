@@ -1,0 +1,1 @@
+//! Reads and writes MLIR text for pliron dialects

@@ -1,0 +1,1 @@
+//! Pointers, memory spaces and targets for pliron

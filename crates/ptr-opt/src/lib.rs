@@ -1,0 +1,1 @@
+//! The pliron-ptr driver, as a command and as a library
