@@ -1,0 +1,225 @@
+//! The benchmark's inputs, as MLIR text.
+//!
+//! MLIR 22 can lower every shape, so both tools do the same work.
+
+use std::fmt;
+use std::io::{self, BufWriter, Write};
+
+use clap::ValueEnum;
+use clap::builder::RangedI64ValueParser;
+use fastrand::Rng;
+
+/// The number of operations unless the command line gives another.
+pub(crate) const DEFAULT_SIZE: u32 = 200_000;
+
+/// Roughly the operations in one function of [`Shape::Kernels`] or [`Shape::Flat`].
+const FUNCTION_SIZE: u32 = 100;
+
+/// The operations that [`copy_step`] writes.
+const STEP_SIZE: u32 = 7;
+
+/// Fixed, so that figures from different runs are about the same input.
+const SEED: u64 = 0;
+
+const GENERIC: &str = "#ptr.generic_space";
+const GLOBAL: &str = "!ptr.ptr<#llvm.address_space<1>>";
+const SHARED: &str = "!ptr.ptr<#llvm.address_space<3>>";
+
+/// Accepts sizes that give every shape at least one function and leave room to grow tenfold.
+pub(crate) fn size_parser() -> RangedI64ValueParser<u32> {
+    RangedI64ValueParser::new().range(i64::from(FUNCTION_SIZE)..=100_000_000)
+}
+
+/// A kind of module. Each stresses another part of a compiler.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Shape {
+    /// Loops over memrefs and raw pointers: the whole lowering runs.
+    Kernels,
+    /// Many straight-line functions.
+    Flat,
+    /// One unrolled function, whose arguments each have very many uses.
+    OneBlock,
+    /// One function of many blocks that all may leave through one exit.
+    ManyBlocks,
+    /// Many tiny functions, each calling the next and one at random.
+    Calls,
+    /// One function of `flat`, whatever the size: the cost of starting up.
+    Small,
+}
+
+impl Shape {
+    /// Streams a module of about `size` operations to `out`; the same text every time.
+    pub(crate) fn write(self, size: u32, out: impl Write) -> io::Result<()> {
+        let out = &mut BufWriter::new(out);
+        let rng = &mut Rng::with_seed(SEED);
+        match self {
+            Shape::Kernels => kernels(out, size, rng),
+            Shape::Flat => flat(out, size, rng),
+            Shape::OneBlock => copy_function(out, "unrolled", size, rng),
+            Shape::ManyBlocks => many_blocks(out, size, rng),
+            Shape::Calls => calls(out, size, rng),
+            Shape::Small => flat(out, FUNCTION_SIZE, rng),
+        }?;
+        out.flush()
+    }
+}
+
+impl fmt::Display for Shape {
+    /// Writes the name that the command line takes.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let value = self.to_possible_value().expect("no shape is skipped");
+        f.pad(value.get_name())
+    }
+}
+
+/// Writes [`Shape::Kernels`].
+fn kernels(out: &mut impl Write, size: u32, rng: &mut Rng) -> io::Result<()> {
+    let pointer = format!("!ptr.ptr<{GENERIC}>");
+    let memref = format!("memref<?xf32, {GENERIC}>");
+    for k in 0..size / FUNCTION_SIZE {
+        writeln!(
+            out,
+            "func.func @kernel{k}(%n: index, %x: {memref}, %y: {pointer}) {{
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %base = ptr.to_ptr %x : {memref} -> <{GENERIC}>
+  %shape = ptr.get_metadata %x : {memref}
+  %view = ptr.from_ptr %y metadata %shape : <{GENERIC}> -> {memref}
+  %size = ptr.type_offset f32 : index
+  scf.for %i = %c0 to %n step %c1 {{"
+        )?;
+        for j in 0..10 {
+            let distance = rng.u32(2..4096);
+            let combine = if rng.bool() { "addf" } else { "mulf" };
+            writeln!(
+                out,
+                "    %k{j} = arith.constant {distance} : index
+    %i{j} = arith.addi %i, %k{j} : index
+    %o{j} = arith.muli %i{j}, %size : index
+    %p{j} = ptr.ptr_add inbounds %base, %o{j} : {pointer}, index
+    %e{j} = ptr.from_ptr %p{j} metadata %shape : <{GENERIC}> -> {memref}
+    %v{j} = memref.load %e{j}[%c1] : {memref}
+    %w{j} = memref.load %view[%i{j}] : {memref}
+    %s{j} = arith.{combine} %v{j}, %w{j} : f32
+    memref.store %s{j}, %view[%i{j}] : {memref}"
+            )?;
+        }
+        writeln!(out, "  }}\n  return\n}}")?;
+    }
+    Ok(())
+}
+
+/// Writes [`Shape::Flat`].
+fn flat(out: &mut impl Write, size: u32, rng: &mut Rng) -> io::Result<()> {
+    (0..size / FUNCTION_SIZE)
+        .try_for_each(|k| copy_function(out, &format!("copy{k}"), FUNCTION_SIZE, rng))
+}
+
+/// Writes a straight-line function of about `size` operations.
+fn copy_function(out: &mut impl Write, name: &str, size: u32, rng: &mut Rng) -> io::Result<()> {
+    writeln!(
+        out,
+        "llvm.func @{name}(%src: {GLOBAL}, %tile: {SHARED}, %i: i64, %a: f32) {{"
+    )?;
+    for j in 0..size / STEP_SIZE {
+        copy_step(out, j, rng)?;
+    }
+    writeln!(out, "  llvm.return\n}}")
+}
+
+/// Writes the operations that move one scaled value from global to shared memory.
+fn copy_step(out: &mut impl Write, j: u32, rng: &mut Rng) -> io::Result<()> {
+    let offset = 4 * rng.u32(1..4096);
+    writeln!(
+        out,
+        "  %k{j} = llvm.mlir.constant({offset} : i64) : i64
+  %o{j} = llvm.add %i, %k{j} : i64
+  %p{j} = ptr.ptr_add inbounds %src, %o{j} : {GLOBAL}, i64
+  %v{j} = ptr.load %p{j} alignment = 4 : {GLOBAL} -> f32
+  %m{j} = llvm.fmul %a, %v{j} : f32
+  %q{j} = ptr.ptr_add %tile, %o{j} : {SHARED}, i64
+  ptr.store %m{j}, %q{j} : f32, {SHARED}"
+    )
+}
+
+/// Writes [`Shape::ManyBlocks`].
+fn many_blocks(out: &mut impl Write, size: u32, rng: &mut Rng) -> io::Result<()> {
+    let count = size / 4;
+    writeln!(
+        out,
+        "llvm.func @walk(%start: {GLOBAL}, %i: i64) -> i64 {{
+  llvm.br ^b0(%start : {GLOBAL})"
+    )?;
+    for j in 0..count {
+        let next = j + 1;
+        let predicate = if rng.bool() { "slt" } else { "ne" };
+        writeln!(
+            out,
+            r#"^b{j}(%p{j}: {GLOBAL}):
+  %v{j} = ptr.load %p{j} : {GLOBAL} -> i64
+  %q{j} = ptr.ptr_add %p{j}, %v{j} : {GLOBAL}, i64
+  %c{j} = llvm.icmp "{predicate}" %v{j}, %i : i64
+  llvm.cond_br %c{j}, ^b{next}(%q{j} : {GLOBAL}), ^exit(%v{j} : i64)"#
+        )?;
+    }
+    writeln!(
+        out,
+        "^b{count}(%last: {GLOBAL}):
+  llvm.br ^exit(%i : i64)
+^exit(%result: i64):
+  llvm.return %result : i64
+}}"
+    )
+}
+
+/// Writes [`Shape::Calls`].
+fn calls(out: &mut impl Write, size: u32, rng: &mut Rng) -> io::Result<()> {
+    let count = size / 5;
+    for k in 0..count {
+        let next = (k + 1) % count;
+        let random = rng.u32(0..count);
+        writeln!(
+            out,
+            "llvm.func @f{k}(%p: {GLOBAL}, %i: i64) {{
+  %q = ptr.ptr_add %p, %i : {GLOBAL}, i64
+  llvm.call @f{next}(%q, %i) : ({GLOBAL}, i64) -> ()
+  llvm.call @f{random}(%q, %i) : ({GLOBAL}, i64) -> ()
+  llvm.return
+}}"
+        )?;
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn text(shape: Shape, size: u32) -> String {
+        let mut bytes = Vec::new();
+        shape.write(size, &mut bytes).unwrap();
+        String::from_utf8(bytes).unwrap()
+    }
+
+    #[test]
+    fn the_size_is_about_the_number_of_operations() {
+        for &shape in Shape::value_variants() {
+            let expected = if shape == Shape::Small { 100 } else { 5000 };
+            let operations = text(shape, 5000)
+                .lines()
+                .filter(|line| !line.trim_start().starts_with(['^', '}']))
+                .count();
+            assert!(
+                operations.abs_diff(expected) <= expected / 20,
+                "{shape} has {operations} operations"
+            );
+        }
+    }
+
+    #[test]
+    fn the_text_is_the_same_every_time() {
+        for &shape in Shape::value_variants() {
+            assert_eq!(text(shape, 500), text(shape, 500), "{shape}");
+        }
+    }
+}
