@@ -1,1 +1,38 @@
-//! Reads and writes MLIR text for pliron dialects
+//! Reads and writes MLIR 22 text for [pliron] dialects.
+//!
+//! The engine knows no dialect. An op joins it with an [`OpSpec`](spec::OpSpec), a type with
+//! [`type_syntax!`] and an attribute with [`attr_syntax!`]. All three are [models](model), so they
+//! can be attached to what other crates define.
+//!
+//! ```
+//! use pliron::context::Context;
+//! use pliron_ptr_syntax::{parse, print};
+//!
+//! let ctx = &mut Context::new();
+//! let text = "module @m attributes {a.size = 0x10 : i8} {\n}\n";
+//! let module = parse::module(ctx, parse::Source::new("m.mlir", text), Default::default())?;
+//! assert_eq!(print::module(ctx, module, Default::default()), text.replace("0x10", "16"));
+//! # Ok::<(), pliron_ptr_syntax::Diagnostic>(())
+//! ```
+
+#![allow(
+    unsafe_code,
+    reason = "linkme puts each attachment in a link section; there is no unsafe block"
+)]
+
+pub mod builtin;
+mod diagnostic;
+mod extensions;
+pub mod ir;
+pub mod limits;
+pub mod location;
+pub mod model;
+pub mod native;
+pub mod parse;
+pub mod print;
+pub mod spec;
+pub mod symbol;
+
+pub use diagnostic::{Diagnostic, Result, Severity};
+pub use extensions::Extensions;
+pub use pliron;

@@ -1,0 +1,96 @@
+//! Integers and `index`.
+
+use std::num::NonZero;
+
+use pliron::attribute::{AttrObj, Attribute};
+use pliron::builtin::attr_interfaces::TypedAttrInterface;
+use pliron::builtin::attributes::{BoolAttr, IntegerAttr};
+use pliron::builtin::types::{IntegerType, Signedness};
+use pliron::context::Context;
+use pliron::derive::{attr_interface_impl, pliron_attr, pliron_type};
+use pliron::r#type::{TypeHandle, TypedHandle};
+use pliron::utils::apint::APInt;
+
+use crate::ir::{downcast, is};
+
+/// `index`: an integer as wide as the target's sizes.
+#[pliron_type(name = "ptr_builtin.index", format, generate_get = true, verifier = "succ")]
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct IndexType;
+
+/// A constant of type `index`.
+#[pliron_attr(name = "ptr_builtin.index", format = "$0", verifier = "succ")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct IndexAttr(pub i64);
+
+#[attr_interface_impl]
+impl TypedAttrInterface for IndexAttr {
+    fn get_type(&self, ctx: &Context) -> TypeHandle {
+        index_type(ctx)
+    }
+}
+
+/// The type `index`.
+pub fn index_type(ctx: &Context) -> TypeHandle {
+    IndexType::get(ctx).into()
+}
+
+/// The signless integer type of `width` bits.
+pub fn integer_type(ctx: &Context, width: u32) -> TypeHandle {
+    IntegerType::get(ctx, width, Signedness::Signless).into()
+}
+
+/// The type `i1`.
+pub fn bool_type(ctx: &Context) -> TypeHandle {
+    integer_type(ctx, 1)
+}
+
+/// The width of an integer type of any signedness.
+pub fn integer_width(ctx: &Context, ty: TypeHandle) -> Option<u32> {
+    downcast::<IntegerType>(ctx, ty).map(|ty| ty.width())
+}
+
+/// Whether `ty` is a signless integer.
+pub fn is_signless(ctx: &Context, ty: TypeHandle) -> bool {
+    downcast::<IntegerType>(ctx, ty).is_some_and(|ty| ty.is_signless())
+}
+
+/// Whether `ty` is `i1`.
+pub fn is_bool(ctx: &Context, ty: TypeHandle) -> bool {
+    downcast::<IntegerType>(ctx, ty).is_some_and(|ty| ty.is_signless() && ty.width() == 1)
+}
+
+/// Whether `ty` is `index`.
+pub fn is_index(ctx: &Context, ty: TypeHandle) -> bool {
+    is::<IndexType>(ctx, ty)
+}
+
+/// `value`, wrapped to `ty`. Any type but an integer is taken for `index`.
+pub fn integer_attr(ctx: &Context, ty: TypeHandle, value: i128) -> AttrObj {
+    match integer_width(ctx, ty).and_then(|width| NonZero::new(width as usize)) {
+        Some(width) => {
+            let ty = TypedHandle::from_handle(ty, ctx).expect("it has an integer's width");
+            Box::new(IntegerAttr::new(ty, APInt::from_i128(value, width)))
+        }
+        None => Box::new(IndexAttr(value as i64)),
+    }
+}
+
+/// The value of an integer, index or boolean attribute, if it fits. `true` is 1.
+pub fn integer_value(ctx: &Context, attr: &dyn Attribute) -> Option<i128> {
+    if let Some(integer) = attr.downcast_ref::<IntegerAttr>() {
+        let (value, signed) = (integer.value(), integer.get_type().deref(ctx).prints_as_signed());
+        return match (128usize.checked_sub(value.bw()), signed) {
+            (Some(spare), true) => Some((value.to_u128() << spare).cast_signed() >> spare),
+            (Some(_), false) => value.to_u128().try_into().ok(),
+            (None, _) => value.to_string_decimal(signed).parse().ok(),
+        };
+    }
+    let index = attr.downcast_ref::<IndexAttr>().map(|index| index.0.into());
+    index.or_else(|| attr.downcast_ref::<BoolAttr>().map(|flag| bool::from(flag.clone()).into()))
+}
+
+/// [`integer_value`], if it is not negative and fits `T`.
+pub fn unsigned_value<T: TryFrom<u128>>(ctx: &Context, attr: &dyn Attribute) -> Option<T> {
+    u128::try_from(integer_value(ctx, attr)?).ok()?.try_into().ok()
+}

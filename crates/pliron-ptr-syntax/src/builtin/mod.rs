@@ -1,0 +1,39 @@
+//! MLIR's builtin types, attributes and ops, where pliron has none of its own.
+//!
+//! pliron's serve for integers, the four common floats, function types, `none` (its unit type),
+//! strings, arrays (its `VecAttr`), type attributes, `unit` and the module.
+
+mod attrs;
+mod dense;
+mod float;
+mod integer;
+mod ops;
+mod shape;
+mod types;
+
+pub use attrs::{
+    DenseArrayAttr, DictionaryAttr, RawStringAttr, SymbolRefAttr, VerbatimAttr, string_attr,
+    string_bytes,
+};
+pub use dense::DenseAttr;
+pub use float::{FloatAttr, FloatKind, is_float};
+pub use integer::{
+    IndexAttr, IndexType, bool_type, index_type, integer_attr, integer_type, integer_value,
+    integer_width, is_bool, is_index, is_signless, unsigned_value,
+};
+pub(crate) use ops::UNREGISTERED;
+pub use ops::UnregisteredOp;
+pub use shape::{
+    DYNAMIC, Shape, Shaped, TensorType, VectorType, element_type, same_shape, with_element,
+};
+pub use types::{ComplexType, TupleType, VerbatimType};
+
+use pliron::attribute::Attribute;
+use pliron::builtin::attributes::TypeAttr;
+use pliron::context::Context;
+use pliron::r#type::TypeHandle;
+
+/// The type of a constant. A type attribute is no constant, though pliron calls it typed.
+pub fn constant_type(ctx: &Context, attr: &dyn Attribute) -> Option<TypeHandle> {
+    pliron::attribute::attr_type(attr, ctx).filter(|_| !attr.is::<TypeAttr>())
+}

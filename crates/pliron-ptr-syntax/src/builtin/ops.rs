@@ -1,0 +1,85 @@
+//! The module, and ops of unknown dialects.
+
+use pliron::basic_block::BasicBlock;
+use pliron::builtin::attributes::StringAttr;
+use pliron::builtin::op_interfaces::{ATTR_KEY_SYM_NAME, IsTerminatorInterface};
+use pliron::builtin::ops::ModuleOp;
+use pliron::context::{Context, Ptr};
+use pliron::linked_list::ContainsLinkedList;
+use pliron::operation::Operation;
+
+use crate::ir::{self, OpExt};
+use crate::parse::Parser;
+use crate::print::Printer;
+use crate::spec::{OpBuilder, OpSpec, Prop, codec};
+use crate::{Result, attach, define_ops, ensure, key, symbol};
+
+/// pliron's module always has a name; an unnamed one has the empty name.
+const MODULE_NAME: Prop =
+    Prop::field("sym_name", &ATTR_KEY_SYM_NAME, &codec::SymbolName { optional: true })
+        .always_stored();
+
+attach!(ModuleOp => OpSpec::new::<ModuleOp>("builtin.module")
+    .props(&[MODULE_NAME])
+    .regions(1)
+    .custom(parse_module, print_module)
+    .after_parse(|ctx, op| {
+        if op.regions[0].deref(ctx).get_head().is_none() {
+            BasicBlock::new(ctx, None, Vec::new()).insert_at_back(op.regions[0], ctx);
+        }
+        Ok(())
+    })
+    .verifier(verify_module));
+
+fn parse_module(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
+    if p.peek() == b'@' {
+        MODULE_NAME.parse(p, op)?;
+    }
+    p.attr_dict_with_keyword(op)?;
+    p.region(op, &[])
+}
+
+fn print_module(p: &mut Printer<'_>, op: Ptr<Operation>) {
+    if let Some(name) =
+        symbol::defined_by(p.ctx, op).filter(|name| !symbol::unescape(name).is_empty())
+    {
+        p.text(" ").symbol(&name);
+    }
+    p.attr_dict_with_keyword(op, &[&MODULE_NAME]).text(" ").body(op, 0);
+}
+
+fn verify_module(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    let [body] = ir::blocks(ctx, op)[..] else { crate::bail!("must have exactly one block") };
+    ensure!(body.deref(ctx).get_num_arguments() == 0, "must not have block arguments");
+    let last = body.deref(ctx).get_tail();
+    match last.filter(|&last| ir::implements::<dyn IsTerminatorInterface>(ctx, last)) {
+        Some(terminator) => {
+            Err(terminator.locate(ctx, crate::error!("must not hold a terminator")))
+        }
+        None => Ok(()),
+    }
+}
+
+/// The fields of an [`UnregisteredOp`].
+pub(crate) struct Unregistered {
+    pub(crate) name: Prop,
+    pub(crate) properties: Prop,
+}
+
+pub(crate) const UNREGISTERED: Unregistered = Unregistered {
+    name: Prop::field("name", key!("ptr_op_name"), &codec::STRING).required(),
+    properties: Prop::field("properties", key!("ptr_properties"), &codec::ANY),
+};
+
+define_ops! {
+    /// An op of an unknown dialect. It is read and printed in the generic form, and nothing is
+    /// assumed of it.
+    UnregisteredOp = "ptr_builtin.unregistered" as "" => |spec| spec.props(&[UNREGISTERED.name, UNREGISTERED.properties]).any_shape();
+}
+
+impl UnregisteredOp {
+    /// The name that the text gave it.
+    pub fn name(self, ctx: &Context) -> String {
+        UNREGISTERED.name.get::<StringAttr>(ctx, self.op).map(String::from).unwrap_or_default()
+    }
+}

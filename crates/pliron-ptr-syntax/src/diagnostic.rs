@@ -1,0 +1,155 @@
+//! The error and warning type of every reader, verifier, pass and writer.
+
+use std::fmt;
+
+use pliron::location::Location;
+use pliron::result::ErrorKind;
+
+/// A result whose error is a [`Diagnostic`].
+pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
+
+/// Whether a [`Diagnostic`] stops the work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Severity {
+    /// There is no usable result.
+    Error,
+    /// The result is usable, but may not be what was meant.
+    Warning,
+}
+
+/// What is wrong, where, and the way out if there is one.
+#[derive(Clone, Debug)]
+pub struct Diagnostic(Box<Parts>);
+
+#[derive(Clone, Debug)]
+struct Parts {
+    severity: Severity,
+    location: Location,
+    message: String,
+    help: Option<String>,
+    notes: Vec<(Location, String)>,
+}
+
+impl Diagnostic {
+    /// An error with no location yet.
+    #[cold]
+    pub fn error(message: impl Into<String>) -> Self {
+        Self(Box::new(Parts {
+            severity: Severity::Error,
+            location: Location::Unknown,
+            message: message.into(),
+            help: None,
+            notes: Vec::new(),
+        }))
+    }
+
+    /// The same, as a warning.
+    #[must_use]
+    pub fn into_warning(mut self) -> Self {
+        self.0.severity = Severity::Warning;
+        self
+    }
+
+    /// Gives it a location unless it has one: the innermost caller knows best.
+    #[must_use]
+    pub fn at(mut self, location: &Location) -> Self {
+        if self.0.location.is_unknown() {
+            self.0.location = location.clone();
+        }
+        self
+    }
+
+    /// Puts `subject` in front of the message.
+    #[must_use]
+    pub fn about(mut self, subject: impl fmt::Display) -> Self {
+        self.0.message = format!("{subject} {}", self.0.message);
+        self
+    }
+
+    /// Adds the way out.
+    #[must_use]
+    pub fn with_help(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Points at another place that explains this one.
+    #[must_use]
+    pub fn with_note(mut self, location: &Location, note: impl Into<String>) -> Self {
+        self.0.notes.push((location.clone(), note.into()));
+        self
+    }
+
+    /// Whether this stops the work.
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
+    /// Where it happened.
+    pub fn location(&self) -> &Location {
+        &self.0.location
+    }
+
+    /// The cause.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// The way out.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// Other places that explain this one.
+    pub fn notes(&self) -> &[(Location, String)] {
+        &self.0.notes
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.message())?;
+        self.help().map_or(Ok(()), |help| write!(f, "; {help}"))
+    }
+}
+
+impl std::error::Error for Diagnostic {}
+
+impl From<pliron::result::Error> for Diagnostic {
+    fn from(error: pliron::result::Error) -> Self {
+        match error.err.downcast_ref::<Diagnostic>() {
+            Some(ours) => ours.clone().at(&error.loc),
+            None => Self::error(error.err.to_string().trim_end()).at(&error.loc),
+        }
+    }
+}
+
+impl From<Diagnostic> for pliron::result::Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        let location = diagnostic.location().clone();
+        pliron::create_error!(location, ErrorKind::VerificationFailed, diagnostic)
+    }
+}
+
+/// Formats an error [`Diagnostic`] with no location yet.
+#[macro_export]
+macro_rules! error {
+    ($($message:tt)+) => { $crate::Diagnostic::error(::std::format!($($message)+)) };
+}
+
+/// Returns an [`error!`].
+#[macro_export]
+macro_rules! bail {
+    ($($message:tt)+) => { return Err($crate::error!($($message)+).into()) };
+}
+
+/// Returns an [`error!`] unless the condition holds.
+#[macro_export]
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)+) => {
+        if !$condition {
+            $crate::bail!($($message)+)
+        }
+    };
+}

@@ -1,0 +1,15 @@
+//! The sizes past which input is refused.
+
+/// How deep regions, types, attributes and locations may nest, all counted together.
+pub const NESTING: usize = 256;
+
+/// The widest integer type, in bits.
+pub const INTEGER_WIDTH: u32 = 1 << 16;
+
+/// The most elements in a vector.
+pub const VECTOR_LENGTH: u64 = 1 << 20;
+
+/// How many bytes of text the aliases of a file of `length` bytes may stand for in all.
+pub const fn alias_expansion(length: usize) -> usize {
+    (4 << 20) + 64 * length
+}

@@ -1,0 +1,94 @@
+//! Behaviour attached to ops, types and attributes from outside.
+//!
+//! Rust lets a crate implement a trait only if it owns the trait or the type, so a crate that joins
+//! our interfaces to somebody else's dialect could implement none of them. A *model* is instead a
+//! plain static value, usually a struct of functions, that [`attach!`](crate::attach) files under
+//! the Rust type of its subject. A subject has at most one model of each Rust type.
+//!
+//! ```
+//! use pliron::builtin::types::FP32Type;
+//! use pliron_ptr_syntax::{attach, model};
+//!
+//! struct Cost(u32);
+//! attach!(FP32Type => Cost(4));
+//!
+//! let ctx = &pliron::context::Context::new();
+//! assert_eq!(model::of_type::<Cost>(ctx, FP32Type::get(ctx).into()).unwrap().0, 4);
+//! ```
+
+use std::any::{Any, TypeId};
+use std::sync::LazyLock;
+
+use pliron::attribute::Attribute;
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use rustc_hash::FxHashMap;
+
+#[doc(hidden)]
+pub struct Attachment {
+    pub subject: TypeId,
+    pub subject_name: &'static str,
+    pub model: &'static (dyn Any + Sync),
+}
+
+#[doc(hidden)]
+#[pliron::linkme::distributed_slice]
+#[linkme(crate = pliron::linkme)]
+pub static ATTACHMENTS: [&[Attachment]];
+
+fn attachments() -> impl Iterator<Item = &'static Attachment> {
+    ATTACHMENTS.iter().copied().flatten()
+}
+
+static INDEX: LazyLock<FxHashMap<(TypeId, TypeId), &(dyn Any + Sync)>> = LazyLock::new(|| {
+    let mut index = FxHashMap::default();
+    for Attachment { subject, subject_name, model } in attachments() {
+        let earlier = index.insert((*subject, (*model as &dyn Any).type_id()), *model);
+        assert!(earlier.is_none(), "two models of one kind are attached to `{subject_name}`");
+    }
+    index
+});
+
+/// Attaches [models](crate::model) to ops, types or attributes: `Subject => MODEL, ...`.
+///
+/// Several subjects may share one model: `A | B => MODEL`. Each model is a constant expression.
+#[macro_export]
+macro_rules! attach {
+    ($($($subject:ty)|+ => $model:expr),+ $(,)?) => {
+        const _: () = {
+            #[$crate::pliron::linkme::distributed_slice($crate::model::ATTACHMENTS)]
+            #[linkme(crate = $crate::pliron::linkme)]
+            static ATTACHED: &[$crate::model::Attachment] = &[$($($crate::model::Attachment {
+                subject: ::core::any::TypeId::of::<$subject>(),
+                subject_name: ::core::stringify!($subject),
+                model: &$model,
+            }),+),+];
+        };
+    };
+}
+
+/// The model `M` of the op, type or attribute whose Rust type is `subject`.
+pub fn of<M: Any>(subject: TypeId) -> Option<&'static M> {
+    (*INDEX.get(&(subject, TypeId::of::<M>()))? as &dyn Any).downcast_ref()
+}
+
+/// The model `M` of an op.
+pub fn of_op<M: Any>(ctx: &Context, op: Ptr<Operation>) -> Option<&'static M> {
+    of(crate::ir::kind(ctx, op))
+}
+
+/// The model `M` of a type.
+pub fn of_type<M: Any>(ctx: &Context, ty: TypeHandle) -> Option<&'static M> {
+    of(ty.deref(ctx).as_any().type_id())
+}
+
+/// The model `M` of an attribute.
+pub fn of_attr<M: Any>(attr: &dyn Attribute) -> Option<&'static M> {
+    of(attr.as_any().type_id())
+}
+
+/// Every model of type `M`, in no particular order.
+pub fn all<M: Any>() -> impl Iterator<Item = &'static M> {
+    attachments().filter_map(|attachment| (attachment.model as &dyn Any).downcast_ref())
+}

@@ -1,0 +1,191 @@
+//! pliron's own syntax, as `.plir` files hold it.
+//!
+//! pliron's parser recurses without a bound and panics on some input, so it runs behind a nesting
+//! check and a panic guard.
+
+use std::cell::Cell;
+use std::fmt;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
+use pliron::attribute::{AttrObj, Attribute};
+use pliron::builtin::ops::ModuleOp;
+use pliron::combine::{Parser, eof, parser::char::spaces};
+use pliron::context::Context;
+use pliron::location::{self, Location};
+use pliron::op::Op;
+use pliron::operation::Operation;
+use pliron::parsable::{
+    IntoParseResult, Parsable, ParseResult, State, StateStream, StreamLocation,
+    state_stream_from_iterator,
+};
+use pliron::printable::Printable;
+use pliron::r#type::{Type, TypeHandle, TypedHandle};
+
+use crate::location::in_file;
+use crate::parse::Source;
+use crate::{Diagnostic, Result, error, limits, parse};
+
+/// Reads a module in pliron's syntax. It is not verified.
+pub fn parse_module(ctx: &mut Context, source: Source<'_>) -> Result<ModuleOp> {
+    let file = location::Source::new_from_file(ctx, source.name);
+    // Blank lines keep the positions right in a part of a longer file.
+    let text = "\n".repeat(source.first_line as usize - 1) + source.text;
+    if text.trim().is_empty() {
+        return Ok(ModuleOp::new(ctx, crate::symbol::escape("")));
+    }
+    let op = guarded(ctx, file, &text, Operation::top_level_parse)?;
+    Operation::get_op(op, ctx).ok_or_else(|| {
+        error!("the top-level op must be `builtin.module`").at(&in_file(file, source.first_line, 1))
+    })
+}
+
+/// Writes a module in pliron's syntax.
+pub fn print_module(ctx: &Context, module: ModuleOp) -> String {
+    let mut text = module.get_operation().disp(ctx).to_string();
+    text.truncate(text.trim_end().len());
+    text + "\n"
+}
+
+/// Reads a type or attribute in pliron's syntax. An error has no location.
+pub(crate) fn parse_value<T: Parsable<Arg = (), Parsed = T>>(
+    ctx: &mut Context,
+    text: &str,
+) -> Result<T> {
+    guarded(ctx, location::Source::InMemory, text, |stream| T::parse(stream, ()))
+        .map_err(|problem| Diagnostic::error(problem.message()))
+}
+
+thread_local!(static GUARDED: Cell<bool> = const { Cell::new(false) });
+
+fn guarded<T>(
+    ctx: &mut Context,
+    file: location::Source,
+    text: &str,
+    parse: for<'a> fn(&mut StateStream<'a>) -> ParseResult<'a, T>,
+) -> Result<T> {
+    static QUIET_HOOK: Once = Once::new();
+    QUIET_HOOK.call_once(|| {
+        let previous = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !GUARDED.get() {
+                previous(info)
+            }
+        }));
+    });
+    let reached = Cell::new(0);
+    let at = |offset: usize| {
+        let line_start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
+        in_file(
+            file,
+            text[..offset].matches('\n').count() as u32 + 1,
+            (offset - line_start) as u32 + 1,
+        )
+    };
+    if let Some(offset) = too_deep(text) {
+        return Err(
+            error!("nesting is deeper than the limit of {}", limits::NESTING).at(&at(offset))
+        );
+    }
+    let was_guarded = GUARDED.replace(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
+        let characters = text.char_indices().map(|(offset, character)| {
+            reached.set(offset);
+            character
+        });
+        let stream = state_stream_from_iterator(characters, State::new(ctx, file));
+        let mut whole = spaces().with(pliron::combine::parser(parse)).skip((spaces(), eof()));
+        whole.parse(stream).map(|(parsed, _)| parsed).map_err(|errors| {
+            let reasons = errors.to_string().lines().skip(1).collect::<Vec<_>>().join("; ");
+            Diagnostic::error(reasons).at(&Location::SrcPos { src: file, pos: errors.position })
+        })
+    }));
+    GUARDED.set(was_guarded);
+    outcome
+        .unwrap_or_else(|_| Err(error!("this is not valid pliron syntax").at(&at(reached.get()))))
+}
+
+/// The offset of the first bracket past the nesting limit.
+fn too_deep(text: &str) -> Option<usize> {
+    let (mut depth, mut in_string, mut escaped, mut previous) = (0usize, false, false, b' ');
+    text.bytes().position(|byte| {
+        match byte {
+            _ if escaped => escaped = false,
+            b'\\' if in_string => escaped = true,
+            b'"' => in_string = !in_string,
+            _ if in_string => {}
+            b'(' | b'[' | b'{' | b'<' => depth += 1,
+            // The arrows `->` and `<-` are no brackets.
+            b'>' if previous == b'-' => {}
+            b' ' if previous == b'-' && depth > 0 => depth -= 1,
+            b')' | b']' | b'}' | b'>' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        previous = byte;
+        depth > limits::NESTING
+    })
+}
+
+#[doc(hidden)]
+pub fn print_quoted(ctx: &Context, mlir: String, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    Printable::fmt(&mlir, ctx, &Default::default(), f)
+}
+
+fn parse_quoted<'a, T>(
+    stream: &mut StateStream<'a>,
+    read: impl FnOnce(&mut Context, &str) -> Result<T>,
+) -> ParseResult<'a, T> {
+    let location = stream.loc();
+    let (text, _) = String::parse(stream, ())?;
+    let parsed = read(stream.state.ctx, &text);
+    parsed
+        .map_err(|problem| Diagnostic::error(problem.message()).at(&location).into())
+        .into_parse_result()
+}
+
+#[doc(hidden)]
+pub fn parse_quoted_attr<'a, T: Attribute>(stream: &mut StateStream<'a>) -> ParseResult<'a, T> {
+    parse_quoted(stream, |ctx, text| {
+        let attr: AttrObj = parse::attribute(ctx, text)?;
+        attr.downcast()
+            .map(|attr| *attr)
+            .map_err(|_| error!("`{text}` is no {}", T::get_attr_id_static()))
+    })
+}
+
+#[doc(hidden)]
+pub fn parse_quoted_type<'a, T: Type>(
+    stream: &mut StateStream<'a>,
+) -> ParseResult<'a, TypedHandle<T>> {
+    parse_quoted(stream, |ctx, text| {
+        let ty: TypeHandle = parse::ty(ctx, text)?;
+        Ok(TypedHandle::from_handle(ty, ctx)?)
+    })
+}
+
+/// Gives types or attributes their MLIR text, in quotes, as their pliron syntax:
+/// `quoted_syntax!(type A, B)` or `quoted_syntax!(attr C, D)`.
+#[macro_export]
+macro_rules! quoted_syntax {
+    (type $($name:ty),+) => {$(
+        $crate::quoted_syntax!(@both $name, ::pliron::r#type::TypedHandle<Self>, parse_quoted_type,
+            |this: &$name, ctx| $crate::print::show(ctx, ::pliron::r#type::Type::get_self_handle(this, ctx)));
+    )+};
+    (attr $($name:ty),+) => {$(
+        $crate::quoted_syntax!(@both $name, Self, parse_quoted_attr, |this: &$name, ctx| $crate::print::show_attr(ctx, this));
+    )+};
+    (@both $name:ty, $parsed:ty, $parse:ident, $show:expr) => {
+        impl ::pliron::printable::Printable for $name {
+            fn fmt(&self, ctx: &::pliron::context::Context, _: &::pliron::printable::State, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                $crate::native::print_quoted(ctx, ($show)(self, ctx), f)
+            }
+        }
+        impl ::pliron::parsable::Parsable for $name {
+            type Arg = ();
+            type Parsed = $parsed;
+            fn parse<'a>(stream: &mut ::pliron::parsable::StateStream<'a>, (): ()) -> ::pliron::parsable::ParseResult<'a, $parsed> {
+                $crate::native::$parse(stream)
+            }
+        }
+    };
+}

@@ -1,0 +1,113 @@
+//! Reads an op by its format.
+
+use smallvec::SmallVec;
+
+use super::{Operand, Parser};
+use crate::Result;
+use crate::spec::format::{Element, Format, Item};
+use crate::spec::rule::Rule;
+use crate::spec::{Arity, OpBuilder};
+
+use pliron::r#type::TypeHandle;
+
+/// The operands of each group, until their types are read.
+type Groups = SmallVec<[SmallVec<[Operand; 1]>; 4]>;
+
+impl Parser<'_> {
+    pub(super) fn formatted(&mut self, format: &Format, op: &mut OpBuilder) -> Result<()> {
+        let mut groups = op.spec.operands.iter().map(|_| SmallVec::new()).collect();
+        self.elements(&format.elements, op, &mut groups)?;
+        // The successors' operands were added as they came, and belong after the op's own.
+        op.operands.splice(0..0, groups.iter().flatten().map(|operand| operand.value));
+        op.segments.insert_many(0, groups.iter().map(|group| group.len() as u32));
+        Ok(())
+    }
+
+    fn elements(
+        &mut self,
+        elements: &[Element],
+        op: &mut OpBuilder,
+        groups: &mut Groups,
+    ) -> Result<()> {
+        elements.iter().try_for_each(|element| self.item(&element.item, op, groups))
+    }
+
+    fn item(&mut self, item: &Item, op: &mut OpBuilder, groups: &mut Groups) -> Result<()> {
+        match *item {
+            Item::Punctuation(text) => self.expect(text)?,
+            Item::Keyword(word) => self.expect_keyword(word)?,
+            Item::Operands(group) => match op.spec.operands[group].arity {
+                Arity::Many => groups[group] = self.operands()?.into(),
+                Arity::One | Arity::Optional => groups[group].push(self.operand()?),
+            },
+            Item::Prop(prop) => {
+                if !prop.parse(self, op)? && prop.codec.default().is_none() {
+                    return Err(
+                        self.expected(prop.codec.expectation().as_deref().unwrap_or(prop.name()))
+                    );
+                }
+            }
+            Item::OperandTypes(group) => {
+                for (position, &operand) in groups[group].iter().enumerate() {
+                    if position > 0 {
+                        self.expect(",")?;
+                    }
+                    let ty = self.type_under(&op.spec.operands[group].rule)?;
+                    self.typed_as(operand, ty)?;
+                }
+            }
+            Item::ResultTypes(group) if op.spec.results[group].many => {
+                op.results = self.separated(Self::ty)?
+            }
+            Item::ResultTypes(group) => {
+                op.results.push(self.type_under(&op.spec.results[group].rule)?)
+            }
+            Item::Signature(group) => {
+                let (inputs, results) = self.function_type()?;
+                self.all_typed_as(&groups[group], &inputs)?;
+                op.results = results;
+            }
+            Item::Successor(_) => self.successor(op)?,
+            Item::AttrDict => self.attr_dict(op)?,
+            Item::Optional(ref elements) => _ = self.optional(elements, op, groups)?,
+            Item::AnyOrder(ref choices) => {
+                let mut left: SmallVec<[_; 4]> = choices.iter().collect();
+                let mut next = 0;
+                while next < left.len() {
+                    if self.optional(left[next], op, groups)? {
+                        left.remove(std::mem::take(&mut next));
+                    } else {
+                        next += 1;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads `elements` if the first of them comes next.
+    fn optional(
+        &mut self,
+        elements: &[Element],
+        op: &mut OpBuilder,
+        groups: &mut Groups,
+    ) -> Result<bool> {
+        let (present, rest) = match elements[0].item {
+            Item::Punctuation(text) => (self.eat(text), &elements[1..]),
+            Item::Keyword(word) => (self.eat_keyword(word), &elements[1..]),
+            Item::Prop(prop) => (prop.parse(self, op)?, &elements[1..]),
+            _ => (self.peek() == b'%', elements),
+        };
+        if present {
+            self.elements(rest, op, groups)?;
+        }
+        Ok(present)
+    }
+
+    fn type_under(&mut self, rule: &Rule) -> Result<TypeHandle> {
+        match rule.short_form {
+            Some(name) if self.at("<") => self.type_body(name),
+            _ => self.ty(),
+        }
+    }
+}

@@ -1,0 +1,244 @@
+//! Punctuation, words, names and strings.
+
+use std::borrow::Cow;
+
+use pliron::identifier::Identifier;
+
+use super::Parser;
+use crate::{Result, symbol};
+
+pub(super) fn is_word_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.')
+}
+
+impl<'a> Parser<'a> {
+    pub(super) fn rest(&self) -> &'a [u8] {
+        &self.text.as_bytes()[self.position..]
+    }
+
+    /// Moves past `length` bytes and whatever is no token after them.
+    pub(super) fn advance(&mut self, length: usize) {
+        let bytes = self.text.as_bytes();
+        let mut position = self.position + length;
+        self.previous_end = position;
+        loop {
+            match bytes.get(position) {
+                Some(b' ' | b'\n' | b'\t' | b'\r') => position += 1,
+                Some(b'/') if bytes.get(position + 1) == Some(&b'/') => {
+                    position += self.text[position..].find('\n').unwrap_or(bytes.len() - position);
+                }
+                _ => break,
+            }
+        }
+        self.position = position;
+    }
+
+    pub(super) fn take(&mut self, length: usize) -> &'a str {
+        let token = &self.text[self.position..self.position + length];
+        self.advance(length);
+        token
+    }
+
+    /// The first byte of the next token; 0 at the end.
+    pub fn peek(&self) -> u8 {
+        self.rest().first().copied().unwrap_or(0)
+    }
+
+    pub(super) fn at_end(&self) -> bool {
+        self.rest().is_empty()
+    }
+
+    /// Whether this punctuation comes next.
+    #[inline]
+    pub fn at(&self, punctuation: &str) -> bool {
+        let (rest, wanted) = (self.rest(), punctuation.as_bytes());
+        // A loop beats a call to memcmp for the one or two bytes that this is given.
+        rest.len() >= wanted.len() && rest.iter().zip(wanted).all(|(a, b)| a == b)
+    }
+
+    /// Reads this punctuation if it comes next.
+    #[inline]
+    pub fn eat(&mut self, punctuation: &str) -> bool {
+        let found = self.at(punctuation);
+        if found {
+            self.advance(punctuation.len());
+        }
+        found
+    }
+
+    /// Reads this punctuation.
+    #[inline]
+    pub fn expect(&mut self, punctuation: &str) -> Result<()> {
+        if self.eat(punctuation) {
+            Ok(())
+        } else {
+            Err(self.expected(format_args!("`{punctuation}`")))
+        }
+    }
+
+    /// The next token, if it is a bare word.
+    pub fn peek_word(&self) -> Option<&'a str> {
+        let first = self.peek();
+        let length = || self.rest().iter().take_while(|&&byte| is_word_byte(byte)).count();
+        (first.is_ascii_alphabetic() || first == b'_')
+            .then(|| &self.text[self.position..self.position + length()])
+    }
+
+    /// Reads a bare word.
+    pub fn word(&mut self) -> Result<&'a str> {
+        let word = self.peek_word().ok_or_else(|| self.expected("a word"))?;
+        Ok(self.take(word.len()))
+    }
+
+    /// Reads this word if it comes next.
+    pub fn eat_keyword(&mut self, keyword: &str) -> bool {
+        self.at(keyword)
+            && !self.rest().get(keyword.len()).is_some_and(|&byte| is_word_byte(byte))
+            && self.eat(keyword)
+    }
+
+    /// Reads this word.
+    pub fn expect_keyword(&mut self, keyword: &str) -> Result<()> {
+        if self.eat_keyword(keyword) {
+            Ok(())
+        } else {
+            Err(self.expected(format_args!("`{keyword}`")))
+        }
+    }
+
+    /// Reads the next word, bare or in quotes, if `lookup` knows it.
+    pub fn eat_word_with<T>(&mut self, lookup: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+        let length = match self.peek() {
+            b'"' => string_length(self.rest())?,
+            _ => self.peek_word()?.len(),
+        };
+        let value = lookup(self.text[self.position..self.position + length].trim_matches('"'))?;
+        self.advance(length);
+        Some(value)
+    }
+
+    /// Reads a name that starts with `sigil`, as values, blocks and aliases have, and gives it whole.
+    pub(super) fn sigil_name(&mut self, sigil: u8, what: &str) -> Result<&'a str> {
+        let after = self.rest().get(1..).unwrap_or_default();
+        let length = match after.first() {
+            Some(b'0'..=b'9') => after.iter().take_while(|byte| byte.is_ascii_digit()).count(),
+            _ => after.iter().take_while(|&&byte| is_word_byte(byte) || byte == b'-').count(),
+        };
+        if self.peek() != sigil || length == 0 {
+            return Err(self.expected(what));
+        }
+        // The `-` of a following `->` is not part of the name.
+        Ok(self.take(1 + length - usize::from(after[length - 1..].starts_with(b"->"))))
+    }
+
+    /// Reads a string in quotes, which may hold any bytes.
+    pub fn string(&mut self) -> Result<Cow<'a, [u8]>> {
+        let start = self.position;
+        if self.peek() != b'"' {
+            return Err(self.expected("a string"));
+        }
+        let length = string_length(self.rest())
+            .ok_or_else(|| self.error_at(start, "this string does not end on its line"))?;
+        let mut body = &self.take(length).as_bytes()[1..length - 1];
+        if !body.contains(&b'\\') {
+            return Ok(Cow::Borrowed(body));
+        }
+        let mut bytes = Vec::with_capacity(body.len());
+        while let Some(&first) = body.first() {
+            let (byte, used) = match body {
+                [b'\\', b'n', ..] => (b'\n', 2),
+                [b'\\', b't', ..] => (b'\t', 2),
+                [b'\\', escaped @ (b'\\' | b'"'), ..] => (*escaped, 2),
+                [b'\\', digits @ ..] => {
+                    let unknown = || {
+                        self.error_at(start + length - 1 - body.len(), "unknown escape in a string")
+                    };
+                    (digits.get(..2).and_then(hex_byte).ok_or_else(unknown)?, 3)
+                }
+                _ => (first, 1),
+            };
+            bytes.push(byte);
+            body = &body[used..];
+        }
+        Ok(Cow::Owned(bytes))
+    }
+
+    /// Reads a string in quotes that is UTF-8.
+    pub fn text_string(&mut self) -> Result<String> {
+        let start = self.position;
+        String::from_utf8(self.string()?.into_owned())
+            .map_err(|_| self.error_at(start, "this string must be UTF-8"))
+    }
+
+    /// Reads `@name` or `@"any name"`.
+    pub fn symbol(&mut self) -> Result<Identifier> {
+        if self.peek() != b'@' {
+            return Err(self.expected("a symbol, such as `@name`"));
+        }
+        self.position += 1;
+        Ok(if self.peek() == b'"' {
+            symbol::escape(self.string()?)
+        } else {
+            symbol::escape(self.word()?)
+        })
+    }
+
+    /// Moves past one token, or past one byte of a token that only a dialect knows.
+    pub(super) fn skip_token(&mut self) {
+        let length = match self.peek() {
+            b'"' => string_length(self.rest()),
+            _ => self.peek_word().map(str::len),
+        };
+        self.advance(
+            length.or(self.text[self.position..].chars().next().map(char::len_utf8)).unwrap_or(0),
+        );
+    }
+
+    /// Reads `<...>` without looking at what is in it.
+    pub(super) fn angled_text(&mut self) -> Result<&'a str> {
+        let length = angled_length(self.rest())
+            .ok_or_else(|| self.error_at(self.position, "this `<` is never closed"))?;
+        Ok(self.take(length))
+    }
+}
+
+pub(super) fn hex_byte(digits: &[u8]) -> Option<u8> {
+    digits
+        .iter()
+        .try_fold(0, |byte, &digit| Some(byte << 4 | char::from(digit).to_digit(16)? as u8))
+}
+
+/// The length of the string that `text` starts with, quotes included.
+fn string_length(text: &[u8]) -> Option<usize> {
+    let mut length = 1;
+    loop {
+        match text.get(length)? {
+            b'"' => return Some(length + 1),
+            b'\n' => return None,
+            b'\\' => length += 2,
+            _ => length += 1,
+        }
+    }
+}
+
+/// The length of the `<...>` that `text` starts with.
+pub(super) fn angled_length(text: &[u8]) -> Option<usize> {
+    let (mut length, mut depth) = (0, 0usize);
+    loop {
+        length += match text.get(length..)? {
+            [b'>', b'=', ..] if depth > 1 => 2,
+            [b'-', b'>', ..] | [b'<', b'=', ..] => 2,
+            [b'<' | b'(' | b'[' | b'{', ..] => {
+                depth += 1;
+                1
+            }
+            [b'>' | b')' | b']' | b'}', ..] if depth <= 1 => return Some(length + 1),
+            [b'>' | b')' | b']' | b'}', ..] => {
+                depth -= 1;
+                1
+            }
+            rest @ [b'"', ..] => string_length(rest)?,
+            _ => 1,
+        };
+    }
+}

@@ -1,0 +1,392 @@
+//! Ops, regions and blocks.
+
+use pliron::basic_block::BasicBlock;
+use pliron::builtin::attributes::{StringAttr, UnitAttr};
+use pliron::builtin::ops::{ForwardRefOp, ModuleOp};
+use pliron::context::Ptr;
+use pliron::linked_list::ContainsLinkedList;
+use pliron::location::Location;
+use pliron::op::Op;
+use pliron::operation::Operation;
+use pliron::region::Region;
+use pliron::r#type::TypeHandle;
+use smallvec::SmallVec;
+
+use super::{Operand, Parser};
+use crate::builtin::{DenseArrayAttr, DictionaryAttr, UNREGISTERED, UnregisteredOp};
+use crate::ir::{self, OpExt, Values};
+use crate::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr};
+use crate::spec::registry::{self, REGISTRY};
+use crate::spec::{Form, OpBuilder, OpSpec, Successors};
+use crate::{Result, ensure, error, symbol};
+
+/// An argument of a region's entry block that the op's own syntax declares.
+#[derive(Clone, Debug)]
+pub struct Argument<'a> {
+    name: &'a str,
+    offset: usize,
+    location: Option<Location>,
+    /// Its type.
+    pub ty: TypeHandle,
+}
+
+/// The parameters and results of a function, as its custom form declares them.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Signature<'a> {
+    /// The parameters, if they have names.
+    pub arguments: Vec<Argument<'a>>,
+    /// The types of the parameters.
+    pub inputs: Vec<TypeHandle>,
+    /// The attributes of each parameter.
+    pub input_attributes: Vec<DictionaryAttr>,
+    /// Whether the parameters end in `...`.
+    pub is_variadic: bool,
+    /// The types of the results.
+    pub results: Vec<TypeHandle>,
+    /// The attributes of each result.
+    pub result_attributes: Vec<DictionaryAttr>,
+}
+
+impl<'a> Parser<'a> {
+    pub(super) fn file(mut self) -> Result<ModuleOp> {
+        let holder = ForwardRefOp::new(self.ctx).get_operation();
+        self.region_holder = Some(holder);
+        let implicit = ModuleOp::new(self.ctx, symbol::escape("")).get_operation();
+        implicit.deref_mut(self.ctx).set_loc(self.location_at(self.position));
+        let body = implicit.entry(self.ctx, 0).expect("a new module has a block");
+        self.in_region(true, |p| {
+            while !p.at_end() {
+                if matches!(p.peek(), b'#' | b'!') {
+                    p.alias_definition()?
+                } else {
+                    p.operation(body)?
+                }
+            }
+            Ok(())
+        })?;
+        Operation::erase(holder, self.ctx);
+        let only = body
+            .deref(self.ctx)
+            .get_head()
+            .filter(|&first| body.deref(self.ctx).get_tail() == Some(first));
+        let Some(explicit) = only.and_then(|only| Operation::get_op::<ModuleOp>(only, self.ctx))
+        else {
+            return Ok(Operation::get_op(implicit, self.ctx).expect("it was made as a module"));
+        };
+        explicit.get_operation().unlink(self.ctx);
+        Operation::erase(implicit, self.ctx);
+        Ok(explicit)
+    }
+
+    fn operation(&mut self, block: Ptr<BasicBlock>) -> Result<()> {
+        let mut names = SmallVec::<[(&str, usize, u32); 2]>::new();
+        while self.peek() == b'%' {
+            let (offset, name) = (self.position, self.sigil_name(b'%', "a name")?);
+            names.push((name, offset, if self.eat(":") { self.integer()? } else { 1 }));
+            if !self.eat(",") {
+                self.expect("=")?;
+                break;
+            }
+        }
+        // As in MLIR, an op is where its name is.
+        let here = self.location_at(self.position);
+        let op = self.named_operation().map_err(|problem| problem.at(&here))?;
+        op.insert_at_back(block, self.ctx);
+        let location = self.trailing_location(here)?;
+        op.deref_mut(self.ctx).set_loc(location);
+        let Some(&(_, offset, _)) = names.first() else { return Ok(()) };
+        let (results, named) = (
+            crate::print::visible_results(self.ctx, op),
+            names.iter().map(|name| u64::from(name.2)).sum::<u64>(),
+        );
+        if named != results.len() as u64 {
+            return Err(self.error_at(
+                offset,
+                format!("the op has {} results, but {named} are named", results.len()),
+            ));
+        }
+        let keys = names.into_iter().flat_map(|(name, offset, count)| {
+            (0..count).map(move |position| ((name, position), offset))
+        });
+        keys.zip(results)
+            .try_for_each(|((key, offset), value)| self.define_value(key, offset, value))
+    }
+
+    fn named_operation(&mut self) -> Result<Ptr<Operation>> {
+        let mut op = if self.peek() == b'"' { self.generic_form()? } else { self.custom_form()? };
+        let name = op.spec.name;
+        let about = |problem: crate::Diagnostic| problem.about(format_args!("'{name}' op"));
+        op.spec.after_parse.map_or(Ok(()), |adjust| adjust(self.ctx, &mut op)).map_err(about)?;
+        let (op, inferred) = op.finish(self.ctx);
+        inferred.map(|()| op).map_err(about)
+    }
+
+    fn custom_form(&mut self) -> Result<OpBuilder> {
+        let start = self.position;
+        let name = self.peek_word().ok_or_else(|| self.expected("an op"))?;
+        self.advance(name.len());
+        let find = |name: &str| REGISTRY.ops.get(name).copied();
+        let short = || {
+            [self.default_dialect, "builtin"]
+                .iter()
+                .find_map(|dialect| find(&format!("{dialect}.{name}")))
+        };
+        let spec =
+            find(name).or_else(short).ok_or_else(|| match self.options.allow_unregistered {
+                true => error!("unknown op `{name}`")
+                    .with_help("an unknown op can be read only in the generic form"),
+                false => self.unknown("op", name, start),
+            })?;
+        let mut op = OpBuilder::from_spec(spec);
+        match spec.form {
+            Form::Generic => crate::bail!("`{name}` has only the generic form"),
+            Form::Format(text) => self.formatted(registry::format(spec, text), &mut op)?,
+            Form::Custom(parse, _) => parse(self, &mut op)?,
+        }
+        Ok(op)
+    }
+
+    fn generic_form(&mut self) -> Result<OpBuilder> {
+        let (start, name) = (self.position, self.text_string()?);
+        let mut op = match REGISTRY.ops.get(&*name) {
+            Some(spec) => OpBuilder::from_spec(spec),
+            None if self.options.allow_unregistered && !name.is_empty() => {
+                OpBuilder::new::<UnregisteredOp>()
+            }
+            None => return Err(self.unknown("op", &name, start)),
+        };
+        let operands = self.list("(", ")", Self::operand)?;
+        if self.at("[") {
+            op.successors = self.list("[", "]", Self::block_use)?;
+        }
+        let properties =
+            self.at("<").then(|| self.enclosed("<", ">", Self::attribute)).transpose()?;
+        if self.at("(") {
+            self.list("(", ")", |p| p.region(&mut op, &[]))?;
+        }
+        let mut attributes = self.optional_dictionary()?;
+        self.expect(":")?;
+        let (inputs, results) = self.function_type()?;
+        op.operands = self.all_typed_as(&operands, &inputs)?.into_vec();
+        op.results = results;
+        if op.spec.any_shape {
+            op.set(self.ctx, &UNREGISTERED.name, StringAttr::new(name)).set_some(
+                self.ctx,
+                &UNREGISTERED.properties,
+                properties,
+            );
+            op.edit_attributes(|named| *named = attributes);
+            return Ok(op);
+        }
+        let mut adopt = || {
+            if let Some(properties) =
+                properties.clone().filter(|properties| !properties.is::<UnitAttr>())
+            {
+                attributes.merge(
+                    *properties
+                        .downcast()
+                        .map_err(|_| error!("must have a dictionary for its properties"))?,
+                );
+            }
+            ensure!(
+                op.regions.len() == op.spec.regions,
+                "must have {} regions, but has {}",
+                op.spec.regions,
+                op.regions.len()
+            );
+            let stated = op.spec.results.len() == op.results.len()
+                || !op.results.is_empty()
+                || op.spec.results[0].many
+                || op.spec.hidden_result.is_some();
+            ensure!(stated, "must have {} results, but has none", op.spec.results.len());
+            op.segments = segments(op.spec, &mut attributes)?;
+            op.attributes(self.ctx, std::mem::take(&mut attributes))
+        };
+        adopt().map_err(|problem| problem.about(format_args!("'{name}' op")))?;
+        Ok(op)
+    }
+
+    /// Reads the attributes of `op`, if there are any.
+    pub fn attr_dict(&mut self, op: &mut OpBuilder) -> Result<()> {
+        if self.peek() != b'{' {
+            return Ok(());
+        }
+        let (start, attributes) = (self.position, self.dictionary()?);
+        op.attributes(self.ctx, attributes).map_err(|problem| {
+            self.place(start, problem.about(format_args!("'{}' op", op.spec.name)))
+        })
+    }
+
+    /// Reads `attributes {...}`, if that comes next.
+    pub fn attr_dict_with_keyword(&mut self, op: &mut OpBuilder) -> Result<()> {
+        match self.eat_keyword("attributes") {
+            true if !self.at("{") => Err(self.expected("`{`")),
+            true => self.attr_dict(op),
+            false => Ok(()),
+        }
+    }
+
+    /// Reads `^block` or `^block(%a : type)` as the next successor of `op`.
+    pub fn successor(&mut self, op: &mut OpBuilder) -> Result<()> {
+        let block = self.block_use()?;
+        let values = if self.at("(") {
+            self.enclosed("(", ")", Self::operands_with_types)?
+        } else {
+            Values::new()
+        };
+        op.successor(block, &values);
+        Ok(())
+    }
+
+    /// Reads the name of an entry block's argument, whose type is `none` until it is set.
+    pub fn argument(&mut self) -> Result<Argument<'a>> {
+        let (offset, name) = (self.position, self.sigil_name(b'%', "a name, such as `%name`")?);
+        Ok(Argument {
+            name,
+            offset,
+            location: None,
+            ty: pliron::builtin::types::UnitType::get(self.ctx).into(),
+        })
+    }
+
+    /// Reads `(%argument = %value, ...)`.
+    pub fn assignments(&mut self) -> Result<(Vec<Argument<'a>>, Vec<Operand>)> {
+        let pairs = self
+            .list("(", ")", |p| Ok((p.argument()?, p.expect("=").and_then(|()| p.operand())?)))?;
+        Ok(pairs.into_iter().unzip())
+    }
+
+    /// Reads `(%a: type {attributes}, ...) -> (type {attributes})`. Names and results are optional.
+    pub fn signature(&mut self) -> Result<Signature<'a>> {
+        let mut signature = Signature::default();
+        self.list("(", ")", |p| {
+            if signature.is_variadic {
+                return Err(p.expected("`)` after `...`"));
+            }
+            signature.is_variadic = p.eat("...");
+            if signature.is_variadic {
+                return Ok(());
+            }
+            let named = if signature.inputs.is_empty() {
+                p.peek() == b'%'
+            } else {
+                !signature.arguments.is_empty()
+            };
+            let argument = named
+                .then(|| p.argument().and_then(|argument| p.expect(":").map(|()| argument)))
+                .transpose()?;
+            let ty = p.ty()?;
+            signature.inputs.push(ty);
+            signature.input_attributes.push(p.optional_dictionary()?);
+            let location = p.stated_location()?;
+            signature.arguments.extend(argument.map(|argument| Argument {
+                ty,
+                location,
+                ..argument
+            }));
+            Ok(())
+        })?;
+        if self.eat("->") {
+            let results = match self.at("(") {
+                true => self.list("(", ")", |p| Ok((p.ty()?, p.optional_dictionary()?)))?,
+                false => vec![(self.ty()?, DictionaryAttr::default())],
+            };
+            (signature.results, signature.result_attributes) = results.into_iter().unzip();
+        }
+        Ok(signature)
+    }
+
+    /// Gives `op` a region that the text leaves out.
+    pub fn empty_region(&mut self, op: &mut OpBuilder) -> Ptr<Region> {
+        let region = Operation::add_region(
+            self.region_holder.expect("ops are read only as part of a file"),
+            self.ctx,
+        );
+        op.regions.push(region);
+        region
+    }
+
+    /// Reads the next region of `op`. If there are `arguments`, its entry block has no label.
+    pub fn region(&mut self, op: &mut OpBuilder, arguments: &[Argument<'a>]) -> Result<()> {
+        let region = self.empty_region(op);
+        let outer_dialect = self.default_dialect;
+        self.default_dialect = op.spec.default_dialect.unwrap_or(outer_dialect);
+        self.in_region(op.spec.is_isolated(), |p| {
+            p.enclosed("{", "}", |p| p.blocks(region, arguments))
+        })?;
+        self.default_dialect = outer_dialect;
+        Ok(())
+    }
+
+    fn blocks(&mut self, region: Ptr<Region>, arguments: &[Argument<'a>]) -> Result<()> {
+        if self.peek() == b'^' && !arguments.is_empty() {
+            return Err(self.error_at(
+                self.position,
+                "the entry block cannot have a label, since its arguments are already named",
+            ));
+        }
+        if !arguments.is_empty() || !matches!(self.peek(), b'^' | b'}') {
+            let entry = BasicBlock::new(self.ctx, None, Vec::new());
+            self.block(region, entry, self.previous_end - 1, arguments)?;
+        }
+        while self.peek() == b'^' {
+            let (start, block) = (self.position, self.block_label()?);
+            let argument = |p: &mut Self| {
+                let argument = p.argument()?;
+                p.expect(":")?;
+                Ok(Argument { ty: p.ty()?, location: p.stated_location()?, ..argument })
+            };
+            let arguments = if self.at("(") { self.list("(", ")", argument)? } else { Vec::new() };
+            self.expect(":")?;
+            self.block(region, block, start, &arguments)?;
+        }
+        Ok(())
+    }
+
+    fn block(
+        &mut self,
+        region: Ptr<Region>,
+        block: Ptr<BasicBlock>,
+        start: usize,
+        arguments: &[Argument<'a>],
+    ) -> Result<()> {
+        block.insert_at_back(region, self.ctx);
+        block.deref_mut(self.ctx).set_loc(self.location_at(start));
+        for argument in arguments {
+            BasicBlock::push_argument(block, self.ctx, argument.ty);
+        }
+        for (argument, value) in arguments.iter().zip(ir::arguments(self.ctx, block)) {
+            self.define_value((argument.name, 0), argument.offset, value)?;
+        }
+        if arguments.iter().any(|argument| argument.location.is_some()) {
+            let locations = arguments.iter().map(|argument| {
+                argument.location.clone().unwrap_or_else(|| self.location_at(argument.offset))
+            });
+            let locations = ArgumentLocationsAttr(locations.collect());
+            block.deref_mut(self.ctx).attributes.set(ARGUMENT_LOCATIONS_KEY.clone(), locations);
+        }
+        while !matches!(self.peek(), b'^' | b'}') && !self.at_end() {
+            self.operation(block)?;
+        }
+        Ok(())
+    }
+}
+
+/// Takes the sizes of the operand groups out of the generic form's attributes.
+fn segments(spec: &OpSpec, attributes: &mut DictionaryAttr) -> Result<SmallVec<[u32; 4]>> {
+    if !spec.stores_segments() {
+        return Ok(SmallVec::new());
+    }
+    let mut take = |name| {
+        let sizes =
+            attributes.remove(name).and_then(|sizes| DenseArrayAttr::values_of::<u32>(&*sizes));
+        sizes.ok_or_else(|| error!("requires the attribute `{name}`, an array of sizes"))
+    };
+    let mut sizes = take("operandSegmentSizes")?;
+    if spec.successors == Successors::Cases {
+        sizes.pop();
+        sizes.extend(take("case_operand_segments")?);
+    }
+    Ok(sizes.into())
+}

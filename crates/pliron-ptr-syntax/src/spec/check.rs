@@ -1,0 +1,154 @@
+//! Checks an op against its spec.
+
+use pliron::builtin::ops::ForwardRefOp;
+use pliron::builtin::types::UnitType;
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron::r#type::Typed;
+
+use super::prop::Presence;
+use super::{Arity, OpSpec, Successors};
+use crate::ir::{self, OpExt};
+use crate::print::{show, show_all};
+use crate::{Result, bail, ensure};
+
+/// Checks one op against `spec`, without what is nested in it. After this passes, the op's
+/// operands, results, regions and required properties can be read without a panic.
+pub fn verify(ctx: &Context, spec: &OpSpec, op: Ptr<Operation>) -> Result<()> {
+    let all = || {
+        inputs(ctx, spec, op)?;
+        if !spec.any_shape {
+            results(ctx, spec, op)?;
+            successors(ctx, op)?;
+        }
+        spec.verifier.map_or(Ok(()), |check| check(ctx, op))
+    };
+    all().map_err(|problem| op.blame(ctx, problem))
+}
+
+/// Everything but results.
+pub(super) fn inputs(ctx: &Context, spec: &OpSpec, op: Ptr<Operation>) -> Result<()> {
+    let operation = op.deref(ctx);
+    if !operation.attributes.0.is_empty()
+        || spec.props.iter().any(|prop| prop.presence != Presence::Optional)
+    {
+        for prop in spec.props {
+            match prop.raw(&operation.attributes) {
+                None => ensure!(
+                    prop.presence == Presence::Optional,
+                    "requires the attribute `{}`",
+                    prop.name()
+                ),
+                Some(_)
+                    if prop.read(ctx, &operation.attributes, |value| prop.codec.holds(value))
+                        == Some(true) => {}
+                Some(raw) => return Err(prop.invalid(ctx, &**raw)),
+            }
+        }
+    }
+    if spec.any_shape {
+        return Ok(());
+    }
+    let regions = operation.num_regions();
+    ensure!(
+        regions == spec.regions || regions == 0 && spec.omits_empty_region,
+        "must have {} regions, but has {regions}",
+        spec.regions
+    );
+    match (spec.successors, operation.get_num_successors()) {
+        (Successors::Exactly(expected), found) => {
+            ensure!(expected == found, "must have {expected} successors, but has {found}")
+        }
+        (Successors::Cases, found) => ensure!(found > 0, "must have a default successor"),
+    }
+    let Some(segments) = spec.segments(&operation) else {
+        let names: Vec<_> = spec.operands.iter().map(|group| group.name).collect();
+        bail!(
+            "has {} operands, which do not fit ({})",
+            operation.get_num_operands(),
+            names.join(", ")
+        );
+    };
+    for (group, range) in spec.operands.iter().zip(ir::ranges(segments.into_iter())) {
+        let fits = group.arity == Arity::Many
+            || range.len() == 1
+            || range.is_empty() && group.arity == Arity::Optional;
+        ensure!(fits, "cannot have {} operands for `{}`", range.len(), group.name);
+        for value in range.map(|position| operation.get_operand(position)) {
+            let ty = value.get_type(ctx);
+            // While reading, a value that is defined further down may have no type yet.
+            let pending =
+                || value.defining_op().is_some_and(|op| Operation::is_op::<ForwardRefOp>(op, ctx));
+            ensure!(
+                group.rule.allows(ctx, ty) || pending() && ir::is::<UnitType>(ctx, ty),
+                "operand `{}` must be {}, but is {}",
+                group.name,
+                group.rule.what,
+                show(ctx, ty)
+            );
+            if let Some(other) = group.like.map(|other| operation.get_operand(other).get_type(ctx))
+            {
+                ensure!(
+                    ty == other || pending(),
+                    "operand `{}` must be of type {}, but is {}",
+                    group.name,
+                    show(ctx, other),
+                    show(ctx, ty)
+                );
+            }
+        }
+    }
+    Ok(())
+}
+
+fn results(ctx: &Context, spec: &OpSpec, op: Ptr<Operation>) -> Result<()> {
+    if spec.results.first().is_some_and(|result| result.many) {
+        return Ok(());
+    }
+    let operation = op.deref(ctx);
+    let found = operation.get_num_results();
+    ensure!(
+        found == spec.results.len(),
+        "must have {} results, but has {found}",
+        spec.results.len()
+    );
+    for (result, ty) in spec.results.iter().zip(operation.result_types()) {
+        ensure!(
+            result.rule.allows(ctx, ty),
+            "result must be {}, but is {}",
+            result.rule.what,
+            show(ctx, ty)
+        );
+        if let Some(implied) = result.implied_type(ctx, op)? {
+            ensure!(
+                ty == implied,
+                "result must be of type {}, but is {}",
+                show(ctx, implied),
+                show(ctx, ty)
+            );
+        }
+    }
+    Ok(())
+}
+
+fn successors(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    let operation = op.deref(ctx);
+    if operation.get_num_successors() == 0 {
+        return Ok(());
+    }
+    for (position, (block, range)) in
+        operation.successors().zip(ir::successor_operands(ctx, op)).enumerate()
+    {
+        let (passed, taken) = (op.operands_in(ctx, range), ir::arguments(ctx, block));
+        let same = passed.len() == taken.len()
+            && passed.iter().zip(&taken).all(|(a, b)| a.get_type(ctx) == b.get_type(ctx));
+        let list = |values| show_all(ctx, &ir::types_of(ctx, values));
+        ensure!(
+            same,
+            "passes ({}) to successor #{position}, which takes ({})",
+            list(&passed),
+            list(&taken)
+        );
+    }
+    Ok(())
+}

@@ -1,0 +1,56 @@
+//! Declarations of what ops, types and attributes look like.
+//!
+//! One [`OpSpec`] gives an op its custom and generic MLIR syntax, its builder and the checks of its
+//! operands, results and properties.
+//!
+//! # Formats
+//! A format is the text after the op's name. Spaces in it are printed and ignored in reading.
+//!
+//! | Element | Stands for |
+//! |---|---|
+//! | `$name` | The operands or the property of that name. A property at its default is left out. |
+//! | `type($name)` | The types of those operands or results. |
+//! | `signature($name)` | A function type from those operands to all results. |
+//! | `^` | The next successor, with its operands. |
+//! | `attr-dict` | Every attribute and property that the format does not name. |
+//! | `{ ... }?` | A group that starts with a literal or an operand, printed if anything in it is set. |
+//! | `{ a \| b }*` | Such groups, or properties, in any order. |
+//!
+//! Anything else is a literal word or punctuation.
+//!
+//! ```
+//! use pliron_ptr_syntax::spec::{Operand, OpResult, rule};
+//! use pliron_ptr_syntax::{define_ops, parse, print};
+//!
+//! define_ops! {
+//!     /// Doubles an integer.
+//!     TwiceOp = "doc.twice" as "doc.twice" => |spec| spec
+//!         .operands(&[Operand::one("value", rule::INTEGER_LIKE)])
+//!         .results(&[OpResult::like("result", 0)])
+//!         .format("$value attr-dict : type($value)");
+//! }
+//!
+//! let ctx = &mut pliron::context::Context::new();
+//! let source = parse::Source::new("twice.mlir", r#"%x = "doc.twice"(%x) : (i32) -> i32"#);
+//! let module = parse::module(ctx, source, Default::default())?;
+//! assert!(print::module(ctx, module, Default::default()).contains("%0 = doc.twice %0 : i32"));
+//! # Ok::<(), pliron_ptr_syntax::Diagnostic>(())
+//! ```
+
+mod builder;
+mod check;
+pub mod codec;
+mod define;
+pub(crate) mod format;
+mod op;
+mod prop;
+pub(crate) mod registry;
+pub mod rule;
+mod value_syntax;
+
+pub use builder::OpBuilder;
+pub use check::verify;
+pub(crate) use op::{Arity, Form};
+pub use op::{OpResult, OpSpec, Operand, Successors, name_of, operand_group};
+pub use prop::{Codec, Prop};
+pub use value_syntax::{AttrSyntax, TypeSyntax};

@@ -1,0 +1,323 @@
+//! The declaration of an op.
+
+use std::any::TypeId;
+use std::borrow::Cow;
+
+use pliron::builtin::attributes::OperandSegmentSizesAttr;
+use pliron::builtin::op_interfaces::{ATTR_KEY_OPERAND_SEGMENT_SIZES, IsolatedFromAboveInterface};
+use pliron::context::{Context, Ptr};
+use pliron::op::{Op, OpObj, op_impls_static};
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use smallvec::SmallVec;
+
+use super::rule::{self, Rule};
+use super::{OpBuilder, Prop};
+use crate::builtin::{DictionaryAttr, UnregisteredOp};
+use crate::ir::{self, OpExt, Values};
+use crate::parse::Parser;
+use crate::print::Printer;
+use crate::{Result, model};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Arity {
+    One,
+    Optional,
+    Many,
+}
+
+/// A named group of operands.
+#[derive(Clone, Copy, Debug)]
+pub struct Operand {
+    pub(crate) name: &'static str,
+    pub(crate) arity: Arity,
+    pub(crate) rule: Rule,
+    pub(crate) like: Option<usize>,
+}
+
+impl Operand {
+    /// Exactly one operand.
+    pub const fn one(name: &'static str, rule: Rule) -> Self {
+        Self { name, arity: Arity::One, rule, like: None }
+    }
+
+    /// One operand of the same type as the operand at position `other`.
+    pub const fn like(name: &'static str, other: usize) -> Self {
+        Self { like: Some(other), ..Self::one(name, rule::ANY) }
+    }
+
+    /// One operand or none.
+    pub const fn optional(name: &'static str, rule: Rule) -> Self {
+        Self { arity: Arity::Optional, ..Self::one(name, rule) }
+    }
+
+    /// Any number of operands.
+    pub const fn many(name: &'static str, rule: Rule) -> Self {
+        Self { arity: Arity::Many, ..Self::one(name, rule) }
+    }
+}
+
+/// Works out a result's type from an op's operands and properties, which passed their checks.
+pub(crate) type Infer = fn(&Context, Ptr<Operation>) -> Result<TypeHandle>;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ResultType {
+    Stated,
+    Like(usize),
+    Inferred(Infer),
+}
+
+/// A named group of results.
+#[derive(Clone, Copy, Debug)]
+pub struct OpResult {
+    pub(crate) name: &'static str,
+    pub(crate) many: bool,
+    pub(crate) rule: Rule,
+    pub(crate) ty: ResultType,
+}
+
+impl OpResult {
+    /// One result whose type the text and the builder state.
+    pub const fn one(name: &'static str, rule: Rule) -> Self {
+        Self { name, many: false, rule, ty: ResultType::Stated }
+    }
+
+    /// Any number of results; an op with these has no others.
+    pub const fn many(name: &'static str) -> Self {
+        Self { many: true, ..Self::one(name, rule::ANY) }
+    }
+
+    /// One result of the same type as the operand at position `operand`.
+    pub const fn like(name: &'static str, operand: usize) -> Self {
+        Self { ty: ResultType::Like(operand), ..Self::one(name, rule::ANY) }
+    }
+
+    /// One result whose type follows from the operands and properties.
+    pub const fn inferred(
+        name: &'static str,
+        infer: fn(&Context, Ptr<Operation>) -> Result<TypeHandle>,
+    ) -> Self {
+        Self { ty: ResultType::Inferred(infer), ..Self::one(name, rule::ANY) }
+    }
+
+    /// The type that it must have, unless that is free.
+    pub(crate) fn implied_type(
+        &self,
+        ctx: &Context,
+        op: Ptr<Operation>,
+    ) -> Result<Option<TypeHandle>> {
+        match self.ty {
+            ResultType::Stated => Ok(None),
+            ResultType::Like(operand) => Ok(Some(op.operand_type(ctx, operand))),
+            ResultType::Inferred(infer) => infer(ctx, op).map(Some),
+        }
+    }
+}
+
+/// How many successors a terminator has. Their operands follow the op's own, a group for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Successors {
+    /// Exactly this many.
+    Exactly(usize),
+    /// A default and any number of cases, as in a switch.
+    Cases,
+}
+
+/// A short list that is held by value: a constant cannot borrow what its own calls build.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Few<T> {
+    items: [T; 6],
+    length: usize,
+}
+
+const NO_OPERAND: Operand = Operand::one("", rule::ANY);
+const NO_RESULT: OpResult = OpResult::one("", rule::ANY);
+
+impl<T: Copy> Few<T> {
+    const fn new(given: &[T], blank: T) -> Self {
+        let mut items = [blank; 6];
+        items.split_at_mut(given.len()).0.copy_from_slice(given);
+        Self { items, length: given.len() }
+    }
+}
+
+impl<T> std::ops::Deref for Few<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &self.items[..self.length]
+    }
+}
+
+type Parse = fn(&mut Parser<'_>, &mut OpBuilder) -> Result<()>;
+type Print = fn(&mut Printer<'_>, Ptr<Operation>);
+type Adjust = fn(&mut Context, &mut OpBuilder) -> Result<()>;
+type Export = fn(&Context, Ptr<Operation>, &mut DictionaryAttr);
+type Check = fn(&Context, Ptr<Operation>) -> Result<()>;
+type Identity = (fn(Ptr<Operation>) -> OpObj, TypeId);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Form {
+    Generic,
+    Format(&'static str),
+    Custom(Parse, Print),
+}
+
+/// The [model](crate::model) that declares an op. See the [module's docs](super).
+#[derive(Clone, Copy, Debug)]
+pub struct OpSpec {
+    pub(crate) name: &'static str,
+    pub(crate) identity: fn() -> Identity,
+    pub(crate) operands: Few<Operand>,
+    pub(crate) results: Few<OpResult>,
+    pub(crate) props: &'static [Prop],
+    pub(crate) regions: usize,
+    pub(crate) successors: Successors,
+    pub(crate) form: Form,
+    pub(crate) after_parse: Option<Adjust>,
+    pub(crate) export: Option<Export>,
+    pub(crate) verifier: Option<Check>,
+    pub(crate) hidden_result: Option<fn(&Context, TypeHandle) -> bool>,
+    pub(crate) default_dialect: Option<&'static str>,
+    pub(crate) is_variant: bool,
+    isolated: fn() -> bool,
+    pub(crate) omits_empty_region: bool,
+    pub(crate) any_shape: bool,
+}
+
+/// Declares the builder methods of [`OpSpec`], each of which sets one field.
+macro_rules! setters {
+    ($($(#[$doc:meta])* $method:ident($($argument:ident: $ty:ty),*) => $field:ident = $value:expr;)+) => {$(
+        $(#[$doc])*
+        #[must_use]
+        pub const fn $method(mut self, $($argument: $ty),*) -> Self {
+            self.$field = $value;
+            self
+        }
+    )+};
+}
+
+impl OpSpec {
+    /// The op `T`, called `name` in MLIR, with nothing in it and only the generic form.
+    pub const fn new<T: Op>(name: &'static str) -> Self {
+        Self {
+            name,
+            identity: T::get_concrete_op_info,
+            operands: Few::new(&[], NO_OPERAND),
+            results: Few::new(&[], NO_RESULT),
+            props: &[],
+            regions: 0,
+            successors: Successors::Exactly(0),
+            form: Form::Generic,
+            after_parse: None,
+            export: None,
+            verifier: None,
+            hidden_result: None,
+            default_dialect: None,
+            is_variant: false,
+            isolated: op_impls_static::<T, dyn IsolatedFromAboveInterface>,
+            omits_empty_region: false,
+            any_shape: false,
+        }
+    }
+
+    setters! {
+        /// Sets the groups of operands, at most six.
+        operands(operands: &[Operand]) => operands = Few::new(operands, NO_OPERAND);
+        /// Sets the groups of results, at most six.
+        results(results: &[OpResult]) => results = Few::new(results, NO_RESULT);
+        /// Sets the properties.
+        props(props: &'static [Prop]) => props = props;
+        /// Sets the number of regions.
+        regions(count: usize) => regions = count;
+        /// Sets the number of successors.
+        successors(successors: Successors) => successors = successors;
+        /// Sets the custom form to a [format](super#formats).
+        format(format: &'static str) => form = Form::Format(format);
+        /// Sets the custom form to two functions, for what no format can say.
+        custom(parse: Parse, print: Print) => form = Form::Custom(parse, print);
+        /// Runs `adjust` after either form was read, before the op is built.
+        after_parse(adjust: Adjust) => after_parse = Some(adjust);
+        /// Lets `export` add the properties that MLIR's generic form has and the op does not store.
+        export(export: Export) => export = Some(export);
+        /// Runs `check` after the declared checks pass. Its messages follow the op's name.
+        verifier(check: Check) => verifier = Some(check);
+        /// Leaves a result out of the text if its type passes `test`, as a void one does.
+        hides_result(test: fn(&Context, TypeHandle) -> bool) => hidden_result = Some(test);
+        /// Lets the ops of `dialect` go without its name in this op's regions.
+        default_dialect(dialect: &'static str) => default_dialect = Some(dialect);
+        /// Marks an op that shares its MLIR name with another, whose
+        /// [`after_parse`](Self::after_parse) chooses it.
+        variant() => is_variant = true;
+        /// Marks an op that has no region where MLIR's has an empty one.
+        omits_empty_region() => omits_empty_region = true;
+    }
+
+    pub(crate) const fn any_shape(mut self) -> Self {
+        self.any_shape = true;
+        self
+    }
+
+    /// The spec of an op.
+    pub fn of(ctx: &Context, op: Ptr<Operation>) -> Option<&'static Self> {
+        model::of_op(ctx, op)
+    }
+
+    /// The op's MLIR name.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// Whether `name` is one of the op's properties.
+    pub fn has_prop(&self, name: &str) -> bool {
+        self.props.iter().any(|prop| prop.name() == name)
+    }
+
+    pub(crate) fn is_isolated(&self) -> bool {
+        (self.isolated)()
+    }
+
+    /// Whether the sizes of the operand groups must be stored, as they do not follow from the total.
+    pub(crate) fn stores_segments(&self) -> bool {
+        let variable = self.operands.iter().filter(|group| group.arity != Arity::One).count();
+        match self.successors {
+            Successors::Exactly(successors) => variable + successors > 1,
+            Successors::Cases => true,
+        }
+    }
+
+    /// The size of each operand group, then of each successor's, unless they cannot add up.
+    pub(crate) fn segments(&self, op: &Operation) -> Option<SmallVec<[u32; 4]>> {
+        let total = op.get_num_operands();
+        if self.stores_segments() {
+            let OperandSegmentSizesAttr(sizes) =
+                op.attributes.get(&ATTR_KEY_OPERAND_SEGMENT_SIZES)?;
+            let fits = sizes.len() == self.operands.len() + op.get_num_successors()
+                && sizes.iter().map(|&size| size as usize).sum::<usize>() == total;
+            return fits.then(|| sizes[..].into());
+        }
+        let fixed = self.operands.iter().filter(|group| group.arity == Arity::One).count();
+        let rest = total.checked_sub(fixed)? as u32;
+        let own =
+            self.operands.iter().map(|group| if group.arity == Arity::One { 1 } else { rest });
+        let sizes: SmallVec<_> = own.chain(op.successors().map(|_| rest)).collect();
+        (sizes.iter().sum::<u32>() as usize == total).then_some(sizes)
+    }
+}
+
+/// The operands in the group at position `group` of the op's spec.
+pub fn operand_group(ctx: &Context, op: Ptr<Operation>, group: usize) -> Values {
+    let segments =
+        OpSpec::of(ctx, op).and_then(|spec| spec.segments(&op.deref(ctx))).unwrap_or_default();
+    op.operands_in(ctx, ir::ranges(segments.into_iter()).nth(group).unwrap_or_default())
+}
+
+/// An op's MLIR name, or else its pliron id.
+pub fn name_of(ctx: &Context, op: Ptr<Operation>) -> Cow<'static, str> {
+    match (Operation::get_op::<UnregisteredOp>(op, ctx), OpSpec::of(ctx, op)) {
+        (Some(unregistered), _) => unregistered.name(ctx).into(),
+        (None, Some(spec)) => spec.name.into(),
+        (None, None) => Operation::get_opid(op, ctx).to_string().into(),
+    }
+}

@@ -1,0 +1,55 @@
+//! Finds syntax by its MLIR name.
+
+use std::any::TypeId;
+use std::sync::{LazyLock, OnceLock};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::format::Format;
+use super::{AttrSyntax, OpSpec, TypeSyntax};
+use crate::model;
+
+pub(crate) struct Registry {
+    pub(crate) ops: FxHashMap<&'static str, &'static OpSpec>,
+    pub(crate) types: FxHashMap<&'static str, &'static TypeSyntax>,
+    pub(crate) attrs: FxHashMap<&'static str, &'static AttrSyntax>,
+    pub(crate) dialects: FxHashSet<&'static str>,
+    /// A format is compiled when an op first needs it, which keeps start-up short.
+    formats: FxHashMap<TypeId, OnceLock<Format>>,
+}
+
+pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
+    let ops = by_name(
+        model::all::<OpSpec>().filter(|spec| !spec.is_variant && !spec.any_shape),
+        |spec| spec.name,
+    );
+    Registry {
+        dialects: ops.keys().filter_map(|name| Some(name.split_once('.')?.0)).collect(),
+        ops,
+        types: by_name(model::all::<TypeSyntax>(), |syntax| syntax.name),
+        attrs: by_name(model::all::<AttrSyntax>(), |syntax| syntax.name),
+        formats: model::all::<OpSpec>()
+            .map(|spec| ((spec.identity)().1, OnceLock::new()))
+            .collect(),
+    }
+});
+
+fn by_name<T>(
+    all: impl Iterator<Item = &'static T>,
+    name: fn(&T) -> &'static str,
+) -> FxHashMap<&'static str, &'static T> {
+    let mut index = FxHashMap::default();
+    for syntax in all {
+        assert!(
+            index.insert(name(syntax), syntax).is_none(),
+            "the MLIR name `{}` is registered twice",
+            name(syntax)
+        );
+    }
+    index
+}
+
+/// The compiled form of `text`, which is the format of `spec`.
+pub(crate) fn format(spec: &'static OpSpec, text: &'static str) -> &'static Format {
+    REGISTRY.formats[&(spec.identity)().1].get_or_init(|| Format::compile(spec, text))
+}

@@ -1,0 +1,68 @@
+//! Symbol names. MLIR allows any bytes; pliron allows only identifiers.
+//!
+//! A name that is an identifier stands for itself. Any other is escaped, reversibly and without
+//! regard to other names, so two names never collide and the order of reading does not matter.
+//!
+//! ```
+//! use pliron_ptr_syntax::symbol;
+//!
+//! assert_eq!(symbol::escape("saxpy").as_ref(), "saxpy");
+//! assert_eq!(symbol::escape("a.b").as_ref(), "esc_a_2Eb");
+//! assert_eq!(&*symbol::unescape(&symbol::escape("a.b")), b"a.b");
+//! ```
+
+use std::borrow::Cow;
+use std::fmt::Write;
+
+use pliron::builtin::attributes::IdentifierAttr;
+use pliron::builtin::op_interfaces::ATTR_KEY_SYM_NAME;
+use pliron::context::{Context, Ptr};
+use pliron::identifier::Identifier;
+use pliron::operation::Operation;
+
+const PREFIX: &str = "esc_";
+
+/// The identifier that stands for `name`.
+pub fn escape(name: impl AsRef<[u8]>) -> Identifier {
+    let name = name.as_ref();
+    let text = match str::from_utf8(name) {
+        Ok(plain) if Identifier::is_valid(plain) && !plain.starts_with(PREFIX) => plain.to_owned(),
+        _ => name.iter().fold(PREFIX.to_owned(), |mut text, &byte| {
+            if byte.is_ascii_alphanumeric() {
+                text.push(byte.into());
+            } else {
+                let _ = write!(text, "_{byte:02X}");
+            }
+            text
+        }),
+    };
+    Identifier::try_new(text).expect("only letters, digits and underscores are left")
+}
+
+/// The name that `identifier` stands for.
+pub fn unescape(identifier: &Identifier) -> Cow<'_, [u8]> {
+    let text: &str = identifier.as_ref();
+    let decoded = text.strip_prefix(PREFIX).and_then(|escaped| {
+        let mut pieces = escaped.split('_');
+        let mut name = pieces.next()?.as_bytes().to_vec();
+        for piece in pieces {
+            let (hex, plain) = piece.split_at_checked(2)?;
+            name.push(u8::from_str_radix(hex, 16).ok()?);
+            name.extend(plain.bytes());
+        }
+        (escape(&name) == *identifier).then_some(name)
+    });
+    decoded.map_or(Cow::Borrowed(text.as_bytes()), Cow::Owned)
+}
+
+/// The name as MLIR refers to it, such as `@"x y"`, for messages.
+pub fn show(identifier: &Identifier) -> String {
+    let mut text = String::new();
+    crate::print::write_symbol(&mut text, &unescape(identifier));
+    text
+}
+
+/// The symbol that `op` defines.
+pub fn defined_by(ctx: &Context, op: Ptr<Operation>) -> Option<Identifier> {
+    Some(op.deref(ctx).attributes.get::<IdentifierAttr>(&ATTR_KEY_SYM_NAME)?.clone().into())
+}
