@@ -1,0 +1,90 @@
+//! Accesses to the lanes of a vector or tensor that a mask picks.
+
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron::value::Value;
+use pliron_ptr_syntax::builtin::same_shape;
+use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::spec::rule::{BOOL_LIKE, ONE_DIMENSION};
+use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand};
+use pliron_ptr_syntax::{Result, attach, define_ops, ensure};
+
+use super::access::{load, store};
+use super::modifiers::ALIGNMENT;
+use super::types::{POINTER, POINTER_ROW};
+use super::{Alignment, AsksItsSpace};
+use crate::effects::MemoryAccess;
+
+const MASK: Operand = Operand::one("mask", BOOL_LIKE);
+const PASSTHROUGH: Operand = Operand::one("passthrough", ONE_DIMENSION);
+const VALUE: Operand = Operand::one("value", ONE_DIMENSION);
+const RESULT: &[OpResult] = &[OpResult::like("result", 2)];
+const LOAD: &str =
+    "$ptr, $mask, $passthrough {alignment = $alignment}? attr-dict : type($ptr) -> type($result)";
+const STORE: &str =
+    "$value, $ptr, $mask {alignment = $alignment}? attr-dict : type($value), type($ptr)";
+
+define_ops! {
+    /// `%v = ptr.masked_load %p, %mask, %else : !p -> vector<4xf32>`: consecutive elements.
+    MaskedLoadOp = "ptr.masked_load" as "ptr.masked_load" [AsksItsSpace] => |spec| spec
+        .operands(&[Operand::one("ptr", POINTER), MASK, PASSTHROUGH]).results(RESULT).props(&[ALIGNMENT]).format(LOAD).verifier(same_lanes);
+
+    /// `ptr.masked_store %v, %p, %mask : vector<4xf32>, !p`: consecutive elements.
+    MaskedStoreOp = "ptr.masked_store" as "ptr.masked_store" [AsksItsSpace] => |spec| spec
+        .operands(&[VALUE, Operand::one("ptr", POINTER), MASK]).props(&[ALIGNMENT]).format(STORE).verifier(same_lanes);
+
+    /// `%v = ptr.gather %ps, %mask, %else : vector<4x!p> -> vector<4xf32>`: a pointer for each lane.
+    GatherOp = "ptr.gather" as "ptr.gather" [AsksItsSpace] => |spec| spec
+        .operands(&[Operand::one("ptr", POINTER_ROW), MASK, PASSTHROUGH]).results(RESULT).props(&[ALIGNMENT]).format(LOAD).verifier(same_lanes);
+
+    /// `ptr.scatter %v, %ps, %mask : vector<4xf32>, vector<4x!p>`: a pointer for each lane.
+    ScatterOp = "ptr.scatter" as "ptr.scatter" [AsksItsSpace] => |spec| spec
+        .operands(&[VALUE, Operand::one("ptr", POINTER_ROW), MASK]).props(&[ALIGNMENT]).format(STORE).verifier(same_lanes);
+}
+
+attach! {
+    MaskedLoadOp | GatherOp => MemoryAccess { pointer: 0, access: load },
+    MaskedStoreOp | ScatterOp => MemoryAccess { pointer: 1, access: store },
+}
+
+/// The mask, the data and the pointers, if there are several, have one shape.
+fn same_lanes(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    let [first, second, third] = [0, 1, 2].map(|position| op.operand_type(ctx, position));
+    let (data, others) = if op.deref(ctx).get_num_results() == 1 {
+        (third, [first, second])
+    } else {
+        (first, [second, third])
+    };
+    for other in others.into_iter().filter(|&ty| !POINTER.allows(ctx, ty)) {
+        ensure!(
+            same_shape(ctx, data, other),
+            "has data of type {}, whose shape is not that of {}",
+            show(ctx, data),
+            show(ctx, other)
+        );
+    }
+    Ok(())
+}
+
+macro_rules! constructors {
+    ($($(#[$doc:meta])* $op:ident($($operand:ident),+);)+) => {$(
+        impl $op {
+            $(#[$doc])*
+            pub fn new(ctx: &mut Context, $($operand: Value,)+ alignment: Option<Alignment>) -> Self {
+                OpBuilder::new::<Self>().operands(&[$($operand),+]).set_some(ctx, &ALIGNMENT, alignment).build_as(ctx)
+            }
+        }
+    )+};
+}
+
+constructors! {
+    /// Loads the lanes that `mask` picks; the others come from `passthrough`.
+    MaskedLoadOp(pointer, mask, passthrough);
+    /// Stores the lanes that `mask` picks.
+    MaskedStoreOp(value, pointer, mask);
+    /// Loads the lanes that `mask` picks; the others come from `passthrough`.
+    GatherOp(pointers, mask, passthrough);
+    /// Stores the lanes that `mask` picks.
+    ScatterOp(value, pointers, mask);
+}

@@ -1,0 +1,50 @@
+//! [Models](pliron_ptr_syntax::model) that say what an op does with pointers and symbols.
+//!
+//! The verifier knows no list of ops. It checks whatever has these attached, in any dialect.
+
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron_ptr_syntax::Result;
+use pliron_ptr_syntax::spec::Prop;
+
+use crate::space::Access;
+use crate::target::Target;
+
+/// The op reads or writes memory.
+#[derive(Debug)]
+pub struct MemoryAccess {
+    /// The position of the operand that points at the memory.
+    pub pointer: usize,
+    /// What the op does there.
+    pub access: fn(&Context, Ptr<Operation>) -> Access,
+}
+
+/// The op's result is its operand in another space.
+#[derive(Debug)]
+pub struct SpaceCast;
+
+/// The op turns a pointer into an integer, or an integer into a pointer.
+#[derive(Debug)]
+pub struct IntegerCast;
+
+/// The op orders memory within a named scope.
+#[derive(Debug)]
+pub struct Synchronizes {
+    /// The name, unless it is the whole system.
+    pub scope: fn(&Context, Ptr<Operation>) -> Option<String>,
+    /// Whether a [portable name](crate::target::Scope) will be replaced by the target's.
+    pub is_portable: bool,
+}
+
+/// The op has a rule of its own that depends on the target.
+#[derive(Debug)]
+pub struct TargetRule(pub fn(&Context, Ptr<Operation>, &Target) -> Result<()>);
+
+/// The op refers to a symbol of the nearest module.
+#[derive(Debug)]
+pub struct SymbolUser {
+    /// The property that holds the symbol, if the op has one.
+    pub symbol: Prop,
+    /// Checks the op, which comes first, against the op that defines the symbol.
+    pub check: fn(&Context, Ptr<Operation>, Ptr<Operation>, &Target) -> Result<()>,
+}

@@ -1,0 +1,228 @@
+//! Fat pointers: pointer-like values that have metadata.
+//!
+//! [`EXPAND`] leaves only five ops that work on them: `to_ptr`, `from_ptr`, `get_metadata`,
+//! `make_metadata` and `metadata_field`. A back end that lowers those, through [`PtrLike`], lowers
+//! every such type. Parameters are split into their [parts]; results and block arguments stay whole.
+//!
+//! [`PtrLike`]: crate::PtrLike
+
+use pliron::basic_block::BasicBlock;
+use pliron::context::{Context, Ptr};
+use pliron::linked_list::ContainsLinkedList;
+use pliron::op::Op;
+use pliron::operation::Operation;
+use pliron::r#type::{TypeHandle, Typed};
+use pliron::value::Value;
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::{Result, attach, ensure, model};
+
+use crate::dialect::{
+    FromPtrOp, GetMetadataOp, MakeMetadataOp, MetadataFieldOp, MetadataType, PtrType, ToPtrOp,
+};
+use crate::function::{Function, Parameter};
+use crate::pass::{Env, Pass, Work};
+use crate::{Field, FieldValue, Rewriter, metadata_fields, ptr_like};
+
+/// `--expand-fat-pointers`
+pub const EXPAND: Pass = Pass::new(
+    "expand-fat-pointers",
+    "Rewrite memrefs and other fat pointers as raw pointers and their metadata",
+    Work::Function(expand),
+);
+
+/// The [model](model) of an op that works on fat pointers: it rewrites the op with the help of
+/// [`data`], [`field`], [`parts`] and [`assemble`].
+#[derive(Debug)]
+pub struct Expansion(pub fn(&mut Rewriter<'_>) -> Result<()>);
+
+/// Whether `ty` is pointer-like and has metadata.
+pub fn is_fat(ctx: &Context, ty: TypeHandle) -> bool {
+    ptr_like(ctx, ty).is_some_and(|ty| ty.has_metadata(ctx))
+}
+
+/// The fields of a fat type with `None` where the data pointer goes, as they are passed and stored.
+pub fn parts_of(ctx: &Context, ty: TypeHandle) -> Result<Vec<Option<Field>>> {
+    let mut parts: Vec<_> = metadata_fields(ctx, ty).into_iter().map(Some).collect();
+    ensure!(
+        !parts.is_empty(),
+        "{} cannot be lowered, since the fields of its metadata are not known",
+        show(ctx, ty)
+    );
+    parts.insert(ptr_like(ctx, ty).map_or(0, |ty| ty.data_position()).min(parts.len()), None);
+    Ok(parts)
+}
+
+/// The type of the data pointer of a pointer-like type; any other type itself.
+pub fn data_type(ctx: &Context, ty: TypeHandle) -> TypeHandle {
+    let space = ptr_like(ctx, ty).map(|ty| ty.memory_space(ctx));
+    space.map_or(ty, |space| PtrType::get(ctx, space))
+}
+
+/// The types of the parameters that a `ty` is passed as.
+pub fn part_types(ctx: &Context, ty: TypeHandle) -> Result<Vec<TypeHandle>> {
+    if !is_fat(ctx, ty) {
+        return Ok(vec![ty]);
+    }
+    Ok(parts_of(ctx, ty)?
+        .iter()
+        .map(|part| part.map_or_else(|| data_type(ctx, ty), |field| field.ty))
+        .collect())
+}
+
+fn defined_by<T: Op>(ctx: &Context, value: Value) -> Option<T> {
+    Operation::get_op(value.defining_op()?, ctx)
+}
+
+/// The data pointer of a pointer-like value.
+pub fn data(rewriter: &mut Rewriter<'_>, value: Value) -> Value {
+    match defined_by::<FromPtrOp>(rewriter.ctx, value) {
+        Some(made) => made.get_operation().operand(rewriter.ctx, 0),
+        None => rewriter.value(|ctx| ToPtrOp::new(ctx, value)),
+    }
+}
+
+/// The field at `position` among the `fields` of a fat value's type.
+pub fn field(
+    rewriter: &mut Rewriter<'_>,
+    value: Value,
+    fields: &[Field],
+    position: usize,
+) -> Value {
+    let made = defined_by::<FromPtrOp>(rewriter.ctx, value);
+    let metadata = match made.map(|made| made.metadata(rewriter.ctx)) {
+        Some(Some(metadata)) => metadata,
+        Some(None) if fields[position].value == FieldValue::DataByDefault => {
+            return data(rewriter, value);
+        }
+        _ => rewriter.value(|ctx| GetMetadataOp::new(ctx, value)),
+    };
+    given_field(rewriter.ctx, metadata, fields, position).unwrap_or_else(|| {
+        rewriter.value(|ctx| MetadataFieldOp::new(ctx, metadata, &fields[position]))
+    })
+}
+
+fn given_field(ctx: &Context, metadata: Value, fields: &[Field], position: usize) -> Option<Value> {
+    defined_by::<MakeMetadataOp>(ctx, metadata)?.operands_for(ctx, fields)[position]
+}
+
+/// The values that `value` is passed as: itself, unless it is fat.
+pub fn parts(rewriter: &mut Rewriter<'_>, value: Value) -> Result<Vec<Value>> {
+    let ty = value.get_type(rewriter.ctx);
+    if !is_fat(rewriter.ctx, ty) {
+        return Ok(vec![value]);
+    }
+    let layout = parts_of(rewriter.ctx, ty)?;
+    let (fields, mut positions) = (metadata_fields(rewriter.ctx, ty), 0..);
+    let part = |part: Option<Field>| match part.and_then(|_| positions.next()) {
+        Some(position) => field(rewriter, value, &fields, position),
+        None => data(rewriter, value),
+    };
+    Ok(layout.into_iter().map(part).collect())
+}
+
+/// The fat value of type `ty` with this data pointer and these free or stored fields.
+pub fn assemble(
+    rewriter: &mut Rewriter<'_>,
+    ty: TypeHandle,
+    data: Value,
+    fields: &[Value],
+) -> Value {
+    let metadata = rewriter.value(|ctx| MakeMetadataOp::new(ctx, ty, fields));
+    rewriter.value(|ctx| FromPtrOp::new(ctx, data, Some(metadata), ty))
+}
+
+attach! {
+    ToPtrOp => Expansion(|rewriter| {
+        let made = defined_by::<FromPtrOp>(rewriter.ctx, rewriter.op.operand(rewriter.ctx, 0));
+        forward(rewriter, made.map(|made| made.get_operation().operand(rewriter.ctx, 0)))
+    }),
+    GetMetadataOp => Expansion(|rewriter| {
+        let made = defined_by::<FromPtrOp>(rewriter.ctx, rewriter.op.operand(rewriter.ctx, 0));
+        forward(rewriter, made.and_then(|made| made.metadata(rewriter.ctx)))
+    }),
+    MetadataFieldOp => Expansion(|rewriter| {
+        let (ctx, metadata) = (&*rewriter.ctx, rewriter.op.operand(rewriter.ctx, 0));
+        let fields = ir::downcast::<MetadataType>(ctx, metadata.get_type(ctx)).map(|ty| metadata_fields(ctx, ty.of())).unwrap_or_default();
+        let position = Operation::get_op::<MetadataFieldOp>(rewriter.op, ctx).and_then(|op| op.position_in(ctx, &fields));
+        forward(rewriter, position.and_then(|position| given_field(ctx, metadata, &fields, position)))
+    }),
+}
+
+fn forward(rewriter: &mut Rewriter<'_>, known: Option<Value>) -> Result<()> {
+    known.map_or(Ok(()), |value| rewriter.replace(&[value]))
+}
+
+fn expand(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr<Operation>>> {
+    // An op in a block that never runs may use its own result, and following that would not end.
+    crate::verify::erase_unreachable_blocks(ctx, root);
+    if let Some(function) = Function::of(ctx, root) {
+        split_parameters(ctx, function, env)?;
+    }
+    let mut changed = false;
+    ir::rewrite(ctx, root, &mut |ctx, op| {
+        let Some(Expansion(expand)) = model::of_op(ctx, op) else { return Ok(()) };
+        changed = true;
+        let mut rewriter = Rewriter::before(ctx, env, op);
+        expand(&mut rewriter).map_err(|problem| problem.at(rewriter.location()))
+    })?;
+    if changed {
+        erase_unused_packing(ctx, root);
+    }
+    Ok(vec![root])
+}
+
+fn split_parameters(ctx: &mut Context, function: Function, env: &Env) -> Result<()> {
+    let inputs = function.inputs(ctx);
+    if !inputs.iter().any(|&ty| is_fat(ctx, ty)) {
+        return Ok(());
+    }
+    let parameters = function.final_parameters(ctx)?;
+    function.set_parameters(ctx, &parameters);
+    let Some(entry) = function.entry(ctx) else { return Ok(()) };
+    let old = ir::arguments(ctx, entry);
+    for Parameter { ty, .. } in &parameters {
+        BasicBlock::push_argument(entry, ctx, *ty);
+    }
+    let mut new = ir::arguments(ctx, entry).into_iter().skip(old.len());
+    let first = entry.deref(ctx).get_head().expect("a verified block has a terminator");
+    let location = function.operation().deref(ctx).loc().clone();
+    let mut rewriter = Rewriter::before(ctx, env, first);
+    rewriter.set_location(location);
+    for (&argument, ty) in old.iter().zip(inputs) {
+        let (mut data, mut stored) = (None, Vec::new());
+        let parts = if is_fat(rewriter.ctx, ty) { parts_of(rewriter.ctx, ty)? } else { vec![None] };
+        for (part, value) in parts.iter().zip(new.by_ref()) {
+            match part {
+                None => data = Some(value),
+                Some(field) => stored.extend(field.is_stored().then_some(value)),
+            }
+        }
+        let data = data.expect("every argument has a data part");
+        if argument.is_used(rewriter.ctx) {
+            let whole =
+                if parts.len() == 1 { data } else { assemble(&mut rewriter, ty, data, &stored) };
+            argument.replace_all_uses_with(rewriter.ctx, &whole);
+        }
+    }
+    (0..old.len()).rev().for_each(|position| BasicBlock::remove_argument(entry, ctx, position));
+    Ok(())
+}
+
+/// Most values that were put together are only ever taken apart again.
+fn erase_unused_packing(ctx: &mut Context, root: Ptr<Operation>) {
+    let mut candidates = Vec::new();
+    ir::walk(ctx, root, &mut |op| {
+        let packs = Operation::is_op::<FromPtrOp>(op, ctx)
+            || Operation::is_op::<MakeMetadataOp>(op, ctx)
+            || Operation::is_op::<GetMetadataOp>(op, ctx);
+        if packs && ir::attributes(ctx, op).is_none() {
+            candidates.push(op);
+        }
+    });
+    for op in candidates.into_iter().rev() {
+        if !op.deref(ctx).has_use() {
+            Operation::erase(op, ctx);
+        }
+    }
+}

@@ -1,0 +1,135 @@
+//! Argument spaces that a function already states as a list: in `passthrough`, or as metadata.
+
+use pliron::attribute::AttrObj;
+use pliron::builtin::attributes::{StringAttr, VecAttr};
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, DictionaryAttr, unsigned_value};
+use pliron_ptr_syntax::print::show_attr;
+use pliron_ptr_syntax::{Result, bail, ensure, error, ir};
+
+use super::METADATA;
+use crate::space::AddressSpace;
+
+/// The attribute of a function that lists LLVM attributes as strings.
+pub const PASSTHROUGH: &str = "passthrough";
+
+pub(super) const ARG_SPACES: &str = "arg_addr_space";
+pub(super) const KERNEL_ARG_SPACES: &str = "kernel_arg_addr_space";
+
+/// One entry of `passthrough`: `"name"` or `["name", "value"]`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Passthrough {
+    /// The attribute's name.
+    pub name: String,
+    /// Its value.
+    pub value: Option<String>,
+}
+
+impl Passthrough {
+    fn read(ctx: &Context, entry: &AttrObj) -> Result<Self> {
+        let text = |attr: &AttrObj| attr.downcast_ref::<StringAttr>().cloned().map(String::from);
+        if let Some(name) = text(entry) {
+            return Ok(Self { name, value: None });
+        }
+        let Some(VecAttr(pair)) = entry.downcast_ref() else {
+            bail!(
+                "has the `{PASSTHROUGH}` entry {}, which is neither a string nor an array",
+                show_attr(ctx, &**entry)
+            );
+        };
+        match &pair.iter().map(text).collect::<Vec<_>>()[..] {
+            [Some(name), Some(value)] => {
+                Ok(Self { name: name.clone(), value: Some(value.clone()) })
+            }
+            _ => bail!(
+                "has the `{PASSTHROUGH}` entry {}, which is not a pair of two strings",
+                show_attr(ctx, &**entry)
+            ),
+        }
+    }
+
+    /// Whether it is an argument's space, and so no attribute of the function.
+    pub fn is_argument_space(&self) -> bool {
+        [ARG_SPACES, KERNEL_ARG_SPACES].contains(&&*self.name)
+    }
+}
+
+/// The entries of an op's `passthrough`.
+pub fn passthrough(ctx: &Context, op: Ptr<Operation>) -> Result<Vec<Passthrough>> {
+    let Some(list) = ir::attribute(ctx, op, PASSTHROUGH) else { return Ok(Vec::new()) };
+    let VecAttr(entries) =
+        list.downcast_ref().ok_or_else(|| error!("must have an array for `{PASSTHROUGH}`"))?;
+    entries.iter().map(|entry| Passthrough::read(ctx, entry)).collect()
+}
+
+/// Takes the arguments' spaces out of an op's `passthrough`.
+pub(super) fn clear(ctx: &Context, op: Ptr<Operation>) {
+    let Some(list) = ir::edit_attributes(ctx, op, |all| all.remove(PASSTHROUGH)) else { return };
+    let mut entries = list.downcast::<VecAttr>().map(|list| list.0).unwrap_or_default();
+    entries.retain(|entry| {
+        !Passthrough::read(ctx, entry).is_ok_and(|entry| entry.is_argument_space())
+    });
+    if !entries.is_empty() {
+        ir::edit_attributes(ctx, op, |all| all.insert(PASSTHROUGH, VecAttr(entries)));
+    }
+}
+
+/// The list called `kind` that a function of `count` final parameters states, if it states one.
+pub(super) fn list(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    kind: &str,
+    count: usize,
+) -> Result<Option<Vec<u32>>> {
+    let by_hand = passthrough(ctx, op)?
+        .into_iter()
+        .filter(|entry| entry.name == kind)
+        .map(|entry| number(kind, &entry.value.unwrap_or_default()));
+    let by_hand = Some(by_hand.collect::<Result<Vec<_>>>()?).filter(|numbers| !numbers.is_empty());
+    let lowered = node(ctx, op, kind)?;
+    ensure!(
+        by_hand.is_none() || lowered.is_none() || by_hand == lowered,
+        "has two `{kind}` lists that differ, in `{PASSTHROUGH}` and in `{METADATA}`"
+    );
+    match by_hand.or(lowered) {
+        Some(numbers) if numbers.len() != count => {
+            Err(error!("has {} `{kind}` entries, but {count} parameters", numbers.len()).with_help(
+                "give one for each final parameter; a memref of rank N is 3 + 2N of them",
+            ))
+        }
+        numbers => Ok(numbers),
+    }
+}
+
+fn number(kind: &str, value: &str) -> Result<u32> {
+    ensure!(!value.is_empty(), "has an empty value for `{kind}` in `{PASSTHROUGH}`");
+    let number: i128 = value.parse().map_err(|_| {
+        error!("has the value {value:?} for `{kind}` in `{PASSTHROUGH}`, which is no integer")
+            .with_help("write the number of the space, such as \"1\"")
+    })?;
+    AddressSpace::try_from(number)
+        .map(u32::from)
+        .map_err(|problem| problem.about(format_args!("has a bad `{kind}`:")))
+}
+
+fn node(ctx: &Context, op: Ptr<Operation>, kind: &str) -> Result<Option<Vec<u32>>> {
+    let Some(nodes) = ir::attribute(ctx, op, METADATA) else { return Ok(None) };
+    let nodes = nodes
+        .downcast_ref::<DictionaryAttr>()
+        .ok_or_else(|| error!("must have a dictionary for `{METADATA}`"))?;
+    let numbers = |node: &AttrObj| {
+        let listed = || {
+            node.downcast_ref::<VecAttr>()?
+                .0
+                .iter()
+                .map(|number| unsigned_value(ctx, &**number))
+                .collect()
+        };
+        DenseArrayAttr::values_of(&**node)
+            .or_else(listed)
+            .ok_or_else(|| error!("has `!{kind}` metadata that is not a list of integers"))
+    };
+    nodes.get(kind).map(numbers).transpose()
+}

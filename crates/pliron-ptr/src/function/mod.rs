@@ -1,0 +1,374 @@
+//! Functions of any dialect, what is known of their arguments, and the passes that turn that
+//! into metadata.
+
+mod facts;
+mod given;
+mod spaces;
+
+use pliron::attribute::AttrObj;
+use pliron::basic_block::BasicBlock;
+use pliron::builtin::attributes::VecAttr;
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use pliron::value::Value;
+use pliron_ptr_syntax::builtin::DictionaryAttr;
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::parse::{Parser, Signature};
+use pliron_ptr_syntax::print::{Printer, show_all};
+use pliron_ptr_syntax::spec::{OpBuilder, Prop, codec};
+use pliron_ptr_syntax::{Result, ensure, error, model};
+
+pub use facts::ArgFacts;
+pub use given::{PASSTHROUGH, Passthrough, passthrough};
+pub use spaces::{ANNOTATE_ARG_SPACES, LOWER_ARG_METADATA};
+
+use crate::target::Target;
+use crate::{fat, memory_space};
+
+const DICTIONARIES: codec::Plain = codec::Plain(|attr| {
+    attr.downcast_ref::<VecAttr>()
+        .is_some_and(|list| list.0.iter().all(|entry| entry.is::<DictionaryAttr>()))
+});
+
+/// The property of a function or call that holds a dictionary for each argument.
+pub const ARG_ATTRS: Prop = Prop::named("arg_attrs", &DICTIONARIES);
+/// The property of a function or call that holds a dictionary for each result.
+pub const RES_ATTRS: Prop = Prop::named("res_attrs", &DICTIONARIES);
+
+/// The attribute of a function that holds its metadata: a dictionary from each kind to its node.
+pub const METADATA: &str = "ptr.metadata";
+
+/// The attributes that make a function a kernel.
+pub const KERNEL_MARKERS: [&str; 3] = ["gpu.kernel", "nvvm.kernel", "rocdl.kernel"];
+/// The calling conventions that make a function a kernel, as LLVM spells them.
+pub const KERNEL_CONVENTIONS: [&str; 3] = ["ptx_kernel", "amdgpu_kernel", "spir_kernel"];
+
+/// The [model](model) of an op that defines or declares a function, with its body in its first region.
+#[derive(Debug)]
+pub struct FunctionLike {
+    /// The types of its parameters and of its results.
+    pub signature: fn(&Context, Ptr<Operation>) -> (Vec<TypeHandle>, Vec<TypeHandle>),
+    /// Changes the types of the parameters in its signature, and nothing else.
+    pub set_inputs: fn(&Context, Ptr<Operation>, Vec<TypeHandle>),
+    /// Its calling convention as LLVM spells it, unless it is C's.
+    pub convention: fn(&Context, Ptr<Operation>) -> Option<&'static str>,
+}
+
+/// A parameter of a function.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Parameter {
+    /// Its type.
+    pub ty: TypeHandle,
+    /// What is known of it.
+    pub facts: ArgFacts,
+}
+
+impl Parameter {
+    /// The parameters that values of `types` with these `facts` are passed as, once fat pointers
+    /// are split. This is the one place where facts follow their arguments.
+    pub fn split(ctx: &Context, types: &[TypeHandle], facts: Vec<ArgFacts>) -> Result<Vec<Self>> {
+        let mut parameters = Vec::with_capacity(types.len());
+        for (&ty, facts) in
+            types.iter().zip(facts.into_iter().chain(std::iter::repeat_with(ArgFacts::default)))
+        {
+            if !fat::is_fat(ctx, ty) {
+                parameters.push(Self { ty, facts });
+                continue;
+            }
+            parameters.extend(fat::parts_of(ctx, ty)?.into_iter().map(|part| match part {
+                None => Self { ty: fat::data_type(ctx, ty), facts: facts.clone() },
+                Some(field) => Self { ty: field.ty, facts: facts.for_field(ctx, field.ty) },
+            }));
+        }
+        Ok(parameters)
+    }
+}
+
+/// The dictionaries of [`ARG_ATTRS`] or [`RES_ATTRS`]; none if the op lacks the property.
+pub fn dictionaries(ctx: &Context, op: Ptr<Operation>, prop: &Prop) -> Vec<DictionaryAttr> {
+    let list = ir::attribute(ctx, op, prop.name());
+    let entries = list
+        .as_ref()
+        .and_then(|list| list.downcast_ref::<VecAttr>())
+        .map_or(&[][..], |list| &list.0);
+    entries.iter().filter_map(|entry| entry.downcast_ref().cloned()).collect()
+}
+
+/// The value of [`ARG_ATTRS`] or [`RES_ATTRS`] for these dictionaries; none if all are empty.
+pub fn dictionary_list(dictionaries: Vec<DictionaryAttr>) -> Option<AttrObj> {
+    dictionaries
+        .iter()
+        .any(|entry| !entry.is_empty())
+        .then(|| VecAttr(dictionaries.into_iter().map(AttrObj::from).collect()).into())
+}
+
+/// Gives a function or call that is being read the attributes of its arguments and results.
+pub fn adopt_dictionaries(
+    ctx: &Context,
+    op: &mut OpBuilder,
+    inputs: Vec<DictionaryAttr>,
+    results: Vec<DictionaryAttr>,
+) {
+    op.set_some(ctx, &ARG_ATTRS, dictionary_list(inputs)).set_some(
+        ctx,
+        &RES_ATTRS,
+        dictionary_list(results),
+    );
+}
+
+/// What is known of each argument of a function or call; nothing if the list is empty.
+pub fn argument_facts(ctx: &Context, op: Ptr<Operation>) -> Vec<ArgFacts> {
+    dictionaries(ctx, op, &ARG_ATTRS).into_iter().map(ArgFacts::from).collect()
+}
+
+/// Sets what is known of each argument of a function or call.
+pub fn set_argument_facts(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    facts: impl IntoIterator<Item = ArgFacts>,
+) {
+    let list = dictionary_list(facts.into_iter().map(DictionaryAttr::from).collect());
+    ir::edit_attributes(ctx, op, |all| match list {
+        Some(list) => all.insert(ARG_ATTRS.name(), list),
+        None => _ = all.remove(ARG_ATTRS.name()),
+    });
+}
+
+/// Checks [`ARG_ATTRS`] and [`RES_ATTRS`] of a function or call against the types that they describe.
+pub fn check_facts(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    inputs: &[TypeHandle],
+    results: &[TypeHandle],
+) -> Result<()> {
+    for (prop, types, what) in [(ARG_ATTRS, inputs, "argument"), (RES_ATTRS, results, "result")] {
+        let all = dictionaries(ctx, op, &prop);
+        ensure!(
+            all.is_empty() || all.len() == types.len(),
+            "has {} {what}s, but attributes for {}",
+            types.len(),
+            all.len()
+        );
+        for (position, (facts, &ty)) in all.into_iter().zip(types).enumerate() {
+            ArgFacts::from(facts)
+                .check(ctx, ty)
+                .map_err(|problem| problem.about(format_args!("{what} #{position}")))?;
+        }
+    }
+    Ok(())
+}
+
+/// An op that is [`FunctionLike`].
+#[derive(Clone, Copy, Debug)]
+pub struct Function {
+    op: Ptr<Operation>,
+    model: &'static FunctionLike,
+}
+
+impl Function {
+    /// `op` as a function, which must have passed the checks of its spec.
+    pub fn of(ctx: &Context, op: Ptr<Operation>) -> Option<Self> {
+        model::of_op(ctx, op).map(|model| Self { op, model })
+    }
+
+    /// The op.
+    pub fn operation(self) -> Ptr<Operation> {
+        self.op
+    }
+
+    /// The types of its parameters.
+    pub fn inputs(self, ctx: &Context) -> Vec<TypeHandle> {
+        (self.model.signature)(ctx, self.op).0
+    }
+
+    /// The types of its results.
+    pub fn results(self, ctx: &Context) -> Vec<TypeHandle> {
+        (self.model.signature)(ctx, self.op).1
+    }
+
+    /// Its entry block, unless it is a declaration.
+    pub fn entry(self, ctx: &Context) -> Option<Ptr<BasicBlock>> {
+        self.op.entry(ctx, 0)
+    }
+
+    /// Its calling convention as LLVM spells it, unless it is C's.
+    pub fn convention(self, ctx: &Context) -> Option<&'static str> {
+        (self.model.convention)(ctx, self.op)
+    }
+
+    /// Whether it is a kernel, by a [marker](KERNEL_MARKERS) or by its [convention](KERNEL_CONVENTIONS).
+    pub fn is_kernel(self, ctx: &Context) -> bool {
+        ir::attributes(ctx, self.op)
+            .is_some_and(|all| KERNEL_MARKERS.iter().any(|marker| all.contains(marker)))
+            || self
+                .convention(ctx)
+                .is_some_and(|convention| KERNEL_CONVENTIONS.contains(&convention))
+    }
+
+    /// The calling convention that a kernel has on `target`; none for C's, or if this is no kernel.
+    ///
+    /// With no target, a kernel has the convention that it states or that its marker implies.
+    pub fn kernel_convention(self, ctx: &Context, target: &Target) -> Option<&'static str> {
+        self.is_kernel(ctx).then_some(())?;
+        let stated =
+            self.convention(ctx).filter(|convention| KERNEL_CONVENTIONS.contains(convention));
+        let marked = || {
+            KERNEL_MARKERS[1..]
+                .iter()
+                .zip(KERNEL_CONVENTIONS)
+                .find(|(marker, _)| ir::attribute(ctx, self.op, marker).is_some())
+                .map(|row| row.1)
+        };
+        match target.triple() {
+            None => stated.or_else(marked),
+            // clang gives this one to OpenCL kernels on a CPU.
+            Some(_) => {
+                target.kernel_convention.or(stated.filter(|&stated| stated == "spir_kernel"))
+            }
+        }
+    }
+
+    /// Its parameters as they are now.
+    pub fn parameters(self, ctx: &Context) -> Vec<Parameter> {
+        let facts = argument_facts(ctx, self.op)
+            .into_iter()
+            .chain(std::iter::repeat_with(ArgFacts::default));
+        self.inputs(ctx).into_iter().zip(facts).map(|(ty, facts)| Parameter { ty, facts }).collect()
+    }
+
+    /// Its parameters as they will be once fat pointers are split.
+    pub fn final_parameters(self, ctx: &Context) -> Result<Vec<Parameter>> {
+        Parameter::split(ctx, &self.inputs(ctx), argument_facts(ctx, self.op))
+    }
+
+    /// Changes its signature and facts. The entry block is the caller's to change.
+    pub fn set_parameters(self, ctx: &Context, parameters: &[Parameter]) {
+        (self.model.set_inputs)(
+            ctx,
+            self.op,
+            parameters.iter().map(|parameter| parameter.ty).collect(),
+        );
+        set_argument_facts(
+            ctx,
+            self.op,
+            parameters.iter().map(|parameter| parameter.facts.clone()),
+        );
+    }
+
+    /// Gives it the metadata `!kind`. An array becomes a node of its elements, which may be
+    /// integers, strings and arrays.
+    pub fn set_metadata(
+        self,
+        ctx: &Context,
+        kind: impl Into<std::borrow::Cow<'static, str>>,
+        node: impl Into<AttrObj>,
+    ) {
+        ir::edit_attributes(ctx, self.op, |all| {
+            let mut nodes = all
+                .remove(METADATA)
+                .and_then(|nodes| nodes.downcast::<DictionaryAttr>().ok())
+                .unwrap_or_default();
+            nodes.insert(kind, node);
+            all.insert(METADATA, nodes as AttrObj);
+        });
+    }
+
+    /// Reads the body that may follow a function's `signature`.
+    pub fn parse_body<'a>(
+        p: &mut Parser<'a>,
+        op: &mut OpBuilder,
+        signature: Signature<'a>,
+    ) -> Result<()> {
+        adopt_dictionaries(p.ctx, op, signature.input_attributes, signature.result_attributes);
+        p.attr_dict_with_keyword(op)?;
+        if !p.at("{") {
+            p.empty_region(op);
+            return Ok(());
+        }
+        let start = p.offset();
+        p.region(op, &signature.arguments)?;
+        let is_empty = op.regions()[0].deref(p.ctx).get_entry_block().is_none();
+        if is_empty {
+            Err(p.error_at(start, "the body of a function cannot be empty"))
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Writes its signature, its attributes but for the properties `inline`, and its body.
+    pub fn print(self, p: &mut Printer<'_>, is_variadic: bool, inline: &[&Prop]) {
+        let (ctx, op) = (p.ctx, self.op);
+        let (inputs, results) = (self.model.signature)(ctx, op);
+        p.signature(
+            self.entry(ctx),
+            (&inputs, &dictionaries(ctx, op, &ARG_ATTRS)),
+            is_variadic,
+            (&results, &dictionaries(ctx, op, &RES_ATTRS)),
+        );
+        p.attr_dict_with_keyword(op, &[inline, &[&ARG_ATTRS, &RES_ATTRS]].concat());
+        if self.entry(ctx).is_some() {
+            p.text(" ").body(op, 0);
+        }
+    }
+
+    /// Checks the values that an op returns from it.
+    pub fn check_return(self, ctx: &Context, returned: &[Value]) -> Result<()> {
+        let (given, wanted) = (ir::types_of(ctx, returned), self.results(ctx));
+        ensure!(
+            given == wanted,
+            "returns ({}), but the function returns ({})",
+            show_all(ctx, &given),
+            show_all(ctx, &wanted)
+        );
+        Ok(())
+    }
+
+    /// The checks that every function must pass.
+    pub(crate) fn check(self, ctx: &Context, target: &Target) -> Result<()> {
+        let (inputs, results) = (self.model.signature)(ctx, self.op);
+        if let Some(entry) = self.entry(ctx) {
+            let arguments = ir::types_of(ctx, &ir::arguments(ctx, entry));
+            ensure!(
+                arguments == inputs,
+                "takes ({}), but its entry block takes ({})",
+                show_all(ctx, &inputs),
+                show_all(ctx, &arguments)
+            );
+        }
+        if ir::attributes(ctx, self.op).is_none() {
+            return Ok(());
+        }
+        check_facts(ctx, self.op, &inputs, &results)?;
+        ensure!(
+            results.is_empty() || self.kernel_convention(ctx, target).is_none(),
+            "is a kernel, and so cannot return a value"
+        );
+        spaces::check(ctx, self, target)
+    }
+
+    /// Checks that a host can pass what a kernel takes.
+    pub(crate) fn check_kernel_arguments(self, ctx: &Context, target: &Target) -> Result<()> {
+        if !self.is_kernel(ctx) {
+            return Ok(());
+        }
+        for (position, Parameter { ty, facts }) in self.parameters(ctx).into_iter().enumerate() {
+            if let Some(space) = memory_space(ctx, ty).filter(|_| !facts.is_by_value()) {
+                let checked =
+                    space.number(ctx, target).and_then(|space| target.check_kernel_argument(space));
+                checked.map_err(|problem| problem.about(format_args!("argument #{position}")))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks that code may call it, which LLVM does not allow of a kernel.
+    pub fn check_callable(self, ctx: &Context, target: &Target) -> Result<()> {
+        match self.kernel_convention(ctx, target) {
+            None => Ok(()),
+            Some(_) => Err(error!("calls a kernel, which only the host can launch")
+                .with_help("move the shared code into a function that is no kernel")),
+        }
+    }
+}

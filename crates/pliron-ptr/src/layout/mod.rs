@@ -1,0 +1,117 @@
+//! Data layouts, and the sizes and alignments of types under them.
+
+mod dlti;
+mod string;
+
+use pliron::context::Context;
+use pliron::r#type::{Type, TypeHandle};
+use pliron_ptr_syntax::builtin::{ComplexType, FloatKind, Shape, integer_width, is_index};
+use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::{Result, error, ir, model};
+
+pub use dlti::{DlSpecAttr, PtrSpecAttr};
+pub use string::{DataLayout, PointerLayout};
+
+use crate::dialect::MetadataType;
+use crate::target::Target;
+use crate::{fat, memory_space, metadata_fields};
+
+/// The size and alignment of a type, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Layout {
+    /// The distance from one element of an array to the next.
+    pub size: u64,
+    /// The alignment that the ABI asks for.
+    pub alignment: u64,
+}
+
+fn too_large() -> pliron_ptr_syntax::Diagnostic {
+    error!("the size of a type does not fit 64 bits")
+}
+
+impl Layout {
+    /// `size` bytes, padded to `alignment`.
+    pub fn padded(size: u64, alignment: u64) -> Result<Self> {
+        Ok(Self {
+            size: size.checked_next_multiple_of(alignment).ok_or_else(too_large)?,
+            alignment,
+        })
+    }
+
+    /// An array of `count` of these.
+    pub fn repeated(self, count: u64) -> Result<Self> {
+        Ok(Self { size: self.size.checked_mul(count).ok_or_else(too_large)?, ..self })
+    }
+
+    /// A struct of `fields`, each at its alignment unless the struct is `packed`.
+    pub fn of_struct(
+        ctx: &Context,
+        target: &Target,
+        fields: impl IntoIterator<Item = TypeHandle>,
+        packed: bool,
+    ) -> Result<Self> {
+        let (mut size, mut alignment) =
+            (0, if packed { 1 } else { target.layout().aggregate_alignment() });
+        for field in fields {
+            let field = of(ctx, target, field)?;
+            let field_alignment = if packed { 1 } else { field.alignment };
+            size = Self::padded(size, field_alignment)?
+                .size
+                .checked_add(field.size)
+                .ok_or_else(too_large)?;
+            alignment = alignment.max(field_alignment);
+        }
+        Self::padded(size, alignment)
+    }
+}
+
+/// The [model](pliron_ptr_syntax::model) of a type that has a layout and is neither builtin nor
+/// pointer-like.
+#[derive(Debug)]
+pub struct HasLayout(pub fn(&dyn Type, &Context, &Target) -> Result<Layout>);
+
+/// The layout of `ty` on `target`.
+pub fn of(ctx: &Context, target: &Target, ty: TypeHandle) -> Result<Layout> {
+    if let Some(HasLayout(layout)) = model::of_type(ctx, ty) {
+        return layout(&*ty.deref(ctx), ctx, target);
+    }
+    if let Some(complex) = ir::downcast::<ComplexType>(ctx, ty) {
+        return Layout::of_struct(ctx, target, [complex.element; 2], false);
+    }
+    if let Some(metadata) = ir::downcast::<MetadataType>(ctx, ty) {
+        let stored =
+            metadata_fields(ctx, metadata.of()).into_iter().filter(|field| field.is_stored());
+        return Layout::of_struct(ctx, target, stored.map(|field| field.ty), false);
+    }
+    if fat::is_fat(ctx, ty) {
+        return Layout::of_struct(ctx, target, fat::part_types(ctx, ty)?, false);
+    }
+    let Some(shape) = Shape::of(ctx, ty) else {
+        let (bits, alignment) = scalar(ctx, target, ty)?;
+        return Layout::padded(bits.div_ceil(8), alignment);
+    };
+    let fixed = shape.count().filter(|_| shape.is_vector && shape.scalable == 0);
+    let count = fixed.ok_or_else(|| error!("{} has no fixed size", show(ctx, ty)))?;
+    // A vector of several dimensions is arrays of its last.
+    let lanes = shape.sizes.last().map_or(1, |lanes| lanes.cast_unsigned());
+    let bits = lanes * scalar(ctx, target, shape.element)?.0;
+    Layout::padded(bits.div_ceil(8), target.layout().vector_alignment(bits))?
+        .repeated(count / lanes.max(1))
+}
+
+/// The width in bits and the alignment.
+fn scalar(ctx: &Context, target: &Target, ty: TypeHandle) -> Result<(u64, u64)> {
+    let layout = target.layout();
+    if let Some(width) = integer_width(ctx, ty).or(is_index(ctx, ty).then(|| target.index_width()))
+    {
+        Ok((width.into(), layout.integer_alignment(width)))
+    } else if let Some(kind) = FloatKind::of(ctx, ty) {
+        Ok((kind.width().into(), layout.float_alignment(kind.width())))
+    } else if let Some(space) = memory_space(ctx, ty) {
+        let pointer = layout.pointer(space.number(ctx, target)?);
+        Ok((pointer.width.into(), pointer.alignment))
+    } else {
+        Err(error!("{} has no size", show(ctx, ty)))
+    }
+}

@@ -1,0 +1,155 @@
+//! Types that point into a memory space.
+
+use std::cell::Ref;
+use std::fmt;
+
+use pliron::attribute::AttrObj;
+use pliron::context::Context;
+use pliron::derive::type_interface;
+use pliron::r#type::{Type, TypeHandle, type_cast};
+use pliron_ptr_syntax::builtin::element_type;
+use pliron_ptr_syntax::{Result, ir, model};
+
+use crate::dialect::PtrType;
+use crate::space::{AddressSpace, MemorySpace};
+
+/// A type that is a pointer to data and, perhaps, some metadata.
+///
+/// That is all that casts to and from raw pointers, metadata ops, argument facts and the back ends
+/// need: a value is passed as its data pointer and its fields, and stored as a struct of them.
+#[type_interface]
+pub trait PtrLike {
+    /// The space that the data is in.
+    fn memory_space(&self, ctx: &Context) -> Box<dyn MemorySpace>;
+
+    /// The type of the data, if the type says.
+    fn element_type(&self, ctx: &Context) -> Option<TypeHandle>;
+
+    /// The same type in `space`, and with `element` if one is given.
+    ///
+    /// Fails if `space` is [no memory space](crate::space::from_attr), or the type cannot have
+    /// that element.
+    fn clone_with(
+        &self,
+        ctx: &Context,
+        space: AttrObj,
+        element: Option<TypeHandle>,
+    ) -> Result<TypeHandle>;
+
+    /// Whether there is more to a value than its data pointer.
+    fn has_metadata(&self, _ctx: &Context) -> bool {
+        false
+    }
+
+    /// The fields of the metadata, in the order in which they are passed and stored.
+    fn metadata(&self, _ctx: &Context) -> Vec<Field> {
+        Vec::new()
+    }
+
+    /// How many fields are passed and stored before the data pointer.
+    fn data_position(&self) -> usize {
+        0
+    }
+
+    #[doc(hidden)]
+    fn verify(_ty: &dyn Type, _ctx: &Context) -> pliron::result::Result<()>
+    where
+        Self: Sized,
+    {
+        Ok(())
+    }
+}
+
+/// Where the value of a [`Field`] comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FieldValue {
+    /// The type fixes it.
+    Known(i64),
+    /// Each value has its own.
+    Dynamic,
+    /// Each value has its own, which is the data pointer in one made from a bare pointer.
+    DataByDefault,
+    /// Each value has its own, which is the product of the fields at these two positions.
+    Product(usize, usize),
+}
+
+/// One field of a pointer-like type's metadata.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Field {
+    /// Its name.
+    pub name: &'static str,
+    /// Its place among the fields of this name, which follow each other and are stored as an array.
+    pub index: Option<u32>,
+    /// Its type: an integer, `index` or `!ptr.ptr`.
+    pub ty: TypeHandle,
+    /// Where its value comes from.
+    pub value: FieldValue,
+}
+
+impl Field {
+    /// A field that stands alone.
+    pub fn new(name: &'static str, ty: TypeHandle, value: FieldValue) -> Self {
+        Self { name, index: None, ty, value }
+    }
+
+    /// The same as element `index` of an array of fields.
+    #[must_use]
+    pub fn at(self, index: u32) -> Self {
+        Self { index: Some(index), ..self }
+    }
+
+    /// Whether a value must hold it, as the type does not.
+    pub fn is_stored(&self) -> bool {
+        !matches!(self.value, FieldValue::Known(_))
+    }
+
+    /// Whether neither the type nor the other fields give it.
+    pub fn is_free(&self) -> bool {
+        matches!(self.value, FieldValue::Dynamic | FieldValue::DataByDefault)
+    }
+}
+
+impl fmt::Display for Field {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)?;
+        self.index.map_or(Ok(()), |index| write!(f, "[{index}]"))
+    }
+}
+
+/// The [model](pliron_ptr_syntax::model) of another crate's bare pointer type, for which nobody
+/// else could implement [`PtrLike`].
+#[derive(Debug)]
+pub struct ForeignPointer {
+    /// The number of its space.
+    pub space: fn(&dyn Type) -> u32,
+}
+
+/// `ty` as a [`PtrLike`].
+pub fn ptr_like(ctx: &Context, ty: TypeHandle) -> Option<Ref<'_, dyn PtrLike>> {
+    Ref::filter_map(ty.deref(ctx), |ty| type_cast::<dyn PtrLike>(ty)).ok()
+}
+
+/// The metadata of `ty`, which is none unless it is pointer-like.
+pub fn metadata_fields(ctx: &Context, ty: TypeHandle) -> Vec<Field> {
+    ptr_like(ctx, ty).map(|ty| ty.metadata(ctx)).unwrap_or_default()
+}
+
+/// The space that a pointer of any kind, or a vector or tensor of them, points into.
+pub fn memory_space(ctx: &Context, ty: TypeHandle) -> Option<Box<dyn MemorySpace>> {
+    let scalar = |ty| {
+        let foreign = || {
+            Some(Box::new(AddressSpace((model::of_type::<ForeignPointer>(ctx, ty)?.space)(
+                &*ty.deref(ctx),
+            ))) as _)
+        };
+        ptr_like(ctx, ty).map(|ty| ty.memory_space(ctx)).or_else(foreign)
+    };
+    scalar(ty)
+        .or_else(|| Some(element_type(ctx, ty)).filter(|&element| element != ty).and_then(scalar))
+}
+
+pub(crate) fn is_bare_pointer(ctx: &Context, ty: TypeHandle) -> bool {
+    ir::is::<PtrType>(ctx, ty) || model::of_type::<ForeignPointer>(ctx, ty).is_some()
+}

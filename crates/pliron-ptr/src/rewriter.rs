@@ -1,0 +1,92 @@
+//! Builds the ops that replace one.
+
+use pliron::context::{Context, Ptr};
+use pliron::location::Location;
+use pliron::op::Op;
+use pliron::operation::Operation;
+use pliron::value::Value;
+use pliron_ptr_syntax::Result;
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::spec::OpBuilder;
+
+use crate::pass::Env;
+
+/// Inserts ops in front of one op, with its location.
+pub struct Rewriter<'a> {
+    /// The context.
+    pub ctx: &'a mut Context,
+    /// The target and the place for warnings.
+    pub env: &'a Env,
+    /// The op in front of which others go.
+    pub op: Ptr<Operation>,
+    location: Location,
+}
+
+impl<'a> Rewriter<'a> {
+    /// Starts in front of `op`.
+    pub fn before(ctx: &'a mut Context, env: &'a Env, op: Ptr<Operation>) -> Self {
+        let location = op.deref(ctx).loc().clone();
+        Self { ctx, env, op, location }
+    }
+
+    /// The location that new ops get.
+    pub fn location(&self) -> &Location {
+        &self.location
+    }
+
+    /// Gives new ops another location.
+    pub fn set_location(&mut self, location: Location) {
+        self.location = location;
+    }
+
+    /// Inserts an op that is in no block yet.
+    pub fn insert(&mut self, op: Ptr<Operation>) -> Ptr<Operation> {
+        op.deref_mut(self.ctx).set_loc(self.location.clone());
+        op.insert_before(self.ctx, self.op);
+        op
+    }
+
+    /// Builds an op and inserts it.
+    pub fn build(&mut self, builder: &mut OpBuilder) -> Ptr<Operation> {
+        let op = builder.build(self.ctx);
+        self.insert(op)
+    }
+
+    /// Inserts the op that `make` constructs.
+    pub fn add<T: Op>(&mut self, make: impl FnOnce(&mut Context) -> T) -> Ptr<Operation> {
+        let op = make(self.ctx).get_operation();
+        self.insert(op)
+    }
+
+    /// Inserts the op that `make` constructs, and gives its result.
+    pub fn value<T: Op>(&mut self, make: impl FnOnce(&mut Context) -> T) -> Value {
+        self.add(make).result(self.ctx)
+    }
+
+    /// Erases the op, whose results become `values`. Nothing can be inserted after this.
+    ///
+    /// Its named attributes have no op to go to, so each kind gets a warning.
+    pub fn replace(&mut self, values: &[Value]) -> Result<()> {
+        for (name, _) in
+            ir::attributes(self.ctx, self.op).iter().flat_map(|attributes| attributes.iter())
+        {
+            self.env.dropped(&self.location, name);
+        }
+        ir::replace(self.ctx, self.op, values);
+        Ok(())
+    }
+
+    /// Moves the op's named attributes to `heir`.
+    pub fn bequeath(&mut self, heir: Ptr<Operation>) {
+        if ir::attributes(self.ctx, self.op).is_some() {
+            let attributes = ir::edit_attributes(self.ctx, self.op, std::mem::take);
+            ir::edit_attributes(self.ctx, heir, |own| own.merge(attributes));
+        }
+    }
+
+    /// Erases the op, whose results and named attributes go to `heir`.
+    pub fn replace_with(&mut self, heir: Ptr<Operation>) -> Result<()> {
+        self.bequeath(heir);
+        self.replace(&heir.results(self.ctx))
+    }
+}

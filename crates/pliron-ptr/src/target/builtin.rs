@@ -1,0 +1,296 @@
+//! The built-in targets. Each fact was checked against llc and clang 22.
+
+use super::Memory::{AtomicOnly, ByName, Handle, ReadOnly};
+use super::Null::{AllOnes, FromGeneric};
+use super::Sharing::{Thread, Workgroup};
+use super::{Atomics, Gpu, Scope, SpaceInfo, Target};
+use crate::layout::DataLayout;
+use crate::space::{AddressSpace, Portable};
+
+const fn space(number: u32, name: &'static str) -> SpaceInfo {
+    SpaceInfo::new(number, name)
+}
+
+#[rustfmt::skip]
+const NVPTX: &[SpaceInfo] = &[
+    space(0, "generic").opencl(4),
+    space(1, "global").within(&[0]).opencl(1).dwarf(5),
+    space(3, "shared").within(&[0, 7]).sharing(Workgroup).null(FromGeneric).opencl(3).dwarf(8),
+    space(4, "constant").within(&[0]).memory(ReadOnly).null(FromGeneric).opencl(2).dwarf(4),
+    space(5, "local").within(&[0]).sharing(Thread).atomics(Atomics::NoCompareExchange).null(FromGeneric).opencl(0),
+    space(6, "tensor").memory(Handle),
+    space(7, "shared_cluster").within(&[0]).sharing(Workgroup).null(FromGeneric).opencl(3),
+    space(101, "param").within(&[0]).memory(ReadOnly).opencl(0),
+];
+
+#[rustfmt::skip]
+const AMDGPU: &[SpaceInfo] = &[
+    space(0, "flat").opencl(4).dwarf(1),
+    space(1, "global").within(&[0]).opencl(1),
+    space(2, "region").memory(AtomicOnly).sharing(Workgroup).null(AllOnes).dwarf(2),
+    space(3, "local").within(&[0]).sharing(Workgroup).null(AllOnes).opencl(3).dwarf(3),
+    space(4, "constant").within(&[0, 1]).memory(ReadOnly).opencl(2),
+    space(5, "private").within(&[0]).sharing(Thread).null(AllOnes).opencl(0).dwarf(5),
+    space(6, "constant_32bit").within(&[0, 1, 4]).memory(ReadOnly).opencl(2),
+    space(7, "buffer_fat_pointer").opencl(1),
+    space(8, "buffer_resource").memory(Handle).casts_to(&[7, 9]).opencl(1),
+    space(9, "buffer_strided_pointer").opencl(1),
+];
+
+#[rustfmt::skip]
+const OPENCL: &[SpaceInfo] = &[
+    space(0, "private").within(&[4]).sharing(Thread).opencl(0).dwarf(0).storage_class("Function"),
+    space(1, "global").within(&[4]).opencl(1).dwarf(1).storage_class("CrossWorkgroup"),
+    space(2, "constant").memory(ReadOnly).opencl(2).dwarf(2).storage_class("UniformConstant"),
+    space(3, "local").within(&[4]).sharing(Workgroup).opencl(3).dwarf(3).storage_class("Workgroup"),
+    space(4, "generic").opencl(4).dwarf(4).storage_class("Generic"),
+    space(5, "global_device").within(&[1, 4]).opencl(5).storage_class("CrossWorkgroup"),
+    space(6, "global_host").within(&[1, 4]).opencl(6).storage_class("CrossWorkgroup"),
+    space(7, "input").memory(ReadOnly).storage_class("Input"),
+    space(9, "code").within(&[4]).memory(ReadOnly).storage_class("CodeSectionINTEL"),
+];
+
+/// LLVM has no number for buffers that are reached by address, so SPIR-V's own serves.
+const PHYSICAL_STORAGE_BUFFER: u32 = 5349;
+
+#[rustfmt::skip]
+const VULKAN: &[SpaceInfo] = &[
+    space(0, "function").sharing(Thread).atomics(Atomics::None).opencl(0).storage_class("Function"),
+    space(3, "workgroup").sharing(Workgroup).opencl(3).storage_class("Workgroup"),
+    space(7, "input").memory(ReadOnly).storage_class("Input"),
+    space(8, "output").atomics(Atomics::None).storage_class("Output"),
+    space(10, "private").sharing(Thread).atomics(Atomics::None).opencl(0).storage_class("Private"),
+    space(11, "storage_buffer").opencl(1).storage_class("StorageBuffer"),
+    space(12, "uniform").memory(ReadOnly).opencl(2).storage_class("Uniform"),
+    space(13, "push_constant").memory(ReadOnly).opencl(2).storage_class("PushConstant"),
+    space(PHYSICAL_STORAGE_BUFFER, "physical_storage_buffer").opencl(1).storage_class("PhysicalStorageBuffer"),
+];
+
+const WASM: &[SpaceInfo] = &[
+    space(0, "memory").opencl(4),
+    space(1, "variable").memory(ByName).atomics(Atomics::None),
+    space(10, "externref").memory(Handle),
+    space(20, "funcref").memory(Handle),
+];
+
+/// Space 0 of a CPU, which needs no name.
+const FLAT: SpaceInfo = space(0, "").opencl(4);
+
+const MIXED_WIDTHS: &[SpaceInfo] = &[
+    FLAT,
+    space(270, "ptr32_sptr").atomics(Atomics::None),
+    space(271, "ptr32_uptr").atomics(Atomics::None),
+    space(272, "ptr64"),
+];
+
+const SEGMENTS: &[SpaceInfo] = &[space(256, "gs"), space(257, "fs"), space(258, "ss")];
+
+const AVR: &[SpaceInfo] = &[
+    space(0, "data").opencl(4),
+    space(1, "flash").memory(ReadOnly),
+    space(2, "flash1").memory(ReadOnly),
+    space(3, "flash2").memory(ReadOnly),
+    space(4, "flash3").memory(ReadOnly),
+    space(5, "flash4").memory(ReadOnly),
+    space(6, "flash5").memory(ReadOnly),
+];
+
+const BPF: &[SpaceInfo] = &[FLAT, space(1, "arena")];
+
+const NO_TARGET: &[SpaceInfo] = &[
+    FLAT,
+    space(1, "").opencl(1),
+    space(3, "").opencl(3),
+    space(4, "").opencl(2),
+    space(5, "").opencl(0),
+];
+
+/// `target` as a GPU whose global, workgroup, private and constant spaces have these numbers.
+fn gpu(target: Target, gpu: Gpu, spaces: &[SpaceInfo], numbers: [u32; 4]) -> Target {
+    Target {
+        gpu: Some(gpu),
+        spaces: spaces.to_vec(),
+        portable: portable(numbers),
+        casts_freely: false,
+        ..target
+    }
+}
+
+fn portable(numbers: [u32; 4]) -> Vec<(Portable, AddressSpace)> {
+    Portable::all().zip(numbers.map(AddressSpace)).collect()
+}
+
+fn nvptx(target: Target) -> Target {
+    Target {
+        scopes: vec![
+            (Scope::Thread, "singlethread"),
+            (Scope::Workgroup, "block"),
+            (Scope::Cluster, "cluster"),
+            (Scope::Device, "device"),
+        ],
+        kernel_convention: Some("ptx_kernel"),
+        ..gpu(target, Gpu::Nvptx, NVPTX, [1, 3, 5, 4])
+    }
+}
+
+fn amdgpu(target: Target) -> Target {
+    Target {
+        scopes: vec![
+            (Scope::Thread, "singlethread"),
+            (Scope::Subgroup, "wavefront"),
+            (Scope::Workgroup, "workgroup"),
+            (Scope::Cluster, "cluster"),
+            (Scope::Device, "agent"),
+        ],
+        other_scopes: vec![
+            "one-as",
+            "singlethread-one-as",
+            "wavefront-one-as",
+            "workgroup-one-as",
+            "cluster-one-as",
+            "agent-one-as",
+        ],
+        kernel_convention: Some("amdgpu_kernel"),
+        ..gpu(target, Gpu::Amdgpu, AMDGPU, [1, 3, 5, 4])
+    }
+}
+
+fn spirv_scopes() -> Vec<(Scope, &'static str)> {
+    vec![
+        (Scope::Thread, "singlethread"),
+        (Scope::Subgroup, "subgroup"),
+        (Scope::Workgroup, "workgroup"),
+        (Scope::Device, "device"),
+    ]
+}
+
+fn opencl(target: Target) -> Target {
+    Target {
+        generic: Some(AddressSpace(4)),
+        has_only_listed_spaces: true,
+        scopes: spirv_scopes(),
+        kernel_convention: Some("spir_kernel"),
+        function_convention: Some("spir_func"),
+        ..gpu(target, Gpu::OpenCl, OPENCL, [1, 3, 0, 2])
+    }
+}
+
+fn vulkan(target: Target) -> Target {
+    Target {
+        generic: None,
+        has_only_listed_spaces: true,
+        scopes: spirv_scopes(),
+        ..gpu(target, Gpu::Vulkan, VULKAN, [PHYSICAL_STORAGE_BUFFER, 3, 0, PHYSICAL_STORAGE_BUFFER])
+    }
+}
+
+fn wasm(target: Target) -> Target {
+    Target { spaces: WASM.to_vec(), casts_freely: false, ..target }
+}
+
+fn x86(target: Target) -> Target {
+    Target { spaces: [&MIXED_WIDTHS[..1], SEGMENTS, &MIXED_WIDTHS[1..]].concat(), ..target }
+}
+
+fn aarch64(target: Target) -> Target {
+    Target { spaces: MIXED_WIDTHS.to_vec(), ..target }
+}
+
+fn avr(target: Target) -> Target {
+    Target { spaces: AVR.to_vec(), ..target }
+}
+
+fn bpf(target: Target) -> Target {
+    Target { spaces: BPF.to_vec(), ..target }
+}
+
+/// `V` in a layout below.
+const VECTORS: &str = "v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v512:512-v1024:1024";
+
+const NVPTX_SHORT: &str = "e-p3:32:32-p4:32:32-p5:32:32-p6:32:32-p7:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64";
+
+/// A triple, the words of which one must be in another triple of its architecture for that to be
+/// the same target, its spaces, and its layout. The first row that fits wins.
+type Row = (&'static str, &'static [&'static str], fn(Target) -> Target, &'static str);
+
+const APPLE: &[&str] = &["apple", "darwin", "macos"];
+const COFF: &[&str] = &["windows", "mingw", "cygwin", "uefi"];
+
+#[rustfmt::skip]
+const ROWS: &[Row] = &[
+    ("nvptx64-nvidia-cuda", &[], nvptx, "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"),
+    ("nvptx-nvidia-cuda", &[], nvptx, "e-p:32:32-p6:32:32-p7:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"),
+    ("amdgcn-amd-amdhsa", &[], amdgpu, "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-V-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"),
+    ("spir-unknown-unknown", &[], opencl, "e-p:32:32-i64:64-V-G1"),
+    ("spir64-unknown-unknown", &[], opencl, "e-i64:64-V-G1"),
+    ("spirv32-unknown-unknown", &[], opencl, "e-p:32:32-i64:64-V-n8:16:32:64-G1"),
+    ("spirv64-amd-amdhsa", &["amdhsa"], opencl, "e-i64:64-V-n32:64-S32-G1-P4-A0"),
+    ("spirv64-intel", &["intel"], opencl, "e-i64:64-V-n8:16:32:64-G1-P9-A0"),
+    ("spirv64-unknown-unknown", &[], opencl, "e-i64:64-V-n8:16:32:64-G1"),
+    ("spirv-unknown-vulkan1.3-compute", &[], vulkan, "e-i64:64-V-n8:16:32:64-G10"),
+    ("wasm32-unknown-emscripten", &["emscripten"], wasm, "e-m:e-p:32:32-p10:8:8-p20:8:8-i64:64-i128:128-f128:64-n32:64-S128-ni:1:10:20"),
+    ("wasm32-unknown-unknown", &[], wasm, "e-m:e-p:32:32-p10:8:8-p20:8:8-i64:64-i128:128-n32:64-S128-ni:1:10:20"),
+    ("wasm64-unknown-emscripten", &["emscripten"], wasm, "e-m:e-p:64:64-p10:8:8-p20:8:8-i64:64-i128:128-f128:64-n32:64-S128-ni:1:10:20"),
+    ("wasm64-unknown-unknown", &[], wasm, "e-m:e-p:64:64-p10:8:8-p20:8:8-i64:64-i128:128-n32:64-S128-ni:1:10:20"),
+    ("x86_64-apple-macosx", APPLE, x86, "e-m:o-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"),
+    ("x86_64-pc-windows-msvc", COFF, x86, "e-m:w-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"),
+    ("x86_64-unknown-linux-gnux32", &["x32"], x86, "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"),
+    ("x86_64-unknown-linux-gnu", &[], x86, "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"),
+    ("aarch64-apple-macosx", APPLE, aarch64, "e-m:o-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-n32:64-S128-Fn32"),
+    ("aarch64-pc-windows-msvc", COFF, aarch64, "e-m:w-p270:32:32-p271:32:32-p272:64:64-p:64:64-i32:32-i64:64-i128:128-n32:64-S128-Fn32"),
+    ("aarch64-unknown-linux-gnu_ilp32", &["ilp32"], aarch64, "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32"),
+    ("aarch64-unknown-linux-gnu", &[], aarch64, "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32"),
+    ("avr", &[], avr, "e-P1-p:16:8-i8:8-i16:8-i32:8-i64:8-f32:8-f64:8-n8:16-a:8"),
+    ("bpfel", &[], bpf, "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128"),
+    ("bpfeb", &[], bpf, "E-m:e-p:64:64-i64:64-i128:128-n32:64-S128"),
+];
+
+/// The first part of a triple, under the name that [`ROWS`] has for it.
+pub(super) fn architecture(triple: &str) -> &str {
+    match triple.split('-').next().unwrap_or_default() {
+        "amd64" | "x86_64h" => "x86_64",
+        "arm64" | "arm64e" => "aarch64",
+        "bpf" => "bpfel",
+        // SPIR-V's may end in a version: `spirv64v1.4`, `spirv1.6`.
+        name if name.starts_with("spirv1.") => "spirv",
+        name => name.split_once("v1.").map_or(name, |(plain, _)| plain),
+    }
+}
+
+fn parsed(layout: &str) -> DataLayout {
+    layout.replace('V', VECTORS).parse().expect("the built-in layouts are well formed")
+}
+
+impl Target {
+    /// The built-in target for a triple, with its default layout.
+    pub fn for_triple(triple: &str) -> Option<Self> {
+        let fits = |(known, words, ..): &&Row| {
+            architecture(known) == architecture(triple)
+                && (words.is_empty() || words.iter().any(|word| triple.contains(word)))
+        };
+        ROWS.iter().find(fits).map(|(.., family, layout)| family(Self::new(triple, parsed(layout))))
+    }
+
+    /// One triple for each built-in target.
+    pub fn builtin_triples() -> impl Iterator<Item = &'static str> {
+        ROWS.iter().map(|row| row.0)
+    }
+
+    /// The same with 32-bit shared, constant and local pointers, if this is 64-bit NVPTX.
+    /// llc then needs `--nvptx-short-ptr`.
+    pub fn with_short_pointers(self) -> Option<Self> {
+        (self.triple().map(architecture) == Some("nvptx64"))
+            .then(|| self.with_layout(parsed(NVPTX_SHORT)))
+    }
+}
+
+impl Default for Target {
+    fn default() -> Self {
+        Self {
+            triple: None,
+            spaces: NO_TARGET.to_vec(),
+            portable: portable([1, 3, 5, 4]),
+            ..Self::new("", DataLayout::default())
+        }
+    }
+}

@@ -1,0 +1,166 @@
+//! Targets: what each memory space is on a machine, and what may be done there.
+//!
+//! A target is data. [`Target::for_triple`] gives a built-in one, and [`Target::new`] starts one's own.
+//!
+//! ```
+//! use pliron_ptr::space::AddressSpace;
+//! use pliron_ptr::target::{Memory, SpaceInfo, Target};
+//!
+//! let mut dsp = Target::new("mydsp-none", "e-p:16:16-p1:24:8".parse()?);
+//! dsp.spaces.push(SpaceInfo::new(1, "rom").memory(Memory::ReadOnly));
+//! assert_eq!(dsp.space_named("rom"), AddressSpace::new(1));
+//! assert_eq!(dsp.index_width(), 16);
+//! # Ok::<(), pliron_ptr::syntax::Diagnostic>(())
+//! ```
+
+mod builtin;
+mod choice;
+mod describe;
+mod rules;
+mod scope;
+mod space_info;
+
+use std::fmt;
+
+pub use choice::TargetChoice;
+pub(crate) use choice::{LAYOUT_ATTRIBUTE, TRIPLE_ATTRIBUTE};
+pub use scope::Scope;
+pub use space_info::{Atomics, Memory, Null, Sharing, SpaceInfo};
+
+use crate::layout::DataLayout;
+use crate::space::{AddressSpace, Portable};
+
+/// Whose way a target has of telling threads apart and of making them wait.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Gpu {
+    /// NVIDIA's.
+    Nvptx,
+    /// AMD's.
+    Amdgpu,
+    /// OpenCL's.
+    OpenCl,
+    /// Vulkan's.
+    Vulkan,
+}
+
+/// A machine to compile for. The default is no machine in particular: nothing is refused, the
+/// portable spaces get the numbers that NVPTX and AMDGPU share, and LLVM chooses the layout later.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Target {
+    triple: Option<String>,
+    layout: DataLayout,
+    pub(crate) index_width: Option<u32>,
+    /// The spaces that there is something to know about.
+    pub spaces: Vec<SpaceInfo>,
+    /// The space that `#ptr.generic_space` is.
+    pub generic: Option<AddressSpace>,
+    /// The spaces that the portable ones are.
+    pub portable: Vec<(Portable, AddressSpace)>,
+    /// Whether a pointer may be cast between any two spaces, and not only where one encloses the other.
+    pub casts_freely: bool,
+    /// Whether the back end refuses a space that is not in [`spaces`](Self::spaces).
+    pub has_only_listed_spaces: bool,
+    /// The target's word for each scope below the system that it has. Without any, every name is taken.
+    pub scopes: Vec<(Scope, &'static str)>,
+    /// Further names of scopes that it takes.
+    pub other_scopes: Vec<&'static str>,
+    /// The calling convention of a kernel, as LLVM spells it. Without one, a kernel is a C function.
+    pub kernel_convention: Option<&'static str>,
+    /// The calling convention of other functions, if it is not C's.
+    pub function_convention: Option<&'static str>,
+    /// Which kind of GPU it is, if any.
+    pub gpu: Option<Gpu>,
+}
+
+impl Target {
+    /// A target with one flat memory, which every portable space is, and no rules.
+    pub fn new(triple: impl Into<String>, layout: DataLayout) -> Self {
+        Self {
+            triple: Some(triple.into()),
+            layout,
+            index_width: None,
+            spaces: Vec::new(),
+            generic: Some(AddressSpace::DEFAULT),
+            portable: Portable::all().map(|space| (space, AddressSpace::DEFAULT)).collect(),
+            casts_freely: true,
+            has_only_listed_spaces: false,
+            scopes: Vec::new(),
+            other_scopes: Vec::new(),
+            kernel_convention: None,
+            function_convention: None,
+            gpu: None,
+        }
+    }
+
+    /// The same with another layout.
+    #[must_use]
+    pub fn with_layout(self, layout: DataLayout) -> Self {
+        Self { layout, ..self }
+    }
+
+    /// The triple, unless no target was given.
+    pub fn triple(&self) -> Option<&str> {
+        self.triple.as_deref()
+    }
+
+    /// The layout.
+    pub fn layout(&self) -> &DataLayout {
+        &self.layout
+    }
+
+    /// The width of `index`: what a `dlti` spec says, or else that of C's `size_t`.
+    pub fn index_width(&self) -> u32 {
+        self.index_width.unwrap_or_else(|| {
+            self.layout.pointer(self.generic.unwrap_or_default()).index_width.min(64)
+        })
+    }
+
+    /// What is known of a space.
+    pub fn space(&self, space: AddressSpace) -> Option<&SpaceInfo> {
+        self.spaces.iter().find(|info| info.number == space)
+    }
+
+    /// Each name with its space. The layout's come first, and win.
+    fn names(&self) -> impl Iterator<Item = (AddressSpace, &str)> {
+        let own = self.spaces.iter().filter(|info| {
+            !info.name.is_empty() && self.layout.names().all(|(_, name)| name != info.name)
+        });
+        self.layout.names().chain(own.map(|info| (info.number, info.name)))
+    }
+
+    /// The name of a space.
+    pub fn space_name(&self, space: AddressSpace) -> Option<&str> {
+        self.names().find(|&(number, _)| number == space).map(|(_, name)| name)
+    }
+
+    /// The space of a name.
+    pub fn space_named(&self, name: &str) -> Option<AddressSpace> {
+        self.names().find(|&(_, known)| known == name).map(|(number, _)| number)
+    }
+
+    /// All names of spaces.
+    pub fn space_names(&self) -> Vec<&str> {
+        self.names().map(|(_, name)| name).collect()
+    }
+
+    /// A space as messages show it: "address space 3 (shared)".
+    pub fn show_space(&self, space: AddressSpace) -> String {
+        match self.space_name(space) {
+            Some(name) => format!("address space {space} ({name})"),
+            None => format!("address space {space}"),
+        }
+    }
+
+    /// The null pointer of a space.
+    pub fn null(&self, space: AddressSpace) -> Null {
+        self.space(space).map_or(Null::Zero, |info| info.null)
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.triple().unwrap_or("the default target"))
+    }
+}

@@ -1,0 +1,120 @@
+//! What a target's table allows. llc compiles most of what is refused here without a word.
+
+use pliron_ptr_syntax::{Result, error};
+
+use super::{Atomics, Gpu, Memory, Sharing, Target};
+use crate::space::{AccessKind, AddressSpace, Refusal, Usage};
+
+impl Target {
+    /// Whether the target allows `usage` of a pointer in `space`.
+    pub fn permits(&self, space: AddressSpace, usage: &Usage<'_>) -> Result<(), Refusal> {
+        let info = self.space(space);
+        if info.is_none() && self.has_only_listed_spaces {
+            return Err(Refusal::NotOnTarget);
+        }
+        match (usage, info) {
+            (Usage::CastTo(other), _) => self.permits_cast(space, other.resolve(self)?),
+            (Usage::CastFrom(other), _) => self.permits_cast(other.resolve(self)?, space),
+            // Vulkan's pointers are logical, but for those that are reached by address.
+            (Usage::IntegerCast, Some(info))
+                if self.gpu == Some(Gpu::Vulkan)
+                    && info.storage_class != Some("PhysicalStorageBuffer") =>
+            {
+                Err(Refusal::NotIntegral)
+            }
+            (Usage::IntegerCast, Some(info))
+                if self.gpu.is_none() && matches!(info.memory, Memory::Handle | Memory::ByName) =>
+            {
+                Err(Refusal::NotIntegral)
+            }
+            (Usage::Access(access), Some(info)) => match (info.memory, info.atomics, access.kind) {
+                (Memory::Handle, ..)
+                | (Memory::AtomicOnly, _, AccessKind::Load | AccessKind::Store) => {
+                    Err(Refusal::Handle)
+                }
+                (_, _, AccessKind::Load) => Ok(()),
+                (Memory::ReadOnly, ..) => Err(Refusal::ReadOnly),
+                (_, Atomics::None, AccessKind::Atomic(_))
+                | (_, Atomics::None | Atomics::NoCompareExchange, AccessKind::CompareExchange) => {
+                    Err(Refusal::NoAtomics)
+                }
+                _ => Ok(()),
+            },
+            _ => Ok(()),
+        }
+    }
+
+    /// Whether every address of `inner` is also one of `outer`. The generic space of a GPU is
+    /// taken to enclose a space of which nothing is known.
+    pub fn encloses(&self, outer: AddressSpace, inner: AddressSpace) -> bool {
+        outer == inner
+            || self
+                .space(inner)
+                .map_or(self.generic == Some(outer), |info| info.within.contains(&outer.into()))
+    }
+
+    /// Whether a pointer can be cast from one space to another.
+    pub fn permits_cast(&self, from: AddressSpace, to: AddressSpace) -> Result<(), Refusal> {
+        let one_way = self.space(from).is_some_and(|info| info.casts_to.contains(&to.into()));
+        let allowed =
+            self.casts_freely || one_way || self.encloses(from, to) || self.encloses(to, from);
+        allowed.then_some(()).ok_or(Refusal::Disjoint)
+    }
+
+    fn sharing(&self, space: AddressSpace) -> Sharing {
+        self.space(space).map_or(Sharing::Program, |info| info.sharing)
+    }
+
+    /// The space in which to put a stack slot that is wanted in `space`; a cast bridges the two.
+    pub fn stack_space_for(&self, space: AddressSpace) -> Result<AddressSpace> {
+        let stack = self.layout().alloca_space();
+        let is_private = self.portable.contains(&(crate::space::Portable::Private, space));
+        match self.triple() {
+            None if stack == AddressSpace::DEFAULT => Ok(space),
+            _ if self.encloses(space, stack) || is_private => Ok(stack),
+            _ => Err(self.wrong_stack(space)),
+        }
+    }
+
+    /// Checks that the stack is in `space`.
+    pub fn check_stack(&self, space: AddressSpace) -> Result<()> {
+        let unknown =
+            self.triple().is_none() && self.layout().alloca_space() == AddressSpace::DEFAULT;
+        // NVPTX's back end itself moves the stack to the per-thread space, and takes it there too.
+        let per_thread = self.gpu == Some(Gpu::Nvptx) && self.sharing(space) == Sharing::Thread;
+        if unknown || per_thread || space == self.layout().alloca_space() {
+            Ok(())
+        } else {
+            Err(self.wrong_stack(space))
+        }
+    }
+
+    fn wrong_stack(&self, space: AddressSpace) -> pliron_ptr_syntax::Diagnostic {
+        let stack = self.show_space(self.layout().alloca_space());
+        error!("allocates in {}, but the stack of {self} is in {stack}", self.show_space(space))
+            .with_help("allocate there and cast the pointer, or use a global for memory that threads share")
+    }
+
+    /// Checks that a global in `space` can have an initial value.
+    pub fn check_initializer(&self, space: AddressSpace) -> Result<()> {
+        if self.sharing(space) != Sharing::Workgroup {
+            return Ok(());
+        }
+        Err(error!(
+            "has an initializer, but memory in {} starts undefined on {self}",
+            self.show_space(space)
+        )
+        .with_help(
+            "leave the global uninitialized, and store to it in the kernel before a barrier",
+        ))
+    }
+
+    /// Checks that a kernel can be given a pointer in `space`.
+    pub fn check_kernel_argument(&self, space: AddressSpace) -> Result<()> {
+        if self.sharing(space) != Sharing::Thread {
+            return Ok(());
+        }
+        Err(error!("points into {}, which is private to each thread on {self}, so no host can pass it to a kernel", self.show_space(space))
+            .with_help("use a pointer to global or constant memory, or pass the data by value"))
+    }
+}

@@ -1,0 +1,89 @@
+//! Synchronization scopes.
+
+use pliron_ptr_syntax::{Result, error};
+
+use super::Target;
+
+/// The threads that an atomic operation or fence orders memory among, from the fewest to all.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Scope {
+    /// `"thread"`
+    Thread,
+    /// `"subgroup"`
+    Subgroup,
+    /// `"workgroup"`
+    Workgroup,
+    /// `"cluster"`
+    Cluster,
+    /// `"device"`
+    Device,
+    /// `"system"`, which is also meant when no scope is named.
+    System,
+}
+
+/// Each scope with its portable name, then the vendors' words for it.
+const WORDS: [(Scope, &[&str]); 6] = [
+    (Scope::Thread, &["thread", "singlethread"]),
+    (Scope::Subgroup, &["subgroup", "wavefront", "warp"]),
+    (Scope::Workgroup, &["workgroup", "block", "cta"]),
+    (Scope::Cluster, &["cluster"]),
+    (Scope::Device, &["device", "agent", "gpu"]),
+    (Scope::System, &["system", "one-as", "sys"]),
+];
+
+impl Scope {
+    /// All of them.
+    pub fn all() -> impl Iterator<Item = Self> {
+        WORDS.iter().map(|row| row.0)
+    }
+
+    /// Its portable name.
+    pub fn name(self) -> &'static str {
+        WORDS[self as usize].1[0]
+    }
+
+    /// The scope with this portable name.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|scope| scope.name() == name)
+    }
+}
+
+impl Target {
+    /// The target's word for a scope; none means the system. Where the target lacks the scope, the
+    /// next wider one serves, which orders no less.
+    pub fn scope_word(&self, scope: Scope) -> Option<&'static str> {
+        match scope {
+            Scope::Thread if self.scopes.is_empty() => Some("singlethread"),
+            // Whoever gives the module a target later may know the name.
+            _ if self.triple().is_none() && scope != Scope::System => Some(scope.name()),
+            _ => {
+                self.scopes.iter().filter(|(known, _)| *known >= scope).min().map(|&(_, word)| word)
+            }
+        }
+    }
+
+    /// Checks that `name` is one of the target's own words for a scope.
+    pub fn check_scope(&self, name: &str) -> Result<()> {
+        let words = || self.scopes.iter().map(|&(_, word)| word);
+        if name.is_empty()
+            || self.scopes.is_empty()
+            || words().chain(self.other_scopes.iter().copied()).any(|word| word == name)
+        {
+            return Ok(());
+        }
+        let meant = WORDS
+            .iter()
+            .find(|(_, known)| known.contains(&name.trim_end_matches("-one-as")))
+            .map(|row| row.0);
+        let help = match meant.map(|scope| self.scope_word(scope)) {
+            Some(Some(word)) => format!("its word for that scope is \"{word}\""),
+            Some(None) => "leave `syncscope` out to mean the whole system".to_owned(),
+            None => format!(
+                "its scopes are {}",
+                words().map(|word| format!("\"{word}\"")).collect::<Vec<_>>().join(", ")
+            ),
+        };
+        Err(error!("has the sync scope {name:?}, which {self} does not know").with_help(help))
+    }
+}

@@ -1,0 +1,128 @@
+//! One row of a target's table.
+
+use crate::space::AddressSpace;
+
+/// What is behind a pointer in a space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Memory {
+    /// Memory that can be read and written.
+    Writable,
+    /// Memory that can only be read.
+    ReadOnly,
+    /// Memory that only atomic read-modify-write operations reach.
+    AtomicOnly,
+    /// Variables that are reached by name, never through a pointer that was passed around.
+    ByName,
+    /// Nothing that a load or store reaches: the pointer is a handle.
+    Handle,
+}
+
+/// Which atomic read-modify-write operations a space has.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Atomics {
+    /// All.
+    All,
+    /// All but compare-exchange.
+    NoCompareExchange,
+    /// None.
+    None,
+}
+
+/// Who sees a space's memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Sharing {
+    /// The whole program.
+    Program,
+    /// One workgroup or cluster. The memory is new at each launch, so it has no initial value.
+    Workgroup,
+    /// One thread.
+    Thread,
+}
+
+/// The null pointer of a space.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Null {
+    /// All bits are zero.
+    Zero,
+    /// All bits are one, and 0 is an address like any other.
+    AllOnes,
+    /// Whatever the generic null becomes when it is cast to the space.
+    FromGeneric,
+}
+
+/// What a target knows of one space. Its widths are in the target's layout.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SpaceInfo {
+    /// Its number.
+    pub number: AddressSpace,
+    /// Its name, which is one token, or empty.
+    pub name: &'static str,
+    /// What is behind its pointers.
+    pub memory: Memory,
+    /// Its atomics.
+    pub atomics: Atomics,
+    /// Who sees it.
+    pub sharing: Sharing,
+    /// Its null.
+    pub null: Null,
+    /// The spaces that hold all its addresses. Casts go both ways between it and these.
+    pub within: &'static [u32],
+    /// Further spaces that its pointers can be cast to, but not back from.
+    pub casts_to: &'static [u32],
+    /// OpenCL's number for it.
+    pub opencl: Option<u32>,
+    /// DWARF's address class for it.
+    pub dwarf: Option<u32>,
+    /// SPIR-V's storage class for it.
+    pub storage_class: Option<&'static str>,
+}
+
+macro_rules! setters {
+    ($($field:ident: $ty:ty => $value:expr;)+) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](#structfield.", stringify!($field), ").")]
+        #[must_use]
+        pub const fn $field(mut self, $field: $ty) -> Self {
+            self.$field = $value;
+            self
+        }
+    )+};
+}
+
+impl SpaceInfo {
+    /// Ordinary memory that overlaps no other space.
+    ///
+    /// # Panics
+    /// If `number` has more than 24 bits.
+    pub const fn new(number: u32, name: &'static str) -> Self {
+        Self {
+            number: AddressSpace::new(number).expect("a space has 24 bits"),
+            name,
+            memory: Memory::Writable,
+            atomics: Atomics::All,
+            sharing: Sharing::Program,
+            null: Null::Zero,
+            within: &[],
+            casts_to: &[],
+            opencl: None,
+            dwarf: None,
+            storage_class: None,
+        }
+    }
+
+    setters! {
+        memory: Memory => memory;
+        atomics: Atomics => atomics;
+        sharing: Sharing => sharing;
+        null: Null => null;
+        within: &'static [u32] => within;
+        casts_to: &'static [u32] => casts_to;
+        opencl: u32 => Some(opencl);
+        dwarf: u32 => Some(dwarf);
+        storage_class: &'static str => Some(storage_class);
+    }
+}

@@ -1,0 +1,123 @@
+//! Dominators by Semi-NCA, with no recursion and queries in constant time.
+
+use pliron::basic_block::BasicBlock;
+use pliron::context::{Context, Ptr};
+use pliron::linked_list::{ContainsLinkedList, LinkedList};
+use pliron::operation::Operation;
+use pliron::region::Region;
+use rustc_hash::FxHashMap;
+
+const UNREACHABLE: usize = usize::MAX;
+
+/// The blocks of a region, numbered in the preorder of a depth-first search from its entry.
+struct Search {
+    numbers: FxHashMap<Ptr<BasicBlock>, usize>,
+    parents: Vec<usize>,
+    /// Each edge as (to, from).
+    edges: Vec<(usize, usize)>,
+}
+
+impl Search {
+    fn of(ctx: &Context, region: Ptr<Region>) -> Self {
+        let numbers = region.iter(ctx).map(|block| (block, UNREACHABLE)).collect();
+        let mut search = Self { numbers, parents: Vec::new(), edges: Vec::new() };
+        let mut stack: Vec<_> =
+            region.deref(ctx).get_head().map(|entry| (entry, 0)).into_iter().collect();
+        while let Some((block, from)) = stack.pop() {
+            let Some(number) = search.numbers.get_mut(&block) else { continue };
+            if *number == UNREACHABLE {
+                *number = search.parents.len();
+                search.parents.push(from);
+                if let Some(last) = block.deref(ctx).get_tail() {
+                    stack.extend(last.deref(ctx).successors().map(|next| (next, *number)));
+                }
+            }
+            search.edges.push((*number, from));
+        }
+        search
+    }
+
+    /// The immediate dominator of each reachable block.
+    fn immediate_dominators(&mut self) -> Vec<usize> {
+        let count = self.parents.len();
+        let mut semi: Vec<_> = (0..count).collect();
+        // A forest of the blocks that are done, with the least `semi` on the way up from each.
+        let (mut ancestors, mut least) = (self.parents.clone(), semi.clone());
+        let mut path = Vec::new();
+        self.edges.sort_unstable();
+        for &(block, predecessor) in self.edges.iter().rev() {
+            let mut top = predecessor;
+            while top > block && ancestors[top] > block {
+                path.push(top);
+                top = ancestors[top];
+            }
+            while let Some(below) = path.pop() {
+                least[below] = least[below].min(least[top]);
+                ancestors[below] = ancestors[top];
+                top = below;
+            }
+            semi[block] =
+                semi[block].min(if predecessor > block { least[predecessor] } else { predecessor });
+            least[block] = semi[block];
+        }
+        let mut dominators = std::mem::take(&mut self.parents);
+        for block in 1..count {
+            while dominators[block] > semi[block] {
+                dominators[block] = dominators[dominators[block]];
+            }
+        }
+        dominators
+    }
+}
+
+pub(super) struct Dominators {
+    numbers: FxHashMap<Ptr<BasicBlock>, usize>,
+    /// For each block, the preorder numbers of its subtree in the dominator tree.
+    subtrees: Vec<std::ops::Range<usize>>,
+}
+
+impl Dominators {
+    pub(super) fn of(ctx: &Context, region: Ptr<Region>) -> Self {
+        let mut search = Search::of(ctx, region);
+        let dominators = search.immediate_dominators();
+        // A dominator has a lower number than all that it dominates, so two sweeps do.
+        let mut sizes = vec![1; dominators.len()];
+        for block in (1..dominators.len()).rev() {
+            sizes[dominators[block]] += sizes[block];
+        }
+        let (mut subtrees, mut next_free) = (Vec::with_capacity(sizes.len()), vec![1; sizes.len()]);
+        for (block, &size) in sizes.iter().enumerate() {
+            let start = if block == 0 { 0 } else { next_free[dominators[block]] };
+            next_free[dominators[block]] += size;
+            next_free[block] = start + 1;
+            subtrees.push(start..start + size);
+        }
+        Self { numbers: search.numbers, subtrees }
+    }
+
+    pub(super) fn is_reachable(&self, block: Ptr<BasicBlock>) -> bool {
+        self.numbers.get(&block) != Some(&UNREACHABLE)
+    }
+
+    /// Whether `a` dominates `b`; none if either is not in the region.
+    pub(super) fn dominates(&self, a: Ptr<BasicBlock>, b: Ptr<BasicBlock>) -> Option<bool> {
+        let (a, b) =
+            (self.subtrees.get(*self.numbers.get(&a)?), self.subtrees.get(*self.numbers.get(&b)?));
+        Some(a.zip(b).is_some_and(|(a, b)| a.contains(&b.start)))
+    }
+}
+
+/// Erases the blocks that never run from the regions of a verified op, such as a function.
+pub fn erase_unreachable_blocks(ctx: &mut Context, op: Ptr<Operation>) {
+    let regions: Vec<_> = op.deref(ctx).regions().collect();
+    for region in regions {
+        if region.deref(ctx).get_head().is_none_or(|entry| entry.deref(ctx).get_next().is_none()) {
+            continue;
+        }
+        let Search { numbers, .. } = Search::of(ctx, region);
+        let dead: Vec<_> = region.iter(ctx).filter(|block| numbers[block] == UNREACHABLE).collect();
+        // They may use each other, so all let go before any is erased.
+        dead.iter().for_each(|&block| BasicBlock::drop_all_uses(block, ctx));
+        dead.into_iter().for_each(|block| BasicBlock::erase(block, ctx));
+    }
+}

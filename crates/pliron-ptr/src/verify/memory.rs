@@ -1,0 +1,148 @@
+//! Asks the spaces and the target about one op.
+
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::print::{show, show_attr};
+use pliron_ptr_syntax::{Result, model};
+
+use crate::effects::{IntegerCast, MemoryAccess, SpaceCast, SymbolUser, Synchronizes, TargetRule};
+use crate::function::Function;
+use crate::memory_space;
+use crate::space::{AccessKind, AddressSpace, MemorySpace, Refusal, Usage};
+use crate::target::{Memory, Scope, Target};
+
+/// All the checks that a user may choose to have as warnings.
+pub(super) fn check(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
+    check_spaces(ctx, op, Some(target))?;
+    let rest = || {
+        if let Some(ordered) = model::of_op::<Synchronizes>(ctx, op)
+            && let Some(name) = (ordered.scope)(ctx, op)
+                .filter(|name| !ordered.is_portable || Scope::named(name).is_none())
+        {
+            target.check_scope(&name)?;
+        }
+        if let Some(TargetRule(rule)) = model::of_op(ctx, op) {
+            rule(ctx, op, target)?;
+        }
+        Function::of(ctx, op)
+            .map_or(Ok(()), |function| function.check_kernel_arguments(ctx, target))
+    };
+    rest().map_err(|problem| op.blame(ctx, problem))
+}
+
+/// Checks what `op` does with pointers against their spaces, and against the target if there is one.
+pub(crate) fn check_spaces(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    target: Option<&Target>,
+) -> Result<()> {
+    let question = Question { ctx, target };
+    let answer = || {
+        if let Some(model) = model::of_op::<MemoryAccess>(ctx, op) {
+            let usage = Usage::Access((model.access)(ctx, op));
+            question.ask(op.operand_type(ctx, model.pointer), &usage)?;
+            return question.ask_by_name(op, model.pointer, &usage);
+        }
+        if model::of_op::<SpaceCast>(ctx, op).is_some() {
+            let (from, to) = (op.operand_type(ctx, 0), op.result_type(ctx));
+            let Some((source, destination)) = memory_space(ctx, from).zip(memory_space(ctx, to))
+            else {
+                return Ok(());
+            };
+            question.ask(from, &Usage::CastTo(&*destination))?;
+            return question.ask(to, &Usage::CastFrom(&*source));
+        }
+        if model::of_op::<IntegerCast>(ctx, op).is_some() {
+            question.ask(op.operand_type(ctx, 0), &Usage::IntegerCast)?;
+            return question.ask(op.result_type(ctx), &Usage::IntegerCast);
+        }
+        Ok(())
+    };
+    answer().map_err(|problem| op.blame(ctx, problem))
+}
+
+struct Question<'a> {
+    ctx: &'a Context,
+    target: Option<&'a Target>,
+}
+
+impl Question<'_> {
+    fn ask(&self, pointer: TypeHandle, usage: &Usage<'_>) -> Result<()> {
+        let Some(space) = memory_space(self.ctx, pointer) else { return Ok(()) };
+        let answer = match self.target.filter(|target| target.triple().is_some()) {
+            Some(target) => space.check(self.ctx, target, usage),
+            None => space.permits(self.ctx, usage),
+        };
+        answer.map_err(|refusal| self.explain(refusal, &*space, usage))
+    }
+
+    /// In a space of named variables, only the address of one can be accessed.
+    fn ask_by_name(&self, op: Ptr<Operation>, pointer: usize, usage: &Usage<'_>) -> Result<()> {
+        let Some(target) = self
+            .target
+            .filter(|target| target.spaces.iter().any(|info| info.memory == Memory::ByName))
+        else {
+            return Ok(());
+        };
+        let Some(space) = memory_space(self.ctx, op.operand_type(self.ctx, pointer)) else {
+            return Ok(());
+        };
+        let by_name = space
+            .resolve(target)
+            .ok()
+            .and_then(|number| target.space(number))
+            .is_some_and(|info| info.memory == Memory::ByName);
+        let is_named = op
+            .operand(self.ctx, pointer)
+            .defining_op()
+            .is_some_and(|source| model::of_op::<SymbolUser>(self.ctx, source).is_some());
+        if by_name && !is_named {
+            Err(self.explain(Refusal::Handle, &*space, usage))
+        } else {
+            Ok(())
+        }
+    }
+
+    #[cold]
+    fn explain(
+        &self,
+        refusal: Refusal,
+        space: &dyn MemorySpace,
+        usage: &Usage<'_>,
+    ) -> pliron_ptr_syntax::Diagnostic {
+        let here = self.show(space);
+        let attempt = match usage {
+            Usage::Access(access) => {
+                let ty = show(self.ctx, access.ty);
+                match access.kind {
+                    AccessKind::Load => format!("load {ty} from {here}"),
+                    AccessKind::Store => format!("store {ty} to {here}"),
+                    AccessKind::Atomic(operation) => {
+                        format!("apply an atomic `{}` to {ty} in {here}", operation.name())
+                    }
+                    AccessKind::CompareExchange => {
+                        format!("apply an atomic compare-exchange to {ty} in {here}")
+                    }
+                }
+            }
+            Usage::CastTo(other) => format!("cast from {here} to {}", self.show(*other)),
+            Usage::CastFrom(other) => format!("cast from {} to {here}", self.show(*other)),
+            Usage::IntegerCast => format!("cast between an integer and {here}"),
+        };
+        let on = self
+            .target
+            .and_then(Target::triple)
+            .map(|triple| format!(" on {triple}"))
+            .unwrap_or_default();
+        refusal.explain(format_args!("cannot {attempt}{on}"))
+    }
+
+    fn show(&self, space: &dyn MemorySpace) -> String {
+        match (self.target, space.as_any().downcast_ref::<AddressSpace>()) {
+            (Some(target), Some(&number)) => target.show_space(number),
+            _ => show_attr(self.ctx, space),
+        }
+    }
+}

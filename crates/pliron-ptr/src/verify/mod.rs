@@ -1,0 +1,307 @@
+//! Checks a module: its structure, each op, and each use of a pointer against the target.
+//!
+//! This stands in for pliron's `verify_operation`, which is quadratic on long blocks and long
+//! chains of blocks, refuses valid unreachable code, and knows no target. An op with a
+//! [spec](pliron_ptr_syntax::spec) is checked against that, and any other by its own verifiers.
+
+mod dominance;
+mod memory;
+
+use pliron::basic_block::BasicBlock;
+use pliron::builtin::attributes::IdentifierAttr;
+use pliron::builtin::op_interfaces::{
+    IsTerminatorInterface, IsolatedFromAboveInterface, NoTerminatorInterface,
+};
+use pliron::builtin::ops::ModuleOp;
+use pliron::common_traits::Verify;
+use pliron::context::{Context, Ptr};
+use pliron::identifier::Identifier;
+use pliron::linked_list::{ContainsLinkedList, LinkedList};
+use pliron::op::Op;
+use pliron::operation::Operation;
+use pliron::region::Region;
+use pliron::r#type::{TypeHandle, Typed};
+use pliron::value::{DefiningEntity, Value};
+use pliron_ptr_syntax::builtin::UnregisteredOp;
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::spec::{self, OpSpec};
+use pliron_ptr_syntax::{Diagnostic, Result, ensure, error, model, symbol};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use dominance::Dominators;
+pub use dominance::erase_unreachable_blocks;
+pub(crate) use memory::check_spaces;
+
+use crate::effects::SymbolUser;
+use crate::function::Function;
+use crate::pass::Env;
+
+/// Checks `module` for the target of `env`.
+///
+/// Every function is checked, whatever is wrong with another. Within one, the first malformed op
+/// ends the check, but a use that a space or the target refuses does not.
+pub fn module(ctx: &Context, module: ModuleOp, env: &Env) -> Result<(), Vec<Diagnostic>> {
+    let mut verifier = Verifier {
+        ctx,
+        env,
+        errors: Vec::new(),
+        symbols: Symbols::default(),
+        frames: Vec::new(),
+        passed: FxHashSet::default(),
+        checked_types: FxHashSet::default(),
+    };
+    let op = module.get_operation();
+    match verifier.op(op) {
+        Ok(()) => verifier.module_body(op),
+        Err(error) => verifier.errors.push(error),
+    }
+    if verifier.errors.is_empty() { Ok(()) } else { Err(verifier.errors) }
+}
+
+/// Each symbol's op, and whether that passed its own checks.
+type Symbols = FxHashMap<Identifier, (Ptr<Operation>, bool)>;
+
+/// A region that the walk is inside.
+struct Frame {
+    region: Ptr<Region>,
+    block: Ptr<BasicBlock>,
+    /// None for a region of one block.
+    dominators: Option<Dominators>,
+    /// Whether a value must be defined before its use: not in a graph, nor in code that never runs.
+    is_ordered: bool,
+    is_isolated: bool,
+}
+
+struct Verifier<'a> {
+    ctx: &'a Context,
+    env: &'a Env,
+    errors: Vec<Diagnostic>,
+    symbols: Symbols,
+    frames: Vec<Frame>,
+    /// The ops with results that the walk has left behind, in the current function.
+    passed: FxHashSet<Ptr<Operation>>,
+    checked_types: FxHashSet<TypeHandle>,
+}
+
+impl Verifier<'_> {
+    fn module_body(&mut self, module: Ptr<Operation>) {
+        let ctx = self.ctx;
+        let block = module.entry(ctx, 0).expect("a verified module has a block");
+        let outer_symbols = std::mem::take(&mut self.symbols);
+        // A use of a symbol is checked against its definition, so the definitions go first.
+        let mut sound = Vec::new();
+        for op in block.iter(ctx) {
+            let checked = self.op(op);
+            if let Some(name) =
+                symbol::defined_by(ctx, op).filter(|name| !symbol::unescape(name).is_empty())
+                && let Some((first, _)) = self.symbols.insert(name.clone(), (op, checked.is_ok()))
+            {
+                let error = error!("the symbol {} is defined twice", symbol::show(&name));
+                self.errors.push(
+                    op.locate(ctx, error)
+                        .with_note(first.deref(ctx).loc(), "the first definition is here"),
+                );
+            }
+            match checked {
+                Ok(()) => sound.push(op),
+                Err(error) => self.errors.push(error),
+            }
+        }
+        self.frames.push(Frame {
+            region: module.deref(ctx).get_region(0),
+            block,
+            dominators: None,
+            is_ordered: false,
+            is_isolated: true,
+        });
+        let depth = self.frames.len();
+        for op in sound {
+            if depth == 1 {
+                self.passed = FxHashSet::default();
+            }
+            if let Err(error) = self.in_place(op) {
+                self.errors.push(error);
+                self.frames.truncate(depth);
+            }
+        }
+        self.frames.pop();
+        self.symbols = outer_symbols;
+    }
+
+    /// The checks that look at one op alone.
+    fn op(&mut self, op: Ptr<Operation>) -> Result<()> {
+        let ctx = self.ctx;
+        for ty in op.deref(ctx).result_types() {
+            self.ty(ty).map_err(|problem| op.locate(ctx, problem))?;
+        }
+        match OpSpec::of(ctx, op) {
+            Some(spec) => spec::verify(ctx, spec, op)?,
+            None => {
+                let foreign = Operation::get_op_dyn(op, ctx);
+                foreign
+                    .verify_interfaces(ctx)
+                    .and_then(|()| foreign.verify(ctx))
+                    .map_err(|problem| op.locate(ctx, problem.into()))?;
+            }
+        }
+        let function =
+            (op.deref(ctx).get_num_results() == 0).then(|| Function::of(ctx, op)).flatten();
+        function
+            .map_or(Ok(()), |function| function.check(ctx, &self.env.target))
+            .map_err(|problem| op.blame(ctx, problem))
+    }
+
+    fn ty(&mut self, ty: TypeHandle) -> Result<()> {
+        if !self.checked_types.contains(&ty) {
+            ty.verify(self.ctx)?;
+            self.checked_types.insert(ty);
+        }
+        Ok(())
+    }
+
+    /// The checks of a sound op against what is around it and in it.
+    fn in_place(&mut self, op: Ptr<Operation>) -> Result<()> {
+        let ctx = self.ctx;
+        self.links(op).map_err(|problem| op.blame(ctx, problem))?;
+        if let Err(refused) = memory::check(ctx, op, &self.env.target) {
+            match self.env.trust_spaces {
+                true => self.env.warn(refused),
+                false => self.errors.push(refused),
+            }
+        }
+        if Operation::is_op::<ModuleOp>(op, ctx) {
+            self.module_body(op);
+            return Ok(());
+        }
+        op.deref(ctx).regions().try_for_each(|region| self.region(op, region))
+    }
+
+    /// The values, blocks and symbol that an op refers to.
+    fn links(&self, op: Ptr<Operation>) -> Result<()> {
+        let (ctx, operation) = (self.ctx, op.deref(self.ctx));
+        for (position, value) in operation.operands().enumerate() {
+            self.reaches(value).map_err(|problem| {
+                problem
+                    .about(format_args!("operand #{position}"))
+                    .with_note(&value.loc(ctx), "it is defined here")
+            })?;
+        }
+        for block in operation.successors() {
+            let region = self.frames.last().map(|frame| frame.region);
+            ensure!(
+                block.deref(ctx).get_parent_region() == region,
+                "branches to a block of another region"
+            );
+            ensure!(
+                block.deref(ctx).get_prev().is_some(),
+                "branches to the entry block, which can have no predecessors"
+            );
+        }
+        let Some(user) = model::of_op::<SymbolUser>(ctx, op) else { return Ok(()) };
+        let checked = user.symbol.with(ctx, op, |name| {
+            let Some(name) = name.downcast_ref::<IdentifierAttr>().map(AsRef::as_ref) else {
+                return Ok(());
+            };
+            let &(definition, is_sound) = self
+                .symbols
+                .get(name)
+                .ok_or_else(|| error!("refers to {}, which is not defined", symbol::show(name)))?;
+            let checked =
+                if is_sound { (user.check)(ctx, op, definition, &self.env.target) } else { Ok(()) };
+            checked.map_err(|problem| {
+                problem.with_note(
+                    definition.deref(ctx).loc(),
+                    format!("{} is defined here", symbol::show(name)),
+                )
+            })
+        });
+        checked.unwrap_or(Ok(()))
+    }
+
+    /// Checks that `value` can be used where the walk is.
+    fn reaches(&self, value: Value) -> Result<()> {
+        let block = value.get_parent_block(self.ctx);
+        for frame in self.frames.iter().rev() {
+            let dominates = if block == Some(frame.block) {
+                Some(
+                    matches!(value.defining_entity(), DefiningEntity::Block(_))
+                        || value.defining_op().is_some_and(|op| self.passed.contains(&op)),
+                )
+            } else {
+                frame
+                    .dominators
+                    .as_ref()
+                    .zip(block)
+                    .and_then(|(tree, block)| tree.dominates(block, frame.block))
+            };
+            if let Some(dominates) = dominates {
+                ensure!(dominates || !frame.is_ordered, "does not dominate this use");
+                return Ok(());
+            }
+            if frame.is_isolated {
+                break;
+            }
+        }
+        Err(error!("is defined in a region that cannot be seen from here"))
+    }
+
+    fn region(&mut self, owner: Ptr<Operation>, region: Ptr<Region>) -> Result<()> {
+        let ctx = self.ctx;
+        let Some(entry) = region.deref(ctx).get_head() else { return Ok(()) };
+        let has_one_block = entry.deref(ctx).get_next().is_none();
+        let is_unknown = has_one_block && Operation::is_op::<UnregisteredOp>(owner, ctx);
+        let needs_terminator =
+            !is_unknown && !ir::implements::<dyn NoTerminatorInterface>(ctx, owner);
+        let is_graph = is_unknown || !region.deref(ctx).has_ssa_dominance(ctx);
+        let dominators = (!has_one_block).then(|| Dominators::of(ctx, region));
+        self.frames.push(Frame {
+            region,
+            block: entry,
+            dominators,
+            is_ordered: true,
+            is_isolated: ir::implements::<dyn IsolatedFromAboveInterface>(ctx, owner),
+        });
+        for block in region.iter(ctx) {
+            let frame = self.frames.last_mut().expect("it was pushed above");
+            frame.block = block;
+            frame.is_ordered =
+                !is_graph && frame.dominators.as_ref().is_none_or(|tree| tree.is_reachable(block));
+            self.block(block, needs_terminator)
+                .map_err(|problem| owner.locate(ctx, problem.at(block.deref(ctx).loc())))?;
+        }
+        self.frames.pop();
+        Ok(())
+    }
+
+    fn block(&mut self, block: Ptr<BasicBlock>, needs_terminator: bool) -> Result<()> {
+        let ctx = self.ctx;
+        block.deref(ctx).arguments().try_for_each(|argument| self.ty(argument.get_type(ctx)))?;
+        let last = block.deref(ctx).get_tail();
+        ensure!(
+            last.is_some() || !needs_terminator,
+            "this block is empty, but must end in a terminator"
+        );
+        for op in block.iter(ctx) {
+            self.op(op)?;
+            let has_results = op.deref(ctx).get_num_results() > 0;
+            let terminates = op.deref(ctx).get_num_successors() > 0
+                || (!has_results || Some(op) == last)
+                    && ir::implements::<dyn IsTerminatorInterface>(ctx, op);
+            if terminates && Some(op) != last {
+                return Err(op.blame(ctx, error!("must be the last op of its block")));
+            }
+            if !terminates
+                && Some(op) == last
+                && needs_terminator
+                && !Operation::is_op::<UnregisteredOp>(op, ctx)
+            {
+                return Err(op.blame(ctx, error!("ends its block, but is no terminator")));
+            }
+            self.in_place(op)?;
+            if has_results {
+                self.passed.insert(op);
+            }
+        }
+        Ok(())
+    }
+}
