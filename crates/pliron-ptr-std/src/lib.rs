@@ -1,1 +1,13 @@
-//! The parts of MLIR's func, arith, cf, scf, memref and gpu dialects that kernels need
+//! The parts of MLIR's `func`, `arith`, `index`, `cf`, `scf`, `memref` and `gpu` dialects that
+//! kernels need around pointers.
+//!
+//! The MLIR names are MLIR's. The pliron ids start with `ptr_`, so that these ops can share a
+//! program with other crates' `arith` or `memref`. An op with no constructor of its own is built
+//! with [`OpBuilder`](pliron_ptr_syntax::spec::OpBuilder).
+
+pub mod arith;
+pub mod cf;
+pub mod func;
+pub mod gpu;
+pub mod memref;
+pub mod scf;

@@ -54,11 +54,7 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<()> {
     let mut rows = Vec::new();
     for (&shape, mlir) in shapes.iter().zip(&mlir_routes) {
         eprintln!("{shape}: ptr-opt and MLIR");
-        let repeats = if shape == Shape::Small {
-            SMALL_REPEATS
-        } else {
-            1
-        };
+        let repeats = if shape == Shape::Small { SMALL_REPEATS } else { 1 };
         let (ours, mlir) = (Job::new(&ours, shape, size)?, Job::new(mlir, shape, size)?);
         // Untimed, so that neither tool pays for loading its libraries from disk.
         ours.run()?;
@@ -79,26 +75,16 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<()> {
         eprintln!("{shape}: ptr-opt at {size} and {larger} operations");
         // The base is measured again, so that both sizes meet the same load on the machine.
         let base = Job::new(&ours, shape, size)?;
-        rows.push(compare(
-            shape,
-            &Job::new(&ours, shape, larger)?,
-            &base,
-            runs,
-        )?);
+        rows.push(compare(shape, &Job::new(&ours, shape, larger)?, &base, runs)?);
     }
     Ok(report::growth(out, &rows, size, larger)?)
 }
 
 /// Runs two jobs in turn, so that a change in load or clock speed falls on both alike.
 fn compare(shape: Shape, subject: &Job, baseline: &Job, runs: u32) -> Result<Row> {
-    let (subject, baseline): (Vec<_>, Vec<_>) = (0..runs)
-        .map(|_| Ok((subject.run()?, baseline.run()?)))
-        .collect::<Result<_>>()?;
-    Ok(Row {
-        shape,
-        subject: Cost::median(&subject),
-        baseline: Cost::median(&baseline),
-    })
+    let (subject, baseline): (Vec<_>, Vec<_>) =
+        (0..runs).map(|_| Ok((subject.run()?, baseline.run()?))).collect::<Result<_>>()?;
+    Ok(Row { shape, subject: Cost::median(&subject), baseline: Cost::median(&baseline) })
 }
 
 /// A route and a module for it, which stays on disk as long as the job lives.
@@ -118,13 +104,7 @@ impl<'a> Job<'a> {
         File::create(&input)
             .and_then(|file| shape.write(size, file))
             .with_context(|| format!("cannot write {}", input.display()))?;
-        Ok(Job {
-            route,
-            shape,
-            size,
-            input,
-            dir,
-        })
+        Ok(Job { route, shape, size, input, dir })
     }
 
     /// Runs once. An error says how to get the input back, since the file will be gone.

@@ -65,11 +65,7 @@ pub(crate) fn pipeline(stages: Vec<Command>) -> Result<Cost> {
         let is_last = index + 1 == count;
         command
             .stdin(upstream.take().map_or_else(Stdio::null, Stdio::from))
-            .stdout(if is_last {
-                Stdio::null()
-            } else {
-                Stdio::piped()
-            })
+            .stdout(if is_last { Stdio::null() } else { Stdio::piped() })
             .stderr(stderr.try_clone()?);
         match command.spawn() {
             Ok(mut child) => {
@@ -85,9 +81,7 @@ pub(crate) fn pipeline(stages: Vec<Command>) -> Result<Cost> {
 
     let mut cost = Cost::default();
     for (name, child) in children {
-        let used = child
-            .wait4()
-            .with_context(|| format!("cannot wait for {name}"))?;
+        let used = child.wait4().with_context(|| format!("cannot wait for {name}"))?;
         // Either end of a pipe can bring down the other, so name every stage that failed.
         if !used.status.success() {
             failures.push(format!("{name} failed ({})", used.status));
@@ -97,12 +91,7 @@ pub(crate) fn pipeline(stages: Vec<Command>) -> Result<Cost> {
     }
     cost.wall = start.elapsed();
 
-    ensure!(
-        failures.is_empty(),
-        "{}{}",
-        failures.join("; "),
-        first_lines(stderr)?
-    );
+    ensure!(failures.is_empty(), "{}{}", failures.join("; "), first_lines(stderr)?);
     Ok(cost)
 }
 
@@ -110,9 +99,7 @@ pub(crate) fn pipeline(stages: Vec<Command>) -> Result<Cost> {
 fn first_lines(mut file: File) -> Result<String> {
     file.rewind()?;
     let lines = BufReader::new(file).split(b'\n').take(STDERR_LINES);
-    lines
-        .map(|line| Ok(format!("\n  {}", String::from_utf8_lossy(&line?))))
-        .collect()
+    lines.map(|line| Ok(format!("\n  {}", String::from_utf8_lossy(&line?)))).collect()
 }
 
 #[cfg(test)]
@@ -120,11 +107,7 @@ mod tests {
     use super::*;
 
     fn cost(wall: u64, cpu: u64, peak_bytes: u64) -> Cost {
-        Cost {
-            wall: Duration::from_secs(wall),
-            cpu: Duration::from_secs(cpu),
-            peak_bytes,
-        }
+        Cost { wall: Duration::from_secs(wall), cpu: Duration::from_secs(cpu), peak_bytes }
     }
 
     #[cfg(unix)]

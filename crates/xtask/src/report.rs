@@ -55,10 +55,9 @@ pub(crate) fn comparison(out: &mut impl Write, rows: &[Row], small_runs: u32) ->
                 "For `kernels`, MLIR is mlir-opt piped into mlir-translate: \
                  CPU time is their sum, and peak memory is the larger of the two."
             )?,
-            Shape::Small => writeln!(
-                out,
-                "`small` is `flat` at about 100 operations; median of {small_runs}."
-            )?,
+            Shape::Small => {
+                writeln!(out, "`small` is `flat` at about 100 operations; median of {small_runs}.")?
+            }
             _ => {}
         }
     }
@@ -120,11 +119,8 @@ mod tests {
             cpu: Duration::from_millis(cpu),
             peak_bytes: mebibytes << 20,
         };
-        let rows = [Row {
-            shape: Shape::OneBlock,
-            subject: cost(10, 60, 0),
-            baseline: cost(40, 30, 8),
-        }];
+        let rows =
+            [Row { shape: Shape::OneBlock, subject: cost(10, 60, 0), baseline: cost(40, 30, 8) }];
         let mut out = Vec::new();
         comparison(&mut out, &rows, 1).unwrap();
         growth(&mut out, &rows, 100, 1000).unwrap();

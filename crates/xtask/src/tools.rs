@@ -14,10 +14,7 @@ pub(crate) enum Route {
     /// `ptr-opt`, at this path.
     PtrOpt(PathBuf),
     /// `mlir-translate`, after `mlir-opt` if the input needs lowering first.
-    Mlir {
-        opt: Option<PathBuf>,
-        translate: PathBuf,
-    },
+    Mlir { opt: Option<PathBuf>, translate: PathBuf },
 }
 
 impl Route {
@@ -123,11 +120,7 @@ fn executable_in(messages: &str) -> Option<PathBuf> {
 fn stdout_of(command: &mut Command) -> Result<String> {
     let output = command.stderr(Stdio::inherit()).output();
     let output = output.with_context(|| format!("cannot run {command:?}"))?;
-    ensure!(
-        output.status.success(),
-        "{command:?} failed ({})",
-        output.status
-    );
+    ensure!(output.status.success(), "{command:?} failed ({})", output.status);
     Ok(String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
@@ -140,9 +133,6 @@ mod tests {
         let library = r#"{"target":{"name":"ptr_opt"},"executable":null}"#;
         let binary = r#"{"target":{"name":"ptr-opt"},"executable":"release/ptr-opt"}"#;
         assert_eq!(executable_in(library), None);
-        assert_eq!(
-            executable_in(&format!("{library}\n{binary}")),
-            Some("release/ptr-opt".into())
-        );
+        assert_eq!(executable_in(&format!("{library}\n{binary}")), Some("release/ptr-opt".into()));
     }
 }

@@ -117,10 +117,7 @@ fn flat(out: &mut impl Write, size: u32, rng: &mut Rng) -> io::Result<()> {
 
 /// Writes a straight-line function of about `size` operations.
 fn copy_function(out: &mut impl Write, name: &str, size: u32, rng: &mut Rng) -> io::Result<()> {
-    writeln!(
-        out,
-        "llvm.func @{name}(%src: {GLOBAL}, %tile: {SHARED}, %i: i64, %a: f32) {{"
-    )?;
+    writeln!(out, "llvm.func @{name}(%src: {GLOBAL}, %tile: {SHARED}, %i: i64, %a: f32) {{")?;
     for j in 0..size / STEP_SIZE {
         copy_step(out, j, rng)?;
     }

@@ -1,0 +1,282 @@
+//! Functions and calls.
+
+use pliron::basic_block::BasicBlock;
+use pliron::builtin::attributes::{IdentifierAttr, StringAttr, TypeAttr};
+use pliron::builtin::op_interfaces::{
+    ATTR_KEY_SYM_NAME, IsTerminatorInterface, IsolatedFromAboveInterface, SymbolOpInterface,
+};
+use pliron::builtin::type_interfaces::FunctionTypeInterface;
+use pliron::builtin::types::FunctionType;
+use pliron::context::{Context, Ptr};
+use pliron::identifier::Identifier;
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use pliron::value::Value;
+use pliron_ptr::Rewriter;
+use pliron_ptr::effects::SymbolUser;
+use pliron_ptr::fat::{self, Expansion};
+use pliron_ptr::function::{self, ARG_ATTRS, Function, FunctionLike, Parameter, RES_ATTRS};
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::parse::Parser;
+use pliron_ptr_syntax::print::{Printer, show};
+use pliron_ptr_syntax::spec::rule::{self, Rule};
+use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, codec};
+use pliron_ptr_syntax::{Result, attach, bail, define_ops, ensure, error, key};
+
+/// The name that a function or global defines.
+pub const NAME: Prop =
+    Prop::field("sym_name", &ATTR_KEY_SYM_NAME, &codec::SymbolName { optional: false }).required();
+/// Whether a symbol is `"public"`, which is the default, `"private"` or `"nested"`.
+pub const VISIBILITY: Prop = Prop::named(
+    "sym_visibility",
+    &codec::Plain(|attr| {
+        attr.downcast_ref::<StringAttr>().is_some_and(|word| VISIBILITIES.contains(&word.as_str()))
+    }),
+);
+
+const VISIBILITIES: [&str; 3] = ["public", "private", "nested"];
+const TYPE: Prop = Prop::field("function_type", key!("ptr_function_type"), &codec::TYPE).required();
+const CALLEE: Prop = Prop::field("callee", key!("ptr_symbol"), &codec::SYMBOL).required();
+const VALUE: Prop = Prop::field("value", key!("ptr_symbol"), &codec::SYMBOL).required();
+const FUNCTION: Rule = Rule::new("a function", ir::is::<FunctionType>);
+const OPERANDS: Operand = Operand::many("operands", rule::ANY);
+
+type Signature = (Vec<TypeHandle>, Vec<TypeHandle>);
+
+define_ops! {
+    /// `func.func @f(%x: i32 {llvm.noundef}) -> i32 { ... }`, or a declaration without the body.
+    FuncOp = "ptr_func.func" as "func.func" [SymbolOpInterface, IsolatedFromAboveInterface] => |spec| spec
+        .props(&[NAME, TYPE, VISIBILITY, ARG_ATTRS, RES_ATTRS])
+        .regions(1)
+        .default_dialect("func")
+        .custom(parse_func, print_func)
+        .verifier(|ctx, op| {
+            ensure!(FUNCTION.allows(ctx, FuncOp { op }.ty(ctx)), "must have a function type");
+            ensure!(op.entry(ctx, 0).is_some() || !is_public(ctx, op), "has no body, so it must be `private`");
+            Ok(())
+        });
+
+    /// `return %x : i32`
+    ReturnOp = "ptr_func.return" as "func.return" [IsTerminatorInterface] => |spec| spec
+        .operands(&[OPERANDS])
+        .format("attr-dict {$operands : type($operands)}?")
+        .verifier(|ctx, op| {
+            let parent = op.deref(ctx).get_parent_op(ctx).filter(|&parent| Operation::is_op::<FuncOp>(parent, ctx));
+            let function = parent.and_then(|parent| Function::of(ctx, parent)).ok_or_else(|| error!("must be in a `func.func`"))?;
+            function.check_return(ctx, &op.operands(ctx))
+        });
+
+    /// `%y = call @f(%x) : (i32) -> i32`
+    CallOp = "ptr_func.call" as "func.call" => |spec| spec
+        .operands(&[OPERANDS])
+        .results(&[OpResult::many("results")])
+        .props(&[CALLEE, ARG_ATTRS, RES_ATTRS])
+        .format("$callee($operands) attr-dict : signature($operands)")
+        .verifier(|ctx, op| check_call_facts(ctx, op, 0));
+
+    /// `%f = constant @f : (i32) -> i32`
+    ConstantOp = "ptr_func.constant" as "func.constant" => |spec| spec
+        .results(&[OpResult::one("result", FUNCTION)])
+        .props(&[VALUE])
+        .format("attr-dict $value : type($result)");
+
+    /// `%y = call_indirect %f(%x) : (i32) -> i32`
+    CallIndirectOp = "ptr_func.call_indirect" as "func.call_indirect" => |spec| spec
+        .operands(&[Operand::one("callee", FUNCTION), OPERANDS])
+        .results(&[OpResult::many("results")])
+        .props(&[ARG_ATTRS, RES_ATTRS])
+        .format("$callee($operands) attr-dict : type($callee)")
+        .after_parse(|ctx, op| {
+            if let (Some(&callee), []) = (op.operand_types(ctx).first(), op.result_types()) {
+                op.results(&signature(ctx, callee).1);
+            }
+            Ok(())
+        })
+        .verifier(|ctx, op| {
+            agree(ctx, signature(ctx, op.operand_type(ctx, 0)), call_signature(ctx, op, 1))?;
+            check_call_facts(ctx, op, 1)
+        });
+}
+
+attach! {
+    FuncOp => FunctionLike {
+        signature: |ctx, op| signature(ctx, FuncOp { op }.ty(ctx)),
+        set_inputs: |ctx, op, inputs| TYPE.set(ctx, op, TypeAttr::new(FunctionType::get(ctx, inputs, signature(ctx, FuncOp { op }.ty(ctx)).1).into())),
+        convention: |_, _| None,
+    },
+    CallOp => SymbolUser {
+        symbol: CALLEE,
+        check: |ctx, op, callee, target| {
+            let (stated, actual) = (call_signature(ctx, op, 0), defined_signature(ctx, callee)?);
+            if stated != actual {
+                return Err(mismatch(ctx, stated, actual));
+            }
+            Function::of(ctx, callee).map_or(Ok(()), |callee| callee.check_callable(ctx, target))
+        },
+    },
+    ConstantOp => SymbolUser { symbol: VALUE, check: |ctx, op, callee, _| agree(ctx, signature(ctx, op.result_type(ctx)), defined_signature(ctx, callee)?) },
+    CallOp => Expansion(|rewriter| split_arguments(rewriter, 0)),
+    CallIndirectOp => Expansion(|rewriter| split_arguments(rewriter, 1)),
+}
+
+/// Whether a symbol's [`VISIBILITY`] is public.
+pub fn is_public(ctx: &Context, op: Ptr<Operation>) -> bool {
+    VISIBILITY.get::<StringAttr>(ctx, op).is_none_or(|word| word.as_str() == "public")
+}
+
+fn parse_func(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
+    let visibility = VISIBILITIES.into_iter().find(|word| p.eat_keyword(word));
+    op.set_some(p.ctx, &VISIBILITY, visibility.map(StringAttr::from));
+    NAME.parse(p, op)?;
+    let signature = p.signature()?;
+    ensure!(!signature.is_variadic, "a `func.func` cannot be variadic");
+    op.set(
+        p.ctx,
+        &TYPE,
+        TypeAttr::new(
+            FunctionType::get(p.ctx, signature.inputs.clone(), signature.results.clone()).into(),
+        ),
+    );
+    Function::parse_body(p, op, signature)
+}
+
+fn print_func(p: &mut Printer<'_>, op: Ptr<Operation>) {
+    if let Some(visibility) = VISIBILITY.get::<StringAttr>(p.ctx, op) {
+        p.text(" ").text(visibility.as_str());
+    }
+    let function = Function::of(p.ctx, op).expect("the model is attached above");
+    function.print(p.prop(" ", &NAME, op), false, &[&NAME, &TYPE, &VISIBILITY]);
+}
+
+fn signature(ctx: &Context, ty: TypeHandle) -> Signature {
+    ir::downcast::<FunctionType>(ctx, ty)
+        .map(|ty| (ty.arg_types(), ty.res_types()))
+        .unwrap_or_default()
+}
+
+/// The types of a call's arguments, which follow `skipped` other operands, and of its results.
+fn call_signature(ctx: &Context, op: Ptr<Operation>, skipped: usize) -> Signature {
+    (ir::types_of(ctx, &op.operands(ctx)[skipped..]), ir::types_of(ctx, &op.results(ctx)))
+}
+
+fn defined_signature(ctx: &Context, op: Ptr<Operation>) -> Result<Signature> {
+    let Some(function) = Operation::get_op::<FuncOp>(op, ctx) else {
+        bail!("must refer to a `func.func`")
+    };
+    Ok(signature(ctx, function.ty(ctx)))
+}
+
+fn mismatch(ctx: &Context, stated: Signature, actual: Signature) -> pliron_ptr_syntax::Diagnostic {
+    let [stated, actual] = [stated, actual]
+        .map(|(inputs, results)| show(ctx, FunctionType::get(ctx, inputs, results).into()));
+    error!("has the type {stated}, which does not match {actual}")
+}
+
+/// The type of a function value stays as it is when fat pointers are split, so it may be compared
+/// with a split signature.
+fn agree(ctx: &Context, value: Signature, other: Signature) -> Result<()> {
+    let split = || {
+        Parameter::split(ctx, &value.0, Vec::new()).is_ok_and(|split| {
+            split.iter().map(|parameter| parameter.ty).eq(other.0.iter().copied())
+        })
+    };
+    if value.1 == other.1 && (value.0 == other.0 || split()) {
+        Ok(())
+    } else {
+        Err(mismatch(ctx, value, other))
+    }
+}
+
+fn check_call_facts(ctx: &Context, op: Ptr<Operation>, skipped: usize) -> Result<()> {
+    let (inputs, results) = call_signature(ctx, op, skipped);
+    function::check_facts(ctx, op, &inputs, &results)
+}
+
+fn split_arguments(rewriter: &mut Rewriter<'_>, skipped: usize) -> Result<()> {
+    let op = rewriter.op;
+    let (types, _) = call_signature(rewriter.ctx, op, skipped);
+    if !types.iter().any(|&ty| fat::is_fat(rewriter.ctx, ty)) {
+        return Ok(());
+    }
+    let parameters =
+        Parameter::split(rewriter.ctx, &types, function::argument_facts(rewriter.ctx, op))?;
+    function::set_argument_facts(
+        rewriter.ctx,
+        op,
+        parameters.into_iter().map(|parameter| parameter.facts),
+    );
+    let arguments = op.operands(rewriter.ctx);
+    types.iter().for_each(|_| _ = Operation::pop_operand(op, rewriter.ctx));
+    for &argument in &arguments[skipped..] {
+        for part in fat::parts(rewriter, argument)? {
+            Operation::push_operand(op, rewriter.ctx, part);
+        }
+    }
+    Ok(())
+}
+
+impl FuncOp {
+    /// A private declaration. [`define`](Self::define) gives it a body.
+    pub fn new(
+        ctx: &mut Context,
+        name: Identifier,
+        inputs: Vec<TypeHandle>,
+        results: Vec<TypeHandle>,
+    ) -> Self {
+        let ty = TypeAttr::new(FunctionType::get(ctx, inputs, results).into());
+        OpBuilder::new::<Self>()
+            .set(ctx, &NAME, IdentifierAttr::new(name))
+            .set(ctx, &TYPE, ty)
+            .set(ctx, &VISIBILITY, StringAttr::from("private"))
+            .build_as(ctx)
+    }
+
+    /// Makes a declaration a public definition, and gives its empty entry block.
+    pub fn define(self, ctx: &mut Context) -> Ptr<BasicBlock> {
+        let entry = BasicBlock::new(ctx, None, signature(ctx, self.ty(ctx)).0);
+        let region = self.op.deref(ctx).get_region(0);
+        entry.insert_at_back(region, ctx);
+        VISIBILITY.clear(ctx, self.op);
+        entry
+    }
+
+    /// Its function type.
+    pub fn ty(self, ctx: &Context) -> TypeHandle {
+        TYPE.get::<TypeAttr>(ctx, self.op).expect("a verified function has its type").into()
+    }
+}
+
+impl ReturnOp {
+    /// Returns `values`.
+    pub fn new(ctx: &mut Context, values: &[Value]) -> Self {
+        OpBuilder::new::<Self>().group(values).build_as(ctx)
+    }
+}
+
+impl CallOp {
+    /// Calls `callee`, which gives `results`.
+    pub fn new(
+        ctx: &mut Context,
+        callee: Identifier,
+        arguments: &[Value],
+        results: &[TypeHandle],
+    ) -> Self {
+        OpBuilder::new::<Self>()
+            .group(arguments)
+            .results(results)
+            .set(ctx, &CALLEE, IdentifierAttr::new(callee))
+            .build_as(ctx)
+    }
+
+    /// The function that it calls.
+    pub fn callee(self, ctx: &Context) -> Identifier {
+        CALLEE.get::<IdentifierAttr>(ctx, self.op).expect("a verified call has its callee").into()
+    }
+}
+
+impl ConstantOp {
+    /// The function that it stands for.
+    pub fn function(self, ctx: &Context) -> Identifier {
+        VALUE.get::<IdentifierAttr>(ctx, self.op).expect("a verified constant has its value").into()
+    }
+}

@@ -1,0 +1,82 @@
+//! Where a thread is in its launch, and the barrier.
+
+use pliron::builtin::attributes::UnitAttr;
+use pliron::context::{Context, Ptr};
+use pliron::derive::pliron_attr;
+use pliron::op::Op;
+use pliron::operation::Operation;
+use pliron_ptr_syntax::builtin::{IndexAttr, index_type};
+use pliron_ptr_syntax::spec::codec::{Choice, Generic, Number};
+use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Prop};
+use pliron_ptr_syntax::{define_ops, ir, key, verbatim_attrs};
+
+/// One of the three dimensions of a launch.
+#[pliron_attr(name = "ptr_gpu.dimension", format, verifier = "succ")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Dimension {
+    /// The first.
+    X,
+    /// The second.
+    Y,
+    /// The third.
+    Z,
+}
+
+const DIMENSIONS: Choice<Dimension> = Choice::new(
+    Generic::Spaced("gpu.dim"),
+    &[("x", 0, Dimension::X), ("y", 1, Dimension::Y), ("z", 2, Dimension::Z)],
+);
+const DIMENSION: Prop = Prop::field("dimension", key!("ptr_dimension"), &DIMENSIONS).required();
+const BOUND: Number<IndexAttr> = Number::new(
+    "a bound",
+    Generic::Index,
+    |bound| bound.try_into().ok().map(IndexAttr),
+    |bound| bound.0.cast_unsigned(),
+);
+/// A hint: the result is below this, or at most this if it is a size.
+pub const UPPER_BOUND: Prop = Prop::named("upper_bound", &BOUND);
+
+verbatim_attrs!("gpu");
+
+impl Dimension {
+    /// That of one of this dialect's index ops.
+    pub fn of(ctx: &Context, op: Ptr<Operation>) -> Option<Self> {
+        DIMENSION.get(ctx, op)
+    }
+
+    /// `x`, `y` or `z`.
+    pub fn name(self) -> &'static str {
+        DIMENSIONS.word(&self).expect("every dimension has a word")
+    }
+}
+
+const fn index(spec: OpSpec) -> OpSpec {
+    spec.results(&[OpResult::inferred("result", |ctx, _| Ok(index_type(ctx)))])
+        .props(&[DIMENSION, UPPER_BOUND])
+        .format("$dimension {upper_bound $upper_bound}? attr-dict")
+}
+
+define_ops! {
+    /// `%i = gpu.thread_id x`: the thread's place in its workgroup.
+    ThreadIdOp = "ptr_gpu.thread_id" as "gpu.thread_id" => |spec| index(spec);
+    /// `%i = gpu.block_id x`: the workgroup's place in the grid.
+    BlockIdOp = "ptr_gpu.block_id" as "gpu.block_id" => |spec| index(spec);
+    /// `%n = gpu.block_dim x`: the number of threads in a workgroup.
+    BlockDimOp = "ptr_gpu.block_dim" as "gpu.block_dim" => |spec| index(spec);
+    /// `%n = gpu.grid_dim x`: the number of workgroups.
+    GridDimOp = "ptr_gpu.grid_dim" as "gpu.grid_dim" => |spec| index(spec);
+    /// `%i = gpu.global_id x`: the thread's place in the grid.
+    GlobalIdOp = "ptr_gpu.global_id" as "gpu.global_id" => |spec| index(spec);
+    /// `gpu.barrier`: waits for the workgroup, whose earlier accesses are then seen by all of it.
+    BarrierOp = "ptr_gpu.barrier" as "gpu.barrier" => |spec| spec.format("attr-dict");
+}
+
+/// The index op `T` of this dialect for one dimension.
+pub fn query<T: Op>(ctx: &mut Context, dimension: Dimension) -> T {
+    OpBuilder::new::<T>().set(ctx, &DIMENSION, dimension).build_as(ctx)
+}
+
+/// Makes a function a kernel.
+pub fn mark_kernel(ctx: &Context, function: Ptr<Operation>) {
+    ir::edit_attributes(ctx, function, |all| all.insert("gpu.kernel", UnitAttr));
+}

@@ -1,0 +1,121 @@
+//! Allocating a memref, and reading and writing it.
+
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use pliron::value::Value;
+use pliron_ptr::dialect::{self, Ordering};
+use pliron_ptr::effects::{MemoryAccess, TargetRule};
+use pliron_ptr::fat;
+use pliron_ptr::space::{Access, AccessKind};
+use pliron_ptr_syntax::builtin::{DYNAMIC, index_type};
+use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::spec::rule::{self, INDEX};
+use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, codec, operand_group};
+use pliron_ptr_syntax::{Result, attach, define_ops, ensure, key};
+
+use super::ALIGNMENT;
+use super::types::{MEMREF, RANKED, memref};
+
+pub(super) const NONTEMPORAL: Prop =
+    Prop::field("nontemporal", key!("ptr_nontemporal"), &codec::BOOL);
+const INDICES: Operand = Operand::many("indices", INDEX);
+
+define_ops! {
+    /// `%m = memref.alloca(%n) : memref<?xf32>`: memory that lasts until the function returns.
+    AllocaOp = "ptr_memref.alloca" as "memref.alloca" => |spec| spec
+        .operands(&[Operand::many("sizes", INDEX), Operand::many("symbols", INDEX)])
+        .results(&[OpResult::one("result", RANKED)])
+        .props(&[ALIGNMENT])
+        .format("($sizes){[$symbols]}? attr-dict : type($result)")
+        .verifier(verify_alloca);
+
+    /// `%v = memref.load %m[%i] : memref<?xf32>`
+    LoadOp = "ptr_memref.load" as "memref.load" => |spec| spec
+        .operands(&[Operand::one("memref", RANKED), INDICES])
+        .results(&[OpResult::inferred("result", |ctx, op| Ok(memref(ctx, op.operand_type(ctx, 0)).element()))])
+        .props(&[NONTEMPORAL, ALIGNMENT])
+        .format("$memref[$indices] attr-dict : type($memref)")
+        .verifier(|ctx, op| verify_indices(ctx, op, 0));
+
+    /// `memref.store %v, %m[%i] : memref<?xf32>`
+    StoreOp = "ptr_memref.store" as "memref.store" => |spec| spec
+        .operands(&[Operand::one("value", rule::ANY), Operand::one("memref", RANKED), INDICES])
+        .props(&[NONTEMPORAL, ALIGNMENT])
+        .format("$value, $memref[$indices] attr-dict : type($memref)")
+        .verifier(|ctx, op| {
+            let (value, element) = (op.operand_type(ctx, 0), memref(ctx, op.operand_type(ctx, 1)).element());
+            ensure!(value == element, "stores {} to a memref of {}", show(ctx, value), show(ctx, element));
+            verify_indices(ctx, op, 1)
+        });
+
+    /// `%n = memref.dim %m, %dimension : memref<?xf32>`
+    DimOp = "ptr_memref.dim" as "memref.dim" => |spec| spec
+        .operands(&[Operand::one("memref", MEMREF), Operand::one("dimension", INDEX)])
+        .results(&[OpResult::inferred("result", |ctx, _| Ok(index_type(ctx)))])
+        .format("attr-dict $memref, $dimension : type($memref)")
+        .verifier(|ctx, op| {
+            let ty = memref(ctx, op.operand_type(ctx, 0));
+            ensure!(!ty.is_ranked() || !ty.sizes().is_empty(), "needs a memref that has dimensions");
+            Ok(())
+        });
+}
+
+/// A descriptor in a memref is accessed as its parts, so the space is asked about one of those.
+fn access(ctx: &Context, op: Ptr<Operation>, kind: AccessKind, ty: TypeHandle) -> Access {
+    Access::new(kind, fat::data_type(ctx, ty)).with(Ordering::NotAtomic, ALIGNMENT.get(ctx, op))
+}
+
+attach! {
+    AllocaOp => TargetRule(dialect::AllocaOp::check_space),
+    LoadOp => MemoryAccess { pointer: 0, access: |ctx, op| access(ctx, op, AccessKind::Load, op.result_type(ctx)) },
+    StoreOp => MemoryAccess { pointer: 1, access: |ctx, op| access(ctx, op, AccessKind::Store, op.operand_type(ctx, 0)) },
+}
+
+fn verify_alloca(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    let ty = memref(ctx, op.result_type(ctx));
+    let layout =
+        ty.layout().into_iter().flat_map(|layout| layout.strides.iter().chain([&layout.offset]));
+    let dynamic = [
+        ty.sizes().iter().filter(|&&size| size == DYNAMIC).count(),
+        layout.filter(|&&value| value == DYNAMIC).count(),
+    ];
+    for (group, (what, wanted)) in
+        ["sizes", "strides and offsets"].into_iter().zip(dynamic).enumerate()
+    {
+        let given = operand_group(ctx, op, group).len();
+        ensure!(given == wanted, "has {wanted} dynamic {what} in its type, but is given {given}");
+    }
+    Ok(())
+}
+
+fn verify_indices(ctx: &Context, op: Ptr<Operation>, position: usize) -> Result<()> {
+    let (rank, given) = (
+        memref(ctx, op.operand_type(ctx, position)).sizes().len(),
+        op.deref(ctx).get_num_operands() - position - 1,
+    );
+    ensure!(rank == given, "needs {rank} indices, but is given {given}");
+    Ok(())
+}
+
+impl AllocaOp {
+    /// A memref of type `ty` with these dynamic sizes.
+    pub fn new(ctx: &mut Context, ty: TypeHandle, sizes: &[Value]) -> Self {
+        OpBuilder::new::<Self>().group(sizes).group(&[]).results(&[ty]).build_as(ctx)
+    }
+}
+
+impl LoadOp {
+    /// Loads one element.
+    pub fn new(ctx: &mut Context, memref: Value, indices: &[Value]) -> Self {
+        OpBuilder::new::<Self>().operands(&[memref]).group(indices).build_as(ctx)
+    }
+}
+
+impl StoreOp {
+    /// Stores one element.
+    pub fn new(ctx: &mut Context, value: Value, memref: Value, indices: &[Value]) -> Self {
+        OpBuilder::new::<Self>().operands(&[value, memref]).group(indices).build_as(ctx)
+    }
+}

@@ -1,0 +1,304 @@
+//! `memref<...>` and `strided<...>`.
+
+use std::cell::Ref;
+
+use pliron::attribute::AttrObj;
+use pliron::builtin::types::{FunctionType, UnitType};
+use pliron::common_traits::Verify;
+use pliron::context::Context;
+use pliron::derive::{pliron_attr, pliron_type, type_interface_impl};
+use pliron::r#type::{Type, TypeHandle};
+use pliron_ptr::dialect::PtrType;
+use pliron_ptr::space::{self, AddressSpace, MemorySpace};
+use pliron_ptr::{Field, FieldValue, PtrLike, text};
+use pliron_ptr_syntax::builtin::{DYNAMIC, TensorType, TupleType, VerbatimAttr, index_type};
+use pliron_ptr_syntax::ir::{self, is};
+use pliron_ptr_syntax::parse::Parser;
+use pliron_ptr_syntax::print::{Printer, show};
+use pliron_ptr_syntax::spec::rule::Rule;
+use pliron_ptr_syntax::{Result, attr_syntax, ensure, error, quoted_syntax, type_syntax};
+
+/// `strided<[?, 1], offset: 4>`: element `[i, j]` is `offset + i * strides[0] + j * strides[1]`
+/// elements from the data pointer. Any of them may be [`DYNAMIC`].
+#[pliron_attr(name = "ptr_memref.strided", verifier = "succ")]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct StridedLayout {
+    /// The distance between neighbours in each dimension.
+    pub strides: Vec<i64>,
+    /// Where the first element is.
+    pub offset: i64,
+}
+
+fn parse_strided(p: &mut Parser<'_>) -> Result<StridedLayout> {
+    p.enclosed("<", ">", |p| {
+        let strides = p.list("[", "]", Parser::integer_or_dynamic)?;
+        let offset = p.eat(",").then(|| {
+            p.expect_keyword("offset")
+                .and_then(|()| p.expect(":"))
+                .and_then(|()| p.integer_or_dynamic())
+        });
+        Ok(StridedLayout { strides, offset: offset.transpose()?.unwrap_or(0) })
+    })
+}
+
+attr_syntax!(StridedLayout as "strided", parse_strided, |layout, p| {
+    p.text("<[").separated(&layout.strides, |p, &stride| p.integer_or_dynamic(stride)).text("]");
+    if layout.offset != 0 {
+        p.text(", offset: ").integer_or_dynamic(layout.offset);
+    }
+    p.text(">");
+});
+quoted_syntax!(attr StridedLayout);
+
+/// The product of two sizes or strides, either of which may be [`DYNAMIC`].
+pub(super) fn times(a: i64, b: i64) -> i64 {
+    match (a, b) {
+        (0, _) | (_, 0) => 0,
+        (DYNAMIC, _) | (_, DYNAMIC) => DYNAMIC,
+        _ => a.checked_mul(b).unwrap_or(DYNAMIC),
+    }
+}
+
+/// `memref<?x4xf32, strided<[?, 1]>, 3>`: a view of memory.
+///
+/// Its metadata is `allocated`, `offset`, and a `size` and a `stride` for each dimension. With the
+/// data pointer after `allocated`, that is MLIR's descriptor.
+#[pliron_type(name = "ptr_memref.memref")]
+#[derive(Clone, Debug, Hash)]
+pub struct MemRefType {
+    sizes: Option<Vec<i64>>,
+    element: TypeHandle,
+    layout: Option<StridedLayout>,
+    space: Box<dyn MemorySpace>,
+}
+
+quoted_syntax!(type MemRefType);
+
+impl PartialEq for MemRefType {
+    fn eq(&self, other: &Self) -> bool {
+        (&self.sizes, self.element, &self.layout) == (&other.sizes, other.element, &other.layout)
+            && *self.space == *other.space
+    }
+}
+
+impl Eq for MemRefType {}
+
+pub(super) const MEMREF: Rule = Rule::new("a memref", is::<MemRefType>);
+pub(super) const RANKED: Rule = Rule::new("a ranked memref", |ctx, ty| {
+    ir::downcast::<MemRefType>(ctx, ty).is_some_and(|ty| ty.sizes.is_some())
+});
+
+/// A type that passed [`MEMREF`].
+pub(super) fn memref(ctx: &Context, ty: TypeHandle) -> Ref<'_, MemRefType> {
+    ir::downcast(ctx, ty).expect("the op's spec asks for a memref")
+}
+
+impl MemRefType {
+    /// The memref with these sizes. Without a layout, its elements follow each other row by row.
+    pub fn get(
+        ctx: &Context,
+        sizes: Vec<i64>,
+        element: TypeHandle,
+        layout: Option<StridedLayout>,
+        space: impl Into<Box<dyn MemorySpace>>,
+    ) -> TypeHandle {
+        Type::instantiate(Self { sizes: Some(sizes), element, layout, space: space.into() }, ctx)
+            .into()
+    }
+
+    /// Whether its rank is known. One of unknown rank is read and checked, but cannot be lowered.
+    pub fn is_ranked(&self) -> bool {
+        self.sizes.is_some()
+    }
+
+    /// Its sizes; none if it has no rank.
+    pub fn sizes(&self) -> &[i64] {
+        self.sizes.as_deref().unwrap_or_default()
+    }
+
+    /// The type of its elements.
+    pub fn element(&self) -> TypeHandle {
+        self.element
+    }
+
+    /// Its space, which is 0 if the text names none.
+    pub fn space(&self) -> &dyn MemorySpace {
+        &*self.space
+    }
+
+    /// The layout that it states.
+    pub fn layout(&self) -> Option<&StridedLayout> {
+        self.layout.as_ref()
+    }
+
+    /// Its strides and offset, stated or not.
+    pub fn strided(&self) -> StridedLayout {
+        self.layout.clone().unwrap_or_else(|| {
+            // As in MLIR, an empty dimension leaves the strides outside it open.
+            let outward = |stride: &mut i64, &size: &i64| {
+                Some(std::mem::replace(
+                    stride,
+                    if size == 0 { DYNAMIC } else { times(*stride, size) },
+                ))
+            };
+            let mut strides: Vec<_> = self.sizes().iter().rev().scan(1, outward).collect();
+            strides.reverse();
+            StridedLayout { strides, offset: 0 }
+        })
+    }
+}
+
+impl Verify for MemRefType {
+    fn verify(&self, ctx: &Context) -> pliron::result::Result<()> {
+        let element = self.element;
+        let held = !is::<TensorType>(ctx, element)
+            && !is::<FunctionType>(ctx, element)
+            && !is::<UnitType>(ctx, element)
+            && !is::<TupleType>(ctx, element);
+        ensure!(held, "a memref cannot hold {}", show(ctx, element));
+        ensure!(
+            self.sizes().iter().all(|&size| size >= 0 || size == DYNAMIC),
+            "a memref's sizes cannot be negative"
+        );
+        let (rank, strides) = (
+            self.sizes.as_ref().map(Vec::len),
+            self.layout.as_ref().map(|layout| layout.strides.len()),
+        );
+        ensure!(
+            strides.is_none() || strides == rank,
+            "a memref's layout must have one stride for each dimension"
+        );
+        Verify::verify(&*self.space, ctx)
+    }
+}
+
+/// The position of `offset` in the metadata. The sizes follow it, then the strides.
+pub(super) const OFFSET: usize = 1;
+
+#[type_interface_impl]
+impl PtrLike for MemRefType {
+    fn memory_space(&self, _: &Context) -> Box<dyn MemorySpace> {
+        self.space.clone()
+    }
+
+    fn element_type(&self, _: &Context) -> Option<TypeHandle> {
+        Some(self.element)
+    }
+
+    fn clone_with(
+        &self,
+        ctx: &Context,
+        space: AttrObj,
+        element: Option<TypeHandle>,
+    ) -> Result<TypeHandle> {
+        let clone = Self {
+            space: space::from_attr(ctx, space)?,
+            element: element.unwrap_or(self.element),
+            ..self.clone()
+        };
+        Verify::verify(&clone, ctx)?;
+        Ok(Type::instantiate(clone, ctx).into())
+    }
+
+    fn has_metadata(&self, _: &Context) -> bool {
+        true
+    }
+
+    fn metadata(&self, ctx: &Context) -> Vec<Field> {
+        let Some(sizes) = &self.sizes else { return Vec::new() };
+        let (index, rank, layout) = (index_type(ctx), sizes.len(), self.strided());
+        let field = |name, value, otherwise| {
+            Field::new(
+                name,
+                index,
+                if value == DYNAMIC { otherwise } else { FieldValue::Known(value) },
+            )
+        };
+        let mut fields = Vec::with_capacity(2 + 2 * rank);
+        fields.push(Field::new(
+            "allocated",
+            PtrType::get(ctx, self.space.clone()),
+            FieldValue::DataByDefault,
+        ));
+        fields.push(field("offset", layout.offset, FieldValue::Dynamic));
+        fields.extend(
+            sizes
+                .iter()
+                .zip(0..)
+                .map(|(&size, dimension)| field("size", size, FieldValue::Dynamic).at(dimension)),
+        );
+        fields.extend(layout.strides.iter().enumerate().map(|(dimension, &stride)| {
+            let next_size = OFFSET + 2 + dimension;
+            let dynamic = if self.layout.is_some() {
+                FieldValue::Dynamic
+            } else {
+                FieldValue::Product(next_size, next_size + rank)
+            };
+            field("stride", stride, dynamic).at(dimension as u32)
+        }));
+        fields
+    }
+
+    fn data_position(&self) -> usize {
+        1
+    }
+}
+
+fn parse(p: &mut Parser<'_>) -> Result<TypeHandle> {
+    p.expect("<")?;
+    let mut ty = MemRefType {
+        sizes: p.sizes()?,
+        element: p.ty()?,
+        layout: None,
+        space: Box::new(AddressSpace::DEFAULT),
+    };
+    let mut has_layout = false;
+    while p.eat(",") {
+        let start = p.offset();
+        if p.peek_word().is_some_and(|word| !["strided", "affine_map"].contains(&word)) {
+            ty.space = text::parse_space(p)?;
+            break;
+        }
+        let attr = p.attribute()?;
+        let map =
+            attr.downcast_ref::<VerbatimAttr>().and_then(|map| map.0.strip_prefix("affine_map<"));
+        if has_layout || map.is_none() && !attr.is::<StridedLayout>() {
+            ty.space = space::from_attr(p.ctx, attr).map_err(|problem| p.place(start, problem))?;
+            break;
+        }
+        if map.is_some_and(|map| !is_identity(map, ty.sizes().len())) {
+            return Err(p.place(
+                start,
+                error!("a memref's layout must be strided")
+                    .with_help("write it as `strided<[...], offset: ...>`"),
+            ));
+        }
+        (ty.layout, has_layout) = (attr.downcast_ref().cloned(), true);
+    }
+    p.expect(">")?;
+    Ok(Type::instantiate(ty, p.ctx).into())
+}
+
+/// Whether `(d0, d1) -> (d0, d1)>` maps `rank` dimensions to themselves.
+fn is_identity(map: &str, rank: usize) -> bool {
+    let map: String = map.split_whitespace().collect();
+    map.split_once("->").is_some_and(|(from, to)| {
+        to.strip_suffix('>') == Some(from)
+            && from.split(['(', ',', ')']).filter(|name| !name.is_empty()).count() == rank
+    })
+}
+
+fn print(ty: &MemRefType, p: &mut Printer<'_>) {
+    p.text("<").sizes(ty.sizes.as_deref()).ty(ty.element);
+    if let Some(layout) = &ty.layout {
+        p.text(", ").attribute(layout);
+    }
+    match ty.space.as_any().downcast_ref().filter(|_| !text::spells_out_numbers(p)) {
+        Some(&AddressSpace::DEFAULT) => &mut *p,
+        Some(&number) => text::print_address_space(p.text(", "), number),
+        None => text::print_space(p.text(", "), ty.space()),
+    }
+    .text(">");
+}
+
+type_syntax!(MemRefType as "memref", parse, print);

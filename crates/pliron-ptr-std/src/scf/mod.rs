@@ -1,0 +1,186 @@
+//! Structured control flow.
+
+mod lower;
+mod syntax;
+
+use pliron::basic_block::BasicBlock;
+use pliron::builtin::op_interfaces::IsTerminatorInterface;
+use pliron::context::{Context, Ptr};
+use pliron::linked_list::{ContainsLinkedList, LinkedList};
+use pliron::op::Op;
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use pliron::value::Value;
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::print::show_all;
+use pliron_ptr_syntax::spec::codec::Flag;
+use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, rule};
+use pliron_ptr_syntax::{Result, bail, define_ops, ensure, key};
+
+pub use lower::CONVERT_TO_CF;
+
+const UNSIGNED: Prop = Prop::field("unsignedCmp", key!("ptr_unsigned"), &Flag("unsigned"));
+const VALUES: Operand = Operand::many("values", rule::ANY);
+const CONDITION: Operand = Operand::one("condition", rule::BOOL);
+const RESULTS: &[OpResult] = &[OpResult::many("results")];
+/// How many operands of a loop come before its initial values.
+const BOUNDS: usize = 3;
+
+define_ops! {
+    /// `%sum = scf.for %i = %from to %to step %step iter_args(%s = %zero) -> i32 { ... }`
+    ForOp = "ptr_scf.for" as "scf.for" => |spec| spec
+        .operands(&[Operand::one("lower", rule::INTEGER), Operand::like("upper", 0), Operand::like("step", 0), VALUES])
+        .results(RESULTS).props(&[UNSIGNED]).regions(1).custom(syntax::parse_for, syntax::print_for).verifier(verify_for);
+
+    /// `%x = scf.if %condition -> i32 { ... } else { ... }`
+    IfOp = "ptr_scf.if" as "scf.if" => |spec| spec
+        .operands(&[CONDITION]).results(RESULTS).regions(2).custom(syntax::parse_if, syntax::print_if).verifier(verify_if);
+
+    /// `%x = scf.while (%a = %first) : (i32) -> i32 { ... } do { ... }`
+    WhileOp = "ptr_scf.while" as "scf.while" => |spec| spec
+        .operands(&[VALUES]).results(RESULTS).regions(2).custom(syntax::parse_while, syntax::print_while).verifier(verify_while);
+
+    /// `scf.yield %x : i32`: ends a region with its values.
+    YieldOp = "ptr_scf.yield" as "scf.yield" [IsTerminatorInterface] => |spec| spec
+        .operands(&[VALUES]).format("attr-dict {$values : type($values)}?").verifier(verify_parent);
+
+    /// `scf.condition(%go_on) %x : i32`: ends the first region of a [`WhileOp`].
+    ConditionOp = "ptr_scf.condition" as "scf.condition" [IsTerminatorInterface] => |spec| spec
+        .operands(&[CONDITION, VALUES]).format("($condition) attr-dict {$values : type($values)}?").verifier(verify_parent);
+}
+
+fn is_structured(ctx: &Context, op: Ptr<Operation>) -> bool {
+    Operation::is_op::<ForOp>(op, ctx)
+        || Operation::is_op::<IfOp>(op, ctx)
+        || Operation::is_op::<WhileOp>(op, ctx)
+}
+
+fn verify_parent(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    ensure!(
+        op.deref(ctx).get_parent_op(ctx).is_some_and(|parent| is_structured(ctx, parent)),
+        "must be in an `scf.for`, `scf.if` or `scf.while`"
+    );
+    Ok(())
+}
+
+/// Checks that a region is one block, which takes `takes` and ends in a `T` that passes on `gives`.
+fn verify_region<T: Op>(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    region: usize,
+    takes: &[TypeHandle],
+    gives: &[TypeHandle],
+) -> Result<()> {
+    let Some(block) = op.entry(ctx, region).filter(|block| block.deref(ctx).get_next().is_none())
+    else {
+        bail!("must have one block in region #{region}")
+    };
+    let arguments = ir::types_of(ctx, &ir::arguments(ctx, block));
+    ensure!(
+        arguments == takes,
+        "passes ({}) to region #{region}, which takes ({})",
+        show_all(ctx, takes),
+        show_all(ctx, &arguments)
+    );
+    let Some(last) = block.deref(ctx).get_tail().filter(|&last| Operation::is_op::<T>(last, ctx))
+    else {
+        bail!("must end region #{region} in `scf.{}`", T::get_opid_static().name);
+    };
+    let operands = last.operands(ctx);
+    let given = ir::types_of(
+        ctx,
+        operands.get(usize::from(Operation::is_op::<ConditionOp>(last, ctx))..).unwrap_or_default(),
+    );
+    ensure!(
+        given == gives,
+        "needs ({}) from region #{region}, which gives ({})",
+        show_all(ctx, gives),
+        show_all(ctx, &given)
+    );
+    Ok(())
+}
+
+fn result_types(ctx: &Context, op: Ptr<Operation>) -> Vec<TypeHandle> {
+    op.deref(ctx).result_types().collect()
+}
+
+fn verify_for(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    let (operands, results) = (ir::types_of(ctx, &op.operands(ctx)), result_types(ctx, op));
+    ensure!(
+        operands[BOUNDS..] == results,
+        "starts with ({}), but gives ({})",
+        show_all(ctx, &operands[BOUNDS..]),
+        show_all(ctx, &results)
+    );
+    verify_region::<YieldOp>(ctx, op, 0, &operands[BOUNDS - 1..], &results)
+}
+
+fn verify_if(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    let results = result_types(ctx, op);
+    ensure!(results.is_empty() || op.entry(ctx, 1).is_some(), "has results, so it needs an `else`");
+    (0..1 + usize::from(op.entry(ctx, 1).is_some()))
+        .try_for_each(|region| verify_region::<YieldOp>(ctx, op, region, &[], &results))
+}
+
+fn verify_while(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    let (operands, results) = (ir::types_of(ctx, &op.operands(ctx)), result_types(ctx, op));
+    verify_region::<ConditionOp>(ctx, op, 0, &operands, &results)?;
+    verify_region::<YieldOp>(ctx, op, 1, &results, &operands)
+}
+
+/// Gives each region of a new op an empty block with these arguments.
+fn with_blocks<T: Op>(
+    ctx: &mut Context,
+    builder: &mut OpBuilder,
+    arguments: &[&[TypeHandle]],
+) -> T {
+    let op: T = builder.build_as(ctx);
+    for (position, types) in arguments.iter().enumerate() {
+        let region = op.get_operation().deref(ctx).get_region(position);
+        BasicBlock::new(ctx, None, types.to_vec()).insert_at_back(region, ctx);
+    }
+    op
+}
+
+impl ForOp {
+    /// A loop over `[lower, upper, step]` with an empty body, whose arguments are the induction
+    /// variable and the values that start as `initial`.
+    pub fn new(ctx: &mut Context, bounds: [Value; BOUNDS], initial: &[Value]) -> Self {
+        let arguments = ir::types_of(ctx, &[&bounds[..1], initial].concat());
+        with_blocks(
+            ctx,
+            OpBuilder::new::<Self>().operands(&bounds).group(initial).results(&arguments[1..]),
+            &[&arguments],
+        )
+    }
+}
+
+impl IfOp {
+    /// A choice with two empty blocks.
+    pub fn new(ctx: &mut Context, condition: Value, results: &[TypeHandle]) -> Self {
+        with_blocks(
+            ctx,
+            OpBuilder::new::<Self>().operands(&[condition]).results(results),
+            &[&[], &[]],
+        )
+    }
+}
+
+impl WhileOp {
+    /// A loop with two empty blocks.
+    pub fn new(ctx: &mut Context, initial: &[Value], results: &[TypeHandle]) -> Self {
+        let types = ir::types_of(ctx, initial);
+        with_blocks(
+            ctx,
+            OpBuilder::new::<Self>().group(initial).results(results),
+            &[&types, results],
+        )
+    }
+}
+
+impl YieldOp {
+    /// Ends a region with `values`.
+    pub fn new(ctx: &mut Context, values: &[Value]) -> Self {
+        OpBuilder::new::<Self>().group(values).build_as(ctx)
+    }
+}
