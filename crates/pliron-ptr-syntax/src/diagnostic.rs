@@ -16,6 +16,18 @@ pub enum Severity {
     Error,
     /// The result is usable, but may not be what was meant.
     Warning,
+    /// Something that the user asked to be told.
+    Remark,
+}
+
+impl fmt::Display for Severity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Remark => "remark",
+        })
+    }
 }
 
 /// What is wrong, where, and the way out if there is one.
@@ -48,6 +60,13 @@ impl Diagnostic {
     #[must_use]
     pub fn into_warning(mut self) -> Self {
         self.0.severity = Severity::Warning;
+        self
+    }
+
+    /// The same as a remark.
+    #[must_use]
+    pub fn into_remark(mut self) -> Self {
+        self.0.severity = Severity::Remark;
         self
     }
 
@@ -115,6 +134,12 @@ impl fmt::Display for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
+
+impl From<Diagnostic> for Vec<Diagnostic> {
+    fn from(diagnostic: Diagnostic) -> Self {
+        vec![diagnostic]
+    }
+}
 
 impl From<pliron::result::Error> for Diagnostic {
     fn from(error: pliron::result::Error) -> Self {

@@ -14,14 +14,30 @@ use rustc_hash::FxHashSet;
 
 use crate::target::Target;
 
+/// An option of a pass or writer that is on or off. The driver makes a flag of it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Switch {
+    /// Its flag, without the dashes.
+    pub name: &'static str,
+    /// One line on what it does.
+    pub summary: &'static str,
+}
+
+impl Switch {
+    /// A switch, which is off until it is [turned on](Env::turn_on).
+    pub const fn new(name: &'static str, summary: &'static str) -> Self {
+        Self { name, summary }
+    }
+}
+
 /// The target that verifiers, passes and writers work for, and the warnings that they give.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Env {
     /// The target.
     pub target: Target,
-    /// Makes what a space or the target refuses a warning instead of an error.
-    pub trust_spaces: bool,
+    switches: Vec<&'static str>,
     warnings: RefCell<Vec<Diagnostic>>,
     dropped: RefCell<FxHashSet<String>>,
 }
@@ -31,10 +47,25 @@ impl Env {
     pub fn new(target: Target) -> Self {
         Self {
             target,
-            trust_spaces: false,
+            switches: Vec::new(),
             warnings: RefCell::default(),
             dropped: RefCell::default(),
         }
+    }
+
+    /// Turns a switch on.
+    pub fn turn_on(&mut self, switch: Switch) {
+        self.switches.push(switch.name);
+    }
+
+    /// Whether a switch is on.
+    pub fn is_on(&self, switch: Switch) -> bool {
+        self.switches.contains(&switch.name)
+    }
+
+    /// Gives a remark, which is kept with the warnings.
+    pub fn remark(&self, remark: Diagnostic) {
+        self.warnings.borrow_mut().push(remark.into_remark());
     }
 
     /// Gives a warning.

@@ -21,7 +21,7 @@ use pliron_ptr_syntax::{Result, ensure, error, model};
 
 pub use facts::ArgFacts;
 pub use given::{PASSTHROUGH, Passthrough, passthrough};
-pub use spaces::{ANNOTATE_ARG_SPACES, LOWER_ARG_METADATA};
+pub use spaces::{ANNOTATE_ARG_SPACES, LOWER_ARG_METADATA, NO_ARG_METADATA};
 
 use crate::target::Target;
 use crate::{fat, memory_space};

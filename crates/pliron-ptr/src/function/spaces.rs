@@ -10,7 +10,7 @@ use pliron_ptr_syntax::{Result, ensure, error};
 use super::given::{self, ARG_SPACES, KERNEL_ARG_SPACES};
 use super::{Function, Parameter, set_argument_facts};
 use crate::memory_space;
-use crate::pass::{Env, Pass, Work};
+use crate::pass::{Env, Pass, Switch, Work};
 use crate::space::MemorySpace;
 use crate::target::{Gpu, Target};
 
@@ -26,6 +26,12 @@ pub const LOWER_ARG_METADATA: Pass = Pass::new(
     "lower-arg-metadata",
     "Turn the arguments' spaces into `!arg_addr_space`, and `!kernel_arg_addr_space` on kernels",
     Work::Function(|ctx, op, env| on_function(ctx, op, env, lower)),
+);
+
+/// `--no-arg-metadata`
+pub const NO_ARG_METADATA: Switch = Switch::new(
+    "no-arg-metadata",
+    "Add no argument metadata, and keep only what came in as metadata",
 );
 
 /// OpenCL's number for a generic pointer.
@@ -156,7 +162,7 @@ fn annotate(ctx: &Context, function: Function, env: &Env) -> Result<()> {
 
 fn lower(ctx: &Context, function: Function, env: &Env) -> Result<()> {
     let (op, target) = (function.operation(), &env.target);
-    if function.entry(ctx).is_some() {
+    if function.entry(ctx).is_some() && !env.is_on(NO_ARG_METADATA) {
         let parameters = function.final_parameters(ctx)?;
         let (spaces, _) = entries(ctx, function, &parameters, ARG_SPACES, |parameter, listed| {
             parameter.space(ctx, target, listed)

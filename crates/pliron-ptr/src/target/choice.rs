@@ -6,7 +6,7 @@ use pliron::context::Context;
 use pliron::op::Op;
 use pliron_ptr_syntax::builtin::DictionaryAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, error};
+use pliron_ptr_syntax::{Diagnostic, Result, error};
 
 use super::Target;
 use super::builtin::architecture;
@@ -24,8 +24,14 @@ pub struct TargetChoice {
     pub triple: Option<String>,
     /// The layout.
     pub layout: Option<DataLayout>,
+    /// Whether NVPTX has [short pointers](Target::with_short_pointers).
+    pub short_pointers: bool,
     /// Targets besides the built-in ones. Each serves its own triple.
     pub custom: Vec<Target>,
+}
+
+fn no_short_pointers() -> Diagnostic {
+    error!("only nvptx64 has short pointers")
 }
 
 impl TargetChoice {
@@ -41,7 +47,7 @@ impl TargetChoice {
             .as_deref()
             .zip(module_triple)
             .is_some_and(|(chosen, stated)| architecture(chosen) != architecture(stated));
-        retargets || self.layout.is_some()
+        retargets || self.layout.is_some() || self.short_pointers
     }
 
     /// The target for a module that states this triple and this layout string.
@@ -55,6 +61,9 @@ impl TargetChoice {
             .filter(|layout| !layout.is_empty() && !self.replaces_layout(module_triple));
         let layout = stated.map(str::parse).transpose()?.or(self.layout.clone());
         let Some(triple) = self.triple.as_deref().or(module_triple) else {
+            if self.short_pointers {
+                return Err(no_short_pointers());
+            }
             return Ok(Target::default().with_layout(layout.unwrap_or_default()));
         };
         let known = self
@@ -63,6 +72,9 @@ impl TargetChoice {
             .find(|target| target.triple() == Some(triple))
             .cloned()
             .or_else(|| Target::for_triple(triple));
+        if self.short_pointers {
+            return known.and_then(Target::with_short_pointers).ok_or_else(no_short_pointers);
+        }
         match (known, layout) {
             (Some(target), Some(layout)) => Ok(target.with_layout(layout)),
             (Some(target), None) => Ok(target),
@@ -115,7 +127,10 @@ impl TargetChoice {
         };
         let chosen = [
             (TRIPLE_ATTRIBUTE, self.triple.clone()),
-            (LAYOUT_ATTRIBUTE, self.layout.as_ref().map(DataLayout::to_string)),
+            (
+                LAYOUT_ATTRIBUTE,
+                (self.layout.is_some() || self.short_pointers).then(|| target.layout().to_string()),
+            ),
         ];
         for (name, value) in chosen {
             value.into_iter().for_each(|value| attributes.insert(name, StringAttr::new(value)));

@@ -34,7 +34,11 @@ pub(crate) use memory::check_spaces;
 
 use crate::effects::SymbolUser;
 use crate::function::Function;
-use crate::pass::Env;
+use crate::pass::{Env, Switch};
+
+/// `--trust-spaces`
+pub const TRUST_SPACES: Switch =
+    Switch::new("trust-spaces", "Only warn of what a memory space or the target refuses");
 
 /// Checks `module` for the target of `env`.
 ///
@@ -164,7 +168,7 @@ impl Verifier<'_> {
         let ctx = self.ctx;
         self.links(op).map_err(|problem| op.blame(ctx, problem))?;
         if let Err(refused) = memory::check(ctx, op, &self.env.target) {
-            match self.env.trust_spaces {
+            match self.env.is_on(TRUST_SPACES) {
                 true => self.env.warn(refused),
                 false => self.errors.push(refused),
             }

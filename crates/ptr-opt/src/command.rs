@@ -1,0 +1,242 @@
+//! The command line.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches, Parser};
+use clap_complete::Shell;
+use pliron_ptr::layout::DataLayout;
+use pliron_ptr::pass::{Pass, Switch};
+use pliron_ptr::target::TargetChoice;
+use pliron_ptr::text::SpaceNames;
+
+use crate::format::{self, Format, Settings};
+use crate::{Driver, pipeline};
+
+const SPACE_NAMES: [(&str, SpaceNames); 3] =
+    [("number", SpaceNames::Number), ("comment", SpaceNames::Comment), ("name", SpaceNames::Name)];
+
+/// Verifies, transforms and lowers IR that has pointers and memory spaces.
+#[derive(Parser)]
+#[command(version, args_override_self = true)]
+struct Flags {
+    /// The input; `-` or nothing for standard input
+    file: Option<PathBuf>,
+    /// The output; `-` or nothing for standard output
+    #[arg(short, value_name = "OUT")]
+    output: Option<PathBuf>,
+    /// The output's format [default: by OUT's extension, else mlir]
+    #[arg(long, value_name = "FORMAT")]
+    emit: Option<String>,
+    /// The input's format [default: by FILE's extension, else mlir]
+    #[arg(long, value_name = "FORMAT")]
+    input_format: Option<String>,
+    /// The target [default: the module's]
+    #[arg(long, value_name = "TRIPLE")]
+    target: Option<String>,
+    /// LLVM's layout string [default: the module's, else the target's]
+    #[arg(long, value_name = "STRING")]
+    data_layout: Option<DataLayout>,
+    /// Give nvptx64 32-bit shared, constant and local pointers
+    #[arg(long, conflicts_with = "data_layout")]
+    nvptx_short_ptr: bool,
+    /// How to print address spaces [default: comment in LLVM IR, number in MLIR]
+    #[arg(long, value_name = "STYLE", value_parser = space_names())]
+    space_names: Option<SpaceNames>,
+    /// Passes to run, such as `builtin.module(convert-to-llvm)`
+    #[arg(long, value_name = "PIPELINE")]
+    pass_pipeline: Vec<String>,
+    /// Treat each part between `// -----` lines as a file of its own
+    #[arg(long)]
+    split_input_file: bool,
+    /// Succeed only if the diagnostics are those of the `expected-error {{...}}` comments
+    #[arg(long)]
+    verify_diagnostics: bool,
+    /// Verify after every pass, those that `--emit` adds too
+    #[arg(long)]
+    verify_each: bool,
+    /// Keep unknown ops, types and attributes, unchecked
+    #[arg(long)]
+    allow_unregistered_dialect: bool,
+    /// Print every op in the generic form
+    #[arg(long)]
+    mlir_print_op_generic: bool,
+    /// Print locations
+    #[arg(long)]
+    mlir_print_debuginfo: bool,
+    /// Print the IR to standard error after each pass
+    #[arg(long)]
+    mlir_print_ir_after_all: bool,
+    /// Print the time of each step to standard error
+    #[arg(long)]
+    mlir_timing: bool,
+    /// Use one thread
+    #[arg(long)]
+    mlir_disable_threading: bool,
+    /// List the passes
+    #[arg(long)]
+    list_passes: bool,
+    /// List the targets whose layout is known
+    #[arg(long)]
+    list_targets: bool,
+    /// Print a target's table of address spaces
+    #[arg(long, value_name = "TRIPLE")]
+    describe_target: Option<String>,
+    /// Print completions for a shell
+    #[arg(long, value_name = "SHELL")]
+    completions: Option<Shell>,
+}
+
+fn space_names() -> impl TypedValueParser<Value = SpaceNames> {
+    PossibleValuesParser::new(SPACE_NAMES.map(|row| row.0)).map(|word| {
+        SPACE_NAMES.iter().find(|row| row.0 == word).map(|row| row.1).unwrap_or_default()
+    })
+}
+
+pub(crate) enum Request {
+    Compile(Box<Job>),
+    Completions(Shell),
+    Describe(TargetChoice),
+    ListPasses,
+    ListTargets,
+}
+
+/// One file's way from input to output.
+pub(crate) struct Job {
+    pub(crate) input: Option<PathBuf>,
+    pub(crate) output: Option<PathBuf>,
+    pub(crate) from: Format,
+    pub(crate) to: Format,
+    pub(crate) passes: Vec<Pass>,
+    pub(crate) switches: Vec<Switch>,
+    pub(crate) settings: Settings,
+    pub(crate) splits: bool,
+    pub(crate) checks_diagnostics: bool,
+    pub(crate) verifies_each: bool,
+    pub(crate) prints_each: bool,
+    pub(crate) is_timed: bool,
+}
+
+impl Job {
+    pub(crate) fn input_name(&self) -> String {
+        self.input.as_deref().map_or("<stdin>".to_owned(), |path| path.display().to_string())
+    }
+}
+
+pub(crate) fn definition(driver: &Driver) -> Command {
+    let formats = |readable: bool| {
+        let fit = driver.formats.iter().filter(move |format| !readable || format.reader.is_some());
+        PossibleValuesParser::new(fit.map(|format| format.name))
+    };
+    let flag = |name: &'static str, summary: &'static str| Arg::new(name).long(name).help(summary);
+    Flags::command()
+        .name(driver.name)
+        .mut_arg("emit", |emit| emit.value_parser(formats(false)))
+        .mut_arg("input_format", |format| format.value_parser(formats(true)))
+        .args(
+            driver
+                .switches
+                .iter()
+                .map(|switch| flag(switch.name, switch.summary).action(ArgAction::SetTrue)),
+        )
+        .next_help_heading("Passes, which run in the order given")
+        // Only a flag with a value has each of its places on the line recorded.
+        .args(driver.passes.iter().map(|pass| {
+            flag(pass.name, pass.summary)
+                .action(ArgAction::Append)
+                .num_args(0)
+                .default_missing_value("")
+        }))
+}
+
+pub(crate) fn parse(
+    driver: &Driver,
+    arguments: impl Iterator<Item = OsString>,
+) -> clap::error::Result<Request> {
+    let mut command = definition(driver);
+    let matches =
+        command.try_get_matches_from_mut([driver.name.into()].into_iter().chain(arguments))?;
+    let flags = Flags::from_arg_matches(&matches)?;
+    request(driver, flags, &matches)
+        .map_err(|problem| command.error(ErrorKind::InvalidValue, problem))
+}
+
+fn request(driver: &Driver, flags: Flags, matches: &ArgMatches) -> Result<Request, String> {
+    let mut target = TargetChoice::default();
+    target.triple = flags.describe_target.clone().or(flags.target);
+    target.layout = flags.data_layout;
+    target.short_pointers = flags.nvptx_short_ptr;
+    target.custom.clone_from(&driver.targets);
+    match flags.completions {
+        Some(shell) => return Ok(Request::Completions(shell)),
+        None if flags.list_passes => return Ok(Request::ListPasses),
+        None if flags.list_targets => return Ok(Request::ListTargets),
+        None if flags.describe_target.is_some() => return Ok(Request::Describe(target)),
+        None => {}
+    }
+    let [input, output] =
+        [flags.file, flags.output].map(|path| path.filter(|path| path != Path::new("-")));
+    let (from, to) =
+        (format_of(driver, flags.input_format, &input), format_of(driver, flags.emit, &output));
+    if from.reader.is_none() {
+        return Err(format!("the format `{}` can only be written", from.name));
+    }
+    if let Some(binary) =
+        [from, to].iter().find(|format| flags.split_input_file && format.comment.is_none())
+    {
+        return Err(format!("`--split-input-file` needs text, which `{}` is not", binary.name));
+    }
+    Ok(Request::Compile(Box::new(Job {
+        input,
+        output,
+        from,
+        to,
+        passes: passes(driver, &flags.pass_pipeline, matches)?,
+        switches: driver
+            .switches
+            .iter()
+            .filter(|switch| matches.get_flag(switch.name))
+            .copied()
+            .collect(),
+        settings: Settings {
+            target,
+            space_names: flags.space_names,
+            allow_unregistered: flags.allow_unregistered_dialect,
+            print_generic: flags.mlir_print_op_generic,
+            print_locations: flags.mlir_print_debuginfo,
+        },
+        splits: flags.split_input_file,
+        checks_diagnostics: flags.verify_diagnostics,
+        verifies_each: flags.verify_each,
+        prints_each: flags.mlir_print_ir_after_all,
+        is_timed: flags.mlir_timing,
+    })))
+}
+
+fn format_of(driver: &Driver, name: Option<String>, path: &Option<PathBuf>) -> Format {
+    let extension = path.as_deref().and_then(Path::extension);
+    let fits = |format: &&Format| match &name {
+        Some(name) => format.name == name,
+        None => extension.is_some_and(|extension| extension.eq_ignore_ascii_case(format.extension)),
+    };
+    driver.formats.iter().find(fits).copied().unwrap_or(format::MLIR)
+}
+
+fn passes(
+    driver: &Driver,
+    pipelines: &[String],
+    matches: &ArgMatches,
+) -> Result<Vec<Pass>, String> {
+    let places = |id| matches.indices_of(id).into_iter().flatten();
+    let mut placed = Vec::new();
+    for pass in &driver.passes {
+        placed.extend(places(pass.name).map(|place| (place, *pass)));
+    }
+    for (place, text) in places("pass_pipeline").zip(pipelines) {
+        placed.extend(pipeline::parse(text, &driver.passes)?.into_iter().map(|pass| (place, pass)));
+    }
+    placed.sort_by_key(|&(place, _)| place);
+    Ok(placed.into_iter().map(|(_, pass)| pass).collect())
+}

@@ -1,0 +1,200 @@
+//! What a tool is made of, and one run of it.
+
+use std::ffi::OsString;
+use std::io::{self, Read, Write};
+use std::process::ExitCode;
+
+use pliron_ptr::pass::{Pass, Switch};
+use pliron_ptr::target::{Target, TargetChoice};
+use pliron_ptr::{fat, function, verify};
+use pliron_ptr_std::scf;
+
+use crate::command::{self, Request};
+use crate::format::{self, Format};
+use crate::{backends, compile, output};
+
+/// A command-line tool: its passes, switches, targets and file formats.
+///
+/// # Panics
+/// Adding two things of one kind under one name panics, since one would hide the other.
+#[derive(Clone, Debug)]
+pub struct Driver {
+    pub(crate) name: &'static str,
+    pub(crate) passes: Vec<Pass>,
+    pub(crate) switches: Vec<Switch>,
+    pub(crate) targets: Vec<Target>,
+    pub(crate) formats: Vec<Format>,
+    /// Freeing a module takes a tenth of a run, which a process that is about to end can skip.
+    pub(crate) frees_modules: bool,
+}
+
+/// What a run gives.
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// 0 on success, 1 for bad input, 2 for a bad command line.
+    pub status: u8,
+    /// What goes to standard output.
+    pub output: Vec<u8>,
+    /// What goes to standard error.
+    pub messages: String,
+}
+
+impl Outcome {
+    pub(crate) fn fail(&mut self, message: impl std::fmt::Display) {
+        self.status = 1;
+        self.messages += &format!("error: {message}\n");
+    }
+}
+
+impl Driver {
+    /// The tool called `name`, with all that `ptr-opt` has.
+    pub fn new(name: &'static str) -> Self {
+        backends::register(Self {
+            name,
+            passes: vec![
+                fat::EXPAND,
+                scf::CONVERT_TO_CF,
+                function::ANNOTATE_ARG_SPACES,
+                function::LOWER_ARG_METADATA,
+            ],
+            switches: vec![verify::TRUST_SPACES, function::NO_ARG_METADATA],
+            targets: Vec::new(),
+            formats: vec![format::MLIR, format::PLIRON],
+            frees_modules: true,
+        })
+    }
+
+    /// Adds a pass, and a flag of its name.
+    #[must_use]
+    pub fn with_pass(mut self, pass: Pass) -> Self {
+        self.claim_flag(pass.name);
+        self.passes.push(pass);
+        self
+    }
+
+    /// Adds a switch, and a flag of its name.
+    #[must_use]
+    pub fn with_switch(mut self, switch: Switch) -> Self {
+        self.claim_flag(switch.name);
+        self.switches.push(switch);
+        self
+    }
+
+    /// Adds a target, which serves its own triple.
+    #[must_use]
+    pub fn with_target(mut self, target: Target) -> Self {
+        let triple = target.triple().expect("a target that is added has a triple");
+        assert!(
+            self.triples().all(|taken| taken != triple),
+            "the target `{triple}` is registered twice"
+        );
+        self.targets.push(target);
+        self
+    }
+
+    /// Adds a file format.
+    #[must_use]
+    pub fn with_format(mut self, format: Format) -> Self {
+        let clashes =
+            |taken: &Format| taken.name == format.name || taken.extension == format.extension;
+        assert!(
+            !self.formats.iter().any(clashes),
+            "the format `{}` is registered twice",
+            format.name
+        );
+        self.formats.push(format);
+        self
+    }
+
+    fn claim_flag(&self, name: &str) {
+        let mut taken = (self.passes.iter().map(|pass| pass.name))
+            .chain(self.switches.iter().map(|switch| switch.name));
+        assert!(taken.all(|taken| taken != name), "the flag `--{name}` is registered twice");
+    }
+
+    fn triples(&self) -> impl Iterator<Item = &str> {
+        let builtin = Target::builtin_triples().map(|triple| -> &str { triple });
+        builtin.chain(self.targets.iter().filter_map(Target::triple))
+    }
+
+    /// Runs with the process's arguments and streams.
+    pub fn main(mut self) -> ExitCode {
+        self.frees_modules = false;
+        let mut outcome = self.run(std::env::args_os().skip(1), io::stdin());
+        let mut stdout = io::stdout().lock();
+        match stdout.write_all(&outcome.output).and_then(|()| stdout.flush()) {
+            Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+                outcome.fail(format_args!("cannot write the output: {error}"));
+            }
+            _ => {}
+        }
+        // With standard error gone, there is nowhere left to complain.
+        _ = io::stderr().write_all(outcome.messages.as_bytes());
+        outcome.status.into()
+    }
+
+    /// Runs with these `arguments`, which do not include the tool's name, and this standard input.
+    pub fn run(
+        &self,
+        arguments: impl IntoIterator<Item = impl Into<OsString>>,
+        mut stdin: impl Read,
+    ) -> Outcome {
+        let mut outcome = Outcome::default();
+        match command::parse(self, arguments.into_iter().map(Into::into)) {
+            Err(usage) if usage.use_stderr() => {
+                (outcome.status, outcome.messages) = (2, usage.to_string())
+            }
+            Err(help) => outcome.output = help.to_string().into(),
+            Ok(Request::Completions(shell)) => {
+                clap_complete::generate(
+                    shell,
+                    &mut command::definition(self),
+                    self.name,
+                    &mut outcome.output,
+                );
+            }
+            Ok(Request::ListPasses) => outcome.output = self.list_passes().into(),
+            Ok(Request::ListTargets) => {
+                outcome.output =
+                    self.triples().flat_map(|triple| [triple, "\n"]).collect::<String>().into();
+            }
+            Ok(Request::Describe(choice)) => describe(&choice, &mut outcome),
+            Ok(Request::Compile(job)) => {
+                let mut bytes = Vec::new();
+                let read = match &job.input {
+                    Some(path) => std::fs::read(path).map(|read| bytes = read),
+                    None => stdin.read_to_end(&mut bytes).map(drop),
+                };
+                match read {
+                    Ok(()) => compile::file(self, &job, &bytes, &mut outcome),
+                    Err(error) => {
+                        outcome.fail(format_args!("cannot read {}: {error}", job.input_name()))
+                    }
+                }
+                if let Some(path) = &job.output {
+                    let bytes = std::mem::take(&mut outcome.output);
+                    if outcome.status == 0
+                        && let Err(error) = output::replace(path, &bytes)
+                    {
+                        outcome.fail(format_args!("cannot write {}: {error}", path.display()));
+                    }
+                }
+            }
+        }
+        outcome
+    }
+
+    fn list_passes(&self) -> String {
+        let width = self.passes.iter().map(|pass| pass.name.len()).max().unwrap_or(0);
+        let line = |pass: &Pass| format!("--{:width$}  {}\n", pass.name, pass.summary);
+        self.passes.iter().map(line).collect()
+    }
+}
+
+fn describe(choice: &TargetChoice, outcome: &mut Outcome) {
+    match choice.resolve(None, None) {
+        Ok(target) => outcome.output = target.describe().into(),
+        Err(problem) => outcome.fail(problem),
+    }
+}

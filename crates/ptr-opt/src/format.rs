@@ -1,0 +1,122 @@
+//! The file formats that a tool reads and writes.
+
+use pliron::builtin::ops::ModuleOp;
+use pliron::context::Context;
+use pliron::location::Source as File;
+use pliron_ptr::pass::{Env, Pass};
+use pliron_ptr::target::TargetChoice;
+use pliron_ptr::text::{self, SpaceNames};
+use pliron_ptr_syntax::parse::{self, Source};
+use pliron_ptr_syntax::{Diagnostic, Result, error, location, native, print};
+
+type Reader = fn(&mut Context, Input<'_>, &Settings) -> Result<ModuleOp, Vec<Diagnostic>>;
+type Writer = fn(&mut Context, ModuleOp, &Env, &Settings) -> Result<Vec<u8>, Vec<Diagnostic>>;
+
+/// A kind of file.
+#[derive(Clone, Copy, Debug)]
+pub struct Format {
+    pub(crate) name: &'static str,
+    pub(crate) extension: &'static str,
+    pub(crate) comment: Option<&'static str>,
+    pub(crate) reader: Option<Reader>,
+    pub(crate) lowering: &'static [Pass],
+    pub(crate) writer: Writer,
+}
+
+impl Format {
+    /// The binary format that `--emit name` and `-o file.extension` ask for.
+    pub const fn new(name: &'static str, extension: &'static str, writer: Writer) -> Self {
+        Self { name, extension, comment: None, reader: None, lowering: &[], writer }
+    }
+
+    /// The same as a text format, in which `comment` starts a comment.
+    #[must_use]
+    pub const fn text(mut self, comment: &'static str) -> Self {
+        self.comment = Some(comment);
+        self
+    }
+
+    /// The same, and read by `reader`.
+    #[must_use]
+    pub const fn read_by(mut self, reader: Reader) -> Self {
+        self.reader = Some(reader);
+        self
+    }
+
+    /// The same, and written only after these passes.
+    #[must_use]
+    pub const fn lowered_by(mut self, passes: &'static [Pass]) -> Self {
+        self.lowering = passes;
+        self
+    }
+}
+
+/// What the command line says to readers and writers.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// `--target` and `--data-layout`
+    pub target: TargetChoice,
+    /// `--space-names`; without it, each format has its own default.
+    pub space_names: Option<SpaceNames>,
+    /// `--allow-unregistered-dialect`
+    pub allow_unregistered: bool,
+    /// `--mlir-print-op-generic`
+    pub print_generic: bool,
+    /// `--mlir-print-debuginfo`
+    pub print_locations: bool,
+}
+
+/// A file, or a part of one, to be read.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Input<'a> {
+    /// The file's name.
+    pub name: &'a str,
+    /// The bytes.
+    pub bytes: &'a [u8],
+    /// The line of the file on which they start.
+    pub first_line: u32,
+}
+
+impl<'a> Input<'a> {
+    /// The input as text, which must be UTF-8.
+    pub fn source(self, ctx: &mut Context) -> Result<Source<'a>> {
+        let text = str::from_utf8(self.bytes).map_err(|problem| {
+            let lines = self.bytes[..problem.valid_up_to()].split(|&byte| byte == b'\n');
+            let (line, before) = (self.first_line..).zip(lines).last().unwrap_or_default();
+            let file = File::new_from_file(ctx, self.name);
+            error!("the input is not UTF-8 text").at(&location::in_file(
+                file,
+                line,
+                before.len() as u32 + 1,
+            ))
+        })?;
+        Ok(Source::new(self.name, text).from_line(self.first_line))
+    }
+}
+
+pub(crate) const MLIR: Format = Format::new("mlir", "mlir", |ctx, module, env, settings| {
+    Ok(mlir_text(ctx, module, env, settings).into())
+})
+.text("//")
+.read_by(|ctx, input, settings| {
+    let mut options = parse::Options::default();
+    options.allow_unregistered = settings.allow_unregistered;
+    let source = input.source(ctx)?;
+    Ok(text::read(ctx, source, &settings.target, options)?)
+});
+
+pub(crate) const PLIRON: Format =
+    Format::new("pliron", "plir", |ctx, module, _, _| Ok(native::print_module(ctx, module).into()))
+        .text("//")
+        .read_by(|ctx, input, _| {
+            let source = input.source(ctx)?;
+            Ok(native::parse_module(ctx, source)?)
+        });
+
+pub(crate) fn mlir_text(ctx: &Context, module: ModuleOp, env: &Env, settings: &Settings) -> String {
+    let mut options = print::Options::default();
+    (options.generic, options.locations) = (settings.print_generic, settings.print_locations);
+    text::write(ctx, module, &env.target, settings.space_names.unwrap_or_default(), options)
+}
