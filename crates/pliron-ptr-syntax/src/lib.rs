@@ -22,6 +22,7 @@
 
 pub mod builtin;
 mod diagnostic;
+mod document;
 mod extensions;
 pub mod ir;
 pub mod limits;

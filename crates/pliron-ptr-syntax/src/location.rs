@@ -48,9 +48,19 @@ pub struct ArgumentLocationsAttr(pub Vec<Location>);
 #[attr_interface_impl]
 impl pliron::builtin::attr_interfaces::OutlinedAttr for ArgumentLocationsAttr {}
 
+/// The location of an op that stands `here` in a text, which says that it comes from `stated`.
+pub fn with_stated(here: Location, stated: Location) -> Location {
+    Pair::Read.of(here, stated)
+}
+
 /// The location that the text stated, or else the place in the text.
 pub fn stated(location: &Location) -> &Location {
     Pair::Read.parts(location).map_or(location, |[_, stated]| stated)
+}
+
+/// The start of `location`, if it is a range.
+pub fn range_start(location: &Location) -> Option<&Location> {
+    Pair::Range.parts(location).map(|[start, _]| start)
 }
 
 /// A file, line and column. Lines and columns count from 1, and columns count bytes.

@@ -22,6 +22,7 @@ use pliron::parsable::{
 use pliron::printable::Printable;
 use pliron::r#type::{Type, TypeHandle, TypedHandle};
 
+use crate::document::Document;
 use crate::location::in_file;
 use crate::parse::Source;
 use crate::{Diagnostic, Result, error, limits, parse};
@@ -30,19 +31,23 @@ use crate::{Diagnostic, Result, error, limits, parse};
 pub fn parse_module(ctx: &mut Context, source: Source<'_>) -> Result<ModuleOp> {
     let file = location::Source::new_from_file(ctx, source.name);
     // Blank lines keep the positions right in a part of a longer file.
-    let text = "\n".repeat(source.first_line as usize - 1) + source.text;
+    let (document, length) = parse::leading_aliases(ctx, source, file)?;
+    let (aliases, rest) = source.text.split_at(length);
+    let text = "\n".repeat(source.first_line as usize - 1 + aliases.matches('\n').count()) + rest;
     if text.trim().is_empty() {
         return Ok(ModuleOp::new(ctx, crate::symbol::escape("")));
     }
-    let op = guarded(ctx, file, &text, Operation::top_level_parse)?;
+    let op = document.around(|| guarded(ctx, file, &text, Operation::top_level_parse)).0?;
     Operation::get_op(op, ctx).ok_or_else(|| {
         error!("the top-level op must be `builtin.module`").at(&in_file(file, source.first_line, 1))
     })
 }
 
-/// Writes a module in pliron's syntax.
+/// Writes a module in pliron's syntax, after the aliases that its quoted attributes use.
 pub fn print_module(ctx: &Context, module: ModuleOp) -> String {
-    let mut text = module.get_operation().disp(ctx).to_string();
+    let (text, document) =
+        Document::default().around(|| module.get_operation().disp(ctx).to_string());
+    let mut text = document.definitions + &text;
     text.truncate(text.trim_end().len());
     text + "\n"
 }
@@ -172,7 +177,7 @@ macro_rules! quoted_syntax {
             |this: &$name, ctx| $crate::print::show(ctx, ::pliron::r#type::Type::get_self_handle(this, ctx)));
     )+};
     (attr $($name:ty),+) => {$(
-        $crate::quoted_syntax!(@both $name, Self, parse_quoted_attr, |this: &$name, ctx| $crate::print::show_attr(ctx, this));
+        $crate::quoted_syntax!(@both $name, Self, parse_quoted_attr, |this: &$name, ctx| $crate::print::show_quoted_attr(ctx, this));
     )+};
     (@both $name:ty, $parsed:ty, $parse:ident, $show:expr) => {
         impl ::pliron::printable::Printable for $name {

@@ -5,6 +5,7 @@
 
 mod attrs;
 mod dense;
+mod distinct;
 mod float;
 mod integer;
 mod ops;
@@ -16,6 +17,7 @@ pub use attrs::{
     string_bytes,
 };
 pub use dense::DenseAttr;
+pub use distinct::DistinctAttr;
 pub use float::{FloatAttr, FloatKind, is_float};
 pub use integer::{
     IndexAttr, IndexType, bool_type, index_type, integer_attr, integer_type, integer_value,

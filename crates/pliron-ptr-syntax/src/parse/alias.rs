@@ -1,12 +1,16 @@
 //! `#name = ...` and `!name = ...`.
 
+use std::collections::VecDeque;
+
 use pliron::attribute::AttrObj;
+use pliron::context::Context;
 use pliron::location::Location;
 use pliron::r#type::TypeHandle;
 use rustc_hash::FxHashMap;
 
-use super::Parser;
-use crate::{Result, limits, print};
+use super::{Options, Parser, Source};
+use crate::document::Document;
+use crate::{Result, limits, model, print};
 
 #[derive(Clone)]
 pub(super) enum Meaning {
@@ -25,13 +29,42 @@ struct Alias {
     depth: usize,
 }
 
+/// Where the attribute aliases further down are defined: locations use them before that.
+#[derive(Default)]
+struct Ahead<'a> {
+    starts: FxHashMap<&'a str, usize>,
+    unread: VecDeque<usize>,
+}
+
 #[derive(Default)]
 pub(super) struct Aliases<'a> {
     defined: FxHashMap<&'a str, Alias>,
-    /// Where each attribute alias is defined: those of locations are used before that.
-    ahead: Option<FxHashMap<&'a str, usize>>,
+    inherited: FxHashMap<String, AttrObj>,
+    ahead: Option<Ahead<'a>>,
+    finishers: Vec<fn(&mut Parser<'_>) -> Result<()>>,
     expanded: usize,
     pub(super) deepest: usize,
+}
+
+/// Reads the attribute aliases that `source` starts with, and tells how long their text is.
+pub(crate) fn leading_aliases(
+    ctx: &mut Context,
+    source: Source<'_>,
+    file: pliron::location::Source,
+) -> Result<(Document, usize)> {
+    let options = Options { allow_unregistered: true, ..Options::default() };
+    let mut p = Parser::new(ctx, source, file, options);
+    while p.peek() == b'#' {
+        p.alias_definition()?;
+    }
+    p.finish()?;
+    let length = if p.aliases.defined.is_empty() { 0 } else { p.previous_end };
+    let aliases = p.aliases.defined.into_iter().filter_map(|(name, alias)| match alias.meaning {
+        Meaning::Attribute(attr) => Some((name.to_owned(), attr)),
+        _ => None,
+    });
+    let extensions = p.options.extensions;
+    Ok((Document { extensions, aliases: aliases.collect(), ..Document::default() }, length))
 }
 
 impl<'a> Parser<'a> {
@@ -64,6 +97,9 @@ impl<'a> Parser<'a> {
         self.in_type_or_alias = outer;
         let length = self.aliases.expanded - expanded + self.previous_end - start;
         let depth = std::mem::replace(&mut self.aliases.deepest, deepest) - self.depth;
+        let is_handle = matches!(&meaning, Meaning::Attribute(attr)
+            if model::of_attr::<print::Handle>(&**attr).is_some());
+        let (length, depth) = if is_handle { (0, 0) } else { (length, depth) };
         self.aliases
             .defined
             .insert(name, Alias { meaning, start, end: self.position, length, depth });
@@ -77,7 +113,10 @@ impl<'a> Parser<'a> {
     /// What the alias `name`, used at `offset`, stands for.
     pub(super) fn alias(&mut self, name: &str, offset: usize) -> Result<Meaning> {
         let Some(&Alias { length, depth, .. }) = self.aliases.defined.get(name) else {
-            return Err(self.error_at(offset, format!("the alias `{name}` is not defined")));
+            let inherited = self.aliases.inherited.get(name).cloned().map(Meaning::Attribute);
+            return inherited.ok_or_else(|| {
+                self.error_at(offset, format!("the alias `{name}` is not defined"))
+            });
         };
         self.reach(depth)?;
         self.aliases.expanded += length;
@@ -91,34 +130,76 @@ impl<'a> Parser<'a> {
         Ok(self.aliases.defined[name].meaning.clone())
     }
 
-    /// Reads the definition of `name` now if it stands further down.
+    /// Reads the definitions further down, up to that of `name`. Going in order keeps a long chain
+    /// of them from recursing.
     pub(super) fn define_ahead(&mut self, name: &str) -> Result<()> {
-        if self.aliases.defined.contains_key(name) {
+        if self.is_alias(name) {
             return Ok(());
         }
         if self.aliases.ahead.is_none() {
-            let mut starts = FxHashMap::default();
+            let (mut ahead, here) = (Ahead::default(), self.position);
             self.scan(|p, depth| {
                 let start = p.position;
                 if depth == 0
+                    && start >= here
                     && p.peek() == b'#'
                     && let Ok(name) = p.sigil_name(b'#', "")
                     && p.at("=")
                 {
-                    starts.entry(name).or_insert(start);
+                    ahead.starts.entry(name).or_insert(start);
+                    ahead.unread.push_back(start);
                 }
                 None::<()>
             });
-            self.aliases.ahead = Some(starts);
+            self.aliases.ahead = Some(ahead);
         }
-        // Taking it out makes an alias that refers to itself undefined.
-        let Some(start) = self.aliases.ahead.as_mut().and_then(|starts| starts.remove(name)) else {
+        let Some(&last) = self.aliases.ahead.as_ref().and_then(|ahead| ahead.starts.get(name))
+        else {
             return Ok(());
         };
-        let back = (std::mem::replace(&mut self.position, start), self.previous_end);
-        self.alias_definition()?;
+        let back = (self.position, self.previous_end);
+        // Taking a definition out first makes an alias that refers to itself undefined.
+        while let Some(start) = self
+            .aliases
+            .ahead
+            .as_mut()
+            .and_then(|ahead| ahead.unread.pop_front_if(|start| *start <= last))
+        {
+            if start >= back.0 {
+                self.position = start;
+                self.alias_definition()?;
+            }
+        }
         (self.position, self.previous_end) = back;
         Ok(())
+    }
+
+    /// Has `finish` run once the whole text is read, for attributes that refer to one another.
+    pub fn when_done(&mut self, finish: fn(&mut Parser<'_>) -> Result<()>) {
+        self.aliases.finishers.push(finish);
+    }
+
+    pub(super) fn finish(&mut self) -> Result<()> {
+        std::mem::take(&mut self.aliases.finishers).into_iter().try_for_each(|finish| finish(self))
+    }
+
+    /// Reads a whole text, which may be a quoted part of the current [`Document`].
+    pub(super) fn in_document<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        Document::lend(|mut document| {
+            let mut exchange = |p: &mut Self| {
+                if let Some(document) = &mut document {
+                    std::mem::swap(&mut p.options.extensions, &mut document.extensions);
+                    std::mem::swap(&mut p.aliases.inherited, &mut document.aliases);
+                }
+            };
+            exchange(self);
+            let value = read(self).and_then(|value| self.finish().map(|()| value));
+            exchange(self);
+            value
+        })
     }
 
     /// A string attribute of the top-level module, even one that stands further down, for syntax
@@ -158,7 +239,7 @@ impl<'a> Parser<'a> {
 }
 
 impl Meaning {
-    pub(super) fn show(&self, ctx: &pliron::context::Context) -> String {
+    pub(super) fn show(&self, ctx: &Context) -> String {
         match self {
             Self::Type(ty) => print::show(ctx, *ty),
             Self::Attribute(attr) => print::show_attr(ctx, &**attr),

@@ -86,7 +86,7 @@ impl Parser<'_> {
                 let location = self.stated_location()?.expect("`loc` comes next");
                 VerbatimAttr(show_location(self.ctx, &location)).into()
             }
-            "sparse" | "dense_resource" | "distinct" => {
+            "sparse" | "dense_resource" => {
                 crate::bail!("`{word}` attributes are not supported")
             }
             _ => TypeAttr::new(self.ty()?).into(),

@@ -10,18 +10,21 @@ use crate::Result;
 use crate::location::{Pair, in_file};
 
 /// Turns offsets into lines by counting from the offset that it was last asked for.
-pub(super) struct LineCursor {
+#[derive(Debug)]
+pub struct LineCursor {
     offset: Cell<usize>,
     line: Cell<u32>,
     line_start: Cell<usize>,
 }
 
 impl LineCursor {
-    pub(super) fn new(first_line: u32) -> Self {
-        Self { offset: Cell::new(0), line: Cell::new(first_line), line_start: Cell::new(0) }
+    /// A cursor at the start of `source`.
+    pub fn new(source: super::Source<'_>) -> Self {
+        Self { offset: Cell::new(0), line: Cell::new(source.first_line), line_start: Cell::new(0) }
     }
 
-    pub(super) fn seek(&self, text: &str, offset: usize) -> (u32, u32) {
+    /// The line and column of `offset` in the source's `text`.
+    pub fn seek(&self, text: &str, offset: usize) -> (u32, u32) {
         let (text, last) = (text.as_bytes(), self.offset.replace(offset));
         let newlines =
             text[last.min(offset)..last.max(offset)].iter().filter(|&&byte| byte == b'\n').count()

@@ -22,6 +22,8 @@ use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use rustc_hash::FxHashMap;
 
+pub(crate) use alias::leading_aliases;
+pub use location::LineCursor;
 pub use op::{Argument, Signature};
 pub use scope::Operand;
 
@@ -91,7 +93,7 @@ fn whole<T>(
 ) -> Result<T> {
     let options = Options { allow_unregistered: true, ..Options::default() };
     let mut p = Parser::new(ctx, Source::new("", text), File::InMemory, options);
-    let value = read(&mut p)?;
+    let value = p.in_document(read)?;
     if p.at_end() { Ok(value) } else { Err(p.expected("the end")) }
 }
 
@@ -107,7 +109,7 @@ pub struct Parser<'a> {
     /// The end of the previous token.
     previous_end: usize,
     file: File,
-    lines: location::LineCursor,
+    lines: LineCursor,
     depth: usize,
     aliases: alias::Aliases<'a>,
     /// Types by their text: most of a file is the same few types again.
@@ -129,7 +131,7 @@ impl<'a> Parser<'a> {
             position: 0,
             previous_end: 0,
             file,
-            lines: location::LineCursor::new(source.first_line),
+            lines: LineCursor::new(source),
             depth: 0,
             aliases: Default::default(),
             known_types: Default::default(),

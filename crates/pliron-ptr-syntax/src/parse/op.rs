@@ -65,6 +65,7 @@ impl<'a> Parser<'a> {
             }
             Ok(())
         })?;
+        self.finish()?;
         Operation::erase(holder, self.ctx);
         let only = body
             .deref(self.ctx)

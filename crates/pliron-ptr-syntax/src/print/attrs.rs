@@ -6,7 +6,7 @@ use pliron::dyn_clone::clone_box;
 use pliron::location::Location;
 use pliron::printable::Printable;
 
-use super::{Printer, write_name};
+use super::{Handle, Printer, write_name};
 use crate::builtin::{
     DenseArrayAttr, DenseAttr, DictionaryAttr, FloatAttr, FloatKind, IndexAttr, Shape,
     SymbolRefAttr, VerbatimAttr, constant_type, integer_attr, is_bool, string_bytes,
@@ -126,10 +126,15 @@ impl Printer<'_> {
 
     /// Writes a space and `loc(...)`, if locations are wanted.
     pub(super) fn trailing_location(&mut self, location: &Location) -> &mut Self {
-        if self.options.locations { self.text(" loc(").location(location).text(")") } else { self }
+        if self.options.locations || Handle::is_in(stated(location)) {
+            self.text(" loc(").location(location).text(")")
+        } else {
+            self
+        }
     }
 
-    pub(super) fn location(&mut self, location: &Location) -> &mut Self {
+    /// Writes what stands inside `loc(...)`.
+    pub fn location(&mut self, location: &Location) -> &mut Self {
         let location = stated(location);
         if let Some([start, Location::SrcPos { pos, .. }]) = Pair::Range.parts(location) {
             return self
@@ -155,6 +160,12 @@ impl Printer<'_> {
                 self.text("callsite(").location(callee).text(" at ").location(caller).text(")")
             }
             Location::Fused { metadata, locations } => {
+                if let Some(attr) = metadata
+                    && let Some(handle) = model::of_attr::<Handle>(&**attr)
+                    && (handle.print_location)(&**attr, self)
+                {
+                    return self;
+                }
                 let p = metadata.iter().fold(self.text("fused"), |p, metadata| {
                     p.text("<").attribute(&**metadata).text(">")
                 });

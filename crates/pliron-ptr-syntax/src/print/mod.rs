@@ -1,5 +1,6 @@
 //! Writes MLIR text.
 
+mod alias;
 mod attrs;
 mod format;
 mod op;
@@ -18,8 +19,10 @@ use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use rustc_hash::FxHashMap;
 
+pub use alias::Handle;
 pub(crate) use op::visible_results;
 
+use crate::document::Document;
 use crate::{Extensions, symbol};
 
 /// How to write.
@@ -37,7 +40,9 @@ pub struct Options {
 /// Writes a module, which must verify unless the form is [generic](Options::generic).
 pub fn module(ctx: &Context, module: ModuleOp, options: Options) -> String {
     let mut printer = Printer::new(ctx, options);
+    printer.definitions = Some(String::new());
     printer.operation(module.get_operation());
+    printer.out.insert_str(0, &printer.definitions.unwrap_or_default());
     printer.out + "\n"
 }
 
@@ -45,6 +50,21 @@ fn shown(ctx: &Context, write: impl FnOnce(&mut Printer<'_>)) -> String {
     let mut printer = Printer::new(ctx, Options::default());
     write(&mut printer);
     printer.out
+}
+
+/// The text of an attribute that is quoted in pliron's syntax.
+#[doc(hidden)]
+pub fn show_quoted_attr(ctx: &Context, attr: &dyn Attribute) -> String {
+    Document::lend(|document| {
+        let Some(document) = document else { return show_attr(ctx, attr) };
+        shown(ctx, |p| {
+            p.options.extensions = std::mem::take(&mut document.extensions);
+            p.definitions = Some(std::mem::take(&mut document.definitions));
+            p.attribute(attr);
+            document.extensions = std::mem::take(&mut p.options.extensions);
+            document.definitions = p.definitions.take().unwrap_or_default();
+        })
+    })
 }
 
 /// The text of a type.
@@ -82,6 +102,8 @@ pub struct Printer<'a> {
     /// The options, with the dialects' state.
     pub options: Options,
     out: String,
+    /// The definitions of aliases, if the text has a place for them.
+    definitions: Option<String>,
     indent: usize,
     names: Names,
     /// Where each type was first written in `out`.
@@ -95,6 +117,7 @@ impl<'a> Printer<'a> {
             ctx,
             options,
             out: String::new(),
+            definitions: None,
             indent: 0,
             names: Names::default(),
             known_types: FxHashMap::default(),

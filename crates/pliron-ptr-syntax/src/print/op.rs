@@ -10,10 +10,10 @@ use pliron::region::Region;
 use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
 
-use super::Printer;
+use super::{Handle, Printer};
 use crate::builtin::{DenseArrayAttr, DictionaryAttr, UNREGISTERED};
 use crate::ir::{self, ATTRIBUTES_KEY, OpExt, Values};
-use crate::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr};
+use crate::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr, stated};
 use crate::spec::{Form, OpSpec, Prop, Successors, name_of, registry};
 
 /// The results that the text shows.
@@ -39,6 +39,8 @@ impl Printer<'_> {
         let outer_names =
             (isolated && self.names.values.is_empty()).then(|| std::mem::take(&mut self.names));
         let spec = OpSpec::of(ctx, op);
+        let wanted_locations = self.options.locations;
+        self.options.locations |= isolated && Handle::scopes(stated(op.deref(ctx).loc()));
         match spec.filter(|_| !self.options.generic).map(|spec| (spec, spec.form)) {
             Some((spec, Form::Format(text))) => {
                 self.text(spec.name).formatted(registry::format(spec, text), spec, op)
@@ -48,6 +50,7 @@ impl Printer<'_> {
             }
             _ => self.generic_form(spec, op, &results),
         }
+        self.options.locations = wanted_locations;
         if let Some(names) = outer_names {
             self.names = names;
         }
