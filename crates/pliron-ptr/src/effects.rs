@@ -48,3 +48,8 @@ pub struct SymbolUser {
     /// Checks the op, which comes first, against the op that defines the symbol.
     pub check: fn(&Context, Ptr<Operation>, Ptr<Operation>, &Target) -> Result<()>,
 }
+
+/// The op only tells a debugger about its operands, so they need not dominate it. It must not
+/// change what code a pass makes.
+#[derive(Debug)]
+pub struct DebugOnly;

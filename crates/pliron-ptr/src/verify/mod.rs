@@ -32,7 +32,7 @@ use dominance::Dominators;
 pub use dominance::erase_unreachable_blocks;
 pub(crate) use memory::check_spaces;
 
-use crate::effects::SymbolUser;
+use crate::effects::{DebugOnly, SymbolUser};
 use crate::function::Function;
 use crate::pass::{Env, Switch};
 
@@ -184,7 +184,7 @@ impl Verifier<'_> {
     fn links(&self, op: Ptr<Operation>) -> Result<()> {
         let (ctx, operation) = (self.ctx, op.deref(self.ctx));
         for (position, value) in operation.operands().enumerate() {
-            self.reaches(value).map_err(|problem| {
+            self.reaches(op, value).map_err(|problem| {
                 problem
                     .about(format_args!("operand #{position}"))
                     .with_note(&value.loc(ctx), "it is defined here")
@@ -223,7 +223,7 @@ impl Verifier<'_> {
     }
 
     /// Checks that `value` can be used where the walk is.
-    fn reaches(&self, value: Value) -> Result<()> {
+    fn reaches(&self, user: Ptr<Operation>, value: Value) -> Result<()> {
         let block = value.get_parent_block(self.ctx);
         for frame in self.frames.iter().rev() {
             let dominates = if block == Some(frame.block) {
@@ -239,7 +239,11 @@ impl Verifier<'_> {
                     .and_then(|(tree, block)| tree.dominates(block, frame.block))
             };
             if let Some(dominates) = dominates {
-                ensure!(dominates || !frame.is_ordered, "does not dominate this use");
+                let is_exempt = || model::of_op::<DebugOnly>(self.ctx, user).is_some();
+                ensure!(
+                    dominates || !frame.is_ordered || is_exempt(),
+                    "does not dominate this use"
+                );
                 return Ok(());
             }
             if frame.is_isolated {

@@ -1,0 +1,89 @@
+//! pliron-llvm's own metadata: a table on the module, and indices into it on the ops.
+
+use pliron::builtin::ops::ModuleOp;
+use pliron::context::{Context, Ptr};
+use pliron::op::Op;
+use pliron::operation::Operation;
+use pliron_llvm::metadata::{
+    ATTR_KEY_MD_ATTACHMENTS, ATTR_KEY_MD_TABLE, ATTR_KEY_NAMED_MD, MdNodeId, MdOperandAttr,
+    MdTableAttr, get_attachments, get_named_metadata,
+};
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::{Result, error};
+
+use super::{Kind, Node, Operand, Store, add_named, attach};
+
+/// The node for each entry of a module's table.
+pub(super) struct Table(Vec<Node>);
+
+impl Table {
+    pub(super) fn of(ctx: &Context, module: ModuleOp) -> Result<Self> {
+        let module = module.get_operation().deref(ctx);
+        let Some(theirs) = module.attributes.get::<MdTableAttr>(&ATTR_KEY_MD_TABLE) else {
+            return Ok(Self(Vec::new()));
+        };
+        let mut store = Store::of_mut(ctx);
+        let first = store.len();
+        let table = Self(theirs.iter().map(|_| store.placeholder()).collect());
+        for (&node, (_, entry)) in table.0.iter().zip(theirs.iter()) {
+            let operands = entry.operands().iter().map(|operand| match operand {
+                MdOperandAttr::Null => Ok(Operand::Null),
+                MdOperandAttr::String(text) => Ok(store.text(text)),
+                MdOperandAttr::Node(id) => table.node(*id).map(Operand::Node),
+                MdOperandAttr::Constant(constant) => store.operand(ctx, &**constant),
+            });
+            let operands = operands.collect::<Result<Vec<_>>>();
+            let operands = operands.map_err(|problem| problem.at(module.loc()))?;
+            store.define(node, Kind::Tuple, entry.is_distinct(), &operands);
+        }
+        store.settle(first);
+        Ok(table)
+    }
+
+    fn node(&self, id: MdNodeId) -> Result<Node> {
+        let node = self.0.get(id as usize).copied();
+        node.ok_or_else(|| error!("the module's metadata table has no node #{id}"))
+    }
+
+    pub(super) fn attachments(
+        &self,
+        ctx: &Context,
+        op: Ptr<Operation>,
+    ) -> Result<Vec<(String, Node)>> {
+        let attached = get_attachments(ctx, op).unwrap_or_default();
+        attached.iter().map(|(kind, id)| Ok((kind.to_owned(), self.node(id)?))).collect()
+    }
+
+    pub(super) fn named(
+        &self,
+        ctx: &Context,
+        module: ModuleOp,
+    ) -> Result<Vec<(String, Vec<Node>)>> {
+        let nodes = |ids: &[MdNodeId]| ids.iter().map(|&id| self.node(id)).collect::<Result<_>>();
+        let lists = get_named_metadata(ctx, module).unwrap_or_default();
+        lists.iter().map(|(name, ids)| Ok((name.to_owned(), nodes(ids)?))).collect()
+    }
+}
+
+/// Moves the metadata that a module keeps in pliron-llvm's own attributes into the [`Store`], so
+/// that passes and MLIR's text see it. The `.ll` writer understands both.
+pub fn adopt(ctx: &Context, module: ModuleOp) -> Result<()> {
+    let (table, root) = (Table::of(ctx, module)?, module.get_operation());
+    let lists = table.named(ctx, module).map_err(|problem| root.locate(ctx, problem))?;
+    let mut users = Vec::new();
+    ir::walk(ctx, root, &mut |op| {
+        if op.deref(ctx).attributes.0.contains_key(&ATTR_KEY_MD_ATTACHMENTS) {
+            let nodes = table.attachments(ctx, op).map_err(|problem| op.locate(ctx, problem));
+            users.push(nodes.map(|nodes| (op, nodes)));
+        }
+    });
+    for (op, nodes) in users.into_iter().collect::<Result<Vec<_>>>()? {
+        op.deref_mut(ctx).attributes.0.remove(&ATTR_KEY_MD_ATTACHMENTS);
+        attach(ctx, op, nodes);
+    }
+    lists.iter().for_each(|(name, nodes)| add_named(ctx, module, name, nodes));
+    for key in [&ATTR_KEY_MD_TABLE, &ATTR_KEY_NAMED_MD] {
+        root.deref_mut(ctx).attributes.0.remove(key);
+    }
+    Ok(())
+}

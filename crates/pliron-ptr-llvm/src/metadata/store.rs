@@ -1,0 +1,335 @@
+//! The nodes of a context.
+
+use std::cell::{Ref, RefCell, RefMut};
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::num::NonZeroU32;
+use std::panic;
+
+use hashbrown::HashTable;
+use indexmap::IndexSet;
+use pliron::attribute::AttrObj;
+use pliron::context::Context;
+use pliron::uniqued_any;
+use rustc_hash::{FxBuildHasher, FxHashMap};
+
+use super::Kind;
+
+/// A node of a [`Store`]. To compare two, take [`Store::canonical`] of each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Node(NonZeroU32);
+
+impl Node {
+    /// Nodes are numbered from 0, in the order in which they were made.
+    pub(crate) fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+
+    fn at(index: usize) -> Self {
+        Self(u32::try_from(index + 1).ok().and_then(NonZeroU32::new).expect("ids have 32 bits"))
+    }
+}
+
+/// A string of a [`Store`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Text(u32);
+
+/// A typed constant of a [`Store`], such as a float or a symbol's address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Constant(u32);
+
+/// An element of a tuple, or the value of a debug-info node's field.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Operand {
+    /// `null`, or a field at its default.
+    #[default]
+    Null,
+    /// Another node.
+    Node(Node),
+    /// `!"text"`
+    Text(Text),
+    /// `i32 7`: an integer constant of at most 64 bits. See [`Operand::integer`].
+    Integer {
+        /// Its width in bits.
+        width: u8,
+        /// Its value, extended by its sign.
+        value: i64,
+    },
+    /// Any other typed constant.
+    Constant(Constant),
+    /// A bare number, which only a debug-info node can hold: a line, a tag, some flags.
+    Number(u64),
+}
+
+impl Operand {
+    /// The low `width` bits of `value`, as an integer constant. `width` is from 1 to 64.
+    pub fn integer(width: u8, value: i64) -> Self {
+        let spare = 64 - width.clamp(1, 64);
+        Self::Integer { width: 64 - spare, value: value << spare >> spare }
+    }
+
+    /// The node, if it is one.
+    pub fn node(self) -> Option<Node> {
+        if let Self::Node(node) = self { Some(node) } else { None }
+    }
+
+    /// The bare number, or else 0.
+    pub(crate) fn number(self) -> u64 {
+        if let Self::Number(number) = self { number } else { 0 }
+    }
+}
+
+impl From<Node> for Operand {
+    fn from(node: Node) -> Self {
+        Self::Node(node)
+    }
+}
+
+impl From<Option<Node>> for Operand {
+    fn from(node: Option<Node>) -> Self {
+        node.map_or(Self::Null, Self::Node)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum State {
+    Reserved,
+    /// Not distinct, and not yet compared with the other nodes.
+    Draft,
+    Unique,
+    Distinct,
+    /// It turned out to be another node.
+    Same(Node),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Entry {
+    pub(super) kind: Kind,
+    pub(super) state: State,
+    start: u32,
+    length: u32,
+}
+
+impl Entry {
+    pub(super) fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..(self.start + self.length) as usize
+    }
+}
+
+/// The metadata of all modules of a context. See the [module's docs](super).
+#[derive(Debug, Default)]
+pub struct Store {
+    pub(super) entries: Vec<Entry>,
+    pub(super) operands: Vec<Operand>,
+    /// The nodes that are not distinct, each with the hash of its content.
+    pub(super) uniqued: HashTable<(u64, Node)>,
+    texts: IndexSet<Box<[u8]>, FxBuildHasher>,
+    constants: IndexSet<AttrObj, FxBuildHasher>,
+    /// Where a program reserved each node that it has not filled in.
+    pub(super) reserved_at: FxHashMap<Node, &'static panic::Location<'static>>,
+}
+
+/// All cells are equal, so a context's table of unique values holds exactly one.
+#[derive(Default)]
+struct Cell(RefCell<Option<Box<Store>>>);
+
+impl PartialEq for Cell {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Eq for Cell {}
+
+impl Hash for Cell {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
+fn cell(ctx: &Context) -> &RefCell<Option<Box<Store>>> {
+    let Cell(cell) = uniqued_any::get(ctx, uniqued_any::save(ctx, Cell::default()));
+    if cell.borrow().is_none() {
+        cell.replace(Some(Box::default()));
+    }
+    cell
+}
+
+impl Store {
+    /// The store of a context. As with pliron's `deref`, it cannot be changed while this lives.
+    pub fn of(ctx: &Context) -> Ref<'_, Self> {
+        Ref::map(cell(ctx).borrow(), |store| store.as_deref().expect("it was just made"))
+    }
+
+    /// The store of a context, to change. Nothing else can look at it while this lives.
+    pub fn of_mut(ctx: &Context) -> RefMut<'_, Self> {
+        RefMut::map(cell(ctx).borrow_mut(), |store| store.as_deref_mut().expect("it was just made"))
+    }
+
+    /// The operand for a string of any bytes.
+    pub fn text(&mut self, text: impl AsRef<[u8]>) -> Operand {
+        let known = self.texts.get_index_of(text.as_ref());
+        let index = known.unwrap_or_else(|| self.texts.insert_full(text.as_ref().into()).0);
+        Operand::Text(Text(index as u32))
+    }
+
+    pub(crate) fn constant(&mut self, constant: AttrObj) -> Operand {
+        Operand::Constant(Constant(self.constants.insert_full(constant).0 as u32))
+    }
+
+    /// The bytes of a string.
+    pub fn bytes(&self, text: Text) -> &[u8] {
+        &self.texts[text.0 as usize]
+    }
+
+    /// The attribute of a constant.
+    pub fn attribute(&self, constant: Constant) -> &AttrObj {
+        &self.constants[constant.0 as usize]
+    }
+
+    /// `!{...}`: the one tuple of these operands.
+    pub fn tuple(&mut self, operands: &[Operand]) -> Node {
+        self.unique(Kind::Tuple, operands)
+    }
+
+    /// `distinct !{...}`: a new tuple that equals no other.
+    pub fn distinct_tuple(&mut self, operands: &[Operand]) -> Node {
+        self.distinct(Kind::Tuple, operands)
+    }
+
+    /// An id that other nodes can refer to before its own is filled in. To write or verify a
+    /// module that uses one which never was is an error.
+    #[track_caller]
+    pub fn reserve(&mut self) -> Node {
+        let node = self.placeholder();
+        self.reserved_at.insert(node, panic::Location::caller());
+        node
+    }
+
+    /// Makes a [reserved](Self::reserve) id a distinct tuple.
+    ///
+    /// # Panics
+    /// If it is already filled in.
+    #[track_caller]
+    pub fn fill_tuple(&mut self, reserved: Node, operands: &[Operand]) {
+        self.fill(reserved, Kind::Tuple, operands);
+    }
+
+    #[track_caller]
+    pub(crate) fn fill(&mut self, reserved: Node, kind: Kind, operands: &[Operand]) {
+        assert!(self.reserved_at.remove(&reserved).is_some(), "this node is already filled in");
+        self.define(reserved, kind, true, operands);
+    }
+
+    pub(crate) fn unique(&mut self, kind: Kind, operands: &[Operand]) -> Node {
+        let (node, start) = (self.placeholder(), self.operands.len());
+        self.define(node, kind, false, operands);
+        let found = self.intern(node);
+        if found != node {
+            self.entries.pop();
+            self.operands.truncate(start);
+        }
+        found
+    }
+
+    pub(crate) fn distinct(&mut self, kind: Kind, operands: &[Operand]) -> Node {
+        let node = self.placeholder();
+        self.define(node, kind, true, operands);
+        node
+    }
+
+    pub(crate) fn placeholder(&mut self) -> Node {
+        self.entries.push(Entry { kind: Kind::Tuple, state: State::Reserved, start: 0, length: 0 });
+        Node::at(self.entries.len() - 1)
+    }
+
+    /// Gives a placeholder its content. Unless it is distinct, it awaits [`settle`](Self::settle).
+    pub(crate) fn define(&mut self, node: Node, kind: Kind, distinct: bool, operands: &[Operand]) {
+        let defaults = operands.iter().rev().take_while(|&&operand| operand == Operand::Null);
+        let length = operands.len() - if kind.fields().is_empty() { 0 } else { defaults.count() };
+        let start = u32::try_from(self.operands.len()).expect("offsets have 32 bits");
+        self.operands.extend(&operands[..length]);
+        let state = if distinct { State::Distinct } else { State::Draft };
+        self.entries[node.index()] = Entry { kind, state, start, length: length as u32 };
+    }
+
+    /// Files a draft under its content, and gives the node that is filed there.
+    pub(super) fn intern(&mut self, node: Node) -> Node {
+        self.update_operands(node);
+        let (entries, operands) = (&self.entries, &self.operands);
+        let content = |node: Node| {
+            let entry = entries[node.index()];
+            (entry.kind, &operands[entry.range()])
+        };
+        let hash = FxBuildHasher.hash_one(content(node));
+        let is_same = |&(other_hash, other): &(u64, Node)| {
+            other_hash == hash && content(other) == content(node)
+        };
+        let found = self.uniqued.entry(hash, is_same, |filed| filed.0).or_insert((hash, node));
+        let found = found.get().1;
+        self.entries[node.index()].state = State::Unique;
+        self.canonical(found)
+    }
+
+    /// Replaces each operand that turned out to be another node by that node.
+    pub(super) fn update_operands(&mut self, node: Node) {
+        for index in self.entries[node.index()].range() {
+            if let Operand::Node(operand) = self.operands[index] {
+                self.operands[index] = self.canonical(operand).into();
+            }
+        }
+    }
+
+    /// The number of ids so far.
+    pub(crate) fn len(&self) -> usize {
+        self.entries.len()
+    }
+
+    /// The ids from the `first` on.
+    pub(crate) fn nodes_from(&self, first: usize) -> impl Iterator<Item = Node> + use<> {
+        (first..self.len()).map(Node::at)
+    }
+
+    /// The one id of a node. A reader hands out ids before it knows which of them are the same.
+    pub fn canonical(&self, mut node: Node) -> Node {
+        while let State::Same(other) = self.entries[node.index()].state {
+            node = other;
+        }
+        node
+    }
+
+    fn entry(&self, node: Node) -> Entry {
+        self.entries[self.canonical(node).index()]
+    }
+
+    /// What a node is; nothing if it is only reserved.
+    pub fn kind(&self, node: Node) -> Option<Kind> {
+        Some(self.entry(node))
+            .filter(|entry| entry.state != State::Reserved)
+            .map(|entry| entry.kind)
+    }
+
+    /// Whether a node equals only itself.
+    pub fn is_distinct(&self, node: Node) -> bool {
+        self.entry(node).state == State::Distinct
+    }
+
+    /// The elements of a tuple. For a debug-info node see [`field`](Self::field).
+    pub fn operands(&self, node: Node) -> &[Operand] {
+        &self.operands[self.entry(node).range()]
+    }
+
+    /// The nodes that a node refers to.
+    pub fn children(&self, node: Node) -> impl DoubleEndedIterator<Item = Node> {
+        self.operands(node).iter().filter_map(|operand| Some(self.canonical(operand.node()?)))
+    }
+
+    /// The field that LLVM's text calls `name`; null if it is at its default or there is none.
+    pub fn field(&self, node: Node, name: &str) -> Operand {
+        let position = self.entry(node).kind.position(name);
+        position.and_then(|at| self.operands(node).get(at).copied()).unwrap_or_default()
+    }
+
+    /// The string in the field `name`, which is empty if there is none.
+    pub fn text_field(&self, node: Node, name: &str) -> &[u8] {
+        if let Operand::Text(text) = self.field(node, name) { self.bytes(text) } else { &[] }
+    }
+}

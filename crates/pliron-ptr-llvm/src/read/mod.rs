@@ -1,0 +1,5 @@
+//! Reads LLVM IR text.
+
+mod lexer;
+mod metadata;
+mod metadata_fields;
