@@ -1,9 +1,11 @@
 //! Every suite, as one program. `cargo test -p ptr-tests -- WORD` runs the trials whose name has `WORD`.
 
+mod infer;
 mod syntax;
 
 fn main() {
     let suites = [
+        infer::trials(),
         syntax::trials(), //
     ];
     let trials = suites.into_iter().flatten().collect();

@@ -35,7 +35,8 @@ pub const VISIBILITY: Prop = Prop::named(
 );
 
 const VISIBILITIES: [&str; 3] = ["public", "private", "nested"];
-const TYPE: Prop = Prop::field("function_type", key!("ptr_function_type"), &codec::TYPE).required();
+pub(crate) const TYPE: Prop =
+    Prop::field("function_type", key!("ptr_function_type"), &codec::TYPE).required();
 const CALLEE: Prop = Prop::field("callee", key!("ptr_symbol"), &codec::SYMBOL).required();
 const VALUE: Prop = Prop::field("value", key!("ptr_symbol"), &codec::SYMBOL).required();
 const FUNCTION: Rule = Rule::new("a function", ir::is::<FunctionType>);

@@ -7,6 +7,7 @@
 
 pub mod arith;
 pub mod cf;
+mod flow;
 pub mod func;
 pub mod gpu;
 pub mod memref;

@@ -4,6 +4,7 @@
 //! - [`space`] and [`PtrLike`] are the interfaces that a dialect implements to take part.
 //! - [`target`] and [`layout`] say what each space is on a machine.
 //! - [`function`] holds what is known of arguments, and turns it into metadata.
+//! - [`infer`], [`canonicalize`] and [`alias`] work on any op that says how pointers [`flow`].
 //! - [`verify`] checks a module, and [`pass`] changes one.
 //!
 //! ```
@@ -17,10 +18,14 @@
 //! # Ok::<(), pliron_ptr::syntax::Diagnostic>(())
 //! ```
 
+pub mod alias;
+pub mod canonicalize;
 pub mod dialect;
 pub mod effects;
 pub mod fat;
+pub mod flow;
 pub mod function;
+pub mod infer;
 pub mod layout;
 pub mod pass;
 mod ptr_like;

@@ -39,6 +39,7 @@ pub struct Env {
     pub target: Target,
     switches: Vec<&'static str>,
     warnings: RefCell<Vec<Diagnostic>>,
+    errors: RefCell<Vec<Diagnostic>>,
     dropped: RefCell<FxHashSet<String>>,
 }
 
@@ -49,6 +50,7 @@ impl Env {
             target,
             switches: Vec::new(),
             warnings: RefCell::default(),
+            errors: RefCell::default(),
             dropped: RefCell::default(),
         }
     }
@@ -66,6 +68,11 @@ impl Env {
     /// Gives a remark, which is kept with the warnings.
     pub fn remark(&self, remark: Diagnostic) {
         self.warnings.borrow_mut().push(remark.into_remark());
+    }
+
+    /// Gives an error and goes on, so that a pass can find more. [`run`] stops after the pass.
+    pub fn fail(&self, error: Diagnostic) {
+        self.errors.borrow_mut().push(error);
     }
 
     /// Gives a warning.
@@ -141,6 +148,7 @@ pub fn run(
             [Work::Module(run)] => errors.extend(run(ctx, module, env).err()),
             _ => run_on_children(ctx, module.get_operation(), group, env, &mut errors),
         }
+        errors.append(&mut env.errors.borrow_mut());
         if !errors.is_empty() {
             return Err(errors);
         }

@@ -53,12 +53,20 @@ impl Driver {
         backends::register(Self {
             name,
             passes: vec![
+                pliron_ptr::canonicalize::CANONICALIZE,
+                pliron_ptr::infer::ADDRESS_SPACES,
+                pliron_ptr::infer::ARG_ATTRS,
                 fat::EXPAND,
                 scf::CONVERT_TO_CF,
                 function::ANNOTATE_ARG_SPACES,
                 function::LOWER_ARG_METADATA,
             ],
-            switches: vec![verify::TRUST_SPACES, function::NO_ARG_METADATA],
+            switches: vec![
+                verify::TRUST_SPACES,
+                function::NO_ARG_METADATA,
+                pliron_ptr::infer::GENERIC_ACCESS_REMARKS,
+                pliron_ptr::infer::GENERIC_ACCESS_ERRORS,
+            ],
             targets: Vec::new(),
             formats: vec![format::MLIR, format::PLIRON],
             frees_modules: true,

@@ -16,4 +16,5 @@ use pliron_ptr::dialect::Alignment;
 use pliron_ptr_syntax::key;
 use pliron_ptr_syntax::spec::Prop;
 
-const ALIGNMENT: Prop = Prop::field("alignment", key!("ptr_alignment"), &Alignment::CODEC);
+pub(crate) const ALIGNMENT: Prop =
+    Prop::field("alignment", key!("ptr_alignment"), &Alignment::CODEC);

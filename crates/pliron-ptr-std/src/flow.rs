@@ -1,0 +1,132 @@
+//! How pointers [flow](pliron_ptr::flow) through these ops.
+
+use pliron::builtin::attributes::{StringAttr, TypeAttr};
+use pliron::builtin::types::FunctionType;
+use pliron::context::{Context, Ptr};
+use pliron::linked_list::ContainsLinkedList;
+use pliron::op::Op;
+use pliron::operation::Operation;
+use pliron::value::Value;
+use pliron_ptr::flow::{
+    Aligned, Castable, Extent, Flow, Index, Integers, Linkage, Linked, Pure, Role, Tie,
+};
+use pliron_ptr::function::Function;
+use pliron_ptr_syntax::attach;
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::spec::OpBuilder;
+
+use crate::arith::*;
+use crate::{cf, func, gpu, memref, scf};
+
+attach! {
+    func::FuncOp => Linked {
+        linkage: |ctx, op| match func::VISIBILITY.get::<StringAttr>(ctx, op) {
+            Some(word) if word.as_str() == "private" && ir::attribute(ctx, op, C_INTERFACE).is_none() => stated_linkage(ctx, op, Linkage::Internal),
+            _ => stated_linkage(ctx, op, Linkage::Exported),
+        },
+        set_results: |ctx, op, results| {
+            let inputs = Function::of(ctx, op).map(|function| function.inputs(ctx)).unwrap_or_default();
+            func::TYPE.set(ctx, op, TypeAttr::new(FunctionType::get(ctx, inputs, results).into()));
+        },
+        adopt_clone: |ctx, op| {
+            func::VISIBILITY.set(ctx, op, StringAttr::from("private"));
+            ir::edit_attributes(ctx, op, |all| all.retain(|name| name != C_INTERFACE && name != LINKAGE));
+        },
+    },
+    func::FuncOp => Integers {
+        constant: |ctx, value| ConstantOp::new(ctx, value).get_operation(),
+        add: |ctx, a, b| apply::<AddIOp>(ctx, &[a, b]).get_operation(),
+    },
+    func::CallOp => Flow(|_, _| Role::Call),
+    func::ReturnOp => Flow(|_, _| Role::Return),
+
+    cf::BranchOp | cf::CondBranchOp | cf::SwitchOp => Flow(|_, _| Role::Branch),
+    scf::IfOp => Flow(|ctx, op| {
+        let ends: Vec<_> = (0..2).filter_map(|region| Some((end(ctx, op, region)?, 0))).collect();
+        Role::Forward(ties(&ends, &[&op.results(ctx)]))
+    }),
+    scf::ForOp => Flow(|ctx, op| {
+        let sources: Vec<_> = [(op, 3)].into_iter().chain(end(ctx, op, 0).map(|end| (end, 0))).collect();
+        Role::Forward(ties(&sources, &[&arguments(ctx, op, 0)[1..], &op.results(ctx)]))
+    }),
+    scf::WhileOp => Flow(|ctx, op| {
+        let Some((condition, next)) = end(ctx, op, 0).zip(end(ctx, op, 1)) else { return Role::Unknown };
+        let before = ties(&[(op, 0), (next, 0)], &[&arguments(ctx, op, 0)]);
+        Role::Forward([before, ties(&[(condition, 1)], &[&arguments(ctx, op, 1), &op.results(ctx)])].concat())
+    }),
+
+    ConstantOp | IndexConstantOp => Flow(|ctx, op| constant_integer(ctx, op.result(ctx)).map_or(Role::Unknown, Role::Integer)),
+    MulIOp => Flow(|_, _| Role::Product),
+    SelectOp => Flow(|ctx, op| Role::forward(ctx, op, 1..3)),
+    gpu::BarrierOp => Flow(|_, _| Role::Barrier),
+
+    memref::MemRefType => Castable {
+        in_space: None,
+        cast: |ctx, value, ty| OpBuilder::new::<memref::MemorySpaceCastOp>().operands(&[value]).results(&[ty]).build(ctx),
+    },
+    memref::AllocaOp => Flow(alloca),
+    memref::LoadOp => Flow(|_, _| Role::Access { extent: Extent::Element, stored: None, is_volatile: false }),
+    memref::StoreOp => Flow(|_, _| Role::Access { extent: Extent::Element, stored: Some(0), is_volatile: false }),
+    memref::DimOp => Flow(|_, _| Role::Inspect),
+    memref::CastOp | memref::SubViewOp | memref::ReinterpretCastOp => Flow(|ctx, op| Role::forward(ctx, op, [0])),
+    memref::GetGlobalOp | memref::GetGlobalPtrOp => Flow(|_, _| Role::Symbol),
+    memref::GlobalOp => Aligned(|ctx, op| Operation::get_op::<memref::GlobalOp>(op, ctx)?.alignment(ctx)),
+}
+
+// A `while` is left out, since it may never end.
+attach! {
+    AddIOp | SubIOp | MulIOp | ShLIOp | DivSIOp | DivUIOp | ShRSIOp | ShRUIOp | CeilDivSIOp | CeilDivUIOp
+    | FloorDivSIOp | RemSIOp | RemUIOp | AndIOp | OrIOp | XOrIOp | MaxSIOp | MaxUIOp | MinSIOp | MinUIOp
+    | MulSIExtendedOp | MulUIExtendedOp | AddUIExtendedOp | AddFOp | SubFOp | MulFOp | DivFOp | RemFOp
+    | MaximumFOp | MinimumFOp | MaxNumFOp | MinNumFOp | NegFOp | ConstantOp | IndexConstantOp | CmpIOp
+    | CmpFOp | SelectOp | ExtSIOp | ExtUIOp | TruncIOp | ExtFOp | TruncFOp | SIToFPOp | UIToFPOp
+    | FPToSIOp | FPToUIOp | IndexCastOp | IndexCastUIOp | BitcastOp
+    | func::ConstantOp | scf::IfOp | scf::ForOp | scf::YieldOp
+    | gpu::ThreadIdOp | gpu::BlockIdOp | gpu::BlockDimOp | gpu::GridDimOp | gpu::GlobalIdOp
+    | memref::AllocaOp | memref::DimOp | memref::CastOp | memref::MemorySpaceCastOp | memref::SubViewOp
+    | memref::ReinterpretCastOp | memref::GetGlobalOp | memref::GetGlobalPtrOp => Pure,
+}
+
+/// Gives a function a wrapper that C can call, whatever its visibility.
+const C_INTERFACE: &str = "llvm.emit_c_interface";
+const LINKAGE: &str = "llvm.linkage";
+
+/// The linkage that a function asks to be lowered with, if it asks for one.
+fn stated_linkage(ctx: &Context, op: Ptr<Operation>, otherwise: Linkage) -> Linkage {
+    let Some(stated) = ir::attribute(ctx, op, LINKAGE) else { return otherwise };
+    let text = pliron_ptr_syntax::print::show_attr(ctx, &**stated);
+    match Linkage::named(text.split(['<', '>']).nth(1).unwrap_or_default().trim_matches('"')) {
+        Linkage::Internal if ir::attribute(ctx, op, C_INTERFACE).is_some() => Linkage::Exported,
+        linkage => linkage,
+    }
+}
+
+/// The terminator of a region of one block.
+fn end(ctx: &Context, op: Ptr<Operation>, region: usize) -> Option<Ptr<Operation>> {
+    op.entry(ctx, region)?.deref(ctx).get_tail()
+}
+
+fn arguments(ctx: &Context, op: Ptr<Operation>, region: usize) -> ir::Values {
+    op.entry(ctx, region).map(|block| ir::arguments(ctx, block)).unwrap_or_default()
+}
+
+/// Ties lists of operands, each given by its op and first position, to lists of values, one by one.
+fn ties(sources: &[(Ptr<Operation>, usize)], values: &[&[Value]]) -> Vec<Tie> {
+    let tie = |at| Tie {
+        sources: sources.iter().map(|&(op, first)| (op, first + at)).collect(),
+        values: values.iter().map(|list| list[at]).collect(),
+    };
+    (0..values[0].len()).map(tie).collect()
+}
+
+fn alloca(ctx: &Context, op: Ptr<Operation>) -> Role {
+    let Some(ty) = ir::downcast::<memref::MemRefType>(ctx, op.result_type(ctx)) else {
+        return Role::Unknown;
+    };
+    let count = ty
+        .sizes()
+        .iter()
+        .try_fold(1i64, |count, &size| count.checked_mul(size).filter(|_| size >= 0));
+    let count = count.filter(|_| ty.layout().is_none()).map(Index::Known);
+    Role::Stack(ty.element(), count, memref::ALIGNMENT.get(ctx, op))
+}

@@ -1,0 +1,69 @@
+//! Removes ops that have no effect and whose results nothing uses.
+
+use pliron::context::{Context, Ptr};
+use pliron::linked_list::ContainsLinkedList;
+use pliron::op::op_cast;
+use pliron::operation::Operation;
+use pliron::opts::dce::SideEffects;
+use pliron_ptr_syntax::builtin::UnregisteredOp;
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::model;
+use rustc_hash::FxHashSet;
+
+use crate::dialect::Ordering;
+use crate::effects::MemoryAccess;
+use crate::flow::{Pure, Role};
+use crate::space::AccessKind;
+
+/// Whether an op has no effect of its own, leaving aside the ops in its regions.
+pub(crate) fn is_pure(ctx: &Context, op: Ptr<Operation>) -> bool {
+    model::of_op::<Pure>(ctx, op).is_some()
+        || op_cast::<dyn SideEffects>(Operation::get_op_dyn(op, ctx).op_ref())
+            .is_some_and(|op| !op.has_side_effects(ctx))
+}
+
+/// Whether the regions of an op are known to hold ordinary code.
+pub(super) fn is_understood(ctx: &Context, op: Ptr<Operation>) -> bool {
+    !Operation::is_op::<UnregisteredOp>(op, ctx)
+}
+
+fn is_plain_load(ctx: &Context, op: Ptr<Operation>) -> bool {
+    let access = model::of_op::<MemoryAccess>(ctx, op).map(|model| (model.access)(ctx, op));
+    access.is_some_and(|access| {
+        access.kind == AccessKind::Load && access.ordering == Ordering::NotAtomic
+    }) && matches!(Role::of(ctx, op), Role::Access { is_volatile: false, .. })
+}
+
+/// Adds the ops in `owner` that have no effect, inner ones first, and says whether all are such.
+fn find_harmless(ctx: &Context, owner: Ptr<Operation>, harmless: &mut Vec<Ptr<Operation>>) -> bool {
+    let mut all = true;
+    for block in ir::blocks(ctx, owner) {
+        let last = block.deref(ctx).get_tail();
+        for op in block.deref(ctx).iter(ctx) {
+            let inner = op.deref(ctx).num_regions() == 0
+                || is_understood(ctx, op) && find_harmless(ctx, op, harmless);
+            let is_harmless = inner && (is_pure(ctx, op) || is_plain_load(ctx, op));
+            harmless.extend((is_harmless && Some(op) != last).then_some(op));
+            all &= is_harmless;
+        }
+    }
+    all
+}
+
+pub(super) fn erase_in(ctx: &mut Context, function: Ptr<Operation>) {
+    let mut stack = Vec::new();
+    find_harmless(ctx, function, &mut stack);
+    let mut left: FxHashSet<_> = stack.iter().copied().collect();
+    while let Some(op) = stack.pop() {
+        if !left.contains(&op) || op.deref(ctx).has_use() {
+            continue;
+        }
+        let mut release = |op: Ptr<Operation>| {
+            left.remove(&op);
+            stack.extend(op.operands(ctx).iter().filter_map(|operand| operand.defining_op()));
+        };
+        release(op);
+        ir::walk(ctx, op, &mut release);
+        Operation::erase(op, ctx);
+    }
+}

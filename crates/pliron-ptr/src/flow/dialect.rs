@@ -1,0 +1,95 @@
+//! The roles of the `ptr` ops.
+
+use pliron::context::{Context, Ptr};
+use pliron::op::Op;
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use pliron_ptr_syntax::attach;
+use pliron_ptr_syntax::ir::{self, OpExt};
+
+use super::{Extent, Flow, Index, Promise, Pure, Role, Step};
+use crate::dialect::*;
+use crate::space::AddressSpace;
+use crate::{Field, fat, metadata_fields, ptr_like};
+
+attach! {
+    LoadOp => Flow(|ctx, op| Role::access(None, Modifiers::of(ctx, op).volatile)),
+    StoreOp => Flow(|ctx, op| Role::access(Some(0), Modifiers::of(ctx, op).volatile)),
+    AtomicRmwOp | CmpXchgOp => Flow(|ctx, op| {
+        Role::Access { extent: Extent::Other, stored: None, is_volatile: Modifiers::of(ctx, op).volatile }
+    }),
+    PtrAddOp => Flow(|ctx, op| {
+        let bytes = Step::Bytes(Index::Value(op.operand(ctx, 1)));
+        Role::Offset(vec![bytes], typed::<PtrAddOp>(ctx, op).flags(ctx).into())
+    }),
+    ElementPtrOp => Flow(|ctx, op| {
+        let own = typed::<ElementPtrOp>(ctx, op);
+        let elements = Step::Elements(own.element_type(ctx), Index::Value(op.operand(ctx, 1)));
+        Role::Offset(vec![elements], own.flags(ctx).into())
+    }),
+    TypeOffsetOp => Flow(|ctx, op| Role::SizeOf(typed::<TypeOffsetOp>(ctx, op).element_type(ctx))),
+    CmpOp => Flow(|ctx, op| {
+        let predicate = typed::<CmpOp>(ctx, op).predicate(ctx);
+        Role::Compare { is_ordered: !matches!(predicate, Predicate::Eq | Predicate::Ne) }
+    }),
+    ConstantOp => Flow(|ctx, op| {
+        if typed::<ConstantOp>(ctx, op).value(ctx).is::<NullAttr>() { Role::Null } else { Role::Unknown }
+    }),
+    AllocaOp => Flow(|ctx, op| {
+        let element = typed::<AllocaOp>(ctx, op).element_type(ctx);
+        Role::Stack(element, Some(Index::Value(op.operand(ctx, 0))), Modifiers::of(ctx, op).alignment)
+    }),
+    ToPtrOp | GetMetadataOp | FromPtrOp => Flow(|ctx, op| Role::forward(ctx, op, 0..op.deref(ctx).get_num_operands())),
+    MakeMetadataOp => Flow(make_metadata),
+    MetadataFieldOp => Flow(metadata_field),
+    PtrAddOp | ElementPtrOp | PtrDiffOp | TypeOffsetOp | CmpOp | ConstantOp | AllocaOp
+    | ToPtrOp | FromPtrOp | SpaceCastOp | PtrToIntOp | IntToPtrOp
+    | GetMetadataOp | MakeMetadataOp | MetadataFieldOp => Pure,
+}
+
+fn typed<T: Op>(ctx: &Context, op: Ptr<Operation>) -> T {
+    Operation::get_op(op, ctx).expect("the model is attached to this op")
+}
+
+impl From<AddFlags> for Promise {
+    fn from(flags: AddFlags) -> Self {
+        match flags {
+            AddFlags::None => Self::None,
+            AddFlags::Nusw | AddFlags::Nuw => Self::NoWrap,
+            AddFlags::Inbounds => Self::InBounds,
+        }
+    }
+}
+
+/// The fields of a metadata type, each with whether it is a pointer that follows the data's space.
+fn fields(ctx: &Context, metadata: TypeHandle) -> (Vec<Field>, Vec<bool>) {
+    let of = ir::downcast::<MetadataType>(ctx, metadata).map_or(metadata, |ty| ty.of());
+    let fields = metadata_fields(ctx, of);
+    let in_space = |number| {
+        let space = Box::new(AddressSpace::new(number)?);
+        ptr_like(ctx, of)?.clone_with(ctx, space, None).ok()
+    };
+    // A field in a fixed space can match the data's space by chance, but not in two spaces.
+    let other = [1, 3].into_iter().filter_map(in_space).find(|&other| other != of).unwrap_or(of);
+    let follows = |(own, moved): (&Field, Field)| {
+        own.ty == fat::data_type(ctx, of) && moved.ty == fat::data_type(ctx, other)
+    };
+    let follow = fields.iter().zip(metadata_fields(ctx, other)).map(follows).collect();
+    (fields, follow)
+}
+
+fn make_metadata(ctx: &Context, op: Ptr<Operation>) -> Role {
+    let (fields, follow) = fields(ctx, op.result_type(ctx));
+    let given = typed::<MakeMetadataOp>(ctx, op).operands_for(ctx, &fields);
+    let follow =
+        given.iter().zip(follow).filter_map(|(operand, follows)| operand.and(Some(follows)));
+    Role::forward(ctx, op, follow.enumerate().filter(|&(_, follows)| follows).map(|(at, _)| at))
+}
+
+fn metadata_field(ctx: &Context, op: Ptr<Operation>) -> Role {
+    let (fields, follow) = fields(ctx, op.operand_type(ctx, 0));
+    match typed::<MetadataFieldOp>(ctx, op).position_in(ctx, &fields) {
+        Some(position) if follow.get(position) == Some(&true) => Role::forward(ctx, op, [0]),
+        _ => Role::Inspect,
+    }
+}

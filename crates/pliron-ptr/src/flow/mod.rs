@@ -1,0 +1,147 @@
+//! [Models](pliron_ptr_syntax::model) that say how pointers flow through ops, types and functions.
+//!
+//! [Inference](crate::infer), [canonicalization](crate::canonicalize) and the
+//! [alias query](crate::alias) know no list of ops. An op with none of these models is safe: it
+//! keeps the types of its operands and results, and is taken to do anything with them.
+//!
+//! ```
+//! use pliron_ptr::flow::{Flow, Role};
+//! use pliron_ptr::syntax::spec::{OpResult, Operand, rule};
+//! use pliron_ptr::syntax::{attach, define_ops};
+//!
+//! define_ops! {
+//!     /// Gives either of two values.
+//!     EitherOp = "doc.either" as "doc.either" => |spec| spec
+//!         .operands(&[Operand::one("a", rule::ANY), Operand::like("b", 0)])
+//!         .results(&[OpResult::like("result", 0)]);
+//! }
+//! attach!(EitherOp => Flow(|ctx, op| Role::forward(ctx, op, 0..2)));
+//! ```
+
+mod dialect;
+mod respace;
+mod role;
+
+use pliron::attribute::{AttrObj, Attribute};
+use pliron::context::{Context, Ptr};
+use pliron::identifier::Identifier;
+use pliron::operation::Operation;
+use pliron::r#type::{Type, TypeHandle, Typed};
+use pliron::value::Value;
+use pliron_ptr_syntax::builtin::is_bool;
+use pliron_ptr_syntax::model;
+
+pub use respace::{Castable, in_space};
+pub(crate) use respace::{cast, space_of};
+pub use role::{Extent, Index, Promise, Role, Step, Tie, Transfer};
+
+use crate::dialect::Alignment;
+
+/// What an op does with the pointers that it takes and gives.
+///
+/// An op that is a [`SpaceCast`](crate::effects::SpaceCast) needs none.
+#[derive(Debug)]
+pub struct Flow(pub fn(&Context, Ptr<Operation>) -> Role);
+
+impl Role {
+    /// The role of `op`.
+    pub fn of(ctx: &Context, op: Ptr<Operation>) -> Self {
+        model::of_op::<Flow>(ctx, op).map_or(Self::Unknown, |Flow(role)| role(ctx, op))
+    }
+}
+
+/// The op has no effect beyond its results and what the ops in its regions do.
+///
+/// pliron's own `SideEffects` interface serves as well.
+#[derive(Debug)]
+pub struct Pure;
+
+/// The op stores something that follows from its operands' and results' types, as a call may its
+/// callee's type. This brings that up to date once a pass has changed those types.
+#[derive(Debug)]
+pub struct Retyped(pub fn(&mut Context, Ptr<Operation>));
+
+/// The model of a type that holds values of other types.
+#[derive(Debug)]
+pub struct Aggregate(pub fn(&dyn Type) -> Option<Members>);
+
+/// What an [`Aggregate`] holds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Members {
+    /// Fields, each at its alignment.
+    Struct(Vec<TypeHandle>),
+    /// Fields with no padding between them.
+    Packed(Vec<TypeHandle>),
+    /// So many elements.
+    Array(TypeHandle, u64),
+}
+
+/// Who else can see or replace a function's body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Linkage {
+    /// Only this module sees it.
+    Internal,
+    /// Other modules may call it.
+    Exported,
+    /// The linker may keep another module's copy, which does the same.
+    Equivalent,
+    /// [`Equivalent`](Self::Equivalent), and dropped if this module does not use it.
+    Discardable,
+    /// The body proves nothing: the linker may choose one that does something else.
+    Replaceable,
+}
+
+impl Linkage {
+    /// The linkage that LLVM has this word for.
+    pub fn named(word: &str) -> Self {
+        match word {
+            "private" | "internal" => Self::Internal,
+            "external" => Self::Exported,
+            "weak_odr" => Self::Equivalent,
+            "linkonce_odr" | "available_externally" => Self::Discardable,
+            _ => Self::Replaceable,
+        }
+    }
+}
+
+/// What inference needs of a [function](crate::function::FunctionLike). One without this model
+/// keeps its signature, and its callers learn nothing from its body.
+#[derive(Debug)]
+pub struct Linked {
+    /// Its linkage.
+    pub linkage: fn(&Context, Ptr<Operation>) -> Linkage,
+    /// Changes the types of the results in its signature, and nothing else.
+    pub set_results: fn(&Context, Ptr<Operation>, Vec<TypeHandle>),
+    /// Makes a fresh copy, which is in the module under a new name, an internal function of its own.
+    pub adopt_clone: fn(&mut Context, Ptr<Operation>),
+}
+
+/// The model of an attribute that refers to symbols. It passes each to the callback.
+#[derive(Debug)]
+pub struct Mentions(pub fn(&dyn Attribute, &mut Mentioned<'_>));
+
+/// Takes each symbol that an attribute [mentions](Mentions).
+pub type Mentioned<'a> = dyn FnMut(&Identifier) + 'a;
+
+/// The op defines a global, whose address has the alignment that this gives.
+#[derive(Debug)]
+pub struct Aligned(pub fn(&Context, Ptr<Operation>) -> Option<Alignment>);
+
+/// How to build integer arithmetic in the body of a function. Each op is outside any block.
+#[derive(Debug)]
+pub struct Integers {
+    /// A constant.
+    pub constant: fn(&mut Context, AttrObj) -> Ptr<Operation>,
+    /// A sum that may wrap.
+    pub add: fn(&mut Context, Value, Value) -> Ptr<Operation>,
+}
+
+/// The value of an integer constant, unless it has one bit, whose sign depends on its user.
+pub(crate) fn integer(ctx: &Context, value: Value) -> Option<i128> {
+    match Role::of(ctx, value.defining_op()?) {
+        Role::Integer(number) if !is_bool(ctx, value.get_type(ctx)) => Some(number),
+        _ => None,
+    }
+}

@@ -1,0 +1,369 @@
+//! Reads a [`Body`] from a function's ops.
+
+use pliron::basic_block::BasicBlock;
+use pliron::context::{Context, Ptr};
+use pliron::linked_list::{ContainsLinkedList, LinkedList};
+use pliron::operation::Operation;
+use pliron::r#type::{TypeHandle, Typed};
+use pliron::value::Value;
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::model;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Body, Call, Need, Node, NodeId, Nodes, Origin, Rule, RuleKind, Seed, Use};
+use crate::effects::{MemoryAccess, SpaceCast};
+use crate::flow::{Aligned, Extent, Mentioned, Promise, Role, Tie};
+use crate::function::ArgFacts;
+use crate::infer::program::{Member, Program, mentions, used_symbol};
+
+/// The facts that make a parameter's type part of the calling convention.
+const CONVENTIONS: [&str; 7] = [
+    "llvm.byref",
+    "llvm.inalloca",
+    "llvm.nest",
+    "llvm.preallocated",
+    "llvm.sret",
+    "llvm.swifterror",
+    "llvm.swiftself",
+];
+
+pub(super) struct Reader<'a> {
+    pub(super) ctx: &'a Context,
+    pub(super) program: &'a Program<'a>,
+    pub(super) body: Body,
+    /// The op that is being read.
+    pub(super) op: Ptr<Operation>,
+    /// Whether that op runs whenever the function does.
+    pub(super) is_certain: bool,
+    function: Ptr<Operation>,
+    values: FxHashMap<Value, Nodes>,
+    /// The operands that a role has explained, of this op and of ops still to come.
+    explained: FxHashSet<(Ptr<Operation>, usize)>,
+    /// For each node, whether a role has explained where it comes from.
+    has_source: Vec<bool>,
+}
+
+impl Body {
+    /// The body of `member`, unless it is a declaration.
+    pub(in crate::infer) fn read(
+        ctx: &Context,
+        program: &Program<'_>,
+        member: &Member,
+        mention: &mut Mentioned<'_>,
+    ) -> Option<Self> {
+        let (op, entry) = (member.function.operation(), member.function.entry(ctx)?);
+        let (body, values, explained, has_source) = Default::default();
+        let mut reader = Reader {
+            ctx,
+            program,
+            body,
+            op,
+            is_certain: true,
+            function: op,
+            values,
+            explained,
+            has_source,
+        };
+        let mut facts = crate::function::argument_facts(ctx, op).into_iter();
+        for argument in ir::arguments(ctx, entry) {
+            let nodes =
+                reader.define(argument, parameter_origin(&facts.next().unwrap_or_default()));
+            reader.body.parameters.push(nodes);
+        }
+        for &ty in &member.results {
+            let nodes = reader.add_nodes(ty, None);
+            reader.set_origin(nodes.clone(), Origin::Signature);
+            reader.body.results.push(nodes);
+        }
+        reader.regions(op, mention);
+        Some(reader.body)
+    }
+}
+
+fn parameter_origin(facts: &ArgFacts) -> Origin {
+    match facts.attributes() {
+        all if all.contains("llvm.byval") => Origin::ByValue,
+        all if CONVENTIONS.iter().any(|name| all.contains(name)) => Origin::Fixed,
+        _ => Origin::Signature,
+    }
+}
+
+impl Reader<'_> {
+    fn add_nodes(&mut self, ty: TypeHandle, value: Option<Value>) -> Nodes {
+        let (types, start) = (&self.program.types, self.body.nodes.len() as NodeId);
+        let contents = types.contents(self.ctx, ty);
+        self.body.nodes.extend(contents.leaves.iter().map(|leaf| Node {
+            value: value.filter(|_| contents.is_pointer),
+            ty: contents.is_pointer.then_some(ty),
+            space: leaf.space,
+            is_generic: types.is_generic(leaf.space),
+            origin: Origin::Fixed,
+        }));
+        self.has_source.resize(self.body.nodes.len(), false);
+        start..self.body.nodes.len() as NodeId
+    }
+
+    pub(super) fn nodes(&mut self, value: Value) -> Nodes {
+        if let Some(nodes) = self.values.get(&value) {
+            return nodes.clone();
+        }
+        let nodes = self.add_nodes(value.get_type(self.ctx), Some(value));
+        self.values.insert(value, nodes.clone());
+        nodes
+    }
+
+    fn set_origin(&mut self, nodes: Nodes, origin: Origin) {
+        for node in nodes {
+            self.has_source[node as usize] = true;
+            let node = &mut self.body.nodes[node as usize];
+            // An aggregate keeps its type, and so its layout.
+            node.origin = if node.ty.is_some() { origin } else { Origin::Fixed };
+        }
+    }
+
+    /// The nodes of a value whose source the op's role explains.
+    pub(super) fn define(&mut self, value: Value, origin: Origin) -> Nodes {
+        let nodes = self.nodes(value);
+        self.set_origin(nodes.clone(), origin);
+        nodes
+    }
+
+    /// The nodes of an operand whose use a role explains.
+    pub(super) fn take(
+        &mut self,
+        (op, operand): (Ptr<Operation>, usize),
+        need: Option<Need>,
+    ) -> Nodes {
+        let nodes = self.nodes(op.operand(self.ctx, operand));
+        if !nodes.is_empty() {
+            self.explained.insert((op, operand));
+            let node = &self.body.nodes[nodes.start as usize];
+            if let Some(need) = need.filter(|_| node.is_generic && node.value.is_some()) {
+                self.body.uses.push(Use { op, operand: operand as u32, node: nodes.start, need });
+            }
+        }
+        nodes
+    }
+
+    pub(super) fn rule(&mut self, kind: RuleKind) {
+        self.body.rules.push(Rule { op: self.op, kind });
+    }
+
+    fn copy(&mut self, from: Nodes, to: Nodes) {
+        from.zip(to).for_each(|(from, to)| self.rule(RuleKind::Copy { from, to }));
+    }
+
+    pub(super) fn seed(&mut self, seed: impl Fn() -> Seed) {
+        for to in self.define(self.op.result(self.ctx), Origin::Fixed) {
+            self.rule(RuleKind::Seed { to, seed: seed() });
+        }
+    }
+
+    /// Gives up on the nodes of `values` that no role explains, or on all if `even_if_explained`.
+    fn lose(&mut self, values: &[Value], even_if_explained: bool) {
+        for &value in values {
+            for to in self.nodes(value) {
+                if even_if_explained || !self.has_source[to as usize] {
+                    self.rule(RuleKind::Seed { to, seed: Seed::Unknown });
+                }
+            }
+        }
+    }
+
+    fn regions(&mut self, owner: Ptr<Operation>, mention: &mut Mentioned<'_>) {
+        let ctx = self.ctx;
+        for region in owner.deref(ctx).regions() {
+            for (position, block) in region.deref(ctx).iter(ctx).enumerate() {
+                if position == 0 {
+                    self.op = owner;
+                    self.lose(&ir::arguments(ctx, block), false);
+                }
+                for op in block.deref(ctx).iter(ctx) {
+                    self.read(op, mention);
+                }
+                self.is_certain = false;
+            }
+        }
+    }
+
+    fn read(&mut self, op: Ptr<Operation>, mention: &mut Mentioned<'_>) {
+        let ctx = self.ctx;
+        self.op = op;
+        self.body.size += 1;
+        let role = Role::of(ctx, op);
+        let callee = matches!(role, Role::Call).then(|| used_symbol(ctx, op)).flatten();
+        let callee = callee.filter(|name| self.call(name));
+        mentions(ctx, op, callee.as_ref(), mention);
+        if !matches!(role, Role::Branch) {
+            let successors: Vec<_> = op.deref(ctx).successors().collect();
+            successors.into_iter().for_each(|block| self.lose(&ir::arguments(ctx, block), true));
+        }
+        if self.leaves_function(op) != matches!(role, Role::Return)
+            && op.deref(ctx).get_num_operands() > 0
+        {
+            // What the function returns is not in sight.
+            self.body.is_anchored = true;
+        }
+        let has_regions = op.deref(ctx).num_regions() > 0;
+        let goes_on = !self.is_certain
+            || !has_regions
+                && (crate::canonicalize::is_pure(ctx, op)
+                    || matches!(
+                        role,
+                        Role::Access { is_volatile: false, .. } | Role::Marker | Role::Stack(..)
+                    ));
+        self.play(role);
+        self.is_certain &= goes_on;
+        for operand in 0..op.deref(ctx).get_num_operands() {
+            if !self.explained.remove(&(op, operand)) {
+                let nodes = self.take((op, operand), Some(Need::Generic));
+                nodes.for_each(|node| self.rule(RuleKind::Escape(node)));
+                self.explained.remove(&(op, operand));
+            }
+        }
+        self.lose(&op.results(ctx), false);
+        if has_regions {
+            self.regions(op, mention);
+        }
+    }
+
+    fn leaves_function(&self, op: Ptr<Operation>) -> bool {
+        let op = op.deref(self.ctx);
+        op.get_next().is_none()
+            && op.get_num_successors() == 0
+            && op.get_parent_op(self.ctx) == Some(self.function)
+    }
+
+    fn play(&mut self, role: Role) {
+        let (ctx, op) = (self.ctx, self.op);
+        match role {
+            Role::Forward(ties) => ties.iter().for_each(|tie| self.tie(tie)),
+            Role::Branch => self.branch(),
+            Role::Offset(steps, promise) => {
+                let Some(to) = self.define(op.result(ctx), Origin::Free).next() else { return };
+                let (by, is_portable) = self.distance(&steps, promise == Promise::InBounds);
+                for from in self.take((op, 0), Some(Need::Like(to))) {
+                    self.rule(RuleKind::Offset { from, to, by, promise, is_portable });
+                }
+            }
+            Role::Inspect => _ = self.take((op, 0), None),
+            Role::Null => self.seed(|| Seed::Null),
+            Role::Undefined => self.seed(|| Seed::Undefined),
+            Role::Stack(element, count, alignment) => self.stack(element, count, alignment),
+            Role::Symbol => {
+                let global = used_symbol(ctx, op).and_then(|name| self.program.symbols.get(&name));
+                let alignment =
+                    global.and_then(|&(op, _)| (model::of_op::<Aligned>(ctx, op)?.0)(ctx, op));
+                self.seed(|| Seed::Symbol(alignment));
+            }
+            Role::Access { extent, stored, is_volatile } => {
+                self.access(extent, stored, is_volatile)
+            }
+            Role::Transfer(transfer) => self.transfer(&transfer),
+            Role::Compare { is_ordered } => {
+                for (own, other) in [(0, 1), (1, 0)] {
+                    let other = self.nodes(op.operand(ctx, other)).start;
+                    let nodes = self.take((op, own), Some(Need::Compare { other, is_ordered }));
+                    nodes.for_each(|node| self.rule(RuleKind::Observe(node)));
+                }
+            }
+            Role::Insert(path) => self.member(&path, true),
+            Role::Extract(path) => self.member(&path, false),
+            Role::Return if op.deref(ctx).get_num_operands() == self.body.results.len() => {
+                for (operand, to) in self.body.results.clone().into_iter().enumerate() {
+                    let from = self.take((op, operand), Some(Need::Like(to.start)));
+                    self.copy(from, to);
+                }
+            }
+            Role::Marker => {
+                (0..op.operands(ctx).len())
+                    .for_each(|at| _ = self.take((op, at), Some(Need::Marker)));
+            }
+            Role::Barrier => _ = self.body.barrier.get_or_insert(op),
+            Role::Return | Role::Anchor => self.body.is_anchored = true,
+            _ if model::of_op::<SpaceCast>(ctx, op).is_some() => self.cast(),
+            _ if model::of_op::<MemoryAccess>(ctx, op).is_some() => {
+                self.access(Extent::Other, None, false)
+            }
+            _ => {}
+        }
+    }
+
+    fn tie(&mut self, tie: &Tie) {
+        let Some((&first, others)) = tie.values.split_first() else { return };
+        let to = self.define(first, Origin::Free);
+        for &source in &tie.sources {
+            let from = self.take(source, Some(Need::Like(to.start)));
+            from.zip(to.clone()).for_each(|(from, to)| {
+                self.body.rules.push(Rule { op: source.0, kind: RuleKind::Copy { from, to } });
+            });
+        }
+        for &other in others {
+            let same = self.define(other, Origin::Free);
+            self.copy(to.clone(), same.clone());
+            self.copy(same, to.clone());
+        }
+    }
+
+    fn branch(&mut self) {
+        let (ctx, op) = (self.ctx, self.op);
+        let successors: Vec<Ptr<BasicBlock>> = op.deref(ctx).successors().collect();
+        for (block, operands) in successors.into_iter().zip(ir::successor_operands(ctx, op)) {
+            for (operand, argument) in operands.zip(ir::arguments(ctx, block)) {
+                self.tie(&Tie { sources: vec![(op, operand)], values: vec![argument] });
+            }
+        }
+    }
+
+    fn cast(&mut self) {
+        let (ctx, op) = (self.ctx, self.op);
+        let (source, result) = (self.nodes(op.operand(ctx, 0)), self.nodes(op.result(ctx)));
+        let (Some(from), Some(to)) = (source.clone().next(), result.clone().next()) else { return };
+        let [own, other] = [to, from].map(|node| &self.body.nodes[node as usize]);
+        let (origin, need) = match own.is_generic && other.is_generic {
+            true => (Origin::Free, Need::Like(to)),
+            false => (Origin::Fixed, Need::Cast(own.space)),
+        };
+        self.set_origin(result, origin);
+        self.take((op, 0), Some(need));
+        self.rule(RuleKind::Cast { from, to });
+    }
+
+    /// Reads an op that puts a member into an aggregate, or else takes one out.
+    fn member(&mut self, path: &[u32], inserts: bool) {
+        let (ctx, op) = (self.ctx, self.op);
+        let Some(part) = self.program.types.leaves_at(ctx, op.operand_type(ctx, 0), path) else {
+            return;
+        };
+        let (whole, to) = (self.take((op, 0), None), self.define(op.result(ctx), Origin::Fixed));
+        let (start, end) = (whole.start + part.start, whole.start + part.end);
+        if inserts {
+            let member = self.take((op, 1), Some(Need::Generic));
+            let from = (whole.start..start).chain(member).chain(end..whole.end);
+            from.zip(to).for_each(|(from, to)| self.rule(RuleKind::Copy { from, to }));
+        } else {
+            self.copy(start..end, to);
+        }
+    }
+
+    /// Reads a call, if it matches the signature of the function `name`.
+    fn call(&mut self, name: &pliron::identifier::Identifier) -> bool {
+        let (ctx, op) = (self.ctx, self.op);
+        let Some(&(_, Some(callee))) = self.program.symbols.get(name) else { return false };
+        let member = &self.program.members[callee as usize];
+        // A call of a function with no results may have one of a void type.
+        let results = if member.results.is_empty() { Default::default() } else { op.results(ctx) };
+        if ir::types_of(ctx, &op.operands(ctx)) != member.inputs
+            || ir::types_of(ctx, &results) != member.results
+        {
+            return false;
+        }
+        let position = self.body.calls.len() as u32;
+        let need = Some(Need::Argument(position));
+        let arguments = (0..member.inputs.len()).map(|at| self.take((op, at), need)).collect();
+        let results = results.iter().map(|&result| self.define(result, Origin::Call)).collect();
+        self.body.calls.push(Call { op, callee, arguments, results });
+        self.rule(RuleKind::Call(position));
+        true
+    }
+}

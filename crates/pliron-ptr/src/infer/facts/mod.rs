@@ -1,0 +1,95 @@
+//! `--infer-arg-attrs`.
+
+mod alignment;
+mod barrier;
+mod effects;
+mod graph;
+
+use pliron::builtin::attributes::UnitAttr;
+use pliron::builtin::ops::ModuleOp;
+use pliron::context::Context;
+use pliron_ptr_syntax::builtin::element_type;
+
+pub(super) use effects::Effects;
+use effects::{CAPTURES, READS, WRITES};
+
+use super::program::Program;
+use crate::dialect::Alignment;
+use crate::flow::Linkage;
+use crate::function::{ArgFacts, set_argument_facts};
+use crate::memory_space;
+use crate::pass::Env;
+
+/// The facts that rule out effects, strongest first, each with what it rules out.
+const ACCESS_FACTS: [(&str, u8); 3] =
+    [("llvm.readnone", READS | WRITES), ("llvm.readonly", WRITES), ("llvm.writeonly", READS)];
+const NO_CAPTURE: &str = "llvm.nocapture";
+
+pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) {
+    let program = Program::read(ctx, module, &env.target);
+    let effects = Effects::of(ctx, &program);
+    let alignments = alignment::Alignments::of(ctx, &program);
+    barrier::check_no_alias(ctx, &program, &effects, env);
+    for (position, member, body) in program.defined().filter(|(_, member, _)| member.is_exact()) {
+        let mut parameters = member.function.parameters(ctx);
+        for (parameter, nodes) in parameters.iter_mut().zip(&body.parameters) {
+            let (ty, facts) = (parameter.ty, &mut parameter.facts);
+            let is_pointer =
+                memory_space(ctx, ty).is_some() && element_type(ctx, ty) == ty && !nodes.is_empty();
+            let is_consumed = ["llvm.inalloca", "llvm.preallocated"]
+                .iter()
+                .any(|name| facts.attributes().contains(name));
+            if is_pointer && !is_consumed {
+                state_effects(facts, effects.on(position, nodes.start));
+                state_alignment(ctx, facts, alignments.on(position, nodes.start));
+            }
+        }
+        set_argument_facts(
+            ctx,
+            member.function.operation(),
+            parameters.into_iter().map(|parameter| parameter.facts),
+        );
+    }
+}
+
+impl super::program::Member {
+    /// Whether the body is the very one that runs. Another copy of an inline function may still
+    /// have an access that this one's optimiser removed.
+    fn is_exact(&self) -> bool {
+        matches!(self.linkage, Linkage::Internal | Linkage::Exported)
+            && self.trusted_body().is_some()
+    }
+}
+
+/// The effects that `facts` leave possible.
+fn stated_effects(facts: &ArgFacts) -> u8 {
+    let facts = ACCESS_FACTS
+        .iter()
+        .chain(&[(NO_CAPTURE, CAPTURES)])
+        .filter(|fact| facts.attributes().contains(fact.0));
+    facts.fold(READS | WRITES | CAPTURES, |effects, fact| effects & !fact.1)
+}
+
+fn state_effects(facts: &mut ArgFacts, proved: u8) {
+    let mut effects = proved & stated_effects(facts);
+    let all = facts.attributes_mut();
+    // LLVM refuses this one beside a fact that rules out writes.
+    effects |= if all.contains("llvm.writable") { WRITES } else { 0 };
+    if let Some((strongest, _)) = ACCESS_FACTS.iter().find(|fact| effects & fact.1 == 0) {
+        all.retain(|name| ACCESS_FACTS.iter().all(|fact| fact.0 != name));
+        all.insert(*strongest, UnitAttr);
+    }
+    if effects & CAPTURES == 0 {
+        all.insert(NO_CAPTURE, UnitAttr);
+    }
+}
+
+fn state_alignment(ctx: &Context, facts: &mut ArgFacts, proved: Option<Alignment>) {
+    // The alignment of what is passed in memory is part of the calling convention.
+    let is_convention = facts.is_by_value() || facts.attributes().contains("llvm.sret");
+    if let Some(alignment) =
+        proved.filter(|&proved| Some(proved) > facts.alignment(ctx) && !is_convention)
+    {
+        facts.set_alignment(ctx, alignment);
+    }
+}

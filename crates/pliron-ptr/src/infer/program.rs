@@ -1,0 +1,174 @@
+//! The functions of a module: who may call each, and what each does with pointers.
+
+use pliron::attribute::Attribute;
+use pliron::builtin::attributes::{IdentifierAttr, VecAttr};
+use pliron::builtin::op_interfaces::ATTR_KEY_SYM_NAME;
+use pliron::builtin::ops::ModuleOp;
+use pliron::context::{Context, Ptr};
+use pliron::identifier::Identifier;
+use pliron::linked_list::ContainsLinkedList;
+use pliron::op::Op;
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use pliron_ptr_syntax::builtin::{DictionaryAttr, SymbolRefAttr, VerbatimAttr};
+use pliron_ptr_syntax::{ir, model, symbol};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::body::Body;
+use super::types::Types;
+use crate::effects::SymbolUser;
+use crate::flow::{Linkage, Linked, Mentioned, Mentions};
+use crate::function::Function;
+use crate::target::Target;
+
+/// A function that the module defines or declares.
+pub(super) struct Member {
+    pub(super) function: Function,
+    pub(super) inputs: Vec<TypeHandle>,
+    pub(super) results: Vec<TypeHandle>,
+    pub(super) linkage: Linkage,
+    pub(super) is_kernel: bool,
+    /// Whether it is named by anything but a plain call.
+    pub(super) is_mentioned: bool,
+    pub(super) body: Option<Body>,
+}
+
+impl Member {
+    /// The body, if that is what a call runs.
+    pub(super) fn trusted_body(&self) -> Option<&Body> {
+        self.body.as_ref().filter(|body| self.linkage != Linkage::Replaceable && !body.is_anchored)
+    }
+
+    /// Whether it has callers that are not in sight.
+    pub(super) fn is_open(&self) -> bool {
+        self.linkage != Linkage::Internal
+            || self.is_kernel
+            || self.is_mentioned
+            || self.trusted_body().is_none()
+    }
+}
+
+pub(super) struct Program<'a> {
+    pub(super) types: Types<'a>,
+    pub(super) members: Vec<Member>,
+    /// Each symbol's op, and its position among the members if it is a function.
+    pub(super) symbols: FxHashMap<Identifier, (Ptr<Operation>, Option<u32>)>,
+}
+
+impl<'a> Program<'a> {
+    pub(super) fn read(ctx: &Context, module: ModuleOp, target: &'a Target) -> Self {
+        let (types, symbols) = (Types::new(target), FxHashMap::default());
+        let mut program = Self { types, members: Vec::new(), symbols };
+        let mut mentioned = FxHashSet::default();
+        let mention = &mut |name: &Identifier| _ = mentioned.insert(name.clone());
+        mentions(ctx, module.get_operation(), None, mention);
+        for block in ir::blocks(ctx, module.get_operation()) {
+            for op in block.deref(ctx).iter(ctx) {
+                program.declare(ctx, op, mention);
+            }
+        }
+        for position in 0..program.members.len() {
+            let body = Body::read(ctx, &program, &program.members[position], mention);
+            program.members[position].body = body;
+        }
+        for name in &mentioned {
+            if let Some(&(_, Some(position))) = program.symbols.get(name) {
+                program.members[position as usize].is_mentioned = true;
+            }
+        }
+        program
+    }
+
+    fn declare(&mut self, ctx: &Context, op: Ptr<Operation>, mention: &mut Mentioned<'_>) {
+        let function = Function::of(ctx, op);
+        if let Some(name) = symbol::defined_by(ctx, op) {
+            self.symbols.insert(name, (op, function.map(|_| self.members.len() as u32)));
+        }
+        mentions(ctx, op, None, mention);
+        let Some(function) = function else {
+            return ir::walk(ctx, op, &mut |inner| mentions(ctx, inner, None, mention));
+        };
+        let linked = model::of_op::<Linked>(ctx, op);
+        self.members.push(Member {
+            function,
+            inputs: function.inputs(ctx),
+            results: function.results(ctx),
+            linkage: linked.map_or(Linkage::Replaceable, |linked| (linked.linkage)(ctx, op)),
+            is_kernel: function.is_kernel(ctx),
+            is_mentioned: false,
+            body: None,
+        });
+    }
+
+    /// The members that have a body, each with its position.
+    pub(super) fn defined(&self) -> impl Iterator<Item = (u32, &Member, &Body)> {
+        (0..)
+            .zip(&self.members)
+            .filter_map(|(at, member)| Some((at, member, member.body.as_ref()?)))
+    }
+
+    /// The body of a member that has one.
+    pub(super) fn body(&self, member: u32) -> &Body {
+        self.members[member as usize].body.as_ref().expect("only defined functions are analysed")
+    }
+
+    /// For each member, whether one of `starts` reaches it through calls.
+    pub(super) fn reached_from(&self, starts: impl Iterator<Item = u32>) -> Vec<bool> {
+        let mut reached = vec![false; self.members.len()];
+        let mut stack: Vec<_> = starts.collect();
+        while let Some(member) = stack.pop() {
+            if !std::mem::replace(&mut reached[member as usize], true) {
+                let calls = self.members[member as usize].body.iter().flat_map(|body| &body.calls);
+                stack.extend(calls.map(|call| call.callee));
+            }
+        }
+        reached
+    }
+}
+
+/// The symbol that a [`SymbolUser`] refers to.
+pub(super) fn used_symbol(ctx: &Context, op: Ptr<Operation>) -> Option<Identifier> {
+    model::of_op::<SymbolUser>(ctx, op)?.symbol.get::<IdentifierAttr>(ctx, op).map(Into::into)
+}
+
+/// Passes on each symbol that an op's attributes refer to, but for one use of `callee`.
+pub(super) fn mentions(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    mut callee: Option<&Identifier>,
+    mention: &mut Mentioned<'_>,
+) {
+    for (key, attr) in op.deref(ctx).attributes.0.iter() {
+        if *key != ATTR_KEY_SYM_NAME {
+            mentions_in(&**attr, &mut |name| {
+                if callee.take_if(|callee| *callee == name).is_none() {
+                    mention(name);
+                }
+            });
+        }
+    }
+}
+
+fn mentions_in(attr: &dyn Attribute, mention: &mut Mentioned<'_>) {
+    if let Some(name) = attr.downcast_ref::<IdentifierAttr>() {
+        mention(name.as_ref());
+    } else if let Some(SymbolRefAttr(path)) = attr.downcast_ref() {
+        path.iter().for_each(mention);
+    } else if let Some(VecAttr(elements)) = attr.downcast_ref() {
+        elements.iter().for_each(|element| mentions_in(&**element, mention));
+    } else if let Some(entries) = attr.downcast_ref::<DictionaryAttr>() {
+        entries.iter().for_each(|(_, value)| mentions_in(&**value, mention));
+    } else if let Some(VerbatimAttr(text)) = attr.downcast_ref() {
+        for rest in text.split('@').skip(1) {
+            let name = match rest.strip_prefix('"') {
+                Some(quoted) => quoted.split('"').next(),
+                None => {
+                    rest.split(|c: char| !c.is_ascii_alphanumeric() && !"_$.".contains(c)).next()
+                }
+            };
+            mention(&symbol::escape(name.unwrap_or_default()));
+        }
+    } else if let Some(Mentions(each)) = model::of_attr(attr) {
+        each(attr, mention);
+    }
+}

@@ -1,0 +1,56 @@
+//! `--infer-address-spaces`, in four steps.
+//!
+//! 1. [`solve`] analyses each function once for each way in which it is called.
+//! 2. [`versions`] merges the analyses that would give the same code.
+//! 3. [`plan`] decides which values can change type and keep their meaning.
+//! 4. [`rewrite`] clones, retypes and casts, and [`report`] says what is left.
+
+mod calls;
+mod plan;
+mod report;
+mod rewrite;
+mod signature;
+mod slots;
+mod solve;
+mod state;
+mod versions;
+
+use pliron::builtin::ops::ModuleOp;
+use pliron::context::Context;
+
+use super::body::NodeId;
+use super::program::Program;
+use crate::pass::Env;
+use crate::space::AddressSpace;
+
+pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) {
+    if env.target.generic.is_none() {
+        return;
+    }
+    let mut program = Program::read(ctx, module, &env.target);
+    let (mut versions, losses) = analyse(ctx, &program);
+    plan::choose_types(&program, &mut versions);
+    report::accesses(ctx, &program, &versions, &losses, env);
+    rewrite::apply(ctx, &mut program, &versions, env);
+}
+
+fn analyse(ctx: &Context, program: &Program<'_>) -> (Vec<versions::Version>, Vec<state::Loss>) {
+    let solver = solve::Solver::run(ctx, program);
+    (versions::merge(&solver), solver.losses)
+}
+
+/// Passes on each space that some caller gives a generic parameter: the member, the node, the space.
+pub(super) fn parameter_spaces(
+    ctx: &Context,
+    program: &Program<'_>,
+    mut each: impl FnMut(u32, NodeId, AddressSpace),
+) {
+    for version in analyse(ctx, program).0 {
+        for node in super::body::flat(&program.body(version.member).parameters) {
+            version
+                .space(node)
+                .into_iter()
+                .for_each(|space| each(version.member, node, space.number));
+        }
+    }
+}

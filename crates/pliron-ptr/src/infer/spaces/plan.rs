@@ -1,0 +1,217 @@
+//! Decides which pointers change type.
+//!
+//! An access through a pointer whose space is known can always be narrowed: if it runs, the
+//! pointer is valid. The pointer *itself* may be null or out of bounds, and then a cast to a
+//! narrower space and back can give other bits. Such a pointer changes type only if nothing
+//! looks at its bits, or at those of another such pointer that it flows to or from.
+
+use pliron::context::Context;
+
+use super::state::{Known, State};
+use super::versions::Version;
+use crate::flow::Promise;
+use crate::infer::body::{Body, Need, NodeId, Origin, RuleKind, Use, flat};
+use crate::infer::program::Program;
+use crate::infer::types::{Space, Types};
+use crate::space::{Access, Refusal, Usage};
+use crate::target::{Gpu, Memory, Null, Sharing, Target};
+
+/// Whether casts between the generic space and this one change no bit.
+pub(super) fn keeps_bits(target: &Target, space: Space) -> bool {
+    let pointer = |space| target.layout().pointer(space);
+    target.triple().is_some()
+        && target.null(space.number) == Null::Zero
+        && target.generic.is_some_and(|generic| pointer(generic) == pointer(space.number))
+}
+
+fn keeps_null(target: &Target, space: Space) -> bool {
+    target.triple().is_some() && target.null(space.number) != Null::FromGeneric
+}
+
+/// The known space of a pointer, if a cast there and back may change the pointer.
+fn lossy_space(target: &Target, state: State) -> Option<Space> {
+    let is_lossy = |&space: &Space| {
+        state.may_stray && !keeps_bits(target, space)
+            || state.may_be_null && !keeps_null(target, space)
+    };
+    state.space.space().filter(is_lossy)
+}
+
+/// The pointers that must stay generic, and those that must if another does.
+struct Pins {
+    pinned: Vec<u32>,
+    links: Vec<(u32, u32)>,
+}
+
+pub(super) fn choose_types(program: &Program<'_>, versions: &mut [Version]) {
+    let sizes = versions.iter().map(|version| version.states.len() as u32);
+    let starts: Vec<_> =
+        sizes.scan(0, |end, size| Some(std::mem::replace(end, *end + size))).collect();
+    let mut pins = Pins { pinned: Vec::new(), links: Vec::new() };
+    (0..versions.len()).for_each(|version| pins.add(program, versions, &starts, version));
+    let is_pinned = pins.spread();
+    for (version, start) in versions.iter_mut().zip(starts) {
+        let can_change =
+            |node| can_change(program, version, node) && !is_pinned.contains(&(start + node));
+        version.is_narrowed = (0..version.states.len() as u32).map(can_change).collect();
+    }
+}
+
+fn can_change(program: &Program<'_>, version: &Version, node: NodeId) -> bool {
+    match program.body(version.member).nodes[node as usize].origin {
+        Origin::Free => true,
+        Origin::Signature => !version.is_root,
+        // The result of a call has whatever type its callee comes to return.
+        Origin::Fixed | Origin::ByValue | Origin::Call => false,
+    }
+}
+
+impl Pins {
+    fn add(&mut self, program: &Program<'_>, versions: &[Version], starts: &[u32], own: usize) {
+        let (version, target) = (&versions[own], program.types.target);
+        let body = program.body(version.member);
+        let lossy = |(version, node): (usize, NodeId)| {
+            lossy_space(target, versions[version].states[node as usize])
+        };
+        let id = |(version, node): (usize, NodeId)| starts[version] + node;
+        let mut flows = |from, to: Option<(usize, NodeId)>| match (lossy(from), to) {
+            (None, _) => {}
+            (space, Some(to)) if lossy(to) == space => {
+                self.links.extend([(id(from), id(to)), (id(to), id(from))])
+            }
+            _ => self.pinned.push(id(from)),
+        };
+        for node in 0..body.nodes.len() as u32 {
+            if !can_change(program, version, node)
+                && body.nodes[node as usize].origin != Origin::Call
+            {
+                flows((own, node), None);
+            }
+        }
+        for rule in &body.rules {
+            match rule.kind {
+                // The promise was made for the generic width.
+                RuleKind::Offset { from, to, promise: Promise::NoWrap, .. } => {
+                    [from, to].into_iter().for_each(|node| flows((own, node), None))
+                }
+                RuleKind::Copy { from, to } | RuleKind::Offset { from, to, .. } => {
+                    flows((own, from), Some((own, to)))
+                }
+                RuleKind::Cast { from, to } if body.nodes[to as usize].is_generic => {
+                    flows((own, from), Some((own, to)))
+                }
+                _ => {}
+            }
+        }
+        for usage in &body.uses {
+            let is_seen = match usage.need {
+                Need::Generic | Need::Compare { .. } => true,
+                Need::Argument(call) => version.callees[call as usize].is_none(),
+                Need::Cast(space) => {
+                    version.space(usage.node).is_some_and(|own| own.number != space.number)
+                }
+                Need::Marker | Need::Like(_) | Need::Address { .. } => false,
+            };
+            if is_seen {
+                flows((own, usage.node), None);
+            }
+        }
+        for (call, callee) in body.calls.iter().zip(&version.callees) {
+            let Some(callee) = callee.map(|callee| callee as usize) else { continue };
+            let inner = program.body(call.callee);
+            flat(&call.arguments)
+                .zip(flat(&inner.parameters))
+                .for_each(|(from, to)| flows((own, from), Some((callee, to))));
+            flat(&inner.results)
+                .zip(flat(&call.results))
+                .for_each(|(from, to)| flows((callee, from), Some((own, to))));
+        }
+    }
+
+    fn spread(mut self) -> rustc_hash::FxHashSet<u32> {
+        self.links.sort_unstable();
+        let mut is_pinned = rustc_hash::FxHashSet::default();
+        while let Some(node) = self.pinned.pop() {
+            if is_pinned.insert(node) {
+                let links = &self.links[self.links.partition_point(|link| link.0 < node)..];
+                self.pinned
+                    .extend(links.iter().take_while(|link| link.0 == node).map(|link| link.1));
+            }
+        }
+        is_pinned
+    }
+}
+
+/// Why an access cannot move to the space that its pointer is known to be in.
+#[derive(Clone, Copy)]
+pub(super) enum Obstacle {
+    Refused(Refusal),
+    Volatile,
+}
+
+pub(super) fn obstacle(
+    ctx: &Context,
+    types: &Types<'_>,
+    space: Space,
+    access: Access,
+    is_volatile: bool,
+) -> Option<Obstacle> {
+    let target = types.target;
+    // PTX has no volatile access to these, and its back end drops the word.
+    let is_plain = |info: &crate::target::SpaceInfo| {
+        info.sharing == Sharing::Thread || info.memory == Memory::ReadOnly
+    };
+    let drops_volatile =
+        || target.gpu == Some(Gpu::Nvptx) && target.space(space.number).is_some_and(is_plain);
+    let refusal = types.spelling(space).check(ctx, target, &Usage::Access(access)).err();
+    refusal
+        .map(Obstacle::Refused)
+        .or((is_volatile && drops_volatile()).then_some(Obstacle::Volatile))
+}
+
+/// The space that an operand is to be in, unless that is the generic one.
+pub(super) fn wanted_space(
+    ctx: &Context,
+    program: &Program<'_>,
+    versions: &[Version],
+    version: &Version,
+    usage: &Use,
+) -> Option<Space> {
+    let (body, target) = (program.body(version.member), program.types.target);
+    match usage.need {
+        Need::Generic | Need::Marker => None,
+        Need::Like(node) => version.new_space(node),
+        Need::Argument(call) => {
+            let callee = &versions[version.callees[call as usize]? as usize];
+            callee.new_space(program.body(callee.member).parameters[usage.operand as usize].start)
+        }
+        Need::Address { access, is_volatile, .. } => version
+            .space(usage.node)
+            .filter(|&space| obstacle(ctx, &program.types, space, access, is_volatile).is_none()),
+        Need::Compare { other, is_ordered } => {
+            compared_in(target, body, version, [usage.node, other], is_ordered)
+        }
+        Need::Cast(space) => version.new_space(usage.node).filter(|own| own.number == space.number),
+    }
+}
+
+/// The space in which two pointers compare as they do in the generic one, if it saves a cast.
+fn compared_in(
+    target: &Target,
+    body: &Body,
+    version: &Version,
+    nodes: [NodeId; 2],
+    is_ordered: bool,
+) -> Option<Space> {
+    let is_narrow = |node: NodeId| {
+        version.is_narrowed[node as usize] || body.nodes[node as usize].origin == Origin::Call
+    };
+    let space =
+        nodes.into_iter().filter(|&node| is_narrow(node)).find_map(|node| version.space(node))?;
+    let survives = |node: NodeId| {
+        let state = version.states[node as usize];
+        (state.space == Known::In(space) || state.space == Known::Nothing)
+            && lossy_space(target, State { space: Known::In(space), ..state }).is_none()
+    };
+    (nodes.into_iter().all(survives) && (!is_ordered || keeps_bits(target, space))).then_some(space)
+}

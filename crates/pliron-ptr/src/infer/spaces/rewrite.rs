@@ -1,0 +1,280 @@
+//! Clones functions, changes the types of their pointers, and casts where two types meet.
+//!
+//! Memory and aggregates keep their types, so no layout changes.
+
+use pliron::builtin::attributes::IdentifierAttr;
+use pliron::builtin::op_interfaces::ATTR_KEY_SYM_NAME;
+use pliron::context::{Context, Ptr};
+use pliron::identifier::Identifier;
+use pliron::irbuild::cloning::{IrMapping, clone_operation};
+use pliron::irbuild::listener::DummyListener;
+use pliron::irbuild::rewriter::IRRewriter;
+use pliron::linked_list::{ContainsLinkedList, LinkedList};
+use pliron::operation::Operation;
+use pliron::r#type::{TypeHandle, Typed};
+use pliron::value::Value;
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::{model, symbol};
+use rustc_hash::FxHashMap;
+
+use super::plan::{keeps_bits, wanted_space};
+use super::signature::{Change, Changes};
+use super::versions::Version;
+use crate::Rewriter;
+use crate::effects::SymbolUser;
+use crate::flow::{self, Linked, Retyped};
+use crate::function::{Function, argument_facts};
+use crate::infer::body::{NodeId, Nodes, RuleKind, flat};
+use crate::infer::facts::Effects;
+use crate::infer::program::Program;
+use crate::infer::types::Space;
+use crate::pass::Env;
+
+/// What the callers of a version need to know.
+struct Interface {
+    /// Its name, if it is a clone.
+    name: Option<Identifier>,
+    changes: Changes,
+}
+
+pub(super) fn apply(ctx: &mut Context, program: &mut Program<'_>, versions: &[Version], env: &Env) {
+    let effects = std::cell::OnceCell::new();
+    let mut interfaces = Vec::with_capacity(versions.len());
+    for (position, version) in versions.iter().enumerate() {
+        let is_clone = position > 0 && versions[position - 1].member == version.member;
+        let name = is_clone.then(|| clone_name(ctx, program, version));
+        interfaces.push(Interface { name, changes: changes(ctx, program, version, &effects) });
+    }
+    // Backwards, so that each clone is made before its original changes, and comes after it.
+    for (version, interface) in versions.iter().zip(&interfaces).rev() {
+        let mut op = program.members[version.member as usize].function.operation();
+        let mut mapping = IrMapping::new();
+        if let Some(name) = &interface.name {
+            op = clone_function(ctx, op, name, &mut mapping);
+        }
+        if !interface.changes.is_empty() {
+            let function = Function::of(ctx, op).expect("a function's clone is a function");
+            interface.changes.update_function(ctx, &env.target, function);
+        }
+        let forms = FxHashMap::default();
+        Edit { ctx, env, program, versions, version, mapping, forms }.run(&interfaces);
+    }
+}
+
+/// The function's name and the spaces of its generic parameters, such as `sum_shared`.
+fn clone_name(ctx: &Context, program: &mut Program<'_>, version: &Version) -> Identifier {
+    let (op, body) = (
+        program.members[version.member as usize].function.operation(),
+        program.body(version.member),
+    );
+    let mut stem = symbol::defined_by(ctx, op)
+        .map(|name| symbol::unescape(&name).into_owned())
+        .unwrap_or_default();
+    for node in flat(&body.parameters).filter(|&node| body.nodes[node as usize].is_generic).take(8)
+    {
+        let word = version.space(node).map_or("generic".into(), |Space { number, .. }| {
+            let is_plain =
+                |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+            program
+                .types
+                .target
+                .space_name(number)
+                .filter(is_plain)
+                .map_or_else(|| format!("as{number}"), str::to_owned)
+        });
+        stem.extend(format!("_{word}").bytes());
+    }
+    let suffixes = std::iter::once(String::new()).chain((2..).map(|count| format!("_{count}")));
+    let mut names = suffixes.map(|suffix| symbol::escape([&stem, suffix.as_bytes()].concat()));
+    let name =
+        names.find(|name| !program.symbols.contains_key(name)).expect("the names never run out");
+    program.symbols.insert(name.clone(), (op, None));
+    name
+}
+
+fn clone_function(
+    ctx: &mut Context,
+    original: Ptr<Operation>,
+    name: &Identifier,
+    mapping: &mut IrMapping,
+) -> Ptr<Operation> {
+    let clone =
+        clone_operation(original, ctx, &mut IRRewriter::<DummyListener>::default(), mapping);
+    clone
+        .deref_mut(ctx)
+        .attributes
+        .set(ATTR_KEY_SYM_NAME.clone(), IdentifierAttr::new(name.clone()));
+    clone.insert_after(ctx, original);
+    (model::of_op::<Linked>(ctx, clone).expect("only such a function is trusted").adopt_clone)(
+        ctx, clone,
+    );
+    clone
+}
+
+fn narrow_type(
+    ctx: &Context,
+    program: &Program<'_>,
+    version: &Version,
+    node: NodeId,
+    space: Space,
+) -> Option<TypeHandle> {
+    program.types.in_space(ctx, program.body(version.member).nodes[node as usize].ty?, space)
+}
+
+fn changes(
+    ctx: &Context,
+    program: &Program<'_>,
+    version: &Version,
+    effects: &std::cell::OnceCell<Effects>,
+) -> Changes {
+    let (body, target) = (program.body(version.member), program.types.target);
+    let function = program.members[version.member as usize].function.operation();
+    let has_facts = !argument_facts(ctx, function).is_empty();
+    let change = |nodes: &Nodes, is_parameter: bool| {
+        let node = nodes.clone().next()?;
+        let space = version.new_space(node)?;
+        let keeps_null = keeps_bits(target, space);
+        // A pointer that is only ever accessed is of no use to the callee if it is null.
+        let is_only_accessed = is_parameter
+            && has_facts
+            && !keeps_null
+            && !effects.get_or_init(|| Effects::of(ctx, program)).captures(version.member, node);
+        let null_matters = version.states[node as usize].may_be_null || !is_only_accessed;
+        Some(Change {
+            ty: narrow_type(ctx, program, version, node, space)?,
+            keeps_null,
+            null_matters,
+        })
+    };
+    Changes {
+        inputs: body.parameters.iter().map(|nodes| change(nodes, true)).collect(),
+        results: body.results.iter().map(|nodes| change(nodes, false)).collect(),
+    }
+}
+
+/// Rewrites the body of one version.
+struct Edit<'a> {
+    ctx: &'a mut Context,
+    env: &'a Env,
+    program: &'a Program<'a>,
+    versions: &'a [Version],
+    version: &'a Version,
+    /// From the original's ops and values to this version's. It is empty for the original.
+    mapping: IrMapping,
+    /// The casts of each value.
+    forms: FxHashMap<(Value, TypeHandle), Value>,
+}
+
+impl Edit<'_> {
+    fn op(&self, original: Ptr<Operation>) -> Ptr<Operation> {
+        self.mapping.lookup_op(original).unwrap_or(original)
+    }
+
+    fn value(&self, node: NodeId) -> Option<Value> {
+        let original = self.program.body(self.version.member).nodes[node as usize].value;
+        original.map(|value| self.mapping.lookup_value_or_default(value))
+    }
+
+    fn run(mut self, interfaces: &[Interface]) {
+        let (program, version) = (self.program, self.version);
+        let body = program.body(version.member);
+        let mut retyped = Vec::new();
+        for node in 0..body.nodes.len() as NodeId {
+            let ty = version
+                .new_space(node)
+                .and_then(|space| narrow_type(self.ctx, program, version, node, space));
+            ty.zip(self.value(node))
+                .into_iter()
+                .for_each(|(ty, value)| value.set_type(self.ctx, ty));
+        }
+        for (call, callee) in body.calls.iter().zip(&version.callees) {
+            let Some(callee) = callee.map(|callee| &interfaces[callee as usize]) else { continue };
+            self.redirect(self.op(call.op), callee);
+            retyped.extend((!callee.changes.is_empty()).then(|| self.op(call.op)));
+        }
+        let casts = self.known_casts();
+        for usage in &body.uses {
+            let (op, operand) = (self.op(usage.op), usage.operand as usize);
+            let space = wanted_space(self.ctx, program, self.versions, version, usage);
+            let narrow =
+                space.and_then(|space| narrow_type(self.ctx, program, version, usage.node, space));
+            let ty = narrow
+                .or(body.nodes[usage.node as usize].ty)
+                .expect("only whole pointers have uses");
+            let value = op.operand(self.ctx, operand);
+            let form = self.form(value, ty);
+            if form != value {
+                Operation::replace_operand(op, self.ctx, operand, form);
+            }
+            retyped.extend(narrow.map(|_| op));
+        }
+        retyped.dedup();
+        for op in retyped {
+            model::of_op::<Retyped>(self.ctx, op)
+                .into_iter()
+                .for_each(|Retyped(update)| update(self.ctx, op));
+        }
+        for op in casts.into_iter().rev() {
+            let (operand, result) = (op.operand(self.ctx, 0), op.result(self.ctx));
+            if operand != result
+                && (!result.is_used(self.ctx)
+                    || operand.get_type(self.ctx) == result.get_type(self.ctx))
+            {
+                ir::replace(self.ctx, op, &[operand]);
+            }
+        }
+    }
+
+    fn redirect(&mut self, call: Ptr<Operation>, callee: &Interface) {
+        if let Some((name, user)) =
+            callee.name.clone().zip(model::of_op::<SymbolUser>(self.ctx, call))
+        {
+            user.symbol.set(self.ctx, call, IdentifierAttr::new(name));
+        }
+        if !callee.changes.is_empty() {
+            callee.changes.update_facts(self.ctx, &self.env.target, call);
+            for (result, change) in call.results(self.ctx).iter().zip(&callee.changes.results) {
+                change.iter().for_each(|change| result.set_type(self.ctx, change.ty));
+            }
+        }
+    }
+
+    /// The casts of pointers whose space is known. What each was cast from serves as its narrow form.
+    fn known_casts(&mut self) -> Vec<Ptr<Operation>> {
+        let (body, mut casts) = (self.program.body(self.version.member), Vec::new());
+        for rule in &body.rules {
+            let RuleKind::Cast { from, to } = rule.kind else { continue };
+            if self.version.space(from).or(self.version.space(to)).is_some() {
+                casts.push(self.op(rule.op));
+            }
+            if let Some((source, result)) = self.value(from).zip(self.value(to))
+                && !body.nodes[from as usize].is_generic
+            {
+                self.forms.insert((result, source.get_type(self.ctx)), source);
+            }
+        }
+        casts
+    }
+
+    /// `value` as a `ty`. One cast, straight after the value's definition, serves all its uses.
+    fn form(&mut self, value: Value, ty: TypeHandle) -> Value {
+        let ctx = &mut *self.ctx;
+        if value.get_type(ctx) == ty {
+            return value;
+        }
+        *self.forms.entry((value, ty)).or_insert_with(|| {
+            let next = match value.defining_op() {
+                Some(op) => op.deref(ctx).get_next(),
+                None => value.defining_block().and_then(|block| block.deref(ctx).get_head()),
+            };
+            let location = value.defining_op().map(|op| op.deref(ctx).loc().clone());
+            let mut rewriter = Rewriter::before(
+                ctx,
+                self.env,
+                next.expect("a terminator follows each value that has a known space"),
+            );
+            location.into_iter().for_each(|location| rewriter.set_location(location));
+            flow::cast(&mut rewriter, value, ty)
+        })
+    }
+}

@@ -1,0 +1,248 @@
+//! The spaces that a module uses, and where its types hold pointers.
+
+use std::cell::RefCell;
+use std::ops::Range;
+use std::rc::Rc;
+
+use pliron::attribute::AttrObj;
+use pliron::context::Context;
+use pliron::dyn_clone::clone_box;
+use pliron::r#type::TypeHandle;
+use pliron_ptr_syntax::builtin::integer_width;
+use pliron_ptr_syntax::model;
+use rustc_hash::FxHashMap;
+
+use crate::flow::{self, Aggregate, Members};
+use crate::layout::{self, DataLayout};
+use crate::ptr_like::is_bare_pointer;
+use crate::space::{AddressSpace, MemorySpace};
+use crate::target::{Gpu, Target};
+
+/// The most pointers that one value or stack slot may hold and still be followed.
+pub(super) const MOST_LEAVES: usize = 64;
+
+/// Whether sizes are final, and not left for LLVM to choose.
+pub(crate) fn has_known_layout(target: &Target) -> bool {
+    target.triple().is_some() || *target.layout() != DataLayout::default()
+}
+
+/// Whether a pointer in `inner` can be cast to `outer` and back, and reaches the same memory in both.
+pub(crate) fn is_within(target: &Target, inner: AddressSpace, outer: AddressSpace) -> bool {
+    let is_named = |name| target.space(inner).is_some_and(|info| info.name == name);
+    match target.triple() {
+        None => inner == outer || target.generic == Some(outer),
+        // What an address in this space means depends on the function that uses it.
+        Some(_) if target.gpu == Some(Gpu::Nvptx) && is_named("param") => inner == outer,
+        Some(_) => target.encloses(outer, inner),
+    }
+}
+
+/// One spelling of a space. Two spellings may have one number, and each has its own rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Space {
+    spelling: u32,
+    pub(super) number: AddressSpace,
+}
+
+/// A pointer in a value: the value itself, or a part of an aggregate.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Leaf {
+    pub(super) offset: i64,
+    pub(super) size: i64,
+    pub(super) space: Space,
+    /// Its type, unless it is a bare pointer, which is the same in memory in every dialect.
+    pub(super) shape: Option<TypeHandle>,
+}
+
+/// Where a type holds pointers.
+#[derive(Debug, Default)]
+pub(super) struct Contents {
+    /// None if there are more than [`MOST_LEAVES`].
+    pub(super) leaves: Vec<Leaf>,
+    pub(super) size: Option<i64>,
+    /// Whether the type is itself the one leaf, and so can be cast.
+    pub(super) is_pointer: bool,
+    /// Whether it holds pointers that are not among the leaves.
+    is_opaque: bool,
+}
+
+/// Answers about types, each worked out once.
+pub(super) struct Types<'a> {
+    pub(super) target: &'a Target,
+    spellings: RefCell<Vec<Box<dyn MemorySpace>>>,
+    known: RefCell<FxHashMap<AttrObj, Space>>,
+    contents: RefCell<FxHashMap<TypeHandle, Rc<Contents>>>,
+    offsets: RefCell<FxHashMap<TypeHandle, Option<Rc<[i64]>>>>,
+    moved: RefCell<FxHashMap<(TypeHandle, Space), Option<TypeHandle>>>,
+}
+
+impl<'a> Types<'a> {
+    pub(super) fn new(target: &'a Target) -> Self {
+        let (spellings, known, contents, offsets, moved) = Default::default();
+        Self { target, spellings, known, contents, offsets, moved }
+    }
+
+    fn space(&self, spelling: Box<dyn MemorySpace>) -> Option<Space> {
+        let number = spelling.resolve(self.target).ok()?;
+        let mut spellings = self.spellings.borrow_mut();
+        Some(*self.known.borrow_mut().entry(spelling.clone()).or_insert_with(|| {
+            spellings.push(spelling);
+            Space { spelling: spellings.len() as u32 - 1, number }
+        }))
+    }
+
+    /// The space that is spelled by its number.
+    pub(super) fn numbered(&self, number: AddressSpace) -> Space {
+        self.space(Box::new(number)).expect("a number resolves to itself")
+    }
+
+    pub(super) fn spelling(&self, space: Space) -> Box<dyn MemorySpace> {
+        clone_box(&*self.spellings.borrow()[space.spelling as usize])
+    }
+
+    pub(super) fn is_generic(&self, space: Space) -> bool {
+        self.target.generic == Some(space.number)
+    }
+
+    pub(super) fn in_space(
+        &self,
+        ctx: &Context,
+        ty: TypeHandle,
+        space: Space,
+    ) -> Option<TypeHandle> {
+        let work = || flow::in_space(ctx, self.target, ty, &*self.spelling(space));
+        *self.moved.borrow_mut().entry((ty, space)).or_insert_with(work)
+    }
+
+    pub(super) fn contents(&self, ctx: &Context, ty: TypeHandle) -> Rc<Contents> {
+        if let Some(known) = self.contents.borrow().get(&ty) {
+            return known.clone();
+        }
+        let contents = Rc::new(self.work_out(ctx, ty));
+        self.contents.borrow_mut().insert(ty, contents.clone());
+        contents
+    }
+
+    fn work_out(&self, ctx: &Context, ty: TypeHandle) -> Contents {
+        let size = layout::of(ctx, self.target, ty).ok().map(|layout| layout.size);
+        let size = size.and_then(|size| i32::try_from(size).ok()).map(i64::from);
+        if let Some(space) = flow::space_of(ctx, ty).and_then(|space| self.space(space)) {
+            let shape = Some(ty).filter(|&ty| !is_bare_pointer(ctx, ty));
+            let leaves = vec![Leaf { offset: 0, size: size.unwrap_or(0), space, shape }];
+            return Contents { leaves, size, is_pointer: true, is_opaque: false };
+        }
+        let leaves = match members(ctx, ty) {
+            None => Some(Vec::new()),
+            Some(Members::Array(element, count)) => self.repeated(ctx, element, count),
+            Some(Members::Struct(fields) | Members::Packed(fields)) => {
+                self.field_offsets(ctx, ty).and_then(|offsets| {
+                    self.gather(ctx, fields.into_iter().zip(offsets.iter().copied()))
+                })
+            }
+        };
+        Contents {
+            is_opaque: leaves.is_none(),
+            leaves: leaves.unwrap_or_default(),
+            size,
+            is_pointer: false,
+        }
+    }
+
+    /// The leaves of these parts at these offsets, unless there are too many.
+    fn gather(
+        &self,
+        ctx: &Context,
+        parts: impl Iterator<Item = (TypeHandle, i64)>,
+    ) -> Option<Vec<Leaf>> {
+        let mut leaves = Vec::new();
+        for (ty, start) in parts {
+            let part = self.contents(ctx, ty);
+            leaves.extend(
+                part.leaves.iter().map(|&leaf| Leaf { offset: start + leaf.offset, ..leaf }),
+            );
+            if part.is_opaque || leaves.len() > MOST_LEAVES {
+                return None;
+            }
+        }
+        Some(leaves)
+    }
+
+    fn repeated(&self, ctx: &Context, element: TypeHandle, count: u64) -> Option<Vec<Leaf>> {
+        let one = self.contents(ctx, element);
+        let count = if one.leaves.is_empty() { count.min(1) } else { count };
+        let size = one.size?;
+        self.gather(ctx, (0..count).map(|position| (element, position.cast_signed() * size)))
+    }
+
+    /// Where a stack slot of `count` elements may hold pointers, if anywhere.
+    pub(super) fn slot(&self, ctx: &Context, element: TypeHandle, count: u64) -> Option<Contents> {
+        let size = self.contents(ctx, element).size?.checked_mul(count.try_into().ok()?)?;
+        let byte = match members(ctx, element) {
+            Some(Members::Array(byte, _)) => byte,
+            _ => element,
+        };
+        let leaves = if integer_width(ctx, byte) == Some(8) {
+            self.words(size)?
+        } else {
+            self.repeated(ctx, element, count)?
+        };
+        (!leaves.is_empty()).then(|| Contents { leaves, size: Some(size), ..Contents::default() })
+    }
+
+    /// rustc gives every slot the type of bytes, so any word of such a slot may be a pointer.
+    fn words(&self, size: i64) -> Option<Vec<Leaf>> {
+        let space = self.numbered(self.target.generic?);
+        let word = i64::from(self.target.layout().pointer(space.number).width.div_ceil(8));
+        let leaf = |position| Leaf { offset: position * word, size: word, space, shape: None };
+        (size / word <= MOST_LEAVES as i64).then(|| (0..size / word).map(leaf).collect())
+    }
+
+    /// The offset of each field of a struct.
+    pub(super) fn field_offsets(&self, ctx: &Context, ty: TypeHandle) -> Option<Rc<[i64]>> {
+        let work = || {
+            let (fields, is_packed) = match members(ctx, ty)? {
+                Members::Struct(fields) => (fields, false),
+                Members::Packed(fields) => (fields, true),
+                Members::Array(..) => return None,
+            };
+            let mut end = 0u64;
+            let place = |field| {
+                let field = layout::of(ctx, self.target, field).ok()?;
+                let start =
+                    end.checked_next_multiple_of(if is_packed { 1 } else { field.alignment })?;
+                end = start.checked_add(field.size)?;
+                i32::try_from(start).ok().map(i64::from)
+            };
+            fields.into_iter().map(place).collect()
+        };
+        self.offsets.borrow_mut().entry(ty).or_insert_with(work).clone()
+    }
+
+    /// Which of an aggregate's leaves are in the member at `path`, unless the aggregate is opaque.
+    pub(super) fn leaves_at(
+        &self,
+        ctx: &Context,
+        mut ty: TypeHandle,
+        path: &[u32],
+    ) -> Option<Range<u32>> {
+        if self.contents(ctx, ty).is_opaque {
+            return None;
+        }
+        let count = |ty| self.contents(ctx, ty).leaves.len() as u32;
+        let mut start = 0;
+        for &position in path {
+            (ty, start) = match members(ctx, ty)? {
+                Members::Array(element, _) => (element, start + position * count(element)),
+                Members::Struct(fields) | Members::Packed(fields) => {
+                    let before = fields.iter().take(position as usize).map(|&field| count(field));
+                    (*fields.get(position as usize)?, start + before.sum::<u32>())
+                }
+            };
+        }
+        Some(start..start + count(ty))
+    }
+}
+
+fn members(ctx: &Context, ty: TypeHandle) -> Option<Members> {
+    (model::of_type::<Aggregate>(ctx, ty)?.0)(&*ty.deref(ctx))
+}
