@@ -1,13 +1,13 @@
 //! Every suite, as one program. `cargo test -p ptr-tests -- WORD` runs the trials whose name has `WORD`.
 
 mod infer;
+mod programs;
 mod syntax;
 
 fn main() {
-    let suites = [
-        infer::trials(),
-        syntax::trials(), //
-    ];
-    let trials = suites.into_iter().flatten().collect();
+    let mut trials = Vec::new();
+    trials.extend(infer::trials());
+    trials.extend(programs::trials());
+    trials.extend(syntax::trials());
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit();
 }

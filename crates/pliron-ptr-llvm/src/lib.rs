@@ -1,5 +1,34 @@
-//! Lowers pliron-ptr to pliron-llvm and writes LLVM IR
+//! The LLVM back end of pliron-ptr: MLIR's syntax for [pliron_llvm], the lowering to it, and LLVM IR
+//! as text. It needs no LLVM to build or run.
+//!
+//! ```
+//! use pliron_ptr::pliron::context::Context;
+//! use pliron_ptr::syntax::parse::Source;
+//! use pliron_ptr::{pass, target::TargetChoice, text, verify};
+//!
+//! let kernel = "func.func @k(%p: !ptr.ptr<#gpu.address_space<global>>) attributes {gpu.kernel} { return }";
+//! let (ctx, choice) = (&mut Context::new(), TargetChoice::triple("nvptx64-nvidia-cuda"));
+//! let module = text::read(ctx, Source::new("k.mlir", kernel), &choice, Default::default())?;
+//! let env = pass::Env::new(choice.apply(ctx, module)?);
+//! verify::module(ctx, module, &env)?;
+//! pass::run(ctx, module, pliron_ptr_llvm::LOWERING, &env)?;
+//! let ir = pliron_ptr_llvm::write(ctx, module, &env, text::SpaceNames::Number)?;
+//! assert!(ir.contains("define ptx_kernel void @k(ptr addrspace(1) %0) !arg_addr_space !0"));
+//! # Ok::<(), Vec<pliron_ptr::syntax::Diagnostic>>(())
+//! ```
 
 pub mod debug;
+mod dialect;
+mod lower;
 pub mod metadata;
 mod read;
+mod write;
+
+pub use lower::{CONVERT, Lowerer, Lowering, TypeLowering};
+pub use pliron_llvm;
+use pliron_ptr::function::LOWER_ARG_METADATA;
+use pliron_ptr::pass::Pass;
+pub use write::write;
+
+/// The passes that make a verified module ready to [`write()`].
+pub const LOWERING: &[Pass] = &[CONVERT, LOWER_ARG_METADATA];

@@ -13,3 +13,7 @@ pub const VECTOR_LENGTH: u64 = 1 << 20;
 pub const fn alias_expansion(length: usize) -> usize {
     (4 << 20) + 64 * length
 }
+
+/// How many elements a constant may come to that its text does not spell out, as when one element
+/// other than zero fills an array.
+pub const CONSTANT_LENGTH: u64 = 1 << 22;

@@ -7,6 +7,8 @@
 //! [`PtrLike`]: crate::PtrLike
 
 use pliron::basic_block::BasicBlock;
+use pliron::builtin::attributes::TypeAttr;
+use pliron::builtin::types::FunctionType;
 use pliron::context::{Context, Ptr};
 use pliron::linked_list::ContainsLinkedList;
 use pliron::op::Op;
@@ -35,6 +37,10 @@ pub const EXPAND: Pass = Pass::new(
 /// [`data`], [`field`], [`parts`] and [`assemble`].
 #[derive(Debug)]
 pub struct Expansion(pub fn(&mut Rewriter<'_>) -> Result<()>);
+
+/// The attribute of a function that C calls with a pointer to each fat argument. It is a unit until
+/// the parameters are split, and then a function type with the parameters as they were.
+pub const C_INTERFACE: &str = "llvm.emit_c_interface";
 
 /// Whether `ty` is pointer-like and has metadata.
 pub fn is_fat(ctx: &Context, ty: TypeHandle) -> bool {
@@ -154,21 +160,26 @@ fn forward(rewriter: &mut Rewriter<'_>, known: Option<Value>) -> Result<()> {
 }
 
 fn expand(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr<Operation>>> {
-    // An op in a block that never runs may use its own result, and following that would not end.
-    crate::verify::erase_unreachable_blocks(ctx, root);
+    let mut has_work = false;
+    ir::walk(ctx, root, &mut |op| {
+        has_work = has_work || model::of_op::<Expansion>(ctx, op).is_some()
+    });
+    if has_work {
+        // An op in a block that never runs may use its own result, and following that would not end.
+        crate::verify::erase_unreachable_blocks(ctx, root);
+    }
     if let Some(function) = Function::of(ctx, root) {
         split_parameters(ctx, function, env)?;
     }
-    let mut changed = false;
+    if !has_work {
+        return Ok(vec![root]);
+    }
     ir::rewrite(ctx, root, &mut |ctx, op| {
         let Some(Expansion(expand)) = model::of_op(ctx, op) else { return Ok(()) };
-        changed = true;
         let mut rewriter = Rewriter::before(ctx, env, op);
         expand(&mut rewriter).map_err(|problem| problem.at(rewriter.location()))
     })?;
-    if changed {
-        erase_unused_packing(ctx, root);
-    }
+    erase_unused_packing(ctx, root);
     Ok(vec![root])
 }
 
@@ -179,6 +190,10 @@ fn split_parameters(ctx: &mut Context, function: Function, env: &Env) -> Result<
     }
     let parameters = function.final_parameters(ctx)?;
     function.set_parameters(ctx, &parameters);
+    if ir::attribute(ctx, function.operation(), C_INTERFACE).is_some() {
+        let whole = TypeAttr::new(FunctionType::get(ctx, inputs.clone(), Vec::new()).into());
+        ir::edit_attributes(ctx, function.operation(), |all| all.insert(C_INTERFACE, whole));
+    }
     let Some(entry) = function.entry(ctx) else { return Ok(()) };
     let old = ir::arguments(ctx, entry);
     for Parameter { ty, .. } in &parameters {

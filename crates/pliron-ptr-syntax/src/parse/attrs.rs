@@ -8,7 +8,7 @@ use super::alias::Meaning;
 use crate::builtin::{
     DictionaryAttr, FloatKind, SymbolRefAttr, VerbatimAttr, bool_type, integer_type, string_attr,
 };
-use crate::print::{show, show_location};
+use crate::print::{show, show_attr, show_location};
 use crate::spec::registry::REGISTRY;
 use crate::{Result, native};
 
@@ -28,7 +28,7 @@ impl Parser<'_> {
                 None if p.peek() == b'"' && !p.at("\"\"") => p.text_string()?,
                 None => return Err(p.expected("the name of an attribute")),
             };
-            Ok((name.into(), if p.eat("=") { p.attribute()? } else { UnitAttr.into() }))
+            Ok((name.into(), if p.eat("=") { p.enclosed_attribute()? } else { UnitAttr.into() }))
         })?;
         DictionaryAttr::from_distinct(entries)
             .map_err(|name| self.error_at(start, format!("the attribute `{name}` is given twice")))
@@ -37,6 +37,17 @@ impl Parser<'_> {
     /// Reads a [`dictionary`](Self::dictionary) if one comes next.
     pub fn optional_dictionary(&mut self) -> Result<DictionaryAttr> {
         if self.peek() == b'{' { self.dictionary() } else { Ok(DictionaryAttr::default()) }
+    }
+
+    /// An attribute in a dictionary or array, where a `:` after a string can only give its type.
+    /// Nothing looks into such a string, so it is kept as text.
+    fn enclosed_attribute(&mut self) -> Result<AttrObj> {
+        let (is_string, attr) = (self.peek() == b'"', self.attribute()?);
+        if !is_string || !self.eat(":") {
+            return Ok(attr);
+        }
+        let ty = self.ty()?;
+        Ok(VerbatimAttr(format!("{} : {}", show_attr(self.ctx, &*attr), show(self.ctx, ty))).into())
     }
 
     fn any_attribute(&mut self) -> Result<AttrObj> {
@@ -51,7 +62,7 @@ impl Parser<'_> {
                 self.typed(literal, ty)?
             }
             b'"' => string_attr(self.string()?),
-            b'[' => VecAttr(self.list("[", "]", Self::attribute)?).into(),
+            b'[' => VecAttr(self.list("[", "]", Self::enclosed_attribute)?).into(),
             b'{' => self.dictionary()?.into(),
             b'@' => {
                 let mut path = vec![self.symbol()?];

@@ -1,0 +1,125 @@
+//! Arithmetic, comparisons and `select`.
+
+use pliron_llvm::attributes::{
+    FCmpPredicateAttr as F, FastmathFlags, FastmathFlagsAttr, ICmpPredicateAttr as I,
+    IntegerOverflowFlagsAttr,
+};
+use pliron_llvm::op_interfaces::{ATTR_KEY_FAST_MATH_FLAGS, ATTR_KEY_INTEGER_OVERFLOW_FLAGS};
+use pliron_llvm::ops::*;
+use pliron_ptr_std::arith::{FAST_MATH_WORDS, OVERFLOW_WORDS, select, truth_type};
+use pliron_ptr_syntax::spec::codec::{Choice, Flag, Flags, Generic};
+use pliron_ptr_syntax::spec::rule::{BOOL_LIKE, Rule};
+use pliron_ptr_syntax::spec::{OpResult, OpSpec, Operand, Prop};
+use pliron_ptr_syntax::{key, verbatim_attrs};
+
+use super::types::{FLOATS, INTEGERS, POINTERS, VALUE};
+
+pub(crate) const OVERFLOW_FLAGS: Flags<IntegerOverflowFlagsAttr> = Flags {
+    words: OVERFLOW_WORDS,
+    keyword: Some("overflow"),
+    generic: Generic::Integer(32),
+    from_bits: |bits| IntegerOverflowFlagsAttr { nsw: bits & 1 != 0, nuw: bits & 2 != 0 },
+    to_bits: |flags| u32::from(flags.nsw) | u32::from(flags.nuw) << 1,
+};
+
+pub(crate) const FAST_MATH_FLAGS: Flags<FastmathFlagsAttr> = Flags {
+    words: FAST_MATH_WORDS,
+    keyword: None,
+    generic: Generic::Words("llvm.fastmath"),
+    from_bits: |bits| FastmathFlags::from_bits_truncate(bits as u8).into(),
+    to_bits: |flags| flags.0.bits().into(),
+};
+
+verbatim_attrs!("llvm.fastmath");
+
+#[rustfmt::skip]
+pub(crate) const INTEGER_PREDICATES: Choice<I> = Choice::new(Generic::Integer(64), &[
+    ("eq", 0, I::EQ), ("ne", 1, I::NE), ("slt", 2, I::SLT), ("sle", 3, I::SLE), ("sgt", 4, I::SGT),
+    ("sge", 5, I::SGE), ("ult", 6, I::ULT), ("ule", 7, I::ULE), ("ugt", 8, I::UGT), ("uge", 9, I::UGE),
+]).quoted();
+
+#[rustfmt::skip]
+pub(crate) const FLOAT_PREDICATES: Choice<F> = Choice::new(Generic::Integer(64), &[
+    ("_false", 0, F::False), ("oeq", 1, F::OEQ), ("ogt", 2, F::OGT), ("oge", 3, F::OGE),
+    ("olt", 4, F::OLT), ("ole", 5, F::OLE), ("one", 6, F::ONE), ("ord", 7, F::ORD),
+    ("ueq", 8, F::UEQ), ("ugt", 9, F::UGT), ("uge", 10, F::UGE), ("ult", 11, F::ULT),
+    ("ule", 12, F::ULE), ("une", 13, F::UNE), ("uno", 14, F::UNO), ("_true", 15, F::True),
+]).quoted();
+
+pub(crate) const OVERFLOW: Prop =
+    Prop::field("overflowFlags", &ATTR_KEY_INTEGER_OVERFLOW_FLAGS, &OVERFLOW_FLAGS).always_stored();
+pub(crate) const FAST_MATH: Prop =
+    Prop::field("fastmathFlags", &ATTR_KEY_FAST_MATH_FLAGS, &FAST_MATH_FLAGS).always_stored();
+pub(crate) const EXACT: Prop = Prop::named("isExact", &Flag("exact"));
+pub(crate) const DISJOINT: Prop = Prop::named("isDisjoint", &Flag("disjoint"));
+pub(crate) const INTEGER_PREDICATE: Prop =
+    Prop::field("predicate", key!("llvm_icmp_predicate"), &INTEGER_PREDICATES).required();
+pub(crate) const FLOAT_PREDICATE: Prop =
+    Prop::field("predicate", key!("llvm_fcmp_predicate"), &FLOAT_PREDICATES).required();
+const SELECT_FAST_MATH: Prop =
+    Prop::field("fastmathFlags", key!("llvm_select_fast_math_flags"), &FAST_MATH_FLAGS);
+
+const COMPARABLE: Rule = Rule::new("an integer or pointer, or a vector of them", |ctx, ty| {
+    INTEGERS.allows(ctx, ty) || POINTERS.allows(ctx, ty)
+});
+
+const fn unary(spec: OpSpec, rule: Rule) -> OpSpec {
+    spec.operands(&[Operand::one("value", rule)])
+        .results(&[OpResult::like("result", 0)])
+        .format("$value attr-dict : type($value)")
+}
+
+const fn binary(spec: OpSpec, rule: Rule) -> OpSpec {
+    unary(spec, rule)
+        .operands(&[Operand::one("lhs", rule), Operand::like("rhs", 0)])
+        .format("$lhs, $rhs attr-dict : type($lhs)")
+}
+
+const fn wrapping(spec: OpSpec) -> OpSpec {
+    binary(spec, INTEGERS)
+        .props(&[OVERFLOW])
+        .format("$lhs, $rhs $overflowFlags attr-dict : type($lhs)")
+}
+
+const fn exact(spec: OpSpec) -> OpSpec {
+    binary(spec, INTEGERS).props(&[EXACT]).format("$isExact $lhs, $rhs attr-dict : type($lhs)")
+}
+
+const fn float(spec: OpSpec) -> OpSpec {
+    binary(spec, FLOATS).props(&[FAST_MATH])
+}
+
+const fn comparison(spec: OpSpec, rule: Rule) -> OpSpec {
+    binary(spec, rule)
+        .results(&[OpResult::inferred("result", truth_type)])
+        .format("$predicate $lhs, $rhs attr-dict : type($lhs)")
+}
+
+specs! {
+    AddOp as "llvm.add" => |spec| wrapping(spec);
+    SubOp as "llvm.sub" => |spec| wrapping(spec);
+    MulOp as "llvm.mul" => |spec| wrapping(spec);
+    ShlOp as "llvm.shl" => |spec| wrapping(spec);
+    SDivOp as "llvm.sdiv" => |spec| exact(spec);
+    UDivOp as "llvm.udiv" => |spec| exact(spec);
+    AShrOp as "llvm.ashr" => |spec| exact(spec);
+    LShrOp as "llvm.lshr" => |spec| exact(spec);
+    SRemOp as "llvm.srem" => |spec| binary(spec, INTEGERS);
+    URemOp as "llvm.urem" => |spec| binary(spec, INTEGERS);
+    AndOp as "llvm.and" => |spec| binary(spec, INTEGERS);
+    XorOp as "llvm.xor" => |spec| binary(spec, INTEGERS);
+    OrOp as "llvm.or" => |spec| binary(spec, INTEGERS).props(&[DISJOINT]).format("$isDisjoint $lhs, $rhs attr-dict : type($lhs)");
+    FAddOp as "llvm.fadd" => |spec| float(spec);
+    FSubOp as "llvm.fsub" => |spec| float(spec);
+    FMulOp as "llvm.fmul" => |spec| float(spec);
+    FDivOp as "llvm.fdiv" => |spec| float(spec);
+    FRemOp as "llvm.frem" => |spec| float(spec);
+    FNegOp as "llvm.fneg" => |spec| unary(spec, FLOATS).props(&[FAST_MATH]);
+    FreezeOp as "llvm.freeze" => |spec| unary(spec, VALUE);
+    ICmpOp as "llvm.icmp" => |spec| comparison(spec, COMPARABLE).props(&[INTEGER_PREDICATE]);
+    FCmpOp as "llvm.fcmp" => |spec| comparison(spec, FLOATS).props(&[FLOAT_PREDICATE, FAST_MATH]);
+    SelectOp as "llvm.select" => |spec| select(spec)
+        .operands(&[Operand::one("condition", BOOL_LIKE), Operand::one("then", VALUE), Operand::like("otherwise", 1)])
+        .props(&[SELECT_FAST_MATH])
+        .format("$condition, $then, $otherwise attr-dict : type($condition), type($then)");
+}

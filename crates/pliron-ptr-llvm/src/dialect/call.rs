@@ -1,0 +1,309 @@
+//! Calls of functions and of intrinsics.
+
+use pliron::attribute::{AttrObj, Attribute};
+use pliron::builtin::attributes::{IdentifierAttr, StringAttr, TypeAttr};
+use pliron::builtin::op_interfaces::ATTR_KEY_CALLEE_TYPE;
+use pliron::context::{Context, Ptr};
+use pliron::identifier::Identifier;
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use pliron::value::Value;
+use pliron_llvm::ops::{CallIntrinsicOp, CallOp, FuncOp};
+use pliron_llvm::types::{FuncType, VoidType};
+use pliron_ptr::effects::SymbolUser;
+use pliron_ptr::function::{
+    ARG_ATTRS, Function, RES_ATTRS, adopt_dictionaries, check_facts, dictionaries,
+};
+use pliron_ptr_std::arith::CaseAttr;
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, DictionaryAttr};
+use pliron_ptr_syntax::ir::{self, OpExt, Values};
+use pliron_ptr_syntax::parse::{self, Parser};
+use pliron_ptr_syntax::print::{Printer, show, show_all};
+use pliron_ptr_syntax::spec::codec::{self, Choice, Generic};
+use pliron_ptr_syntax::spec::{Codec, OpBuilder, OpResult, OpSpec, Operand, Prop, rule};
+use pliron_ptr_syntax::{Result, attach, bail, ensure, key, verbatim_attrs};
+
+use super::address::type_in;
+use super::arithmetic::FAST_MATH_FLAGS;
+use super::function::{self, CONVENTION, function_type};
+use super::types::{POINTER, VALUE, signature, void};
+
+pub(crate) const TAIL_KINDS: Choice<CaseAttr> = Choice::new(
+    Generic::Words("llvm.tailcallkind"),
+    &[
+        ("none", 0, CaseAttr(0)),
+        ("tail", 1, CaseAttr(1)),
+        ("musttail", 2, CaseAttr(2)),
+        ("notail", 3, CaseAttr(3)),
+    ],
+)
+.first_is_default();
+
+verbatim_attrs!("llvm.tailcallkind");
+
+pub(crate) const CALLEE: Prop = Prop::field("callee", key!("llvm_call_callee"), &codec::SYMBOL);
+pub(crate) const TAIL: Prop = Prop::named("TailCallKind", &TAIL_KINDS);
+pub(crate) const INTRINSIC: Prop =
+    Prop::field("intrin", key!("llvm_intrinsic_name"), &codec::STRING).required();
+pub(crate) const INTRINSIC_FAST_MATH: Prop =
+    Prop::field("fastmathFlags", key!("llvm_intrinsic_fastmath_flags"), &FAST_MATH_FLAGS);
+const CALL_FAST_MATH: Prop =
+    Prop::field("fastmathFlags", key!("llvm_call_fastmath_flags"), &FAST_MATH_FLAGS);
+const CALLEE_TYPE: Prop =
+    Prop::field(VARIADIC_TYPE, &ATTR_KEY_CALLEE_TYPE, &Implied).always_stored();
+const INTRINSIC_TYPE: Prop =
+    Prop::field(VARIADIC_TYPE, key!("llvm_intrinsic_type"), &Implied).always_stored();
+const VARIADIC_TYPE: &str = "var_callee_type";
+
+/// A callee's type, which MLIR leaves to the operands unless it is variadic.
+struct Implied;
+
+impl Codec for Implied {
+    fn holds(&self, stored: &dyn Attribute) -> bool {
+        stored.is::<TypeAttr>()
+    }
+
+    fn is_default(&self, _: &dyn Attribute) -> bool {
+        true
+    }
+}
+
+const fn calling(spec: OpSpec) -> OpSpec {
+    spec.operands(&[Operand::many("operands", VALUE)])
+        .results(&[OpResult::one("result", rule::ANY)])
+        .hides_result(ir::is::<VoidType>)
+        .export(export)
+        .verifier(verify)
+}
+
+specs! {
+    CallOp as "llvm.call" => |spec| calling(spec)
+        .props(&[CALLEE, CALLEE_TYPE, CALL_FAST_MATH, CONVENTION, TAIL, ARG_ATTRS, RES_ATTRS])
+        .custom(parse_call, print_call)
+        .after_parse(|ctx, op| complete(ctx, op, &CALLEE_TYPE, op.get::<IdentifierAttr>(ctx, &CALLEE).is_none()));
+    CallIntrinsicOp as "llvm.call_intrinsic" => |spec| calling(spec)
+        .props(&[INTRINSIC, INTRINSIC_TYPE, INTRINSIC_FAST_MATH, ARG_ATTRS, RES_ATTRS])
+        .custom(parse_intrinsic, print_intrinsic)
+        .after_parse(|ctx, op| complete(ctx, op, &INTRINSIC_TYPE, false));
+}
+
+attach!(CallOp => SymbolUser {
+    symbol: CALLEE,
+    check: |ctx, op, callee, target| {
+        let Some(function) = Function::of(ctx, callee).filter(|_| Operation::is_op::<FuncOp>(callee, ctx)) else {
+            bail!("must refer to an `llvm.func`")
+        };
+        let (stated, actual) = (callee_type(ctx, op), type_in(ctx, callee, &function::TYPE));
+        ensure!(stated == actual, "has the type {}, which does not match {}", show(ctx, stated), show(ctx, actual));
+        function.check_callable(ctx, target)
+    },
+});
+
+pub(crate) fn callee(ctx: &Context, op: Ptr<Operation>) -> Option<Identifier> {
+    CALLEE.get::<IdentifierAttr>(ctx, op).map(Identifier::from)
+}
+
+/// The type of what a call of either kind calls.
+pub(crate) fn callee_type(ctx: &Context, op: Ptr<Operation>) -> TypeHandle {
+    type_in(
+        ctx,
+        op,
+        if Operation::is_op::<CallOp>(op, ctx) { &CALLEE_TYPE } else { &INTRINSIC_TYPE },
+    )
+}
+
+/// The pointer that an indirect call calls, and the arguments.
+pub(crate) fn split_operands(ctx: &Context, op: Ptr<Operation>) -> (Option<Value>, Values) {
+    let mut operands = op.operands(ctx);
+    let is_indirect =
+        Operation::is_op::<CallOp>(op, ctx) && !CALLEE.is_set(ctx, op) && !operands.is_empty();
+    (is_indirect.then(|| operands.remove(0)), operands)
+}
+
+fn variadic_type(ctx: &Context, op: Ptr<Operation>) -> Option<TypeHandle> {
+    Some(callee_type(ctx, op))
+        .filter(|&ty| ir::downcast::<FuncType>(ctx, ty).is_some_and(|ty| ty.is_var_arg()))
+}
+
+fn results(ctx: &Context, op: Ptr<Operation>) -> Vec<TypeHandle> {
+    Some(op.result_type(ctx)).filter(|&ty| !ir::is::<VoidType>(ctx, ty)).into_iter().collect()
+}
+
+fn typed(
+    ctx: &Context,
+    mut op: OpBuilder,
+    prop: &Prop,
+    arguments: &[Value],
+    result: TypeHandle,
+) -> OpBuilder {
+    let ty = FuncType::get(ctx, result, ir::types_of(ctx, arguments), false);
+    op.group(arguments).results(&[result]).set(ctx, prop, TypeAttr::new(ty.into()));
+    op
+}
+
+/// A call of a symbol or a pointer. The `result` may be void.
+pub(crate) fn call(
+    ctx: &Context,
+    callee: Result<Identifier, Value>,
+    arguments: &[Value],
+    result: TypeHandle,
+) -> OpBuilder {
+    let mut op = OpBuilder::new::<CallOp>();
+    match callee {
+        Ok(name) => op.set(ctx, &CALLEE, IdentifierAttr::new(name)),
+        Err(pointer) => op.operands(&[pointer]),
+    };
+    typed(ctx, op, &CALLEE_TYPE, arguments, result)
+}
+
+/// A call of an intrinsic. The `result` may be void.
+pub(crate) fn intrinsic(
+    ctx: &Context,
+    name: String,
+    arguments: &[Value],
+    result: TypeHandle,
+) -> OpBuilder {
+    let mut op = OpBuilder::new::<CallIntrinsicOp>();
+    op.set(ctx, &INTRINSIC, StringAttr::new(name));
+    typed(ctx, op, &INTRINSIC_TYPE, arguments, result)
+}
+
+/// Adds what pliron-llvm keeps and MLIR does not: the callee's type, and a void result.
+fn complete(ctx: &Context, op: &mut OpBuilder, ty: &Prop, is_indirect: bool) -> Result<()> {
+    let bundles = op.edit_attributes(|named| {
+        named.remove("operandSegmentSizes").and(named.remove("op_bundle_sizes"))
+    });
+    ensure!(
+        bundles
+            .and_then(|sizes| DenseArrayAttr::values_of::<u32>(&*sizes))
+            .is_none_or(|sizes| sizes.is_empty()),
+        "has operand bundles, which are not supported"
+    );
+    if op.get::<TypeAttr>(ctx, ty).is_none() {
+        let inputs = op.operand_types(ctx).into_iter().skip(is_indirect.into()).collect();
+        let implied = function_type(ctx, inputs, op.result_types(), false)?;
+        op.set(ctx, ty, implied);
+    }
+    if op.result_types().is_empty() {
+        op.results(&[void(ctx)]);
+    }
+    Ok(())
+}
+
+fn export(ctx: &Context, op: Ptr<Operation>, properties: &mut DictionaryAttr) {
+    let sizes =
+        |sizes: &[u32]| AttrObj::from(DenseArrayAttr::integers(ctx, 32, sizes.iter().copied()));
+    properties.insert("operandSegmentSizes", sizes(&[op.deref(ctx).get_num_operands() as u32, 0]));
+    properties.insert("op_bundle_sizes", sizes(&[]));
+    if let Some(ty) = variadic_type(ctx, op) {
+        properties.insert(VARIADIC_TYPE, TypeAttr::new(ty));
+    }
+}
+
+fn verify(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    let (pointer, arguments) = split_operands(ctx, op);
+    match INTRINSIC.get::<StringAttr>(ctx, op) {
+        Some(name) => ensure!(
+            name.as_str().starts_with("llvm."),
+            "must name an intrinsic, which starts with `llvm.`"
+        ),
+        None => ensure!(
+            CALLEE.is_set(ctx, op)
+                || pointer.is_some() && POINTER.allows(ctx, op.operand_type(ctx, 0)),
+            "needs a symbol or an `!llvm.ptr` to call"
+        ),
+    }
+    let (ty, given, results) =
+        (callee_type(ctx, op), ir::types_of(ctx, &arguments), results(ctx, op));
+    let Some((inputs, result, is_variadic)) = signature(ctx, ty) else {
+        bail!("must call an `!llvm.func`")
+    };
+    let fits = result == op.result_type(ctx)
+        && if is_variadic { given.starts_with(&inputs) } else { given == inputs };
+    ensure!(
+        fits,
+        "passes ({}) and takes ({}), which does not fit {}",
+        show_all(ctx, &given),
+        show_all(ctx, &results),
+        show(ctx, ty)
+    );
+    ensure!(
+        results.iter().all(|&ty| VALUE.allows(ctx, ty)),
+        "cannot give {}, which is no LLVM type",
+        show(ctx, result)
+    );
+    check_facts(ctx, op, &given, &results)
+}
+
+fn parse_call(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
+    CONVENTION.parse(p, op)?;
+    TAIL.parse(p, op)?;
+    let pointer =
+        if p.peek() == b'%' { Some(p.operand()?) } else { CALLEE.parse(p, op).map(|_| None)? };
+    let arguments = p.list("(", ")", Parser::operand)?;
+    if p.eat_keyword("vararg") {
+        p.enclosed("(", ")", |p| CALLEE_TYPE.parse(p, op))?;
+    }
+    parse_rest(p, op, pointer, &arguments)
+}
+
+fn parse_intrinsic(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
+    INTRINSIC.parse(p, op)?;
+    let arguments = p.list("(", ")", Parser::operand)?;
+    parse_rest(p, op, None, &arguments)
+}
+
+fn parse_rest(
+    p: &mut Parser<'_>,
+    op: &mut OpBuilder,
+    pointer: Option<parse::Operand>,
+    arguments: &[parse::Operand],
+) -> Result<()> {
+    p.attr_dict(op)?;
+    p.expect(":")?;
+    if let Some(pointer) = pointer {
+        let ty = p.ty()?;
+        op.operands(&[p.typed_as(pointer, ty)?]);
+        p.expect(",")?;
+    }
+    let signature = p.signature()?;
+    op.group(&p.all_typed_as(arguments, &signature.inputs)?).results(&signature.results);
+    adopt_dictionaries(p.ctx, op, signature.input_attributes, signature.result_attributes);
+    Ok(())
+}
+
+fn print_call(p: &mut Printer<'_>, op: Ptr<Operation>) {
+    let (pointer, _) = split_operands(p.ctx, op);
+    p.prop(" ", &CONVENTION, op)
+        .prop(" ", &TAIL, op)
+        .text(" ")
+        .prop("", &CALLEE, op)
+        .values(pointer.as_slice());
+    print_rest(p, op);
+}
+
+fn print_intrinsic(p: &mut Printer<'_>, op: Ptr<Operation>) {
+    print_rest(p.prop(" ", &INTRINSIC, op), op);
+}
+
+fn print_rest(p: &mut Printer<'_>, op: Ptr<Operation>) {
+    let ctx = p.ctx;
+    let ((pointer, arguments), results) = (split_operands(ctx, op), results(ctx, op));
+    p.text("(").values(&arguments).text(")");
+    if let Some(ty) = variadic_type(ctx, op).filter(|_| Operation::is_op::<CallOp>(op, ctx)) {
+        p.text(" vararg(").ty(ty).text(")");
+    }
+    p.attr_dict(op, &[&CONVENTION, &TAIL, &CALLEE, &INTRINSIC, &ARG_ATTRS, &RES_ATTRS]).text(" : ");
+    if pointer.is_some() {
+        p.ty(op.operand_type(ctx, 0)).text(", ");
+    }
+    let [input_facts, result_facts] =
+        [ARG_ATTRS, RES_ATTRS].map(|prop| dictionaries(ctx, op, &prop));
+    p.signature(
+        None,
+        (&ir::types_of(ctx, &arguments), &input_facts),
+        false,
+        (&results, &result_facts),
+    );
+    p.text(if results.is_empty() { " -> ()" } else { "" });
+}

@@ -1,0 +1,98 @@
+//! Casts.
+
+use pliron::context::{Context, Ptr};
+use pliron::op::Op;
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use pliron_llvm::op_interfaces::ATTR_KEY_NNEG_FLAG;
+use pliron_llvm::ops::*;
+use pliron_ptr::effects::{IntegerCast, SpaceCast};
+use pliron_ptr_std::arith::{cast, narrowing, number_width, widening};
+use pliron_ptr_syntax::builtin::{Shape, element_type, same_shape};
+use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::spec::codec::Flag;
+use pliron_ptr_syntax::spec::{OpBuilder, OpSpec, Prop};
+use pliron_ptr_syntax::{Result, attach, define_ops, ensure};
+
+use super::arithmetic::{FAST_MATH, OVERFLOW_FLAGS};
+use super::types::{FLOATS, INTEGERS, POINTERS, VALUE, space_of};
+
+pub(crate) const TRUNCATION_OVERFLOW: Prop = Prop::named("overflowFlags", &OVERFLOW_FLAGS);
+pub(crate) const NON_NEGATIVE: Prop =
+    Prop::field("nonNeg", &ATTR_KEY_NNEG_FLAG, &Flag("nneg")).always_stored();
+
+const fn unsigned(spec: OpSpec) -> OpSpec {
+    spec.props(&[NON_NEGATIVE]).format("$nonNeg $value attr-dict : type($value) to type($result)")
+}
+
+const fn between_spaces(spec: OpSpec) -> OpSpec {
+    cast(spec, POINTERS, POINTERS).verifier(|ctx, op| {
+        let (from, to) = (op.operand_type(ctx, 0), op.result_type(ctx));
+        ensure!(same_shape(ctx, from, to), "must keep the shape of {}", show(ctx, from));
+        ensure!(space_of(ctx, from) != space_of(ctx, to), "must change the address space");
+        Ok(())
+    })
+}
+
+specs! {
+    SExtOp as "llvm.sext" => |spec| widening(spec, INTEGERS);
+    ZExtOp as "llvm.zext" => |spec| unsigned(widening(spec, INTEGERS));
+    TruncOp as "llvm.trunc" => |spec| narrowing(spec, INTEGERS)
+        .props(&[TRUNCATION_OVERFLOW])
+        .format("$value $overflowFlags attr-dict : type($value) to type($result)");
+    FPExtOp as "llvm.fpext" => |spec| widening(spec, FLOATS).props(&[FAST_MATH]);
+    FPTruncOp as "llvm.fptrunc" => |spec| narrowing(spec, FLOATS).props(&[FAST_MATH]);
+    SIToFPOp as "llvm.sitofp" => |spec| cast(spec, INTEGERS, FLOATS);
+    UIToFPOp as "llvm.uitofp" => |spec| unsigned(cast(spec, INTEGERS, FLOATS));
+    FPToSIOp as "llvm.fptosi" => |spec| cast(spec, FLOATS, INTEGERS);
+    FPToUIOp as "llvm.fptoui" => |spec| cast(spec, FLOATS, INTEGERS);
+    BitcastOp as "llvm.bitcast" => |spec| cast(spec, VALUE, VALUE).verifier(verify_bitcast);
+    PtrToIntOp as "llvm.ptrtoint" => |spec| cast(spec, POINTERS, INTEGERS).after_parse(for_vectors::<VectorPtrToIntOp>);
+    IntToPtrOp as "llvm.inttoptr" => |spec| cast(spec, INTEGERS, POINTERS).after_parse(for_vectors::<VectorIntToPtrOp>);
+    AddrSpaceCastOp as "llvm.addrspacecast" => |spec| between_spaces(spec).after_parse(for_vectors::<VectorAddrSpaceCastOp>);
+}
+
+define_ops! {
+    /// `ptrtoint` of a vector.
+    VectorPtrToIntOp = "ptr_llvm.vector_ptrtoint" as "llvm.ptrtoint" => |spec| cast(spec, POINTERS, INTEGERS).variant();
+    /// `inttoptr` of a vector.
+    VectorIntToPtrOp = "ptr_llvm.vector_inttoptr" as "llvm.inttoptr" => |spec| cast(spec, INTEGERS, POINTERS).variant();
+    /// `addrspacecast` of a vector.
+    VectorAddrSpaceCastOp = "ptr_llvm.vector_addrspacecast" as "llvm.addrspacecast" => |spec| between_spaces(spec).variant();
+}
+
+attach! {
+    AddrSpaceCastOp | VectorAddrSpaceCastOp => SpaceCast,
+    PtrToIntOp | IntToPtrOp | VectorPtrToIntOp | VectorIntToPtrOp => IntegerCast,
+}
+
+/// pliron-llvm's ops on pointers take no vectors.
+pub(super) fn for_vectors<T: Op>(ctx: &mut Context, op: &mut OpBuilder) -> Result<()> {
+    if op.result_types().first().is_some_and(|&ty| Shape::of(ctx, ty).is_some()) {
+        op.become_variant::<T>();
+    }
+    Ok(())
+}
+
+fn verify_bitcast(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    let (from, to) = (op.operand_type(ctx, 0), op.result_type(ctx));
+    let lanes =
+        |ty| Shape::of(ctx, ty).map_or((Some(1), 0), |shape| (shape.count(), shape.scalable));
+    let bits = |ty: TypeHandle| {
+        Some((lanes(ty).0? * u64::from(number_width(ctx, element_type(ctx, ty))?), lanes(ty).1))
+    };
+    let (fits, rule) = match (space_of(ctx, from), space_of(ctx, to)) {
+        (None, None) => (
+            bits(from).is_some() && bits(from) == bits(to),
+            "both must be numbers or vectors of one size",
+        ),
+        (Some(old), Some(new)) => (
+            old == new && lanes(from) == lanes(to),
+            "`llvm.addrspacecast` changes a pointer's space",
+        ),
+        _ => (false, "`llvm.ptrtoint` and `llvm.inttoptr` cast between pointers and integers"),
+    };
+    ensure!(fits, "cannot cast {} to {}: {rule}", show(ctx, from), show(ctx, to));
+    Ok(())
+}

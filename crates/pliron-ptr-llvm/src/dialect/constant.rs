@@ -1,0 +1,296 @@
+//! Constants. MLIR's get their type from their place; pliron-llvm's carry it.
+
+use pliron::attribute::{AttrObj, Attribute, attr_cast, boxed_attr_cast};
+use pliron::builtin::attr_interfaces::TypedAttrInterface;
+use pliron::builtin::attributes::{IntegerAttr, VecAttr};
+use pliron::context::{Context, Ptr};
+use pliron::dyn_clone::clone_box;
+use pliron::operation::Operation;
+use pliron::r#type::{TypeHandle, TypedHandle};
+use pliron_llvm::attributes::{
+    AggregateAttr, BytesAttr, PoisonAttr, SplatAttr, SymbolAddrAttr, UndefAttr, ZeroAttr,
+};
+use pliron_llvm::ops::{ConstantOp, GetElementPtrOp, PoisonOp, UndefOp, ZeroOp};
+use pliron_llvm::types::{ArrayType, StructType};
+use pliron_ptr::effects::{MemoryAccess, TargetRule};
+use pliron_ptr::target::{Null, Target};
+use pliron_ptr_syntax::builtin::*;
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::print::{show, show_attr};
+use pliron_ptr_syntax::spec::{Codec, OpResult, OpSpec, Prop};
+use pliron_ptr_syntax::{Result, attach, ensure, error, key, limits, model, verbatim_attrs};
+
+use super::address::VectorGepOp;
+use super::types::{POINTER, VALUE, member, member_count, space_of};
+
+/// A constant as pliron-llvm holds it.
+pub(crate) type Constant = Box<dyn TypedAttrInterface>;
+
+pub(crate) const CONSTANT: Prop =
+    Prop::field("value", key!("llvm_constant_value"), &Constants).required();
+
+const ZERO: &str = "#llvm.zero";
+const UNDEF: &str = "#llvm.undef";
+const POISON: &str = "#llvm.poison";
+verbatim_attrs!("llvm.zero", "llvm.undef", "llvm.poison");
+
+/// Holds a constant in either form, and prints MLIR's.
+pub(super) struct Constants;
+
+impl Codec for Constants {
+    fn holds(&self, _: &dyn Attribute) -> bool {
+        true
+    }
+
+    fn export(&self, ctx: &Context, stored: &dyn Attribute) -> AttrObj {
+        untyped(ctx, stored)
+    }
+}
+
+const fn nullary(spec: OpSpec) -> OpSpec {
+    spec.results(&[OpResult::one("result", VALUE)]).format("attr-dict : type($result)")
+}
+
+specs! {
+    ConstantOp as "llvm.mlir.constant" => |spec| nullary(spec)
+        .props(&[CONSTANT])
+        .format("($value) attr-dict : type($result)")
+        .verifier(|ctx, op| CONSTANT.with(ctx, op, |value| check(ctx, value, op.result_type(ctx))).unwrap_or(Ok(())));
+    ZeroOp as "llvm.mlir.zero" => |spec| nullary(spec);
+    UndefOp as "llvm.mlir.undef" => |spec| nullary(spec);
+    PoisonOp as "llvm.mlir.poison" => |spec| nullary(spec);
+}
+
+attach!(ZeroOp => TargetRule(check_zero_is_no_null));
+
+/// Where null is -1, zero is an address. It may be accessed and offset, but any other use of it
+/// most likely means null.
+fn check_zero_is_no_null(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
+    let Some(space) =
+        space_of(ctx, op.result_type(ctx)).filter(|&space| target.null(space) == Null::AllOnes)
+    else {
+        return Ok(());
+    };
+    let as_null = op.result(ctx).uses(ctx).into_iter().find(|place| {
+        let user = place.user_op();
+        let is_offset = Operation::is_op::<GetElementPtrOp>(user, ctx)
+            || Operation::is_op::<VectorGepOp>(user, ctx);
+        !is_offset
+            && model::of_op::<MemoryAccess>(ctx, user)
+                .is_none_or(|access| access.pointer != place.find_index(ctx))
+    });
+    as_null.map_or(Ok(()), |place| {
+        Err(error!("is used as a null pointer, but null is -1 in {} on {target}, and 0 is a valid address", target.show_space(space))
+            .with_help("for null, use `#ptr.null` or cast the generic null to the space; for address 0, use `llvm.inttoptr`")
+            .with_note(place.user_op().deref(ctx).loc(), "it is used here"))
+    })
+}
+
+fn word(value: &dyn Attribute) -> Option<&str> {
+    value.downcast_ref::<VerbatimAttr>().map(|verbatim| &*verbatim.0)
+}
+
+pub(super) fn is_undefined(value: &dyn Attribute) -> bool {
+    value.is::<UndefAttr>()
+        || value.is::<PoisonAttr>()
+        || matches!(word(value), Some(UNDEF | POISON))
+}
+
+pub(crate) fn is_zero(value: &dyn Attribute) -> bool {
+    value.is::<ZeroAttr>()
+        || word(value) == Some(ZERO)
+        || value.downcast_ref::<IntegerAttr>().is_some_and(|integer| integer.value().is_zero())
+        || FloatAttr::of(value).is_some_and(|float| float.bits == 0)
+        || value.downcast_ref().is_some_and(DenseAttr::is_zero)
+        || value.downcast_ref::<SplatAttr>().is_some_and(|splat| is_zero(splat.element()))
+        || value
+            .downcast_ref::<VecAttr>()
+            .is_some_and(|list| list.0.iter().all(|member| is_zero(&**member)))
+        || value
+            .downcast_ref::<AggregateAttr>()
+            .is_some_and(|all| all.elements().iter().all(|member| is_zero(&**member)))
+}
+
+/// How many numbers are in nested arrays and vectors, and their type.
+fn leaves(ctx: &Context, ty: TypeHandle) -> (Option<u64>, TypeHandle) {
+    match ir::downcast::<ArrayType>(ctx, ty) {
+        Some(array) => {
+            let (count, leaf) = leaves(ctx, array.elem_type());
+            (count.and_then(|count| count.checked_mul(array.size())), leaf)
+        }
+        None => Shape::of(ctx, ty).map_or((Some(1), ty), |shape| (shape.count(), shape.element)),
+    }
+}
+
+/// Whether a number of type `given` can stand for a `wanted`. As in MLIR, integers change width.
+fn number_fits(ctx: &Context, given: TypeHandle, wanted: TypeHandle) -> bool {
+    let is_narrow =
+        is_index(ctx, given) || integer_width(ctx, given).is_some_and(|width| width <= 64);
+    given == wanted || is_narrow && is_signless(ctx, wanted)
+}
+
+/// Checks that a constant of either form can be a `ty`.
+pub(super) fn check(ctx: &Context, value: &dyn Attribute, ty: TypeHandle) -> Result<()> {
+    let fits = if let Some(dense) = value.downcast_ref::<DenseAttr>() {
+        let (given, wanted) = (leaves(ctx, dense.ty()), leaves(ctx, ty));
+        let is_scalable = Shape::of(ctx, ty).is_some_and(|shape| shape.scalable != 0);
+        wanted.1 != ty
+            && given.0 == wanted.0
+            && number_fits(ctx, given.1, wanted.1)
+            && (dense.is_splat() || !is_scalable)
+    } else if let Some(own) =
+        attr_cast::<dyn TypedAttrInterface>(value).and(constant_type(ctx, value))
+    {
+        value.verify(ctx)?;
+        number_fits(ctx, own, ty)
+    } else if let Some(bytes) = string_bytes(value) {
+        ty == ArrayType::get(ctx, integer_type(ctx, 8), bytes.len() as u64).into()
+    } else if let Some(VecAttr(members)) = value.downcast_ref() {
+        let fits = member_count(ctx, ty) == Some(members.len() as u64);
+        for (value, ty) in members
+            .iter()
+            .zip((0..).map_while(|position| member(ctx, ty, position)))
+            .filter(|_| fits)
+        {
+            check(ctx, &**value, ty)?;
+        }
+        fits
+    } else if let Some(SymbolRefAttr(path)) = value.downcast_ref() {
+        path.len() == 1 && POINTER.allows(ctx, ty)
+    } else {
+        matches!(word(value), Some(ZERO | UNDEF | POISON))
+    };
+    ensure!(fits, "cannot have {} as a constant of type {}", show_attr(ctx, value), show(ctx, ty));
+    Ok(())
+}
+
+/// Whether a constant is already as pliron-llvm holds one of type `ty`.
+pub(crate) fn is_typed(ctx: &Context, value: &dyn Attribute, ty: TypeHandle) -> bool {
+    !value.is::<FloatAttr>() && !value.is::<DenseAttr>() && constant_type(ctx, value) == Some(ty)
+}
+
+/// A [checked](check) constant as pliron-llvm holds one of the lowered type `ty`.
+pub(crate) fn typed(ctx: &Context, value: &dyn Attribute, ty: TypeHandle) -> Result<Constant> {
+    let members = |values: &[AttrObj]| {
+        let types = (0..).map_while(|position| member(ctx, ty, position));
+        values.iter().zip(types).map(|(value, ty)| typed(ctx, &**value, ty)).collect::<Result<_>>()
+    };
+    Ok(if let Some(dense) = value.downcast_ref::<DenseAttr>() {
+        let limit = limits::CONSTANT_LENGTH;
+        let is_small = !dense.is_splat() || leaves(ctx, ty).0.is_some_and(|count| count <= limit);
+        if dense.is_zero() && ir::is::<ArrayType>(ctx, ty) {
+            return Ok(Box::new(ZeroAttr(ty)));
+        }
+        ensure!(is_small, "a constant repeats an element more often than the limit of {limit}");
+        unpacked(ctx, dense, ty, &mut 0)?
+    } else if let Some(VecAttr(values)) = value.downcast_ref() {
+        Box::new(AggregateAttr::new(members(values)?, ty))
+    } else if let Some(bytes) = string_bytes(value) {
+        Box::new(BytesAttr::new(bytes.to_vec()))
+    } else if let Some(SymbolRefAttr(path)) = value.downcast_ref() {
+        Box::new(SymbolAddrAttr::new(path[0].clone(), TypedHandle::from_handle(ty, ctx)?))
+    } else {
+        match word(value) {
+            Some(ZERO) => Box::new(ZeroAttr(ty)),
+            Some(UNDEF) => Box::new(UndefAttr(ty)),
+            Some(_) => Box::new(PoisonAttr(ty)),
+            None => scalar(ctx, value, ty)?,
+        }
+    })
+}
+
+fn scalar(ctx: &Context, value: &dyn Attribute, ty: TypeHandle) -> Result<Constant> {
+    let value = match value.downcast_ref::<FloatAttr>() {
+        Some(float) => float.to_pliron(),
+        None if constant_type(ctx, value) == Some(ty) => clone_box(value),
+        // An `i1` is widened with zeros, and any other integer with its sign.
+        None => match integer_value(ctx, value).filter(|_| is_signless(ctx, ty)) {
+            Some(number) => integer_attr(ctx, ty, number),
+            None => {
+                let spelled = untyped(ctx, value);
+                ensure!(!spelled.eq_attr(value), "LLVM has no constant {}", show_attr(ctx, value));
+                return typed(ctx, &*spelled, ty);
+            }
+        },
+    };
+    Ok(boxed_attr_cast(value).expect("it was seen to have a type"))
+}
+
+fn unpacked(
+    ctx: &Context,
+    dense: &DenseAttr,
+    ty: TypeHandle,
+    next: &mut usize,
+) -> Result<Constant> {
+    let Some(inner) = member(ctx, ty, 0) else {
+        *next += 1;
+        return scalar(ctx, &*dense.element(ctx, *next - 1), ty);
+    };
+    if let Some(vector) = TypedHandle::from_handle(ty, ctx).ok().filter(|_| dense.is_splat()) {
+        return Ok(Box::new(SplatAttr::new(unpacked(ctx, dense, inner, next)?, vector)));
+    }
+    let members =
+        (0..member_count(ctx, ty).unwrap_or(0)).map(|_| unpacked(ctx, dense, inner, next));
+    Ok(Box::new(AggregateAttr::new(members.collect::<Result<_>>()?, ty)))
+}
+
+/// A constant of either form as MLIR spells it.
+fn untyped(ctx: &Context, value: &dyn Attribute) -> AttrObj {
+    let word = |word: &str| AttrObj::from(VerbatimAttr(word.to_owned()));
+    if let Some(aggregate) = value.downcast_ref::<AggregateAttr>() {
+        let list = || {
+            VecAttr(aggregate.elements().iter().map(|member| untyped(ctx, &**member)).collect())
+                .into()
+        };
+        packed(ctx, aggregate).map_or_else(list, AttrObj::from)
+    } else if let Some(splat) = value.downcast_ref::<SplatAttr>() {
+        let (ty, element) = (splat.ty().into(), untyped(ctx, splat.element()));
+        let list =
+            |_| VecAttr(vec![element.clone(); member_count(ctx, ty).unwrap_or(0) as usize]).into();
+        DenseAttr::new(ctx, ty, [element.clone()]).map_or_else(list, AttrObj::from)
+    } else if let Some(bytes) = value.downcast_ref::<BytesAttr>() {
+        string_attr(bytes.clone())
+    } else if let Some(address) = value.downcast_ref::<SymbolAddrAttr>() {
+        SymbolRefAttr(vec![address.symbol().clone()]).into()
+    } else {
+        match () {
+            () if value.is::<ZeroAttr>() => word(ZERO),
+            () if value.is::<UndefAttr>() => word(UNDEF),
+            () if value.is::<PoisonAttr>() => word(POISON),
+            () => clone_box(value),
+        }
+    }
+}
+
+/// Nested arrays and vectors of plain numbers as dense elements.
+fn packed(ctx: &Context, aggregate: &AggregateAttr) -> Option<DenseAttr> {
+    fn flatten(ctx: &Context, value: &dyn Attribute, numbers: &mut Vec<AttrObj>) -> Option<()> {
+        if let Some(splat) = value.downcast_ref::<SplatAttr>() {
+            return (0..member_count(ctx, splat.ty().into())?)
+                .try_for_each(|_| flatten(ctx, splat.element(), numbers));
+        }
+        match value
+            .downcast_ref::<AggregateAttr>()
+            .filter(|inner| !ir::is::<StructType>(ctx, inner.ty()))
+        {
+            Some(inner) => {
+                inner.elements().iter().try_for_each(|member| flatten(ctx, &**member, numbers))
+            }
+            None => (value.is::<IntegerAttr>() || FloatAttr::of(value).is_some())
+                .then(|| numbers.push(clone_box(value))),
+        }
+    }
+    let (mut numbers, mut sizes, mut ty, mut is_vector) =
+        (Vec::new(), Vec::new(), aggregate.ty(), false);
+    flatten(ctx, aggregate, &mut numbers).filter(|()| !numbers.is_empty())?;
+    while let Some((count, inner)) = member_count(ctx, ty).zip(member(ctx, ty, 0)) {
+        sizes.push(count as i64);
+        (is_vector, ty) = (Shape::of(ctx, ty).is_some(), inner);
+    }
+    DenseAttr::new(
+        ctx,
+        Shape { is_vector, sizes: sizes.into(), scalable: 0, element: ty }.to_type(ctx),
+        numbers,
+    )
+    .ok()
+}

@@ -1,0 +1,107 @@
+//! Terminators.
+
+use pliron::attribute::{AttrObj, Attribute};
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron_llvm::attributes::CaseValuesAttr;
+use pliron_llvm::ops::{BrOp, CondBrOp, FuncOp, GlobalOp, ReturnOp, SwitchOp, UnreachableOp};
+use pliron_ptr::function::Function;
+use pliron_ptr_std::cf::{self, WEIGHTS};
+use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::parse::Parser;
+use pliron_ptr_syntax::print::Printer;
+use pliron_ptr_syntax::spec::{Codec, OpBuilder, Operand, Prop};
+use pliron_ptr_syntax::{Result, bail, key};
+
+use super::types::VALUE;
+
+const CASES: Prop =
+    Prop::field("case_values", key!("llvm_switch_case_values"), &Cases).always_stored();
+
+struct Cases;
+
+impl Codec for Cases {
+    fn holds(&self, stored: &dyn Attribute) -> bool {
+        stored.is::<CaseValuesAttr>()
+    }
+
+    fn import(&self, ctx: &Context, generic: AttrObj) -> Option<AttrObj> {
+        case_list(cf::unpack_cases(ctx, generic.downcast_ref()?)).map(AttrObj::from)
+    }
+
+    fn export(&self, ctx: &Context, stored: &dyn Attribute) -> AttrObj {
+        cf::pack_cases(ctx, values_in(stored))
+            .map_or_else(|| pliron::dyn_clone::clone_box(stored), AttrObj::from)
+    }
+
+    fn default(&self) -> Option<AttrObj> {
+        case_list(Vec::new()).map(AttrObj::from)
+    }
+}
+
+specs! {
+    BrOp as "llvm.br" => |spec| cf::branch(spec);
+    CondBrOp as "llvm.cond_br" => |spec| cf::conditional_branch(spec);
+    SwitchOp as "llvm.switch" => |spec| cf::switch(spec)
+        .props(&[CASES, WEIGHTS])
+        .custom(parse_switch, print_switch)
+        .verifier(|ctx, op| cf::check_cases(ctx, op, &cases(ctx, op)).and_then(|()| cf::check_weights(ctx, op)));
+    UnreachableOp as "llvm.unreachable" => |spec| spec.format("attr-dict");
+    ReturnOp as "llvm.return" => |spec| spec
+        .operands(&[Operand::optional("value", VALUE)])
+        .format("attr-dict {$value : type($value)}?")
+        .verifier(verify_return);
+}
+
+fn case_list(values: Vec<AttrObj>) -> Option<CaseValuesAttr> {
+    values
+        .into_iter()
+        .map(|value| value.downcast().ok().map(|value| *value))
+        .collect::<Option<_>>()
+        .map(CaseValuesAttr)
+}
+
+fn values_in(stored: &dyn Attribute) -> Vec<AttrObj> {
+    stored
+        .downcast_ref::<CaseValuesAttr>()
+        .into_iter()
+        .flat_map(|all| &all.0)
+        .map(|value| value.clone().into())
+        .collect()
+}
+
+pub(crate) fn cases(ctx: &Context, op: Ptr<Operation>) -> Vec<AttrObj> {
+    CASES.with(ctx, op, values_in).unwrap_or_default()
+}
+
+pub(crate) fn set_cases(ctx: &Context, op: &mut OpBuilder, values: Vec<AttrObj>) {
+    op.set_some(ctx, &CASES, case_list(values));
+}
+
+fn parse_switch(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
+    let ty = cf::parse_flag(p, op)?;
+    p.successor(op)?;
+    let values = p.list("[", "]", |p| cf::parse_case(p, op, ty))?;
+    set_cases(p.ctx, op, values);
+    p.attr_dict(op)
+}
+
+fn print_switch(p: &mut Printer<'_>, op: Ptr<Operation>) {
+    let ctx = p.ctx;
+    cf::print_default(p.text(" ").operands_with_types(&[op.operand(ctx, 0)]).text(", "), op);
+    cf::print_cases(p.text(" ["), op, &cases(ctx, op), "");
+    p.attr_dict(op, &[&CASES]);
+}
+
+fn verify_return(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    let parent = op.deref(ctx).get_parent_op(ctx);
+    match parent
+        .filter(|&parent| Operation::is_op::<FuncOp>(parent, ctx))
+        .and_then(|parent| Function::of(ctx, parent))
+    {
+        Some(function) => function.check_return(ctx, &op.operands(ctx)),
+        // A global checks what its initializer returns.
+        None if parent.is_some_and(|parent| Operation::is_op::<GlobalOp>(parent, ctx)) => Ok(()),
+        None => bail!("must be in an `llvm.func`"),
+    }
+}

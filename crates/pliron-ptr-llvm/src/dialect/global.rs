@@ -1,0 +1,192 @@
+//! `llvm.mlir.global` and `llvm.mlir.addressof`.
+
+use pliron::builtin::attributes::TypeAttr;
+use pliron::context::{Context, Ptr};
+use pliron::linked_list::ContainsLinkedList;
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use pliron_llvm::attributes::{AddressSpaceAttr, LinkageAttr as Linkage};
+use pliron_llvm::ops::{AddressOfOp, FuncOp, GlobalOp, PoisonOp, ReturnOp, UndefOp};
+use pliron_llvm::types::ArrayType;
+use pliron_ptr::effects::{SymbolUser, TargetRule};
+use pliron_ptr::space::AddressSpace;
+use pliron_ptr_std::func::{self, NAME};
+use pliron_ptr_syntax::builtin::{
+    DictionaryAttr, VerbatimAttr, constant_type, integer_type, string_bytes,
+};
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::parse::Parser;
+use pliron_ptr_syntax::print::{Printer, show};
+use pliron_ptr_syntax::spec::codec::{self, Flag, Generic, Number};
+use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Prop};
+use pliron_ptr_syntax::{Result, attach, bail, ensure, key};
+
+use super::address::type_in;
+use super::constant::{self, Constants};
+use super::modifiers::ALIGNMENT;
+use super::symbol::{self, *};
+use super::types::{POINTER, VALUE, space_of};
+
+const SPACES: Number<AddressSpaceAttr> = Number::new(
+    "an address space of at most 24 bits",
+    Generic::Integer(32),
+    |number| Some(AddressSpaceAttr(AddressSpace::new(number.try_into().ok()?)?.into())),
+    |space| space.0.into(),
+);
+
+pub(crate) const TYPE: Prop =
+    Prop::field("global_type", key!("llvm_global_type"), &codec::TYPE).required();
+pub(crate) const INITIALIZER: Prop =
+    Prop::field("value", key!("llvm_global_initializer"), &Constants);
+pub(crate) const LINKAGE: Prop =
+    Prop::field("linkage", key!("llvm_global_linkage"), &LINKAGES).always_stored();
+pub(crate) const SPACE: Prop = Prop::field("addr_space", key!("llvm_global_addrspace"), &SPACES);
+pub(crate) const CONSTANT: Prop =
+    Prop::field("constant", key!("llvm_global_constant"), &Flag("constant"));
+pub(crate) const THREAD_LOCAL: Prop = Prop::named("thread_local_", &Flag("thread_local"));
+pub(crate) const EXTERNALLY_INITIALIZED: Prop =
+    Prop::named("externally_initialized", &Flag("externally_initialized"));
+pub(crate) const ADDRESSED: Prop =
+    Prop::field("global_name", key!("llvm_global_name"), &codec::SYMBOL).required();
+
+/// What stands between the linkage and the value, in order.
+const HEADER: [&Prop; 5] = [&VISIBILITY, &THREAD_LOCAL, &UNNAMED_ADDRESS, &CONSTANT, &NAME];
+
+specs! {
+    GlobalOp as "llvm.mlir.global" => |spec| spec
+        .props(&[NAME, TYPE, INITIALIZER, LINKAGE, LINK_NAME, SPACE, CONSTANT, ALIGNMENT, THREAD_LOCAL, EXTERNALLY_INITIALIZED,
+                 VISIBILITY, UNNAMED_ADDRESS, DSO_LOCAL, SECTION, func::VISIBILITY])
+        .regions(1)
+        .omits_empty_region()
+        .custom(parse, print)
+        .export(export)
+        .verifier(verify);
+    AddressOfOp as "llvm.mlir.addressof" => |spec| spec
+        .results(&[OpResult::one("result", POINTER)])
+        .props(&[ADDRESSED])
+        .format("$global_name attr-dict : type($result)");
+}
+
+attach! {
+    GlobalOp => TargetRule(|ctx, op, target| if starts_defined(ctx, op) { target.check_initializer(space(ctx, op)) } else { Ok(()) }),
+    AddressOfOp => SymbolUser {
+        symbol: ADDRESSED,
+        check: |ctx, op, symbol, target| {
+            let actual = match () {
+                () if Operation::is_op::<GlobalOp>(symbol, ctx) => space(ctx, symbol),
+                () if Operation::is_op::<FuncOp>(symbol, ctx) => target.layout().program_space(),
+                () => bail!("must refer to an `llvm.func` or an `llvm.mlir.global`"),
+            };
+            let stated = op.result_type(ctx);
+            ensure!(space_of(ctx, stated) == Some(actual), "gives {}, but the symbol is in {}", show(ctx, stated), target.show_space(actual));
+            Ok(())
+        },
+    },
+}
+
+pub(crate) fn space(ctx: &Context, op: Ptr<Operation>) -> AddressSpace {
+    SPACE
+        .get(ctx, op)
+        .and_then(|AddressSpaceAttr(number)| AddressSpace::new(number))
+        .unwrap_or_default()
+}
+
+pub(crate) fn linkage(ctx: &Context, op: Ptr<Operation>) -> Linkage {
+    LINKAGE.get(ctx, op).unwrap_or(Linkage::ExternalLinkage)
+}
+
+/// The `llvm.return` that ends a global's initializer.
+pub(crate) fn returned(ctx: &Context, op: Ptr<Operation>) -> Option<Ptr<Operation>> {
+    let last = op.entry(ctx, 0)?.deref(ctx).get_tail()?;
+    (Operation::is_op::<ReturnOp>(last, ctx) && last.deref(ctx).get_num_operands() == 1)
+        .then_some(last)
+}
+
+fn starts_defined(ctx: &Context, op: Ptr<Operation>) -> bool {
+    let is_undefined = |source| {
+        Operation::is_op::<UndefOp>(source, ctx) || Operation::is_op::<PoisonOp>(source, ctx)
+    };
+    INITIALIZER.with(ctx, op, |value| !constant::is_undefined(value)) == Some(true)
+        || returned(ctx, op)
+            .is_some_and(|last| !last.operand(ctx, 0).defining_op().is_some_and(is_undefined))
+}
+
+fn verify(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    let (ty, linkage) = (type_in(ctx, op, &TYPE), linkage(ctx, op));
+    ensure!(VALUE.allows(ctx, ty), "cannot hold {}, which is no LLVM type", show(ctx, ty));
+    let has_value =
+        INITIALIZER.with(ctx, op, |value| constant::check(ctx, value, ty)).transpose()?.is_some();
+    let blocks = ir::blocks(ctx, op);
+    if let Some(block) = blocks.first() {
+        ensure!(!has_value, "cannot have both a value and an initializer region");
+        let gives = returned(ctx, op).is_some_and(|last| last.operand_type(ctx, 0) == ty);
+        let is_simple = blocks.len() == 1 && block.deref(ctx).get_num_arguments() == 0;
+        ensure!(
+            gives && is_simple,
+            "needs an initializer of one block that returns {}",
+            show(ctx, ty)
+        );
+    }
+    match linkage {
+        Linkage::AppendingLinkage => {
+            ensure!(ir::is::<ArrayType>(ctx, ty), "must be an array to have `appending` linkage")
+        }
+        Linkage::ExternalWeakLinkage => ensure!(
+            !has_value && blocks.is_empty(),
+            "cannot have both `extern_weak` linkage and a value"
+        ),
+        Linkage::CommonLinkage => ensure!(
+            !CONSTANT.is_set(ctx, op)
+                && INITIALIZER.with(ctx, op, constant::is_zero) != Some(false),
+            "must start as zero and not be constant to have `common` linkage"
+        ),
+        _ => {}
+    }
+    verify_visibility(ctx, op, &linkage)
+}
+
+fn export(ctx: &Context, op: Ptr<Operation>, properties: &mut DictionaryAttr) {
+    properties.insert(LINKAGE.name(), VerbatimAttr::new("llvm.linkage", linkage_word(ctx, op)));
+    symbol::export(ctx, op, properties);
+}
+
+fn linkage_word(ctx: &Context, op: Ptr<Operation>) -> &'static str {
+    LINKAGES.word(&linkage(ctx, op)).unwrap_or_default()
+}
+
+fn parse(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
+    [&LINKAGE].iter().chain(&HEADER).try_for_each(|prop| prop.parse(p, op).map(drop))?;
+    let value = p.enclosed("(", ")", |p| (!p.at(")")).then(|| p.attribute()).transpose())?;
+    p.attr_dict(op)?;
+    let own_type = |ctx: &Context| -> Option<TypeHandle> {
+        let value = value.as_deref()?;
+        let text = string_bytes(value)
+            .map(|bytes| ArrayType::get(ctx, integer_type(ctx, 8), bytes.len() as u64).into());
+        text.or_else(|| constant_type(ctx, value))
+    };
+    let ty = match own_type(p.ctx).filter(|_| !p.at(":")) {
+        Some(ty) => ty,
+        None => p.expect(":").and_then(|()| p.ty())?,
+    };
+    op.set(p.ctx, &TYPE, TypeAttr::new(ty)).set_some(p.ctx, &INITIALIZER, value);
+    if p.at("{") { p.region(op, &[]) } else { Ok(()) }
+}
+
+fn print(p: &mut Printer<'_>, op: Ptr<Operation>) {
+    let ctx = p.ctx;
+    HEADER.iter().fold(p.text(" ").text(linkage_word(ctx, op)), |p, prop| p.prop(" ", prop, op));
+    let inline: Vec<_> = HEADER
+        .into_iter()
+        .chain([&LINKAGE, &INITIALIZER, &TYPE])
+        .chain(implied_link_name(ctx, op))
+        .collect();
+    p.text("(")
+        .prop("", &INITIALIZER, op)
+        .text(")")
+        .attr_dict(op, &inline)
+        .text(" : ")
+        .ty(type_in(ctx, op, &TYPE));
+    if op.entry(ctx, 0).is_some() {
+        p.text(" ").body(op, 0);
+    }
+}

@@ -1,0 +1,30 @@
+//! MLIR's syntax and checks for pliron-llvm's ops and types.
+//!
+//! An op's spec stands in for pliron-llvm's own verifier, which trusts its input and knows neither
+//! builtin vectors nor `!ptr.ptr`. What an op has no field for is among its named attributes. What
+//! would be wrong code if those were ignored has an op of ours, under the same MLIR name.
+
+/// Gives ops of pliron-llvm their specs.
+macro_rules! specs {
+    ($($op:ty as $name:literal => |$spec:ident| $body:expr;)+) => {
+        pliron_ptr_syntax::attach!($($op => const {
+            let $spec = pliron_ptr_syntax::spec::OpSpec::new::<$op>($name);
+            $body
+        }),+);
+    };
+}
+
+pub(crate) mod access;
+pub(crate) mod address;
+pub(crate) mod aggregate;
+pub(crate) mod arithmetic;
+pub(crate) mod atomic;
+pub(crate) mod call;
+pub(crate) mod cast;
+pub(crate) mod constant;
+pub(crate) mod control;
+pub(crate) mod function;
+pub(crate) mod global;
+pub(crate) mod modifiers;
+pub(crate) mod symbol;
+pub(crate) mod types;

@@ -1,0 +1,113 @@
+//! What functions and globals share: a name, a linkage and a visibility.
+
+use std::borrow::Cow;
+
+use pliron::builtin::attributes::StringAttr;
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron_llvm::attributes::LinkageAttr as Linkage;
+use pliron_llvm::op_interfaces::ATTR_KEY_LLVM_SYMBOL_NAME;
+use pliron_ptr_std::arith::CaseAttr;
+use pliron_ptr_syntax::builtin::DictionaryAttr;
+use pliron_ptr_syntax::spec::Prop;
+use pliron_ptr_syntax::spec::codec::{self, Choice, Flag, Generic};
+use pliron_ptr_syntax::{Result, ensure, symbol, verbatim_attrs};
+
+pub(crate) const LINKAGES: Choice<Linkage> = Choice::new(
+    Generic::Words("llvm.linkage"),
+    &[
+        ("external", 0, Linkage::ExternalLinkage),
+        ("available_externally", 1, Linkage::AvailableExternallyLinkage),
+        ("linkonce", 2, Linkage::LinkOnceAnyLinkage),
+        ("linkonce_odr", 3, Linkage::LinkOnceODRLinkage),
+        ("weak", 4, Linkage::WeakAnyLinkage),
+        ("weak_odr", 5, Linkage::WeakODRLinkage),
+        ("appending", 6, Linkage::AppendingLinkage),
+        ("internal", 7, Linkage::InternalLinkage),
+        ("private", 8, Linkage::PrivateLinkage),
+        ("extern_weak", 9, Linkage::ExternalWeakLinkage),
+        ("common", 10, Linkage::CommonLinkage),
+    ],
+)
+.first_is_default();
+
+verbatim_attrs!("llvm.linkage");
+
+const fn keywords(cases: &'static [(&'static str, i64, CaseAttr)]) -> Choice<CaseAttr> {
+    Choice::new(Generic::Integer(64), cases).first_is_default()
+}
+
+pub(crate) const VISIBILITIES: Choice<CaseAttr> = keywords(&[
+    ("default", 0, CaseAttr(0)),
+    ("hidden", 1, CaseAttr(1)),
+    ("protected", 2, CaseAttr(2)),
+]);
+pub(crate) const ADDRESS_KINDS: Choice<CaseAttr> = keywords(&[
+    ("named_addr", 0, CaseAttr(0)),
+    ("local_unnamed_addr", 1, CaseAttr(1)),
+    ("unnamed_addr", 2, CaseAttr(2)),
+]);
+
+pub(crate) const VISIBILITY: Prop = Prop::named("visibility_", &VISIBILITIES);
+pub(crate) const UNNAMED_ADDRESS: Prop = Prop::named("unnamed_addr", &ADDRESS_KINDS);
+pub(crate) const DSO_LOCAL: Prop = Prop::named("dso_local", &Flag("dso_local"));
+pub(crate) const SECTION: Prop = Prop::named("section", &codec::STRING);
+/// The name in LLVM IR, which pliron-llvm keeps beside an identifier that cannot spell it.
+pub(crate) const LINK_NAME: Prop =
+    Prop::field("ptr.link_name", &ATTR_KEY_LLVM_SYMBOL_NAME, &codec::STRING);
+
+/// The word of a choice that is not at its default.
+pub(crate) fn keyword(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    prop: &Prop,
+    choice: &Choice<CaseAttr>,
+) -> Option<&'static str> {
+    choice.word(&prop.get(ctx, op).filter(|&CaseAttr(number)| number != 0)?)
+}
+
+fn own_name(ctx: &Context, op: Ptr<Operation>) -> Vec<u8> {
+    symbol::defined_by(ctx, op).map(|name| symbol::unescape(&name).into_owned()).unwrap_or_default()
+}
+
+/// The name of a function or global in LLVM IR.
+pub(crate) fn link_name(ctx: &Context, op: Ptr<Operation>) -> Vec<u8> {
+    LINK_NAME
+        .get::<StringAttr>(ctx, op)
+        .map_or_else(|| own_name(ctx, op), |name| String::from(name).into())
+}
+
+/// Tells pliron-llvm the name of a symbol whose identifier is escaped.
+pub(crate) fn reveal_name(ctx: &Context, op: Ptr<Operation>) {
+    if let Some(name) = symbol::defined_by(ctx, op).filter(|_| !LINK_NAME.is_set(ctx, op))
+        && let Cow::Owned(bytes) = symbol::unescape(&name)
+        && let Ok(text) = String::from_utf8(bytes)
+    {
+        LINK_NAME.set(ctx, op, StringAttr::new(text));
+    }
+}
+
+/// [`LINK_NAME`], if MLIR's text needs no such attribute.
+pub(super) fn implied_link_name(ctx: &Context, op: Ptr<Operation>) -> Option<&'static Prop> {
+    (LINK_NAME.is_set(ctx, op) && link_name(ctx, op) == own_name(ctx, op)).then_some(&LINK_NAME)
+}
+
+pub(super) fn export(ctx: &Context, op: Ptr<Operation>, properties: &mut DictionaryAttr) {
+    implied_link_name(ctx, op).and_then(|prop| properties.remove(prop.name()));
+}
+
+pub(crate) fn is_local(linkage: &Linkage) -> bool {
+    matches!(linkage, Linkage::InternalLinkage | Linkage::PrivateLinkage)
+}
+
+pub(super) fn verify_visibility(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    linkage: &Linkage,
+) -> Result<()> {
+    ensure!(
+        !is_local(linkage) || !VISIBILITY.is_set(ctx, op),
+        "is local to the module, so it cannot have a visibility"
+    );
+    Ok(())
+}

@@ -1,0 +1,144 @@
+//! `cf`, and the calls and returns of `func`.
+
+use pliron::attribute::AttrObj;
+use pliron::builtin::attributes::{IdentifierAttr, IntegerAttr};
+use pliron::context::{Context, Ptr};
+use pliron::identifier::Identifier;
+use pliron::op::Op;
+use pliron::operation::Operation;
+use pliron::r#type::{TypeHandle, TypedHandle};
+use pliron::value::Value;
+use pliron_llvm::ops as llvm;
+use pliron_ptr::Rewriter;
+use pliron_ptr::pass::{Env, Pass, Work};
+use pliron_ptr_std::{cf, func, scf};
+use pliron_ptr_syntax::ir::{self, OpExt, Values};
+use pliron_ptr_syntax::spec::OpBuilder;
+use pliron_ptr_syntax::{Result, attach};
+
+use super::function::drop_result_facts;
+use super::{Lowerer, Lowering};
+use crate::dialect::types::{record, void};
+use crate::dialect::{call, control, function, global};
+
+pub(super) const EXPAND_ASSERTS: Pass = Pass::new(
+    "expand-asserts",
+    "Make each `cf.assert` trap if it fails",
+    Work::Function(expand_asserts),
+);
+
+attach! {
+    cf::BranchOp => Lowering(|l| l.finish_with(&mut branch::<llvm::BrOp>(l, 0))),
+    cf::CondBranchOp => Lowering(|l| l.finish_with(&mut branch::<llvm::CondBrOp>(l, 1))),
+    cf::SwitchOp => Lowering(|l| {
+        let mut op = branch::<llvm::SwitchOp>(l, 1);
+        let (flag, cases) = (TypedHandle::from_handle(l.type_of(l.operand(0)), l.ctx)?, l.this::<cf::SwitchOp>().cases(l.ctx));
+        let signless = |case: &AttrObj| Some(IntegerAttr::new(flag, case.downcast_ref::<IntegerAttr>()?.value()).into());
+        control::set_cases(l.ctx, &mut op, cases.iter().filter_map(signless).collect());
+        l.finish_with(&mut op)
+    }),
+    func::ReturnOp => Lowering(|l| {
+        let value = l.pack(&l.op.operands(l.ctx));
+        l.finish_with(OpBuilder::new::<llvm::ReturnOp>().group(value.as_slice()))
+    }),
+    func::CallOp => Lowering(|l| lower_call(l, Ok(l.this::<func::CallOp>().callee(l.ctx)))),
+    func::CallIndirectOp => Lowering(|l| lower_call(l, Err(l.operand(0)))),
+    func::ConstantOp => Lowering(|l| {
+        let mut address = address_of(l.ctx, l.this::<func::ConstantOp>().function(l.ctx), l.result_type());
+        l.finish_with(&mut address)
+    }),
+}
+
+pub(super) fn address_of(ctx: &Context, symbol: Identifier, ty: TypeHandle) -> OpBuilder {
+    let mut op = OpBuilder::new::<llvm::AddressOfOp>();
+    op.results(&[ty]).set(ctx, &global::ADDRESSED, IdentifierAttr::new(symbol));
+    op
+}
+
+/// A `T` with the op's successors and its first `own` operands.
+fn branch<T: Op>(l: &Lowerer<'_>, own: usize) -> OpBuilder {
+    let mut op = OpBuilder::new::<T>();
+    op.operands(&l.op.operands_in(l.ctx, 0..own));
+    for (block, passed) in l.op.deref(l.ctx).successors().zip(ir::successor_operands(l.ctx, l.op)) {
+        op.successor(block, &l.op.operands_in(l.ctx, passed));
+    }
+    op
+}
+
+/// What LLVM returns for these results.
+pub(super) fn packed_type(ctx: &Context, results: Vec<TypeHandle>) -> TypeHandle {
+    match results[..] {
+        [] => void(ctx),
+        [only] => only,
+        _ => record(ctx, results),
+    }
+}
+
+impl Lowerer<'_> {
+    fn pack(&mut self, values: &[Value]) -> Option<Value> {
+        let [_, _, ..] = values else { return values.first().copied() };
+        let ty = record(self.ctx, ir::types_of(self.ctx, values));
+        Some(self.aggregate(ty, (0..).map(|position| [position]).zip(values.iter().copied())))
+    }
+
+    /// A call of a `func.func`, which has the target's convention.
+    pub(super) fn call(
+        &mut self,
+        callee: Result<Identifier, Value>,
+        arguments: &[Value],
+        result: TypeHandle,
+    ) -> Result<Ptr<Operation>> {
+        let mut op = call::call(self.ctx, callee, arguments, result);
+        let op = self.build(&mut op);
+        if let Some(convention) = self.env.target.function_convention {
+            function::set_convention(self.ctx, op, Some(convention))?;
+        }
+        Ok(op)
+    }
+}
+
+fn lower_call(l: &mut Lowerer<'_>, callee: Result<Identifier, Value>) -> Result<()> {
+    let (operands, results) = (l.op.operands(l.ctx), ir::types_of(l.ctx, &l.op.results(l.ctx)));
+    let (count, skipped) = (results.len() as u32, usize::from(callee.is_err()));
+    let result = packed_type(l.ctx, results);
+    let op = l.call(callee, &operands[skipped..], result)?;
+    l.bequeath(op);
+    drop_result_facts(l, op, result);
+    let packed = op.result(l.ctx);
+    let results: Values = (0..count)
+        .map(|position| if count == 1 { packed } else { l.extract(packed, &[position]) })
+        .collect();
+    l.replace(&results)
+}
+
+fn expand_asserts(
+    ctx: &mut Context,
+    root: Ptr<Operation>,
+    env: &Env,
+) -> Result<Vec<Ptr<Operation>>> {
+    ir::rewrite(ctx, root, &mut |ctx, op| {
+        if !Operation::is_op::<cf::AssertOp>(op, ctx) {
+            return Ok(());
+        }
+        let (holds, mut rewriter) = (op.operand(ctx, 0), Rewriter::before(ctx, env, op));
+        // A GPU or a bare board has nowhere to print the message.
+        env.dropped(rewriter.location(), "msg");
+        let choice = rewriter.add(|ctx| scf::IfOp::new(ctx, holds, &[]));
+        let mut trap =
+            call::intrinsic(rewriter.ctx, "llvm.trap".to_owned(), &[], void(rewriter.ctx));
+        let ops = [
+            (0, rewriter.add(|ctx| scf::YieldOp::new(ctx, &[]))),
+            (1, rewriter.build(&mut trap)),
+            (1, rewriter.add(|ctx| scf::YieldOp::new(ctx, &[]))),
+        ];
+        for (region, inner) in ops {
+            inner.unlink(rewriter.ctx);
+            inner.insert_at_back(
+                choice.entry(rewriter.ctx, region).expect("a new `scf.if` has both blocks"),
+                rewriter.ctx,
+            );
+        }
+        rewriter.replace(&[])
+    })?;
+    Ok(vec![root])
+}

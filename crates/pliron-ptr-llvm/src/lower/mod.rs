@@ -1,0 +1,186 @@
+//! `--convert-to-llvm`.
+//!
+//! Every value gets its LLVM type in place. Then each op that has a [`Lowering`] is replaced, so a
+//! lowering sees operands that are already LLVM's, in whatever order the blocks come.
+
+mod arith;
+mod build;
+mod c_interface;
+mod control;
+mod fat;
+mod function;
+mod global;
+mod gpu;
+mod memory;
+mod pointer;
+mod types;
+
+use std::ops::{Deref, DerefMut};
+
+use pliron::builtin::attributes::TypeAttr;
+use pliron::context::{Context, Ptr};
+use pliron::linked_list::{ContainsLinkedList, LinkedList};
+use pliron::operation::Operation;
+use pliron::r#type::{TypeHandle, Typed};
+use pliron::value::Value;
+use pliron_ptr::pass::{Env, Pass, Work};
+use pliron_ptr::{Rewriter, verify};
+use pliron_ptr_std::scf;
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::spec::OpSpec;
+use pliron_ptr_syntax::{Result, error, model};
+use rustc_hash::{FxHashMap, FxHashSet};
+pub use types::TypeLowering;
+pub(crate) use types::Types;
+
+/// `--convert-to-llvm`
+pub const CONVERT: Pass = Pass::new(
+    "convert-to-llvm",
+    "Lower everything to the `llvm` dialect for the target",
+    Work::Sequence(&[
+        pliron_ptr::fat::EXPAND,
+        control::EXPAND_ASSERTS,
+        scf::CONVERT_TO_CF,
+        Pass::new("lower-to-llvm", "Replace each op and type by LLVM's", Work::Function(convert)),
+        gpu::DECLARE_BUILTINS,
+    ]),
+);
+
+/// The [model](pliron_ptr_syntax::model) of an op that can be lowered to LLVM: it builds the ops
+/// that stand for it, and [replaces](Rewriter::replace) it.
+#[derive(Debug)]
+pub struct Lowering(pub fn(&mut Lowerer<'_>) -> Result<()>);
+
+/// The [`Rewriter`] of an op whose operands and results already have their LLVM types.
+pub struct Lowerer<'a> {
+    rewriter: Rewriter<'a>,
+    state: &'a mut State,
+}
+
+/// What is known while one function or global is lowered.
+#[derive(Default)]
+struct State {
+    types: Types,
+    /// The former types that an LLVM type does not give away, such as a memref's.
+    results: FxHashMap<Value, TypeHandle>,
+    operands: FxHashMap<(Ptr<Operation>, usize), TypeHandle>,
+    /// What `#ptr.null` became.
+    nulls: FxHashSet<Value>,
+}
+
+impl<'a> Deref for Lowerer<'a> {
+    type Target = Rewriter<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.rewriter
+    }
+}
+
+impl DerefMut for Lowerer<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.rewriter
+    }
+}
+
+impl Lowerer<'_> {
+    /// The LLVM type for `ty`.
+    pub fn lower_type(&mut self, ty: TypeHandle) -> Result<TypeHandle> {
+        self.state.types.lower(self.rewriter.ctx, &self.rewriter.env.target, ty)
+    }
+
+    /// The type that an operand had, if it was a fat pointer, metadata, or a type with a
+    /// [`TypeLowering`]; otherwise the type that it has.
+    pub fn former_operand_type(&self, position: usize) -> TypeHandle {
+        let former = self.state.operands.get(&(self.op, position)).copied();
+        former.unwrap_or_else(|| self.op.operand_type(self.ctx, position))
+    }
+
+    /// As [`former_operand_type`](Self::former_operand_type), for the first result.
+    pub fn former_result_type(&self) -> TypeHandle {
+        let result = self.op.result(self.ctx);
+        self.state.results.get(&result).copied().unwrap_or_else(|| result.get_type(self.ctx))
+    }
+}
+
+fn convert(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr<Operation>>> {
+    let (before, block) = (root.deref(ctx).get_prev(), root.deref(ctx).get_parent_block());
+    let (after, mut state) = (root.deref(ctx).get_next(), State::default());
+    if state.retype_inside(ctx, root, env)? {
+        // An op that never runs may use its own result, which could not replace itself.
+        verify::erase_unreachable_blocks(ctx, root);
+    }
+    ir::rewrite(ctx, root, &mut |ctx, op| state.lower(ctx, op, env))?;
+    state.lower(ctx, root, env)?;
+    let first =
+        before.map_or_else(|| block?.deref(ctx).get_head(), |before| before.deref(ctx).get_next());
+    let heirs = std::iter::successors(first, |op| op.deref(ctx).get_next());
+    Ok(heirs.take_while(|&op| Some(op) != after).collect())
+}
+
+fn is_llvm(ctx: &Context, op: Ptr<Operation>) -> bool {
+    OpSpec::of(ctx, op).is_some_and(|spec| spec.name().starts_with("llvm."))
+}
+
+impl State {
+    /// Gives every value in `owner` its LLVM type, and tells whether any op is not LLVM's.
+    fn retype_inside(&mut self, ctx: &Context, owner: Ptr<Operation>, env: &Env) -> Result<bool> {
+        let mut has_others = false;
+        for block in ir::blocks(ctx, owner) {
+            for argument in ir::arguments(ctx, block) {
+                let place = if block.deref(ctx).get_prev().is_some() {
+                    block.deref(ctx).loc().clone()
+                } else {
+                    owner.deref(ctx).loc().clone()
+                };
+                self.retype(ctx, argument, env).map_err(|problem| problem.at(&place))?;
+            }
+            for op in block.iter(ctx) {
+                for result in op.results(ctx) {
+                    self.retype(ctx, result, env).map_err(|problem| op.locate(ctx, problem))?;
+                }
+                has_others = has_others || !is_llvm(ctx, op);
+                if op.deref(ctx).num_regions() > 0 {
+                    has_others |= self.retype_inside(ctx, op, env)?;
+                }
+            }
+        }
+        Ok(has_others)
+    }
+
+    fn retype(&mut self, ctx: &Context, value: Value, env: &Env) -> Result<()> {
+        let former = value.get_type(ctx);
+        let lowered = self.types.lower(ctx, &env.target, former)?;
+        if lowered == former {
+            return Ok(());
+        }
+        value.set_type(ctx, lowered);
+        if self.types.loses_meaning(former) {
+            self.results.insert(value, former);
+            let places =
+                value.uses(ctx).into_iter().map(|place| (place.user_op(), place.find_index(ctx)));
+            self.operands.extend(places.map(|place| (place, former)));
+        }
+        Ok(())
+    }
+
+    fn lower(&mut self, ctx: &mut Context, op: Ptr<Operation>, env: &Env) -> Result<()> {
+        if let Some(Lowering(lower)) = model::of_op(ctx, op) {
+            let mut lowerer = Lowerer { rewriter: Rewriter::before(ctx, env, op), state: self };
+            return lower(&mut lowerer).map_err(|problem| problem.at(lowerer.location()));
+        }
+        if !is_llvm(ctx, op) {
+            return Err(op.blame(ctx, error!("cannot be lowered to LLVM")));
+        }
+        self.retype_fields(ctx, op, env).map_err(|problem| op.locate(ctx, problem))
+    }
+
+    /// Lowers the types that an LLVM op holds, such as what it allocates.
+    fn retype_fields(&mut self, ctx: &Context, op: Ptr<Operation>, env: &Env) -> Result<()> {
+        for field in op.deref_mut(ctx).attributes.0.values_mut() {
+            if let Some(ty) = field.downcast_mut::<TypeAttr>() {
+                *ty = TypeAttr::new(self.types.lower(ctx, &env.target, ty.clone().into())?);
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,184 @@
+//! Constant pointers, offsets, comparisons and casts.
+
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use pliron::value::Value;
+use pliron_llvm::attributes::{GepNoWrapFlags, ICmpPredicateAttr, IntegerOverflowFlagsAttr};
+use pliron_llvm::ops as llvm;
+use pliron_ptr::dialect::*;
+use pliron_ptr::layout;
+use pliron_ptr::space::AddressSpace;
+use pliron_ptr::target::Null;
+use pliron_ptr_syntax::builtin::with_element;
+use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::spec::OpBuilder;
+use pliron_ptr_syntax::{Result, attach, ensure};
+
+use super::{Lowerer, Lowering};
+use crate::dialect::address::element_pointer;
+use crate::dialect::arithmetic::OVERFLOW;
+use crate::dialect::types::SIZED;
+
+attach! {
+    ConstantOp => Lowering(constant),
+    PtrAddOp => Lowering(|l| offset(l, l.integer_type(8), l.this::<PtrAddOp>().flags(l.ctx))),
+    ElementPtrOp => Lowering(|l| {
+        let op = l.this::<ElementPtrOp>();
+        let element = l.sized_type(op.element_type(l.ctx))?;
+        offset(l, element, op.flags(l.ctx))
+    }),
+    PtrDiffOp => Lowering(difference),
+    TypeOffsetOp => Lowering(type_offset),
+    CmpOp => Lowering(|l| {
+        let predicate = match l.this::<CmpOp>().predicate(l.ctx) {
+            Predicate::Eq => ICmpPredicateAttr::EQ,
+            Predicate::Ne => ICmpPredicateAttr::NE,
+            Predicate::Ult => ICmpPredicateAttr::ULT,
+            Predicate::Ule => ICmpPredicateAttr::ULE,
+            Predicate::Ugt => ICmpPredicateAttr::UGT,
+            Predicate::Uge => ICmpPredicateAttr::UGE,
+        };
+        l.lanewise(|l, pointers, _| Ok([l.compare(predicate.clone(), pointers[0], pointers[1])]))
+    }),
+    PtrToIntOp => Lowering(|l| l.lanewise(|l, pointers, ty| Ok([l.ptr_to_int(pointers[0], ty)]))),
+    IntToPtrOp => Lowering(|l| l.lanewise(|l, integers, ty| Ok([l.int_to_ptr(integers[0], ty)]))),
+    SpaceCastOp => Lowering(space_cast),
+}
+
+impl Lowerer<'_> {
+    /// The null pointer of the LLVM type `ty`, which is not all zeros in every space.
+    pub fn null(&mut self, ty: TypeHandle) -> Result<Value> {
+        let null = match self.env.target.null(self.space_of(ty)) {
+            Null::AllOnes => self.address(ty, -1)?,
+            Null::FromGeneric => {
+                let generic = self.apply::<llvm::ZeroOp>(
+                    &[],
+                    self.pointer_type(self.env.target.generic.unwrap_or_default()),
+                );
+                self.space_cast(generic, ty)
+            }
+            _ => self.apply::<llvm::ZeroOp>(&[], ty),
+        };
+        self.state.nulls.insert(null);
+        Ok(null)
+    }
+
+    fn address(&mut self, ty: TypeHandle, address: i64) -> Result<Value> {
+        let (target, space) = (&self.env.target, self.space_of(ty));
+        let width = target.layout().pointer(space).width;
+        let fits = width >= 64 || (-1 << (width - 1)..1 << width).contains(&i128::from(address));
+        ensure!(
+            fits,
+            "the address {address:#x} does not fit the {width} bits of {}",
+            target.show_space(space)
+        );
+        let bits = self.integer(self.integer_type(width), address.into())?;
+        Ok(self.int_to_ptr(bits, ty))
+    }
+
+    pub(super) fn sized_type(&mut self, ty: TypeHandle) -> Result<TypeHandle> {
+        let lowered = self.lower_type(ty)?;
+        ensure!(SIZED.allows(self.ctx, lowered), "{} has no size", show(self.ctx, ty));
+        Ok(lowered)
+    }
+}
+
+fn constant(l: &mut Lowerer<'_>) -> Result<()> {
+    let (value, ty) = (l.this::<ConstantOp>().value(l.ctx), l.result_type());
+    let pointer = match value.downcast_ref::<AddressAttr>() {
+        Some(attr) => l.address(ty, attr.address)?,
+        None if value.is::<NullAttr>() => l.null(ty)?,
+        None => pliron_ptr_syntax::bail!("this constant pointer cannot be lowered to LLVM"),
+    };
+    l.finish(&[pointer])
+}
+
+/// LLVM brings the index to the width of the space's addresses, where it wraps as they do.
+fn offset(l: &mut Lowerer<'_>, element: TypeHandle, flags: AddFlags) -> Result<()> {
+    let flags = match flags {
+        AddFlags::Inbounds => GepNoWrapFlags::INBOUNDS,
+        AddFlags::Nusw => GepNoWrapFlags::NUSW,
+        AddFlags::Nuw => GepNoWrapFlags::NUW,
+        _ => GepNoWrapFlags::empty(),
+    };
+    l.lanewise(|l, operands, _| {
+        Ok([l.build_value(&mut element_pointer(
+            l.ctx,
+            operands[0],
+            element,
+            &[Err(operands[1])],
+            flags,
+        ))])
+    })
+}
+
+fn difference(l: &mut Lowerer<'_>) -> Result<()> {
+    let DiffFlags { nuw, nsw } = l.this::<PtrDiffOp>().flags(l.ctx);
+    l.lanewise(|l, pointers, ty| {
+        let width = l.env.target.layout().pointer(l.space_of(l.type_of(pointers[0]))).index_width;
+        let addresses = with_element(l.ctx, ty, l.integer_type(width));
+        let (operands, mut op) = (
+            [pointers[0], pointers[1]].map(|pointer| l.ptr_to_int(pointer, addresses)),
+            OpBuilder::new::<llvm::SubOp>(),
+        );
+        let bytes = l.build_value(op.operands(&operands).set(
+            l.ctx,
+            &OVERFLOW,
+            IntegerOverflowFlagsAttr { nsw, nuw },
+        ));
+        // A difference that is promised not to be negative may need every bit.
+        Ok([if nuw {
+            l.resize::<llvm::ZExtOp>(bytes, ty)
+        } else {
+            l.resize::<llvm::SExtOp>(bytes, ty)
+        }])
+    })
+}
+
+fn type_offset(l: &mut Lowerer<'_>) -> Result<()> {
+    let (measured, ty, target) =
+        (l.this::<TypeOffsetOp>().element_type(l.ctx), l.result_type(), &l.env.target);
+    let element = l.sized_type(measured)?;
+    let size = match layout::of(l.ctx, target, element)
+        .ok()
+        .filter(|_| !target.layout().as_str().is_empty())
+    {
+        Some(layout) => {
+            let width = pliron_ptr_syntax::builtin::integer_width(l.ctx, ty).unwrap_or(64);
+            let fits = width >= 64 || layout.size >> width == 0;
+            ensure!(
+                fits,
+                "the size of {}, {} bytes, does not fit {}",
+                show(l.ctx, measured),
+                layout.size,
+                show(l.ctx, ty)
+            );
+            l.integer(ty, layout.size.into())?
+        }
+        // Whoever gives the module a layout later works this out.
+        None => {
+            let null = l.apply::<llvm::ZeroOp>(&[], l.pointer_type(AddressSpace::DEFAULT));
+            let end = l.build_value(&mut element_pointer(
+                l.ctx,
+                null,
+                element,
+                &[Ok(1)],
+                GepNoWrapFlags::empty(),
+            ));
+            l.ptr_to_int(end, ty)
+        }
+    };
+    l.finish(&[size])
+}
+
+fn space_cast(l: &mut Lowerer<'_>) -> Result<()> {
+    let source = l.operand(0);
+    let unlowered = source.defining_op().and_then(|op| Operation::get_op::<ConstantOp>(op, l.ctx));
+    if l.state.nulls.contains(&source)
+        || unlowered.is_some_and(|constant| constant.value(l.ctx).is::<NullAttr>())
+    {
+        let null = l.null(l.result_type())?;
+        return l.finish(&[null]);
+    }
+    l.lanewise(|l, pointers, ty| Ok([l.space_cast(pointers[0], ty)]))
+}

@@ -1,0 +1,207 @@
+//! The LLVM type of each type.
+
+use pliron::builtin::types::{FunctionType, IntegerType};
+use pliron::context::Context;
+use pliron::r#type::{Type, TypeHandle};
+use pliron_llvm::types::{ArrayType, FuncType, PointerType, StructType, VoidType};
+use pliron_ptr::dialect::MetadataType;
+use pliron_ptr::space::AddressSpace;
+use pliron_ptr::target::{Gpu, Target};
+use pliron_ptr::{Field, fat, memory_space, metadata_fields};
+use pliron_ptr_syntax::builtin::{ComplexType, FloatKind, Shape, integer_type, is_index};
+use pliron_ptr_syntax::ir::{downcast, is};
+use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::{Result, ensure, error, limits, model};
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+
+use crate::dialect::types::{VECTOR, pointer, record, signature, twin_of, vector};
+
+/// The [model](model) of a type that is not pointer-like and can be lowered to LLVM. It gives the
+/// type that stands for it, which is lowered in turn.
+#[derive(Debug)]
+pub struct TypeLowering(pub fn(&dyn Type, &Context, &Target) -> Result<TypeHandle>);
+
+/// The types that have been lowered, and whether their LLVM types lose what they meant.
+#[derive(Default)]
+pub(crate) struct Types {
+    known: FxHashMap<TypeHandle, (TypeHandle, bool)>,
+    depth: usize,
+}
+
+/// Where a part is in its struct: a field, or an element of a field that is an array.
+pub(super) type Path = SmallVec<[u32; 2]>;
+
+/// The places of `parts` in their struct, in which fields that have an index form arrays.
+pub(super) fn paths(parts: &[Option<Field>]) -> Vec<Path> {
+    let mut member = 0;
+    let path = |part: &Option<Field>| {
+        let index = part.and_then(|field| field.index);
+        member += u32::from(index.is_none_or(|index| index == 0));
+        index.map_or(smallvec![member - 1], |index| smallvec![member - 1, index])
+    };
+    parts.iter().map(path).collect()
+}
+
+impl Types {
+    pub(crate) fn lower(
+        &mut self,
+        ctx: &Context,
+        target: &Target,
+        ty: TypeHandle,
+    ) -> Result<TypeHandle> {
+        if let Some(&(lowered, _)) = self.known.get(&ty) {
+            return Ok(lowered);
+        }
+        ensure!(
+            self.depth < limits::NESTING,
+            "a type holds itself, or nests deeper than the limit of {}",
+            limits::NESTING
+        );
+        self.depth += 1;
+        let lowered = match self.plain(ctx, target, ty).transpose() {
+            Some(plain) => plain.map(|lowered| (lowered, false)),
+            None => self.rich(ctx, target, ty).map(|lowered| (lowered, true)),
+        };
+        self.depth -= 1;
+        Ok(self.known.entry(ty).insert_entry(lowered?).get().0)
+    }
+
+    pub(super) fn loses_meaning(&self, ty: TypeHandle) -> bool {
+        self.known.get(&ty).is_some_and(|&(_, loses)| loses)
+    }
+
+    fn all(
+        &mut self,
+        ctx: &Context,
+        target: &Target,
+        types: impl IntoIterator<Item = TypeHandle>,
+    ) -> Result<Vec<TypeHandle>> {
+        types.into_iter().map(|ty| self.lower(ctx, target, ty)).collect()
+    }
+
+    fn plain(
+        &mut self,
+        ctx: &Context,
+        target: &Target,
+        ty: TypeHandle,
+    ) -> Result<Option<TypeHandle>> {
+        // Making a type needs the context's table of types, so nothing stays borrowed from it.
+        let width = downcast::<IntegerType>(ctx, ty).map(|integer| integer.width());
+        let array = downcast::<ArrayType>(ctx, ty).map(|array| (array.elem_type(), array.size()));
+        let complex = downcast::<ComplexType>(ctx, ty).map(|complex| complex.element);
+        Ok(Some(
+            if let Some(width) = width.or_else(|| is_index(ctx, ty).then(|| target.index_width())) {
+                integer_type(ctx, width)
+            } else if let Some(kind) = FloatKind::of(ctx, ty) {
+                ensure!(kind.width() > 8, "LLVM has no type {}", kind.name());
+                ty
+            } else if let Some(number) =
+                downcast::<PointerType>(ctx, ty).map(|pointer| pointer.address_space())
+            {
+                AddressSpace::try_from(i128::from(number)).map(|_| ty)?
+            } else if let Some(shape) = Shape::of(ctx, ty).filter(|shape| shape.is_vector) {
+                self.rows(ctx, target, shape, ty)?
+            } else if let Some((element, length)) = array {
+                ArrayType::get(ctx, self.lower(ctx, target, element)?, length).into()
+            } else if is::<StructType>(ctx, ty) {
+                self.fields(ctx, target, ty)?
+            } else if let Some((inputs, result, is_variadic)) = signature(ctx, ty) {
+                FuncType::get(
+                    ctx,
+                    self.lower(ctx, target, result)?,
+                    self.all(ctx, target, inputs)?,
+                    is_variadic,
+                )
+                .into()
+            } else if let Some(part) = complex {
+                record(ctx, self.all(ctx, target, [part; 2])?)
+            } else if is::<VoidType>(ctx, ty) {
+                ty
+            } else if is::<FunctionType>(ctx, ty) {
+                pointer(ctx, target.layout().program_space())
+            } else if let Some(space) = memory_space(ctx, ty)
+                .filter(|_| !fat::is_fat(ctx, ty) && Shape::of(ctx, ty).is_none())
+            {
+                let number = space.number(ctx, target)?;
+                let is_physical = target
+                    .space(number)
+                    .is_some_and(|info| info.storage_class == Some("PhysicalStorageBuffer"));
+                if is_physical && target.gpu == Some(Gpu::Vulkan) {
+                    return Err(error!(
+                        "LLVM has no address space for Vulkan's physical storage buffers"
+                    )
+                    .with_help("use `--emit spirv`"));
+                }
+                pointer(ctx, number)
+            } else {
+                return Ok(None);
+            },
+        ))
+    }
+
+    fn rich(&mut self, ctx: &Context, target: &Target, ty: TypeHandle) -> Result<TypeHandle> {
+        if let Some(TypeLowering(lower)) = model::of_type(ctx, ty) {
+            let stand_in = lower(&*ty.deref(ctx), ctx, target)?;
+            return if stand_in == ty { Ok(ty) } else { self.lower(ctx, target, stand_in) };
+        }
+        if let Some(of) = downcast::<MetadataType>(ctx, ty).map(|metadata| metadata.of()) {
+            fat::parts_of(ctx, of)?;
+            let stored = metadata_fields(ctx, of).into_iter().filter(Field::is_stored);
+            return Ok(record(ctx, self.all(ctx, target, stored.map(|field| field.ty))?));
+        }
+        ensure!(fat::is_fat(ctx, ty), "{} cannot be lowered to LLVM", show(ctx, ty));
+        let mut members = Vec::new();
+        for (path, part) in paths(&fat::parts_of(ctx, ty)?).into_iter().zip(self.all(
+            ctx,
+            target,
+            fat::part_types(ctx, ty)?,
+        )?) {
+            members.truncate(path[0] as usize);
+            members.push(
+                path.get(1)
+                    .map_or(part, |&last| ArrayType::get(ctx, part, u64::from(last) + 1).into()),
+            );
+        }
+        Ok(record(ctx, members))
+    }
+
+    /// A vector of several dimensions is arrays of its last.
+    fn rows(
+        &mut self,
+        ctx: &Context,
+        target: &Target,
+        shape: Shape,
+        ty: TypeHandle,
+    ) -> Result<TypeHandle> {
+        let outer = shape.sizes[..shape.sizes.len().saturating_sub(1)].to_vec();
+        let is_fixed_outside = shape.scalable == 0 || outer.is_empty();
+        let row = vector(Shape { element: self.lower(ctx, target, shape.element)?, ..shape }, ctx);
+        ensure!(
+            is_fixed_outside && VECTOR.allows(ctx, row),
+            "{} cannot be lowered to LLVM",
+            show(ctx, ty)
+        );
+        Ok(outer
+            .iter()
+            .rev()
+            .fold(row, |inner, &size| ArrayType::get(ctx, inner, size.cast_unsigned()).into()))
+    }
+
+    fn fields(&mut self, ctx: &Context, target: &Target, ty: TypeHandle) -> Result<TypeHandle> {
+        let body = downcast::<StructType>(ctx, ty).filter(|ty| !ty.is_opaque());
+        let Some((name, fields, layout)) =
+            body.map(|ty| (ty.name(), ty.fields().collect::<Vec<_>>(), ty.layout()))
+        else {
+            return Ok(ty);
+        };
+        let lowered = self.all(ctx, target, fields.iter().copied())?;
+        Ok(match name {
+            _ if lowered == fields => ty,
+            Some(name) => {
+                StructType::get_named(ctx, twin_of(&name), Some((lowered, layout)))?.into()
+            }
+            None => StructType::get_unnamed(ctx, (lowered, layout)).into(),
+        })
+    }
+}

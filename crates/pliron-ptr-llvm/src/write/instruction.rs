@@ -1,0 +1,246 @@
+//! Each instruction's text, after the name of its result.
+
+use pliron::context::Ptr;
+use pliron::operation::Operation;
+use pliron_llvm::attributes::{
+    FastmathFlagsAttr, GepNoWrapFlagsAttr, IntegerOverflowFlagsAttr, ShuffleVectorMaskAttr,
+};
+use pliron_llvm::ops::*;
+use pliron_ptr::dialect::{Alignment, Modifiers, Ordering};
+use pliron_ptr_syntax::builtin::Shape;
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::spec::Prop;
+use pliron_ptr_syntax::{attach, error};
+
+use super::Writer;
+use crate::dialect::access::{AnyLoadOp, AnyStoreOp};
+use crate::dialect::address::{self, VectorGepOp, type_in};
+use crate::dialect::arithmetic::*;
+use crate::dialect::atomic::{self, AnyRmwOp};
+use crate::dialect::cast::{self, VectorAddrSpaceCastOp, VectorIntToPtrOp, VectorPtrToIntOp};
+use crate::dialect::types::space_of;
+use crate::dialect::{aggregate, control, modifiers};
+
+type Write = for<'w, 'a> fn(&'w mut Writer<'a>, Ptr<Operation>) -> &'w mut Writer<'a>;
+
+/// The model of an op that is an instruction.
+pub(super) struct Instruction(pub(super) Write);
+
+/// The model of an op that is also a constant expression, if its operands are constants.
+pub(super) struct Expression(pub(super) Write);
+
+/// Instructions that differ only in their word.
+macro_rules! family {
+    ($model:ident, $form:ident: $($($op:ty)|+ => $word:literal),+ $(,)?) => {
+        attach!($($($op)|+ => $model(|w, op| w.text($word).$form(op))),+);
+    };
+}
+
+family!(Instruction, binary:
+    AddOp => "add", SubOp => "sub", MulOp => "mul", ShlOp => "shl", SDivOp => "sdiv", UDivOp => "udiv",
+    SRemOp => "srem", URemOp => "urem", AShrOp => "ashr", LShrOp => "lshr", AndOp => "and", OrOp => "or", XorOp => "xor",
+    FAddOp => "fadd", FSubOp => "fsub", FMulOp => "fmul", FDivOp => "fdiv", FRemOp => "frem",
+);
+family!(Instruction, operands:
+    FNegOp => "fneg", FreezeOp => "freeze", SelectOp => "select", ExtractElementOp => "extractelement", InsertElementOp => "insertelement",
+);
+family!(Instruction, cast:
+    SExtOp => "sext", ZExtOp => "zext", TruncOp => "trunc", FPExtOp => "fpext", FPTruncOp => "fptrunc",
+    SIToFPOp => "sitofp", UIToFPOp => "uitofp", FPToSIOp => "fptosi", FPToUIOp => "fptoui", BitcastOp => "bitcast",
+    PtrToIntOp | VectorPtrToIntOp => "ptrtoint", IntToPtrOp | VectorIntToPtrOp => "inttoptr",
+    AddrSpaceCastOp | VectorAddrSpaceCastOp => "addrspacecast",
+);
+family!(Expression, binary_expression: AddOp => "add", SubOp => "sub", XorOp => "xor");
+family!(Expression, cast_expression:
+    TruncOp => "trunc", BitcastOp => "bitcast", PtrToIntOp | VectorPtrToIntOp => "ptrtoint",
+    IntToPtrOp | VectorIntToPtrOp => "inttoptr", AddrSpaceCastOp | VectorAddrSpaceCastOp => "addrspacecast",
+);
+
+attach! {
+    GetElementPtrOp | VectorGepOp => Instruction(|w, op| w.text("getelementptr").flags(op).text(" ").indexing(op)),
+    GetElementPtrOp | VectorGepOp => Expression(|w, op| w.text("getelementptr").flags(op).text(" (").indexing(op).text(")")),
+    ICmpOp => Instruction(|w, op| {
+        let predicate = INTEGER_PREDICATE.get(w.ctx, op).and_then(|predicate| INTEGER_PREDICATES.word(&predicate));
+        w.text("icmp").flags(op).word(predicate).pair(op)
+    }),
+    FCmpOp => Instruction(|w, op| {
+        let predicate = FLOAT_PREDICATE.get(w.ctx, op).and_then(|predicate| FLOAT_PREDICATES.word(&predicate));
+        w.text("fcmp").flags(op).word(predicate.map(|word| word.trim_start_matches('_'))).pair(op)
+    }),
+    ExtractValueOp => Instruction(|w, op| w.text("extractvalue").operands(op).path(op, &aggregate::EXTRACTED)),
+    InsertValueOp => Instruction(|w, op| w.text("insertvalue").operands(op).path(op, &aggregate::INSERTED)),
+    ShuffleVectorOp => Instruction(|w, op| w.text("shufflevector").operands(op).mask(op)),
+    AllocaOp => Instruction(|w, op| {
+        let ctx = w.ctx;
+        w.text("alloca").word(address::IN_ALLOCA.is_set(ctx, op).then_some("inalloca")).text(" ");
+        w.ty(type_in(ctx, op, &address::ALLOCATED)).text(", ").typed(op.operand(ctx, 0)).alignment(modifiers::of(ctx, op).alignment);
+        match space_of(ctx, op.result_type(ctx)).filter(|&space| space != Default::default()) {
+            Some(space) => w.text(",").space(space),
+            None => w,
+        }
+    }),
+    LoadOp | AtomicLoadOp | AnyLoadOp => Instruction(|w, op| {
+        let (ctx, modifiers) = (w.ctx, modifiers::of(w.ctx, op));
+        w.text("load").access(&modifiers).text(" ").ty(op.result_type(ctx)).text(", ").typed(op.operand(ctx, 0));
+        w.ordering(&modifiers).alignment(modifiers.alignment).hints(&modifiers)
+    }),
+    StoreOp | AtomicStoreOp | AnyStoreOp => Instruction(|w, op| {
+        let modifiers = modifiers::of(w.ctx, op);
+        w.text("store").access(&modifiers).operands(op).ordering(&modifiers).alignment(modifiers.alignment).hints(&modifiers)
+    }),
+    AtomicRmwOp | AnyRmwOp => Instruction(|w, op| {
+        let (operation, modifiers) = (atomic::operation(w.ctx, op), modifiers::of(w.ctx, op));
+        w.text("atomicrmw").word(modifiers.volatile.then_some("volatile")).word(Some(operation.name()));
+        w.operands(op).ordering(&modifiers).alignment(modifiers.alignment)
+    }),
+    AtomicCmpxchgOp => Instruction(|w, op| {
+        let (failure, modifiers) = (atomic::failure_ordering(w.ctx, op), modifiers::of(w.ctx, op));
+        w.text("cmpxchg").word(modifiers.weak.then_some("weak")).word(modifiers.volatile.then_some("volatile"));
+        w.operands(op).ordering(&modifiers).word(Some(failure.name())).alignment(modifiers.alignment)
+    }),
+    FenceOp => Instruction(|w, op| {
+        let modifiers = modifiers::of(w.ctx, op);
+        w.text("fence").ordering(&modifiers)
+    }),
+    CallOp | CallIntrinsicOp => Instruction(|w, op| w.call(op)),
+    ReturnOp => Instruction(|w, op| if op.deref(w.ctx).get_num_operands() == 0 { w.text("ret void") } else { w.text("ret").operands(op) }),
+    UnreachableOp => Instruction(|w, _| w.text("unreachable")),
+    BrOp => Instruction(|w, op| w.text("br ").successor(op, 0)),
+    CondBrOp => Instruction(|w, op| {
+        let condition = op.operand(w.ctx, 0);
+        w.text("br ").typed(condition).text(", ").successor(op, 0).text(", ").successor(op, 1).weights(op)
+    }),
+    SwitchOp => Instruction(|w, op| {
+        let (flag, cases) = (op.operand(w.ctx, 0), control::cases(w.ctx, op));
+        w.text("switch ").typed(flag).text(", ").successor(op, 0).text(" [\n");
+        for (case, position) in cases.iter().zip(1..) {
+            w.text("    ").typed_constant(&**case).text(", ").successor(op, position).text("\n");
+        }
+        w.text("  ]").weights(op)
+    }),
+}
+
+/// The flags that ops keep among their named attributes.
+const NAMED_FLAGS: [(&Prop, &str); 2] = [(&EXACT, "exact"), (&DISJOINT, "disjoint")];
+
+impl Writer<'_> {
+    /// All that an op promises of its result.
+    pub(super) fn flags(&mut self, op: Ptr<Operation>) -> &mut Self {
+        let ctx = self.ctx;
+        for value in op.deref(ctx).attributes.0.values() {
+            if let Some(flags) = value.downcast_ref() {
+                self.overflow(flags);
+            } else if let Some(flags) = value.downcast_ref::<FastmathFlagsAttr>() {
+                FAST_MATH_FLAGS.words_of(flags).for_each(|word| _ = self.word(Some(word)));
+            } else if let Some(flags) = value.downcast_ref::<GepNoWrapFlagsAttr>() {
+                address::NO_WRAP_FLAGS.words_of(flags).for_each(|word| _ = self.word(Some(word)));
+            }
+        }
+        if ir::attributes(ctx, op).is_some() {
+            let spec =
+                pliron_ptr_syntax::spec::OpSpec::of(ctx, op).expect("an instruction has a spec");
+            for (prop, word) in NAMED_FLAGS {
+                self.word((spec.has_prop(prop.name()) && prop.is_set(ctx, op)).then_some(word));
+            }
+        }
+        self
+    }
+
+    fn overflow(&mut self, flags: &IntegerOverflowFlagsAttr) -> &mut Self {
+        self.word(flags.nuw.then_some("nuw")).word(flags.nsw.then_some("nsw"))
+    }
+
+    fn pair(&mut self, op: Ptr<Operation>) -> &mut Self {
+        let ctx = self.ctx;
+        self.text(" ").typed(op.operand(ctx, 0)).text(", ").value(op.operand(ctx, 1))
+    }
+
+    fn binary(&mut self, op: Ptr<Operation>) -> &mut Self {
+        self.flags(op).pair(op)
+    }
+
+    fn binary_expression(&mut self, op: Ptr<Operation>) -> &mut Self {
+        let operands = op.operands(self.ctx);
+        self.flags(op).text(" (").separated(operands, Self::typed).text(")")
+    }
+
+    fn operands(&mut self, op: Ptr<Operation>) -> &mut Self {
+        let (ctx, operands) = (self.ctx, op.operands(self.ctx));
+        if Operation::is_op::<SelectOp>(op, ctx)
+            && !crate::dialect::types::FLOATS.allows(ctx, op.result_type(ctx))
+        {
+            // MLIR lets any `select` have fast-math flags, but they say nothing of other types.
+            return self.text(" ").separated(operands, Self::typed);
+        }
+        self.flags(op).text(" ").separated(operands, Self::typed)
+    }
+
+    fn conversion(&mut self, op: Ptr<Operation>) -> &mut Self {
+        let ctx = self.ctx;
+        self.typed(op.operand(ctx, 0)).text(" to ").ty(op.result_type(ctx))
+    }
+
+    fn cast(&mut self, op: Ptr<Operation>) -> &mut Self {
+        let ctx = self.ctx;
+        if let Some(flags) =
+            cast::TRUNCATION_OVERFLOW.get(ctx, op).filter(|_| Operation::is_op::<TruncOp>(op, ctx))
+        {
+            self.overflow(&flags);
+        }
+        self.flags(op)
+            .word(cast::NON_NEGATIVE.is_set(ctx, op).then_some("nneg"))
+            .text(" ")
+            .conversion(op)
+    }
+
+    fn cast_expression(&mut self, op: Ptr<Operation>) -> &mut Self {
+        self.text(" (").conversion(op).text(")")
+    }
+
+    fn indexing(&mut self, op: Ptr<Operation>) -> &mut Self {
+        let ctx = self.ctx;
+        self.ty(type_in(ctx, op, &address::INDEXED)).text(", ").typed(op.operand(ctx, 0));
+        address::indices(ctx, op).into_iter().fold(self, |w, index| match index {
+            Ok(number) => w.text(", i32 ").number(number),
+            Err(value) => w.text(", ").typed(value),
+        })
+    }
+
+    fn path(&mut self, op: Ptr<Operation>, prop: &Prop) -> &mut Self {
+        aggregate::position(self.ctx, op, prop)
+            .into_iter()
+            .fold(self, |w, step| w.text(", ").number(step))
+    }
+
+    fn mask(&mut self, op: Ptr<Operation>) -> &mut Self {
+        let Some(ShuffleVectorMaskAttr(lanes)) = aggregate::MASK.get(self.ctx, op) else {
+            return self.fail(error!("needs a mask"));
+        };
+        if Shape::of(self.ctx, op.result_type(self.ctx)).is_some_and(|shape| shape.scalable != 0) {
+            return self.text(", <vscale x ").number(lanes.len()).text(" x i32> zeroinitializer");
+        }
+        self.text(", <").number(lanes.len()).text(" x i32> <");
+        self.separated(lanes, |w, lane| {
+            if lane < 0 { w.text("i32 poison") } else { w.text("i32 ").number(lane) }
+        })
+        .text(">")
+    }
+
+    fn access(&mut self, modifiers: &Modifiers) -> &mut Self {
+        self.word((modifiers.ordering != Ordering::NotAtomic).then_some("atomic"))
+            .word(modifiers.volatile.then_some("volatile"))
+    }
+
+    fn ordering(&mut self, modifiers: &Modifiers) -> &mut Self {
+        if let Some(scope) = &modifiers.scope {
+            self.text(" syncscope(").string(scope).text(")");
+        }
+        self.word((modifiers.ordering != Ordering::NotAtomic).then(|| modifiers.ordering.name()))
+    }
+
+    pub(super) fn alignment(&mut self, alignment: Option<Alignment>) -> &mut Self {
+        alignment
+            .into_iter()
+            .fold(self, |w, alignment| w.text(", align ").number(alignment.bytes()))
+    }
+}

@@ -1,0 +1,16 @@
+//! LLVM IR.
+
+use pliron_ptr::text::SpaceNames;
+
+use crate::{Driver, Format};
+
+const LLVM_IR: Format = Format::new("llvm-ir", "ll", |ctx, module, env, settings| {
+    let names = settings.space_names.unwrap_or(SpaceNames::Comment);
+    pliron_ptr_llvm::write(ctx, module, env, names).map(String::into_bytes)
+})
+.text(";")
+.lowered_by(pliron_ptr_llvm::LOWERING);
+
+pub(super) fn register(driver: Driver) -> Driver {
+    driver.with_pass(pliron_ptr_llvm::CONVERT).with_format(LLVM_IR)
+}
