@@ -1,63 +1,21 @@
 //! The attributes of parameters, results and functions.
 
 use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::{StringAttr, TypeAttr, UnitAttr};
+use pliron::builtin::attributes::{StringAttr, TypeAttr, UnitAttr, VecAttr};
 use pliron::context::Ptr;
 use pliron::operation::Operation;
-use pliron_ptr::function::{
-    METADATA, PASSTHROUGH, Passthrough, RES_ATTRS, dictionaries, passthrough,
-};
-use pliron_ptr_syntax::builtin::{DictionaryAttr, unsigned_value};
+use pliron_llvm::llvm_attrs::{LlvmAttrValue, LlvmAttributesAttr};
+use pliron_ptr::function::{METADATA, PASSTHROUGH, RES_ATTRS};
+use pliron_ptr_syntax::builtin::{DictionaryAttr, VerbatimAttr, string_bytes, unsigned_value};
 use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::OpSpec;
-use pliron_ptr_syntax::{Result, error};
+use pliron_ptr_syntax::print::show_attr;
+use pliron_ptr_syntax::spec::{OpSpec, Prop};
+use pliron_ptr_syntax::{Result, bail, ensure, error};
+use smallvec::SmallVec;
 
 use super::Writer;
-
-/// What LLVM allows on a result too. A parameter's attribute is these, or [`PARAMETER_ONLY`], after `llvm.`.
-const ON_RESULTS: &[&str] = &[
-    "align",
-    "dereferenceable",
-    "dereferenceable_or_null",
-    "inreg",
-    "noalias",
-    "nonnull",
-    "noundef",
-    "signext",
-    "zeroext",
-];
-
-#[rustfmt::skip]
-const PARAMETER_ONLY: &[&str] = &[
-    "alignstack", "allocalign", "allocptr", "byref", "byval", "dead_on_return", "dead_on_unwind", "elementtype", "inalloca",
-    "nest", "nocapture", "nofree", "preallocated", "readnone", "readonly", "returned", "sret", "writable", "writeonly",
-];
-
-/// The attributes that MLIR has for a function or call, and LLVM's word for each.
-const FUNCTION_FLAGS: &[(&str, &str)] = &[
-    ("always_inline", "alwaysinline"),
-    ("convergent", "convergent"),
-    ("inline_hint", "inlinehint"),
-    ("no_inline", "noinline"),
-    ("no_unwind", "nounwind"),
-    ("optimize_none", "optnone"),
-    ("will_return", "willreturn"),
-];
-const FUNCTION_STRINGS: &[(&str, &str)] = &[("target_cpu", "target-cpu"), ("tune_cpu", "tune-cpu")];
-
-/// The words that are attributes of LLVM's own. Any other is a string attribute.
-#[rustfmt::skip]
-const KEYWORDS: &[&str] = &[
-    "alwaysinline", "builtin", "cold", "convergent", "disable_sanitizer_instrumentation", "fn_ret_thunk_extern", "hot",
-    "hybrid_patchable", "inlinehint", "jumptable", "minsize", "mustprogress", "naked", "nobuiltin", "nocallback", "nocf_check",
-    "nocreateundeforpoison", "nodivergencesource", "noduplicate", "nofree", "noimplicitfloat", "noinline", "nomerge", "nonlazybind",
-    "noprofile", "norecurse", "noredzone", "noreturn", "nosanitize_bounds", "nosanitize_coverage", "nosync", "nounwind",
-    "null_pointer_is_valid", "optdebug", "optforfuzzing", "optnone", "optsize", "presplitcoroutine", "readnone", "readonly",
-    "returns_twice", "safestack", "sanitize_address", "sanitize_alloc_token", "sanitize_hwaddress", "sanitize_memory", "sanitize_memtag",
-    "sanitize_numerical_stability", "sanitize_realtime", "sanitize_realtime_blocking", "sanitize_thread", "sanitize_type",
-    "shadowcallstack", "skipprofile", "speculatable", "speculative_load_hardening", "ssp", "sspreq", "sspstrong", "strictfp",
-    "uwtable", "willreturn", "writeonly",
-];
+use crate::dialect::function_attribute::{FLAGS, STRINGS, Valued, keyword};
+use crate::dialect::parameter_attribute::{self as parameter, Form, ParameterAttribute};
 
 /// Pairs that LLVM refuses on one function.
 const CONFLICTS: &[[&str; 2]] = &[
@@ -71,7 +29,18 @@ const CONFLICTS: &[[&str; 2]] = &[
 const MEANINGFUL: [&str; 4] = ["llvm.", "nvvm.", "rocdl.", "gpu."];
 
 pub(super) fn is_function_attribute(name: &str) -> bool {
-    name == PASSTHROUGH || FUNCTION_FLAGS.iter().chain(FUNCTION_STRINGS).any(|row| row.0 == name)
+    name == PASSTHROUGH || FLAGS.iter().chain(STRINGS).any(|row| row.0 == name)
+}
+
+/// The names and values in a list such as `passthrough`. No value is the same as an empty one.
+fn entries(list: &AttrObj) -> Option<Vec<(&[u8], &[u8])>> {
+    let entries = list.downcast_ref::<VecAttr>()?.0.iter();
+    let pairs =
+        entries.map(|entry| match entry.downcast_ref::<VecAttr>().map(|pair| &pair.0[..]) {
+            Some([name, value]) => string_bytes(&**name).zip(string_bytes(&**value)),
+            _ => string_bytes(&**entry).map(|name| (name, &[][..])),
+        });
+    pairs.collect()
 }
 
 impl Writer<'_> {
@@ -107,98 +76,120 @@ impl Writer<'_> {
         Ok(())
     }
 
+    /// The attributes of the argument or result at `position`, as `prop` lists them.
     pub(super) fn parameter_attributes(
         &mut self,
         op: Ptr<Operation>,
-        facts: Option<&DictionaryAttr>,
+        prop: &Prop,
+        position: usize,
     ) -> &mut Self {
-        self.facts(op, facts, &[ON_RESULTS, PARAMETER_ONLY])
-    }
-
-    pub(super) fn result_attributes(&mut self, op: Ptr<Operation>) -> &mut Self {
-        self.facts(op, dictionaries(self.ctx, op, &RES_ATTRS).first(), &[ON_RESULTS])
-    }
-
-    fn facts(
-        &mut self,
-        op: Ptr<Operation>,
-        facts: Option<&DictionaryAttr>,
-        allowed: &[&[&str]],
-    ) -> &mut Self {
-        for (name, value) in facts.into_iter().flat_map(DictionaryAttr::iter) {
-            match name
-                .strip_prefix("llvm.")
-                .filter(|word| allowed.iter().any(|words| words.contains(word)))
+        let list = ir::attribute(self.ctx, op, prop.name());
+        let facts = list.as_ref().and_then(|list| list.downcast_ref::<VecAttr>()?.0.get(position));
+        let Some(facts) = facts.and_then(|facts| facts.downcast_ref::<DictionaryAttr>()) else {
+            return self;
+        };
+        let is_result = prop.name() == RES_ATTRS.name();
+        for (name, value) in facts.iter() {
+            let written = match ParameterAttribute::named(name)
+                .filter(|known| known.suits_results || !is_result)
             {
-                Some(word) => _ = self.fact(word, value),
-                None => self.leave_out(op, name).unwrap_or_else(|problem| _ = self.fail(problem)),
+                // A pass has found out more than the text said.
+                Some(_) if name == parameter::CAPTURES && facts.contains(parameter::NO_CAPTURE) => {
+                    Some(())
+                }
+                Some(known) => self.fact(known, value),
+                None if name == parameter::STRINGS => self.string_attributes(value),
+                None => {
+                    Some(self.leave_out(op, name).unwrap_or_else(|problem| _ = self.fail(problem)))
+                }
+            };
+            if written.is_none() {
+                self.fail(op.blame(
+                    self.ctx,
+                    error!("cannot have `{name}` = {}", show_attr(self.ctx, &**value)),
+                ));
             }
         }
         self
     }
 
-    fn fact(&mut self, word: &str, value: &AttrObj) -> &mut Self {
+    /// Nothing, if the value does not suit the attribute.
+    fn fact(&mut self, attribute: &ParameterAttribute, value: &AttrObj) -> Option<()> {
+        let (ctx, word) = (self.ctx, attribute.word());
         self.text(" ").text(if word == "nocapture" { "captures(none)" } else { word });
-        match (value.downcast_ref::<TypeAttr>(), unsigned_value::<u64>(self.ctx, &**value)) {
-            (Some(ty), _) => self.text("(").ty(ty.clone().into()).text(")"),
-            (_, Some(bytes)) if word == "align" => self.text(" ").number(bytes),
-            (_, Some(bytes)) => self.text("(").number(bytes).text(")"),
-            _ => self,
+        match attribute.form {
+            Form::Flag => value.is::<UnitAttr>().then_some(self)?,
+            Form::Number if word == "align" => {
+                self.text(" ").number(unsigned_value::<u64>(ctx, &**value)?)
+            }
+            Form::Number => self.text("(").number(unsigned_value::<u64>(ctx, &**value)?).text(")"),
+            Form::Type => {
+                self.text("(").ty(value.downcast_ref::<TypeAttr>()?.clone().into()).text(")")
+            }
+            Form::Range => {
+                let [ty, low, high] =
+                    parameter::range_parts(VerbatimAttr::body(&**value, parameter::RANGE)?)?;
+                self.text("(").text(ty).text(" ").text(low).text(", ").text(high).text(")")
+            }
+            Form::Text(is_valid) => {
+                let text =
+                    value.downcast_ref::<StringAttr>().filter(|text| is_valid(text.as_str()))?;
+                self.text("(").text(text.as_str()).text(")")
+            }
+        };
+        Some(())
+    }
+
+    /// Nothing, unless `list` has strings and pairs of strings.
+    pub(super) fn string_attributes(&mut self, list: &AttrObj) -> Option<()> {
+        entries(list)?.into_iter().for_each(|(name, value)| self.string_attribute(name, value));
+        Some(())
+    }
+
+    fn string_attribute(&mut self, name: &[u8], value: &[u8]) {
+        self.text(" ").string(name);
+        if !value.is_empty() {
+            self.text("=").string(value);
         }
     }
 
     pub(super) fn function_attributes(&mut self, op: Ptr<Operation>) -> &mut Self {
-        if ir::attributes(self.ctx, op).is_some()
-            && let Err(problem) = self.try_function_attributes(op)
-        {
-            self.fail(op.blame(self.ctx, problem));
+        match self.try_function_attributes(op) {
+            Ok(()) => self,
+            Err(problem) => self.fail(op.blame(self.ctx, problem)),
         }
-        self
     }
 
     fn try_function_attributes(&mut self, op: Ptr<Operation>) -> Result<()> {
-        let (ctx, mut words) = (self.ctx, Vec::new());
-        for &(name, word) in FUNCTION_FLAGS {
-            if let Some(value) = ir::attribute(ctx, op, name) {
-                pliron_ptr_syntax::ensure!(
-                    value.is::<UnitAttr>(),
-                    "cannot have a value for `{name}`"
-                );
+        let (ctx, mut words) = (self.ctx, SmallVec::new());
+        for (name, value) in ir::attributes(ctx, op).iter().flat_map(|all| all.iter()) {
+            if let Some(&(_, word)) = FLAGS.iter().find(|row| row.0 == name) {
+                ensure!(value.is::<UnitAttr>(), "cannot have a value for `{name}`");
                 words.push(word);
-            }
-        }
-        for &(name, key) in FUNCTION_STRINGS {
-            if let Some(value) = ir::attribute(ctx, op, name) {
-                let text = value
-                    .downcast_ref::<StringAttr>()
+            } else if let Some((_, key)) = STRINGS.iter().find(|row| row.0 == name) {
+                let text = string_bytes(&**value)
                     .ok_or_else(|| error!("must have a string for `{name}`"))?;
-                self.text(" ").string(key).text("=").string(text.as_str());
+                self.string_attribute(key.as_bytes(), text);
+            } else if name == PASSTHROUGH {
+                let wrong =
+                    || error!("must have an array of strings and pairs of strings for `{name}`");
+                for (name, value) in entries(value).ok_or_else(wrong)? {
+                    self.function_attribute(name, value, &mut words)?;
+                }
             }
         }
-        for Passthrough { name, value, .. } in passthrough(ctx, op)? {
-            match (
-                KEYWORDS.iter().find(|word| **word == name),
-                value.filter(|value| !value.is_empty()),
-            ) {
-                (Some(word), None) => words.push(word),
-                (Some(word), Some(_)) => {
-                    pliron_ptr_syntax::bail!("cannot have a value for the attribute `{word}`")
-                }
-                (None, Some(value)) if name == "alignstack" => {
-                    let bytes = value.parse::<u8>().ok().filter(|bytes| bytes.is_power_of_two());
-                    self.text(" alignstack(")
-                        .number(
-                            bytes.ok_or_else(|| {
-                                error!("must have a power of two for `alignstack`")
-                            })?,
-                        )
-                        .text(")");
-                }
-                (None, value) => {
-                    _ = value
-                        .into_iter()
-                        .fold(self.text(" ").string(name), |w, value| w.text("=").string(value))
-                }
+        let operation = op.deref(ctx);
+        let native = operation.attributes.0.values().filter_map(|field| field.downcast_ref());
+        for (name, value) in native.flat_map(LlvmAttributesAttr::iter) {
+            match value {
+                LlvmAttrValue::Unit => self.function_attribute(name.as_bytes(), b"", &mut words)?,
+                LlvmAttrValue::Int(number) => self.function_attribute(
+                    name.as_bytes(),
+                    number.to_string().as_bytes(),
+                    &mut words,
+                )?,
+                LlvmAttrValue::Str(text) => self.string_attribute(name.as_bytes(), text.as_bytes()),
+                LlvmAttrValue::Type(_) => bail!("cannot have a type for the attribute {name:?}"),
             }
         }
         words.sort_unstable();
@@ -206,13 +197,40 @@ impl Writer<'_> {
         if let Some([first, second]) =
             CONFLICTS.iter().find(|pair| pair.iter().all(|word| words.contains(word)))
         {
-            pliron_ptr_syntax::bail!("cannot be both `{first}` and `{second}`");
+            bail!("cannot be both `{first}` and `{second}`");
         }
-        pliron_ptr_syntax::ensure!(
+        ensure!(
             !words.contains(&"optnone") || words.contains(&"noinline"),
             "must be `noinline` to be `optnone`"
         );
         words.into_iter().for_each(|word| _ = self.word(Some(word)));
         Ok(())
+    }
+
+    /// Writes an attribute, or adds it to `words` if it is only a word.
+    fn function_attribute(
+        &mut self,
+        name: &[u8],
+        value: &[u8],
+        words: &mut SmallVec<[&'static str; 16]>,
+    ) -> Result<()> {
+        let word = str::from_utf8(name).unwrap_or_default();
+        match (keyword(word), Valued::called(word)) {
+            (Some(word), _) if value.is_empty() => words.push(word),
+            (_, Some(valued)) => {
+                let value = String::from_utf8_lossy(value);
+                let argument = valued.argument(&value).ok_or_else(|| {
+                    error!("cannot have the value {value:?} for the attribute `{word}`")
+                })?;
+                self.word(Some(word)).text("(").text(&argument).text(")");
+            }
+            (Some(_), None) => bail!("cannot have a value for the attribute `{word}`"),
+            (None, None) => self.string_attribute(name, value),
+        }
+        Ok(())
+    }
+
+    pub(super) fn result_attributes(&mut self, op: Ptr<Operation>) -> &mut Self {
+        self.parameter_attributes(op, &RES_ATTRS, 0)
     }
 }

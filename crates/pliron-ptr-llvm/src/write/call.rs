@@ -5,7 +5,7 @@ use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron::r#type::Typed;
 use pliron_llvm::ops::{CallIntrinsicOp, CallOp};
-use pliron_ptr::function::{ARG_ATTRS, dictionaries};
+use pliron_ptr::function::ARG_ATTRS;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::symbol;
 
@@ -57,10 +57,9 @@ impl Writer<'_> {
                     .or_insert(Some(ty));
             }
         }
-        let facts = dictionaries(ctx, op, &ARG_ATTRS);
         self.parameter_list(arguments.into_iter().enumerate(), false, |w, (position, argument)| {
             w.ty(argument.get_type(ctx))
-                .parameter_attributes(op, facts.get(position))
+                .parameter_attributes(op, &ARG_ATTRS, position)
                 .text(" ")
                 .value(argument)
         });

@@ -6,7 +6,7 @@ use pliron::identifier::Identifier;
 use pliron::operation::Operation;
 use pliron_llvm::attributes::{LinkageAttr, SymbolAddrAttr};
 use pliron_llvm::ops::GlobalOp;
-use pliron_ptr::function::{ARG_ATTRS, KERNEL_MARKERS, dictionaries};
+use pliron_ptr::function::{ARG_ATTRS, KERNEL_MARKERS};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Diagnostic, Result, ensure, error, symbol};
 
@@ -104,8 +104,8 @@ impl Writer<'_> {
 
     pub(super) fn function(&mut self, op: Ptr<Operation>) -> Result<()> {
         let ctx = self.ctx;
-        let ((inputs, result, is_variadic), blocks, facts) =
-            (function::signature(ctx, op), ir::blocks(ctx, op), dictionaries(ctx, op, &ARG_ATTRS));
+        let ((inputs, result, is_variadic), blocks) =
+            (function::signature(ctx, op), ir::blocks(ctx, op));
         let arguments = blocks.first().map(|&entry| ir::arguments(ctx, entry)).unwrap_or_default();
         self.name_all(&blocks)?;
         if blocks.is_empty() {
@@ -124,7 +124,7 @@ impl Writer<'_> {
             "a function whose name starts with `llvm.` is an intrinsic, and cannot have a body"
         );
         self.parameter_list(inputs.into_iter().enumerate(), is_variadic, |w, (position, ty)| {
-            w.ty(ty).parameter_attributes(op, facts.get(position));
+            w.ty(ty).parameter_attributes(op, &ARG_ATTRS, position);
             arguments.get(position).into_iter().fold(w, |w, &argument| w.text(" ").value(argument))
         });
         self.word(keyword(ctx, op, &UNNAMED_ADDRESS, &ADDRESS_KINDS))

@@ -1,0 +1,120 @@
+//! LLVM's attributes of a parameter or result, and their names among an argument's attributes.
+
+use pliron_ptr_syntax::verbatim_attrs;
+
+/// What an attribute's value is.
+#[derive(Clone, Copy)]
+pub(crate) enum Form {
+    Flag,
+    Number,
+    Type,
+    /// `#llvm.constant_range<i32, 0, 5>`
+    Range,
+    /// The text in LLVM's parentheses, which must pass this test.
+    Text(fn(&str) -> bool),
+}
+
+pub(crate) struct ParameterAttribute {
+    /// MLIR's name, after `llvm.`, or ours, after `ptr.`. What follows the dot is LLVM's word.
+    pub(crate) name: &'static str,
+    pub(crate) form: Form,
+    pub(crate) suits_results: bool,
+}
+
+pub(crate) const RANGE: &str = "llvm.constant_range";
+verbatim_attrs!("llvm.constant_range");
+
+/// Holds a parameter's string attributes, as `passthrough` does a function's.
+pub(crate) const STRINGS: &str = "ptr.passthrough";
+/// MLIR's name for `captures(none)`.
+pub(crate) const NO_CAPTURE: &str = "llvm.nocapture";
+pub(crate) const CAPTURES: &str = "ptr.captures";
+
+const fn anywhere(name: &'static str, form: Form) -> ParameterAttribute {
+    ParameterAttribute { name, form, suits_results: true }
+}
+
+const fn parameter(name: &'static str, form: Form) -> ParameterAttribute {
+    ParameterAttribute { name, form, suits_results: false }
+}
+
+/// The most common come first.
+const ALL: &[ParameterAttribute] = &[
+    anywhere("llvm.noundef", Form::Flag),
+    anywhere("llvm.nonnull", Form::Flag),
+    anywhere("llvm.align", Form::Number),
+    anywhere("llvm.dereferenceable", Form::Number),
+    anywhere("llvm.noalias", Form::Flag),
+    parameter(NO_CAPTURE, Form::Flag),
+    parameter(CAPTURES, Form::Text(is_capture_list)),
+    parameter("llvm.readonly", Form::Flag),
+    anywhere("llvm.range", Form::Range),
+    anywhere("llvm.zeroext", Form::Flag),
+    anywhere("llvm.signext", Form::Flag),
+    parameter("llvm.writeonly", Form::Flag),
+    anywhere("llvm.dereferenceable_or_null", Form::Number),
+    anywhere("llvm.alignstack", Form::Number),
+    anywhere("llvm.inreg", Form::Flag),
+    anywhere("ptr.noext", Form::Flag),
+    anywhere("ptr.nofpclass", Form::Text(is_class_list)),
+    parameter("llvm.allocalign", Form::Flag),
+    parameter("llvm.allocptr", Form::Flag),
+    parameter("llvm.byref", Form::Type),
+    parameter("llvm.byval", Form::Type),
+    parameter("llvm.dead_on_return", Form::Flag),
+    parameter("llvm.dead_on_unwind", Form::Flag),
+    parameter("llvm.elementtype", Form::Type),
+    parameter("llvm.inalloca", Form::Type),
+    parameter("llvm.nest", Form::Flag),
+    parameter("llvm.nofree", Form::Flag),
+    parameter("llvm.preallocated", Form::Type),
+    parameter("llvm.readnone", Form::Flag),
+    parameter("llvm.returned", Form::Flag),
+    parameter("llvm.sret", Form::Type),
+    parameter("llvm.writable", Form::Flag),
+    parameter("ptr.immarg", Form::Flag),
+    parameter("ptr.initializes", Form::Text(is_range_list)),
+    parameter("ptr.swiftasync", Form::Flag),
+    parameter("ptr.swifterror", Form::Flag),
+    parameter("ptr.swiftself", Form::Flag),
+];
+
+impl ParameterAttribute {
+    pub(crate) fn named(name: &str) -> Option<&'static Self> {
+        ALL.iter().find(|attribute| attribute.name == name)
+    }
+
+    pub(crate) fn word(&self) -> &'static str {
+        &self.name[if self.name.starts_with('l') { "llvm.".len() } else { "ptr.".len() }..]
+    }
+}
+
+fn is_capture_list(text: &str) -> bool {
+    let parts = ["none", "address", "address_is_null", "provenance", "read_provenance"];
+    text.split(',').all(|part| parts.contains(&part.trim().trim_start_matches("ret:").trim()))
+}
+
+fn is_class_list(text: &str) -> bool {
+    let classes = "all nan snan qnan inf ninf pinf norm nnorm pnorm sub nsub psub zero nzero pzero";
+    let is_class = |word| classes.split(' ').any(|class| class == word);
+    !text.trim().is_empty() && text.split_whitespace().all(is_class)
+        || text.parse().is_ok_and(|mask: u16| (1..1024).contains(&mask))
+}
+
+fn is_range_list(text: &str) -> bool {
+    let text: String = text.split_whitespace().collect();
+    let is_range = |range: &str| {
+        let bounds = range.split_once(',').map(|(low, high)| (low.parse::<i64>(), high.parse()));
+        matches!(bounds, Some((Ok(low), Ok(high))) if low < high)
+    };
+    let inner = text.strip_prefix('(').and_then(|text| text.strip_suffix(')'));
+    inner.is_some_and(|inner| inner.split("),(").all(is_range))
+}
+
+/// The type and the two bounds in the body of a [`RANGE`].
+pub(crate) fn range_parts(body: &str) -> Option<[&str; 3]> {
+    let parts: [_; 3] = body.split(',').map(str::trim).collect::<Vec<_>>().try_into().ok()?;
+    let is_number = |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+    let is_bound = |text: &&str| is_number(text.strip_prefix('-').unwrap_or(text));
+    (is_number(parts[0].strip_prefix('i')?) && parts[1..].iter().all(is_bound)).then_some(parts)
+}
