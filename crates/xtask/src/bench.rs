@@ -47,12 +47,14 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<()> {
 
     // MLIR first, so that a missing tool is reported before a long build.
     let mlir_version = tools::mlir_version()?;
-    let mlir_routes = shapes.iter().map(|&shape| Route::mlir(shape));
+    let rivalled: Vec<_> =
+        shapes.iter().copied().filter(|&shape| shape != Shape::TypeGraph).collect();
+    let mlir_routes = rivalled.iter().map(|&shape| Route::mlir(shape));
     let mlir_routes = mlir_routes.collect::<Result<Vec<_>>>()?;
     let ours = Route::ours(options.ptr_opt.as_deref())?;
 
     let mut rows = Vec::new();
-    for (&shape, mlir) in shapes.iter().zip(&mlir_routes) {
+    for (&shape, mlir) in rivalled.iter().zip(&mlir_routes) {
         eprintln!("{shape}: ptr-opt and MLIR");
         let repeats = if shape == Shape::Small { SMALL_REPEATS } else { 1 };
         let (ours, mlir) = (Job::new(&ours, shape, size)?, Job::new(mlir, shape, size)?);

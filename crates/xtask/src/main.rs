@@ -1,6 +1,7 @@
 //! The project's chores, run as `cargo xtask COMMAND`.
 
 mod bench;
+mod debug_info;
 mod measure;
 mod report;
 mod tools;

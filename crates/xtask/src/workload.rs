@@ -43,6 +43,10 @@ pub(crate) enum Shape {
     ManyBlocks,
     /// Many tiny functions, each calling the next and one at random.
     Calls,
+    /// Functions whose variables have recursive types, in the form that MLIR 22 has for them.
+    DebugInfo,
+    /// Structs that each point at three others, each written once. MLIR 22 cannot express it.
+    TypeGraph,
     /// One function of `flat`, whatever the size: the cost of starting up.
     Small,
 }
@@ -58,6 +62,8 @@ impl Shape {
             Shape::OneBlock => copy_function(out, "unrolled", size, rng),
             Shape::ManyBlocks => many_blocks(out, size, rng),
             Shape::Calls => calls(out, size, rng),
+            Shape::DebugInfo => crate::debug_info::rings(out, size),
+            Shape::TypeGraph => crate::debug_info::graph(out, size, rng),
             Shape::Small => flat(out, FUNCTION_SIZE, rng),
         }?;
         out.flush()
