@@ -49,7 +49,6 @@ pub struct SymbolUser {
     pub check: fn(&Context, Ptr<Operation>, Ptr<Operation>, &Target) -> Result<()>,
 }
 
-/// The op only tells a debugger about its operands, so they need not dominate it. It must not
-/// change what code a pass makes.
+/// The op only tells a debugger about its operands, so they need not dominate it.
 #[derive(Debug)]
 pub struct DebugOnly;

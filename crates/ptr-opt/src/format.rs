@@ -112,7 +112,10 @@ pub(crate) const PLIRON: Format =
         .text("//")
         .read_by(|ctx, input, _| {
             let source = input.source(ctx)?;
-            Ok(native::parse_module(ctx, source)?)
+            let module = native::parse_module(ctx, source)?;
+            #[cfg(feature = "llvm")]
+            pliron_ptr_llvm::metadata::adopt(ctx, module)?;
+            Ok(module)
         });
 
 pub(crate) fn mlir_text(ctx: &Context, module: ModuleOp, env: &Env, settings: &Settings) -> String {

@@ -14,18 +14,32 @@ use crate::metadata::{Kind, Node, NodeAttr, Operand, Store};
 
 /// The location of an op that stands `here` in a text and has the `!dbg` `node`.
 pub fn at(here: Location, node: Node) -> Location {
-    let fused = Location::Fused { metadata: Some(NodeAttr(node).into()), locations: Vec::new() };
-    if here.is_unknown() { fused } else { with_stated(here, fused) }
+    at_place(here, fused(node, Vec::new()))
+}
+
+fn at_place(here: Location, stated: Location) -> Location {
+    if here.is_unknown() || here == stated { stated } else { with_stated(here, stated) }
+}
+
+pub(super) fn fused(node: Node, locations: Vec<Location>) -> Location {
+    Location::Fused { metadata: Some(NodeAttr(node).into()), locations }
+}
+
+/// Changes where an op says that it comes from. Diagnostics still show its place in the text.
+pub(super) fn restate(ctx: &Context, op: Ptr<Operation>, new: impl FnOnce(&Location) -> Location) {
+    let old = op.deref(ctx).loc().clone();
+    let new = at_place(place_in_text(&old), new(stated(&old)));
+    op.deref_mut(ctx).set_loc(new);
 }
 
 /// Gives an op its `DILocation`, or a function its `DISubprogram`.
-pub fn locate(ctx: &Context, op: Ptr<Operation>, node: Node) {
+pub fn locate(ctx: &Context, op: Ptr<Operation>, node: impl Into<Node>) {
     let here = place_in_text(op.deref(ctx).loc());
-    op.deref_mut(ctx).set_loc(at(here, node));
+    op.deref_mut(ctx).set_loc(at(here, node.into()));
 }
 
 /// What a diagnostic shows of a location.
-pub(super) fn place_in_text(location: &Location) -> Location {
+fn place_in_text(location: &Location) -> Location {
     match location {
         Location::SrcPos { .. } => location.clone(),
         Location::Fused { locations, .. } => {

@@ -6,6 +6,7 @@ use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron::value::Value;
 use pliron_ptr::effects::DebugOnly;
+use pliron_ptr::flow::{Flow, Role};
 use pliron_ptr_syntax::builtin::{integer_attr, integer_type, unsigned_value};
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::parse::Parser;
@@ -60,7 +61,10 @@ define_ops! {
         .verifier(verify);
 }
 
-attach!(DbgValueOp | DbgDeclareOp | DbgLabelOp | DbgRecordOp => DebugOnly);
+attach! {
+    DbgValueOp | DbgDeclareOp | DbgLabelOp | DbgRecordOp => DebugOnly,
+    DbgValueOp | DbgDeclareOp | DbgLabelOp | DbgRecordOp => Flow(|_, _| Role::Marker),
+}
 
 /// Which record it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

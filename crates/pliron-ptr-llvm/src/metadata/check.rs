@@ -7,10 +7,11 @@ use pliron::context::{Context, Ptr};
 use pliron::location::Location;
 use pliron::op::Op;
 use pliron::operation::Operation;
+use pliron_ptr::verify::ModuleRule;
 use pliron_ptr_syntax::builtin::DictionaryAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr};
-use pliron_ptr_syntax::{Diagnostic, Result, bail, ensure, error};
+use pliron_ptr_syntax::{Diagnostic, Result, attach, bail, ensure, error};
 
 use super::field::{Class, Form};
 use super::{Kind, Node, NodeAttr, Operand, Store, names};
@@ -30,7 +31,10 @@ impl Store {
             ensure!(!self.children(node).any(is_list), "a tuple cannot hold a {}", Kind::Each);
             return Ok(());
         }
-        ensure!(operands.len() <= fields.len(), "debug info in MLIR 22's form can only be printed");
+        if operands.len() > fields.len() {
+            // It was unrolled, and a self reference has no fields.
+            return Ok(());
+        }
         for (position, field) in fields.iter().enumerate() {
             let class = match field.form {
                 Form::Node(class) => class,
@@ -131,7 +135,9 @@ fn nodes_of(ctx: &Context, op: Ptr<Operation>, found: &mut Vec<Node>) {
     }
 }
 
-/// Checks every node that a module uses. An error stands at the first op that leads to the node.
+attach!(NodeAttr => ModuleRule(verify));
+
+/// Checks every node that a module uses, as the verifier does. An error stands at the first op that leads to the node.
 pub fn verify(ctx: &Context, module: ModuleOp) -> Result<()> {
     let store = Store::of(ctx);
     if store.len() == 0 {

@@ -71,6 +71,8 @@ pub(crate) enum Form {
     Size,
     /// A signed number, or a variable or expression that gives it.
     Bound,
+    /// A memory space. LLVM has no such field: the writer puts what it means in its place.
+    Space,
 }
 
 /// A field of a debug-info node. A field at its default is stored as null.

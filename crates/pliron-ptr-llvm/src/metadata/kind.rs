@@ -180,7 +180,7 @@ kinds! {
         number("dwarfAddressSpace").no_default().mlir(), ANNOTATIONS,
         number("ptrAuthKey").no_default(), flag("ptrAuthIsAddressDiscriminated").no_default(),
         number("ptrAuthExtraDiscriminator"), flag("ptrAuthIsaPointer").no_default(),
-        flag("ptrAuthAuthenticatesNullValues").no_default(),
+        flag("ptrAuthAuthenticatesNullValues").no_default(), Field::new("memorySpace", Form::Space),
     ]
     CompositeType "DICompositeType" "llvm.di_composite_type" [
         TAG.required().mlir(), NAME.mlir(), SCOPE.mlir(), FILE.mlir(), LINE.mlir(),

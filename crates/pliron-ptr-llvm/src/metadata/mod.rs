@@ -42,9 +42,9 @@
 //! - [`Store::flat_tuple`] after the finish, to turn `kernel_arg_*` lists into the plain arrays
 //!   that [`pliron_ptr::function`] understands.
 //!
-//! **The `.ll` writer** keeps one `Writer`: `enter_function` before each function, `attachments`
-//! after each global, signature and instruction, `reference` for any other node, `record` for the
-//! ops of [`crate::debug`], `add_named` for lists that ops stand for, and `finish` at the end.
+//! **The `.ll` writer** has its methods in `write/metadata.rs`: `attachment` notes a node for the op
+//! that is being written, `attachments` writes all of an op's in LLVM's order, `metadata_operand`
+//! writes an argument of a call, and `metadata().0.add_named` extends a list that an op stands for.
 //!
 //! **MLIR's own attributes for metadata** (TBAA, alias scopes, loop annotations) become nodes
 //! through [`Store::tuple`], [`Store::distinct_tuple`], [`Store::reserve`] and [`Store::operand`].

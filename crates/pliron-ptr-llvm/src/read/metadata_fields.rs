@@ -23,7 +23,7 @@ pub(super) fn read<'a>(host: &mut impl Host<'a>, kind: Kind, start: usize) -> Re
         let lexer = host.lexer();
         let (offset, name) = (lexer.offset(), lexer.word()?);
         lexer.expect(":")?;
-        match kind.position(name) {
+        match kind.position(name).filter(|&at| !matches!(fields[at].form, Form::Space)) {
             Some(position) if given & 1 << position == 0 => {
                 given |= 1 << position;
                 operands[position] = value(host, &fields[position])?;

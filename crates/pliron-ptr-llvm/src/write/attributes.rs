@@ -14,8 +14,10 @@ use pliron_ptr_syntax::{Result, bail, ensure, error};
 use smallvec::SmallVec;
 
 use super::Writer;
+use crate::debug::GLOBAL_EXPRESSIONS;
 use crate::dialect::function_attribute::{FLAGS, STRINGS, Valued, keyword};
 use crate::dialect::parameter_attribute::{self as parameter, Form, ParameterAttribute};
+use crate::metadata::NAMED_METADATA;
 
 /// Pairs that LLVM refuses on one function.
 const CONFLICTS: &[[&str; 2]] = &[
@@ -53,7 +55,9 @@ impl Writer<'_> {
         let Some(attributes) = ir::attributes(self.ctx, op) else { return Ok(()) };
         let spec = OpSpec::of(self.ctx, op);
         let is_left = |name: &&str| {
-            *name != METADATA && !spec.is_some_and(|spec| spec.has_prop(name)) && !written(name)
+            ![METADATA, NAMED_METADATA, GLOBAL_EXPRESSIONS].contains(name)
+                && !spec.is_some_and(|spec| spec.has_prop(name))
+                && !written(name)
         };
         attributes
             .iter()

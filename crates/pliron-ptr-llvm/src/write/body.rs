@@ -169,7 +169,7 @@ impl Writer<'_> {
                     w.text("[ ").value(passed[at]).text(", %");
                     if *detoured { w.detour(*edge) } else { w.number(edge.0) }.text(" ]")
                 });
-                self.text("\n");
+                self.phi_location(block, at).text("\n");
             }
             for op in block.iter(ctx) {
                 self.guarded(op, |w| w.instruction(op))?;
@@ -193,6 +193,8 @@ impl Writer<'_> {
             let is_literal = model::of_op::<Literal>(ctx, op).is_some();
             return if is_literal {
                 Ok(())
+            } else if let Some(record) = crate::debug::Record::of(ctx, op) {
+                self.record(op, &record)
             } else {
                 Err(op.blame(ctx, error!("is no LLVM instruction")))
             };
@@ -204,8 +206,8 @@ impl Writer<'_> {
             self.text("%").number(number).text(" = ");
         }
         write(self, op);
+        self.attachments(op, ", ");
         if ir::attributes(ctx, op).is_some() {
-            self.attachments(op, ", ");
             self.leftovers(op, |name| super::call::takes_attribute(ctx, op, name))?;
         }
         self.text("\n");

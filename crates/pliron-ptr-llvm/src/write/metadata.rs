@@ -1,37 +1,42 @@
-//! Metadata nodes, numbered by first use.
-
-use std::fmt::Write;
+//! Attachments, debug records and metadata nodes, through [`metadata::Writer`].
 
 use pliron::attribute::{AttrObj, Attribute};
+use pliron::basic_block::BasicBlock;
 use pliron::builtin::attributes::{StringAttr, VecAttr};
 use pliron::context::Ptr;
 use pliron::operation::Operation;
 use pliron_ptr::dialect::Modifiers;
-use pliron_ptr::function::METADATA;
 use pliron_ptr_std::cf::WEIGHTS;
-use pliron_ptr_syntax::builtin::{
-    DenseArrayAttr, DictionaryAttr, integer_attr, integer_type, integer_width, string_bytes,
-};
-use pliron_ptr_syntax::{error, ir};
-use rustc_hash::FxHashMap;
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, integer_attr, integer_type};
+use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr};
+use pliron_ptr_syntax::{Result, error};
 
 use super::Writer;
+use crate::debug::{Argument, Record};
+use crate::metadata::{self, Node, Operand, Store};
 
-#[derive(Default)]
-pub(super) struct Nodes {
-    numbers: FxHashMap<String, usize>,
-}
+impl<'a> Writer<'a> {
+    pub(super) fn metadata(&mut self) -> (&mut metadata::Writer<'a>, &mut String) {
+        (self.metadata.as_mut().expect("the nodes are written last"), &mut self.out)
+    }
 
-impl Writer<'_> {
-    /// The attachments of `op`, each after `separator`.
+    /// The attachments of `op`, and those that were [noted](Self::attachment), each after `separator`.
     pub(super) fn attachments(&mut self, op: Ptr<Operation>, separator: &str) -> &mut Self {
-        let Some(all) = ir::attribute(self.ctx, op, METADATA) else { return self };
-        match all.downcast_ref::<DictionaryAttr>() {
-            Some(all) => {
-                all.iter().fold(self, |w, (kind, node)| w.text(separator).attachment(kind, &**node))
-            }
-            None => self.fail(error!("`{METADATA}` must be a dictionary")),
+        let (metadata, out) = self.metadata();
+        match metadata.attachments(out, separator, op) {
+            Ok(()) => self,
+            Err(problem) => self.fail(problem),
         }
+    }
+
+    /// Notes an attachment of the op that is being written: a `NodeAttr`, or a tree of attributes.
+    pub(super) fn attachment(&mut self, kind: &str, node: &dyn Attribute) -> &mut Self {
+        let node = Store::of_mut(self.ctx).node(self.ctx, node);
+        match node {
+            Ok(node) => self.metadata().0.note(kind, node),
+            Err(problem) => _ = self.fail(problem),
+        }
+        self
     }
 
     /// The modifiers of an access that LLVM has as metadata.
@@ -42,8 +47,7 @@ impl Writer<'_> {
             (modifiers.invariant_group, "invariant.group", &[]),
         ];
         for (_, kind, numbers) in hints.into_iter().filter(|hint| hint.0) {
-            let node = DenseArrayAttr::integers(self.ctx, 32, numbers.iter().copied());
-            self.text(", ").attachment(kind, &node);
+            self.attachment(kind, &DenseArrayAttr::integers(self.ctx, 32, numbers.iter().copied()));
         }
         self
     }
@@ -51,65 +55,76 @@ impl Writer<'_> {
     pub(super) fn weights(&mut self, op: Ptr<Operation>) -> &mut Self {
         let ctx = self.ctx;
         let Some(DenseArrayAttr { values, .. }) = WEIGHTS.get(ctx, op) else { return self };
-        let weights = values
-            .into_iter()
-            .map(|weight| integer_attr(ctx, integer_type(ctx, 32), weight.into()));
-        self.text(", ").attachment(
-            "prof",
-            &VecAttr(
-                [AttrObj::from(StringAttr::from("branch_weights"))]
-                    .into_iter()
-                    .chain(weights)
-                    .collect(),
-            ),
-        )
+        let weight = |weight: i64| integer_attr(ctx, integer_type(ctx, 32), weight.into());
+        let name = AttrObj::from(StringAttr::from("branch_weights"));
+        let node = VecAttr([name].into_iter().chain(values.into_iter().map(weight)).collect());
+        self.attachment("prof", &node)
     }
 
-    fn attachment(&mut self, kind: &str, node: &dyn Attribute) -> &mut Self {
-        self.text("!");
-        for (position, byte) in kind.bytes().enumerate() {
-            match byte {
-                b'a'..=b'z' | b'A'..=b'Z' | b'-' | b'$' | b'.' | b'_' => self.out.push(byte.into()),
-                b'0'..=b'9' if position > 0 => self.out.push(byte.into()),
-                _ => _ = write!(self.out, "\\{byte:02X}"),
-            }
-        }
-        self.text(" ").node(node)
+    /// `!7`
+    pub(super) fn node(&mut self, node: Node) -> &mut Self {
+        let (metadata, out) = self.metadata();
+        metadata.reference(out, node);
+        self
     }
 
-    fn node(&mut self, node: &dyn Attribute) -> &mut Self {
+    /// What follows the type `metadata` in a call: a node, a string or a typed constant.
+    pub(super) fn metadata_operand(&mut self, attr: &dyn Attribute) -> &mut Self {
         let ctx = self.ctx;
-        let operands = self.aside(|w| match (node.downcast_ref(), node.downcast_ref()) {
-            (Some(VecAttr(operands)), _) => {
-                _ = w.separated(operands, |w, operand| w.metadata_operand(&**operand))
+        let operand = Store::of_mut(ctx).operand(ctx, attr);
+        match operand {
+            Ok(Operand::Node(node)) => self.node(node),
+            Ok(Operand::Text(text)) => self.text("!").string(Store::of(ctx).bytes(text)),
+            Ok(Operand::Null) => self.fail(error!("an argument cannot be null metadata")),
+            Ok(_) => self.typed_constant(attr),
+            Err(problem) => self.fail(problem),
+        }
+    }
+
+    /// The `!dbg` of the phi for an argument of `block`, if the argument has a location of its own.
+    pub(super) fn phi_location(&mut self, block: Ptr<BasicBlock>, position: usize) -> &mut Self {
+        let block = block.deref(self.ctx);
+        let all = block.attributes.get::<ArgumentLocationsAttr>(&ARGUMENT_LOCATIONS_KEY);
+        let all = all.filter(|all| all.0.len() == block.get_num_arguments());
+        match all.and_then(|all| self.metadata().0.location(&all.0[position])) {
+            Some(node) => self.text(", !dbg ").node(node),
+            None => self,
+        }
+    }
+
+    /// The line `#dbg_value(...)`.
+    pub(super) fn record(&mut self, op: Ptr<Operation>, record: &Record) -> Result<()> {
+        let location = op.deref(self.ctx).loc().clone();
+        let Some(node) = self.metadata().0.location(&location) else {
+            if self.metadata().0.is_first_stray_record() {
+                let warning = error!("debug ops with no location in a subprogram are left out");
+                self.env.warn(warning.at(&location));
             }
-            (_, Some(DenseArrayAttr { element, values }))
-                if integer_width(ctx, *element).is_some() =>
-            {
-                w.separated(values, |w, &value| w.ty(*element).text(" ").number(value));
+            return Ok(());
+        };
+        self.text("    #dbg_").text(record.kind.name()).text("(");
+        self.separated(&record.arguments, |w, argument| match argument {
+            Argument::Value(value) => w.typed(*value),
+            Argument::Node(node) => w.node(*node),
+            Argument::List(values) => {
+                w.text("!DIArgList(").separated(values, |w, &value| w.typed(value)).text(")")
             }
-            _ => _ = w.fail(error!("a metadata node must be an array")),
         });
-        let next = self.metadata.numbers.len();
-        let number = *self.metadata.numbers.entry(operands).or_insert(next);
-        self.text("!").number(number)
+        self.text(", ").node(node).text(")\n");
+        self.leftovers(op, |_| false)
     }
 
-    fn metadata_operand(&mut self, operand: &dyn Attribute) -> &mut Self {
-        match string_bytes(operand) {
-            Some(bytes) => self.text("!").string(bytes),
-            None if operand.is::<VecAttr>() || operand.is::<DenseArrayAttr>() => self.node(operand),
-            None => self.typed_constant(operand),
-        }
-    }
-
-    pub(super) fn metadata_nodes(&mut self) {
-        let mut nodes: Vec<_> =
-            self.metadata.numbers.drain().map(|(operands, number)| (number, operands)).collect();
-        nodes.sort_unstable();
-        self.text(if nodes.is_empty() { "" } else { "\n" });
-        for (number, operands) in nodes {
-            self.text("!").number(number).text(" = !{").text(&operands).text("}\n");
-        }
+    /// The named metadata, and every node that was mentioned.
+    pub(super) fn metadata_nodes(&mut self) -> Result<()> {
+        let (metadata, mut nodes) = (self.metadata.take(), String::new());
+        metadata.expect("the nodes are written once").finish(
+            &mut nodes,
+            &mut |out, constant| {
+                out.push_str(&self.aside(|w| _ = w.typed_constant(constant)));
+                Ok(())
+            },
+        )?;
+        self.text(&nodes);
+        Ok(())
     }
 }

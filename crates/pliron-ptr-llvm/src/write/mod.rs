@@ -38,6 +38,7 @@ pub fn write(
     env: &Env,
     names: SpaceNames,
 ) -> Result<String, Vec<Diagnostic>> {
+    let metadata = crate::metadata::Writer::new(ctx, &env.target, module)?;
     let (module, mut errors) = (module.get_operation(), Vec::new());
     let mut writer = Writer {
         ctx,
@@ -48,7 +49,7 @@ pub fn write(
         symbols: FxHashMap::default(),
         types: Default::default(),
         body: Default::default(),
-        metadata: Default::default(),
+        metadata: Some(metadata),
         intrinsics: BTreeMap::new(),
     };
     let items: Vec<_> = module.entry(ctx, 0).into_iter().flat_map(|body| body.iter(ctx)).collect();
@@ -79,7 +80,7 @@ struct Writer<'a> {
     symbols: FxHashMap<Identifier, Ptr<Operation>>,
     types: types::Spellings,
     body: body::Body,
-    metadata: metadata::Nodes,
+    metadata: Option<crate::metadata::Writer<'a>>,
     /// The type of each intrinsic that is called; none if it is called with several.
     intrinsics: BTreeMap<String, Option<TypeHandle>>,
 }
@@ -169,6 +170,7 @@ impl Writer<'_> {
     }
 
     fn item(&mut self, op: Ptr<Operation>) -> Result<()> {
+        self.metadata().0.enter(op)?;
         match () {
             () if Operation::is_op::<FuncOp>(op, self.ctx) => self.function(op),
             () if Operation::is_op::<GlobalOp>(op, self.ctx) => self.global(op),
@@ -183,7 +185,6 @@ impl Writer<'_> {
 
     fn trailer(&mut self) -> Result<()> {
         self.declare_intrinsics();
-        self.metadata_nodes();
-        Ok(())
+        self.metadata_nodes()
     }
 }

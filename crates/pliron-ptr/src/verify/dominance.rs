@@ -5,6 +5,7 @@ use pliron::context::{Context, Ptr};
 use pliron::linked_list::{ContainsLinkedList, LinkedList};
 use pliron::operation::Operation;
 use pliron::region::Region;
+use pliron_ptr_syntax::ir::{self, OpExt};
 use rustc_hash::FxHashMap;
 
 const UNREACHABLE: usize = usize::MAX;
@@ -118,6 +119,15 @@ pub fn erase_unreachable_blocks(ctx: &mut Context, op: Ptr<Operation>) {
         let dead: Vec<_> = region.iter(ctx).filter(|block| numbers[block] == UNREACHABLE).collect();
         // They may use each other, so all let go before any is erased.
         dead.iter().for_each(|&block| BasicBlock::drop_all_uses(block, ctx));
+        for &block in &dead {
+            let results = block.deref(ctx).iter(ctx).flat_map(|op| op.results(ctx));
+            for value in results.chain(ir::arguments(ctx, block)).collect::<Vec<_>>() {
+                // What is left is a debug op, which its operands need not dominate.
+                while let Some(user) = value.uses(ctx).pop().map(|place| place.user_op()) {
+                    Operation::erase(user, ctx);
+                }
+            }
+        }
         dead.into_iter().for_each(|block| BasicBlock::erase(block, ctx));
     }
 }

@@ -36,6 +36,11 @@ use crate::effects::{DebugOnly, SymbolUser};
 use crate::function::Function;
 use crate::pass::{Env, Switch};
 
+/// A check of what ops share, such as a table that they refer to. It is a [model] of any subject,
+/// and runs on a whole module whose ops are valid.
+#[derive(Debug)]
+pub struct ModuleRule(pub fn(&Context, ModuleOp) -> Result<()>);
+
 /// `--trust-spaces`
 pub const TRUST_SPACES: Switch =
     Switch::new("trust-spaces", "Only warn of what a memory space or the target refuses");
@@ -58,6 +63,11 @@ pub fn module(ctx: &Context, module: ModuleOp, env: &Env) -> Result<(), Vec<Diag
     match verifier.op(op) {
         Ok(()) => verifier.module_body(op),
         Err(error) => verifier.errors.push(error),
+    }
+    if verifier.errors.is_empty() {
+        verifier
+            .errors
+            .extend(model::all::<ModuleRule>().filter_map(|rule| rule.0(ctx, module).err()));
     }
     if verifier.errors.is_empty() { Ok(()) } else { Err(verifier.errors) }
 }

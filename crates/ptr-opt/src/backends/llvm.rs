@@ -1,6 +1,7 @@
 //! LLVM IR.
 
 use pliron_ptr::text::SpaceNames;
+use pliron_ptr_llvm::debug;
 
 use crate::{Driver, Format};
 
@@ -12,5 +13,9 @@ const LLVM_IR: Format = Format::new("llvm-ir", "ll", |ctx, module, env, settings
 .lowered_by(pliron_ptr_llvm::LOWERING);
 
 pub(super) fn register(driver: Driver) -> Driver {
-    driver.with_pass(pliron_ptr_llvm::CONVERT).with_format(LLVM_IR)
+    driver
+        .with_pass(pliron_ptr_llvm::CONVERT)
+        .with_pass(debug::ADD_LINE_TABLES)
+        .with_pass(debug::UNROLL)
+        .with_format(LLVM_IR)
 }

@@ -116,7 +116,7 @@ fn fields(p: &mut Parser<'_>, kind: Kind, start: usize) -> Result<Node> {
         }
     }
     identity.is_distinct =
-        identity.id.is_some() || !is_uniqued && is_distinct_by_kind(kind, &operands);
+        !is_uniqued && (identity.id.is_some() || is_distinct_by_kind(kind, &operands));
     Ok(Terms::add(p, kind, identity, &operands, start))
 }
 
@@ -162,6 +162,10 @@ fn value(p: &mut Parser<'_>, field: &Field) -> Result<Operand> {
             return field.digits(&mut Store::of_mut(p.ctx), &digits).map_err(|e| p.place(start, e));
         }
         Form::Node(class) => return operand(p, class),
+        Form::Space => {
+            let space = pliron_ptr::text::parse_space(p)?;
+            return Ok(Store::of_mut(p.ctx).constant(space));
+        }
         Form::Bound if is_number => {
             let attr = p.attribute()?;
             integer_value(p.ctx, &*attr).ok_or_else(|| p.error_at(start, "expected an integer"))?

@@ -35,6 +35,8 @@ struct Aliases {
     defined: FxHashMap<Node, Alias>,
     /// The self references of the nodes that were used before their definition.
     selves: FxHashMap<Node, (Alias, DistinctAttr)>,
+    /// The nodes that lead to a self reference.
+    cyclic: FxHashSet<Node>,
     visits: FxHashMap<Node, u8>,
     counts: FxHashMap<Kind, usize>,
     /// The one node in which each long list is written out.
@@ -142,6 +144,10 @@ impl Aliases {
         for used in self.uses(store, node) {
             if !self.defined.contains_key(&used) && !self.selves.contains_key(&used) {
                 self.define_self(p, store, used);
+                self.cyclic.insert(used);
+            }
+            if self.cyclic.contains(&used) {
+                self.cyclic.insert(node);
             }
         }
         let header = Header::stored(store, node).unwrap_or_else(|| self.header(store, node, kind));
@@ -153,6 +159,7 @@ impl Aliases {
         self.defined.insert(node, alias);
     }
 
+    /// The reader merges what looks alike, so this gives an id to all that it might mistake.
     fn header(&mut self, store: &Store, node: Node, kind: Kind) -> Header {
         let (operands, is_distinct) = (store.operands(node), store.is_distinct(node));
         let goes_without_saying = is_distinct_by_kind(kind, operands);
@@ -160,10 +167,16 @@ impl Aliases {
             && (!goes_without_saying
                 || matches!(kind, Kind::CompileUnit | Kind::Subprogram | Kind::AssignId)
                 || !self.contents.insert((kind, operands.to_vec())));
+        let is_recursive = matches!(kind, Kind::CompositeType | Kind::Subprogram);
+        let recursion = self.selves.get(&node).map(|(_, id)| id.clone());
+        let has_id = needs_id || recursion.is_some() && !is_recursive;
+        let needs_recursion = is_recursive && !has_id && self.cyclic.contains(&node);
         Header {
-            recursion: self.selves.get(&node).map(|(_, id)| id.clone().into()),
-            id: needs_id.then(|| DistinctAttr::new(None).into()),
-            is_uniqued: goes_without_saying && !is_distinct,
+            recursion: recursion
+                .or(needs_recursion.then(|| DistinctAttr::new(None)))
+                .map(Into::into),
+            id: has_id.then(|| DistinctAttr::new(None).into()),
+            is_uniqued: (goes_without_saying || has_id) && !is_distinct,
             ..Header::default()
         }
     }

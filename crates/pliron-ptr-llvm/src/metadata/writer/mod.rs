@@ -9,13 +9,15 @@ use pliron::context::{Context, Ptr};
 use pliron::location::Location;
 use pliron::op::Op;
 use pliron::operation::Operation;
-use pliron::value::Value;
-use pliron_ptr_syntax::Result;
+use pliron_llvm::ops::{CallOp, FuncOp};
+use pliron_ptr::target::Target;
 use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::{Result, ensure, symbol};
+use rustc_hash::FxHashSet;
 
 use super::foreign::Table;
 use super::{Kind, Node, Store, attachments, named, verify};
-use crate::debug::{self, Argument, Record};
+use crate::debug::{self, LocalCopy};
 
 /// Writes a constant with its type in front.
 pub(crate) type WriteConstant<'a> = dyn FnMut(&mut String, &dyn Attribute) -> Result<()> + 'a;
@@ -42,23 +44,44 @@ struct Numbers {
 /// The metadata of a module that is being written.
 pub(crate) struct Writer<'a> {
     ctx: &'a Context,
+    target: &'a Target,
     module: ModuleOp,
     foreign: Table,
     numbers: Numbers,
     lists: Vec<(String, Vec<Node>)>,
     /// The `DIGlobalVariableExpression`s of the globals so far.
     globals: Vec<Node>,
-    function: Option<(Ptr<Operation>, Option<debug::Subprogram>)>,
+    /// The current function, if it has debug info.
+    function: Option<(Ptr<Operation>, debug::Subprogram)>,
+    /// The subprograms that a function has taken, and the copy of one for a second function.
+    defined: FxHashSet<Node>,
+    copy: Option<LocalCopy>,
+    noted: Vec<(String, Node)>,
+    has_stray_record: bool,
 }
 
 impl<'a> Writer<'a> {
-    pub(crate) fn new(ctx: &'a Context, module: ModuleOp) -> Result<Self> {
+    pub(crate) fn new(ctx: &'a Context, target: &'a Target, module: ModuleOp) -> Result<Self> {
         let foreign = Table::of(ctx, module)?;
         let lists = named(ctx, module).and_then(|ours| Ok([foreign.named(ctx, module)?, ours]));
         let [theirs, lists] =
             lists.map_err(|problem| module.get_operation().locate(ctx, problem))?;
-        let (numbers, globals) = Default::default();
-        let mut writer = Self { ctx, module, foreign, numbers, lists, globals, function: None };
+        let (numbers, globals, function, defined, copy, noted, has_stray_record) =
+            Default::default();
+        let mut writer = Self {
+            ctx,
+            target,
+            module,
+            foreign,
+            numbers,
+            lists,
+            globals,
+            function,
+            defined,
+            copy,
+            noted,
+            has_stray_record,
+        };
         theirs.iter().for_each(|(name, nodes)| writer.add_named(name, nodes));
         Ok(writer)
     }
@@ -71,50 +94,75 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Makes `function` the one whose signature and instructions come next.
-    pub(crate) fn enter_function(&mut self, function: Ptr<Operation>) {
-        self.function = Some((function, debug::Subprogram::of(self.ctx, function)));
+    /// Makes a function, or any other op of the module, the one whose text comes next.
+    pub(crate) fn enter(&mut self, function: Ptr<Operation>) -> Result<()> {
+        let (ctx, has_body) = (self.ctx, function.entry(self.ctx, 0).is_some());
+        (self.function, self.copy) = (None, None);
+        let subprogram =
+            Operation::is_op::<FuncOp>(function, ctx).then(|| debug::Subprogram::of(ctx, function));
+        let Some(subprogram) = subprogram.flatten() else { return Ok(()) };
+        let store = &mut *Store::of_mut(ctx);
+        let is_definition =
+            store.kind(subprogram.node).is_none() || store.is_distinct(subprogram.node);
+        ensure!(
+            is_definition || !has_body,
+            "the subprogram of a function with a body must be a definition"
+        );
+        // A declaration that a pass added has the location of whatever calls it.
+        if is_definition == has_body {
+            self.function = Some((function, subprogram));
+        }
+        if has_body && !self.defined.insert(store.canonical(subprogram.node)) {
+            let name = symbol::defined_by(ctx, function).expect("a function has a name");
+            self.copy = Some(LocalCopy::new(store, subprogram.node, &symbol::unescape(&name)));
+        }
+        Ok(())
     }
 
     /// The `DILocation` of a location in the current function, if it has one.
     pub(crate) fn location(&self, location: &Location) -> Option<Node> {
-        self.function?.1?.location(self.ctx, location)
+        self.function?.1.location(self.ctx, location)
+    }
+
+    /// The `!dbg` of the current function, or of an instruction of it.
+    fn own_location(&self, op: Ptr<Operation>) -> Option<Node> {
+        let (ctx, (function, subprogram)) = (self.ctx, self.function?);
+        if op == function {
+            return Some(subprogram.node);
+        }
+        // LLVM needs a location for each call that it could inline.
+        let is_needed = || subprogram.has_positions && Operation::is_op::<CallOp>(op, ctx);
+        self.location(op.deref(ctx).loc()).or_else(|| is_needed().then(|| subprogram.nowhere(ctx)))
     }
 
     /// Writes `!7`.
     pub(crate) fn reference(&mut self, out: &mut String, node: Node) {
-        self.numbers.reference(out, &Store::of(self.ctx), node);
+        let store = &mut *Store::of_mut(self.ctx);
+        let node = self.copy.as_mut().map_or(node, |copy| copy.of(store, node));
+        self.numbers.reference(out, store, node);
     }
 
-    /// Writes what follows the type `metadata` in a call: a node, a string or a constant.
-    pub(crate) fn operand(
-        &mut self,
-        out: &mut String,
-        attr: &dyn Attribute,
-        constant: &mut WriteConstant<'_>,
-    ) -> Result<()> {
-        let operand = Store::of_mut(self.ctx).operand(self.ctx, attr)?;
-        self.numbers.operand(out, &Store::of(self.ctx), operand, constant)
+    /// Adds to the next op's [`attachments`](Self::attachments).
+    pub(crate) fn note(&mut self, kind: &str, node: Node) {
+        self.noted.push((kind.to_owned(), node));
     }
 
-    /// Writes `!kind !7`, after `separator`, for all that is attached to `op` and for `more`.
+    /// Counts a record that has no location, and tells whether there was none before.
+    pub(crate) fn is_first_stray_record(&mut self) -> bool {
+        !std::mem::replace(&mut self.has_stray_record, true)
+    }
+
+    /// Writes `!kind !7`, after `separator`, for all that is attached to `op` or noted.
     pub(crate) fn attachments(
         &mut self,
         out: &mut String,
         separator: &str,
         op: Ptr<Operation>,
-        more: Vec<(String, Node)>,
     ) -> Result<()> {
         let ctx = self.ctx;
-        let own = match self.function {
-            Some((function, subprogram)) if function == op => subprogram.map(|found| found.node),
-            Some((_, Some(_))) if op.deref(ctx).num_regions() == 0 => {
-                self.location(op.deref(ctx).loc())
-            }
-            _ => None,
-        };
+        let own = self.own_location(op);
         own.into_iter().for_each(|node| self.attachment(out, separator, "dbg", node));
-        let mut nodes = more;
+        let mut nodes = std::mem::take(&mut self.noted);
         nodes.extend(attachments(ctx, op)?);
         nodes.extend(self.foreign.attachments(ctx, op)?);
         if nodes.len() > 1 {
@@ -131,40 +179,11 @@ impl<'a> Writer<'a> {
     }
 
     /// Writes `!kind !7` after `separator`.
-    pub(crate) fn attachment(&mut self, out: &mut String, separator: &str, kind: &str, node: Node) {
+    fn attachment(&mut self, out: &mut String, separator: &str, kind: &str, node: Node) {
         out.push_str(separator);
         node::name(out, kind);
         out.push(' ');
         self.reference(out, node);
-    }
-
-    /// Writes `#dbg_value(...)`. `value` writes a value with its type in front.
-    pub(crate) fn record(
-        &mut self,
-        out: &mut String,
-        record: &Record,
-        location: Node,
-        value: &mut dyn FnMut(&mut String, Value) -> Result<()>,
-    ) -> Result<()> {
-        out.extend(["#dbg_", record.kind.name(), "("]);
-        for argument in &record.arguments {
-            match argument {
-                Argument::Value(one) => value(out, *one)?,
-                Argument::Node(node) => self.reference(out, *node),
-                Argument::List(values) => {
-                    out.push_str("!DIArgList(");
-                    for (position, &one) in values.iter().enumerate() {
-                        out.push_str(if position > 0 { ", " } else { "" });
-                        value(out, one)?;
-                    }
-                    out.push(')');
-                }
-            }
-            out.push_str(", ");
-        }
-        self.reference(out, location);
-        out.push(')');
-        Ok(())
     }
 
     /// Writes the named lists and every node that was mentioned.
@@ -174,6 +193,7 @@ impl<'a> Writer<'a> {
         constant: &mut WriteConstant<'_>,
     ) -> Result<()> {
         let mut definitions = String::new();
+        self.copy = None;
         self.definitions(&mut definitions, constant)?;
         out.push_str(if self.lists.is_empty() { "" } else { "\n" });
         for (name, nodes) in std::mem::take(&mut self.lists) {
@@ -193,7 +213,7 @@ impl<'a> Writer<'a> {
         let (ctx, module) = (self.ctx, self.module);
         let (mut units, mut next) = (units::Unlisted::new(&Store::of(ctx), &self.lists), 0);
         // A unit that no list names waits until all are known, and may then mention more nodes.
-        let mut completed = Vec::new();
+        let mut completed: Vec<(Node, Vec<_>)> = Vec::new();
         loop {
             let borrowed = Store::of(ctx);
             let store = &*borrowed;
@@ -201,7 +221,7 @@ impl<'a> Writer<'a> {
                 self.numbers.number(store, node);
             }
             for (unit, content) in completed.drain(..) {
-                self.numbers.definition(out, store, unit, content, constant)?;
+                self.numbers.definition(out, store, unit, &content, constant)?;
             }
             while let Some(&node) = self.numbers.nodes.get(next) {
                 next += 1;
@@ -210,7 +230,9 @@ impl<'a> Writer<'a> {
                     store.check(node).map_err(|e| module.get_operation().locate(ctx, e))?;
                 }
                 if !units.holds_back(store, node) {
-                    self.numbers.definition(out, store, node, node, constant)?;
+                    let own = debug::pointer::on_target(ctx, store, node, self.target)?;
+                    let operands = own.as_deref().unwrap_or(store.operands(node));
+                    self.numbers.definition(out, store, node, operands, constant)?;
                 }
             }
             drop(borrowed);

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use pliron_ptr_syntax::{Result, bail};
+use pliron_ptr_syntax::{Result, bail, ensure};
 
 use super::{Numbers, WriteConstant};
 use crate::metadata::field::{Field, Form};
@@ -117,23 +117,23 @@ impl Numbers {
         Ok(())
     }
 
-    /// Writes the line that defines `node`, with what `content` holds.
+    /// Writes the line that defines `node`, with these `operands`.
     pub(super) fn definition(
         &mut self,
         out: &mut String,
         store: &Store,
         node: Node,
-        content: Node,
+        operands: &[Operand],
         constant: &mut WriteConstant<'_>,
     ) -> Result<()> {
-        let kind = match store.kind(content) {
+        let kind = match store.kind(node) {
             None => bail!("a metadata id was reserved and used, but never filled in"),
             Some(Kind::Each) => bail!("`#{}` can only be attached", Kind::Each.mlir_name()),
             Some(kind) => kind,
         };
         self.reference(out, store, node);
         out.push_str(if store.is_distinct(node) { " = distinct !" } else { " = !" });
-        let (operands, mut separator) = (store.operands(content), "");
+        let mut separator = "";
         if kind == Kind::Tuple {
             out.push('{');
             for &operand in operands {
@@ -143,6 +143,10 @@ impl Numbers {
             out.push_str("}\n");
             return Ok(());
         }
+        ensure!(
+            operands.len() <= kind.fields().len(),
+            "debug info that was unrolled for MLIR 22 cannot be written as LLVM IR"
+        );
         out.extend([kind.name(), "("]);
         for (position, field) in kind.fields().iter().enumerate() {
             let operand = operands.get(position).copied().unwrap_or_default();

@@ -49,8 +49,8 @@ fn unit_of(store: &Store, global: Node) -> Option<Node> {
 }
 
 impl Writer<'_> {
-    /// Lists `units`, and gives each with a node that holds its full content.
-    pub(super) fn complete(&mut self, units: &[Node]) -> Vec<(Node, Node)> {
+    /// Lists `units`, and gives each with its full operands.
+    pub(super) fn complete(&mut self, units: &[Node]) -> Vec<(Node, Vec<Operand>)> {
         let store = &mut *Store::of_mut(self.ctx);
         let version = store.text(VERSION_FLAG);
         let is_version = |&flag: &Node| store.operands(flag).get(1) == Some(&version);
@@ -81,9 +81,9 @@ impl Writer<'_> {
         let completed = units.iter().map(|&unit| {
             let all: Vec<_> = globals[&unit].iter().map(|&global| global.into()).collect();
             let mut operands = store.operands(unit).to_vec();
-            operands.resize(Kind::CompileUnit.fields().len(), Operand::Null);
+            operands.resize(operands.len().max(position + 1), Operand::Null);
             operands[position] = (!all.is_empty()).then(|| store.tuple(&all)).into();
-            (unit, store.distinct(Kind::CompileUnit, &operands))
+            (unit, operands)
         });
         completed.collect()
     }

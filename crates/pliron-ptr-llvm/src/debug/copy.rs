@@ -1,0 +1,71 @@
+//! LLVM gives each function a subprogram of its own, but a pass that copies or wraps a function
+//! copies its location too. The second function gets a copy of all that is local to the first.
+
+use rustc_hash::FxHashMap;
+
+use crate::metadata::{Kind, Node, Operand, Store};
+
+/// The nodes of one function's copy.
+pub(crate) struct LocalCopy(FxHashMap<Node, Node>);
+
+impl LocalCopy {
+    /// A copy of `subprogram` for the function `symbol`.
+    pub(crate) fn new(store: &mut Store, subprogram: Node, symbol: &[u8]) -> Self {
+        let (subprogram, new) = (store.canonical(subprogram), store.placeholder());
+        let mut copy = Self(FxHashMap::from_iter([(subprogram, new)]));
+        let mut operands = store.operands(subprogram).to_vec();
+        operands.resize(Kind::Subprogram.fields().len(), Operand::Null);
+        for (field, operand) in Kind::Subprogram.fields().iter().zip(&mut operands) {
+            match field.name {
+                "linkageName" => *operand = store.text(symbol),
+                "retainedNodes" => *operand = operand.node().map(|all| copy.of(store, all)).into(),
+                _ => {}
+            }
+        }
+        store.define(new, Kind::Subprogram, true, &operands);
+        copy
+    }
+
+    /// What stands for `root` in the copy: itself, unless it leads to the subprogram.
+    pub(crate) fn of(&mut self, store: &mut Store, root: Node) -> Node {
+        use Kind::*;
+        let root = store.canonical(root);
+        let mut stack = vec![(root, false)];
+        while let Some((node, is_leaving)) = stack.pop() {
+            let Some(kind) = store.kind(node) else { continue };
+            if is_leaving {
+                self.copy(store, node, kind);
+            } else if !self.0.contains_key(&node) {
+                self.0.insert(node, node);
+                let is_local = matches!(
+                    kind,
+                    Tuple | Location | LexicalBlock | LexicalBlockFile | LocalVariable | Label
+                ) || matches!(kind, ImportedEntity | AssignId);
+                if is_local {
+                    stack.push((node, true));
+                    stack.extend(store.children(node).map(|child| (child, false)));
+                }
+            }
+        }
+        self.0.get(&root).copied().unwrap_or(root)
+    }
+
+    fn copy(&mut self, store: &mut Store, node: Node, kind: Kind) {
+        let new_for = |copies: &Self, child| copies.0.get(&child).copied().unwrap_or(child);
+        if kind != Kind::AssignId && store.children(node).all(|child| new_for(self, child) == child)
+        {
+            return;
+        }
+        // A loop's id holds itself.
+        let distinct = store.is_distinct(node).then(|| store.placeholder());
+        self.0.extend(distinct.map(|new| (node, new)));
+        let operands = store.operands(node).iter().map(|&operand| {
+            operand.node().map_or(operand, |child| new_for(self, store.canonical(child)).into())
+        });
+        let operands: Vec<_> = operands.collect();
+        match distinct {
+            Some(new) => store.define(new, kind, true, &operands),
+            None => _ = self.0.insert(node, store.unique(kind, &operands)),
+        }
+    }
+}

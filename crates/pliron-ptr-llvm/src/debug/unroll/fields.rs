@@ -1,0 +1,151 @@
+//! What MLIR 22 can spell of one node.
+
+use pliron::context::Context;
+use pliron_ptr::target::Target;
+use pliron_ptr_syntax::Result;
+
+use super::Losses;
+use crate::debug::nodes::{Flags, Tag};
+use crate::debug::pointer;
+use crate::metadata::field::{Field, Form};
+use crate::metadata::{Kind, Node, Operand, Store};
+
+/// `DW_OP_consts`
+const SIGNED_CONSTANT: u64 = 0x11;
+
+/// The fields that are kept of a node.
+pub(super) struct Parts {
+    pub(super) kind: Kind,
+    operands: Vec<Operand>,
+    /// The nodes in those fields and in their lists, in order.
+    pub(super) children: Vec<Node>,
+}
+
+fn is_spelled(store: &Store, node: Node) -> Result<Kind, String> {
+    let kind = store.kind(node).unwrap_or(Kind::Tuple);
+    // Without its flag, which MLIR has no field for, it would be an ordinary member.
+    let is_static = store.field(node, "flags").number() & u64::from(Flags::STATIC_MEMBER.0) != 0
+        || store.field(node, "tag").number() == u64::from(Tag::VARIABLE.0);
+    match kind {
+        Kind::DerivedType if is_static => Err("static member".into()),
+        _ if kind.mlir_name().starts_with("llvm.") => Ok(kind),
+        _ => Err(kind.to_string()),
+    }
+}
+
+/// Whether a field that MLIR has can hold this value there.
+fn fits(store: &Store, field: &Field, value: Operand) -> bool {
+    let kind = value.node().and_then(|node| store.kind(node));
+    match (field.form, field.name) {
+        (Form::Size, _) => kind.is_none(),
+        (Form::Node(_), "dataLocation" | "associated" | "allocated") => {
+            kind == Some(Kind::Expression)
+        }
+        (Form::Node(_), "extraData") => kind.is_some_and(|kind| kind != Kind::Expression),
+        (Form::Bound, "rank") => kind.is_none_or(|kind| kind == Kind::Expression),
+        _ => true,
+    }
+}
+
+impl Parts {
+    /// The parts of `node`, or else what stands for the whole of it.
+    pub(super) fn of(
+        ctx: &Context,
+        store: &mut Store,
+        target: &Target,
+        node: Node,
+        losses: &mut Losses,
+    ) -> Result<Result<Self, Option<Node>>> {
+        let kind = match is_spelled(store, node) {
+            Ok(Kind::Expression) => return Ok(Err(Some(node))),
+            Ok(kind) if store.operands(node).len() > kind.fields().len() => {
+                return Ok(Err(Some(node)));
+            }
+            Ok(kind) => kind,
+            Err(what) => {
+                losses.add(what);
+                return Ok(Err(None));
+            }
+        };
+        let operands = pointer::on_target(ctx, store, node, target)?;
+        let mut operands = operands.unwrap_or_else(|| store.operands(node).to_vec());
+        operands.resize(kind.fields().len(), Operand::Null);
+        let (mut children, mut has_list) = (Vec::new(), false);
+        for (field, operand) in kind.fields().iter().zip(&mut operands) {
+            let is_list = matches!(field.form, Form::List);
+            // MLIR 22's parser takes no field after a list, so one is the most.
+            let is_kept =
+                field.is_in_mlir && fits(store, field, *operand) && !(is_list && has_list);
+            match *operand {
+                Operand::Null if field.name == "types" => *operand = store.tuple(&[]).into(),
+                Operand::Null => {}
+                Operand::Node(list)
+                    if is_list && field.name != "types" && store.operands(list).is_empty() =>
+                {
+                    *operand = Operand::Null;
+                }
+                _ if !is_kept => {
+                    // MLIR lists the globals again when it exports.
+                    if field.name != "globals" {
+                        losses.add(format!("`{}` in a {kind}", field.name));
+                    }
+                    *operand = Operand::Null;
+                }
+                Operand::Node(_) if field.name == "annotations" => {}
+                Operand::Node(list) if is_list => {
+                    has_list = true;
+                    children.extend(store.children(list));
+                }
+                Operand::Node(child) => children.push(store.canonical(child)),
+                Operand::Number(_) if kind == Kind::GenericSubrange || field.name == "rank" => {
+                    let elements = [Operand::Number(SIGNED_CONSTANT), *operand];
+                    let expression = store.unique(Kind::Expression, &elements);
+                    children.push(expression);
+                    *operand = expression.into();
+                }
+                _ => {}
+            }
+        }
+        Ok(Ok(Self { kind, operands, children }))
+    }
+
+    /// The node with these `trees` for its children, unless it lost one that it needs.
+    pub(super) fn build(
+        mut self,
+        store: &mut Store,
+        trees: Vec<Option<Node>>,
+        identity: [Operand; 3],
+    ) -> Option<Node> {
+        let mut trees = trees.into_iter().map(Operand::from);
+        for (field, operand) in self.kind.fields().iter().zip(&mut self.operands) {
+            let Some(old) = operand.node().filter(|_| field.name != "annotations") else {
+                continue;
+            };
+            if !matches!(field.form, Form::List) {
+                *operand = trees.next().unwrap_or_default();
+                continue;
+            }
+            // A type that is lost keeps its place, as `void`.
+            let has_gaps = field.name == "types";
+            let elements =
+                store.operands(old).iter().map(|old| old.node().and_then(|_| trees.next()));
+            let elements = elements.map(Option::unwrap_or_default);
+            let elements: Vec<_> =
+                elements.filter(|&new| has_gaps || new != Operand::Null).collect();
+            *operand = (has_gaps || !elements.is_empty()).then(|| store.tuple(&elements)).into();
+        }
+        let needed: &[_] = match self.kind {
+            Kind::ImportedEntity => &["entity"],
+            Kind::GlobalVariable => &["file", "type"],
+            Kind::GlobalVariableExpression => &["var"],
+            _ => &[],
+        };
+        let has =
+            |name| self.kind.position(name).is_some_and(|at| self.operands[at] != Operand::Null);
+        needed
+            .iter()
+            .copied()
+            .all(has)
+            .then(|| store.unique(self.kind, &[&self.operands, &identity[..]].concat()))
+    }
+}
