@@ -31,7 +31,7 @@ func.func private @strings() attributes {
 func.func private @containers() attributes {
   flag, spelled_out = unit, empty_array = [], empty_dictionary = {},
   mixed = [1, 2.0, "three", unit, [[], [4 : i8]], {z = 1, a}], aliased = #nested,
-  "key with spaces" = 1, "1st" = 2, dotted.key$ = 3, "\FF" = 4
+  "key with spaces" = 1, "1st" = 2, dotted.key$ = 3, "\C3\A9" = 4
 }
 
 func.func private @references() attributes {

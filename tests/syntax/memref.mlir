@@ -27,7 +27,7 @@ func.func @casts(%m: memref<4x6xf32>, %n: index) {
   %0 = memref.cast %m : memref<4x6xf32> to !any
   %1 = memref.cast %0 {note} : !any to memref<4x?xf32, strided<[6, 1]>>
   %2 = memref.memory_space_cast %m : memref<4x6xf32> to memref<4x6xf32, #ptr.generic_space>
-  %3 = memref.memory_space_cast %m : memref<4x6xf32> to memref<4x6xf32, #llvm.address_space<1>>
+  %3 = memref.memory_space_cast %m : memref<4x6xf32> to memref<4x6xf32, 1>
   %4 = memref.memory_space_cast %m : memref<4x6xf32> to memref<4x6xf32, #gpu.address_space<workgroup>>
   %5 = memref.reinterpret_cast %m to offset: [23], sizes: [24], strides: [-1]
       : memref<4x6xf32> to memref<24xf32, strided<[-1], offset: 23>>

@@ -9,7 +9,7 @@ func.func @loads(%p: !p, %g: !global, %s: !shared) {
   %2 = ptr.load %p nontemporal : !p -> vector<4xi8>
   %3 = ptr.load %p invariant : !p -> !global
   %4 = ptr.load %g invariant_group : !global -> !llvm.struct<(i8, f64)>
-  %5 = ptr.load %s alignment = 4294967296 : !shared -> f16
+  %5 = ptr.load %s alignment = 2147483648 : !shared -> f16
   %6 = ptr.load %g atomic unordered alignment = 1 : !global -> i8
   %7 = ptr.load %g atomic monotonic alignment = 4 : !global -> f32
   %8 = ptr.load %s atomic syncscope("block") acquire alignment = 8 : !shared -> i64

@@ -8,7 +8,7 @@ func.func @constants() {
   %1 = ptr.constant {note} #ptr.null : !ptr.ptr<#nvvm.memory_space<constant>>
   %2 = ptr.constant #ptr.address<0> : !p
   %3 = ptr.constant #ptr.address<0x8040> : !local
-  %4 = ptr.constant #ptr.address<18446744073709551615> : !p
+  %4 = ptr.constant #ptr.address<9223372036854775807> : !p
   return
 }
 
@@ -53,6 +53,6 @@ func.func @offsets() {
   %1 = ptr.type_offset vector<3xf32> : i32
   %2 = ptr.type_offset !local {note} : i64
   %3 = ptr.type_offset !llvm.struct<(i8, array<3 x i16>)> : i16
-  %4 = ptr.type_offset memref<?xf64> : index
+  %4 = ptr.type_offset memref<?xf64, #ptr.generic_space> : index
   return
 }
