@@ -2,8 +2,6 @@
 
 use std::path::{Path, PathBuf};
 
-use expect_test::expect_file;
-
 use crate::{Trial, trial};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
@@ -30,34 +28,14 @@ pub fn name_of(path: &Path) -> String {
     path.strip_prefix(ROOT).unwrap_or(path).display().to_string()
 }
 
-/// A trial for each file of a folder, which runs `ptr-opt` on it once for each `RUN: arguments`
-/// comment. Each run must succeed. The outputs and messages of those without
-/// `--verify-diagnostics` must be what `FILE.out` holds.
+/// A trial for each file of a folder, which [carries its own commands](ptr_opt::testing).
 pub fn file_trials(folder: &str, extension: &str) -> Vec<Trial> {
     files(folder, extension)
         .into_iter()
-        .map(|path| trial(name_of(&path), &[], move || run_file(&path)))
+        .map(|path| {
+            trial(name_of(&path), &[], move || {
+                ptr_opt::testing::check_file(&ptr_opt::Driver::new("ptr-opt"), &path)
+            })
+        })
         .collect()
-}
-
-fn run_file(path: &Path) {
-    let text = read(path);
-    let commands: Vec<_> =
-        text.lines().filter_map(|line| Some(line.split_once(" RUN:")?.1.trim())).collect();
-    assert!(!commands.is_empty(), "the file has no `RUN:` comment");
-    let mut transcript = String::new();
-    for command in commands {
-        let outcome = crate::run(command, &text);
-        assert_eq!(outcome.status, 0, "`ptr-opt {command}` failed:\n{}", outcome.messages);
-        if !command.contains("--verify-diagnostics") {
-            transcript += &format!(
-                "$ ptr-opt {command}\n{}{}",
-                outcome.messages,
-                String::from_utf8_lossy(&outcome.output)
-            );
-        }
-    }
-    if !transcript.is_empty() {
-        expect_file![path.with_extension("out")].assert_eq(&transcript);
-    }
 }

@@ -3,7 +3,7 @@
 #layout = strided<[?, 2], offset: 3>
 !element = f32
 !row = vector<4x!element>
-!rows = memref<?x8x!row, #layout, #space>
+!rows = memref<?x8x!row, #layout, 1>
 !node = !llvm.struct<"node", (i32, ptr)>
 
 func.func private @integers(i1, i7, i64, i128, i4096, si8, si64, ui1, ui32, index)

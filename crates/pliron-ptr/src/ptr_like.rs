@@ -37,8 +37,8 @@ pub trait PtrLike {
     ) -> Result<TypeHandle>;
 
     /// Whether there is more to a value than its data pointer.
-    fn has_metadata(&self, _ctx: &Context) -> bool {
-        false
+    fn has_metadata(&self, ctx: &Context) -> bool {
+        !self.metadata(ctx).is_empty()
     }
 
     /// The fields of the metadata, in the order in which they are passed and stored.

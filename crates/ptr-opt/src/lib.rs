@@ -20,6 +20,8 @@ mod format;
 mod output;
 mod pipeline;
 mod report;
+#[cfg(feature = "testing")]
+pub mod testing;
 
 pub use driver::{Driver, Outcome};
 pub use format::{Format, Input, Settings};

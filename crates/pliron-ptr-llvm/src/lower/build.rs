@@ -102,11 +102,13 @@ impl Lowerer<'_> {
         value.get_type(self.ctx)
     }
 
-    pub(super) fn operand(&self, position: usize) -> Value {
+    /// An operand of the op.
+    pub fn operand(&self, position: usize) -> Value {
         self.op.operand(self.ctx, position)
     }
 
-    pub(super) fn result_type(&self) -> TypeHandle {
+    /// The type of the op's first result.
+    pub fn result_type(&self) -> TypeHandle {
         self.op.result_type(self.ctx)
     }
 

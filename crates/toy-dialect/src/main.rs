@@ -1,0 +1,5 @@
+//! `ptr-opt` with the toy dialect.
+
+fn main() -> std::process::ExitCode {
+    toy_dialect::driver().main()
+}
