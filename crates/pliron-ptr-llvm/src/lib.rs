@@ -19,6 +19,7 @@
 
 pub mod debug;
 mod dialect;
+mod flow;
 mod lower;
 pub mod metadata;
 mod read;

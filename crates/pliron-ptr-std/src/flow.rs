@@ -12,6 +12,7 @@ use pliron_ptr::flow::{
 };
 use pliron_ptr::function::Function;
 use pliron_ptr_syntax::attach;
+use pliron_ptr_syntax::builtin::VerbatimAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
 
@@ -30,8 +31,13 @@ attach! {
         },
         adopt_clone: |ctx, op| {
             func::VISIBILITY.set(ctx, op, StringAttr::from("private"));
-            ir::edit_attributes(ctx, op, |all| all.retain(|name| name != C_INTERFACE && name != LINKAGE));
+            // Lowering makes even a private function external, unless it says otherwise.
+            ir::edit_attributes(ctx, op, |all| {
+                all.remove(C_INTERFACE);
+                all.insert(LINKAGE, VerbatimAttr::new(LINKAGE, "internal"));
+            });
         },
+        finish: |_, _, _| {},
     },
     func::FuncOp => Integers {
         constant: |ctx, value| ConstantOp::new(ctx, value).get_operation(),

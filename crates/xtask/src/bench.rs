@@ -117,7 +117,7 @@ impl<'a> Job<'a> {
 
     /// Runs once, checks that `output` was written and removes it for the next run's check.
     fn run_to(&self, output: &Path) -> Result<Cost> {
-        let cost = measure::pipeline(self.route.stages(&self.input, output))?;
+        let cost = measure::pipeline(self.route.stages(self.shape, &self.input, output))?;
         ensure!(
             fs::metadata(output).is_ok_and(|file| file.len() > 0),
             "{} succeeded but wrote no output",

@@ -2,6 +2,7 @@
 
 mod bench;
 mod debug_info;
+mod inference;
 mod measure;
 mod report;
 mod tools;
@@ -21,6 +22,8 @@ use crate::workload::Shape;
 enum Task {
     /// Time ptr-opt beside MLIR 22 and print Markdown tables.
     Bench(bench::Options),
+    /// Count the generic accesses that ptr-opt and LLVM 22 leave, and print a Markdown table.
+    Inference(inference::Options),
     /// Print one benchmark module as MLIR text.
     Workload {
         /// The kind of module.
@@ -37,6 +40,7 @@ impl Task {
         let mut out = io::stdout().lock();
         match self {
             Task::Bench(options) => bench::run(&options, &mut out),
+            Task::Inference(options) => inference::run(&options, &mut out),
             Task::Workload { shape, size } => Ok(shape.write(size, out)?),
         }
     }

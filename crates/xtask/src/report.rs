@@ -55,6 +55,10 @@ pub(crate) fn comparison(out: &mut impl Write, rows: &[Row], small_runs: u32) ->
                 "For `kernels`, MLIR is mlir-opt piped into mlir-translate: \
                  CPU time is their sum, and peak memory is the larger of the two."
             )?,
+            Shape::GenericCalls => writeln!(
+                out,
+                "For `generic-calls`, ptr-opt also infers, and writes two clones of each function; MLIR only translates."
+            )?,
             Shape::Small => {
                 writeln!(out, "`small` is `flat` at about 100 operations; median of {small_runs}.")?
             }

@@ -47,14 +47,16 @@ impl Route {
     }
 
     /// The pipeline that reads `input` and writes `output`.
-    pub(crate) fn stages(&self, input: &Path, output: &Path) -> Vec<Command> {
+    pub(crate) fn stages(&self, shape: Shape, input: &Path, output: &Path) -> Vec<Command> {
         let command = |program: &Path, input: &Path, flags: &[&str]| {
             let mut command = Command::new(program);
             command.arg(input).args(flags);
             command
         };
         let (first, mut last) = match self {
-            Route::PtrOpt(path) => (None, command(path, input, &["--emit", "llvm-ir"])),
+            Route::PtrOpt(path) => {
+                (None, command(path, input, &[&["--emit", "llvm-ir"], shape.passes()].concat()))
+            }
             Route::Mlir { opt, translate } => {
                 let lowering = [
                     "--convert-scf-to-cf",
@@ -117,7 +119,7 @@ fn executable_in(messages: &str) -> Option<PathBuf> {
 }
 
 /// Runs `command` to success and returns what it printed. Its stderr goes to the user.
-fn stdout_of(command: &mut Command) -> Result<String> {
+pub(crate) fn stdout_of(command: &mut Command) -> Result<String> {
     let output = command.stderr(Stdio::inherit()).output();
     let output = output.with_context(|| format!("cannot run {command:?}"))?;
     ensure!(output.status.success(), "{command:?} failed ({})", output.status);

@@ -47,6 +47,8 @@ pub(crate) enum Shape {
     DebugInfo,
     /// Structs that each point at three others, each written once. MLIR 22 cannot express it.
     TypeGraph,
+    /// `calls` with generic pointers into two spaces. ptr-opt infers them, and clones every function.
+    GenericCalls,
     /// One function of `flat`, whatever the size: the cost of starting up.
     Small,
 }
@@ -64,9 +66,20 @@ impl Shape {
             Shape::Calls => calls(out, size, rng),
             Shape::DebugInfo => crate::debug_info::rings(out, size),
             Shape::TypeGraph => crate::debug_info::graph(out, size, rng),
+            Shape::GenericCalls => generic_calls(out, size, rng),
             Shape::Small => flat(out, FUNCTION_SIZE, rng),
         }?;
         out.flush()
+    }
+
+    /// The flags that ptr-opt gets for this shape alone.
+    pub(crate) fn passes(self) -> &'static [&'static str] {
+        match self {
+            Shape::GenericCalls => {
+                &["--infer-address-spaces", "--generic-access-errors", "--infer-arg-attrs"]
+            }
+            _ => &[],
+        }
     }
 }
 
@@ -192,6 +205,35 @@ fn calls(out: &mut impl Write, size: u32, rng: &mut Rng) -> io::Result<()> {
         )?;
     }
     Ok(())
+}
+
+/// Writes [`Shape::GenericCalls`].
+fn generic_calls(out: &mut impl Write, size: u32, rng: &mut Rng) -> io::Result<()> {
+    let count = size / 6;
+    writeln!(out, r#"module attributes {{llvm.target_triple = "nvptx64-nvidia-cuda"}} {{"#)?;
+    for k in 0..count {
+        let (next, random) = ((k + 1) % count, rng.u32(0..count));
+        writeln!(
+            out,
+            "llvm.func internal @f{k}(%p: !llvm.ptr, %i: i64) {{
+  %q = llvm.getelementptr %p[%i] : (!llvm.ptr, i64) -> !llvm.ptr, i64
+  llvm.store %i, %q : i64, !llvm.ptr
+  llvm.call @f{next}(%q, %i) : (!llvm.ptr, i64) -> ()
+  llvm.call @f{random}(%q, %i) : (!llvm.ptr, i64) -> ()
+  llvm.return
+}}"
+        )?;
+    }
+    writeln!(
+        out,
+        "llvm.func @kernel(%data: !llvm.ptr, %tile: !llvm.ptr<3>, %i: i64) attributes {{nvvm.kernel}} {{
+  %shared = llvm.addrspacecast %tile : !llvm.ptr<3> to !llvm.ptr
+  llvm.call @f0(%data, %i) : (!llvm.ptr, i64) -> ()
+  llvm.call @f0(%shared, %i) : (!llvm.ptr, i64) -> ()
+  llvm.return
+}}
+}}"
+    )
 }
 
 #[cfg(test)]

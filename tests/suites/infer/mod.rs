@@ -1,8 +1,13 @@
 //! Inference and canonicalization.
 
+mod generate;
+mod machine;
+mod random;
+
 use ptr_tests::{Trial, file_trials};
 
 pub(crate) fn trials() -> Vec<Trial> {
-    let suites = [file_trials("infer", "mlir"), file_trials("canonicalize", "mlir")];
+    let suites =
+        [file_trials("infer", "mlir"), file_trials("canonicalize", "mlir"), random::trials()];
     suites.into_iter().flatten().collect()
 }

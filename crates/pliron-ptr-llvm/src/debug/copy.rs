@@ -6,13 +6,26 @@ use rustc_hash::FxHashMap;
 use crate::metadata::{Kind, Node, Operand, Store};
 
 /// The nodes of one function's copy.
-pub(crate) struct LocalCopy(FxHashMap<Node, Node>);
+pub(crate) struct LocalCopy(FxHashMap<Node, Node>, Types);
+
+/// The variables that have another type in the copy.
+type Types = FxHashMap<Node, Node>;
 
 impl LocalCopy {
     /// A copy of `subprogram` for the function `symbol`.
     pub(crate) fn new(store: &mut Store, subprogram: Node, symbol: &[u8]) -> Self {
+        Self::with_types(store, subprogram, symbol, Types::default())
+    }
+
+    /// The same, in which some variables have other types.
+    pub(crate) fn with_types(
+        store: &mut Store,
+        subprogram: Node,
+        symbol: &[u8],
+        types: Types,
+    ) -> Self {
         let (subprogram, new) = (store.canonical(subprogram), store.placeholder());
-        let mut copy = Self(FxHashMap::from_iter([(subprogram, new)]));
+        let mut copy = Self(FxHashMap::from_iter([(subprogram, new)]), types);
         let mut operands = store.operands(subprogram).to_vec();
         operands.resize(Kind::Subprogram.fields().len(), Operand::Null);
         for (field, operand) in Kind::Subprogram.fields().iter().zip(&mut operands) {
@@ -62,7 +75,10 @@ impl LocalCopy {
         let operands = store.operands(node).iter().map(|&operand| {
             operand.node().map_or(operand, |child| new_for(self, store.canonical(child)).into())
         });
-        let operands: Vec<_> = operands.collect();
+        let mut operands: Vec<_> = operands.collect();
+        if let Some((&ty, position)) = self.1.get(&node).zip(kind.position("type")) {
+            operands[position] = ty.into();
+        }
         match distinct {
             Some(new) => store.define(new, kind, true, &operands),
             None => _ = self.0.insert(node, store.unique(kind, &operands)),

@@ -49,7 +49,7 @@ pub(crate) const INTRINSIC_FAST_MATH: Prop =
     Prop::field("fastmathFlags", key!("llvm_intrinsic_fastmath_flags"), &FAST_MATH_FLAGS);
 const CALL_FAST_MATH: Prop =
     Prop::field("fastmathFlags", key!("llvm_call_fastmath_flags"), &FAST_MATH_FLAGS);
-const CALLEE_TYPE: Prop =
+pub(crate) const CALLEE_TYPE: Prop =
     Prop::field(VARIADIC_TYPE, &ATTR_KEY_CALLEE_TYPE, &Implied).always_stored();
 const INTRINSIC_TYPE: Prop =
     Prop::field(VARIADIC_TYPE, key!("llvm_intrinsic_type"), &Implied).always_stored();

@@ -90,7 +90,7 @@ fn word(value: &dyn Attribute) -> Option<&str> {
     value.downcast_ref::<VerbatimAttr>().map(|verbatim| &*verbatim.0)
 }
 
-pub(super) fn is_undefined(value: &dyn Attribute) -> bool {
+pub(crate) fn is_undefined(value: &dyn Attribute) -> bool {
     value.is::<UndefAttr>()
         || value.is::<PoisonAttr>()
         || matches!(word(value), Some(UNDEF | POISON))

@@ -5,6 +5,7 @@ use pliron::linked_list::ContainsLinkedList;
 use pliron::op::op_cast;
 use pliron::operation::Operation;
 use pliron::opts::dce::SideEffects;
+use pliron::value::Use;
 use pliron_ptr_syntax::builtin::UnregisteredOp;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::model;
@@ -12,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 use crate::dialect::Ordering;
 use crate::effects::MemoryAccess;
-use crate::flow::{Pure, Role};
+use crate::flow::{Forget, Pure, Role};
 use crate::space::AccessKind;
 
 /// Whether an op has no effect of its own, leaving aside the ops in its regions.
@@ -50,13 +51,28 @@ fn find_harmless(ctx: &Context, owner: Ptr<Operation>, harmless: &mut Vec<Ptr<Op
     all
 }
 
+pub(super) fn forget(ctx: &Context, op: Ptr<Operation>) -> Option<&'static Forget> {
+    model::of_op(ctx, op)
+}
+
 pub(super) fn erase_in(ctx: &mut Context, function: Ptr<Operation>) {
     let mut stack = Vec::new();
     find_harmless(ctx, function, &mut stack);
     let mut left: FxHashSet<_> = stack.iter().copied().collect();
     while let Some(op) = stack.pop() {
-        if !left.contains(&op) || op.deref(ctx).has_use() {
+        if !left.contains(&op)
+            || op.deref(ctx).uses().any(|usage| forget(ctx, usage.user_op()).is_none())
+        {
             continue;
+        }
+        // Debug info must not keep code alive.
+        for result in op.results(ctx) {
+            let mut seen = FxHashSet::default();
+            for user in result.uses(ctx).iter().map(Use::user_op).filter(|&user| seen.insert(user))
+            {
+                stack.extend(user.operands(ctx).iter().filter_map(|operand| operand.defining_op()));
+                forget(ctx, user).into_iter().for_each(|Forget(forget)| forget(ctx, user, result));
+            }
         }
         let mut release = |op: Ptr<Operation>| {
             left.remove(&op);

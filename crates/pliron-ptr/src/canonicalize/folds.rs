@@ -40,7 +40,7 @@ pub(super) fn by_role(rewriter: &mut Rewriter<'_>) -> Option<Value> {
     let is_zero = |step: &Step| match *step {
         Step::Bytes(index) | Step::Elements(_, index) => match index {
             Index::Known(number) => number == 0,
-            Index::Value(value) => flow::integer(ctx, value) == Some(0),
+            Index::Value(value) => flow::is_zero(ctx, value),
         },
         Step::Field(_, position) => position == 0,
     };

@@ -84,8 +84,13 @@ fn join(rewriter: &mut Rewriter<'_>) -> Option<Value> {
             integer_width(ctx, ty).is_none_or(|width| width >= 64)
         };
         let block = |op: Ptr<Operation>| op.deref(ctx).get_parent_block();
-        let is_near = outer.base.num_uses(ctx) == 1
-            && outer.base.defining_op().map(block) == Some(block(rewriter.op));
+        let first = outer.base.defining_op()?;
+        let other_user = first
+            .deref(ctx)
+            .uses()
+            .filter(|usage| super::dead::forget(ctx, usage.user_op()).is_none())
+            .nth(1);
+        let is_near = other_user.is_none() && block(first) == block(rewriter.op);
         (is_wide && is_near && inner.count.get_type(ctx) == ty).then_some(())?;
         let sum = (integers(rewriter)?.add)(rewriter.ctx, inner.count, outer.count);
         (rewriter.insert(sum).result(rewriter.ctx), false)

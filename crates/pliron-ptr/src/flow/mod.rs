@@ -36,6 +36,7 @@ pub(crate) use respace::{cast, space_of};
 pub use role::{Extent, Index, Promise, Role, Step, Tie, Transfer};
 
 use crate::dialect::Alignment;
+use crate::target::Target;
 
 /// What an op does with the pointers that it takes and gives.
 ///
@@ -60,6 +61,11 @@ pub struct Pure;
 /// callee's type. This brings that up to date once a pass has changed those types.
 #[derive(Debug)]
 pub struct Retyped(pub fn(&mut Context, Ptr<Operation>));
+
+/// The op is [only for the debugger](crate::effects::DebugOnly), and can do without one of its
+/// operands. This replaces it by one that says that the value is gone.
+#[derive(Debug)]
+pub struct Forget(pub fn(&mut Context, Ptr<Operation>, Value));
 
 /// The model of a type that holds values of other types.
 #[derive(Debug)]
@@ -116,11 +122,13 @@ pub struct Linked {
     pub set_results: fn(&Context, Ptr<Operation>, Vec<TypeHandle>),
     /// Makes a fresh copy, which is in the module under a new name, an internal function of its own.
     pub adopt_clone: fn(&mut Context, Ptr<Operation>),
+    /// Updates what describes the body, such as debug info, once pointers in it have changed space.
+    pub finish: fn(&mut Context, Ptr<Operation>, &Target),
 }
 
 /// The model of an attribute that refers to symbols. It passes each to the callback.
 #[derive(Debug)]
-pub struct Mentions(pub fn(&dyn Attribute, &mut Mentioned<'_>));
+pub struct Mentions(pub fn(&Context, &dyn Attribute, &mut Mentioned<'_>));
 
 /// Takes each symbol that an attribute [mentions](Mentions).
 pub type Mentioned<'a> = dyn FnMut(&Identifier) + 'a;
@@ -136,6 +144,11 @@ pub struct Integers {
     pub constant: fn(&mut Context, AttrObj) -> Ptr<Operation>,
     /// A sum that may wrap.
     pub add: fn(&mut Context, Value, Value) -> Ptr<Operation>,
+}
+
+/// Whether `value` is a constant that is zero or false.
+pub fn is_zero(ctx: &Context, value: Value) -> bool {
+    value.defining_op().is_some_and(|op| matches!(Role::of(ctx, op), Role::Integer(0) | Role::Null))
 }
 
 /// The value of an integer constant, unless it has one bit, whose sign depends on its user.

@@ -7,6 +7,7 @@ use pliron::value::Value;
 use pliron_ptr_syntax::ir::OpExt;
 
 use crate::dialect::Alignment;
+use crate::space::Access;
 
 /// What an op does with pointers. An operand or result that its role does not name is treated
 /// like those of an [`Unknown`](Self::Unknown) op.
@@ -47,6 +48,9 @@ pub enum Role {
         /// Whether it is volatile.
         is_volatile: bool,
     },
+    /// It accesses some of the memory at this operand, in any space. This is for an op that is
+    /// only sometimes an access, as a call may be.
+    Reach(usize, Access),
     /// It copies or fills memory, in any spaces.
     Transfer(Transfer),
     /// It compares its two operands, in any one space.

@@ -140,7 +140,7 @@ pub(super) fn mentions(
 ) {
     for (key, attr) in op.deref(ctx).attributes.0.iter() {
         if *key != ATTR_KEY_SYM_NAME {
-            mentions_in(&**attr, &mut |name| {
+            mentions_in(ctx, &**attr, &mut |name| {
                 if callee.take_if(|callee| *callee == name).is_none() {
                     mention(name);
                 }
@@ -149,15 +149,15 @@ pub(super) fn mentions(
     }
 }
 
-fn mentions_in(attr: &dyn Attribute, mention: &mut Mentioned<'_>) {
+fn mentions_in(ctx: &Context, attr: &dyn Attribute, mention: &mut Mentioned<'_>) {
     if let Some(name) = attr.downcast_ref::<IdentifierAttr>() {
         mention(name.as_ref());
     } else if let Some(SymbolRefAttr(path)) = attr.downcast_ref() {
         path.iter().for_each(mention);
     } else if let Some(VecAttr(elements)) = attr.downcast_ref() {
-        elements.iter().for_each(|element| mentions_in(&**element, mention));
+        elements.iter().for_each(|element| mentions_in(ctx, &**element, mention));
     } else if let Some(entries) = attr.downcast_ref::<DictionaryAttr>() {
-        entries.iter().for_each(|(_, value)| mentions_in(&**value, mention));
+        entries.iter().for_each(|(_, value)| mentions_in(ctx, &**value, mention));
     } else if let Some(VerbatimAttr(text)) = attr.downcast_ref() {
         for rest in text.split('@').skip(1) {
             let name = match rest.strip_prefix('"') {
@@ -169,6 +169,6 @@ fn mentions_in(attr: &dyn Attribute, mention: &mut Mentioned<'_>) {
             mention(&symbol::escape(name.unwrap_or_default()));
         }
     } else if let Some(Mentions(each)) = model::of_attr(attr) {
-        each(attr, mention);
+        each(ctx, attr, mention);
     }
 }

@@ -112,10 +112,26 @@ impl Reader<'_> {
     }
 
     pub(super) fn access(&mut self, extent: Extent, stored: Option<usize>, is_volatile: bool) {
+        let Some(model) = model::of_op::<MemoryAccess>(self.ctx, self.op) else { return };
+        self.access_at(
+            model.pointer,
+            (model.access)(self.ctx, self.op),
+            extent,
+            stored,
+            is_volatile,
+        );
+    }
+
+    pub(super) fn access_at(
+        &mut self,
+        pointer: usize,
+        access: Access,
+        extent: Extent,
+        stored: Option<usize>,
+        is_volatile: bool,
+    ) {
         let (ctx, op) = (self.ctx, self.op);
-        let Some(model) = model::of_op::<MemoryAccess>(ctx, op) else { return };
-        let access = (model.access)(ctx, op);
-        let Some(address) = self.address(model.pointer, access, is_volatile) else { return };
+        let Some(address) = self.address(pointer, access, is_volatile) else { return };
         let value = match access.kind {
             AccessKind::Load => op.results(ctx).first().copied(),
             AccessKind::Store => stored.map(|operand| op.operand(ctx, operand)),
@@ -152,8 +168,7 @@ impl Reader<'_> {
         let source = transfer.source.ok().and_then(|operand| address(operand, AccessKind::Load));
         let Some(destination) = address(transfer.destination, AccessKind::Store) else { return };
         let length = self.known(transfer.length).and_then(|length| u32::try_from(length).ok());
-        let fills_zero =
-            transfer.source.is_err_and(|byte| flow::integer(self.ctx, byte) == Some(0));
+        let fills_zero = transfer.source.is_err_and(|byte| flow::is_zero(self.ctx, byte));
         self.rule(RuleKind::Transfer {
             destination,
             source,

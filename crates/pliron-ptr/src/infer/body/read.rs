@@ -259,6 +259,9 @@ impl Reader<'_> {
             Role::Access { extent, stored, is_volatile } => {
                 self.access(extent, stored, is_volatile)
             }
+            Role::Reach(pointer, access) => {
+                self.access_at(pointer, access, Extent::Other, None, false)
+            }
             Role::Transfer(transfer) => self.transfer(&transfer),
             Role::Compare { is_ordered } => {
                 for (own, other) in [(0, 1), (1, 0)] {

@@ -58,6 +58,11 @@ pub(super) fn apply(ctx: &mut Context, program: &mut Program<'_>, versions: &[Ve
         }
         let forms = FxHashMap::default();
         Edit { ctx, env, program, versions, version, mapping, forms }.run(&interfaces);
+        if (0..version.states.len() as NodeId).any(|node| version.space(node).is_some()) {
+            model::of_op::<Linked>(ctx, op)
+                .into_iter()
+                .for_each(|linked| (linked.finish)(ctx, op, &env.target));
+        }
     }
 }
 
