@@ -2,6 +2,7 @@
 
 mod debug_api;
 mod infer;
+mod parts;
 mod programs;
 mod syntax;
 
@@ -9,6 +10,7 @@ fn main() {
     let mut trials = Vec::new();
     trials.extend(debug_api::trials());
     trials.extend(infer::trials());
+    trials.extend(parts::trials());
     trials.extend(programs::trials());
     trials.extend(syntax::trials());
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit();

@@ -20,11 +20,13 @@
 pub mod debug;
 mod dialect;
 mod flow;
+mod link;
 mod lower;
 pub mod metadata;
 mod read;
 mod write;
 
+pub use link::Linker;
 pub use lower::{CONVERT, Lowerer, Lowering, TypeLowering};
 pub use pliron_llvm;
 use pliron_ptr::function::LOWER_ARG_METADATA;

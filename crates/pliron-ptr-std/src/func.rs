@@ -49,6 +49,7 @@ define_ops! {
     FuncOp = "ptr_func.func" as "func.func" [SymbolOpInterface, IsolatedFromAboveInterface] => |spec| spec
         .props(&[NAME, TYPE, VISIBILITY, ARG_ATTRS, RES_ATTRS])
         .regions(1)
+        .has_body()
         .default_dialect("func")
         .custom(parse_func, print_func)
         .verifier(|ctx, op| {

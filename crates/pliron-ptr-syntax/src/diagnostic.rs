@@ -39,6 +39,7 @@ struct Parts {
     severity: Severity,
     location: Location,
     message: String,
+    is_general: bool,
     help: Option<String>,
     notes: Vec<(Location, String)>,
 }
@@ -51,6 +52,7 @@ impl Diagnostic {
             severity: Severity::Error,
             location: Location::Unknown,
             message: message.into(),
+            is_general: false,
             help: None,
             notes: Vec::new(),
         }))
@@ -61,6 +63,18 @@ impl Diagnostic {
     pub fn into_warning(mut self) -> Self {
         self.0.severity = Severity::Warning;
         self
+    }
+
+    /// The same, as standing for every other place that has its message, so that one is enough.
+    #[must_use]
+    pub fn into_general(mut self) -> Self {
+        self.0.is_general = true;
+        self
+    }
+
+    /// Whether it [stands for other places](Self::into_general) too.
+    pub fn is_general(&self) -> bool {
+        self.0.is_general
     }
 
     /// The same as a remark.

@@ -77,20 +77,26 @@ pub struct Position {
 impl Position {
     /// The first position in `location`, which is the place in the text if it was read.
     pub fn of(ctx: &Context, location: &Location) -> Option<Self> {
-        match location {
-            Location::SrcPos { src, pos } => Some(Self {
-                file: file_name(ctx, *src),
-                line: pos.line.cast_unsigned() as usize,
-                column: pos.column.cast_unsigned() as usize,
-            }),
-            Location::Fused { locations, .. } => {
-                locations.iter().find_map(|part| Self::of(ctx, part))
-            }
-            Location::Named { child_loc: inner, .. } | Location::CallSite { callee: inner, .. } => {
-                Self::of(ctx, inner)
-            }
-            Location::Unknown => None,
+        let (file, line, column) = first_in_file(location)?;
+        Some(Self { file: file_name(ctx, file), line: line as usize, column: column as usize })
+    }
+}
+
+/// The line and column of a location's [`Position`].
+pub fn line_and_column(location: &Location) -> Option<(u32, u32)> {
+    first_in_file(location).map(|(_, line, column)| (line, column))
+}
+
+fn first_in_file(location: &Location) -> Option<(Source, u32, u32)> {
+    match location {
+        Location::SrcPos { src, pos } => {
+            Some((*src, pos.line.cast_unsigned(), pos.column.cast_unsigned()))
         }
+        Location::Fused { locations, .. } => locations.iter().find_map(first_in_file),
+        Location::Named { child_loc: inner, .. } | Location::CallSite { callee: inner, .. } => {
+            first_in_file(inner)
+        }
+        Location::Unknown => None,
     }
 }
 

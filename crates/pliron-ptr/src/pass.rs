@@ -1,16 +1,19 @@
 //! Passes, and what they run in.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::{Context, Ptr};
+use pliron::identifier::Identifier;
 use pliron::linked_list::{ContainsLinkedList, LinkedList};
 use pliron::location::Location;
 use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::location::line_and_column;
 use pliron_ptr_syntax::{Diagnostic, Result, error};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use crate::target::Target;
 
@@ -40,7 +43,8 @@ pub struct Env {
     switches: Vec<&'static str>,
     warnings: RefCell<Vec<Diagnostic>>,
     errors: RefCell<Vec<Diagnostic>>,
-    dropped: RefCell<FxHashSet<String>>,
+    dropped: RefCell<BTreeMap<String, Location>>,
+    pub(crate) outline: FxHashMap<Identifier, Ptr<Operation>>,
 }
 
 impl Env {
@@ -52,7 +56,14 @@ impl Env {
             warnings: RefCell::default(),
             errors: RefCell::default(),
             dropped: RefCell::default(),
+            outline: FxHashMap::default(),
         }
+    }
+
+    /// If the module at hand is a part of a larger one, the op that defines `name` in that one's
+    /// [outline](crate::verify::outline). It is as it was read, and has no body.
+    pub fn outlined_symbol(&self, name: &Identifier) -> Option<Ptr<Operation>> {
+        self.outline.get(name).copied()
     }
 
     /// Turns a switch on.
@@ -80,16 +91,24 @@ impl Env {
         self.warnings.borrow_mut().push(warning.into_warning());
     }
 
-    /// Warns that the attribute `name` is left out, the first time that it is.
+    /// Notes that the attribute `name` is left out. Each name gets one warning, at its first place.
     pub fn dropped(&self, location: &Location, name: &str) {
-        if !self.dropped.borrow().contains(name) {
-            self.dropped.borrow_mut().insert(name.to_owned());
-            self.warn(error!("the attribute `{name}` has no place in the output, and is left out here and wherever else it stands").at(location));
+        let mut dropped = self.dropped.borrow_mut();
+        if dropped.get(name).is_none_or(|first| line_and_column(location) < line_and_column(first))
+        {
+            dropped.insert(name.to_owned(), location.clone());
         }
     }
 
     /// Takes the warnings so far.
     pub fn take_warnings(&self) -> Vec<Diagnostic> {
+        for (name, location) in self.dropped.take() {
+            let warning = error!(
+                "the attribute `{}` has no place in the output, and is left out here and wherever else it stands",
+                name.escape_debug()
+            );
+            self.warn(warning.into_general().at(&location));
+        }
         self.warnings.take()
     }
 }
@@ -121,13 +140,31 @@ pub struct Pass {
     pub summary: &'static str,
     /// What it does.
     pub work: Work,
+    condition: fn(&Env) -> bool,
 }
 
 impl Pass {
     /// A pass.
     pub const fn new(name: &'static str, summary: &'static str, work: Work) -> Self {
-        Self { name, summary, work }
+        Self { name, summary, work, condition: |_| true }
     }
+
+    /// The same, but left out unless `condition` holds.
+    #[must_use]
+    pub const fn only_if(mut self, condition: fn(&Env) -> bool) -> Self {
+        self.condition = condition;
+        self
+    }
+
+    /// Whether it [runs](Self::only_if) in `env`.
+    pub fn applies(&self, env: &Env) -> bool {
+        (self.condition)(env)
+    }
+}
+
+/// Whether the passes can run on each part of a module alone, since none needs the whole.
+pub fn work_on_parts(passes: &[Pass], env: &Env) -> bool {
+    steps(passes, env).iter().all(|step| matches!(step, Work::Function(_)))
 }
 
 /// Runs passes on a verified module.
@@ -140,9 +177,9 @@ pub fn run(
     passes: &[Pass],
     env: &Env,
 ) -> Result<(), Vec<Diagnostic>> {
-    let mut steps = Vec::new();
-    flatten(passes, &mut steps);
-    for group in steps.chunk_by(|a, b| matches!((a, b), (Work::Function(_), Work::Function(_)))) {
+    for group in
+        steps(passes, env).chunk_by(|a, b| matches!((a, b), (Work::Function(_), Work::Function(_))))
+    {
         let mut errors = Vec::new();
         match group {
             [Work::Module(run)] => errors.extend(run(ctx, module, env).err()),
@@ -156,13 +193,11 @@ pub fn run(
     Ok(())
 }
 
-fn flatten(passes: &[Pass], steps: &mut Vec<Work>) {
-    for pass in passes {
-        match pass.work {
-            Work::Sequence(inner) => flatten(inner, steps),
-            work => steps.push(work),
-        }
-    }
+fn steps(passes: &[Pass], env: &Env) -> Vec<Work> {
+    let own = |pass: &Pass| {
+        if let Work::Sequence(inner) = pass.work { steps(inner, env) } else { vec![pass.work] }
+    };
+    passes.iter().filter(|pass| pass.applies(env)).flat_map(own).collect()
 }
 
 fn run_on_children(

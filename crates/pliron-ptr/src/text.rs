@@ -8,7 +8,7 @@ use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron_ptr_syntax::parse::{self, Parser};
 use pliron_ptr_syntax::print::{self, Printer};
-use pliron_ptr_syntax::{Result, error, ir};
+use pliron_ptr_syntax::{Diagnostic, Result, error, ir};
 
 use crate::dialect::{FromPtrOp, ToPtrOp};
 use crate::space::{self, AddressSpace, MemorySpace};
@@ -45,10 +45,24 @@ pub fn read(
     ctx: &mut Context,
     source: parse::Source<'_>,
     choice: &TargetChoice,
-    mut options: parse::Options,
-) -> Result<ModuleOp> {
+    options: parse::Options,
+) -> Result<ModuleOp, Vec<Diagnostic>> {
+    parse::module(ctx, source, choosing(choice, options))
+}
+
+/// As [`read`], but leaves the bodies of functions for later.
+pub fn outline<'a>(
+    ctx: &'a mut Context,
+    source: parse::Source<'a>,
+    choice: &TargetChoice,
+    options: parse::Options,
+) -> Result<parse::Outline<'a>, Vec<Diagnostic>> {
+    parse::Outline::read(ctx, source, choosing(choice, options))
+}
+
+fn choosing(choice: &TargetChoice, mut options: parse::Options) -> parse::Options {
     options.extensions.get_or_default::<Reading>().choice = choice.clone();
-    parse::module(ctx, source, options)
+    options
 }
 
 /// Writes a verified module as MLIR text.

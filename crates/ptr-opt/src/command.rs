@@ -1,18 +1,23 @@
 //! The command line.
 
 use std::ffi::OsString;
+use std::num::NonZero;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches, Parser};
 use clap_complete::Shell;
+use pliron::builtin::ops::ModuleOp;
+use pliron::context::Context;
 use pliron_ptr::layout::DataLayout;
-use pliron_ptr::pass::{Pass, Switch};
+use pliron_ptr::pass::{Env, Pass, Switch};
 use pliron_ptr::target::TargetChoice;
 use pliron_ptr::text::SpaceNames;
+use pliron_ptr_syntax::Diagnostic;
 
-use crate::format::{self, Format, Settings};
+use crate::format::{Format, Settings};
+use crate::text_formats;
 use crate::{Driver, pipeline};
 
 const SPACE_NAMES: [(&str, SpaceNames); 3] =
@@ -75,6 +80,9 @@ struct Flags {
     /// Use one thread
     #[arg(long)]
     mlir_disable_threading: bool,
+    /// Compile a larger module in parts of about this much text
+    #[arg(long, value_name = "BYTES", default_value = "65536")]
+    part_size: NonZero<usize>,
     /// List the passes
     #[arg(long)]
     list_passes: bool,
@@ -117,9 +125,18 @@ pub(crate) struct Job {
     pub(crate) verifies_each: bool,
     pub(crate) prints_each: bool,
     pub(crate) is_timed: bool,
+    pub(crate) has_threads: bool,
+    pub(crate) part_size: usize,
+    pub(crate) frees_modules: bool,
 }
 
 impl Job {
+    pub(crate) fn environment(&self, ctx: &Context, module: ModuleOp) -> Result<Env, Diagnostic> {
+        let mut env = Env::new(self.settings.target.apply(ctx, module)?);
+        self.switches.iter().for_each(|&switch| env.turn_on(switch));
+        Ok(env)
+    }
+
     pub(crate) fn input_name(&self) -> String {
         self.input.as_deref().map_or("<stdin>".to_owned(), |path| path.display().to_string())
     }
@@ -212,6 +229,9 @@ fn request(driver: &Driver, flags: Flags, matches: &ArgMatches) -> Result<Reques
         verifies_each: flags.verify_each,
         prints_each: flags.mlir_print_ir_after_all,
         is_timed: flags.mlir_timing,
+        has_threads: !flags.mlir_disable_threading,
+        part_size: flags.part_size.get(),
+        frees_modules: driver.frees_modules,
     })))
 }
 
@@ -221,7 +241,7 @@ fn format_of(driver: &Driver, name: Option<String>, path: &Option<PathBuf>) -> F
         Some(name) => format.name == name,
         None => extension.is_some_and(|extension| extension.eq_ignore_ascii_case(format.extension)),
     };
-    driver.formats.iter().find(fits).copied().unwrap_or(format::MLIR)
+    driver.formats.iter().find(fits).copied().unwrap_or(text_formats::MLIR)
 }
 
 fn passes(

@@ -10,7 +10,8 @@ use pliron_ptr::{fat, function, verify};
 use pliron_ptr_std::scf;
 
 use crate::command::{self, Request};
-use crate::format::{self, Format};
+use crate::format::Format;
+use crate::text_formats;
 use crate::{backends, compile, output};
 
 /// A command-line tool: its passes, switches, targets and file formats.
@@ -68,7 +69,7 @@ impl Driver {
                 pliron_ptr::infer::GENERIC_ACCESS_ERRORS,
             ],
             targets: Vec::new(),
-            formats: vec![format::MLIR, format::PLIRON],
+            formats: vec![text_formats::MLIR, text_formats::PLIRON],
             frees_modules: true,
         })
     }
@@ -175,7 +176,7 @@ impl Driver {
                     None => stdin.read_to_end(&mut bytes).map(drop),
                 };
                 match read {
-                    Ok(()) => compile::file(self, &job, &bytes, &mut outcome),
+                    Ok(()) => compile::file(&job, &bytes, &mut outcome),
                     Err(error) => {
                         outcome.fail(format_args!("cannot read {}: {error}", job.input_name()))
                     }

@@ -5,12 +5,23 @@ use pliron::context::Context;
 use pliron::location::Source as File;
 use pliron_ptr::pass::{Env, Pass};
 use pliron_ptr::target::TargetChoice;
-use pliron_ptr::text::{self, SpaceNames};
-use pliron_ptr_syntax::parse::{self, Source};
-use pliron_ptr_syntax::{Diagnostic, Result, error, location, native, print};
+use pliron_ptr::text::SpaceNames;
+use pliron_ptr_syntax::parse::{Outline, Source};
+use pliron_ptr_syntax::{Diagnostic, Result, error, location};
 
 type Reader = fn(&mut Context, Input<'_>, &Settings) -> Result<ModuleOp, Vec<Diagnostic>>;
 type Writer = fn(&mut Context, ModuleOp, &Env, &Settings) -> Result<Vec<u8>, Vec<Diagnostic>>;
+
+type Outliner = for<'a> fn(&'a mut Context, Input<'a>, &Settings) -> Option<Outline<'a>>;
+
+/// Makes one file of the texts that a format's writer gives for the parts of a module.
+pub trait Linker: Send {
+    /// Adds the next part, or declines to, in which case the module is compiled whole.
+    fn add(&mut self, part: &str) -> bool;
+
+    /// The whole file.
+    fn finish(self: Box<Self>) -> Vec<u8>;
+}
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug)]
@@ -21,12 +32,23 @@ pub struct Format {
     pub(crate) reader: Option<Reader>,
     pub(crate) lowering: &'static [Pass],
     pub(crate) writer: Writer,
+    pub(crate) outliner: Option<Outliner>,
+    pub(crate) linker: Option<fn() -> Box<dyn Linker>>,
 }
 
 impl Format {
     /// The binary format that `--emit name` and `-o file.extension` ask for.
     pub const fn new(name: &'static str, extension: &'static str, writer: Writer) -> Self {
-        Self { name, extension, comment: None, reader: None, lowering: &[], writer }
+        Self {
+            name,
+            extension,
+            comment: None,
+            reader: None,
+            lowering: &[],
+            writer,
+            outliner: None,
+            linker: None,
+        }
     }
 
     /// The same as a text format, in which `comment` starts a comment.
@@ -47,6 +69,13 @@ impl Format {
     #[must_use]
     pub const fn lowered_by(mut self, passes: &'static [Pass]) -> Self {
         self.lowering = passes;
+        self
+    }
+
+    /// The same, and written in parts that a new `linker` joins, where the input and the passes allow.
+    #[must_use]
+    pub const fn linked_by(mut self, linker: fn() -> Box<dyn Linker>) -> Self {
+        self.linker = Some(linker);
         self
     }
 }
@@ -94,32 +123,4 @@ impl<'a> Input<'a> {
         })?;
         Ok(Source::new(self.name, text).from_line(self.first_line))
     }
-}
-
-pub(crate) const MLIR: Format = Format::new("mlir", "mlir", |ctx, module, env, settings| {
-    Ok(mlir_text(ctx, module, env, settings).into())
-})
-.text("//")
-.read_by(|ctx, input, settings| {
-    let mut options = parse::Options::default();
-    options.allow_unregistered = settings.allow_unregistered;
-    let source = input.source(ctx)?;
-    Ok(text::read(ctx, source, &settings.target, options)?)
-});
-
-pub(crate) const PLIRON: Format =
-    Format::new("pliron", "plir", |ctx, module, _, _| Ok(native::print_module(ctx, module).into()))
-        .text("//")
-        .read_by(|ctx, input, _| {
-            let source = input.source(ctx)?;
-            let module = native::parse_module(ctx, source)?;
-            #[cfg(feature = "llvm")]
-            pliron_ptr_llvm::metadata::adopt(ctx, module)?;
-            Ok(module)
-        });
-
-pub(crate) fn mlir_text(ctx: &Context, module: ModuleOp, env: &Env, settings: &Settings) -> String {
-    let mut options = print::Options::default();
-    (options.generic, options.locations) = (settings.print_generic, settings.print_locations);
-    text::write(ctx, module, &env.target, settings.space_names.unwrap_or_default(), options)
 }

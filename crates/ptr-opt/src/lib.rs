@@ -18,10 +18,13 @@ mod driver;
 mod expectations;
 mod format;
 mod output;
+mod parts;
 mod pipeline;
 mod report;
+mod steps;
 #[cfg(feature = "testing")]
 pub mod testing;
+mod text_formats;
 
 pub use driver::{Driver, Outcome};
-pub use format::{Format, Input, Settings};
+pub use format::{Format, Input, Linker, Settings};

@@ -1,5 +1,7 @@
 //! Diagnostics as the user sees them.
 
+use std::collections::HashSet;
+
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use pliron::context::Context;
 use pliron_ptr_syntax::location::Position;
@@ -16,29 +18,41 @@ pub(crate) struct Message {
     pub(crate) severity: Severity,
     pub(crate) position: Option<Position>,
     pub(crate) text: String,
+    is_general: bool,
     pub(crate) help: Option<String>,
     pub(crate) notes: Vec<(Option<Position>, String)>,
 }
 
 impl Message {
     pub(crate) fn error(position: Option<Position>, text: String) -> Self {
-        Self { severity: Severity::Error, position, text, help: None, notes: Vec::new() }
+        Self {
+            severity: Severity::Error,
+            position,
+            text,
+            is_general: false,
+            help: None,
+            notes: Vec::new(),
+        }
     }
 
-    /// Each diagnostic once, though several verifications may have given it.
-    pub(crate) fn in_source_order(ctx: &Context, diagnostics: &[Diagnostic]) -> Vec<Self> {
-        let resolve = |diagnostic: &Diagnostic| Self {
+    pub(crate) fn of(ctx: &Context, diagnostic: &Diagnostic) -> Self {
+        let note = |(location, note): &(_, String)| (Position::of(ctx, location), note.clone());
+        Self {
             severity: diagnostic.severity(),
             position: Position::of(ctx, diagnostic.location()),
             text: diagnostic.message().to_owned(),
+            is_general: diagnostic.is_general(),
             help: diagnostic.help().map(str::to_owned),
-            notes: (diagnostic.notes().iter())
-                .map(|(location, note)| (Position::of(ctx, location), note.clone()))
-                .collect(),
-        };
-        let mut messages: Vec<_> = diagnostics.iter().map(resolve).collect();
+            notes: diagnostic.notes().iter().map(note).collect(),
+        }
+    }
+
+    /// Each message once, though several verifications or threads may have given it.
+    pub(crate) fn in_source_order(mut messages: Vec<Self>) -> Vec<Self> {
         messages.sort_by(|a, b| (&a.position, &a.text).cmp(&(&b.position, &b.text)));
         messages.dedup();
+        let mut said = HashSet::new();
+        messages.retain(|message| !message.is_general || said.insert(message.text.clone()));
         messages
     }
 }
@@ -59,7 +73,7 @@ impl<'a> Listing<'a> {
     }
 
     pub(crate) fn render(&self, message: &Message) -> String {
-        let Message { severity, position, text, help, notes } = message;
+        let Message { severity, position, text, help, notes, .. } = message;
         let mut rendered = self.entry(position.as_ref(), severity, text);
         rendered.extend(help.iter().map(|help| format!("help: {help}\n")));
         rendered.extend(

@@ -90,6 +90,7 @@ specs! {
     FuncOp as "llvm.func" => |spec| spec
         .props(&[NAME, TYPE, LINKAGE, LINK_NAME, CONVENTION, VISIBILITY, UNNAMED_ADDRESS, DSO_LOCAL, SECTION, NAMED_ALIGNMENT, func::VISIBILITY, ARG_ATTRS, RES_ATTRS])
         .regions(1)
+        .has_body()
         .omits_empty_region()
         .custom(parse, print)
         .export(symbol::export)

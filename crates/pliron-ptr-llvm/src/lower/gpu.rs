@@ -25,7 +25,8 @@ pub(super) const DECLARE_BUILTINS: Pass = Pass::new(
     "declare-builtins",
     "Declare the OpenCL functions that `gpu` ops became",
     Work::Module(declare_builtins),
-);
+)
+.only_if(|env| env.target.gpu == Some(Gpu::OpenCl));
 
 #[derive(Clone, Copy, PartialEq)]
 enum Query {
@@ -167,7 +168,7 @@ fn barrier(l: &mut Lowerer<'_>) -> Result<()> {
 }
 
 fn declare_builtins(ctx: &mut Context, module: ModuleOp, env: &Env) -> Result<()> {
-    let body = module.get_operation().entry(ctx, 0).filter(|_| env.target.gpu == Some(Gpu::OpenCl));
+    let body = module.get_operation().entry(ctx, 0);
     let Some(first) = body.and_then(|body| body.deref(ctx).get_head()) else { return Ok(()) };
     let (names, mut types, mut defined) =
         (OPENCL.map(symbol::escape), [None; OPENCL.len()], [false; OPENCL.len()]);

@@ -6,6 +6,7 @@ use pliron::operation::Operation;
 use pliron::r#type::Typed;
 use pliron_llvm::ops::{CallIntrinsicOp, CallOp};
 use pliron_ptr::function::ARG_ATTRS;
+use pliron_ptr::function::KERNEL_CONVENTIONS;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::symbol;
 
@@ -27,14 +28,17 @@ impl Writer<'_> {
         let ctx = self.ctx;
         let ((pointer, arguments), callee, ty) =
             (call::split_operands(ctx, op), call::callee(ctx, op), call::callee_type(ctx, op));
-        let function = callee.as_ref().and_then(|name| self.symbols.get(name)).copied();
+        let function = callee.as_ref().and_then(|name| self.definition(name));
         let tail = keyword(ctx, op, &TAIL, &TAIL_KINDS);
         self.text(tail.unwrap_or_default()).text(if tail.is_some() { " call" } else { "call" });
         if FLOATS.allows(ctx, op.result_type(ctx)) {
             self.flags(op);
         }
         // A call in another convention than its callee's is undefined, so one that states none has that.
-        self.word(convention(ctx, op).or_else(|| convention(ctx, function?))).result_attributes(op);
+        self.word(convention(ctx, op).or_else(|| {
+            convention(ctx, function?).filter(|own| !KERNEL_CONVENTIONS.contains(own))
+        }))
+        .result_attributes(op);
         let space = pointer.and_then(|pointer| space_of(ctx, pointer.get_type(ctx)));
         if let Some(space) =
             space.filter(|&space| space != self.env.target.layout().program_space())
@@ -70,7 +74,7 @@ impl Writer<'_> {
     pub(super) fn declare_intrinsics(&mut self) {
         let ctx = self.ctx;
         for (name, ty) in std::mem::take(&mut self.intrinsics) {
-            let is_declared = self.symbols.contains_key(&symbol::escape(&name));
+            let is_declared = self.definition(&symbol::escape(&name)).is_some();
             if let Some((inputs, result, is_variadic)) =
                 ty.filter(|_| !is_declared).and_then(|ty| signature(ctx, ty))
             {

@@ -5,7 +5,7 @@ use pliron::context::Ptr;
 use pliron::identifier::Identifier;
 use pliron::operation::Operation;
 use pliron_llvm::attributes::{LinkageAttr, SymbolAddrAttr};
-use pliron_llvm::ops::GlobalOp;
+use pliron_llvm::ops::{FuncOp, GlobalOp};
 use pliron_ptr::function::{ARG_ATTRS, KERNEL_MARKERS};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Diagnostic, Result, ensure, error, symbol};
@@ -34,9 +34,14 @@ impl Writer<'_> {
         errors
     }
 
+    /// The op that defines `name`, here or in the rest of a module that this is a part of.
+    pub(super) fn definition(&self, name: &Identifier) -> Option<Ptr<Operation>> {
+        self.symbols.get(name).copied().or_else(|| self.env.outlined_symbol(name))
+    }
+
     pub(super) fn symbol(&mut self, name: &Identifier) -> &mut Self {
-        match self.symbols.get(name) {
-            Some(&op) if LINK_NAME.is_set(self.ctx, op) => {
+        match self.definition(name) {
+            Some(op) if LINK_NAME.is_set(self.ctx, op) => {
                 let name = link_name(self.ctx, op);
                 self.text("@").name(&name)
             }
@@ -48,17 +53,13 @@ impl Writer<'_> {
     /// A symbol within a constant has not been checked against its definition.
     pub(super) fn address(&mut self, address: &SymbolAddrAttr) -> &mut Self {
         let (ctx, target) = (self.ctx, &self.env.target);
-        let space = |&op| {
-            if Operation::is_op::<GlobalOp>(op, ctx) {
-                global::space(ctx, op)
-            } else {
-                target.layout().program_space()
-            }
+        let space = |op| match () {
+            () if Operation::is_op::<GlobalOp>(op, ctx) => Some(global::space(ctx, op)),
+            () => Operation::is_op::<FuncOp>(op, ctx).then(|| target.layout().program_space()),
         };
         match self
-            .symbols
-            .get(address.symbol())
-            .map(space)
+            .definition(address.symbol())
+            .and_then(space)
             .filter(|&actual| Some(actual) != space_of(ctx, address.ty().into()))
         {
             Some(actual) => self.fail(error!(

@@ -209,7 +209,7 @@ pub(super) fn hex_byte(digits: &[u8]) -> Option<u8> {
 }
 
 /// The length of the string that `text` starts with, quotes included.
-fn string_length(text: &[u8]) -> Option<usize> {
+pub(super) fn string_length(text: &[u8]) -> Option<usize> {
     let mut length = 1;
     loop {
         match text.get(length)? {

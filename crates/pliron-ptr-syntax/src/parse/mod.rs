@@ -11,6 +11,7 @@ mod lexer;
 mod location;
 mod number;
 mod op;
+mod outline;
 mod scope;
 mod types;
 
@@ -25,6 +26,7 @@ use rustc_hash::FxHashMap;
 pub(crate) use alias::leading_aliases;
 pub use location::LineCursor;
 pub use op::{Argument, Signature};
+pub use outline::Outline;
 pub use scope::Operand;
 
 use crate::{Diagnostic, Extensions, Result, limits};
@@ -71,7 +73,13 @@ pub struct Options {
 }
 
 /// Reads a module. Ops outside a `module` are put into one. The result is not verified.
-pub fn module(ctx: &mut Context, source: Source<'_>, options: Options) -> Result<ModuleOp> {
+///
+/// An error in the body of one function does not hide that of another.
+pub fn module(
+    ctx: &mut Context,
+    source: Source<'_>,
+    options: Options,
+) -> Result<ModuleOp, Vec<Diagnostic>> {
     let file = File::new_from_file(ctx, source.name);
     Parser::new(ctx, source, file, options).file()
 }
@@ -120,6 +128,10 @@ pub struct Parser<'a> {
     default_dialect: &'static str,
     /// Owns each region from when it is read until its op is built.
     region_holder: Option<Ptr<Operation>>,
+    /// The errors that reading went on after.
+    problems: Vec<Diagnostic>,
+    /// While an [`Outline`] is read, each op so far and where it starts.
+    outlined: Option<Vec<(Ptr<Operation>, usize)>>,
 }
 
 impl<'a> Parser<'a> {
@@ -139,6 +151,8 @@ impl<'a> Parser<'a> {
             scope: Default::default(),
             default_dialect: "builtin",
             region_holder: None,
+            problems: Vec::new(),
+            outlined: None,
         };
         parser.advance(0);
         parser

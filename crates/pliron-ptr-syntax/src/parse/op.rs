@@ -18,7 +18,7 @@ use crate::ir::{self, OpExt, Values};
 use crate::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr};
 use crate::spec::registry::{self, REGISTRY};
 use crate::spec::{Form, OpBuilder, OpSpec, Successors};
-use crate::{Result, ensure, error, symbol};
+use crate::{Diagnostic, Result, ensure, error, symbol};
 
 /// An argument of a region's entry block that the op's own syntax declares.
 #[derive(Clone, Debug)]
@@ -49,13 +49,27 @@ pub struct Signature<'a> {
 }
 
 impl<'a> Parser<'a> {
-    pub(super) fn file(mut self) -> Result<ModuleOp> {
+    /// Runs `read` on the ops of a module, and gives all its errors.
+    pub(super) fn top_level(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<(), Vec<Diagnostic>> {
         let holder = ForwardRefOp::new(self.ctx).get_operation();
         self.region_holder = Some(holder);
+        let last = self.in_region(true, read).and_then(|()| self.finish());
+        self.problems.extend(last.err());
+        if !self.problems.is_empty() {
+            return Err(std::mem::take(&mut self.problems));
+        }
+        Operation::erase(holder, self.ctx);
+        Ok(())
+    }
+
+    pub(super) fn file(&mut self) -> Result<ModuleOp, Vec<Diagnostic>> {
         let implicit = ModuleOp::new(self.ctx, symbol::escape("")).get_operation();
         implicit.deref_mut(self.ctx).set_loc(self.location_at(self.position));
         let body = implicit.entry(self.ctx, 0).expect("a new module has a block");
-        self.in_region(true, |p| {
+        self.top_level(|p| {
             while !p.at_end() {
                 if matches!(p.peek(), b'#' | b'!') {
                     p.alias_definition()?
@@ -65,8 +79,6 @@ impl<'a> Parser<'a> {
             }
             Ok(())
         })?;
-        self.finish()?;
-        Operation::erase(holder, self.ctx);
         let only = body
             .deref(self.ctx)
             .get_head()
@@ -80,8 +92,8 @@ impl<'a> Parser<'a> {
         Ok(explicit)
     }
 
-    fn operation(&mut self, block: Ptr<BasicBlock>) -> Result<()> {
-        let mut names = SmallVec::<[(&str, usize, u32); 2]>::new();
+    pub(super) fn operation(&mut self, block: Ptr<BasicBlock>) -> Result<()> {
+        let (start, mut names) = (self.position, SmallVec::<[(&str, usize, u32); 2]>::new());
         while self.peek() == b'%' {
             let (offset, name) = (self.position, self.sigil_name(b'%', "a name")?);
             names.push((name, offset, if self.eat(":") { self.integer()? } else { 1 }));
@@ -94,6 +106,9 @@ impl<'a> Parser<'a> {
         let here = self.location_at(self.position);
         let op = self.named_operation().map_err(|problem| problem.at(&here))?;
         op.insert_at_back(block, self.ctx);
+        if let Some(outlined) = &mut self.outlined {
+            outlined.push((op, start));
+        }
         let location = self.trailing_location(here)?;
         op.deref_mut(self.ctx).set_loc(location);
         let Some(&(_, offset, _)) = names.first() else { return Ok(()) };
@@ -117,7 +132,7 @@ impl<'a> Parser<'a> {
     fn named_operation(&mut self) -> Result<Ptr<Operation>> {
         let mut op = if self.peek() == b'"' { self.generic_form()? } else { self.custom_form()? };
         let name = op.spec.name;
-        let about = |problem: crate::Diagnostic| problem.about(format_args!("'{name}' op"));
+        let about = |problem: Diagnostic| problem.about(format_args!("'{name}' op"));
         op.spec.after_parse.map_or(Ok(()), |adjust| adjust(self.ctx, &mut op)).map_err(about)?;
         let (op, inferred) = op.finish(self.ctx);
         inferred.map(|()| op).map_err(about)
@@ -310,6 +325,14 @@ impl<'a> Parser<'a> {
 
     /// Reads the next region of `op`. If there are `arguments`, its entry block has no label.
     pub fn region(&mut self, op: &mut OpBuilder, arguments: &[Argument<'a>]) -> Result<()> {
+        if op.spec.has_body { self.body(op, arguments) } else { self.plain_region(op, arguments) }
+    }
+
+    pub(super) fn plain_region(
+        &mut self,
+        op: &mut OpBuilder,
+        arguments: &[Argument<'a>],
+    ) -> Result<()> {
         let region = self.empty_region(op);
         let outer_dialect = self.default_dialect;
         self.default_dialect = op.spec.default_dialect.unwrap_or(outer_dialect);

@@ -183,6 +183,7 @@ pub struct OpSpec {
     pub(crate) is_variant: bool,
     isolated: fn() -> bool,
     pub(crate) omits_empty_region: bool,
+    pub(crate) has_body: bool,
     pub(crate) any_shape: bool,
 }
 
@@ -218,6 +219,7 @@ impl OpSpec {
             is_variant: false,
             isolated: op_impls_static::<T, dyn IsolatedFromAboveInterface>,
             omits_empty_region: false,
+            has_body: false,
             any_shape: false,
         }
     }
@@ -252,6 +254,9 @@ impl OpSpec {
         variant() => is_variant = true;
         /// Marks an op that has no region where MLIR's has an empty one.
         omits_empty_region() => omits_empty_region = true;
+        /// Its region is a function's body: it uses no value from outside, and the op's own checks
+        /// do not look into it. A reader may step over it, and come back to it later.
+        has_body() => has_body = true;
     }
 
     pub(crate) const fn any_shape(mut self) -> Self {

@@ -55,6 +55,7 @@ pub fn module(ctx: &Context, module: ModuleOp, env: &Env) -> Result<(), Vec<Diag
         env,
         errors: Vec::new(),
         symbols: Symbols::default(),
+        modules: 0,
         frames: Vec::new(),
         passed: FxHashSet::default(),
         checked_types: FxHashSet::default(),
@@ -70,6 +71,29 @@ pub fn module(ctx: &Context, module: ModuleOp, env: &Env) -> Result<(), Vec<Diag
             .extend(model::all::<ModuleRule>().filter_map(|rule| rule.0(ctx, module).err()));
     }
     if verifier.errors.is_empty() { Ok(()) } else { Err(verifier.errors) }
+}
+
+/// Checks the symbols of an [outline](pliron_ptr_syntax::parse::Outline), and tells `env` of them.
+/// A part of that module can then be verified and written alone.
+pub fn outline(ctx: &Context, module: ModuleOp, env: &mut Env) -> Result<()> {
+    for op in module.get_operation().entry(ctx, 0).into_iter().flat_map(|body| body.iter(ctx)) {
+        let spec = OpSpec::of(ctx, op).filter(|_| op.deref(ctx).get_num_results() == 0);
+        spec::verify(
+            ctx,
+            spec.ok_or_else(|| op.blame(ctx, error!("cannot stand in an outline")))?,
+            op,
+        )?;
+        if let Some(name) = symbol::defined_by(ctx, op)
+            && env.outline.insert(name.clone(), op).is_some()
+        {
+            return Err(op.locate(ctx, defined_twice(&name)));
+        }
+    }
+    Ok(())
+}
+
+fn defined_twice(name: &Identifier) -> Diagnostic {
+    error!("the symbol {} is defined twice", symbol::show(name))
 }
 
 /// Each symbol's op, and whether that passed its own checks.
@@ -91,6 +115,8 @@ struct Verifier<'a> {
     env: &'a Env,
     errors: Vec<Diagnostic>,
     symbols: Symbols,
+    /// How many modules the walk is inside.
+    modules: usize,
     frames: Vec<Frame>,
     /// The ops with results that the walk has left behind, in the current function.
     passed: FxHashSet<Ptr<Operation>>,
@@ -102,6 +128,7 @@ impl Verifier<'_> {
         let ctx = self.ctx;
         let block = module.entry(ctx, 0).expect("a verified module has a block");
         let outer_symbols = std::mem::take(&mut self.symbols);
+        self.modules += 1;
         // A use of a symbol is checked against its definition, so the definitions go first.
         let mut sound = Vec::new();
         for op in block.iter(ctx) {
@@ -110,7 +137,7 @@ impl Verifier<'_> {
                 symbol::defined_by(ctx, op).filter(|name| !symbol::unescape(name).is_empty())
                 && let Some((first, _)) = self.symbols.insert(name.clone(), (op, checked.is_ok()))
             {
-                let error = error!("the symbol {} is defined twice", symbol::show(&name));
+                let error = defined_twice(&name);
                 self.errors.push(
                     op.locate(ctx, error)
                         .with_note(first.deref(ctx).loc(), "the first definition is here"),
@@ -140,6 +167,7 @@ impl Verifier<'_> {
         }
         self.frames.pop();
         self.symbols = outer_symbols;
+        self.modules -= 1;
     }
 
     /// The checks that look at one op alone.
@@ -216,10 +244,13 @@ impl Verifier<'_> {
             let Some(name) = name.downcast_ref::<IdentifierAttr>().map(AsRef::as_ref) else {
                 return Ok(());
             };
-            let &(definition, is_sound) = self
-                .symbols
-                .get(name)
-                .ok_or_else(|| error!("refers to {}, which is not defined", symbol::show(name)))?;
+            let outlined = || {
+                self.env.outlined_symbol(name).filter(|_| self.modules == 1).map(|op| (op, true))
+            };
+            let (definition, is_sound) =
+                self.symbols.get(name).copied().or_else(outlined).ok_or_else(|| {
+                    error!("refers to {}, which is not defined", symbol::show(name))
+                })?;
             let checked =
                 if is_sound { (user.check)(ctx, op, definition, &self.env.target) } else { Ok(()) };
             checked.map_err(|problem| {

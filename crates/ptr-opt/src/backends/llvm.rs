@@ -3,14 +3,25 @@
 use pliron_ptr::text::SpaceNames;
 use pliron_ptr_llvm::debug;
 
-use crate::{Driver, Format};
+use crate::{Driver, Format, Linker};
 
 const LLVM_IR: Format = Format::new("llvm-ir", "ll", |ctx, module, env, settings| {
     let names = settings.space_names.unwrap_or(SpaceNames::Comment);
     pliron_ptr_llvm::write(ctx, module, env, names).map(String::into_bytes)
 })
 .text(";")
-.lowered_by(pliron_ptr_llvm::LOWERING);
+.lowered_by(pliron_ptr_llvm::LOWERING)
+.linked_by(|| Box::<pliron_ptr_llvm::Linker>::default());
+
+impl Linker for pliron_ptr_llvm::Linker {
+    fn add(&mut self, part: &str) -> bool {
+        Self::add(self, part)
+    }
+
+    fn finish(self: Box<Self>) -> Vec<u8> {
+        Self::finish(*self).into()
+    }
+}
 
 pub(super) fn register(driver: Driver) -> Driver {
     driver

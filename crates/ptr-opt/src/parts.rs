@@ -1,0 +1,110 @@
+//! Compiles a large module in parts, on every core.
+//!
+//! Each thread reads the module's outline into a context of its own. It then takes one part after
+//! another through the same steps as a whole module, and frees it. The format's [`Linker`] joins what
+//! the parts give, in order, so the output does not depend on the threads.
+//!
+//! Whatever does not suit this, an error too, leaves the module to be compiled whole.
+
+use std::collections::BTreeMap;
+use std::num::NonZero;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use pliron::context::Context;
+use pliron::op::Op;
+use pliron::operation::Operation;
+use pliron_ptr::{pass, verify};
+
+use crate::command::Job;
+use crate::format::{Input, Linker};
+use crate::steps::{Record, Steps};
+
+/// As much as a main thread has, which the limit on nesting is made for.
+const STACK: usize = 8 << 20;
+/// A thread must read the whole outline, which is not worth it for fewer parts than this.
+const PARTS_FOR_A_THREAD: usize = 4;
+
+/// The parts that are done.
+struct Done {
+    linker: Box<dyn Linker>,
+    linked: usize,
+    early: BTreeMap<usize, Vec<u8>>,
+    record: Record,
+}
+
+struct Schedule<'a> {
+    job: &'a Job,
+    input: Input<'a>,
+    next: AtomicUsize,
+    /// None once a thread has given up.
+    done: Mutex<Option<Done>>,
+}
+
+pub(crate) fn compile(job: &Job, input: Input<'_>) -> Option<(Vec<u8>, Record)> {
+    let most_parts = input.bytes.len() / job.part_size;
+    let linker = job
+        .to
+        .linker
+        .filter(|_| job.from.outliner.is_some() && most_parts > 1 && !job.prints_each)?(
+    );
+    let done = Done { linker, linked: 0, early: BTreeMap::new(), record: Record::default() };
+    let schedule = Schedule { job, input, next: AtomicUsize::new(0), done: Mutex::new(Some(done)) };
+    let cores =
+        if job.has_threads { thread::available_parallelism().map_or(1, NonZero::get) } else { 1 };
+    thread::scope(|scope| {
+        for _ in 1..cores.min(most_parts / PARTS_FOR_A_THREAD) {
+            // The threads that did start do the work of one that could not.
+            _ = thread::Builder::new().stack_size(STACK).spawn_scoped(scope, || schedule.work());
+        }
+        schedule.work();
+    });
+    let Done { linker, record, .. } = schedule.done.into_inner().ok()??;
+    Some((linker.finish(), record))
+}
+
+impl Schedule<'_> {
+    fn work(&self) {
+        let mut ctx = Context::new();
+        if self.take_parts(&mut ctx).is_none() {
+            self.done.lock().map(|mut done| *done = None).ok();
+        } else if !self.job.frees_modules {
+            std::mem::forget(ctx);
+        }
+    }
+
+    fn take_parts(&self, ctx: &mut Context) -> Option<()> {
+        let (job, mut steps) = (self.job, Steps::new(self.job));
+        let mut outline =
+            steps.timed("outline", || job.from.outliner?(ctx, self.input, &job.settings))?;
+        let (whole, parts) = (outline.module(), outline.parts(job.part_size));
+        let mut env = job.environment(outline.context(), whole).ok()?;
+        let suits = parts.len() > 1
+            && [&job.passes[..], job.to.lowering]
+                .iter()
+                .all(|passes| pass::work_on_parts(passes, &env));
+        suits.then(|| verify::outline(outline.context(), whole, &mut env).ok())??;
+        let mut numbers = std::iter::repeat_with(|| self.next.fetch_add(1, Ordering::Relaxed));
+        while let Some(number) = numbers.next().filter(|&number| number < parts.len()) {
+            let part = steps.timed("read", || outline.read_part(parts[number].clone())).ok()?;
+            let output = steps.run(outline.context(), part, &env).ok()?;
+            self.done.lock().ok()?.as_mut()?.add(number, output)?;
+            steps.timed("free", || Operation::erase(part.get_operation(), outline.context()));
+        }
+        let record = steps.finish(outline.context(), env.take_warnings());
+        self.done.lock().ok()?.as_mut()?.record.merge(record);
+        Some(())
+    }
+}
+
+impl Done {
+    fn add(&mut self, number: usize, output: Vec<u8>) -> Option<()> {
+        self.early.insert(number, output);
+        while let Some(output) = self.early.remove(&self.linked) {
+            self.linker.add(str::from_utf8(&output).ok()?).then_some(())?;
+            self.linked += 1;
+        }
+        Some(())
+    }
+}

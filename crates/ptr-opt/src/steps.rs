@@ -1,0 +1,112 @@
+//! What happens to a module, or to a part of one, once it is read: verify, run the passes, write.
+
+use std::time::{Duration, Instant};
+
+use pliron::builtin::ops::ModuleOp;
+use pliron::context::Context;
+use pliron_ptr::pass::{self, Env, Pass, Work};
+use pliron_ptr::verify;
+use pliron_ptr_syntax::Diagnostic;
+
+use crate::command::Job;
+use crate::report::Message;
+use crate::text_formats;
+
+type Fallible<T> = Result<T, Vec<Diagnostic>>;
+
+/// What there is to tell of a compilation.
+#[derive(Default)]
+pub(crate) struct Record {
+    /// The IR after each pass.
+    pub(crate) dumps: String,
+    pub(crate) times: Vec<(&'static str, Duration)>,
+    pub(crate) messages: Vec<Message>,
+}
+
+impl Record {
+    fn add_time(&mut self, step: &'static str, time: Duration) {
+        match self.times.iter_mut().find(|known| known.0 == step) {
+            Some(known) => known.1 += time,
+            None => self.times.push((step, time)),
+        }
+    }
+
+    pub(crate) fn merge(&mut self, other: Self) {
+        other.times.into_iter().for_each(|(step, time)| self.add_time(step, time));
+        self.messages.extend(other.messages);
+    }
+}
+
+pub(crate) struct Steps<'a> {
+    job: &'a Job,
+    record: Record,
+}
+
+impl<'a> Steps<'a> {
+    pub(crate) fn new(job: &'a Job) -> Self {
+        Self { job, record: Record::default() }
+    }
+
+    pub(crate) fn run(
+        &mut self,
+        ctx: &mut Context,
+        module: ModuleOp,
+        env: &Env,
+    ) -> Fallible<Vec<u8>> {
+        let job = self.job;
+        self.verify(ctx, module, env)?;
+        self.passes(ctx, module, &job.passes, env)?;
+        // Anybody's pass may be among those, and a writer takes only verified IR.
+        if !job.passes.is_empty() && !job.verifies_each {
+            self.verify(ctx, module, env)?;
+        }
+        self.passes(ctx, module, job.to.lowering, env)?;
+        self.timed("write", || (job.to.writer)(ctx, module, env, &job.settings))
+    }
+
+    pub(crate) fn finish(mut self, ctx: &Context, diagnostics: Vec<Diagnostic>) -> Record {
+        self.record.messages =
+            diagnostics.iter().map(|diagnostic| Message::of(ctx, diagnostic)).collect();
+        self.record
+    }
+
+    pub(crate) fn timed<T>(&mut self, step: &'static str, work: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        let result = work();
+        self.record.add_time(step, start.elapsed());
+        result
+    }
+
+    fn verify(&mut self, ctx: &Context, module: ModuleOp, env: &Env) -> Fallible<()> {
+        self.timed("verify", || verify::module(ctx, module, env))
+    }
+
+    fn passes(
+        &mut self,
+        ctx: &mut Context,
+        module: ModuleOp,
+        passes: &[Pass],
+        env: &Env,
+    ) -> Fallible<()> {
+        let job = self.job;
+        if !(job.verifies_each || job.prints_each || job.is_timed) {
+            return pass::run(ctx, module, passes, env);
+        }
+        for pass in passes.iter().filter(|pass| pass.applies(env)) {
+            if let Work::Sequence(inner) = pass.work {
+                self.passes(ctx, module, inner, env)?;
+                continue;
+            }
+            self.timed(pass.name, || pass::run(ctx, module, &[*pass], env))?;
+            if job.verifies_each || job.prints_each {
+                self.verify(ctx, module, env)?;
+            }
+            if job.prints_each {
+                let text = text_formats::mlir_text(ctx, module, env, &job.settings);
+                self.record.dumps +=
+                    &format!("// -----// IR Dump After {} //----- //\n{text}\n", pass.name);
+            }
+        }
+        Ok(())
+    }
+}

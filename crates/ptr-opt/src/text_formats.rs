@@ -1,0 +1,80 @@
+//! MLIR's text and pliron's.
+
+use pliron::builtin::ops::ModuleOp;
+use pliron::context::Context;
+use pliron_ptr::pass::Env;
+use pliron_ptr::text;
+use pliron_ptr_syntax::{native, parse, print};
+
+use crate::{Format, Linker, Settings};
+
+pub(crate) const MLIR: Format = Format {
+    outliner: Some(|ctx, input, settings| {
+        let source =
+            input.source(ctx).ok().filter(|source| !source.text().contains(SHARED_IDENTITY))?;
+        text::outline(ctx, source, &settings.target, reading(settings)).ok()
+    }),
+    ..Format::new("mlir", "mlir", |ctx, module, env, settings| {
+        Ok(mlir_text(ctx, module, env, settings).into())
+    })
+    .text("//")
+    .read_by(|ctx, input, settings| {
+        let source = input.source(ctx)?;
+        text::read(ctx, source, &settings.target, reading(settings))
+    })
+    .linked_by(|| Box::<Modules>::default())
+};
+
+/// Such an attribute ties together the functions that have it, so they cannot be in different parts.
+const SHARED_IDENTITY: &str = "distinct[";
+
+pub(crate) const PLIRON: Format =
+    Format::new("pliron", "plir", |ctx, module, _, _| Ok(native::print_module(ctx, module).into()))
+        .text("//")
+        .read_by(|ctx, input, _| {
+            let source = input.source(ctx)?;
+            let module = native::parse_module(ctx, source)?;
+            #[cfg(feature = "llvm")]
+            pliron_ptr_llvm::metadata::adopt(ctx, module)?;
+            Ok(module)
+        });
+
+pub(crate) fn mlir_text(ctx: &Context, module: ModuleOp, env: &Env, settings: &Settings) -> String {
+    let mut options = print::Options::default();
+    (options.generic, options.locations) = (settings.print_generic, settings.print_locations);
+    text::write(ctx, module, &env.target, settings.space_names.unwrap_or_default(), options)
+}
+
+fn reading(settings: &Settings) -> parse::Options {
+    let mut options = parse::Options::default();
+    options.allow_unregistered = settings.allow_unregistered;
+    options
+}
+
+/// Joins printed modules that differ only in their ops.
+#[derive(Default)]
+struct Modules {
+    text: String,
+    last_line: String,
+    has_casts: Option<bool>,
+}
+
+impl Linker for Modules {
+    fn add(&mut self, part: &str) -> bool {
+        let (Some(start), Some(end)) = (part.find('\n'), part.trim_end().rfind('\n')) else {
+            return false;
+        };
+        let first = if self.text.is_empty() { 0 } else { start };
+        self.text += &part[first..end];
+        part[end..].clone_into(&mut self.last_line);
+        // A cast to a pointer anywhere in a module changes how all its memrefs spell their spaces.
+        let has_casts = part.contains("ptr.to_ptr") || part.contains("ptr.from_ptr");
+        let agrees =
+            !part.contains("memref<") || *self.has_casts.get_or_insert(has_casts) == has_casts;
+        agrees && (part.starts_with("module") || part.starts_with("\"builtin.module\""))
+    }
+
+    fn finish(self: Box<Self>) -> Vec<u8> {
+        (self.text + &self.last_line).into()
+    }
+}
