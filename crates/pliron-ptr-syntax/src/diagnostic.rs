@@ -1,12 +1,14 @@
 //! The error and warning type of every reader, verifier, pass and writer.
 
-use std::fmt;
+use core::fmt;
 
 use pliron::location::Location;
 use pliron::result::ErrorKind;
 
+use crate::prelude::*;
+
 /// A result whose error is a [`Diagnostic`].
-pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
+pub type Result<T, E = Diagnostic> = core::result::Result<T, E>;
 
 /// Whether a [`Diagnostic`] stops the work.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -147,7 +149,7 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-impl std::error::Error for Diagnostic {}
+impl core::error::Error for Diagnostic {}
 
 impl From<Diagnostic> for Vec<Diagnostic> {
     fn from(diagnostic: Diagnostic) -> Self {
@@ -174,7 +176,7 @@ impl From<Diagnostic> for pliron::result::Error {
 /// Formats an error [`Diagnostic`] with no location yet.
 #[macro_export]
 macro_rules! error {
-    ($($message:tt)+) => { $crate::Diagnostic::error(::std::format!($($message)+)) };
+    ($($message:tt)+) => { $crate::Diagnostic::error($crate::pliron::alloc::format!($($message)+)) };
 }
 
 /// Returns an [`error!`].

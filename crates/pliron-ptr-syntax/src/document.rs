@@ -3,12 +3,10 @@
 //! Each is MLIR text that is read or written on its own, from deep inside pliron's parser or
 //! printer. The aliases that they share are defined in front of the module.
 
-use std::cell::RefCell;
-
 use pliron::attribute::AttrObj;
-use rustc_hash::FxHashMap;
 
 use crate::Extensions;
+use crate::prelude::*;
 
 #[derive(Default)]
 pub(crate) struct Document {
@@ -19,8 +17,18 @@ pub(crate) struct Document {
     pub(crate) aliases: FxHashMap<String, AttrObj>,
 }
 
-thread_local!(static CURRENT: RefCell<Option<Document>> = const { RefCell::new(None) });
+#[cfg(feature = "std")]
+thread_local!(static CURRENT: core::cell::Cell<Option<Document>> = const { core::cell::Cell::new(None) });
 
+/// Whole texts in pliron's syntax need `std`.
+#[cfg(not(feature = "std"))]
+impl Document {
+    pub(crate) fn lend<R>(work: impl FnOnce(Option<&mut Self>) -> R) -> R {
+        work(None)
+    }
+}
+
+#[cfg(feature = "std")]
 impl Document {
     /// Runs `work` with this as the current document, and gives it back.
     pub(crate) fn around<R>(self, work: impl FnOnce() -> R) -> (R, Self) {

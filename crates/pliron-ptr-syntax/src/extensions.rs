@@ -1,6 +1,8 @@
 //! State that a dialect keeps on a parser or printer.
 
-use std::any::Any;
+use core::any::Any;
+
+use crate::prelude::*;
 
 /// A set that holds at most one value of each type.
 #[derive(Debug, Default)]

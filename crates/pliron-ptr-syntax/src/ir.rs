@@ -1,8 +1,8 @@
 //! Short ways to look at and walk pliron's IR.
 
-use std::any::TypeId;
-use std::cell::Ref;
-use std::ops::Range;
+use core::any::TypeId;
+use core::cell::Ref;
+use core::ops::Range;
 
 use pliron::attribute::{AttrObj, AttributeDict};
 use pliron::basic_block::BasicBlock;
@@ -17,6 +17,7 @@ use pliron::value::Value;
 use smallvec::SmallVec;
 
 use crate::builtin::DictionaryAttr;
+use crate::prelude::*;
 use crate::{Diagnostic, Result};
 
 pliron::dict_key!(
@@ -161,7 +162,7 @@ pub fn successor_operands(ctx: &Context, op: Ptr<Operation>) -> SmallVec<[Range<
     let successors = op.get_num_successors();
     let Some(OperandSegmentSizesAttr(sizes)) = op.attributes.get(&ATTR_KEY_OPERAND_SEGMENT_SIZES)
     else {
-        return std::iter::repeat_n(0..op.get_num_operands(), successors).collect();
+        return core::iter::repeat_n(0..op.get_num_operands(), successors).collect();
     };
     ranges(sizes.iter().copied()).skip(sizes.len().saturating_sub(successors)).collect()
 }

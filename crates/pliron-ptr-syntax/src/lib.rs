@@ -15,10 +15,14 @@
 //! # Ok::<(), pliron_ptr_syntax::Diagnostic>(())
 //! ```
 
+#![cfg_attr(not(feature = "std"), no_std)]
 #![allow(
     unsafe_code,
     reason = "linkme puts each attachment in a link section; there is no unsafe block"
 )]
+
+#[macro_use]
+extern crate alloc;
 
 pub mod builtin;
 mod diagnostic;
@@ -30,6 +34,8 @@ pub mod location;
 pub mod model;
 pub mod native;
 pub mod parse;
+#[doc(hidden)]
+pub mod prelude;
 pub mod print;
 pub mod spec;
 pub mod symbol;

@@ -9,6 +9,8 @@ use pliron::context::Context;
 use pliron::derive::{attr_interface_impl, pliron_attr};
 use pliron::location::{Location, Source};
 
+use crate::prelude::*;
+
 /// Marks a fused location of two parts that has a meaning of its own.
 #[pliron_attr(name = "ptr_builtin.location_pair", format, verifier = "succ")]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -100,8 +102,8 @@ fn first_in_file(location: &Location) -> Option<(Source, u32, u32)> {
     }
 }
 
-impl std::fmt::Display for Position {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+impl core::fmt::Display for Position {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         write!(f, "{}:{}:{}", self.file, self.line, self.column)
     }
 }

@@ -16,14 +16,15 @@
 //! assert_eq!(model::of_type::<Cost>(ctx, FP32Type::get(ctx).into()).unwrap().0, 4);
 //! ```
 
-use std::any::{Any, TypeId};
-use std::sync::LazyLock;
+use core::any::{Any, TypeId};
 
 use pliron::attribute::Attribute;
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
+use pliron::std_deps::sync::LazyLock;
 use pliron::r#type::TypeHandle;
-use rustc_hash::FxHashMap;
+
+use crate::prelude::*;
 
 #[doc(hidden)]
 pub struct Attachment {

@@ -11,14 +11,16 @@
 //! assert_eq!(&*symbol::unescape(&symbol::escape("a.b")), b"a.b");
 //! ```
 
-use std::borrow::Cow;
-use std::fmt::Write;
+use alloc::borrow::Cow;
+use core::fmt::Write;
 
 use pliron::builtin::attributes::IdentifierAttr;
 use pliron::builtin::op_interfaces::ATTR_KEY_SYM_NAME;
 use pliron::context::{Context, Ptr};
 use pliron::identifier::Identifier;
 use pliron::operation::Operation;
+
+use crate::prelude::*;
 
 const PREFIX: &str = "esc_";
 

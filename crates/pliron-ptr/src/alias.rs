@@ -63,7 +63,7 @@ fn narrowest_space(ctx: &Context, target: &Target, pointer: Value) -> Option<Add
             _ => model::of_op::<SpaceCast>(ctx, op).map(|_| op.operand(ctx, 0)),
         }
     };
-    std::iter::successors(Some(pointer), source)
+    core::iter::successors(Some(pointer), source)
         .take(LOOK_BACK)
         .map_while(|value| memory_space(ctx, value.get_type(ctx))?.resolve(target).ok())
         .reduce(|known, earlier| if target.encloses(known, earlier) { earlier } else { known })

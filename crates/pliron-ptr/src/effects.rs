@@ -7,6 +7,7 @@ use pliron::operation::Operation;
 use pliron_ptr_syntax::Result;
 use pliron_ptr_syntax::spec::Prop;
 
+use crate::prelude::*;
 use crate::space::Access;
 use crate::target::Target;
 

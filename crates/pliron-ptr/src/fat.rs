@@ -24,6 +24,7 @@ use crate::dialect::{
 };
 use crate::function::{Function, Parameter};
 use crate::pass::{Env, Pass, Work};
+use crate::prelude::*;
 use crate::{Field, FieldValue, Rewriter, metadata_fields, ptr_like};
 
 /// `--expand-fat-pointers`

@@ -18,6 +18,11 @@
 //! # Ok::<(), pliron_ptr::syntax::Diagnostic>(())
 //! ```
 
+#![cfg_attr(not(feature = "std"), no_std)]
+
+#[macro_use]
+extern crate alloc;
+
 pub mod alias;
 pub mod canonicalize;
 pub mod dialect;
@@ -37,6 +42,7 @@ pub mod verify;
 
 pub use pliron;
 pub use pliron_ptr_syntax as syntax;
+use pliron_ptr_syntax::prelude;
 pub use ptr_like::{
     Field, FieldValue, ForeignPointer, PtrLike, memory_space, metadata_fields, ptr_like,
 };

@@ -1,7 +1,7 @@
 //! Passes, and what they run in.
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
+use alloc::collections::BTreeMap;
+use core::cell::RefCell;
 
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::{Context, Ptr};
@@ -13,8 +13,8 @@ use pliron::operation::Operation;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::location::line_and_column;
 use pliron_ptr_syntax::{Diagnostic, Result, error};
-use rustc_hash::FxHashMap;
 
+use crate::prelude::*;
 use crate::target::Target;
 
 /// An option of a pass or writer that is on or off. The driver makes a flag of it.

@@ -1,7 +1,7 @@
 //! Types that point into a memory space.
 
-use std::cell::Ref;
-use std::fmt;
+use core::cell::Ref;
+use core::fmt;
 
 use pliron::attribute::AttrObj;
 use pliron::context::Context;
@@ -11,6 +11,7 @@ use pliron_ptr_syntax::builtin::element_type;
 use pliron_ptr_syntax::{Result, ir, model};
 
 use crate::dialect::PtrType;
+use crate::prelude::*;
 use crate::space::{AddressSpace, MemorySpace};
 
 /// A type that is a pointer to data and, perhaps, some metadata.

@@ -79,7 +79,7 @@ impl<'a> Rewriter<'a> {
     /// Moves the op's named attributes to `heir`.
     pub fn bequeath(&mut self, heir: Ptr<Operation>) {
         if ir::attributes(self.ctx, self.op).is_some() {
-            let attributes = ir::edit_attributes(self.ctx, self.op, std::mem::take);
+            let attributes = ir::edit_attributes(self.ctx, self.op, core::mem::take);
             ir::edit_attributes(self.ctx, heir, |own| own.merge(attributes));
         }
     }

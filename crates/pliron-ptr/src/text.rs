@@ -11,6 +11,7 @@ use pliron_ptr_syntax::print::{self, Printer};
 use pliron_ptr_syntax::{Diagnostic, Result, error, ir};
 
 use crate::dialect::{FromPtrOp, ToPtrOp};
+use crate::prelude::*;
 use crate::space::{self, AddressSpace, MemorySpace};
 use crate::target::{LAYOUT_ATTRIBUTE, TRIPLE_ATTRIBUTE, Target, TargetChoice};
 

@@ -1,6 +1,6 @@
 //! Dictionaries, symbols, strings and other attributes that hold no typed constant.
 
-use std::borrow::Cow;
+use alloc::borrow::Cow;
 
 use pliron::attribute::{AttrObj, Attribute};
 use pliron::builtin::attr_interfaces::OutlinedAttr;
@@ -11,6 +11,7 @@ use pliron::identifier::Identifier;
 use pliron::r#type::TypeHandle;
 
 use super::integer_type;
+use crate::prelude::*;
 
 /// `{a.b = 1, "c d"}`: attributes by any name, in the order of their names.
 #[pliron_attr(name = "ptr_builtin.dictionary", verifier = "succ")]
@@ -62,7 +63,7 @@ impl DictionaryAttr {
 
     /// Adds the entries of `other`, which replace those of the same names.
     pub fn merge(&mut self, other: Self) {
-        let earlier = std::mem::replace(self, other);
+        let earlier = core::mem::replace(self, other);
         if !earlier.is_empty() {
             self.0.extend(earlier.0);
             self.0.sort_by(|a, b| a.0.cmp(&b.0));

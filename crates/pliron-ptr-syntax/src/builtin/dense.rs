@@ -1,7 +1,7 @@
 //! Constants of vectors and tensors.
 
-use std::num::NonZero;
-use std::sync::Arc;
+use alloc::sync::Arc;
+use core::num::NonZero;
 
 use pliron::attribute::{AttrObj, Attribute};
 use pliron::builtin::attr_interfaces::TypedAttrInterface;
@@ -12,6 +12,7 @@ use pliron::r#type::{TypeHandle, TypedHandle};
 use pliron::utils::apint::APInt;
 
 use super::{FloatAttr, FloatKind, IndexAttr, Shape, element_type, integer_width, is_index};
+use crate::prelude::*;
 use crate::print::show;
 use crate::{Result, ensure, error};
 

@@ -1,14 +1,14 @@
 //! `distinct[0]<...>`
 
-use std::sync::atomic::{AtomicU64, Ordering};
+use core::sync::atomic::{AtomicU64, Ordering};
 
 use pliron::attribute::AttrObj;
 use pliron::builtin::attributes::UnitAttr;
 use pliron::derive::pliron_attr;
-use rustc_hash::FxHashMap;
 
 use crate::Result;
 use crate::parse::Parser;
+use crate::prelude::*;
 use crate::print::Printer;
 
 /// An attribute that equals only its own copies. A text numbers these in the order of first use.

@@ -10,6 +10,8 @@ use pliron::derive::{attr_interface_impl, format, pliron_attr, pliron_type, type
 use pliron::r#type::TypeHandle;
 use pliron::utils::apfloat::{self, Double, Float, FloatConvert, GetSemantics, Semantics};
 
+use crate::prelude::*;
+
 /// A floating-point format.
 #[format]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,6 +1,6 @@
 //! Integers and `index`.
 
-use std::num::NonZero;
+use core::num::NonZero;
 
 use pliron::attribute::{AttrObj, Attribute};
 use pliron::builtin::attr_interfaces::TypedAttrInterface;
@@ -12,6 +12,7 @@ use pliron::r#type::{TypeHandle, TypedHandle};
 use pliron::utils::apint::APInt;
 
 use crate::ir::{downcast, is};
+use crate::prelude::*;
 
 /// `index`: an integer as wide as the target's sizes.
 #[pliron_type(name = "ptr_builtin.index", format, generate_get = true, verifier = "succ")]

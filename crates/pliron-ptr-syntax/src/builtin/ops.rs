@@ -10,6 +10,7 @@ use pliron::operation::Operation;
 
 use crate::ir::{self, OpExt};
 use crate::parse::Parser;
+use crate::prelude::*;
 use crate::print::Printer;
 use crate::spec::{OpBuilder, OpSpec, Prop, codec};
 use crate::{Result, attach, define_ops, ensure, key, symbol};

@@ -9,6 +9,7 @@ use pliron::r#type::{Type, TypeHandle};
 use smallvec::SmallVec;
 
 use crate::ir::is;
+use crate::prelude::*;
 use crate::{attach, ensure, limits, model};
 
 /// A size, stride or offset that is known only at run time, in MLIR's encoding.

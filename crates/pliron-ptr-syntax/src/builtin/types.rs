@@ -3,6 +3,8 @@
 use pliron::derive::pliron_type;
 use pliron::r#type::TypeHandle;
 
+use crate::prelude::*;
+
 /// `complex<f32>`
 #[pliron_type(
     name = "ptr_builtin.complex",

@@ -1,15 +1,15 @@
 //! `#name = ...` and `!name = ...`.
 
-use std::collections::VecDeque;
+use alloc::collections::VecDeque;
 
 use pliron::attribute::AttrObj;
 use pliron::context::Context;
 use pliron::location::Location;
 use pliron::r#type::TypeHandle;
-use rustc_hash::FxHashMap;
 
-use super::{Options, Parser, Source};
+use super::Parser;
 use crate::document::Document;
+use crate::prelude::*;
 use crate::{Result, limits, model, print};
 
 #[derive(Clone)]
@@ -47,12 +47,13 @@ pub(super) struct Aliases<'a> {
 }
 
 /// Reads the attribute aliases that `source` starts with, and tells how long their text is.
+#[cfg(feature = "std")]
 pub(crate) fn leading_aliases(
-    ctx: &mut Context,
-    source: Source<'_>,
+    ctx: &mut pliron::context::Context,
+    source: super::Source<'_>,
     file: pliron::location::Source,
 ) -> Result<(Document, usize)> {
-    let options = Options { allow_unregistered: true, ..Options::default() };
+    let options = super::Options { allow_unregistered: true, ..Default::default() };
     let mut p = Parser::new(ctx, source, file, options);
     while p.peek() == b'#' {
         p.alias_definition()?;
@@ -85,8 +86,8 @@ impl<'a> Parser<'a> {
             None => self.expect("=")?,
         }
         let (expanded, deepest) =
-            (self.aliases.expanded, std::mem::replace(&mut self.aliases.deepest, self.depth));
-        let outer = std::mem::replace(&mut self.in_type_or_alias, true);
+            (self.aliases.expanded, core::mem::replace(&mut self.aliases.deepest, self.depth));
+        let outer = core::mem::replace(&mut self.in_type_or_alias, true);
         let meaning = match sigil {
             b'!' => Meaning::Type(self.ty()?),
             _ if self.eat_keyword("loc") => {
@@ -96,7 +97,7 @@ impl<'a> Parser<'a> {
         };
         self.in_type_or_alias = outer;
         let length = self.aliases.expanded - expanded + self.previous_end - start;
-        let depth = std::mem::replace(&mut self.aliases.deepest, deepest) - self.depth;
+        let depth = core::mem::replace(&mut self.aliases.deepest, deepest) - self.depth;
         let is_handle = matches!(&meaning, Meaning::Attribute(attr)
             if model::of_attr::<print::Handle>(&**attr).is_some());
         let (length, depth) = if is_handle { (0, 0) } else { (length, depth) };
@@ -180,7 +181,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn finish(&mut self) -> Result<()> {
-        std::mem::take(&mut self.aliases.finishers).into_iter().try_for_each(|finish| finish(self))
+        core::mem::take(&mut self.aliases.finishers).into_iter().try_for_each(|finish| finish(self))
     }
 
     /// Reads a whole text, which may be a quoted part of the current [`Document`].
@@ -191,8 +192,8 @@ impl<'a> Parser<'a> {
         Document::lend(|mut document| {
             let mut exchange = |p: &mut Self| {
                 if let Some(document) = &mut document {
-                    std::mem::swap(&mut p.options.extensions, &mut document.extensions);
-                    std::mem::swap(&mut p.aliases.inherited, &mut document.aliases);
+                    core::mem::swap(&mut p.options.extensions, &mut document.extensions);
+                    core::mem::swap(&mut p.aliases.inherited, &mut document.aliases);
                 }
             };
             exchange(self);
@@ -219,7 +220,7 @@ impl<'a> Parser<'a> {
     /// Offers every token of the text, with its depth in brackets, to `look` until that finds
     /// something. `look` may read tokens, but no bracket without its partner.
     fn scan<T>(&mut self, mut look: impl FnMut(&mut Self, usize) -> Option<T>) -> Option<T> {
-        let back = (std::mem::take(&mut self.position), self.previous_end);
+        let back = (core::mem::take(&mut self.position), self.previous_end);
         self.advance(0);
         let (mut depth, mut found) = (0usize, None);
         while found.is_none() && !self.at_end() {

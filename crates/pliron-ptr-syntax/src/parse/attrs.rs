@@ -8,6 +8,7 @@ use super::alias::Meaning;
 use crate::builtin::{
     DictionaryAttr, FloatKind, SymbolRefAttr, VerbatimAttr, bool_type, integer_type, string_attr,
 };
+use crate::prelude::*;
 use crate::print::{show, show_attr, show_location};
 use crate::spec::registry::REGISTRY;
 use crate::{Result, native};

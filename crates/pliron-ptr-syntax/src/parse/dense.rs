@@ -7,6 +7,7 @@ use crate::builtin::{
     DenseArrayAttr, DenseAttr, FloatAttr, FloatKind, Shape, element_type, integer_value,
     integer_width,
 };
+use crate::prelude::*;
 use crate::print::show;
 use crate::{Result, ensure, error};
 

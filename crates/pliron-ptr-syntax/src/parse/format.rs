@@ -75,7 +75,7 @@ impl Parser<'_> {
                 let mut next = 0;
                 while next < left.len() {
                     if self.optional(left[next], op, groups)? {
-                        left.remove(std::mem::take(&mut next));
+                        left.remove(core::mem::take(&mut next));
                     } else {
                         next += 1;
                     }

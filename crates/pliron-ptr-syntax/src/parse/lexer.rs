@@ -1,10 +1,11 @@
 //! Punctuation, words, names and strings.
 
-use std::borrow::Cow;
+use alloc::borrow::Cow;
 
 use pliron::identifier::Identifier;
 
 use super::Parser;
+use crate::prelude::*;
 use crate::{Result, symbol};
 
 pub(super) fn is_word_byte(byte: u8) -> bool {

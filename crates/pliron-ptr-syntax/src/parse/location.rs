@@ -1,6 +1,6 @@
 //! `loc(...)`, and the lines and columns of the text itself.
 
-use std::cell::Cell;
+use core::cell::Cell;
 
 use pliron::location::{Location, Source};
 
@@ -8,6 +8,7 @@ use super::Parser;
 use super::alias::Meaning;
 use crate::Result;
 use crate::location::{Pair, in_file};
+use crate::prelude::*;
 
 /// Turns offsets into lines by counting from the offset that it was last asked for.
 #[derive(Debug)]

@@ -21,14 +21,15 @@ use pliron::context::{Context, Ptr};
 use pliron::location::{Location, Source as File};
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
-use rustc_hash::FxHashMap;
 
+#[cfg(feature = "std")]
 pub(crate) use alias::leading_aliases;
 pub use location::LineCursor;
 pub use op::{Argument, Signature};
 pub use outline::Outline;
 pub use scope::Operand;
 
+use crate::prelude::*;
 use crate::{Diagnostic, Extensions, Result, limits};
 
 /// A text and where it came from.
@@ -180,7 +181,7 @@ impl<'a> Parser<'a> {
     }
 
     /// The error "expected `what`, found ..." at the next token.
-    pub fn expected(&self, what: impl std::fmt::Display) -> Diagnostic {
+    pub fn expected(&self, what: impl core::fmt::Display) -> Diagnostic {
         let rest = &self.text[self.position..];
         let Some(first) = rest.chars().next() else {
             return self.error_at(

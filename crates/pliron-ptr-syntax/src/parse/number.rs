@@ -1,6 +1,6 @@
 //! Numbers.
 
-use std::num::NonZero;
+use core::num::NonZero;
 
 use pliron::attribute::AttrObj;
 use pliron::builtin::attributes::IntegerAttr;
@@ -12,6 +12,7 @@ use pliron::utils::apint::APInt;
 use super::Parser;
 use crate::builtin::{DYNAMIC, FloatAttr, FloatKind, integer_attr, is_index};
 use crate::ir::downcast;
+use crate::prelude::*;
 use crate::print::show;
 use crate::{Result, bail, ensure, error};
 

@@ -16,6 +16,7 @@ use super::{Operand, Parser};
 use crate::builtin::{DenseArrayAttr, DictionaryAttr, UNREGISTERED, UnregisteredOp};
 use crate::ir::{self, OpExt, Values};
 use crate::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr};
+use crate::prelude::*;
 use crate::spec::registry::{self, REGISTRY};
 use crate::spec::{Form, OpBuilder, OpSpec, Successors};
 use crate::{Diagnostic, Result, ensure, error, symbol};
@@ -59,7 +60,7 @@ impl<'a> Parser<'a> {
         let last = self.in_region(true, read).and_then(|()| self.finish());
         self.problems.extend(last.err());
         if !self.problems.is_empty() {
-            return Err(std::mem::take(&mut self.problems));
+            return Err(core::mem::take(&mut self.problems));
         }
         Operation::erase(holder, self.ctx);
         Ok(())
@@ -217,7 +218,7 @@ impl<'a> Parser<'a> {
                 || op.spec.hidden_result.is_some();
             ensure!(stated, "must have {} results, but has none", op.spec.results.len());
             op.segments = segments(op.spec, &mut attributes)?;
-            op.attributes(self.ctx, std::mem::take(&mut attributes))
+            op.attributes(self.ctx, core::mem::take(&mut attributes))
         };
         adopt().map_err(|problem| problem.about(format_args!("'{name}' op")))?;
         Ok(op)

@@ -1,6 +1,6 @@
 //! Reads a module a few functions at a time.
 
-use std::ops::Range;
+use core::ops::Range;
 
 use pliron::basic_block::BasicBlock;
 use pliron::builtin::ops::ModuleOp;
@@ -11,6 +11,7 @@ use pliron::operation::Operation;
 
 use super::{Argument, Options, Parser, Source};
 use crate::ir::OpExt;
+use crate::prelude::*;
 use crate::spec::OpBuilder;
 use crate::{Diagnostic, Result, symbol};
 
@@ -74,7 +75,7 @@ impl<'a> Outline<'a> {
                 .starts
                 .partition_point(|&other| other - start.min(other) < length)
                 .max(first + 1);
-            parts.push(std::mem::replace(&mut first, end)..end);
+            parts.push(core::mem::replace(&mut first, end)..end);
         }
         parts
     }
@@ -106,7 +107,7 @@ impl<'a> Parser<'a> {
         let is_empty = self.eat("{") && self.at("}");
         self.position = start;
         if self.outlined.is_none() || is_empty {
-            let (scope, dialect) = (std::mem::take(&mut self.scope), self.default_dialect);
+            let (scope, dialect) = (core::mem::take(&mut self.scope), self.default_dialect);
             let read = self.plain_region(op, arguments);
             (self.scope, self.default_dialect, self.in_type_or_alias) = (scope, dialect, false);
             let Err(problem) = read else { return Ok(()) };

@@ -8,11 +8,11 @@ use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
-use rustc_hash::FxHashMap;
 
 use super::Parser;
 use crate::Result;
 use crate::ir::{self, OpExt, Values};
+use crate::prelude::*;
 use crate::print::show;
 
 /// A value that the text uses.
@@ -157,11 +157,11 @@ impl<'a> Parser<'a> {
         isolated: bool,
         read: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
-        let outer_scope = isolated.then(|| std::mem::take(&mut self.scope));
+        let outer_scope = isolated.then(|| core::mem::take(&mut self.scope));
         let (outer_blocks, outer_values) =
-            (std::mem::take(&mut self.scope.blocks), self.scope.order.len());
+            (core::mem::take(&mut self.scope.blocks), self.scope.order.len());
         self.nested(read)?;
-        let blocks = std::mem::replace(&mut self.scope.blocks, outer_blocks);
+        let blocks = core::mem::replace(&mut self.scope.blocks, outer_blocks);
         if let Some((offset, name)) =
             blocks.iter().filter_map(|(name, (_, first_use))| Some(((*first_use)?, name))).min()
         {
@@ -173,7 +173,7 @@ impl<'a> Parser<'a> {
             }
             return Ok(());
         };
-        let scope = std::mem::replace(&mut self.scope, outer_scope);
+        let scope = core::mem::replace(&mut self.scope, outer_scope);
         if let Some((offset, (name, position))) =
             scope.pending.iter().map(|(key, (_, first_use))| (*first_use, *key)).min()
         {

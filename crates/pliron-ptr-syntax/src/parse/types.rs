@@ -10,6 +10,7 @@ use super::lexer::{angled_length, is_word_byte};
 use crate::builtin::{
     ComplexType, FloatKind, Shape, TensorType, TupleType, VerbatimType, index_type,
 };
+use crate::prelude::*;
 use crate::spec::registry::REGISTRY;
 use crate::{Diagnostic, Result, limits, native};
 

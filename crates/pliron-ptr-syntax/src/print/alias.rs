@@ -1,6 +1,6 @@
 //! `#name = ...`, in front of the module.
 
-use std::mem::{replace, take};
+use core::mem::{replace, take};
 
 use pliron::attribute::Attribute;
 use pliron::location::Location;

@@ -13,6 +13,7 @@ use crate::builtin::{
 };
 use crate::location::{Pair, file_name, stated};
 use crate::model;
+use crate::prelude::*;
 use crate::spec::AttrSyntax;
 
 impl Printer<'_> {

@@ -6,7 +6,7 @@ mod format;
 mod op;
 mod types;
 
-use std::fmt::Write;
+use core::fmt::Write;
 
 use pliron::attribute::Attribute;
 use pliron::basic_block::BasicBlock;
@@ -17,12 +17,12 @@ use pliron::location::Location;
 use pliron::op::Op;
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
-use rustc_hash::FxHashMap;
 
 pub use alias::Handle;
 pub(crate) use op::visible_results;
 
 use crate::document::Document;
+use crate::prelude::*;
 use crate::{Extensions, symbol};
 
 /// How to write.
@@ -58,10 +58,10 @@ pub fn show_quoted_attr(ctx: &Context, attr: &dyn Attribute) -> String {
     Document::lend(|document| {
         let Some(document) = document else { return show_attr(ctx, attr) };
         shown(ctx, |p| {
-            p.options.extensions = std::mem::take(&mut document.extensions);
-            p.definitions = Some(std::mem::take(&mut document.definitions));
+            p.options.extensions = core::mem::take(&mut document.extensions);
+            p.definitions = Some(core::mem::take(&mut document.definitions));
             p.attribute(attr);
-            document.extensions = std::mem::take(&mut p.options.extensions);
+            document.extensions = core::mem::take(&mut p.options.extensions);
             document.definitions = p.definitions.take().unwrap_or_default();
         })
     })
@@ -107,7 +107,7 @@ pub struct Printer<'a> {
     indent: usize,
     names: Names,
     /// Where each type was first written in `out`.
-    known_types: FxHashMap<TypeHandle, std::ops::Range<usize>>,
+    known_types: FxHashMap<TypeHandle, core::ops::Range<usize>>,
     in_type: bool,
 }
 
@@ -151,7 +151,7 @@ impl<'a> Printer<'a> {
     /// Starts a new line, `extra` levels deeper than the op.
     pub fn newline(&mut self, extra: usize) -> &mut Self {
         self.out.push('\n');
-        self.out.extend(std::iter::repeat_n("  ", self.indent + extra));
+        self.out.extend(core::iter::repeat_n("  ", self.indent + extra));
         self
     }
 

@@ -14,6 +14,7 @@ use super::{Handle, Printer};
 use crate::builtin::{DenseArrayAttr, DictionaryAttr, UNREGISTERED};
 use crate::ir::{self, ATTRIBUTES_KEY, OpExt, Values};
 use crate::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr, stated};
+use crate::prelude::*;
 use crate::spec::{Form, OpSpec, Prop, Successors, name_of, registry};
 
 /// The results that the text shows.
@@ -37,7 +38,7 @@ impl Printer<'_> {
             && ir::implements::<dyn IsolatedFromAboveInterface>(ctx, op);
         // MLIR refuses a name that an enclosing op has, so names start anew only where it has none.
         let outer_names =
-            (isolated && self.names.values.is_empty()).then(|| std::mem::take(&mut self.names));
+            (isolated && self.names.values.is_empty()).then(|| core::mem::take(&mut self.names));
         let spec = OpSpec::of(ctx, op);
         let wanted_locations = self.options.locations;
         self.options.locations |= isolated && Handle::scopes(stated(op.deref(ctx).loc()));

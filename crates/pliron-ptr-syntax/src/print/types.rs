@@ -9,6 +9,7 @@ use super::Printer;
 use crate::builtin::{
     ComplexType, DYNAMIC, FloatKind, IndexType, Shape, TensorType, TupleType, VerbatimType,
 };
+use crate::prelude::*;
 use crate::spec::TypeSyntax;
 use crate::{ir, model};
 

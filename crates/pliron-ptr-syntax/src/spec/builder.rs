@@ -1,6 +1,6 @@
 //! Builds an op from its spec.
 
-use std::any::TypeId;
+use core::any::TypeId;
 
 use pliron::attribute::{AttrObj, Attribute, AttributeDict};
 use pliron::basic_block::BasicBlock;
@@ -20,6 +20,7 @@ use super::op::ResultType;
 use super::prop::Presence;
 use super::{OpSpec, Prop, check};
 use crate::builtin::DictionaryAttr;
+use crate::prelude::*;
 use crate::{Result, ir, model};
 
 /// The parts of an op that is not built yet. Both the parser and typed constructors fill one in.
@@ -172,7 +173,7 @@ impl OpBuilder {
     /// The op, and the reason if the types of its results could not be worked out.
     pub(crate) fn finish(&mut self, ctx: &mut Context) -> (Ptr<Operation>, Result<()>) {
         let Self { spec, operands, segments, mut results, successors, regions, mut fields } =
-            std::mem::replace(self, Self::from_spec(self.spec));
+            core::mem::replace(self, Self::from_spec(self.spec));
         for prop in spec.props.iter().filter(|prop| prop.presence != Presence::Optional) {
             if prop.raw(&fields).is_none() {
                 prop.write(ctx, &mut fields, prop.codec.default());

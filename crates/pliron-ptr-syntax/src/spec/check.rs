@@ -9,6 +9,7 @@ use pliron::r#type::Typed;
 use super::prop::Presence;
 use super::{Arity, OpSpec, Successors};
 use crate::ir::{self, OpExt};
+use crate::prelude::*;
 use crate::print::{show, show_all};
 use crate::{Result, bail, ensure};
 

@@ -10,6 +10,7 @@ use crate::builtin::{
     integer_value, string_attr, string_bytes,
 };
 use crate::parse::Parser;
+use crate::prelude::*;
 use crate::print::Printer;
 use crate::{Result, symbol};
 

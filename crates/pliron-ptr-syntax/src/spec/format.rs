@@ -1,6 +1,7 @@
 //! Compiles a format string into the elements that the parser and the printer follow.
 
 use super::{OpSpec, Prop};
+use crate::prelude::*;
 
 #[derive(Debug)]
 pub(crate) enum Item {

@@ -1,7 +1,7 @@
 //! The declaration of an op.
 
-use std::any::TypeId;
-use std::borrow::Cow;
+use alloc::borrow::Cow;
+use core::any::TypeId;
 
 use pliron::builtin::attributes::OperandSegmentSizesAttr;
 use pliron::builtin::op_interfaces::{ATTR_KEY_OPERAND_SEGMENT_SIZES, IsolatedFromAboveInterface};
@@ -16,6 +16,7 @@ use super::{OpBuilder, Prop};
 use crate::builtin::{DictionaryAttr, UnregisteredOp};
 use crate::ir::{self, OpExt, Values};
 use crate::parse::Parser;
+use crate::prelude::*;
 use crate::print::Printer;
 use crate::{Result, model};
 
@@ -142,7 +143,7 @@ impl<T: Copy> Few<T> {
     }
 }
 
-impl<T> std::ops::Deref for Few<T> {
+impl<T> core::ops::Deref for Few<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {

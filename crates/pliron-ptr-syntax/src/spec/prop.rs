@@ -1,6 +1,6 @@
 //! The properties of an op.
 
-use std::fmt;
+use core::fmt;
 
 use pliron::attribute::{AttrObj, Attribute, AttributeDict};
 use pliron::context::{Context, Ptr};
@@ -12,6 +12,7 @@ use crate::Result;
 use crate::builtin::DictionaryAttr;
 use crate::ir::{self, ATTRIBUTES_KEY};
 use crate::parse::Parser;
+use crate::prelude::*;
 use crate::print::Printer;
 
 /// Joins the three spellings of a property: the attribute that the op stores, the attribute of

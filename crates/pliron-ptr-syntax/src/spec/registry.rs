@@ -1,13 +1,14 @@
 //! Finds syntax by its MLIR name.
 
-use std::any::TypeId;
-use std::sync::{LazyLock, OnceLock};
+use core::any::TypeId;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use pliron::std_deps::sync::LazyLock;
+use spin::Once;
 
 use super::format::Format;
 use super::{AttrSyntax, OpSpec, TypeSyntax};
 use crate::model;
+use crate::prelude::*;
 
 pub(crate) struct Registry {
     pub(crate) ops: FxHashMap<&'static str, &'static OpSpec>,
@@ -15,7 +16,7 @@ pub(crate) struct Registry {
     pub(crate) attrs: FxHashMap<&'static str, &'static AttrSyntax>,
     pub(crate) dialects: FxHashSet<&'static str>,
     /// A format is compiled when an op first needs it, which keeps start-up short.
-    formats: FxHashMap<TypeId, OnceLock<Format>>,
+    formats: FxHashMap<TypeId, Once<Format>>,
 }
 
 pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
@@ -28,9 +29,7 @@ pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
         ops,
         types: by_name(model::all::<TypeSyntax>(), |syntax| syntax.name),
         attrs: by_name(model::all::<AttrSyntax>(), |syntax| syntax.name),
-        formats: model::all::<OpSpec>()
-            .map(|spec| ((spec.identity)().1, OnceLock::new()))
-            .collect(),
+        formats: model::all::<OpSpec>().map(|spec| ((spec.identity)().1, Once::new())).collect(),
     }
 });
 
@@ -51,5 +50,5 @@ fn by_name<T>(
 
 /// The compiled form of `text`, which is the format of `spec`.
 pub(crate) fn format(spec: &'static OpSpec, text: &'static str) -> &'static Format {
-    REGISTRY.formats[&(spec.identity)().1].get_or_init(|| Format::compile(spec, text))
+    REGISTRY.formats[&(spec.identity)().1].call_once(|| Format::compile(spec, text))
 }

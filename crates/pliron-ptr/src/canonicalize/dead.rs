@@ -9,11 +9,11 @@ use pliron::value::Use;
 use pliron_ptr_syntax::builtin::UnregisteredOp;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::model;
-use rustc_hash::FxHashSet;
 
 use crate::dialect::Ordering;
 use crate::effects::MemoryAccess;
 use crate::flow::{Forget, Pure, Role};
+use crate::prelude::*;
 use crate::space::AccessKind;
 
 /// Whether an op has no effect of its own, leaving aside the ops in its regions.

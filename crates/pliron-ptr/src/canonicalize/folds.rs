@@ -98,7 +98,7 @@ fn metadata_field(rewriter: &mut Rewriter<'_>) -> Option<Value> {
 /// How the function around the rewriter's op builds integers.
 pub(super) fn integers(rewriter: &Rewriter<'_>) -> Option<&'static Integers> {
     let ctx = &*rewriter.ctx;
-    std::iter::successors(Some(rewriter.op), |op| op.deref(ctx).get_parent_op(ctx))
+    core::iter::successors(Some(rewriter.op), |op| op.deref(ctx).get_parent_op(ctx))
         .find_map(|op| model::of_op(ctx, op))
 }
 

@@ -17,13 +17,13 @@ use pliron::value::Value;
 use pliron_ptr_syntax::Result;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::model;
-use rustc_hash::FxHashSet;
 
 pub(crate) use dead::is_pure;
 
 use crate::Rewriter;
 use crate::function::Function;
 use crate::pass::{Env, Pass, Work};
+use crate::prelude::*;
 
 /// `--canonicalize`
 pub const CANONICALIZE: Pass = Pass::new(

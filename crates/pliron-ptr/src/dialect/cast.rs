@@ -14,6 +14,7 @@ use super::arithmetic::keeps_shape;
 use super::types::{METADATA, POINTER, POINTERS, PTR_LIKE};
 use super::{AsksItsSpace, MetadataType, PtrType};
 use crate::effects::{IntegerCast, SpaceCast};
+use crate::prelude::*;
 use crate::{FieldValue, memory_space, metadata_fields};
 
 const OTHER_PTR_LIKE: Rule = Rule::new("pointer-like, and no `!ptr.ptr`", |ctx, ty| {

@@ -12,6 +12,7 @@ use pliron_ptr_syntax::spec::{Codec, OpBuilder, Prop};
 use pliron_ptr_syntax::{Result, key};
 
 use crate::effects::Synchronizes;
+use crate::prelude::*;
 use crate::space::{Access, AccessKind};
 use crate::target::Scope;
 

@@ -12,6 +12,7 @@ use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::spec::rule::Rule;
 use pliron_ptr_syntax::{Result, ensure, type_syntax};
 
+use crate::prelude::*;
 use crate::space::{self, MemorySpace};
 use crate::{PtrLike, ptr_like, text};
 

@@ -9,6 +9,7 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 
 use super::{Extent, Flow, Index, Promise, Pure, Role, Step};
 use crate::dialect::*;
+use crate::prelude::*;
 use crate::space::AddressSpace;
 use crate::{Field, fat, metadata_fields, ptr_like};
 

@@ -36,6 +36,7 @@ pub(crate) use respace::{cast, space_of};
 pub use role::{Extent, Index, Promise, Role, Step, Tie, Transfer};
 
 use crate::dialect::Alignment;
+use crate::prelude::*;
 use crate::target::Target;
 
 /// What an op does with the pointers that it takes and gives.

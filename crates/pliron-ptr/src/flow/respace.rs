@@ -11,6 +11,7 @@ use pliron_ptr_syntax::model;
 use crate::dialect::{
     FromPtrOp, GetMetadataOp, MakeMetadataOp, MetadataFieldOp, MetadataType, SpaceCastOp, ToPtrOp,
 };
+use crate::prelude::*;
 use crate::space::{AddressSpace, MemorySpace};
 use crate::target::Target;
 use crate::{Rewriter, fat, memory_space, metadata_fields, ptr_like};

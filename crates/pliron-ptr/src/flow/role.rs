@@ -7,6 +7,7 @@ use pliron::value::Value;
 use pliron_ptr_syntax::ir::OpExt;
 
 use crate::dialect::Alignment;
+use crate::prelude::*;
 use crate::space::Access;
 
 /// What an op does with pointers. An operand or result that its role does not name is treated

@@ -9,6 +9,7 @@ use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::{Result, bail, ensure, error, ir};
 
 use super::METADATA;
+use crate::prelude::*;
 use crate::space::AddressSpace;
 
 /// The attribute of a function that lists LLVM attributes as strings.

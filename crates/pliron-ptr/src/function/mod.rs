@@ -23,6 +23,7 @@ pub use facts::ArgFacts;
 pub use given::{PASSTHROUGH, Passthrough, passthrough};
 pub use spaces::{ANNOTATE_ARG_SPACES, LOWER_ARG_METADATA, NO_ARG_METADATA};
 
+use crate::prelude::*;
 use crate::target::Target;
 use crate::{fat, memory_space};
 
@@ -71,7 +72,7 @@ impl Parameter {
     pub fn split(ctx: &Context, types: &[TypeHandle], facts: Vec<ArgFacts>) -> Result<Vec<Self>> {
         let mut parameters = Vec::with_capacity(types.len());
         for (&ty, facts) in
-            types.iter().zip(facts.into_iter().chain(std::iter::repeat_with(ArgFacts::default)))
+            types.iter().zip(facts.into_iter().chain(core::iter::repeat_with(ArgFacts::default)))
         {
             if !fat::is_fat(ctx, ty) {
                 parameters.push(Self { ty, facts });
@@ -234,7 +235,7 @@ impl Function {
     pub fn parameters(self, ctx: &Context) -> Vec<Parameter> {
         let facts = argument_facts(ctx, self.op)
             .into_iter()
-            .chain(std::iter::repeat_with(ArgFacts::default));
+            .chain(core::iter::repeat_with(ArgFacts::default));
         self.inputs(ctx).into_iter().zip(facts).map(|(ty, facts)| Parameter { ty, facts }).collect()
     }
 
@@ -262,7 +263,7 @@ impl Function {
     pub fn set_metadata(
         self,
         ctx: &Context,
-        kind: impl Into<std::borrow::Cow<'static, str>>,
+        kind: impl Into<alloc::borrow::Cow<'static, str>>,
         node: impl Into<AttrObj>,
     ) {
         ir::edit_attributes(ctx, self.op, |all| {

@@ -11,6 +11,7 @@ use super::given::{self, ARG_SPACES, KERNEL_ARG_SPACES};
 use super::{Function, Parameter, set_argument_facts};
 use crate::memory_space;
 use crate::pass::{Env, Pass, Switch, Work};
+use crate::prelude::*;
 use crate::space::MemorySpace;
 use crate::target::{Gpu, Target};
 

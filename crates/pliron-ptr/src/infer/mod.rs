@@ -22,6 +22,7 @@ use pliron_ptr_syntax::ir;
 pub(crate) use types::{has_known_layout, is_within};
 
 use crate::pass::{Env, Pass, Switch, Work};
+use crate::prelude::*;
 
 /// `--infer-address-spaces`
 pub const ADDRESS_SPACES: Pass = Pass::new(

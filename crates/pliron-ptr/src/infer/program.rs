@@ -12,13 +12,13 @@ use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::builtin::{DictionaryAttr, SymbolRefAttr, VerbatimAttr};
 use pliron_ptr_syntax::{ir, model, symbol};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::body::Body;
 use super::types::Types;
 use crate::effects::SymbolUser;
 use crate::flow::{Linkage, Linked, Mentioned, Mentions};
 use crate::function::Function;
+use crate::prelude::*;
 use crate::target::Target;
 
 /// A function that the module defines or declares.
@@ -117,7 +117,7 @@ impl<'a> Program<'a> {
         let mut reached = vec![false; self.members.len()];
         let mut stack: Vec<_> = starts.collect();
         while let Some(member) = stack.pop() {
-            if !std::mem::replace(&mut reached[member as usize], true) {
+            if !core::mem::replace(&mut reached[member as usize], true) {
                 let calls = self.members[member as usize].body.iter().flat_map(|body| &body.calls);
                 stack.extend(calls.map(|call| call.callee));
             }

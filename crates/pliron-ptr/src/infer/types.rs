@@ -1,8 +1,8 @@
 //! The spaces that a module uses, and where its types hold pointers.
 
-use std::cell::RefCell;
-use std::ops::Range;
-use std::rc::Rc;
+use alloc::rc::Rc;
+use core::cell::RefCell;
+use core::ops::Range;
 
 use pliron::attribute::AttrObj;
 use pliron::context::Context;
@@ -10,10 +10,10 @@ use pliron::dyn_clone::clone_box;
 use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::builtin::integer_width;
 use pliron_ptr_syntax::model;
-use rustc_hash::FxHashMap;
 
 use crate::flow::{self, Aggregate, Members};
 use crate::layout::{self, DataLayout};
+use crate::prelude::*;
 use crate::ptr_like::is_bare_pointer;
 use crate::space::{AddressSpace, MemorySpace};
 use crate::target::{Gpu, Target};

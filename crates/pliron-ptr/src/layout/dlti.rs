@@ -16,6 +16,7 @@ use pliron_ptr_syntax::{
     Result, attr_syntax, ensure, error, limits, quoted_syntax, verbatim_attrs,
 };
 
+use crate::prelude::*;
 use crate::target::Target;
 use crate::{memory_space, space};
 
@@ -123,7 +124,7 @@ impl DlSpecAttr {
     /// `target` with what this spec says, which wins over what its layout says.
     pub fn apply(&self, ctx: &Context, mut target: Target) -> Result<Target> {
         let mut parts = vec![target.layout().to_string()];
-        let mut keys = rustc_hash::FxHashSet::default();
+        let mut keys = FxHashSet::default();
         for (key, value) in &self.0 {
             ensure!(keys.insert(key), "the layout has two entries for {}", show_attr(ctx, &**key));
             let part = match key.downcast_ref::<TypeAttr>().cloned().map(TypeHandle::from) {

@@ -1,11 +1,12 @@
 //! LLVM's data layout strings.
 
-use std::collections::BTreeMap;
-use std::fmt;
-use std::str::FromStr;
+use alloc::collections::BTreeMap;
+use core::fmt;
+use core::str::FromStr;
 
 use pliron_ptr_syntax::{Diagnostic, Result, bail, ensure, error};
 
+use crate::prelude::*;
 use crate::space::AddressSpace;
 
 /// What a layout says of the pointers in one space.

@@ -9,6 +9,7 @@ use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::{Result, attr_syntax};
 
 use super::{AddressSpace, MemorySpace, Refusal, Usage, check_atomic_type};
+use crate::prelude::*;
 use crate::target::Target;
 use crate::{fat, text};
 

@@ -3,7 +3,7 @@
 mod attrs;
 mod usage;
 
-use std::fmt;
+use core::fmt;
 
 use pliron::attribute::{AttrObj, Attribute, boxed_attr_cast};
 use pliron::context::Context;
@@ -15,6 +15,7 @@ use pliron_ptr_syntax::{Result, error};
 pub use attrs::{GenericSpace, NvvmSpace, Portable};
 pub use usage::{Access, AccessKind, Refusal, Usage, check_atomic_type};
 
+use crate::prelude::*;
 use crate::target::Target;
 
 /// An attribute that names a memory space.

@@ -1,6 +1,6 @@
 //! What is asked of a space, and why it may say no.
 
-use std::fmt;
+use core::fmt;
 
 use pliron::context::Context;
 use pliron::r#type::TypeHandle;

@@ -5,6 +5,7 @@ use super::Null::{AllOnes, FromGeneric};
 use super::Sharing::{Thread, Workgroup};
 use super::{Atomics, Gpu, Scope, SpaceInfo, Target};
 use crate::layout::DataLayout;
+use crate::prelude::*;
 use crate::space::{AddressSpace, Portable};
 
 const fn space(number: u32, name: &'static str) -> SpaceInfo {

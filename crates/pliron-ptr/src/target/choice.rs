@@ -11,6 +11,7 @@ use pliron_ptr_syntax::{Diagnostic, Result, error};
 use super::Target;
 use super::builtin::architecture;
 use crate::layout::{DataLayout, DlSpecAttr};
+use crate::prelude::*;
 
 pub(crate) const TRIPLE_ATTRIBUTE: &str = "llvm.target_triple";
 pub(crate) const LAYOUT_ATTRIBUTE: &str = "llvm.data_layout";
@@ -90,7 +91,7 @@ impl TargetChoice {
     /// its text means the same when it is read again.
     pub fn apply(&self, ctx: &Context, module: ModuleOp) -> Result<Target> {
         let op = module.get_operation();
-        let mut attributes = ir::edit_attributes(ctx, op, std::mem::take);
+        let mut attributes = ir::edit_attributes(ctx, op, core::mem::take);
         let target = self.apply_to(ctx, &mut attributes);
         ir::edit_attributes(ctx, op, |all| *all = attributes);
         target.map_err(|problem| op.locate(ctx, problem))

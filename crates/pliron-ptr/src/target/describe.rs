@@ -1,8 +1,9 @@
 //! A target's table, for people.
 
-use std::fmt::Write;
+use core::fmt::Write;
 
 use super::{Atomics, Memory, Null, Scope, Sharing, SpaceInfo, Target};
+use crate::prelude::*;
 use crate::space::AddressSpace;
 
 const COLUMNS: [&str; 12] = [
@@ -75,7 +76,7 @@ impl Target {
         numbers.dedup();
         let mut rows = vec![COLUMNS.map(str::to_owned)];
         rows.extend(numbers.into_iter().map(|number| self.row(number)));
-        let widths: [usize; 12] = std::array::from_fn(|column| {
+        let widths: [usize; 12] = core::array::from_fn(|column| {
             rows.iter().map(|row| row[column].len()).max().unwrap_or(0)
         });
         rows.insert(1, widths.map(|width| "-".repeat(width)));

@@ -20,7 +20,7 @@ mod rules;
 mod scope;
 mod space_info;
 
-use std::fmt;
+use core::fmt;
 
 pub use choice::TargetChoice;
 pub(crate) use choice::{LAYOUT_ATTRIBUTE, TRIPLE_ATTRIBUTE};
@@ -28,6 +28,7 @@ pub use scope::Scope;
 pub use space_info::{Atomics, Memory, Null, Sharing, SpaceInfo};
 
 use crate::layout::DataLayout;
+use crate::prelude::*;
 use crate::space::{AddressSpace, Portable};
 
 /// Whose way a target has of telling threads apart and of making them wait.

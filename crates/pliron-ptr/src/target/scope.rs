@@ -3,6 +3,7 @@
 use pliron_ptr_syntax::{Result, error};
 
 use super::Target;
+use crate::prelude::*;
 
 /// The threads that an atomic operation or fence orders memory among, from the fewest to all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

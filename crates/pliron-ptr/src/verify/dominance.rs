@@ -6,7 +6,8 @@ use pliron::linked_list::{ContainsLinkedList, LinkedList};
 use pliron::operation::Operation;
 use pliron::region::Region;
 use pliron_ptr_syntax::ir::{self, OpExt};
-use rustc_hash::FxHashMap;
+
+use crate::prelude::*;
 
 const UNREACHABLE: usize = usize::MAX;
 
@@ -61,7 +62,7 @@ impl Search {
                 semi[block].min(if predecessor > block { least[predecessor] } else { predecessor });
             least[block] = semi[block];
         }
-        let mut dominators = std::mem::take(&mut self.parents);
+        let mut dominators = core::mem::take(&mut self.parents);
         for block in 1..count {
             while dominators[block] > semi[block] {
                 dominators[block] = dominators[dominators[block]];
@@ -74,7 +75,7 @@ impl Search {
 pub(super) struct Dominators {
     numbers: FxHashMap<Ptr<BasicBlock>, usize>,
     /// For each block, the preorder numbers of its subtree in the dominator tree.
-    subtrees: Vec<std::ops::Range<usize>>,
+    subtrees: Vec<core::ops::Range<usize>>,
 }
 
 impl Dominators {

@@ -10,6 +10,7 @@ use pliron_ptr_syntax::{Result, model};
 use crate::effects::{IntegerCast, MemoryAccess, SpaceCast, SymbolUser, Synchronizes, TargetRule};
 use crate::function::Function;
 use crate::memory_space;
+use crate::prelude::*;
 use crate::space::{AccessKind, AddressSpace, MemorySpace, Refusal, Usage};
 use crate::target::{Memory, Scope, Target};
 

@@ -26,7 +26,6 @@ use pliron_ptr_syntax::builtin::UnregisteredOp;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::{self, OpSpec};
 use pliron_ptr_syntax::{Diagnostic, Result, ensure, error, model, symbol};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use dominance::Dominators;
 pub use dominance::erase_unreachable_blocks;
@@ -35,6 +34,7 @@ pub(crate) use memory::check_spaces;
 use crate::effects::{DebugOnly, SymbolUser};
 use crate::function::Function;
 use crate::pass::{Env, Switch};
+use crate::prelude::*;
 
 /// A check of what ops share, such as a table that they refer to. It is a [model] of any subject,
 /// and runs on a whole module whose ops are valid.
@@ -127,7 +127,7 @@ impl Verifier<'_> {
     fn module_body(&mut self, module: Ptr<Operation>) {
         let ctx = self.ctx;
         let block = module.entry(ctx, 0).expect("a verified module has a block");
-        let outer_symbols = std::mem::take(&mut self.symbols);
+        let outer_symbols = core::mem::take(&mut self.symbols);
         self.modules += 1;
         // A use of a symbol is checked against its definition, so the definitions go first.
         let mut sound = Vec::new();

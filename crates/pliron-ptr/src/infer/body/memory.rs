@@ -1,6 +1,6 @@
 //! Reads the ops that make, measure and reach memory.
 
-use std::rc::Rc;
+use alloc::rc::Rc;
 
 use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;

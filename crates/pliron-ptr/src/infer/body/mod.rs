@@ -6,8 +6,8 @@
 mod memory;
 mod read;
 
-use std::ops::Range;
-use std::rc::Rc;
+use alloc::rc::Rc;
+use core::ops::Range;
 
 use pliron::context::Ptr;
 use pliron::operation::Operation;
@@ -17,6 +17,7 @@ use super::stride::Stride;
 use super::types::{Contents, Leaf, Space};
 use crate::dialect::Alignment;
 use crate::flow::Promise;
+use crate::prelude::*;
 use crate::space::Access;
 
 /// The position of a [`Node`] in its body.

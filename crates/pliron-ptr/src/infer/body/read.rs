@@ -8,13 +8,13 @@ use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::model;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Body, Call, Need, Node, NodeId, Nodes, Origin, Rule, RuleKind, Seed, Use};
 use crate::effects::{MemoryAccess, SpaceCast};
 use crate::flow::{Aligned, Extent, Mentioned, Promise, Role, Tie};
 use crate::function::ArgFacts;
 use crate::infer::program::{Member, Program, mentions, used_symbol};
+use crate::prelude::*;
 
 /// The facts that make a parameter's type part of the calling convention.
 const CONVENTIONS: [&str; 7] = [

@@ -10,6 +10,7 @@ use crate::dialect::Alignment;
 use crate::function::argument_facts;
 use crate::infer::body::{Body, NodeId, Origin, RuleKind, Seed, flat};
 use crate::infer::program::Program;
+use crate::prelude::*;
 use crate::target::{Null, Target};
 
 /// What a pointer keeps that is only ever null, or never made at all.

@@ -7,13 +7,13 @@ use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron_ptr_syntax::error;
 use pliron_ptr_syntax::ir::OpExt;
-use rustc_hash::FxHashSet;
 
 use super::effects::{Effects, READS, WRITES};
 use crate::function::argument_facts;
 use crate::infer::program::Program;
 use crate::infer::spaces::parameter_spaces;
 use crate::pass::Env;
+use crate::prelude::*;
 use crate::space::{AddressSpace, Portable};
 use crate::target::{Sharing, Target};
 

@@ -7,6 +7,7 @@ use super::stated_effects;
 use crate::function::{ArgFacts, argument_facts};
 use crate::infer::body::{Body, Call, NodeId, Origin, RuleKind, flat};
 use crate::infer::program::Program;
+use crate::prelude::*;
 
 pub(super) const READS: u8 = 1;
 pub(super) const WRITES: u8 = 2;

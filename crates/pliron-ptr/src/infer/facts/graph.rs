@@ -1,10 +1,9 @@
 //! All the pointers of a program as one graph, in which stack slots are seen through.
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use crate::infer::body::{Body, NodeId, Origin, RuleKind, Seed, Touch, flat};
 use crate::infer::program::Program;
 use crate::infer::stride::Stride;
+use crate::prelude::*;
 
 /// A value for each node of each function.
 pub(super) struct Table {
@@ -50,7 +49,7 @@ impl Table {
         while let Some(from) = stack.pop() {
             for &(_, to, label) in &edges[firsts[from]..firsts[from + 1]] {
                 let value = update(self.values[from], self.values[to], label);
-                if std::mem::replace(&mut self.values[to], value) != value {
+                if core::mem::replace(&mut self.values[to], value) != value {
                     stack.push(to);
                 }
             }
@@ -112,7 +111,7 @@ impl Variables {
 
 /// Each pointer that a call passes, with the callee's parameter for it, unless that is a copy.
 pub(super) fn passed<'a>(
-    arguments: &'a [std::ops::Range<NodeId>],
+    arguments: &'a [core::ops::Range<NodeId>],
     callee: &'a Body,
 ) -> impl Iterator<Item = (NodeId, NodeId)> + 'a {
     flat(arguments)

@@ -1,11 +1,10 @@
 //! Gives a function an instance for each way in which it is called, within a budget.
 
-use std::rc::Rc;
+use alloc::rc::Rc;
 
 use pliron::builtin::attributes::TypeAttr;
 use pliron::context::Ptr;
 use pliron::operation::Operation;
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::solve::{Queue, Solver, Task};
@@ -14,6 +13,7 @@ use crate::function::{ArgFacts, argument_facts};
 use crate::infer::body::{NodeId, Origin, flat};
 use crate::infer::program::Program;
 use crate::infer::types::Space;
+use crate::prelude::*;
 use crate::space::Portable;
 use crate::target::Gpu;
 

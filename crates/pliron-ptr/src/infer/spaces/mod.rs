@@ -21,6 +21,7 @@ use pliron::context::Context;
 use super::body::NodeId;
 use super::program::Program;
 use crate::pass::Env;
+use crate::prelude::*;
 use crate::space::AddressSpace;
 
 pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) {

@@ -13,6 +13,7 @@ use crate::flow::Promise;
 use crate::infer::body::{Body, Need, NodeId, Origin, RuleKind, Use, flat};
 use crate::infer::program::Program;
 use crate::infer::types::{Space, Types};
+use crate::prelude::*;
 use crate::space::{Access, Refusal, Usage};
 use crate::target::{Gpu, Memory, Null, Sharing, Target};
 
@@ -46,7 +47,7 @@ struct Pins {
 pub(super) fn choose_types(program: &Program<'_>, versions: &mut [Version]) {
     let sizes = versions.iter().map(|version| version.states.len() as u32);
     let starts: Vec<_> =
-        sizes.scan(0, |end, size| Some(std::mem::replace(end, *end + size))).collect();
+        sizes.scan(0, |end, size| Some(core::mem::replace(end, *end + size))).collect();
     let mut pins = Pins { pinned: Vec::new(), links: Vec::new() };
     (0..versions.len()).for_each(|version| pins.add(program, versions, &starts, version));
     let is_pinned = pins.spread();
@@ -128,9 +129,9 @@ impl Pins {
         }
     }
 
-    fn spread(mut self) -> rustc_hash::FxHashSet<u32> {
+    fn spread(mut self) -> FxHashSet<u32> {
         self.links.sort_unstable();
-        let mut is_pinned = rustc_hash::FxHashSet::default();
+        let mut is_pinned = FxHashSet::default();
         while let Some(node) = self.pinned.pop() {
             if is_pinned.insert(node) {
                 let links = &self.links[self.links.partition_point(|link| link.0 < node)..];

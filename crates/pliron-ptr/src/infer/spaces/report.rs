@@ -15,6 +15,7 @@ use crate::infer::program::{Member, Program, used_symbol};
 use crate::infer::types::Space;
 use crate::infer::{GENERIC_ACCESS_ERRORS, GENERIC_ACCESS_REMARKS, is_within};
 use crate::pass::Env;
+use crate::prelude::*;
 use crate::space::{Access, AccessKind, Refusal};
 use crate::verify::TRUST_SPACES;
 
@@ -68,7 +69,7 @@ fn kept(program: &Program<'_>, versions: &[Version]) -> Vec<bool> {
         (0..).zip(versions).filter(|(_, version)| is_needed(version)).map(|row| row.0).collect();
     let mut is_kept = vec![false; versions.len()];
     while let Some(version) = stack.pop() {
-        if !std::mem::replace(&mut is_kept[version as usize], true) {
+        if !core::mem::replace(&mut is_kept[version as usize], true) {
             stack.extend(versions[version as usize].callees.iter().flatten());
         }
     }

@@ -15,7 +15,6 @@ use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{model, symbol};
-use rustc_hash::FxHashMap;
 
 use super::plan::{keeps_bits, wanted_space};
 use super::signature::{Change, Changes};
@@ -29,6 +28,7 @@ use crate::infer::facts::Effects;
 use crate::infer::program::Program;
 use crate::infer::types::Space;
 use crate::pass::Env;
+use crate::prelude::*;
 
 /// What the callers of a version need to know.
 struct Interface {
@@ -38,7 +38,7 @@ struct Interface {
 }
 
 pub(super) fn apply(ctx: &mut Context, program: &mut Program<'_>, versions: &[Version], env: &Env) {
-    let effects = std::cell::OnceCell::new();
+    let effects = core::cell::OnceCell::new();
     let mut interfaces = Vec::with_capacity(versions.len());
     for (position, version) in versions.iter().enumerate() {
         let is_clone = position > 0 && versions[position - 1].member == version.member;
@@ -89,7 +89,7 @@ fn clone_name(ctx: &Context, program: &mut Program<'_>, version: &Version) -> Id
         });
         stem.extend(format!("_{word}").bytes());
     }
-    let suffixes = std::iter::once(String::new()).chain((2..).map(|count| format!("_{count}")));
+    let suffixes = core::iter::once(String::new()).chain((2..).map(|count| format!("_{count}")));
     let mut names = suffixes.map(|suffix| symbol::escape([&stem, suffix.as_bytes()].concat()));
     let name =
         names.find(|name| !program.symbols.contains_key(name)).expect("the names never run out");
@@ -130,7 +130,7 @@ fn changes(
     ctx: &Context,
     program: &Program<'_>,
     version: &Version,
-    effects: &std::cell::OnceCell<Effects>,
+    effects: &core::cell::OnceCell<Effects>,
 ) -> Changes {
     let (body, target) = (program.body(version.member), program.types.target);
     let function = program.members[version.member as usize].function.operation();

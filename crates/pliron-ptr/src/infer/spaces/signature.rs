@@ -12,6 +12,7 @@ use crate::function::{
     self, ARG_ATTRS, ArgFacts, Function, METADATA, PASSTHROUGH, Parameter, RES_ATTRS,
 };
 use crate::memory_space;
+use crate::prelude::*;
 use crate::space::MemorySpace;
 use crate::target::Target;
 

@@ -2,7 +2,7 @@
 //!
 //! The order of accesses is ignored: a load may give whatever any store to its place wrote.
 
-use std::rc::Rc;
+use alloc::rc::Rc;
 
 use pliron::context::Ptr;
 use pliron::operation::Operation;
@@ -13,6 +13,7 @@ use super::state::{Cause, Known, Place, State};
 use crate::infer::body::{NodeId, Rule, RuleKind, Touch};
 use crate::infer::stride::Stride;
 use crate::infer::types::{Contents, Leaf};
+use crate::prelude::*;
 use crate::space::Portable;
 use crate::target::{Gpu, Memory};
 
@@ -98,7 +99,7 @@ impl Solver<'_> {
 
     /// Anything may now be written to the slot, and whatever it points at is out of sight too.
     pub(super) fn give_up_slot(&mut self, slot: u32, op: Ptr<Operation>) {
-        if !std::mem::replace(&mut self.slots[slot as usize].has_escaped, true) {
+        if !core::mem::replace(&mut self.slots[slot as usize].has_escaped, true) {
             let unknown = self.unknown(op, Cause::Escaped);
             (0..self.slots[slot as usize].cells.len())
                 .for_each(|cell| self.raise_cell(slot, cell, unknown, op));

@@ -1,6 +1,6 @@
 //! Applies each function's rules until nothing changes.
 
-use std::collections::VecDeque;
+use alloc::collections::VecDeque;
 
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
@@ -14,6 +14,7 @@ use crate::infer::is_within;
 use crate::infer::program::Program;
 use crate::infer::stride::Stride;
 use crate::infer::types::Space;
+use crate::prelude::*;
 use crate::space::Portable;
 use crate::target::Gpu;
 
@@ -54,7 +55,7 @@ impl Readers {
         Self(pairs)
     }
 
-    fn of(&self, node: NodeId) -> std::ops::Range<usize> {
+    fn of(&self, node: NodeId) -> core::ops::Range<usize> {
         self.0.partition_point(|pair| pair.0 < node)..self.0.partition_point(|pair| pair.0 <= node)
     }
 }
@@ -120,12 +121,12 @@ impl<'a> Solver<'a> {
     /// Whether this is the first time that `task` asks to be woken by a slot. It never has two.
     pub(super) fn starts_watching(&mut self, task: Task) -> bool {
         let mark = self.mark(task);
-        std::mem::replace(mark, *mark | WATCHES) & WATCHES == 0
+        core::mem::replace(mark, *mark | WATCHES) & WATCHES == 0
     }
 
     pub(super) fn enqueue(&mut self, task: Task, queue: Queue) {
         let (mark, bit) = (self.mark(task), 1 << queue as u8);
-        if std::mem::replace(mark, *mark | bit) & bit == 0 {
+        if core::mem::replace(mark, *mark | bit) & bit == 0 {
             self.queues[queue as usize].push_back(task);
         }
     }

@@ -1,15 +1,15 @@
 //! Merges the instances of a function that would be rewritten alike.
 
-use std::collections::VecDeque;
-use std::hash::Hash;
+use alloc::collections::VecDeque;
+use core::hash::Hash;
 
-use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::solve::Solver;
 use super::state::{Known, State};
 use crate::infer::body::NodeId;
 use crate::infer::types::Space;
+use crate::prelude::*;
 
 /// One function of the output.
 pub(super) struct Version {
@@ -76,7 +76,7 @@ fn live_instances(solver: &Solver<'_>) -> Vec<SmallVec<[u32; 2]>> {
     let mut stack: Vec<_> =
         (0..).zip(&solver.instances).filter(|(_, own)| own.is_root).map(|row| row.0).collect();
     while let Some(instance) = stack.pop() {
-        if !std::mem::replace(&mut is_live[instance as usize], true) {
+        if !core::mem::replace(&mut is_live[instance as usize], true) {
             stack.extend(solver.instances[instance as usize].callees.iter().flatten());
         }
     }
@@ -115,7 +115,7 @@ fn leaders(solver: &Solver<'_>, groups: &[SmallVec<[u32; 2]>]) -> Vec<u32> {
             let affected = callers[member as usize].iter();
             queue.extend(
                 affected
-                    .filter(|&&caller| !std::mem::replace(&mut is_queued[caller as usize], true)),
+                    .filter(|&&caller| !core::mem::replace(&mut is_queued[caller as usize], true)),
             );
         }
     }
@@ -136,6 +136,6 @@ fn regroup<K: Hash + Eq>(
     let changes = group
         .iter()
         .zip(chosen)
-        .filter(|&(&at, leader)| std::mem::replace(&mut leaders[at as usize], leader) != leader);
+        .filter(|&(&at, leader)| core::mem::replace(&mut leaders[at as usize], leader) != leader);
     changes.count() > 0
 }

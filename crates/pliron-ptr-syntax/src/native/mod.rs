@@ -1,20 +1,18 @@
 //! pliron's own syntax, as `.plir` files hold it.
 //!
 //! pliron's parser recurses without a bound and panics on some input, so it runs behind a nesting
-//! check and a panic guard.
+//! check and, with `std`, a panic guard. Reading and writing whole modules needs `std`.
 
-use std::cell::Cell;
-use std::fmt;
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
+#[cfg(feature = "std")]
+mod module;
+
+use core::cell::Cell;
+use core::fmt;
 
 use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::ops::ModuleOp;
 use pliron::combine::{Parser, eof, parser::char::spaces};
 use pliron::context::Context;
 use pliron::location::{self, Location};
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron::parsable::{
     IntoParseResult, Parsable, ParseResult, State, StateStream, StreamLocation,
     state_stream_from_iterator,
@@ -22,35 +20,12 @@ use pliron::parsable::{
 use pliron::printable::Printable;
 use pliron::r#type::{Type, TypeHandle, TypedHandle};
 
-use crate::document::Document;
 use crate::location::in_file;
-use crate::parse::Source;
+use crate::prelude::*;
 use crate::{Diagnostic, Result, error, limits, parse};
 
-/// Reads a module in pliron's syntax. It is not verified.
-pub fn parse_module(ctx: &mut Context, source: Source<'_>) -> Result<ModuleOp> {
-    let file = location::Source::new_from_file(ctx, source.name);
-    // Blank lines keep the positions right in a part of a longer file.
-    let (document, length) = parse::leading_aliases(ctx, source, file)?;
-    let (aliases, rest) = source.text.split_at(length);
-    let text = "\n".repeat(source.first_line as usize - 1 + aliases.matches('\n').count()) + rest;
-    if text.trim().is_empty() {
-        return Ok(ModuleOp::new(ctx, crate::symbol::escape("")));
-    }
-    let op = document.around(|| guarded(ctx, file, &text, Operation::top_level_parse)).0?;
-    Operation::get_op(op, ctx).ok_or_else(|| {
-        error!("the top-level op must be `builtin.module`").at(&in_file(file, source.first_line, 1))
-    })
-}
-
-/// Writes a module in pliron's syntax, after the aliases that its quoted attributes use.
-pub fn print_module(ctx: &Context, module: ModuleOp) -> String {
-    let (text, document) =
-        Document::default().around(|| module.get_operation().disp(ctx).to_string());
-    let mut text = document.definitions + &text;
-    text.truncate(text.trim_end().len());
-    text + "\n"
-}
+#[cfg(feature = "std")]
+pub use module::{parse_module, print_module};
 
 /// Reads a type or attribute in pliron's syntax. An error has no location.
 pub(crate) fn parse_value<T: Parsable<Arg = (), Parsed = T>>(
@@ -61,23 +36,12 @@ pub(crate) fn parse_value<T: Parsable<Arg = (), Parsed = T>>(
         .map_err(|problem| Diagnostic::error(problem.message()))
 }
 
-thread_local!(static GUARDED: Cell<bool> = const { Cell::new(false) });
-
 fn guarded<T>(
     ctx: &mut Context,
     file: location::Source,
     text: &str,
     parse: for<'a> fn(&mut StateStream<'a>) -> ParseResult<'a, T>,
 ) -> Result<T> {
-    static QUIET_HOOK: Once = Once::new();
-    QUIET_HOOK.call_once(|| {
-        let previous = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            if !GUARDED.get() {
-                previous(info)
-            }
-        }));
-    });
     let reached = Cell::new(0);
     let at = |offset: usize| {
         let line_start = text[..offset].rfind('\n').map_or(0, |newline| newline + 1);
@@ -92,8 +56,7 @@ fn guarded<T>(
             error!("nesting is deeper than the limit of {}", limits::NESTING).at(&at(offset))
         );
     }
-    let was_guarded = GUARDED.replace(true);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
+    let outcome = unless_it_panics(|| {
         let characters = text.char_indices().map(|(offset, character)| {
             reached.set(offset);
             character
@@ -104,10 +67,34 @@ fn guarded<T>(
             let reasons = errors.to_string().lines().skip(1).collect::<Vec<_>>().join("; ");
             Diagnostic::error(reasons).at(&Location::SrcPos { src: file, pos: errors.position })
         })
-    }));
+    });
+    outcome.unwrap_or_else(|| Err(error!("this is not valid pliron syntax").at(&at(reached.get()))))
+}
+
+#[cfg(feature = "std")]
+fn unless_it_panics<R>(work: impl FnOnce() -> R) -> Option<R> {
+    use std::panic::{self, AssertUnwindSafe};
+    use std::sync::Once;
+
+    thread_local!(static GUARDED: Cell<bool> = const { Cell::new(false) });
+    static QUIET_HOOK: Once = Once::new();
+    QUIET_HOOK.call_once(|| {
+        let previous = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !GUARDED.get() {
+                previous(info)
+            }
+        }));
+    });
+    let was_guarded = GUARDED.replace(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
     GUARDED.set(was_guarded);
-    outcome
-        .unwrap_or_else(|_| Err(error!("this is not valid pliron syntax").at(&at(reached.get()))))
+    outcome.ok()
+}
+
+#[cfg(not(feature = "std"))]
+fn unless_it_panics<R>(work: impl FnOnce() -> R) -> Option<R> {
+    Some(work())
 }
 
 /// The offset of the first bracket past the nesting limit.

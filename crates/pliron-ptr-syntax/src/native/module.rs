@@ -1,0 +1,40 @@
+//! Whole modules in pliron's syntax.
+
+use pliron::builtin::ops::ModuleOp;
+use pliron::context::Context;
+use pliron::location;
+use pliron::op::Op;
+use pliron::operation::Operation;
+use pliron::printable::Printable;
+
+use crate::prelude::*;
+use super::guarded;
+use crate::document::Document;
+use crate::location::in_file;
+use crate::parse::Source;
+use crate::{Result, error, parse};
+
+/// Reads a module in pliron's syntax. It is not verified.
+pub fn parse_module(ctx: &mut Context, source: Source<'_>) -> Result<ModuleOp> {
+    let file = location::Source::new_from_file(ctx, source.name);
+    // Blank lines keep the positions right in a part of a longer file.
+    let (document, length) = parse::leading_aliases(ctx, source, file)?;
+    let (aliases, rest) = source.text.split_at(length);
+    let text = "\n".repeat(source.first_line as usize - 1 + aliases.matches('\n').count()) + rest;
+    if text.trim().is_empty() {
+        return Ok(ModuleOp::new(ctx, crate::symbol::escape("")));
+    }
+    let op = document.around(|| guarded(ctx, file, &text, Operation::top_level_parse)).0?;
+    Operation::get_op(op, ctx).ok_or_else(|| {
+        error!("the top-level op must be `builtin.module`").at(&in_file(file, source.first_line, 1))
+    })
+}
+
+/// Writes a module in pliron's syntax, after the aliases that its quoted attributes use.
+pub fn print_module(ctx: &Context, module: ModuleOp) -> String {
+    let (text, document) =
+        Document::default().around(|| module.get_operation().disp(ctx).to_string());
+    let mut text = document.definitions + &text;
+    text.truncate(text.trim_end().len());
+    text + "\n"
+}
