@@ -7,7 +7,7 @@
 memref.global "private" @tile : !tile = uninitialized
 
 func.func @reduce(%n: index, %data: !global {llvm.noalias}, %sum: !global {llvm.noalias})
-    attributes {gpu.kernel} {
+    attributes {gpu.kernel, gpu.known_block_size = array<i32: 64, 1, 1>} {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %c6 = arith.constant 6 : index

@@ -9,7 +9,7 @@ use pliron_llvm::attributes::ICmpPredicateAttr::{EQ, NE, SLT, ULT};
 use pliron_llvm::attributes::ZeroAttr;
 use pliron_llvm::ops as llvm;
 use pliron_ptr_std::arith::{self, CaseAttr, FlagsAttr};
-use pliron_ptr_syntax::builtin::{element_type, integer_width, is_bool, with_element};
+use pliron_ptr_syntax::builtin::{IndexAttr, element_type, integer_width, is_bool, with_element};
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::{OpBuilder, Prop};
 use pliron_ptr_syntax::{Result, attach, ensure};
@@ -73,6 +73,9 @@ attach! {
     arith::SelectOp => Lowering(select),
     arith::ConstantOp | arith::IndexConstantOp => Lowering(|l| {
         let value = arith::constant_value(l.ctx, l.op).expect("a verified constant has a value");
+        if let Some(&IndexAttr(number)) = value.downcast_ref() {
+            l.check_fits(number, l.result_type())?;
+        }
         let value = constant::typed(l.ctx, &*value, l.result_type())?;
         replace_constant(l, value)
     }),

@@ -29,6 +29,11 @@ fn described(l: &Lowerer<'_>, metadata: TypeHandle) -> Vec<Field> {
     metadata_fields(l.ctx, of)
 }
 
+fn known(l: &mut Lowerer<'_>, number: i64, ty: TypeHandle) -> Result<Value> {
+    l.check_fits(number, ty)?;
+    l.integer(ty, number.into())
+}
+
 fn finish_metadata(l: &mut Lowerer<'_>, stored: Vec<Value>) -> Result<()> {
     let metadata = l.aggregate(l.result_type(), (0..).map(|position| [position]).zip(stored));
     l.finish(&[metadata])
@@ -48,7 +53,7 @@ fn field(
             (Some(value), _) => value,
             (None, FieldValue::Known(number)) => {
                 let ty = l.lower_type(fields[next].ty)?;
-                l.integer(ty, number.into())?
+                known(l, number, ty)?
             }
             (None, FieldValue::Product(a, b)) if a.max(b) < fields.len() => {
                 match (given[a], given[b]) {
@@ -128,7 +133,7 @@ fn metadata_field(l: &mut Lowerer<'_>) -> Result<()> {
         .position_in(l.ctx, &fields)
         .expect("a verified op reads a field that exists");
     let value = match fields[position].value {
-        FieldValue::Known(number) => l.integer(l.result_type(), number.into())?,
+        FieldValue::Known(number) => known(l, number, l.result_type())?,
         _ => l.extract(
             l.operand(0),
             &[fields[..position].iter().filter(|field| field.is_stored()).count() as u32],

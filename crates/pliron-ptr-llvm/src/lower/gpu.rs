@@ -1,5 +1,6 @@
 //! Thread indices and barriers, in each vendor's way.
 
+use pliron::builtin::attributes::{StringAttr, VecAttr};
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::Context;
 use pliron::linked_list::ContainsLinkedList;
@@ -10,10 +11,12 @@ use pliron_llvm::attributes::GepNoWrapFlags;
 use pliron_llvm::ops::{AddOp, CallOp, MulOp, SubOp, UDivOp, ZExtOp};
 use pliron_ptr::Rewriter;
 use pliron_ptr::dialect::{Alignment, Modifiers, Ordering};
+use pliron_ptr::function::{Function, PASSTHROUGH};
 use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr::space::{MemorySpace, Portable};
 use pliron_ptr::target::{Gpu, Scope};
 use pliron_ptr_std::gpu::{self, Dimension};
+use pliron_ptr_syntax::builtin::DenseArrayAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Result, attach, error, symbol};
 
@@ -27,6 +30,8 @@ pub(super) const DECLARE_BUILTINS: Pass = Pass::new(
     Work::Module(declare_builtins),
 )
 .only_if(|env| env.target.gpu == Some(Gpu::OpenCl));
+
+const BLOCK_SIZE: &str = "gpu.known_block_size";
 
 #[derive(Clone, Copy, PartialEq)]
 enum Query {
@@ -61,6 +66,46 @@ attach! {
     gpu::GridDimOp => Lowering(|l| lower_query(l, Query::GridDim)),
     gpu::GlobalIdOp => Lowering(|l| lower_query(l, Query::GlobalId)),
     gpu::BarrierOp => Lowering(barrier),
+}
+
+/// Turns `gpu.known_block_size` into what the target's back end reads.
+pub(super) fn state_block_size(l: &Lowerer<'_>, function: Function) -> Result<()> {
+    let (ctx, op) = (&*l.ctx, function.operation());
+    let Some(stated) = ir::attribute(ctx, op, BLOCK_SIZE).map(|stated| stated.clone()) else {
+        return Ok(());
+    };
+    let sizes = DenseArrayAttr::values_of::<u16>(&*stated).filter(|sizes| !sizes.contains(&0));
+    let Some(&[x, y, z]) = sizes.as_deref() else {
+        return Err(
+            op.blame(ctx, error!("must have three sizes from 1 to 65535 for `{BLOCK_SIZE}`"))
+        );
+    };
+    ir::edit_attributes(ctx, op, |all| all.remove(BLOCK_SIZE));
+    let pass_through = |key: &str, value: String| {
+        let pair = VecAttr(vec![StringAttr::from(key).into(), StringAttr::new(value).into()]);
+        ir::edit_attributes(ctx, op, |all| {
+            let list = all.remove(PASSTHROUGH).and_then(|list| list.downcast::<VecAttr>().ok());
+            let mut entries = list.map(|list| list.0).unwrap_or_default();
+            entries.push(pair.into());
+            all.insert(PASSTHROUGH, VecAttr(entries));
+        });
+    };
+    match l.env.target.gpu.filter(|_| function.is_kernel(ctx)) {
+        None => l.env.dropped(l.location(), BLOCK_SIZE),
+        Some(Gpu::Nvptx) => pass_through("nvvm.reqntid", format!("{x},{y},{z}")),
+        Some(vendor) => {
+            function.set_metadata(
+                ctx,
+                "reqd_work_group_size",
+                DenseArrayAttr::integers(ctx, 32, [x, y, z]),
+            );
+            if vendor == Gpu::Amdgpu {
+                let threads: u64 = [x, y, z].into_iter().map(u64::from).product();
+                pass_through("amdgpu-flat-work-group-size", format!("{threads},{threads}"));
+            }
+        }
+    }
+    Ok(())
 }
 
 fn vendor(l: &Lowerer<'_>) -> Result<Gpu> {

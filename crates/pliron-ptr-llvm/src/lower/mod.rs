@@ -4,6 +4,7 @@
 //! lowering sees operands that are already LLVM's, in whatever order the blocks come.
 
 mod arith;
+mod atomic_loop;
 mod build;
 mod c_interface;
 mod control;
@@ -40,6 +41,7 @@ pub const CONVERT: Pass = Pass::new(
     Work::Sequence(&[
         pliron_ptr::fat::EXPAND,
         control::EXPAND_ASSERTS,
+        atomic_loop::EXPAND_ATOMICS,
         scf::CONVERT_TO_CF,
         Pass::new("lower-to-llvm", "Replace each op and type by LLVM's", Work::Function(convert)),
         gpu::DECLARE_BUILTINS,

@@ -9,7 +9,7 @@ use pliron_ptr::dialect::*;
 use pliron_ptr::layout;
 use pliron_ptr::space::AddressSpace;
 use pliron_ptr::target::Null;
-use pliron_ptr_syntax::builtin::with_element;
+use pliron_ptr_syntax::builtin::{integer_width, with_element};
 use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::spec::OpBuilder;
 use pliron_ptr_syntax::{Result, attach, ensure};
@@ -46,6 +46,17 @@ attach! {
 }
 
 impl Lowerer<'_> {
+    /// Checks that an index, whose width only the target knows, loses no bits as a `ty`.
+    pub(super) fn check_fits(&self, index: i64, ty: TypeHandle) -> Result<()> {
+        let width = integer_width(self.ctx, ty).unwrap_or(64);
+        ensure!(
+            fits(index, width),
+            "the index {index} does not fit the {width} bits that it has on {}",
+            self.env.target
+        );
+        Ok(())
+    }
+
     /// The null pointer of the LLVM type `ty`, which is not all zeros in every space.
     pub fn null(&mut self, ty: TypeHandle) -> Result<Value> {
         let null = match self.env.target.null(self.space_of(ty)) {
@@ -66,9 +77,8 @@ impl Lowerer<'_> {
     fn address(&mut self, ty: TypeHandle, address: i64) -> Result<Value> {
         let (target, space) = (&self.env.target, self.space_of(ty));
         let width = target.layout().pointer(space).width;
-        let fits = width >= 64 || (-1 << (width - 1)..1 << width).contains(&i128::from(address));
         ensure!(
-            fits,
+            fits(address, width),
             "the address {address:#x} does not fit the {width} bits of {}",
             target.show_space(space)
         );
@@ -81,6 +91,11 @@ impl Lowerer<'_> {
         ensure!(SIZED.allows(self.ctx, lowered), "{} has no size", show(self.ctx, ty));
         Ok(lowered)
     }
+}
+
+/// Whether `width` bits hold `number`, with or without a sign.
+fn fits(number: i64, width: u32) -> bool {
+    width >= 64 || (-1 << (width - 1)..1 << width).contains(&i128::from(number))
 }
 
 fn constant(l: &mut Lowerer<'_>) -> Result<()> {
@@ -144,7 +159,7 @@ fn type_offset(l: &mut Lowerer<'_>) -> Result<()> {
         .filter(|_| !target.layout().as_str().is_empty())
     {
         Some(layout) => {
-            let width = pliron_ptr_syntax::builtin::integer_width(l.ctx, ty).unwrap_or(64);
+            let width = integer_width(l.ctx, ty).unwrap_or(64);
             let fits = width >= 64 || layout.size >> width == 0;
             ensure!(
                 fits,

@@ -30,12 +30,12 @@ const AMDGPU: &[SpaceInfo] = &[
     space(1, "global").within(&[0]).opencl(1),
     space(2, "region").memory(AtomicOnly).sharing(Workgroup).null(AllOnes).dwarf(2),
     space(3, "local").within(&[0]).sharing(Workgroup).null(AllOnes).opencl(3).dwarf(3),
-    space(4, "constant").within(&[0, 1]).memory(ReadOnly).opencl(2),
+    space(4, "constant").within(&[0, 1]).memory(ReadOnly).atomics(Atomics::None).opencl(2),
     space(5, "private").within(&[0]).sharing(Thread).null(AllOnes).opencl(0).dwarf(5),
-    space(6, "constant_32bit").within(&[0, 1, 4]).memory(ReadOnly).opencl(2),
+    space(6, "constant_32bit").within(&[0, 1, 4]).memory(ReadOnly).atomics(Atomics::None).opencl(2),
     space(7, "buffer_fat_pointer").opencl(1),
-    space(8, "buffer_resource").memory(Handle).casts_to(&[7, 9]).opencl(1),
-    space(9, "buffer_strided_pointer").opencl(1),
+    space(8, "buffer_resource").memory(Handle).casts_to(&[7]).opencl(1),
+    space(9, "buffer_strided_pointer").memory(Handle).opencl(1),
 ];
 
 #[rustfmt::skip]

@@ -103,7 +103,8 @@ impl Target {
             Memory::Handle => "handle",
         };
         let atomics = match (info.memory, info.atomics) {
-            (Memory::ReadOnly | Memory::Handle, _) | (_, Atomics::None) => "none",
+            (Memory::Handle, _) | (_, Atomics::None) => "none",
+            (Memory::ReadOnly, _) => "loads",
             (_, Atomics::NoCompareExchange) => "no cmpxchg",
             (_, Atomics::All) => "all",
         };

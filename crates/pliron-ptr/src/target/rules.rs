@@ -3,6 +3,7 @@
 use pliron_ptr_syntax::{Result, error};
 
 use super::{Atomics, Gpu, Memory, Sharing, Target};
+use crate::dialect::Ordering;
 use crate::space::{AccessKind, AddressSpace, Refusal, Usage};
 
 impl Target {
@@ -32,10 +33,14 @@ impl Target {
                 | (Memory::AtomicOnly, _, AccessKind::Load | AccessKind::Store) => {
                     Err(Refusal::Handle)
                 }
-                (_, _, AccessKind::Load) => Ok(()),
-                (Memory::ReadOnly, ..) => Err(Refusal::ReadOnly),
-                (_, Atomics::None, AccessKind::Atomic(_))
-                | (_, Atomics::None | Atomics::NoCompareExchange, AccessKind::CompareExchange) => {
+                (Memory::ReadOnly, ..) if usage.writes() => Err(Refusal::ReadOnly),
+                (_, Atomics::None, AccessKind::Load | AccessKind::Store)
+                    if access.ordering == Ordering::NotAtomic =>
+                {
+                    Ok(())
+                }
+                (_, Atomics::None, _)
+                | (_, Atomics::NoCompareExchange, AccessKind::CompareExchange) => {
                     Err(Refusal::NoAtomics)
                 }
                 _ => Ok(()),
@@ -55,6 +60,11 @@ impl Target {
 
     /// Whether a pointer can be cast from one space to another.
     pub fn permits_cast(&self, from: AddressSpace, to: AddressSpace) -> Result<(), Refusal> {
+        // Of the targets that restrict casts, only AMDGPU has code for a space that it does not list.
+        let is_known = |space| self.space(space).is_some() || self.gpu == Some(Gpu::Amdgpu);
+        if !(self.casts_freely || from == to || is_known(from) && is_known(to)) {
+            return Err(Refusal::NotOnTarget);
+        }
         let one_way = self.space(from).is_some_and(|info| info.casts_to.contains(&to.into()));
         let allowed =
             self.casts_freely || one_way || self.encloses(from, to) || self.encloses(to, from);

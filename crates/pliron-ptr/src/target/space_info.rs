@@ -26,7 +26,7 @@ pub enum Atomics {
     All,
     /// All but compare-exchange.
     NoCompareExchange,
-    /// None.
+    /// None, not even an atomic load.
     None,
 }
 

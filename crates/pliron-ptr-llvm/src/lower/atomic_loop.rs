@@ -1,0 +1,163 @@
+//! Compare-exchange loops for the atomic operations that SPIR-V lacks.
+//!
+//! llc makes such loops for the other targets, but aborts on this one.
+
+use pliron::context::{Context, Ptr};
+use pliron::op::Op;
+use pliron::operation::Operation;
+use pliron::r#type::Typed;
+use pliron::value::Value;
+use pliron_ptr::Rewriter;
+use pliron_ptr::dialect::{AtomicOp, AtomicRmwOp, CmpXchgOp, Modifiers, Ordering};
+use pliron_ptr::pass::{Env, Pass, Work};
+use pliron_ptr::target::Gpu;
+use pliron_ptr_std::{arith, scf};
+use pliron_ptr_syntax::Result;
+use pliron_ptr_syntax::builtin::{FloatKind, Shape, integer_attr, integer_type};
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::spec::OpBuilder;
+
+pub(super) const EXPAND_ATOMICS: Pass = Pass::new(
+    "expand-atomics",
+    "Make a compare-exchange loop of each atomic operation that SPIR-V lacks",
+    Work::Function(expand_atomics),
+);
+
+/// Builds the bits to store from the old bits and the operand.
+type Update = fn(&mut Builder<'_>, Value, Value) -> Value;
+
+fn update_of(operation: AtomicOp) -> Option<Update> {
+    Some(match operation {
+        AtomicOp::Nand => |b, old, operand| {
+            let (both, ones) = (b.apply::<arith::AndIOp>(&[old, operand]), b.like(old, -1));
+            b.apply::<arith::XOrIOp>(&[both, ones])
+        },
+        AtomicOp::UIncWrap => |b, old, limit| {
+            let (zero, one) = (b.like(old, 0), b.like(old, 1));
+            let (wraps, next) =
+                (b.compare("uge", old, limit), b.apply::<arith::AddIOp>(&[old, one]));
+            b.apply::<arith::SelectOp>(&[wraps, zero, next])
+        },
+        AtomicOp::UDecWrap => |b, old, limit| {
+            // 0 - 1 is the largest number, so both ways to wrap are a minimum.
+            let one = b.like(old, 1);
+            let previous = b.apply::<arith::SubIOp>(&[old, one]);
+            b.apply::<arith::MinUIOp>(&[previous, limit])
+        },
+        AtomicOp::USubCond => |b, old, operand| b.subtract_or(old, operand, old),
+        AtomicOp::USubSat => |b, old, operand| {
+            let zero = b.like(old, 0);
+            b.subtract_or(old, operand, zero)
+        },
+        AtomicOp::FMaximum => |b, old, operand| b.extreme::<arith::AndIOp>("ogt", old, operand),
+        AtomicOp::FMinimum => |b, old, operand| b.extreme::<arith::OrIOp>("olt", old, operand),
+        _ => return None,
+    })
+}
+
+fn expand_atomics(
+    ctx: &mut Context,
+    root: Ptr<Operation>,
+    env: &Env,
+) -> Result<Vec<Ptr<Operation>>> {
+    if env.target.gpu == Some(Gpu::OpenCl) {
+        ir::rewrite(ctx, root, &mut |ctx, op| {
+            let atomic = Operation::get_op::<AtomicRmwOp>(op, ctx);
+            match atomic.and_then(|atomic| update_of(atomic.operation(ctx))) {
+                Some(update) if Shape::of(ctx, op.result_type(ctx)).is_none() => {
+                    expand(Builder(Rewriter::before(ctx, env, op)), update)
+                }
+                _ => Ok(()),
+            }
+        })?;
+    }
+    Ok(vec![root])
+}
+
+/// The first guess is 0, and each failure gives the next.
+fn expand(mut b: Builder<'_>, update: Update) -> Result<()> {
+    let (ctx, op) = (&*b.0.ctx, b.0.op);
+    let (pointer, operand, modifiers) =
+        (op.operand(ctx, 0), op.operand(ctx, 1), Modifiers::of(ctx, op));
+    let ty = op.result_type(ctx);
+    let bits = FloatKind::of(ctx, ty).map_or(ty, |kind| integer_type(ctx, kind.width()));
+
+    let zero = b.0.value(|ctx| arith::ConstantOp::new(ctx, integer_attr(ctx, bits, 0)));
+    let repeat = b.0.add(|ctx| scf::WhileOp::new(ctx, &[zero], &[bits]));
+    let [(guess, placeholder), _] = [0, 1].map(|region| {
+        let block = repeat.entry(b.0.ctx, region).expect("a new `scf.while` has both blocks");
+        let argument = ir::arguments(b.0.ctx, block)[0];
+        let end = b.0.add(|ctx| scf::YieldOp::new(ctx, &[argument]));
+        end.unlink(b.0.ctx);
+        end.insert_at_back(block, b.0.ctx);
+        (argument, end)
+    });
+
+    b.0.op = placeholder;
+    let new = update(&mut b, guess, operand);
+    let attempt =
+        b.0.add(|ctx| CmpXchgOp::new(ctx, pointer, guess, new, Ordering::Monotonic, &modifiers));
+    let seen = attempt.result(b.0.ctx);
+    let failed = b.compare("ne", seen, guess);
+    b.0.build(OpBuilder::new::<scf::ConditionOp>().operands(&[failed]).group(&[seen]));
+    Operation::erase(placeholder, b.0.ctx);
+
+    b.0.op = op;
+    b.0.bequeath(attempt);
+    let old = b.cast(repeat.result(b.0.ctx), operand);
+    b.0.replace(&[old])
+}
+
+struct Builder<'a>(Rewriter<'a>);
+
+impl Builder<'_> {
+    fn apply<T: Op>(&mut self, operands: &[Value]) -> Value {
+        self.0.value(|ctx| arith::apply::<T>(ctx, operands))
+    }
+
+    /// `number`, in the type of `model`.
+    fn like(&mut self, model: Value, number: i128) -> Value {
+        self.0.value(|ctx| {
+            arith::ConstantOp::new(ctx, integer_attr(ctx, model.get_type(ctx), number))
+        })
+    }
+
+    /// The bits of `value`, in the type of `model`.
+    fn cast(&mut self, value: Value, model: Value) -> Value {
+        let ty = model.get_type(self.0.ctx);
+        if ty == value.get_type(self.0.ctx) {
+            return value;
+        }
+        let mut cast = OpBuilder::new::<arith::BitcastOp>();
+        self.0.build(cast.operands(&[value]).results(&[ty])).result(self.0.ctx)
+    }
+
+    fn compare(&mut self, predicate: &str, lhs: Value, rhs: Value) -> Value {
+        self.0.value(|ctx| arith::CmpIOp::new(ctx, predicate, lhs, rhs))
+    }
+
+    fn compare_floats(&mut self, predicate: &str, lhs: Value, rhs: Value) -> Value {
+        let mut op = OpBuilder::new::<arith::CmpFOp>();
+        let predicate = arith::FLOAT_PREDICATES.value(predicate);
+        op.operands(&[lhs, rhs]).set_some(self.0.ctx, &arith::FLOAT_PREDICATE, predicate);
+        self.0.build(&mut op).result(self.0.ctx)
+    }
+
+    fn subtract_or(&mut self, old: Value, operand: Value, otherwise: Value) -> Value {
+        let (fits, rest) =
+            (self.compare("uge", old, operand), self.apply::<arith::SubIOp>(&[old, operand]));
+        self.apply::<arith::SelectOp>(&[fits, rest, otherwise])
+    }
+
+    /// The bits of the float that `wins`, where a NaN beats all and `Tie` picks between 0 and -0.
+    /// `arith.maximumf` would not do: llc makes OpenCL's `fmax` of it, in which a NaN loses.
+    fn extreme<Tie: Op>(&mut self, wins: &str, old_bits: Value, operand: Value) -> Value {
+        let (old, operand_bits) = (self.cast(old_bits, operand), self.cast(operand, old_bits));
+        let tie = self.apply::<Tie>(&[old_bits, operand_bits]);
+        let cases = [(wins, operand, old_bits), ("oeq", operand, tie), ("uno", old, old_bits)];
+        cases.into_iter().fold(operand_bits, |otherwise, (predicate, other, bits)| {
+            let holds = self.compare_floats(predicate, old, other);
+            self.apply::<arith::SelectOp>(&[holds, bits, otherwise])
+        })
+    }
+}
