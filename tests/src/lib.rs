@@ -5,10 +5,12 @@
 //! failure instead of a reason to ignore a trial.
 
 mod files;
+mod page;
 mod tool;
 
 pub use files::{file_trials, files, name_of, read};
 pub use libtest_mimic::Trial;
+pub use page::{expect_generated, page_trial};
 use ptr_opt::Driver;
 pub use tool::*;
 

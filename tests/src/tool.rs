@@ -29,8 +29,12 @@ llvm_tools!(
 /// The SPIR-V validator.
 pub const SPIRV_VAL: Tool = Tool(&["spirv-val"]);
 
+/// NVIDIA's assembler, which needs no GPU.
+pub const PTXAS: Tool = Tool(&["ptxas"]);
+
 impl Tool {
-    fn path(&self) -> Option<PathBuf> {
+    /// Where it is, if it is on the `PATH`.
+    pub fn path(&self) -> Option<PathBuf> {
         self.0.iter().find_map(|name| which::which(name).ok())
     }
 

@@ -1,17 +1,35 @@
 //! Every suite, as one program. `cargo test -p ptr-tests -- WORD` runs the trials whose name has `WORD`.
 
+mod api;
+mod atomics;
+mod cases;
+mod command_line;
 mod debug_api;
+mod dominance;
 mod infer;
+mod inputs;
+mod kernels;
+mod manual;
 mod parts;
 mod programs;
 mod syntax;
+mod targets;
 
 fn main() {
     let mut trials = Vec::new();
+    trials.extend(api::trials());
+    trials.extend(atomics::trials());
+    trials.extend(cases::trials());
+    trials.extend(command_line::trials());
     trials.extend(debug_api::trials());
+    trials.extend(dominance::trials());
     trials.extend(infer::trials());
     trials.extend(parts::trials());
+    trials.extend(inputs::trials());
+    trials.extend(kernels::trials());
+    trials.extend(manual::trials());
     trials.extend(programs::trials());
     trials.extend(syntax::trials());
+    trials.extend(targets::trials());
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit();
 }

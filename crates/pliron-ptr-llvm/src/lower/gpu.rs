@@ -1,14 +1,17 @@
 //! Thread indices and barriers, in each vendor's way.
 
+use std::any::TypeId;
+
 use pliron::builtin::attributes::{StringAttr, VecAttr};
 use pliron::builtin::ops::ModuleOp;
-use pliron::context::Context;
+use pliron::context::{Context, Ptr};
 use pliron::linked_list::ContainsLinkedList;
 use pliron::op::Op;
 use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_llvm::attributes::GepNoWrapFlags;
-use pliron_llvm::ops::{AddOp, CallOp, MulOp, SubOp, UDivOp, ZExtOp};
+use pliron_llvm::ops::{AddOp, MulOp, SubOp, UDivOp, ZExtOp};
 use pliron_ptr::Rewriter;
 use pliron_ptr::dialect::{Alignment, Modifiers, Ordering};
 use pliron_ptr::function::{Function, PASSTHROUGH};
@@ -19,14 +22,15 @@ use pliron_ptr_std::gpu::{self, Dimension};
 use pliron_ptr_syntax::builtin::DenseArrayAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Result, attach, error, symbol};
+use rustc_hash::FxHashSet;
 
 use super::{Lowerer, Lowering, State};
-use crate::dialect::types::{signature, void};
-use crate::dialect::{access, address, call};
+use crate::dialect::types::void;
+use crate::dialect::{access, address};
 
 pub(super) const DECLARE_BUILTINS: Pass = Pass::new(
     "declare-builtins",
-    "Declare the OpenCL functions that `gpu` ops became",
+    "Declare the OpenCL functions that `gpu` ops will call",
     Work::Module(declare_builtins),
 )
 .only_if(|env| env.target.gpu == Some(Gpu::OpenCl));
@@ -51,6 +55,7 @@ const OPENCL: [&str; 6] = [
     "_Z13get_global_idj",
     "_Z7barrierj",
 ];
+const BARRIER: usize = 5;
 /// OpenCL's `CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE`.
 const ALL_MEMORY: i128 = 3;
 /// By [`Query`].
@@ -128,13 +133,12 @@ fn lower_query(l: &mut Lowerer<'_>, query: Query) -> Result<()> {
 
 /// The answer as an `index`.
 fn ask(l: &mut Lowerer<'_>, query: Query, dimension: Dimension) -> Result<Value> {
-    let (word, axis, target) = (l.integer_type(32), dimension.name(), &l.env.target);
+    let (word, axis) = (l.integer_type(32), dimension.name());
     let register =
         |l: &mut Lowerer<'_>, name: String| l.intrinsic(&name, &[], &[], word).result(l.ctx);
     let answer = match (vendor(l)?, query) {
         (Gpu::OpenCl, _) => {
-            let size =
-                l.integer_type(target.layout().pointer(target.generic.unwrap_or_default()).width);
+            let size = size_type(l);
             let dimension = l.integer(word, dimension as i128)?;
             l.call(Ok(symbol::escape(OPENCL[query as usize])), &[dimension], size)?.result(l.ctx)
         }
@@ -206,37 +210,46 @@ fn barrier(l: &mut Lowerer<'_>) -> Result<()> {
         }
         _ => {
             let memory = l.integer(word, ALL_MEMORY)?;
-            l.call(Ok(symbol::escape(OPENCL[5])), &[memory], void)?
+            l.call(Ok(symbol::escape(OPENCL[BARRIER])), &[memory], void)?
         }
     };
     l.replace_with(op)
 }
 
+/// The position in [`OPENCL`] of the function that `op` becomes a call of.
+fn builtin_for(ctx: &Context, op: Ptr<Operation>) -> Option<usize> {
+    let ops = [
+        TypeId::of::<gpu::ThreadIdOp>(),
+        TypeId::of::<gpu::BlockIdOp>(),
+        TypeId::of::<gpu::BlockDimOp>(),
+        TypeId::of::<gpu::GridDimOp>(),
+        TypeId::of::<gpu::GlobalIdOp>(),
+        TypeId::of::<gpu::BarrierOp>(),
+    ];
+    let kind = ir::kind(ctx, op);
+    ops.iter().position(|&own| own == kind)
+}
+
+/// OpenCL's `size_t`.
+fn size_type(l: &Lowerer<'_>) -> TypeHandle {
+    let target = &l.env.target;
+    l.integer_type(target.layout().pointer(target.generic.unwrap_or_default()).width)
+}
+
 fn declare_builtins(ctx: &mut Context, module: ModuleOp, env: &Env) -> Result<()> {
     let body = module.get_operation().entry(ctx, 0);
     let Some(first) = body.and_then(|body| body.deref(ctx).get_head()) else { return Ok(()) };
-    let (names, mut types, mut defined) =
-        (OPENCL.map(symbol::escape), [None; OPENCL.len()], [false; OPENCL.len()]);
+    let (mut needed, mut defined) = ([false; OPENCL.len()], FxHashSet::default());
     ir::walk(ctx, module.get_operation(), &mut |op| {
-        let position = |name| names.iter().position(|builtin| *builtin == name);
-        if Operation::is_op::<CallOp>(op, ctx) {
-            call::callee(ctx, op)
-                .and_then(position)
-                .into_iter()
-                .for_each(|at| types[at] = Some(call::callee_type(ctx, op)));
-        }
-        symbol::defined_by(ctx, op)
-            .and_then(position)
-            .into_iter()
-            .for_each(|at| defined[at] = true);
+        builtin_for(ctx, op).into_iter().for_each(|position| needed[position] = true);
+        defined.extend(symbol::defined_by(ctx, op));
     });
     let mut l =
         Lowerer { rewriter: Rewriter::before(ctx, env, first), state: &mut State::default() };
-    for ((name, ty), _) in
-        names.into_iter().zip(types).zip(defined).filter(|(_, is_defined)| !is_defined)
-    {
-        if let Some((inputs, result, _)) = ty.and_then(|ty| signature(l.ctx, ty)) {
-            l.declare(name, inputs, result)?;
+    for (position, name) in OPENCL.map(symbol::escape).into_iter().enumerate() {
+        if needed[position] && !defined.contains(&name) {
+            let result = if position == BARRIER { void(l.ctx) } else { size_type(&l) };
+            l.declare(name, vec![l.integer_type(32)], result)?;
         }
     }
     Ok(())

@@ -43,8 +43,8 @@ pub const CONVERT: Pass = Pass::new(
         control::EXPAND_ASSERTS,
         atomic_loop::EXPAND_ATOMICS,
         scf::CONVERT_TO_CF,
-        Pass::new("lower-to-llvm", "Replace each op and type by LLVM's", Work::Function(convert)),
         gpu::DECLARE_BUILTINS,
+        Pass::new("lower-to-llvm", "Replace each op and type by LLVM's", Work::Function(convert)),
     ]),
 );
 

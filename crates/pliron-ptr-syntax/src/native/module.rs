@@ -7,11 +7,11 @@ use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron::printable::Printable;
 
-use crate::prelude::*;
 use super::guarded;
 use crate::document::Document;
 use crate::location::in_file;
 use crate::parse::Source;
+use crate::prelude::*;
 use crate::{Result, error, parse};
 
 /// Reads a module in pliron's syntax. It is not verified.

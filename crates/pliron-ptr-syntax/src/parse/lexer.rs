@@ -26,7 +26,10 @@ impl<'a> Parser<'a> {
             match bytes.get(position) {
                 Some(b' ' | b'\n' | b'\t' | b'\r') => position += 1,
                 Some(b'/') if bytes.get(position + 1) == Some(&b'/') => {
-                    position += bytes[position..].iter().take_while(|byte| !matches!(byte, b'\n' | b'\r')).count();
+                    position += bytes[position..]
+                        .iter()
+                        .take_while(|byte| !matches!(byte, b'\n' | b'\r'))
+                        .count();
                 }
                 _ => break,
             }

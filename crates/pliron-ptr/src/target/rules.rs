@@ -81,6 +81,7 @@ impl Target {
         let is_private = self.portable.contains(&(crate::space::Portable::Private, space));
         match self.triple() {
             None if stack == AddressSpace::DEFAULT => Ok(space),
+            _ if self.casts_freely && self.generic == Some(space) => Ok(stack),
             _ if self.encloses(space, stack) || is_private => Ok(stack),
             _ => Err(self.wrong_stack(space)),
         }

@@ -1,0 +1,143 @@
+//! The contract of the command line.
+
+use std::fs;
+
+use ptr_tests::{Trial, opt, read, refusal, run, trial};
+
+const GOOD: &str = "func.func @f(%p: !ptr.ptr<1>) {\n  return\n}\n";
+const BAD: &str = "func.func @f() {\n  %a = arith.addi %b, %b : i32\n}\n";
+
+pub(crate) fn trials() -> Vec<Trial> {
+    let all: [(&str, fn()); 8] = [
+        ("bad command lines", bad_command_lines),
+        ("bad input", bad_input),
+        ("output files", output_files),
+        ("formats", formats),
+        ("pipelines", pipelines),
+        ("splitting", splitting),
+        ("targets", targets),
+        ("reports", reports),
+    ];
+    all.map(|(name, body)| trial(format!("command line/{name}"), &[], body)).into()
+}
+
+fn bad_command_lines() {
+    for arguments in [
+        "--no-such-flag",
+        "a.mlir b.mlir",
+        "-o",
+        "--emit text",
+        "--input-format text",
+        "--space-names=short",
+        "--data-layout p:1",
+        "--pass-pipeline=nothing",
+        "'--pass-pipeline=builtin.module(canonicalize'",
+        "--completions cmd",
+    ] {
+        let outcome = run(arguments, GOOD);
+        assert_eq!((outcome.status, outcome.output.len()), (2, 0), "`{arguments}`");
+        assert!(outcome.messages.starts_with("error: "), "{}", outcome.messages);
+    }
+}
+
+fn bad_input() {
+    let messages = refusal("-", BAD);
+    assert!(
+        messages.starts_with("<stdin>:2:") && messages.contains("%a = arith.addi %b, %b : i32"),
+        "{messages}"
+    );
+    assert!(refusal("no-such-file.mlir", "").contains("cannot read no-such-file.mlir"));
+    assert!(refusal("--verify-diagnostics", BAD).contains("unexpected error"));
+    assert!(
+        refusal("--verify-diagnostics", "// expected-error {{oops}}").contains("was not produced")
+    );
+    assert!(refusal("", "\"my.op\"() : () -> ()").contains("--allow-unregistered-dialect"));
+}
+
+fn output_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("out.ll");
+    let arguments = format!("-o {path:?}");
+    refusal(&arguments, BAD);
+    assert!(!path.exists());
+    assert_eq!(opt(&arguments, GOOD), "");
+    let written = read(&path);
+    assert_eq!(written, opt("--emit llvm-ir", GOOD));
+    // These fail in reading, in lowering, and in the last part only.
+    refusal(&arguments, BAD);
+    refusal(&arguments, "func.func private @f(tensor<f32>)");
+    refusal(&format!("{arguments} --split-input-file"), format!("// -----\n{BAD}"));
+    assert_eq!(read(&path), written);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1, "nothing is left beside it");
+    assert!(refusal(&format!("-o {:?}", path.join("under-a-file")), GOOD).contains("cannot write"));
+}
+
+fn formats() {
+    let folder = tempfile::tempdir().unwrap();
+    let [native, other] = ["module.plir", "module.txt"].map(|name| folder.path().join(name));
+    opt(&format!("-o {native:?}"), GOOD);
+    assert_eq!(read(&native), opt("--emit pliron", GOOD));
+    assert_eq!(opt(&format!("{native:?}"), ""), opt("", GOOD));
+    fs::write(&other, GOOD).unwrap();
+    assert_eq!(opt(&format!("{other:?} -o -"), ""), opt("", GOOD));
+    opt(&format!("{native:?} --emit mlir -o {native:?}"), "");
+    assert_eq!(opt(&format!("{native:?} --input-format mlir"), ""), opt("", GOOD));
+}
+
+fn pipelines() {
+    let flags = opt("--annotate-arg-spaces --convert-to-llvm", GOOD);
+    assert!(flags.contains("llvm.func") && flags.contains("ptr.addr_space = 1 : i32"));
+    for pipeline in [
+        "annotate-arg-spaces,convert-to-llvm",
+        "builtin.module(func.func(annotate-arg-spaces), convert-to-llvm)",
+    ] {
+        assert_eq!(opt(&format!("'--pass-pipeline={pipeline}'"), GOOD), flags);
+    }
+    let dumps =
+        run("--canonicalize --annotate-arg-spaces --canonicalize --mlir-print-ir-after-all", GOOD)
+            .messages;
+    let order: Vec<_> =
+        dumps.split("IR Dump After ").skip(1).filter_map(|dump| dump.split(' ').next()).collect();
+    assert_eq!(order, ["canonicalize", "annotate-arg-spaces", "canonicalize"]);
+    // `--emit` runs only what is still needed.
+    let direct = opt("--emit llvm-ir", GOOD);
+    assert_eq!(
+        opt("--convert-to-llvm --annotate-arg-spaces --lower-arg-metadata --emit llvm-ir", GOOD),
+        direct
+    );
+    assert_eq!(opt("--emit llvm-ir --mlir-disable-threading", GOOD), direct);
+}
+
+fn splitting() {
+    let one = opt("", GOOD);
+    assert_eq!(
+        opt("--split-input-file", format!("{GOOD}// -----\n{GOOD}")),
+        format!("{one}// -----\n{one}")
+    );
+    let messages = refusal("--split-input-file", format!("{BAD}// -----\n{GOOD}// -----\n{BAD}"));
+    assert!(messages.contains("<stdin>:2:") && messages.contains("<stdin>:10:"), "{messages}");
+}
+
+fn targets() {
+    let module =
+        "module attributes {llvm.target_triple = \"nvptx\", llvm.data_layout = \"e-p:16:16\"} {}";
+    let header = |arguments: &str| opt(&format!("--emit llvm-ir {arguments}"), module);
+    assert!(header("").contains("\"e-p:16:16\"\ntarget triple = \"nvptx\""));
+    assert!(header("--data-layout E").contains("\"E\"\ntarget triple = \"nvptx\""));
+    assert!(header("--target avr").contains("-n8:16-a:8\"\ntarget triple = \"avr\""));
+    assert!(
+        header("--target riscv32 --data-layout e-p:32:32")
+            .contains("\"e-p:32:32\"\ntarget triple = \"riscv32\"")
+    );
+    assert!(refusal("--target riscv32", GOOD).contains("give it with `--data-layout`"));
+}
+
+fn reports() {
+    assert!(opt("--list-passes", "").contains("--lower-arg-metadata "));
+    for triple in opt("--list-targets", "").lines() {
+        assert!(opt(&format!("--describe-target {triple}"), "").contains("| Space |"));
+    }
+    assert!(opt("--completions bash", "").contains("--annotate-arg-spaces"));
+    assert!(opt("--version", "").starts_with("ptr-opt 0."));
+    assert!(run("--mlir-timing", GOOD).messages.contains(" total"));
+}

@@ -1,0 +1,91 @@
+//! Kernels go unchanged through each GPU's tools, and compute the right thing on PoCL.
+
+pub(crate) mod toolchain;
+
+use ptr_tests::{LLC, Trial, opt, read, trial};
+use toolchain::Argument::{Buffer, Number};
+use toolchain::{ALL, AMDGPU, NVPTX, POCL_TOOLS, run_on_pocl};
+
+const SAXPY: &str = "../docs/examples/saxpy.mlir";
+const REDUCE: &str = "../docs/examples/reduce.mlir";
+const INDICES: &str = "kernels/indices.mlir";
+const NULL: &str = "kernels/null.mlir";
+
+pub(crate) fn trials() -> Vec<Trial> {
+    let mut trials = vec![
+        trial("kernels/saxpy runs", POCL_TOOLS, saxpy),
+        trial("kernels/reduce runs", POCL_TOOLS, reduce),
+        trial("kernels/indices runs", POCL_TOOLS, indices),
+        trial("kernels/null runs", POCL_TOOLS, || {
+            let buffers = run_on_pocl(&read(NULL), "null", [1, 1], &[Buffer(&[9; 4]), Number(1)]);
+            assert_eq!(buffers, [[0, 0, 1, 1]]);
+        }),
+        trial("kernels/instructions", &[LLC], instructions),
+    ];
+    for chain in ALL {
+        trials.push(trial(format!("kernels/compile for {}", chain.name), chain.tools, move || {
+            for path in [SAXPY, REDUCE, INDICES, NULL] {
+                chain.build(&read(path));
+            }
+        }));
+    }
+    trials
+}
+
+fn saxpy() {
+    let bits = |values: [f32; 3]| values.map(|value| value.to_bits().cast_signed());
+    let (a, x, y) = (bits([0.5; 3]), bits([2.0, -4.0, 8.0]), bits([10.0, 20.0, 30.0]));
+    let memref = [Buffer(&[0]), Buffer(&x), Number(0), Number(3), Number(1)];
+    let arguments: Vec<_> =
+        [Number(2), Buffer(&a)].into_iter().chain(memref).chain([Buffer(&y)]).collect();
+    assert_eq!(run_on_pocl(&read(SAXPY), "saxpy", [1, 1], &arguments)[3], bits([11.0, 18.0, 30.0]));
+}
+
+/// The last tile is not full.
+fn reduce() {
+    let data: Vec<i32> = (0..1000).map(|i| i * i % 1009 - 300).collect();
+    let buffers = run_on_pocl(
+        &read(REDUCE),
+        "reduce",
+        [16, 64],
+        &[Number(1000), Buffer(&data), Buffer(&[7])],
+    );
+    assert_eq!(buffers[1], [7 + data.iter().sum::<i32>()]);
+}
+
+fn indices() {
+    let buffers = run_on_pocl(&read(INDICES), "indices", [3, 4], &[Buffer(&[0; 12]), Buffer(&[0])]);
+    assert_eq!(buffers[0], (0..12).map(|i| 34001 + i / 4 * 100 + i % 4 * 10).collect::<Vec<_>>());
+    assert_eq!(buffers[1], [12 % 5]);
+}
+
+/// The targets that cannot be run here use the registers and instructions that they should.
+fn instructions() {
+    let nvptx = (NVPTX.target, "sm_90");
+    let amdgpu = (AMDGPU.target, "gfx90a");
+    let cases: [(_, _, &[&str]); 3] = [
+        (nvptx, REDUCE, &[".reqntid 64, 1, 1", ".shared", "bar.sync", "atom.global.add"]),
+        (
+            nvptx,
+            INDICES,
+            &["%nctaid.x", "%ntid.x", "%ctaid.x", "%tid.x", "%nctaid.y", "fence.acq_rel.gpu"],
+        ),
+        (
+            amdgpu,
+            REDUCE,
+            &[
+                ".max_flat_workgroup_size: 64",
+                ".group_segment_fixed_size: 256",
+                "ds_write",
+                "global_atomic_add",
+            ],
+        ),
+    ];
+    for ((target, cpu), path, wanted) in cases {
+        let code =
+            LLC.text(&format!("-mcpu={cpu}"), opt(&format!("{target} --emit llvm-ir"), read(path)));
+        for piece in wanted {
+            assert!(code.contains(piece), "`{piece}` is missing from\n{code}");
+        }
+    }
+}
