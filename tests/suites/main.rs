@@ -6,6 +6,7 @@ mod cases;
 mod command_line;
 mod debug_api;
 mod dominance;
+mod fuzz;
 mod infer;
 mod inputs;
 mod kernels;
@@ -23,6 +24,7 @@ fn main() {
     trials.extend(command_line::trials());
     trials.extend(debug_api::trials());
     trials.extend(dominance::trials());
+    trials.extend(fuzz::trials());
     trials.extend(infer::trials());
     trials.extend(parts::trials());
     trials.extend(inputs::trials());

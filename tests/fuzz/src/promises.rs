@@ -1,0 +1,97 @@
+//! Takes one input through reading, verification and lowering.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::LazyLock;
+
+use fastrand::Rng;
+use ptr_opt::{Driver, Outcome};
+
+use crate::Reader;
+
+const VULKAN: &str = "--target=spirv-unknown-vulkan1.2-compute";
+
+const TARGETS: [&str; 8] = [
+    "",
+    "",
+    "--target=x86_64-unknown-linux-gnu",
+    "--target=nvptx64-nvidia-cuda",
+    "--target=amdgcn-amd-amdhsa",
+    "--target=spirv64-unknown-unknown",
+    "--target=avr",
+    VULKAN,
+];
+
+const PASSES: [&str; 3] = ["--canonicalize", "--infer-address-spaces", "--infer-arg-attrs"];
+
+/// What the layouts and pipelines are tried on.
+const KERNEL: &str = include_str!("../../../docs/examples/saxpy.mlir");
+
+/// An output that an outside tool must accept.
+#[derive(Debug)]
+pub struct Written {
+    /// The command line that gave it.
+    pub flags: String,
+    /// Whether it is SPIR-V, and not LLVM IR.
+    pub is_spirv: bool,
+    /// The output.
+    pub bytes: Vec<u8>,
+}
+
+impl Reader {
+    /// Compiles `input`, for a target and with passes that follow from its bytes.
+    ///
+    /// # Panics
+    /// If an error has no location, or if what we print does not read back as the same.
+    pub fn exercise(self, input: &[u8]) -> Option<Written> {
+        let option = |name| Some(format!("--{name}={}", str::from_utf8(input).ok()?));
+        let format = match self {
+            Self::Layout => return lower(&[&option("data-layout")?], KERNEL.as_bytes(), false),
+            Self::Pipeline => return lower(&[&option("pass-pipeline")?], KERNEL.as_bytes(), false),
+            Self::Mlir => "--input-format=mlir",
+            Self::LlvmIr => "--input-format=llvm-ir",
+            Self::Spirv => "--input-format=spirv",
+            Self::Pliron => "--input-format=pliron",
+        };
+        let printed = compile(&[format], input)?;
+        let again = run(&[], &printed);
+        assert!(
+            again.status == 0 && again.output == printed,
+            "this does not read back:\n{}\n{}{}",
+            String::from_utf8_lossy(&printed),
+            again.messages,
+            String::from_utf8_lossy(&again.output)
+        );
+
+        let mut hasher = DefaultHasher::new();
+        input.hash(&mut hasher);
+        let mut rng = Rng::with_seed(hasher.finish());
+        let target = match self {
+            Self::Spirv => VULKAN,
+            _ => rng.choice(TARGETS)?,
+        };
+        let mut flags = vec![format, target, "--verify-each"];
+        flags.extend(PASSES.into_iter().filter(|_| rng.u8(..3) == 0));
+        lower(&flags, input, target == VULKAN)
+    }
+}
+
+fn lower(flags: &[&str], input: &[u8], is_spirv: bool) -> Option<Written> {
+    let flags = [flags, &[if is_spirv { "--emit=spirv" } else { "--emit=llvm-ir" }]].concat();
+    compile(&flags, input).map(|bytes| Written { flags: flags.join(" "), is_spirv, bytes })
+}
+
+/// The output, unless the input is refused as it should be.
+pub(crate) fn compile(flags: &[&str], input: &[u8]) -> Option<Vec<u8>> {
+    let Outcome { status, output, messages, .. } = run(flags, input);
+    let is_unplaced = |line: &str| line.starts_with("<stdin>: error") && !line.contains("word ");
+    let is_text = !flags.contains(&"--input-format=spirv");
+    assert!(!(is_text && messages.lines().any(is_unplaced)), "{flags:?}: no location: {messages}");
+    assert_eq!(status != 0, messages.contains("error: "), "{flags:?}: {messages}");
+    (status == 0).then_some(output)
+}
+
+fn run(flags: &[&str], input: &[u8]) -> Outcome {
+    static DRIVER: LazyLock<Driver> = LazyLock::new(|| Driver::new("ptr-opt"));
+    let flags = flags.iter().filter(|flag| !flag.is_empty());
+    DRIVER.run(flags.chain(&["--allow-unregistered-dialect"]), input)
+}

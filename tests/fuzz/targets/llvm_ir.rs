@@ -1,0 +1,3 @@
+//! Fuzzes [`ptr_fuzz::Reader::LlvmIr`].
+#![no_main]
+ptr_fuzz::target!(LlvmIr);

@@ -1,0 +1,3 @@
+//! Fuzzes [`ptr_fuzz::Reader::Pipeline`].
+#![no_main]
+ptr_fuzz::target!(Pipeline);
