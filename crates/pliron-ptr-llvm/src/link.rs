@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
+use memchr::memmem::{self, Finder};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 /// Makes one file of the texts that [`write`](crate::write()) gives for the parts of one module.
@@ -32,17 +33,18 @@ impl Linker {
     }
 
     fn try_add(&mut self, part: &str) -> Option<()> {
-        let (mut rest, nodes) = part.split_at(part.find("\n!").unwrap_or(part.len()));
+        let (mut rest, nodes) =
+            part.split_at(memmem::find(part.as_bytes(), b"\n!").unwrap_or(part.len()));
         let numbers = nodes
             .lines()
             .skip(1)
             .enumerate()
             .map(|(own, line)| self.node(own, line))
             .collect::<Option<Vec<_>>>()?;
-        let mut header = String::new();
+        let (mut header, closing_brace) = (String::new(), Finder::new("\n}\n"));
         while !rest.is_empty() {
             let end = if rest.starts_with("define") {
-                rest.find("\n}\n")? + 3
+                closing_brace.find(rest.as_bytes())? + 3
             } else {
                 rest.find('\n')? + 1
             };

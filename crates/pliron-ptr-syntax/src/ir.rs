@@ -9,6 +9,7 @@ use pliron::basic_block::BasicBlock;
 use pliron::builtin::attributes::OperandSegmentSizesAttr;
 use pliron::builtin::op_interfaces::ATTR_KEY_OPERAND_SEGMENT_SIZES;
 use pliron::context::{Context, Ptr};
+use pliron::identifier::Identifier;
 use pliron::linked_list::{ContainsLinkedList, LinkedList};
 use pliron::op::{OpInterfaceMarker, op_impls};
 use pliron::operation::Operation;
@@ -122,7 +123,21 @@ pub fn arguments(ctx: &Context, block: Ptr<BasicBlock>) -> Values {
 
 /// The attributes of an op that go by their MLIR names: all that are not among its own fields.
 pub fn attributes(ctx: &Context, op: Ptr<Operation>) -> Option<Ref<'_, DictionaryAttr>> {
-    Ref::filter_map(op.deref(ctx), |op| op.attributes.get(&ATTRIBUTES_KEY)).ok()
+    Ref::filter_map(op.deref(ctx), |op| named(&op.attributes)).ok()
+}
+
+/// An op has so few fields that comparing keys is quicker than hashing one.
+#[inline]
+pub(crate) fn field<'a>(fields: &'a AttributeDict, key: &Identifier) -> Option<&'a AttrObj> {
+    if fields.0.is_empty() {
+        return None;
+    }
+    fields.0.iter().find_map(|(own, value)| (own == key).then_some(value))
+}
+
+#[inline]
+pub(crate) fn named(fields: &AttributeDict) -> Option<&DictionaryAttr> {
+    field(fields, &ATTRIBUTES_KEY)?.downcast_ref()
 }
 
 /// One of an op's [`attributes`].

@@ -12,7 +12,7 @@ use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::location::line_and_column;
-use pliron_ptr_syntax::{Diagnostic, Result, error};
+use pliron_ptr_syntax::{Diagnostic, Result, error, symbol};
 
 use crate::prelude::*;
 use crate::target::Target;
@@ -44,7 +44,7 @@ pub struct Env {
     warnings: RefCell<Vec<Diagnostic>>,
     errors: RefCell<Vec<Diagnostic>>,
     dropped: RefCell<BTreeMap<String, Location>>,
-    pub(crate) outline: FxHashMap<Identifier, Ptr<Operation>>,
+    outside: FxHashMap<Identifier, Ptr<Operation>>,
 }
 
 impl Env {
@@ -56,14 +56,20 @@ impl Env {
             warnings: RefCell::default(),
             errors: RefCell::default(),
             dropped: RefCell::default(),
-            outline: FxHashMap::default(),
+            outside: FxHashMap::default(),
         }
     }
 
-    /// If the module at hand is a part of a larger one, the op that defines `name` in that one's
-    /// [outline](crate::verify::outline). It is as it was read, and has no body.
-    pub fn outlined_symbol(&self, name: &Identifier) -> Option<Ptr<Operation>> {
-        self.outline.get(name).copied()
+    /// Says that the module at hand is a [part](pliron_ptr_syntax::parse::Part) of a larger one, and
+    /// names these ops of other parts.
+    pub fn set_outside(&mut self, ctx: &Context, ops: &[Ptr<Operation>]) {
+        self.outside.clear();
+        self.outside.extend(ops.iter().filter_map(|&op| Some((symbol::defined_by(ctx, op)?, op))));
+    }
+
+    /// The op [outside](Self::set_outside) that defines `name`. It is as it was read, and has no body.
+    pub fn outside_symbol(&self, name: &Identifier) -> Option<Ptr<Operation>> {
+        self.outside.get(name).copied()
     }
 
     /// Turns a switch on.

@@ -11,6 +11,7 @@
 //! assert!(String::from_utf8_lossy(&outcome.output).contains("#llvm.address_space<3>"));
 //! ```
 
+mod allocator;
 mod backends;
 mod command;
 mod compile;
@@ -26,5 +27,6 @@ mod steps;
 pub mod testing;
 mod text_formats;
 
+pub use allocator::Allocator;
 pub use driver::{Driver, Outcome};
 pub use format::{Format, Input, Linker, Settings};

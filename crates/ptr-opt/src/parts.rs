@@ -13,9 +13,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use pliron::context::Context;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron_ptr::{pass, verify};
+use pliron_ptr::pass;
 
 use crate::command::Job;
 use crate::format::{Input, Linker};
@@ -84,13 +82,14 @@ impl Schedule<'_> {
             && [&job.passes[..], job.to.lowering]
                 .iter()
                 .all(|passes| pass::work_on_parts(passes, &env));
-        suits.then(|| verify::outline(outline.context(), whole, &mut env).ok())??;
+        suits.then_some(())?;
         let mut numbers = std::iter::repeat_with(|| self.next.fetch_add(1, Ordering::Relaxed));
         while let Some(number) = numbers.next().filter(|&number| number < parts.len()) {
             let part = steps.timed("read", || outline.read_part(parts[number].clone())).ok()?;
-            let output = steps.run(outline.context(), part, &env).ok()?;
+            env.set_outside(outline.context(), &part.outside);
+            let output = steps.run(outline.context(), part.module, &env).ok()?;
             self.done.lock().ok()?.as_mut()?.add(number, output)?;
-            steps.timed("free", || Operation::erase(part.get_operation(), outline.context()));
+            steps.timed("free", || outline.free(part));
         }
         let record = steps.finish(outline.context(), env.take_warnings());
         self.done.lock().ok()?.as_mut()?.record.merge(record);

@@ -48,12 +48,15 @@ fn change_text(text: &[u8], rng: &mut Rng) -> Option<Vec<u8>> {
     let family = if old[0].is_ascii_digit() { Some(NUMBERS) } else { rng.choice(families) };
     let kin: Vec<_> = match family.filter(|_| rng.u8(..4) > 0) {
         Some(family) => family.split_whitespace().map(str::as_bytes).collect(),
-        None => words.iter().map(|&at| tokens[at]).filter(|word| class(word) == class(old)).collect(),
+        None => {
+            words.iter().map(|&at| tokens[at]).filter(|word| class(word) == class(old)).collect()
+        }
     };
     let new = rng.choice(kin)?;
     // The same change everywhere keeps types in agreement.
     let everywhere = rng.u8(..3) == 0;
-    for (_, token) in tokens.iter_mut().enumerate().filter(|(other, _)| everywhere || *other == at) {
+    for (_, token) in tokens.iter_mut().enumerate().filter(|(other, _)| everywhere || *other == at)
+    {
         if *token == old {
             *token = new;
         }

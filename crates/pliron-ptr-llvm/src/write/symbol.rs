@@ -36,7 +36,7 @@ impl Writer<'_> {
 
     /// The op that defines `name`, here or in the rest of a module that this is a part of.
     pub(super) fn definition(&self, name: &Identifier) -> Option<Ptr<Operation>> {
-        self.symbols.get(name).copied().or_else(|| self.env.outlined_symbol(name))
+        self.symbols.get(name).copied().or_else(|| self.env.outside_symbol(name))
     }
 
     pub(super) fn symbol(&mut self, name: &Identifier) -> &mut Self {

@@ -42,7 +42,7 @@ pub(super) struct Aliases<'a> {
     inherited: FxHashMap<String, AttrObj>,
     ahead: Option<Ahead<'a>>,
     finishers: Vec<fn(&mut Parser<'_>) -> Result<()>>,
-    expanded: usize,
+    pub(super) expanded: usize,
     pub(super) deepest: usize,
 }
 

@@ -15,11 +15,17 @@ type Groups = SmallVec<[SmallVec<[Operand; 1]>; 4]>;
 
 impl Parser<'_> {
     pub(super) fn formatted(&mut self, format: &Format, op: &mut OpBuilder) -> Result<()> {
-        let mut groups = op.spec.operands.iter().map(|_| SmallVec::new()).collect();
+        let mut groups = Groups::new();
+        op.spec.operands.iter().for_each(|_| groups.push(SmallVec::new()));
         self.elements(&format.elements, op, &mut groups)?;
         // The successors' operands were added as they came, and belong after the op's own.
-        op.operands.splice(0..0, groups.iter().flatten().map(|operand| operand.value));
-        op.segments.insert_many(0, groups.iter().map(|group| group.len() as u32));
+        let passed = (op.operands.len(), op.segments.len());
+        for group in &groups {
+            op.operands.extend(group.iter().map(|operand| operand.value));
+            op.segments.push(group.len() as u32);
+        }
+        op.operands.rotate_left(passed.0);
+        op.segments.rotate_left(passed.1);
         Ok(())
     }
 

@@ -8,8 +8,27 @@ use super::Parser;
 use crate::prelude::*;
 use crate::{Result, symbol};
 
+/// A set of bytes as a table, since the lexer's loops test every byte of a file.
+macro_rules! byte_set {
+    ($members:pat) => {
+        &const {
+            let (mut set, mut byte) = ([false; 256], 0);
+            while byte < set.len() {
+                set[byte] = matches!(byte as u8, $members);
+                byte += 1;
+            }
+            set
+        }
+    };
+}
+
+static IN_WORD: &[bool; 256] =
+    byte_set!(b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'_' | b'$' | b'.');
+static AFFECTS_NESTING: &[bool; 256] =
+    byte_set!(b'<' | b'>' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'-' | b'"');
+
 pub(super) fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'$' | b'.')
+    IN_WORD[usize::from(byte)]
 }
 
 impl<'a> Parser<'a> {
@@ -180,11 +199,13 @@ impl<'a> Parser<'a> {
             return Err(self.expected("a symbol, such as `@name`"));
         }
         self.position += 1;
-        Ok(if self.peek() == b'"' {
+        let name = if self.peek() == b'"' {
             symbol::escape(self.string()?)
         } else {
             symbol::escape(self.word()?)
-        })
+        };
+        self.index.iter_mut().for_each(|index| index.note_use(&name));
+        Ok(name)
     }
 
     /// Moves past one token, or past one byte of a token that only a dialect knows.
@@ -229,7 +250,9 @@ pub(super) fn string_length(text: &[u8]) -> Option<usize> {
 pub(super) fn angled_length(text: &[u8]) -> Option<usize> {
     let (mut length, mut depth) = (0, 0usize);
     loop {
-        length += match text.get(length..)? {
+        length +=
+            text.get(length..)?.iter().position(|&byte| AFFECTS_NESTING[usize::from(byte)])?;
+        length += match &text[length..] {
             [b'>', b'=', ..] if depth > 1 => 2,
             [b'-', b'>', ..] | [b'<', b'=', ..] => 2,
             [b'<' | b'(' | b'[' | b'{', ..] => {

@@ -2,6 +2,7 @@
 
 use core::cell::Cell;
 
+use memchr::{memchr_iter, memrchr};
 use pliron::location::{Location, Source};
 
 use super::Parser;
@@ -10,40 +11,48 @@ use crate::Result;
 use crate::location::{Pair, in_file};
 use crate::prelude::*;
 
+/// An offset with its line and column.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Mark {
+    pub(super) offset: usize,
+    line: u32,
+    column: u32,
+}
+
 /// Turns offsets into lines by counting from the offset that it was last asked for.
 #[derive(Debug)]
-pub struct LineCursor {
-    offset: Cell<usize>,
-    line: Cell<u32>,
-    line_start: Cell<usize>,
-}
+pub struct LineCursor(Cell<Mark>);
 
 impl LineCursor {
     /// A cursor at the start of `source`.
     pub fn new(source: super::Source<'_>) -> Self {
-        Self { offset: Cell::new(0), line: Cell::new(source.first_line), line_start: Cell::new(0) }
+        Self(Cell::new(Mark { offset: 0, line: source.first_line, column: 1 }))
     }
 
     /// The line and column of `offset` in the source's `text`.
     pub fn seek(&self, text: &str, offset: usize) -> (u32, u32) {
-        let (text, last) = (text.as_bytes(), self.offset.replace(offset));
-        let newlines =
-            text[last.min(offset)..last.max(offset)].iter().filter(|&&byte| byte == b'\n').count()
-                as u32;
-        if newlines > 0 {
-            self.line.set(if offset > last {
-                self.line.get() + newlines
-            } else {
-                self.line.get() - newlines
-            });
-            self.line_start.set(
-                text[..offset]
-                    .iter()
-                    .rposition(|&byte| byte == b'\n')
-                    .map_or(0, |newline| newline + 1),
-            );
+        let Mark { line, column, .. } = self.mark(text, offset);
+        (line, column)
+    }
+
+    pub(super) fn mark(&self, text: &str, offset: usize) -> Mark {
+        let (text, last) = (text.as_bytes(), self.0.get());
+        let mut mark = Mark { offset, ..last };
+        let mut line_start = last.offset + 1 - last.column as usize;
+        if offset < line_start {
+            mark.line -= memchr_iter(b'\n', &text[offset..line_start]).count() as u32;
+            line_start = memrchr(b'\n', &text[..offset]).map_or(0, |newline| newline + 1);
         }
-        (self.line.get(), (offset - self.line_start.get()) as u32 + 1)
+        for newline in memchr_iter(b'\n', &text[last.offset.min(offset)..offset]) {
+            (mark.line, line_start) = (mark.line + 1, last.offset + newline + 1);
+        }
+        mark.column = (offset - line_start) as u32 + 1;
+        self.0.set(mark);
+        mark
+    }
+
+    pub(super) fn restore(&self, mark: Mark) {
+        self.0.set(mark);
     }
 }
 

@@ -5,6 +5,7 @@
 
 mod alias;
 mod attrs;
+mod body;
 mod dense;
 mod format;
 mod lexer;
@@ -26,7 +27,7 @@ use pliron::r#type::TypeHandle;
 pub(crate) use alias::leading_aliases;
 pub use location::LineCursor;
 pub use op::{Argument, Signature};
-pub use outline::Outline;
+pub use outline::{Outline, Part};
 pub use scope::Operand;
 
 use crate::prelude::*;
@@ -132,7 +133,7 @@ pub struct Parser<'a> {
     /// The errors that reading went on after.
     problems: Vec<Diagnostic>,
     /// While an [`Outline`] is read, each op so far and where it starts.
-    outlined: Option<Vec<(Ptr<Operation>, usize)>>,
+    index: Option<outline::Index>,
 }
 
 impl<'a> Parser<'a> {
@@ -153,7 +154,7 @@ impl<'a> Parser<'a> {
             default_dialect: "builtin",
             region_holder: None,
             problems: Vec::new(),
-            outlined: None,
+            index: None,
         };
         parser.advance(0);
         parser

@@ -83,7 +83,8 @@ impl<'a> Parser<'a> {
         let only = body
             .deref(self.ctx)
             .get_head()
-            .filter(|&first| body.deref(self.ctx).get_tail() == Some(first));
+            .filter(|&first| body.deref(self.ctx).get_tail() == Some(first))
+            .filter(|_| self.index.as_ref().is_none_or(|index| index.has_one_top_op()));
         let Some(explicit) = only.and_then(|only| Operation::get_op::<ModuleOp>(only, self.ctx))
         else {
             return Ok(Operation::get_op(implicit, self.ctx).expect("it was made as a module"));
@@ -94,7 +95,8 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn operation(&mut self, block: Ptr<BasicBlock>) -> Result<()> {
-        let (start, mut names) = (self.position, SmallVec::<[(&str, usize, u32); 2]>::new());
+        let start = self.is_indexing().then(|| self.lines.mark(self.text, self.position));
+        let mut names = SmallVec::<[(&str, usize, u32); 2]>::new();
         while self.peek() == b'%' {
             let (offset, name) = (self.position, self.sigil_name(b'%', "a name")?);
             names.push((name, offset, if self.eat(":") { self.integer()? } else { 1 }));
@@ -107,11 +109,16 @@ impl<'a> Parser<'a> {
         let here = self.location_at(self.position);
         let op = self.named_operation().map_err(|problem| problem.at(&here))?;
         op.insert_at_back(block, self.ctx);
-        if let Some(outlined) = &mut self.outlined {
-            outlined.push((op, start));
-        }
+
         let location = self.trailing_location(here)?;
         op.deref_mut(self.ctx).set_loc(location);
+        self.name_results(op, &names)?;
+        start.into_iter().for_each(|start| self.add_to_index(op, start));
+        Ok(())
+    }
+
+    /// Each name comes with its offset, and with how many results it stands for.
+    fn name_results(&mut self, op: Ptr<Operation>, names: &[(&'a str, usize, u32)]) -> Result<()> {
         let Some(&(_, offset, _)) = names.first() else { return Ok(()) };
         let (results, named) = (
             crate::print::visible_results(self.ctx, op),
@@ -123,7 +130,7 @@ impl<'a> Parser<'a> {
                 format!("the op has {} results, but {named} are named", results.len()),
             ));
         }
-        let keys = names.into_iter().flat_map(|(name, offset, count)| {
+        let keys = names.iter().flat_map(|&(name, offset, count)| {
             (0..count).map(move |position| ((name, position), offset))
         });
         keys.zip(results)

@@ -2,20 +2,24 @@
 
 use core::ops::Range;
 
-use pliron::basic_block::BasicBlock;
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::{Context, Ptr};
+use pliron::identifier::Identifier;
 use pliron::location::Source as File;
 use pliron::op::Op;
 use pliron::operation::Operation;
 
-use super::{Argument, Options, Parser, Source};
+use super::location::Mark;
+use super::{Options, Parser, Source};
 use crate::ir::OpExt;
 use crate::prelude::*;
-use crate::spec::OpBuilder;
-use crate::{Diagnostic, Result, symbol};
+use crate::spec::{self, OpSpec};
+use crate::{Diagnostic, Result, error, limits, symbol};
 
-/// A module that was read without the bodies of its functions. They are read on demand, in parts.
+/// A symbol with less text than this, its body aside, is read again by each part that names it.
+const SHORT: usize = 512;
+
+/// Where each op of a module's text starts. The ops are read on demand, in parts.
 ///
 /// ```
 /// use pliron::context::Context;
@@ -24,7 +28,7 @@ use crate::{Diagnostic, Result, symbol};
 /// let (ctx, text) = (&mut Context::new(), "module @a {}\nmodule @b {}");
 /// let mut outline = Outline::read(ctx, Source::new("two.mlir", text), Default::default())?;
 /// let parts = outline.parts(1);
-/// let second = outline.read_part(parts[1].clone())?;
+/// let second = outline.read_part(parts[1].clone())?.module;
 /// let printed = pliron_ptr_syntax::print::module(outline.context(), second, Default::default());
 /// assert!(printed.contains("@b") && !printed.contains("@a"));
 /// # Ok::<(), Vec<pliron_ptr_syntax::Diagnostic>>(())
@@ -32,13 +36,72 @@ use crate::{Diagnostic, Result, symbol};
 pub struct Outline<'a> {
     parser: Parser<'a>,
     module: ModuleOp,
-    /// Where each of the module's ops starts.
-    starts: Vec<usize>,
+    entries: Vec<Entry>,
+}
+
+/// Some ops of a module, in a module of their own.
+#[non_exhaustive]
+pub struct Part {
+    /// It has the attributes of the whole.
+    pub module: ModuleOp,
+    /// The ops of other parts that it names, without their bodies.
+    pub outside: Vec<Ptr<Operation>>,
+    holder: ModuleOp,
+}
+
+struct Entry {
+    start: Mark,
+    kept: Option<Ptr<Operation>>,
+}
+
+/// What the parser notes for an outline.
+#[derive(Default)]
+pub(super) struct Index {
+    /// The ops at the top of the file, and those in them. Only the end tells which are the module's.
+    levels: [Vec<(Entry, Option<Identifier>)>; 2],
+    positions: FxHashMap<Identifier, u32>,
+    named: Vec<u32>,
+    is_complete: bool,
+    pub(super) reads_bodies: bool,
+    /// The length of the bodies that were stepped over since the last op.
+    pub(super) skipped: usize,
+}
+
+impl Index {
+    pub(super) fn note_use(&mut self, name: &Identifier) {
+        self.named.extend(self.positions.get(name));
+    }
+
+    pub(super) fn has_one_top_op(&self) -> bool {
+        self.levels[0].len() == 1
+    }
+}
+
+impl Parser<'_> {
+    /// Whether the op that starts here may be one of the module's, in an outline being read.
+    pub(super) fn is_indexing(&self) -> bool {
+        self.depth <= 2 && self.index.as_ref().is_some_and(|index| !index.is_complete)
+    }
+
+    pub(super) fn add_to_index(&mut self, op: Ptr<Operation>, start: Mark) {
+        let (name, Some(index)) = (symbol::defined_by(self.ctx, op), &mut self.index) else {
+            return;
+        };
+        let length = self.previous_end - start.offset - core::mem::take(&mut index.skipped);
+        let is_kept = name.is_none()
+            || length >= SHORT
+            || op.deref(self.ctx).get_num_results() > 0
+            || Operation::is_op::<ModuleOp>(op, self.ctx);
+        index.levels[self.depth - 1].push((Entry { start, kept: is_kept.then_some(op) }, name));
+        if !is_kept {
+            Operation::erase(op, self.ctx);
+        }
+    }
 }
 
 impl<'a> Outline<'a> {
-    /// Reads all of a text but the [bodies](crate::spec::OpSpec::has_body), each of which is left as
-    /// one empty block.
+    /// Reads all of a text but the [bodies](OpSpec::has_body). It refuses a module whose ops are
+    /// tied by more than symbols.
     pub fn read(
         ctx: &'a mut Context,
         source: Source<'a>,
@@ -46,15 +109,27 @@ impl<'a> Outline<'a> {
     ) -> Result<Self, Vec<Diagnostic>> {
         let file = File::new_from_file(ctx, source.name);
         let mut parser = Parser::new(ctx, source, file, options);
-        parser.outlined = Some(Vec::new());
+        parser.index = Some(Index::default());
         let module = parser.file()?;
-        let is_inside = |op: Ptr<Operation>, ctx: &Context| {
-            op.deref(ctx).get_parent_op(ctx) == Some(module.get_operation())
-        };
-        let ops = parser.outlined.take().unwrap_or_default().into_iter();
-        let starts =
-            ops.filter(|&(op, _)| is_inside(op, parser.ctx)).map(|(_, start)| start).collect();
-        Ok(Self { parser, module, starts })
+        let [top, inner] = parser.index.take().unwrap_or_default().levels;
+        let is_explicit =
+            top.first().is_some_and(|first| first.0.kept == Some(module.get_operation()));
+        let found = if is_explicit { inner } else { top };
+
+        let mut index = Index { is_complete: true, ..Index::default() };
+        index.positions.reserve(found.len());
+        let mut entries = Vec::with_capacity(found.len());
+        for ((entry, name), position) in found.into_iter().zip(0..) {
+            entry.kept.map(|op| check(parser.ctx, op)).transpose()?;
+            if name.is_some_and(|name| index.positions.insert(name, position).is_some()) {
+                return Err(parser
+                    .error_at(entry.start.offset, "this symbol is defined twice")
+                    .into());
+            }
+            entries.push(entry);
+        }
+        parser.index = Some(index);
+        Ok(Self { parser, module, entries })
     }
 
     /// The context that holds the module and its parts.
@@ -62,7 +137,7 @@ impl<'a> Outline<'a> {
         self.parser.ctx
     }
 
-    /// The module, without bodies.
+    /// The module, for its attributes. Most of its ops are not in it.
     pub fn module(&self) -> ModuleOp {
         self.module
     }
@@ -70,27 +145,72 @@ impl<'a> Outline<'a> {
     /// The positions of the module's ops, in runs that end once they have `length` bytes of text.
     pub fn parts(&self, length: usize) -> Vec<Range<usize>> {
         let (mut parts, mut first) = (Vec::new(), 0);
-        while let Some(&start) = self.starts.get(first) {
-            let end = self
-                .starts
-                .partition_point(|&other| other - start.min(other) < length)
-                .max(first + 1);
+        while let Some(head) = self.entries.get(first) {
+            let is_near = |entry: &Entry| entry.start.offset - head.start.offset < length;
+            let end = first + self.entries[first..].partition_point(is_near).max(1);
             parts.push(core::mem::replace(&mut first, end)..end);
         }
         parts
     }
 
-    /// A new module with the attributes of the whole, and the ops at these positions in full.
-    pub fn read_part(&mut self, part: Range<usize>) -> Result<ModuleOp, Vec<Diagnostic>> {
-        let (ctx, whole) = (&mut *self.parser.ctx, self.module.get_operation());
-        let module = ModuleOp::new(ctx, symbol::escape(""));
-        let op = module.get_operation();
-        op.deref_mut(ctx).attributes = whole.deref(ctx).attributes.clone();
-        op.deref_mut(ctx).set_loc(whole.deref(ctx).loc().clone());
-        let body = op.entry(ctx, 0).expect("a new module has a block");
+    /// Reads the ops at these positions in full.
+    ///
+    /// # Panics
+    /// If the module has no such positions.
+    pub fn read_part(&mut self, part: Range<usize>) -> Result<Part, Vec<Diagnostic>> {
+        // Each part has its own share of the limit, so the order of reading makes no difference.
+        let offset = |position| self.entries.get(position).map(|entry: &Entry| entry.start.offset);
+        let [start, end] =
+            [part.start, part.end].map(|at| offset(at).unwrap_or(self.parser.text.len()));
+        let share = limits::alias_expansion(end - start) - limits::alias_expansion(0);
+        self.parser.aliases.expanded = limits::alias_expansion(self.parser.text.len()) - share;
+
+        let module = self.read_ops(part.clone(), true)?;
+        let (ctx, whole) = (&*self.parser.ctx, self.module.get_operation());
+        let mut op = module.get_operation().deref_mut(ctx);
+        op.attributes = whole.deref(ctx).attributes.clone();
+        op.set_loc(whole.deref(ctx).loc().clone());
+        drop(op);
+
+        let named = self.parser.index.iter_mut().flat_map(|index| index.named.drain(..));
+        let mut named: Vec<_> =
+            named.map(|at| at as usize).filter(|at| !part.contains(at)).collect();
+        named.sort_unstable();
+        named.dedup();
+        let mut outside: Vec<_> = named.iter().filter_map(|&at| self.entries[at].kept).collect();
+        named.retain(|&at| self.entries[at].kept.is_none());
+        let holder = self.read_ops(named, false)?;
+        let ctx = &*self.parser.ctx;
+        for op in holder.get_operation().entry(ctx, 0).into_iter().flat_map(|body| body.iter(ctx)) {
+            outside.push(check(ctx, op).map(|()| op)?);
+        }
+        Ok(Part { module, outside, holder })
+    }
+
+    /// Erases a part.
+    pub fn free(&mut self, part: Part) {
+        for module in [part.module, part.holder] {
+            Operation::erase(module.get_operation(), self.parser.ctx);
+        }
+    }
+
+    fn read_ops(
+        &mut self,
+        positions: impl IntoIterator<Item = usize>,
+        reads_bodies: bool,
+    ) -> Result<ModuleOp, Vec<Diagnostic>> {
+        let module = ModuleOp::new(self.parser.ctx, symbol::escape(""));
+        let body =
+            module.get_operation().entry(self.parser.ctx, 0).expect("a new module has a block");
+        if let Some(index) = &mut self.parser.index {
+            index.reads_bodies = reads_bodies;
+            index.named.clear();
+        }
         self.parser.top_level(|p| {
-            self.starts[part].iter().try_for_each(|&start| {
-                p.position = start;
+            positions.into_iter().try_for_each(|position| {
+                let start = self.entries[position].start;
+                p.position = start.offset;
+                p.lines.restore(start);
                 p.operation(body)
             })
         })?;
@@ -98,57 +218,8 @@ impl<'a> Outline<'a> {
     }
 }
 
-impl<'a> Parser<'a> {
-    /// Reads a function's body, or steps over it for an [`Outline`]. After an error in one, reading
-    /// goes on behind it, so that one run reports the errors of every function.
-    pub(super) fn body(&mut self, op: &mut OpBuilder, arguments: &[Argument<'a>]) -> Result<()> {
-        let (start, regions) = (self.position, op.regions.len());
-        // A declaration's empty region in the generic form is no body.
-        let is_empty = self.eat("{") && self.at("}");
-        self.position = start;
-        if self.outlined.is_none() || is_empty {
-            let (scope, dialect) = (core::mem::take(&mut self.scope), self.default_dialect);
-            let read = self.plain_region(op, arguments);
-            (self.scope, self.default_dialect, self.in_type_or_alias) = (scope, dialect, false);
-            let Err(problem) = read else { return Ok(()) };
-            if braced_length(&self.text.as_bytes()[start..]).is_none() {
-                return Err(problem);
-            }
-            self.problems.push(self.place(start, problem));
-            op.regions.truncate(regions);
-        }
-        self.position = start;
-        self.advance(braced_length(self.rest()).ok_or_else(|| self.expected("a body in braces"))?);
-        let region = self.empty_region(op);
-        BasicBlock::new(self.ctx, None, Vec::new()).insert_at_back(region, self.ctx);
-        Ok(())
-    }
-}
-
-/// The length of the `{ ... }` that `text` starts with.
-fn braced_length(text: &[u8]) -> Option<usize> {
-    let is_special = |byte: &u8| matches!(byte, b'{' | b'}' | b'"' | b'/');
-    let (mut length, mut depth) = (0, 0usize);
-    text.first().filter(|&&first| first == b'{')?;
-    loop {
-        // Most of a body is none of these, and testing a whole chunk at once vectorizes.
-        let chunks = text[length..].as_chunks::<32>().0.iter();
-        length += 32
-            * chunks
-                .take_while(|chunk| {
-                    !chunk.iter().fold(false, |found, byte| found | is_special(byte))
-                })
-                .count();
-        length += text[length..].iter().position(is_special)?;
-        length += match &text[length..] {
-            [b'}', ..] if depth == 1 => return Some(length + 1),
-            [brace @ (b'{' | b'}'), ..] => {
-                depth = if *brace == b'{' { depth + 1 } else { depth - 1 };
-                1
-            }
-            rest @ [b'"', ..] => super::lexer::string_length(rest)?,
-            rest @ [b'/', b'/', ..] => rest.iter().position(|&byte| byte == b'\n')?,
-            _ => 1,
-        };
-    }
+/// A use is checked against its symbol's op, which must be sound itself for that.
+fn check(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    let spec = OpSpec::of(ctx, op).filter(|_| op.deref(ctx).get_num_results() == 0);
+    spec::verify(ctx, spec.ok_or_else(|| op.blame(ctx, error!("cannot stand in an outline")))?, op)
 }

@@ -305,9 +305,11 @@ impl OpSpec {
         }
         let fixed = self.operands.iter().filter(|group| group.arity == Arity::One).count();
         let rest = total.checked_sub(fixed)? as u32;
-        let own =
-            self.operands.iter().map(|group| if group.arity == Arity::One { 1 } else { rest });
-        let sizes: SmallVec<_> = own.chain(op.successors().map(|_| rest)).collect();
+        let mut sizes = SmallVec::new();
+        for group in self.operands.iter() {
+            sizes.push(if group.arity == Arity::One { 1 } else { rest });
+        }
+        op.successors().for_each(|_| sizes.push(rest));
         (sizes.iter().sum::<u32>() as usize == total).then_some(sizes)
     }
 }

@@ -9,8 +9,7 @@ use pliron::identifier::Identifier;
 use pliron::operation::Operation;
 
 use crate::Result;
-use crate::builtin::DictionaryAttr;
-use crate::ir::{self, ATTRIBUTES_KEY};
+use crate::ir;
 use crate::parse::Parser;
 use crate::prelude::*;
 use crate::print::Printer;
@@ -152,8 +151,8 @@ impl Prop {
     /// What is stored, in whichever form.
     pub(crate) fn raw<'a>(&self, fields: &'a AttributeDict) -> Option<&'a AttrObj> {
         match self.key {
-            Some(key) => fields.0.get(key),
-            None => fields.get::<DictionaryAttr>(&ATTRIBUTES_KEY)?.get(self.name),
+            Some(key) => ir::field(fields, key),
+            None => ir::named(fields)?.get(self.name),
         }
     }
 

@@ -73,25 +73,6 @@ pub fn module(ctx: &Context, module: ModuleOp, env: &Env) -> Result<(), Vec<Diag
     if verifier.errors.is_empty() { Ok(()) } else { Err(verifier.errors) }
 }
 
-/// Checks the symbols of an [outline](pliron_ptr_syntax::parse::Outline), and tells `env` of them.
-/// A part of that module can then be verified and written alone.
-pub fn outline(ctx: &Context, module: ModuleOp, env: &mut Env) -> Result<()> {
-    for op in module.get_operation().entry(ctx, 0).into_iter().flat_map(|body| body.iter(ctx)) {
-        let spec = OpSpec::of(ctx, op).filter(|_| op.deref(ctx).get_num_results() == 0);
-        spec::verify(
-            ctx,
-            spec.ok_or_else(|| op.blame(ctx, error!("cannot stand in an outline")))?,
-            op,
-        )?;
-        if let Some(name) = symbol::defined_by(ctx, op)
-            && env.outline.insert(name.clone(), op).is_some()
-        {
-            return Err(op.locate(ctx, defined_twice(&name)));
-        }
-    }
-    Ok(())
-}
-
 fn defined_twice(name: &Identifier) -> Diagnostic {
     error!("the symbol {} is defined twice", symbol::show(name))
 }
@@ -244,9 +225,8 @@ impl Verifier<'_> {
             let Some(name) = name.downcast_ref::<IdentifierAttr>().map(AsRef::as_ref) else {
                 return Ok(());
             };
-            let outlined = || {
-                self.env.outlined_symbol(name).filter(|_| self.modules == 1).map(|op| (op, true))
-            };
+            let outlined =
+                || self.env.outside_symbol(name).filter(|_| self.modules == 1).map(|op| (op, true));
             let (definition, is_sound) =
                 self.symbols.get(name).copied().or_else(outlined).ok_or_else(|| {
                     error!("refers to {}, which is not defined", symbol::show(name))

@@ -162,6 +162,9 @@ impl<'a> Writer<'a> {
         let ctx = self.ctx;
         let own = self.own_location(op);
         own.into_iter().for_each(|node| self.attachment(out, separator, "dbg", node));
+        if self.noted.is_empty() && op.deref(ctx).attributes.0.is_empty() {
+            return Ok(());
+        }
         let mut nodes = std::mem::take(&mut self.noted);
         nodes.extend(attachments(ctx, op)?);
         nodes.extend(self.foreign.attachments(ctx, op)?);

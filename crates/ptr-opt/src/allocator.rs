@@ -1,0 +1,114 @@
+//! An allocator for a process that compiles and exits.
+
+#![allow(unsafe_code, reason = "measured: the system's allocator took a sixth of every run")]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::ptr::{self, null_mut};
+
+/// Small blocks are sized and aligned to this, and so can hold a link when free.
+const GRAIN: usize = 16;
+const CLASSES: usize = 64;
+const CHUNK: Layout = match Layout::from_size_align(1 << 20, GRAIN) {
+    Ok(layout) => layout,
+    Err(_) => unreachable!(),
+};
+
+/// Keeps small blocks in a free list for each size and thread, and leaves the rest to the system.
+///
+/// An op is about ten small blocks. They are reused but never given back, not even by a thread
+/// that ends, so this suits a tool's `main` and not a server's.
+///
+/// ```
+/// #[global_allocator]
+/// static ALLOCATOR: ptr_opt::Allocator = ptr_opt::Allocator;
+///
+/// let grown = (0..3000u32).fold(Vec::new(), |mut all, n| { all.push(n.to_string()); all });
+/// assert_eq!(std::thread::spawn(move || grown.concat().len()).join().unwrap(), 10890);
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Allocator;
+
+struct Heap {
+    /// The first free block of each class. A free block starts with the address of the next.
+    free: [Cell<*mut u8>; CLASSES],
+    /// The part of the newest chunk that was never used.
+    fresh: Cell<(*mut u8, usize)>,
+}
+
+// It needs neither allocation nor a destructor, so it is there for all of a thread's life.
+thread_local!(static HEAP: Heap = const {
+    Heap { free: [const { Cell::new(null_mut()) }; CLASSES], fresh: Cell::new((null_mut(), 0)) }
+});
+
+#[inline]
+fn class_of(size: usize, alignment: usize) -> Option<usize> {
+    Some(size.wrapping_sub(1) / GRAIN).filter(|&class| class < CLASSES && alignment <= GRAIN)
+}
+
+impl Heap {
+    #[inline(never)]
+    fn carve(&self, size: usize) -> *mut u8 {
+        let (mut block, mut left) = self.fresh.get();
+        if left < size {
+            // SAFETY: a chunk is not empty.
+            (block, left) = (unsafe { System.alloc(CHUNK) }, CHUNK.size());
+        }
+        if !block.is_null() {
+            self.fresh.set((block.wrapping_add(size), left - size));
+        }
+        block
+    }
+}
+
+// SAFETY: a layout alone decides whether a block is the system's. A small block is either carved
+// from a chunk, which is never freed, or taken off one thread's list, so no two owners have it.
+unsafe impl GlobalAlloc for Allocator {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        let Some(class) = class_of(layout.size(), layout.align()) else {
+            // SAFETY: the caller's promises are passed on.
+            return unsafe { System.alloc(layout) };
+        };
+        HEAP.with(|heap| {
+            let block = heap.free[class].get();
+            if block.is_null() {
+                return heap.carve((class + 1) * GRAIN);
+            }
+            // SAFETY: `dealloc` wrote the link.
+            heap.free[class].set(unsafe { block.cast::<*mut u8>().read() });
+            block
+        })
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: the block is ours again, and a small one has room and alignment for a link.
+        unsafe {
+            match class_of(layout.size(), layout.align()) {
+                Some(class) => {
+                    block.cast::<*mut u8>().write(HEAP.with(|heap| heap.free[class].replace(block)))
+                }
+                None => System.dealloc(block, layout),
+            }
+        }
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        // SAFETY: the caller promises a live block, and a `size` that is valid with its alignment.
+        unsafe {
+            match [layout.size(), size].map(|size| class_of(size, layout.align())) {
+                [None, None] => System.realloc(block, layout, size),
+                [old, new] if old == new => block,
+                _ => {
+                    let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
+                    if !moved.is_null() {
+                        ptr::copy_nonoverlapping(block, moved, layout.size().min(size));
+                        self.dealloc(block, layout);
+                    }
+                    moved
+                }
+            }
+        }
+    }
+}
