@@ -61,6 +61,7 @@ pub(super) fn program(seed: u64) -> String {
     let mut writer =
         Writer { rng, seed, text: String::new(), names: 0, scope: Scope::default(), hiding };
     (0..HELPERS).for_each(|helper| writer.helper(helper));
+    writer.small_helpers();
     writer.entry();
     writer.text
 }
@@ -124,7 +125,7 @@ impl Writer {
         let shared = value!(self, "ptr.space_cast %s : !shared -> !p");
         let mut valid = vec![private, global, shared];
         self.rng.shuffle(&mut valid);
-        valid.truncate(self.rng.usize(1..=3));
+        valid.truncate(self.rng.usize(1..=4));
         self.scope = Scope {
             valid,
             wild: vec![value!(self, "ptr.constant #ptr.null : !p")],
@@ -162,6 +163,25 @@ impl Writer {
         emit!(self, "cf.br ^end({result} : !p)\n^end(%result: !p):\nreturn %result : !p\n}}");
     }
 
+    /// Functions so small that their arguments get facts, and their callers look alike.
+    fn small_helpers(&mut self) {
+        let seed = self.seed;
+        emit!(self, "func.func private @same{seed}(%p: !p) -> !p {{\nreturn %p : !p\n}}");
+        emit!(self, "func.func private @leaf{seed}(%p: !p) {{");
+        let same = value!(self, "func.call @same{seed}(%p) : (!p) -> !p");
+        self.scope.valid = vec!["%p".into(), same];
+        self.access();
+        emit!(
+            self,
+            "return\n}}\nfunc.func private @open{seed}(%h: !p) {{\n%p = ptr.load %h : !p -> !p"
+        );
+        emit!(self, "func.call @leaf{seed}(%p) : (!p) -> ()\nreturn\n}}");
+        emit!(
+            self,
+            "func.func private @relay{seed}(%h: !p) {{\nfunc.call @open{seed}(%h) : (!p) -> ()\nreturn\n}}"
+        );
+    }
+
     fn steps(&mut self, count: usize, depth: u32) {
         for _ in 0..count {
             match self.rng.u8(..16) {
@@ -173,8 +193,11 @@ impl Writer {
                 11 => self.view(),
                 12 => self.call(),
                 13 if depth > 0 => self.region(depth - 1),
-                14 if self.rng.f32() < self.hiding => self.hide(),
-                _ => self.new_holder(),
+                14 | 15 if self.rng.f32() < self.hiding => self.hide(),
+                _ => {
+                    let holder = self.new_holder();
+                    emit!(self, "func.call @relay{}({holder}) : (!p) -> ()", self.seed);
+                }
             }
         }
     }
@@ -239,6 +262,8 @@ impl Writer {
                     (value!(self, "arith.select {condition}, {a}, {null} : !p"), self.valid());
                 let is_null = value!(self, "ptr.cmp eq {maybe}, {null} : !p");
                 let checked = value!(self, "arith.select {is_null}, {b}, {maybe} : !p");
+                let is_less = value!(self, "ptr.cmp ult {maybe}, {a} : !p");
+                self.note(&is_less, "i1");
                 self.scope.wild.push(maybe);
                 self.scope.valid.push(checked);
             }
@@ -261,7 +286,7 @@ impl Writer {
         value!(self, "ptr.element_ptr inbounds {holder}[{position}] of !p : !p, i64")
     }
 
-    fn new_holder(&mut self) {
+    fn new_holder(&mut self) -> String {
         let count = self.number(4);
         let holder = value!(self, "ptr.alloca {count} x !p : i64 -> !p");
         let mut pointer = self.valid();
@@ -272,7 +297,8 @@ impl Writer {
             emit!(self, "ptr.store {pointer}, {cell} : !p, !p");
             pointer = if self.rng.u8(..3) == 0 { self.valid() } else { pointer };
         }
-        self.scope.holders.push(holder);
+        self.scope.holders.push(holder.clone());
+        holder
     }
 
     fn use_holder(&mut self) {
@@ -288,8 +314,7 @@ impl Writer {
                 self.scope.holders.push(again);
             }
             3 => {
-                self.new_holder();
-                let fresh = self.scope.holders.last().expect("one was just made").clone();
+                let fresh = self.new_holder();
                 let (to, from) = if self.rng.bool() { (fresh, holder) } else { (holder, fresh) };
                 let words = self.rng.i64(1..=4);
                 let (length, plain) =
@@ -308,12 +333,12 @@ impl Writer {
 
     /// Changes a holder, or passes a pointer on, in a way that inference must not see through.
     fn hide(&mut self) {
-        let (holder, pointer) = (self.pick(|scope| &scope.holders), self.valid());
+        let (holder, pointer) = (self.new_holder(), self.valid());
         let bits = value!(self, "ptr.ptr_to_int {pointer} : !p -> i64");
         let alias = match self.rng.u8(..5) {
             0 => {
-                let cell = self.cell(&holder);
-                return emit!(self, "ptr.store {bits}, {cell} : i64, !p");
+                emit!(self, "ptr.store {bits}, {holder} : i64, !p");
+                return emit!(self, "func.call @relay{}({holder}) : (!p) -> ()", self.seed);
             }
             1 => {
                 let again = value!(self, "ptr.int_to_ptr {bits} : i64 -> !p");
@@ -330,8 +355,8 @@ impl Writer {
                 value!(self, "arith.select {condition}, {holder}, {other} : !p")
             }
         };
-        let cell = self.cell(&alias);
-        emit!(self, "ptr.store {pointer}, {cell} : !p, !p");
+        emit!(self, "ptr.store {pointer}, {alias} : !p, !p");
+        emit!(self, "func.call @relay{}({holder}) : (!p) -> ()", self.seed);
     }
 
     /// Takes a pointer through a memref and back.
