@@ -31,6 +31,10 @@ const BARRIERS: [&str; 9] = [
     "__syncthreads",
 ];
 
+/// The intrinsics whose result points into the allocation of their first operand.
+const DERIVING: [&str; 3] =
+    ["llvm.ptrmask", "llvm.launder.invariant.group", "llvm.strip.invariant.group"];
+
 fn name(ctx: &Context, op: Ptr<Operation>) -> Option<String> {
     let callee = || String::from_utf8(symbol::unescape(&call::callee(ctx, op)?).into_owned()).ok();
     call::INTRINSIC.get::<StringAttr>(ctx, op).map(String::from).or_else(callee)
@@ -56,6 +60,11 @@ fn intrinsic(ctx: &Context, op: Ptr<Operation>, name: &str) -> Role {
     let operands = op.operands(ctx);
     match operands[..] {
         _ if is("llvm.lifetime") || is("llvm.invariant") => Role::Marker,
+        [_, ..]
+            if DERIVING.into_iter().any(is) && op.operand_type(ctx, 0) == op.result_type(ctx) =>
+        {
+            Role::Derive
+        }
         // The forms that are atomic for each element take a size in place of the flag.
         _ if name.contains(".element.") => Role::Call,
         [_, second, length, volatile]

@@ -23,6 +23,8 @@ pub enum Role {
     Branch,
     /// Its result is operand 0 plus these steps, and it works in any space.
     Offset(Vec<Step>, Promise),
+    /// Its result points somewhere into the allocation of operand 0, and both keep their types.
+    Derive,
     /// It reads something other than an address from operand 0, such as a size, in any space.
     Inspect,
     /// Its result is zero, which for a pointer is null.

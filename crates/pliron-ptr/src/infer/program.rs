@@ -9,17 +9,19 @@ use pliron::identifier::Identifier;
 use pliron::linked_list::ContainsLinkedList;
 use pliron::op::Op;
 use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
+use pliron::r#type::{TypeHandle, Typed};
+use pliron::value::Value;
 use pliron_ptr_syntax::builtin::{DictionaryAttr, SymbolRefAttr, VerbatimAttr};
+use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::{ir, model, symbol};
 
 use super::body::Body;
 use super::types::Types;
 use crate::effects::SymbolUser;
-use crate::flow::{Linkage, Linked, Mentioned, Mentions};
+use crate::flow::{self, Linkage, Linked, Mentioned, Mentions};
 use crate::function::Function;
 use crate::prelude::*;
-use crate::target::Target;
+use crate::target::{Sharing, Target};
 
 /// A function that the module defines or declares.
 pub(super) struct Member {
@@ -53,12 +55,16 @@ pub(super) struct Program<'a> {
     pub(super) members: Vec<Member>,
     /// Each symbol's op, and its position among the members if it is a function.
     pub(super) symbols: FxHashMap<Identifier, (Ptr<Operation>, Option<u32>)>,
+    /// Whether an initializer has an address in memory that only some threads see. clang keeps
+    /// the first values of a local array in a constant, even if they point at shared memory.
+    pub(super) initializers_leave_global: bool,
 }
 
 impl<'a> Program<'a> {
     pub(super) fn read(ctx: &Context, module: ModuleOp, target: &'a Target) -> Self {
         let (types, symbols) = (Types::new(target), FxHashMap::default());
-        let mut program = Self { types, members: Vec::new(), symbols };
+        let mut program =
+            Self { types, members: Vec::new(), symbols, initializers_leave_global: false };
         let mut mentioned = FxHashSet::default();
         let mention = &mut |name: &Identifier| _ = mentioned.insert(name.clone());
         mentions(ctx, module.get_operation(), None, mention);
@@ -86,7 +92,11 @@ impl<'a> Program<'a> {
         }
         mentions(ctx, op, None, mention);
         let Some(function) = function else {
-            return ir::walk(ctx, op, &mut |inner| mentions(ctx, inner, None, mention));
+            return ir::walk(ctx, op, &mut |inner| {
+                mentions(ctx, inner, None, mention);
+                let is_local = |result: &Value| self.is_local(ctx, result.get_type(ctx));
+                self.initializers_leave_global |= inner.results(ctx).iter().any(is_local);
+            });
         };
         let linked = model::of_op::<Linked>(ctx, op);
         self.members.push(Member {
@@ -98,6 +108,14 @@ impl<'a> Program<'a> {
             is_mentioned: false,
             body: None,
         });
+    }
+
+    /// Whether `ty` points into memory that only some threads see.
+    fn is_local(&self, ctx: &Context, ty: TypeHandle) -> bool {
+        let target = self.types.target;
+        let space =
+            flow::space_of(ctx, ty).and_then(|space| target.space(space.resolve(target).ok()?));
+        space.is_some_and(|info| info.sharing != Sharing::Program)
     }
 
     /// The members that have a body, each with its position.

@@ -83,6 +83,15 @@ impl Reader<'_> {
         (if is_in_bounds { sum } else { sum.wrapping() }, is_final)
     }
 
+    pub(super) fn derive(&mut self) {
+        let to = self.define(self.op.result(self.ctx), Origin::Fixed);
+        for (from, to) in self.take((self.op, 0), Some(Need::Generic)).zip(to) {
+            let (by, promise) = (Stride::ANY, flow::Promise::None);
+            self.rule(RuleKind::Offset { from, to, by, promise, is_portable: true });
+            self.rule(RuleKind::Observe(from));
+        }
+    }
+
     pub(super) fn stack(
         &mut self,
         element: TypeHandle,
@@ -151,7 +160,8 @@ impl Reader<'_> {
             _ => Stride::ZERO,
         };
         let certain_alignment = access.alignment.filter(|_| self.is_certain && at == Stride::ZERO);
-        let touch = |first| Touch { address, at, contents, first, certain_alignment };
+        let fills_zero = contents.leaves.is_empty() && flow::is_zero(ctx, value);
+        let touch = |first| Touch { address, at, contents, first, certain_alignment, fills_zero };
         let rule = match stored {
             Some(operand) => {
                 RuleKind::Store(touch(self.take((op, operand), Some(Need::Generic)).start))

@@ -125,7 +125,8 @@ pub(super) enum Seed {
         contents: Option<Rc<Contents>>,
         alignment: Option<Alignment>,
     },
-    Symbol(Option<Alignment>),
+    /// The address of a global variable.
+    Global(Option<Alignment>),
 }
 
 /// A load or store of one value, whose pointers are the nodes from `first` on.
@@ -137,6 +138,8 @@ pub(super) struct Touch {
     pub(super) first: NodeId,
     /// The alignment that it states, if it runs whenever the function does.
     pub(super) certain_alignment: Option<Alignment>,
+    /// Whether it stores an integer zero, which is how an optimiser writes a short fill.
+    pub(super) fills_zero: bool,
 }
 
 impl Touch {

@@ -17,14 +17,15 @@ use crate::infer::program::{Member, Program, mentions, used_symbol};
 use crate::prelude::*;
 
 /// The facts that make a parameter's type part of the calling convention.
-const CONVENTIONS: [&str; 7] = [
+const CONVENTIONS: [&str; 8] = [
     "llvm.byref",
     "llvm.inalloca",
     "llvm.nest",
     "llvm.preallocated",
     "llvm.sret",
-    "llvm.swifterror",
-    "llvm.swiftself",
+    "ptr.swiftasync",
+    "ptr.swifterror",
+    "ptr.swiftself",
 ];
 
 pub(super) struct Reader<'a> {
@@ -246,15 +247,16 @@ impl Reader<'_> {
                     self.rule(RuleKind::Offset { from, to, by, promise, is_portable });
                 }
             }
+            Role::Derive => self.derive(),
             Role::Inspect => _ = self.take((op, 0), None),
             Role::Null => self.seed(|| Seed::Null),
             Role::Undefined => self.seed(|| Seed::Undefined),
             Role::Stack(element, count, alignment) => self.stack(element, count, alignment),
             Role::Symbol => {
-                let global = used_symbol(ctx, op).and_then(|name| self.program.symbols.get(&name));
-                let alignment =
-                    global.and_then(|&(op, _)| (model::of_op::<Aligned>(ctx, op)?.0)(ctx, op));
-                self.seed(|| Seed::Symbol(alignment));
+                let symbol = used_symbol(ctx, op).and_then(|name| self.program.symbols.get(&name));
+                let global = symbol
+                    .and_then(|&(op, _)| Some((model::of_op::<Aligned>(ctx, op)?.0)(ctx, op)));
+                self.seed(|| global.map_or(Seed::Unknown, Seed::Global));
             }
             Role::Access { extent, stored, is_volatile } => {
                 self.access(extent, stored, is_volatile)

@@ -107,7 +107,7 @@ fn local_bounds(target: &Target, member: u32, body: &Body) -> Vec<Bound> {
             }
             RuleKind::Seed {
                 to,
-                seed: Seed::Stack { alignment, .. } | Seed::Symbol(alignment),
+                seed: Seed::Stack { alignment, .. } | Seed::Global(alignment),
             } => bound(to, None, bits(alignment)),
             RuleKind::Seed { to, seed: Seed::Null } => bound(to, None, null(to)),
             RuleKind::Seed { to, .. } => bound(to, None, 0),

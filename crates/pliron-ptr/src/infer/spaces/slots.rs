@@ -145,8 +145,8 @@ impl Solver<'_> {
         let memory = self
             .space(instance, address)
             .and_then(|space| Some(target.space(space.number)?.memory));
-        match self.portable(Portable::Global) {
-            // Only the host fills AMDGPU's constant memory, and it has no other addresses to give.
+        match self.portable(Portable::Global).filter(|_| !self.program.initializers_leave_global) {
+            // The host fills AMDGPU's constant memory, and it has no other addresses to give.
             Some(global) if target.gpu == Some(Gpu::Amdgpu) && memory == Some(Memory::ReadOnly) => {
                 State::new(Known::In(global), Place::Elsewhere)
             }
@@ -218,6 +218,12 @@ impl Solver<'_> {
         can_wait: bool,
     ) {
         let Some(place) = self.place(task, touch.address, touch.at, can_wait) else { return };
+        if let (Place::Slot(slot, at), true) = (place, touch.fills_zero) {
+            let size = touch.piece().size;
+            let leaves = self.slots[slot as usize].leaves_within(at.first.into(), size);
+            let nulls = States::from_elem(State::null(), leaves.len());
+            return self.store(place, Piece { size, leaves: &leaves }, &nulls, op);
+        }
         let values: States = touch.nodes().map(|node| self.state(task.instance, node)).collect();
         self.store(place, touch.piece(), &values, op);
     }

@@ -300,7 +300,16 @@ impl<'a> Solver<'a> {
 
     fn seed(&mut self, instance: u32, seed: &Seed, op: Ptr<Operation>) -> State {
         match seed {
-            Seed::Unknown | Seed::Symbol(_) => self.unknown(op, Cause::Produced),
+            Seed::Unknown => self.unknown(op, Cause::Produced),
+            // These back ends put a generic variable, such as clang's strings, in global memory.
+            Seed::Global(_) => {
+                match (self.program.types.target.gpu, self.portable(Portable::Global)) {
+                    (Some(Gpu::Amdgpu | Gpu::Nvptx), Some(global)) => {
+                        State::new(Known::In(global), Place::Elsewhere)
+                    }
+                    _ => self.unknown(op, Cause::Produced),
+                }
+            }
             Seed::Null => State::null(),
             Seed::Undefined => State::default(),
             Seed::Stack { contents, .. } => {
