@@ -89,10 +89,12 @@ impl Subprogram {
         }
     }
 
-    /// The `DILocation` of an op of the function.
-    pub(crate) fn location(self, ctx: &Context, location: &Location) -> Option<Node> {
-        let scope = self.has_positions.then_some(self.node);
-        translate(&mut Store::of_mut(ctx), location, scope, None)
+    /// The `DILocation` of an op. Inlined code may have one in a function with no subprogram.
+    pub(crate) fn location(own: Option<Self>, ctx: &Context, location: &Location) -> Option<Node> {
+        let scope = own.filter(|own| own.has_positions).map(|own| own.node);
+        let is_plain = matches!(location, Location::SrcPos { .. } | Location::Unknown);
+        (scope.is_some() || !is_plain)
+            .then(|| translate(&mut Store::of_mut(ctx), location, scope, None))?
     }
 
     /// Line 0 of the function, for an op that must have a location.

@@ -92,6 +92,9 @@ pub(super) fn follow_spaces(ctx: &mut Context, function: Ptr<Operation>, target:
         casts.retain(|cast| !cast.deref(ctx).has_use());
         casts.into_iter().for_each(|cast| Operation::erase(cast, ctx));
         renew(ctx, function, types);
+        if let Some(heir) = Subprogram::of(ctx, function) {
+            Store::of_mut(ctx).move_statics(subprogram.node, heir.node);
+        }
     }
 }
 

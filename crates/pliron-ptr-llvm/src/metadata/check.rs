@@ -10,7 +10,7 @@ use pliron::operation::Operation;
 use pliron_ptr::verify::ModuleRule;
 use pliron_ptr_syntax::builtin::DictionaryAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr};
+use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr, stated};
 use pliron_ptr_syntax::{Diagnostic, Result, attach, bail, ensure, error};
 
 use super::field::{Class, Form};
@@ -130,8 +130,8 @@ fn nodes_of(ctx: &Context, op: Ptr<Operation>, found: &mut Vec<Node>) {
     nodes_at(op.deref(ctx).loc(), found);
     for block in ir::blocks(ctx, op) {
         let block = block.deref(ctx);
-        let stated = block.attributes.get::<ArgumentLocationsAttr>(&ARGUMENT_LOCATIONS_KEY);
-        stated.iter().flat_map(|all| &all.0).for_each(|location| nodes_at(location, found));
+        let own = block.attributes.get::<ArgumentLocationsAttr>(&ARGUMENT_LOCATIONS_KEY);
+        own.iter().flat_map(|all| &all.0).for_each(|location| nodes_at(location, found));
     }
 }
 
@@ -147,6 +147,13 @@ pub fn verify(ctx: &Context, module: ModuleOp) -> Result<()> {
     let mut users: Vec<Option<Node>> = vec![None; store.len()];
     let (mut roots, mut stack) = (Vec::new(), Vec::new());
     let mut check = |op: Ptr<Operation>| {
+        if let Location::Fused { metadata: Some(attr), locations } = stated(op.deref(ctx).loc())
+            && let (Some(node), []) = (NodeAttr::node_of(&**attr), &locations[..])
+            && let Some(kind) = store.kind(node)
+        {
+            let is_place = kind == Kind::Location || Class::LocalScope.admits(kind);
+            ensure!(is_place, "a `!dbg` must be a location or a subprogram, but is a {kind}");
+        }
         nodes_of(ctx, op, &mut roots);
         stack.extend(roots.drain(..).map(|root| store.canonical(root)).map(|root| (root, root)));
         while let Some((node, user)) = stack.pop() {

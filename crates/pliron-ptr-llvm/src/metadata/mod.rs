@@ -64,7 +64,9 @@ mod foreign;
 mod kind;
 pub(crate) mod mlir;
 pub(crate) mod names;
+mod operand;
 mod settle;
+mod statics;
 mod store;
 mod writer;
 
@@ -73,5 +75,6 @@ pub use attr::NodeAttr;
 pub use check::verify;
 pub use foreign::adopt;
 pub use kind::Kind;
-pub use store::{Constant, Node, Operand, Store, Text};
+pub use operand::{Constant, Node, Operand, Text};
+pub use store::Store;
 pub(crate) use writer::Writer;

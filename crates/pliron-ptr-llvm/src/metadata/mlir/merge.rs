@@ -12,7 +12,7 @@ use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::{Diagnostic, Result, error};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::partition;
+use super::partition::{self, Edges};
 use crate::metadata::{Kind, Node, Operand, Store};
 
 /// What makes a term itself, beside its content.
@@ -93,13 +93,14 @@ type Failure = (usize, Diagnostic);
 struct Graph<'a> {
     terms: &'a [Term],
     origins: Vec<usize>,
-    edges: Vec<Vec<usize>>,
+    edges: Vec<Edges>,
 }
 
 fn merge(store: &mut Store, terms: &[Term]) -> Result<(), Failure> {
-    let vertices: FxHashMap<_, _> =
-        terms.iter().enumerate().map(|(at, term)| (term.node, at)).collect();
-    let vertex = |operand: &Operand| vertices.get(&operand.node()?).copied();
+    let first = terms[0].node.index();
+    let mut vertices = vec![None; store.len() - first];
+    terms.iter().zip(0..).for_each(|(term, at)| vertices[term.node.index() - first] = Some(at));
+    let vertex = |operand: &Operand| *vertices.get(operand.node()?.index().checked_sub(first)?)?;
     let edges =
         terms.iter().map(|term| store.operands(term.node).iter().filter_map(vertex).collect());
     let read = Graph { terms, origins: (0..terms.len()).collect(), edges: edges.collect() };
@@ -129,9 +130,9 @@ fn merge(store: &mut Store, terms: &[Term]) -> Result<(), Failure> {
         }
     };
 
-    let mut firsts = FxHashMap::default();
+    let mut firsts = vec![None; bound.len()];
     let leaders: Vec<_> =
-        bound.iter().map(|&vertex| *firsts.entry(classes[vertex]).or_insert(vertex)).collect();
+        bound.iter().map(|&vertex| *firsts[classes[vertex]].get_or_insert(vertex)).collect();
     let mut nodes: Vec<_> = terms.iter().map(|term| term.node).collect();
     nodes.resize_with(leaders.len(), || store.placeholder());
     // Copies come first here, while the terms that they copy still have their own content.
@@ -148,7 +149,7 @@ fn merge(store: &mut Store, terms: &[Term]) -> Result<(), Failure> {
             store.define(node, term.kind, term.identity.is_distinct, &operands);
         }
     }
-    store.settle(terms[0].node.index());
+    store.settle(first);
     let mut merged = terms.iter().enumerate().filter(|&(at, _)| leaders[at] == at);
     merged.try_for_each(|(at, term)| store.check(term.node).map_err(|problem| (at, problem)))
 }

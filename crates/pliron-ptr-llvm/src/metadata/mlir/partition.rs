@@ -2,6 +2,35 @@
 
 use std::ops::Range;
 
+/// The vertices that one leads to, in order.
+pub(super) type Edges = smallvec::SmallVec<[usize; 2]>;
+
+/// The position and source of each edge, grouped by its target.
+struct Incoming {
+    starts: Vec<usize>,
+    edges: Vec<(usize, usize)>,
+}
+
+impl Incoming {
+    fn of(edges: &[Edges]) -> Self {
+        let mut starts = vec![0; edges.len() + 1];
+        edges.iter().flatten().for_each(|&target| starts[target] += 1);
+        (0..edges.len()).for_each(|vertex| starts[vertex + 1] += starts[vertex]);
+        let mut all = vec![(0, 0); starts[edges.len()]];
+        for (source, targets) in edges.iter().enumerate() {
+            for (position, &target) in targets.iter().enumerate() {
+                starts[target] -= 1;
+                all[starts[target]] = (position, source);
+            }
+        }
+        Self { starts, edges: all }
+    }
+
+    fn to(&self, vertex: usize) -> &[(usize, usize)] {
+        &self.edges[self.starts[vertex]..self.starts[vertex + 1]]
+    }
+}
+
 struct Block {
     range: Range<usize>,
     /// How many vertices at its front have an edge into the current splitter.
@@ -10,13 +39,8 @@ struct Block {
 
 /// The class of each vertex. Two share one if they have the same label and, position by position,
 /// their edges lead into the same classes. It takes O(edges × log(vertices)) steps.
-pub(super) fn classes(labels: &[usize], edges: &[Vec<usize>]) -> Vec<usize> {
-    let mut incoming = vec![Vec::new(); labels.len()];
-    for (source, targets) in edges.iter().enumerate() {
-        for (position, &target) in targets.iter().enumerate() {
-            incoming[target].push((position, source));
-        }
-    }
+pub(super) fn classes(labels: &[usize], edges: &[Edges]) -> Vec<usize> {
+    let incoming = Incoming::of(edges);
     // Each block is a range of `order`.
     let mut order: Vec<_> = (0..labels.len()).collect();
     order.sort_by_key(|&vertex| labels[vertex]);
@@ -34,7 +58,7 @@ pub(super) fn classes(labels: &[usize], edges: &[Vec<usize>]) -> Vec<usize> {
     let (mut splitter, mut into, mut touched) = (0, Vec::<(usize, usize)>::new(), Vec::new());
     while let Some(Block { range, .. }) = blocks.get(splitter) {
         into.clear();
-        into.extend(order[range.clone()].iter().flat_map(|&vertex| &incoming[vertex]));
+        into.extend(order[range.clone()].iter().flat_map(|&vertex| incoming.to(vertex)));
         into.sort_unstable_by_key(|&(position, _)| position);
         for sources in into.chunk_by(|a, b| a.0 == b.0) {
             for &(_, source) in sources {
@@ -68,10 +92,10 @@ pub(super) fn classes(labels: &[usize], edges: &[Vec<usize>]) -> Vec<usize> {
 
 #[cfg(test)]
 mod tests {
-    use super::classes;
+    use super::{Edges, classes};
 
     /// Splits by whole signatures until nothing changes.
-    fn slowly(labels: &[usize], edges: &[Vec<usize>]) -> Vec<usize> {
+    fn slowly(labels: &[usize], edges: &[Edges]) -> Vec<usize> {
         (0..labels.len()).fold(labels.to_vec(), |class, _| {
             let signature = |v: usize| (class[v], edges[v].iter().map(|&t| class[t]).collect());
             let all: Vec<(usize, Vec<usize>)> = (0..labels.len()).map(signature).collect();
@@ -89,7 +113,7 @@ mod tests {
         for _ in 0..500 {
             let (count, kinds) = (1 + below(24), 1 + below(3));
             let labels: Vec<_> = (0..count).map(|_| below(kinds)).collect();
-            let edges: Vec<Vec<_>> = labels
+            let edges: Vec<Edges> = labels
                 .iter()
                 .map(|label| (0..=label % 2).map(|_| below(count)).collect())
                 .collect();

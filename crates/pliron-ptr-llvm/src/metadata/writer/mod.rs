@@ -17,7 +17,7 @@ use rustc_hash::FxHashSet;
 
 use super::foreign::Table;
 use super::{Kind, Node, Store, attachments, named, verify};
-use crate::debug::{self, LocalCopy};
+use crate::debug::{self, LocalCopy, Subprogram};
 
 /// Writes a constant with its type in front.
 pub(crate) type WriteConstant<'a> = dyn FnMut(&mut String, &dyn Attribute) -> Result<()> + 'a;
@@ -51,8 +51,8 @@ pub(crate) struct Writer<'a> {
     lists: Vec<(String, Vec<Node>)>,
     /// The `DIGlobalVariableExpression`s of the globals so far.
     globals: Vec<Node>,
-    /// The current function, if it has debug info.
-    function: Option<(Ptr<Operation>, debug::Subprogram)>,
+    function: Option<Ptr<Operation>>,
+    subprogram: Option<Subprogram>,
     /// The subprograms that a function has taken, and the copy of one for a second function.
     defined: FxHashSet<Node>,
     copy: Option<LocalCopy>,
@@ -66,7 +66,7 @@ impl<'a> Writer<'a> {
         let lists = named(ctx, module).and_then(|ours| Ok([foreign.named(ctx, module)?, ours]));
         let [theirs, lists] =
             lists.map_err(|problem| module.get_operation().locate(ctx, problem))?;
-        let (numbers, globals, function, defined, copy, noted, has_stray_record) =
+        let (numbers, globals, function, subprogram, defined, copy, noted, has_stray_record) =
             Default::default();
         let mut writer = Self {
             ctx,
@@ -77,6 +77,7 @@ impl<'a> Writer<'a> {
             lists,
             globals,
             function,
+            subprogram,
             defined,
             copy,
             noted,
@@ -95,44 +96,44 @@ impl<'a> Writer<'a> {
     }
 
     /// Makes a function, or any other op of the module, the one whose text comes next.
-    pub(crate) fn enter(&mut self, function: Ptr<Operation>) -> Result<()> {
-        let (ctx, has_body) = (self.ctx, function.entry(self.ctx, 0).is_some());
-        (self.function, self.copy) = (None, None);
-        let subprogram =
-            Operation::is_op::<FuncOp>(function, ctx).then(|| debug::Subprogram::of(ctx, function));
-        let Some(subprogram) = subprogram.flatten() else { return Ok(()) };
-        let store = &mut *Store::of_mut(ctx);
-        let is_definition =
-            store.kind(subprogram.node).is_none() || store.is_distinct(subprogram.node);
+    pub(crate) fn enter(&mut self, op: Ptr<Operation>) -> Result<()> {
+        let (ctx, has_body) = (self.ctx, op.entry(self.ctx, 0).is_some());
+        (self.function, self.subprogram, self.copy) = (None, None, None);
+        if !Operation::is_op::<FuncOp>(op, ctx) {
+            return Ok(());
+        }
+        self.function = Some(op);
+        let Some(subprogram) = Subprogram::of(ctx, op) else { return Ok(()) };
+        let (store, node) = (&mut *Store::of_mut(ctx), subprogram.node);
+        let is_definition = store.kind(node).is_none() || store.is_distinct(node);
         ensure!(
             is_definition || !has_body,
             "the subprogram of a function with a body must be a definition"
         );
         // A declaration that a pass added has the location of whatever calls it.
-        if is_definition == has_body {
-            self.function = Some((function, subprogram));
-        }
-        if has_body && !self.defined.insert(store.canonical(subprogram.node)) {
-            let name = symbol::defined_by(ctx, function).expect("a function has a name");
-            self.copy = Some(LocalCopy::new(store, subprogram.node, &symbol::unescape(&name)));
+        self.subprogram = (is_definition == has_body).then_some(subprogram);
+        if has_body && !self.defined.insert(store.canonical(node)) {
+            let name = symbol::defined_by(ctx, op).expect("a function has a name");
+            self.copy = Some(LocalCopy::new(store, node, &symbol::unescape(&name)));
         }
         Ok(())
     }
 
     /// The `DILocation` of a location in the current function, if it has one.
     pub(crate) fn location(&self, location: &Location) -> Option<Node> {
-        self.function?.1.location(self.ctx, location)
+        Subprogram::location(self.subprogram, self.ctx, location)
     }
 
     /// The `!dbg` of the current function, or of an instruction of it.
     fn own_location(&self, op: Ptr<Operation>) -> Option<Node> {
-        let (ctx, (function, subprogram)) = (self.ctx, self.function?);
-        if op == function {
-            return Some(subprogram.node);
+        if op == self.function? {
+            return Some(self.subprogram?.node);
         }
         // LLVM needs a location for each call that it could inline.
-        let is_needed = || subprogram.has_positions && Operation::is_op::<CallOp>(op, ctx);
-        self.location(op.deref(ctx).loc()).or_else(|| is_needed().then(|| subprogram.nowhere(ctx)))
+        let needs_one =
+            |own: &Subprogram| own.has_positions && Operation::is_op::<CallOp>(op, self.ctx);
+        let location = self.location(op.deref(self.ctx).loc());
+        location.or_else(|| Some(self.subprogram.filter(needs_one)?.nowhere(self.ctx)))
     }
 
     /// Writes `!7`.
