@@ -60,6 +60,7 @@ impl Driver {
                 fat::EXPAND,
                 scf::CONVERT_TO_CF,
                 function::ANNOTATE_ARG_SPACES,
+                function::ANNOTATE_KERNEL_ARGS,
                 function::LOWER_ARG_METADATA,
             ],
             switches: vec![

@@ -1,7 +1,7 @@
 //! What is known of one argument or result.
 
 use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::{TypeAttr, UnitAttr};
+use pliron::builtin::attributes::{StringAttr, TypeAttr, UnitAttr};
 use pliron::context::Context;
 use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::builtin::{
@@ -11,9 +11,10 @@ use pliron_ptr_syntax::builtin::{
 use pliron_ptr_syntax::print::{show, show_attr};
 use pliron_ptr_syntax::{Result, ensure};
 
+use super::kernel::Text;
 use crate::dialect::Alignment;
-use crate::memory_space;
 use crate::space::AddressSpace;
+use crate::{Field, memory_space};
 
 const SPACE: &str = "ptr.addr_space";
 const OPENCL_SPACE: &str = "ptr.kernel_arg_addr_space";
@@ -34,11 +35,17 @@ enum Kind {
     Alignment,
     Space,
     Type,
+    Text(Text),
 }
 
 const FACTS: &[(&str, Subject, Kind)] = &[
     (SPACE, Subject::Anything, Kind::Space),
     (OPENCL_SPACE, Subject::Anything, Kind::Space),
+    text(Text::Access),
+    text(Text::Type),
+    text(Text::BaseType),
+    text(Text::Qualifiers),
+    text(Text::Name),
     ("llvm.align", Subject::Pointer, Kind::Alignment),
     ("llvm.alignstack", Subject::Anything, Kind::Alignment),
     ("llvm.allocalign", Subject::Integer, Kind::Flag),
@@ -69,6 +76,10 @@ const FACTS: &[(&str, Subject, Kind)] = &[
     ("llvm.zeroext", Subject::Integer, Kind::Flag),
 ];
 
+const fn text(text: Text) -> (&'static str, Subject, Kind) {
+    (text.attribute(), Subject::Anything, Kind::Text(text))
+}
+
 impl Kind {
     /// What the value should have been, if it is wrong.
     fn complaint(self, ctx: &Context, value: &dyn Attribute) -> Option<&'static str> {
@@ -86,6 +97,7 @@ impl Kind {
                 "an integer of at most 24 bits",
             ),
             Self::Type => (value.is::<TypeAttr>(), "a type"),
+            Self::Text(text) => return text.complaint(value),
         };
         (!valid).then_some(expected)
     }
@@ -175,6 +187,12 @@ impl ArgFacts {
         self.0.retain(|name| name != SPACE && name != OPENCL_SPACE);
     }
 
+    /// Forgets all that `--lower-arg-metadata` turns into metadata.
+    pub(super) fn clear_listed(&mut self) {
+        self.0.retain(|name| Text::ALL.iter().all(|text| text.attribute() != name));
+        self.clear_spaces();
+    }
+
     /// All its attributes.
     pub fn attributes(&self) -> &DictionaryAttr {
         &self.0
@@ -189,12 +207,16 @@ impl ArgFacts {
         unsigned_value(ctx, &**self.0.get(name)?)
     }
 
-    /// What holds for a field of type `ty` in the metadata of this fat pointer. All else is about
+    /// What holds for a field in the metadata of this fat pointer. All else is about
     /// the data, and stays with the data pointer.
-    pub(super) fn for_field(&self, ctx: &Context, ty: TypeHandle) -> Self {
+    pub(super) fn for_field(&self, ctx: &Context, field: Field) -> Self {
         let mut facts = self.clone();
         facts.0.retain(|name| ["llvm.noundef", SPACE, OPENCL_SPACE].contains(&name));
-        if memory_space(ctx, ty).is_none() {
+        if let Some(name) = self.0.get_as::<StringAttr>(Text::Name.attribute()) {
+            let name = Text::Name.for_field(ctx, name.as_str(), field);
+            facts.0.insert(Text::Name.attribute(), StringAttr::new(name));
+        }
+        if memory_space(ctx, field.ty).is_none() {
             facts.clear_spaces();
             self.space(ctx).into_iter().for_each(|_| facts.set_space(ctx, 0));
         }

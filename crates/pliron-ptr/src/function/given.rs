@@ -4,11 +4,11 @@ use pliron::attribute::AttrObj;
 use pliron::builtin::attributes::{StringAttr, VecAttr};
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
-use pliron_ptr_syntax::builtin::{DenseArrayAttr, DictionaryAttr, unsigned_value};
+use pliron_ptr_syntax::builtin::unsigned_value;
 use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::{Result, bail, ensure, error, ir};
 
-use super::METADATA;
+use super::{METADATA, Parameter};
 use crate::prelude::*;
 use crate::space::AddressSpace;
 
@@ -77,19 +77,21 @@ pub(super) fn clear(ctx: &Context, op: Ptr<Operation>) {
     }
 }
 
-/// The list called `kind` that a function of `count` final parameters states, if it states one.
+/// The list called `kind` that a function with these final `parameters` states, if it states one.
 pub(super) fn list(
     ctx: &Context,
     op: Ptr<Operation>,
     kind: &str,
-    count: usize,
+    parameters: &[Parameter],
 ) -> Result<Option<Vec<u32>>> {
     let by_hand = passthrough(ctx, op)?
         .into_iter()
         .filter(|entry| entry.name == kind)
         .map(|entry| number(kind, &entry.value.unwrap_or_default()));
     let by_hand = Some(by_hand.collect::<Result<Vec<_>>>()?).filter(|numbers| !numbers.is_empty());
-    let lowered = node(ctx, op, kind)?;
+    let entry = |parameter: &Parameter| unsigned_value(ctx, &**parameter.listed(kind)?);
+    let count = parameters.len();
+    let lowered = parameters.iter().map(entry).collect::<Option<Vec<_>>>().filter(|_| count > 0);
     ensure!(
         by_hand.is_none() || lowered.is_none() || by_hand == lowered,
         "has two `{kind}` lists that differ, in `{PASSTHROUGH}` and in `{METADATA}`"
@@ -113,24 +115,4 @@ fn number(kind: &str, value: &str) -> Result<u32> {
     AddressSpace::try_from(number)
         .map(u32::from)
         .map_err(|problem| problem.about(format_args!("has a bad `{kind}`:")))
-}
-
-fn node(ctx: &Context, op: Ptr<Operation>, kind: &str) -> Result<Option<Vec<u32>>> {
-    let Some(nodes) = ir::attribute(ctx, op, METADATA) else { return Ok(None) };
-    let nodes = nodes
-        .downcast_ref::<DictionaryAttr>()
-        .ok_or_else(|| error!("must have a dictionary for `{METADATA}`"))?;
-    let numbers = |node: &AttrObj| {
-        let listed = || {
-            node.downcast_ref::<VecAttr>()?
-                .0
-                .iter()
-                .map(|number| unsigned_value(ctx, &**number))
-                .collect()
-        };
-        DenseArrayAttr::values_of(&**node)
-            .or_else(listed)
-            .ok_or_else(|| error!("has `!{kind}` metadata that is not a list of integers"))
-    };
-    nodes.get(kind).map(numbers).transpose()
 }

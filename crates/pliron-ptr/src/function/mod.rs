@@ -3,7 +3,12 @@
 
 mod facts;
 mod given;
+mod kernel;
+mod lists;
+mod parameter;
 mod spaces;
+
+use alloc::borrow::Cow;
 
 use pliron::attribute::AttrObj;
 use pliron::basic_block::BasicBlock;
@@ -21,11 +26,13 @@ use pliron_ptr_syntax::{Result, ensure, error, model};
 
 pub use facts::ArgFacts;
 pub use given::{PASSTHROUGH, Passthrough, passthrough};
+pub use kernel::{ANNOTATE_KERNEL_ARGS, OpenClType};
+pub use parameter::Parameter;
 pub use spaces::{ANNOTATE_ARG_SPACES, LOWER_ARG_METADATA, NO_ARG_METADATA};
 
+use crate::memory_space;
 use crate::prelude::*;
 use crate::target::Target;
-use crate::{fat, memory_space};
 
 const DICTIONARIES: codec::Plain = codec::Plain(|attr| {
     attr.downcast_ref::<VecAttr>()
@@ -54,37 +61,6 @@ pub struct FunctionLike {
     pub set_inputs: fn(&Context, Ptr<Operation>, Vec<TypeHandle>),
     /// Its calling convention as LLVM spells it, unless it is C's.
     pub convention: fn(&Context, Ptr<Operation>) -> Option<&'static str>,
-}
-
-/// A parameter of a function.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Parameter {
-    /// Its type.
-    pub ty: TypeHandle,
-    /// What is known of it.
-    pub facts: ArgFacts,
-}
-
-impl Parameter {
-    /// The parameters that values of `types` with these `facts` are passed as, once fat pointers
-    /// are split. This is the one place where facts follow their arguments.
-    pub fn split(ctx: &Context, types: &[TypeHandle], facts: Vec<ArgFacts>) -> Result<Vec<Self>> {
-        let mut parameters = Vec::with_capacity(types.len());
-        for (&ty, facts) in
-            types.iter().zip(facts.into_iter().chain(core::iter::repeat_with(ArgFacts::default)))
-        {
-            if !fat::is_fat(ctx, ty) {
-                parameters.push(Self { ty, facts });
-                continue;
-            }
-            parameters.extend(fat::parts_of(ctx, ty)?.into_iter().map(|part| match part {
-                None => Self { ty: fat::data_type(ctx, ty), facts: facts.clone() },
-                Some(field) => Self { ty: field.ty, facts: facts.for_field(ctx, field.ty) },
-            }));
-        }
-        Ok(parameters)
-    }
 }
 
 /// The dictionaries of [`ARG_ATTRS`] or [`RES_ATTRS`]; none if the op lacks the property.
@@ -161,6 +137,15 @@ pub fn check_facts(
     Ok(())
 }
 
+fn set_metadata(ctx: &Context, op: Ptr<Operation>, kind: Cow<'static, str>, node: AttrObj) {
+    ir::edit_attributes(ctx, op, |all| {
+        let nodes = all.remove(METADATA).and_then(|nodes| nodes.downcast().ok());
+        let mut nodes: Box<DictionaryAttr> = nodes.unwrap_or_default();
+        nodes.insert(kind, node);
+        all.insert(METADATA, nodes as AttrObj);
+    });
+}
+
 /// An op that is [`FunctionLike`].
 #[derive(Clone, Copy, Debug)]
 pub struct Function {
@@ -233,19 +218,21 @@ impl Function {
 
     /// Its parameters as they are now.
     pub fn parameters(self, ctx: &Context) -> Vec<Parameter> {
-        let facts = argument_facts(ctx, self.op)
-            .into_iter()
-            .chain(core::iter::repeat_with(ArgFacts::default));
-        self.inputs(ctx).into_iter().zip(facts).map(|(ty, facts)| Parameter { ty, facts }).collect()
+        let mut parameters = Parameter::all(self.inputs(ctx), argument_facts(ctx, self.op));
+        lists::distribute(ctx, self.op, &mut parameters);
+        parameters
     }
 
     /// Its parameters as they will be once fat pointers are split.
     pub fn final_parameters(self, ctx: &Context) -> Result<Vec<Parameter>> {
-        Parameter::split(ctx, &self.inputs(ctx), argument_facts(ctx, self.op))
+        Parameter::split_all(ctx, self.parameters(ctx))
     }
 
-    /// Changes its signature and facts. The entry block is the caller's to change.
+    /// Changes its signature and facts, and its lists such as `!kernel_arg_name` with them, so
+    /// [`parameters`](Self::parameters) may be left out, repeated or reordered. The entry block and
+    /// the calls are the caller's to change.
     pub fn set_parameters(self, ctx: &Context, parameters: &[Parameter]) {
+        lists::collect(ctx, self.op, parameters);
         (self.model.set_inputs)(
             ctx,
             self.op,
@@ -263,17 +250,38 @@ impl Function {
     pub fn set_metadata(
         self,
         ctx: &Context,
-        kind: impl Into<alloc::borrow::Cow<'static, str>>,
+        kind: impl Into<Cow<'static, str>>,
         node: impl Into<AttrObj>,
     ) {
-        ir::edit_attributes(ctx, self.op, |all| {
-            let mut nodes = all
-                .remove(METADATA)
-                .and_then(|nodes| nodes.downcast::<DictionaryAttr>().ok())
-                .unwrap_or_default();
-            nodes.insert(kind, node);
-            all.insert(METADATA, nodes as AttrObj);
-        });
+        set_metadata(ctx, self.op, kind.into(), node.into());
+    }
+
+    /// Takes the attribute `name` from its arguments, and gives it the metadata `!kind` with an
+    /// entry for each final parameter: the attribute's value, or else `absent`.
+    ///
+    /// Nothing happens if no argument has the attribute. Run it after the passes that remove
+    /// arguments. The attribute of a fat pointer is that of its data pointer.
+    pub fn list_argument_attribute(
+        self,
+        ctx: &Context,
+        name: &str,
+        kind: impl Into<Cow<'static, str>>,
+        absent: impl Into<AttrObj>,
+    ) -> Result<()> {
+        let mut facts = argument_facts(ctx, self.op);
+        if facts.iter().any(|facts| facts.attributes().contains(name)) {
+            let absent = absent.into();
+            let entry =
+                |one: &Parameter| one.facts.attributes().get(name).unwrap_or(&absent).clone();
+            self.set_metadata(
+                ctx,
+                kind,
+                VecAttr(self.final_parameters(ctx)?.iter().map(entry).collect()),
+            );
+            facts.iter_mut().for_each(|facts| _ = facts.attributes_mut().remove(name));
+            set_argument_facts(ctx, self.op, facts);
+        }
+        Ok(())
     }
 
     /// Reads the body that may follow a function's `signature`.
@@ -354,7 +362,8 @@ impl Function {
         if !self.is_kernel(ctx) {
             return Ok(());
         }
-        for (position, Parameter { ty, facts }) in self.parameters(ctx).into_iter().enumerate() {
+        for (position, Parameter { ty, facts, .. }) in self.parameters(ctx).into_iter().enumerate()
+        {
             if let Some(space) = memory_space(ctx, ty).filter(|_| !facts.is_by_value()) {
                 let checked =
                     space.number(ctx, target).and_then(|space| target.check_kernel_argument(space));

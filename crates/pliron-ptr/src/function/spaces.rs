@@ -2,13 +2,14 @@
 
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
-use pliron_ptr_syntax::builtin::{DenseArrayAttr, element_type};
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, element_type, string_bytes};
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::{Result, ensure, error};
 
 use super::given::{self, ARG_SPACES, KERNEL_ARG_SPACES};
-use super::{Function, Parameter, set_argument_facts};
+use super::kernel::{self, Text};
+use super::{Function, Parameter, lists, set_argument_facts};
 use crate::memory_space;
 use crate::pass::{Env, Pass, Switch, Work};
 use crate::prelude::*;
@@ -25,7 +26,7 @@ pub const ANNOTATE_ARG_SPACES: Pass = Pass::new(
 /// `--lower-arg-metadata`
 pub const LOWER_ARG_METADATA: Pass = Pass::new(
     "lower-arg-metadata",
-    "Turn the arguments' spaces into `!arg_addr_space`, and `!kernel_arg_addr_space` on kernels",
+    "Turn what is known of arguments into `!arg_addr_space` and the `!kernel_arg_*` lists",
     Work::Function(|ctx, op, env| on_function(ctx, op, env, lower)),
 );
 
@@ -38,7 +39,7 @@ pub const NO_ARG_METADATA: Switch = Switch::new(
 /// OpenCL's number for a generic pointer.
 const GENERIC: u32 = 4;
 
-fn on_function(
+pub(super) fn on_function(
     ctx: &Context,
     op: Ptr<Operation>,
     env: &Env,
@@ -82,9 +83,10 @@ impl Parameter {
 
     /// OpenCL's number for what its type says, unless the space has none.
     pub fn opencl_space_of_type(&self, ctx: &Context, target: &Target) -> Option<u32> {
+        let is_memory_object = kernel::access(ctx, self.ty).is_some();
         self.memory_space(ctx)
             .filter(|_| !self.facts.is_by_value())
-            .map_or(Some(0), |space| space.opencl_number(target))
+            .map_or(Some(is_memory_object.into()), |space| space.opencl_number(target))
     }
 
     /// Its entry in `!kernel_arg_addr_space`, where a list may already give it one.
@@ -99,9 +101,16 @@ impl Parameter {
         // Only a GPU's own spaces fix the number: a generic pointer may be anywhere.
         let fixed =
             derived.filter(|&number| number != GENERIC && number != 0 && target.gpu.is_some());
-        // On AMDGPU, an image, which counts as global, or a sampler is a pointer to constant memory.
-        let is_handle =
-            |stated, fixed| target.gpu == Some(Gpu::Amdgpu) && fixed == 2 && stated <= 1;
+        // An image, which counts as global, a sampler or a struct of one pointer may be passed as a
+        // pointer. Only the type in the source tells those apart, but for AMDGPU's handles.
+        let source_type = self.facts.attributes().get(Text::BaseType.attribute());
+        let source_type = source_type.or(self.listed(Text::BaseType.kind()));
+        let is_no_pointer = source_type
+            .and_then(|name| string_bytes(&**name))
+            .is_some_and(|name| !name.ends_with(b"*"));
+        let is_handle = |stated, fixed| {
+            stated <= 1 && (is_no_pointer || target.gpu == Some(Gpu::Amdgpu) && fixed == 2)
+        };
         match (stated, fixed) {
             (Some(stated), Some(fixed)) if stated != fixed && !is_handle(stated, fixed) => {
                 Err(error!("has the `{KERNEL_ARG_SPACES}` entry {stated}, which contradicts its type: {} is {fixed}", show(ctx, self.ty))
@@ -120,7 +129,7 @@ fn entries<T>(
     kind: &str,
     entry: impl Fn(&Parameter, Option<u32>) -> Result<T>,
 ) -> Result<(Vec<T>, bool)> {
-    let listed = given::list(ctx, function.operation(), kind, parameters.len())?;
+    let listed = given::list(ctx, function.operation(), kind, parameters)?;
     let all = parameters.iter().enumerate().map(|(position, parameter)| {
         entry(parameter, listed.as_ref().map(|listed| listed[position]))
             .map_err(|problem| problem.about(format_args!("parameter #{position}")))
@@ -132,6 +141,7 @@ fn entries<T>(
 pub(super) fn check(ctx: &Context, function: Function, target: &Target) -> Result<()> {
     // What cannot be split is refused by the pass that must split it.
     let parameters = function.final_parameters(ctx).unwrap_or_else(|_| function.parameters(ctx));
+    lists::check(ctx, function.operation(), &parameters)?;
     let is_stated = |parameter: &Parameter, listed: Option<u32>| {
         listed.is_some() || parameter.facts.space(ctx).is_some()
     };
@@ -173,6 +183,7 @@ fn lower(ctx: &Context, function: Function, env: &Env) -> Result<()> {
                 parameter.opencl_space(ctx, target, listed)
             })?;
         function.set_metadata(ctx, ARG_SPACES, DenseArrayAttr::integers(ctx, 32, spaces));
+        kernel::lower(ctx, function, &parameters, target);
         if is_listed || function.is_kernel(ctx) {
             if let Some(position) = opencl.iter().position(Option::is_none) {
                 let warning = error!(
@@ -196,7 +207,7 @@ fn lower(ctx: &Context, function: Function, env: &Env) -> Result<()> {
     }
     given::clear(ctx, op);
     let mut facts = super::argument_facts(ctx, op);
-    facts.iter_mut().for_each(super::ArgFacts::clear_spaces);
+    facts.iter_mut().for_each(super::ArgFacts::clear_listed);
     set_argument_facts(ctx, op, facts);
     Ok(())
 }

@@ -1,0 +1,55 @@
+//! Parameters, and what becomes of their facts when they are split.
+
+use pliron::context::Context;
+use pliron::r#type::TypeHandle;
+use pliron_ptr_syntax::Result;
+
+use super::ArgFacts;
+use super::lists::Share;
+use crate::fat;
+use crate::prelude::*;
+
+/// A parameter of a function.
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    /// Its type.
+    pub ty: TypeHandle,
+    /// What is known of it.
+    pub facts: ArgFacts,
+    /// Its entries in the lists of its function.
+    pub(super) shares: Vec<Share>,
+}
+
+impl Parameter {
+    /// The parameters that values of `types` with these `facts` are passed as, once fat pointers
+    /// are split. This is the one place where facts follow their arguments.
+    pub fn split(ctx: &Context, types: &[TypeHandle], facts: Vec<ArgFacts>) -> Result<Vec<Self>> {
+        Self::split_all(ctx, Self::all(types.to_vec(), facts))
+    }
+
+    pub(super) fn all(types: Vec<TypeHandle>, facts: Vec<ArgFacts>) -> Vec<Self> {
+        let facts = facts.into_iter().chain(core::iter::repeat_with(ArgFacts::default));
+        let parameter = |(ty, facts)| Self { ty, facts, shares: Vec::new() };
+        types.into_iter().zip(facts).map(parameter).collect()
+    }
+
+    pub(super) fn split_all(ctx: &Context, whole: Vec<Self>) -> Result<Vec<Self>> {
+        let mut parameters = Vec::with_capacity(whole.len());
+        for one in whole {
+            if !fat::is_fat(ctx, one.ty) {
+                parameters.push(one);
+                continue;
+            }
+            let shares: Vec<_> = one.shares.iter().map(|share| share.split(ctx, one.ty)).collect();
+            for (position, part) in fat::parts_of(ctx, one.ty)?.into_iter().enumerate() {
+                let (ty, facts) = match part {
+                    None => (fat::data_type(ctx, one.ty), one.facts.clone()),
+                    Some(field) => (field.ty, one.facts.for_field(ctx, field)),
+                };
+                let shares = shares.iter().map(|parts| parts[position].clone()).collect();
+                parameters.push(Self { ty, facts, shares });
+            }
+        }
+        Ok(parameters)
+    }
+}
