@@ -65,11 +65,13 @@ impl Parser<'_> {
         })
     }
 
-    pub(super) fn stated_location(&mut self) -> Result<Option<Location>> {
+    /// Reads `loc(...)`, if it comes next.
+    pub fn stated_location(&mut self) -> Result<Option<Location>> {
         self.eat_keyword("loc").then(|| self.enclosed("(", ")", Self::location)).transpose()
     }
 
-    pub(super) fn location(&mut self) -> Result<Location> {
+    /// Reads what stands inside `loc(...)`.
+    pub fn location(&mut self) -> Result<Location> {
         self.nested(|p| match p.peek() {
             b'#' => p.location_alias(),
             b'"' => p.file_or_name(),

@@ -156,12 +156,13 @@ impl<'a> Parser<'a> {
                 .iter()
                 .find_map(|dialect| find(&format!("{dialect}.{name}")))
         };
-        let spec =
-            find(name).or_else(short).ok_or_else(|| match self.options.allow_unregistered {
+        let spec = registry::op(name).or_else(short).ok_or_else(|| {
+            match self.options.allow_unregistered {
                 true => error!("unknown op `{name}`")
                     .with_help("an unknown op can be read only in the generic form"),
                 false => self.unknown("op", name, start),
-            })?;
+            }
+        })?;
         let mut op = OpBuilder::from_spec(spec);
         match spec.form {
             Form::Generic => crate::bail!("`{name}` has only the generic form"),
@@ -173,7 +174,7 @@ impl<'a> Parser<'a> {
 
     fn generic_form(&mut self) -> Result<OpBuilder> {
         let (start, name) = (self.position, self.text_string()?);
-        let mut op = match REGISTRY.ops.get(&*name) {
+        let mut op = match registry::op(&name) {
             Some(spec) => OpBuilder::from_spec(spec),
             None if self.options.allow_unregistered && !name.is_empty() => {
                 OpBuilder::new::<UnregisteredOp>()

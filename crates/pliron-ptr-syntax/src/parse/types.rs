@@ -224,7 +224,7 @@ impl<'a> Parser<'a> {
     pub(super) fn unknown(&self, what: &str, name: &str, offset: usize) -> Diagnostic {
         let dialect = name.trim_start_matches(['!', '#']).split('.').next().unwrap_or_default();
         let error = self.error_at(offset, format!("unknown {what} `{name}`"));
-        match REGISTRY.dialects.contains(dialect) {
+        match crate::spec::registry::has_dialect(dialect) {
             true => error.with_help(format!("only a part of the `{dialect}` dialect is covered; `--allow-unregistered-dialect` keeps the rest unchecked")),
             false => error.with_help("`--allow-unregistered-dialect` keeps what is unknown, unchecked"),
         }

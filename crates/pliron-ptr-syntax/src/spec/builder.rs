@@ -5,6 +5,7 @@ use core::any::TypeId;
 use pliron::attribute::{AttrObj, Attribute, AttributeDict};
 use pliron::basic_block::BasicBlock;
 use pliron::builtin::attributes::OperandSegmentSizesAttr;
+use pliron::builtin::attributes::StringAttr;
 use pliron::builtin::op_interfaces::ATTR_KEY_OPERAND_SEGMENT_SIZES;
 use pliron::builtin::types::UnitType;
 use pliron::context::{Context, Ptr};
@@ -16,6 +17,7 @@ use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
 use smallvec::SmallVec;
 
+use super::family::MEMBER_KEY;
 use super::op::ResultType;
 use super::prop::Presence;
 use super::{OpSpec, Prop, check};
@@ -178,6 +180,9 @@ impl OpBuilder {
             if prop.raw(&fields).is_none() {
                 prop.write(ctx, &mut fields, prop.codec.default());
             }
+        }
+        if spec.is_in_family {
+            fields.set(MEMBER_KEY.clone(), StringAttr::from(spec.name));
         }
         if spec.stores_segments() {
             fields.set(

@@ -41,6 +41,7 @@ mod builder;
 mod check;
 pub mod codec;
 mod define;
+mod family;
 pub(crate) mod format;
 mod op;
 mod prop;
@@ -50,6 +51,7 @@ mod value_syntax;
 
 pub use builder::OpBuilder;
 pub use check::verify;
+pub use family::Family;
 pub(crate) use op::{Arity, Form};
 pub use op::{OpResult, OpSpec, Operand, Successors, name_of, operand_group};
 pub use prop::{Codec, Prop};

@@ -182,6 +182,7 @@ pub struct OpSpec {
     pub(crate) hidden_result: Option<fn(&Context, TypeHandle) -> bool>,
     pub(crate) default_dialect: Option<&'static str>,
     pub(crate) is_variant: bool,
+    pub(crate) is_in_family: bool,
     isolated: fn() -> bool,
     pub(crate) omits_empty_region: bool,
     pub(crate) has_body: bool,
@@ -218,6 +219,7 @@ impl OpSpec {
             hidden_result: None,
             default_dialect: None,
             is_variant: false,
+            is_in_family: false,
             isolated: op_impls_static::<T, dyn IsolatedFromAboveInterface>,
             omits_empty_region: false,
             has_body: false,
@@ -253,6 +255,8 @@ impl OpSpec {
         /// Marks an op that shares its MLIR name with another, whose
         /// [`after_parse`](Self::after_parse) chooses it.
         variant() => is_variant = true;
+        /// Marks the spec of a [`Family`](super::Family), or of one of its members.
+        in_family() => is_in_family = true;
         /// Marks an op that has no region where MLIR's has an empty one.
         omits_empty_region() => omits_empty_region = true;
         /// Its region is a function's body: it uses no value from outside, and the op's own checks
@@ -267,7 +271,9 @@ impl OpSpec {
 
     /// The spec of an op.
     pub fn of(ctx: &Context, op: Ptr<Operation>) -> Option<&'static Self> {
-        model::of_op(ctx, op)
+        let own: &Self = model::of_op(ctx, op)?;
+        let member = own.is_in_family.then(|| super::family::member(own, &op.deref(ctx)));
+        member.flatten().or(Some(own))
     }
 
     /// The op's MLIR name.

@@ -5,6 +5,7 @@ use core::any::TypeId;
 use pliron::std_deps::sync::LazyLock;
 use spin::Once;
 
+use super::family::MEMBERS;
 use super::format::Format;
 use super::{AttrSyntax, OpSpec, TypeSyntax};
 use crate::model;
@@ -21,7 +22,8 @@ pub(crate) struct Registry {
 
 pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
     let ops = by_name(
-        model::all::<OpSpec>().filter(|spec| !spec.is_variant && !spec.any_shape),
+        model::all::<OpSpec>()
+            .filter(|spec| !spec.is_variant && !spec.is_in_family && !spec.any_shape),
         |spec| spec.name,
     );
     Registry {
@@ -50,5 +52,21 @@ fn by_name<T>(
 
 /// The compiled form of `text`, which is the format of `spec`.
 pub(crate) fn format(spec: &'static OpSpec, text: &'static str) -> &'static Format {
-    REGISTRY.formats[&(spec.identity)().1].call_once(|| Format::compile(spec, text))
+    let format = match spec.is_in_family {
+        true => &MEMBERS[spec.name].format,
+        false => &REGISTRY.formats[&(spec.identity)().1],
+    };
+    format.call_once(|| Format::compile(spec, text))
+}
+
+/// The op of this name, which may be the member of a family.
+pub(crate) fn op(name: &str) -> Option<&'static OpSpec> {
+    let member = || name.contains('.').then(|| Some(&MEMBERS.get(name)?.spec))?;
+    REGISTRY.ops.get(name).copied().or_else(member)
+}
+
+/// Whether some op of `dialect` is known.
+pub(crate) fn has_dialect(dialect: &str) -> bool {
+    let mut members = MEMBERS.keys().filter_map(|name| name.split_once('.'));
+    REGISTRY.dialects.contains(dialect) || members.any(|(own, _)| own == dialect)
 }

@@ -27,6 +27,11 @@ impl Rule {
         self
     }
 
+    /// The words for what passes.
+    pub fn what(&self) -> &'static str {
+        self.what
+    }
+
     /// Whether `ty` passes.
     pub fn allows(&self, ctx: &Context, ty: TypeHandle) -> bool {
         (self.test)(ctx, ty)
