@@ -9,7 +9,7 @@ use pliron_ptr::pass::Env;
 use pliron_ptr::space::AddressSpace;
 use pliron_ptr::syntax::ir::{self, OpExt};
 use pliron_ptr::syntax::location::Position;
-use pliron_ptr::syntax::{Diagnostic, parse, print};
+use pliron_ptr::syntax::{Diagnostics, parse, print};
 use pliron_ptr::target::TargetChoice;
 use pliron_ptr::text::SpaceNames;
 use pliron_ptr_llvm::debug::nodes::*;
@@ -37,7 +37,7 @@ fn module(ctx: &mut Context) -> (ModuleOp, [Ptr<Operation>; 2]) {
     (module, ops.try_into().unwrap())
 }
 
-fn write(ctx: &Context, module: ModuleOp, triple: &str) -> Result<String, Vec<Diagnostic>> {
+fn write(ctx: &Context, module: ModuleOp, triple: &str) -> Result<String, Diagnostics> {
     let env = Env::new(TargetChoice::triple(triple).apply(ctx, module)?);
     pliron_ptr_llvm::write(ctx, module, &env, SpaceNames::Number)
 }

@@ -14,7 +14,7 @@
 //! pass::run(ctx, module, pliron_ptr_llvm::LOWERING, &env)?;
 //! let ir = pliron_ptr_llvm::write(ctx, module, &env, text::SpaceNames::Number)?;
 //! assert!(ir.contains("define ptx_kernel void @k(ptr addrspace(1) %0) !arg_addr_space !0"));
-//! # Ok::<(), Vec<pliron_ptr::syntax::Diagnostic>>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 pub mod debug;
@@ -28,10 +28,10 @@ mod write;
 
 pub use link::Linker;
 pub use lower::{CONVERT, Lowerer, Lowering, TypeLowering};
-pub use pliron_llvm;
 use pliron_ptr::function::LOWER_ARG_METADATA;
 use pliron_ptr::pass::Pass;
 pub use write::write;
+pub use {pliron, pliron_llvm, pliron_ptr};
 
 /// The passes that make a verified module ready to [`write()`].
 pub const LOWERING: &[Pass] = &[CONVERT, LOWER_ARG_METADATA];

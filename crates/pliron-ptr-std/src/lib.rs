@@ -12,3 +12,5 @@ pub mod func;
 pub mod gpu;
 pub mod memref;
 pub mod scf;
+
+pub use {pliron, pliron_ptr};

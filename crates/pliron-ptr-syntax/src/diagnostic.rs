@@ -2,9 +2,12 @@
 
 use core::fmt;
 
+use pliron::context::Context;
 use pliron::location::Location;
+use pliron::printable::{Printable, State};
 use pliron::result::ErrorKind;
 
+use crate::location::Position;
 use crate::prelude::*;
 
 /// A result whose error is a [`Diagnostic`].
@@ -33,6 +36,8 @@ impl fmt::Display for Severity {
 }
 
 /// What is wrong, where, and the way out if there is one.
+///
+/// Its `Display` is the cause and the way out. [`disp`](Printable::disp) adds the place.
 #[derive(Clone, Debug)]
 pub struct Diagnostic(Box<Parts>);
 
@@ -151,9 +156,13 @@ impl fmt::Display for Diagnostic {
 
 impl core::error::Error for Diagnostic {}
 
-impl From<Diagnostic> for Vec<Diagnostic> {
-    fn from(diagnostic: Diagnostic) -> Self {
-        vec![diagnostic]
+/// `FILE:LINE:COL: error: ...`, and such a line for each note.
+impl Printable for Diagnostic {
+    fn fmt(&self, ctx: &Context, _: &State, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let place =
+            |location| Position::of(ctx, location).map(|at| format!("{at}: ")).unwrap_or_default();
+        write!(f, "{}{}: {self}", place(self.location()), self.severity())?;
+        self.notes().iter().try_for_each(|(at, note)| write!(f, "\n{}note: {note}", place(at)))
     }
 }
 

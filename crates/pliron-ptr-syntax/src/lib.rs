@@ -12,7 +12,7 @@
 //! let text = "module @m attributes {a.size = 0x10 : i8} {\n}\n";
 //! let module = parse::module(ctx, parse::Source::new("m.mlir", text), Default::default())?;
 //! assert_eq!(print::module(ctx, module, Default::default()), text.replace("0x10", "16"));
-//! # Ok::<(), pliron_ptr_syntax::Diagnostic>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 #![cfg_attr(not(feature = "std"), no_std)]
@@ -26,6 +26,7 @@ extern crate alloc;
 
 pub mod builtin;
 mod diagnostic;
+mod diagnostics;
 mod document;
 mod extensions;
 pub mod ir;
@@ -41,5 +42,6 @@ pub mod spec;
 pub mod symbol;
 
 pub use diagnostic::{Diagnostic, Result, Severity};
+pub use diagnostics::Diagnostics;
 pub use extensions::Extensions;
 pub use pliron;

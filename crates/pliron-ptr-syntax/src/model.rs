@@ -27,6 +27,7 @@ use pliron::r#type::TypeHandle;
 use crate::prelude::*;
 
 #[doc(hidden)]
+#[expect(missing_debug_implementations, reason = "only `attach!` names it")]
 pub struct Attachment {
     pub subject: TypeId,
     pub subject_name: &'static str,

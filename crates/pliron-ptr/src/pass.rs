@@ -12,7 +12,7 @@ use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::location::line_and_column;
-use pliron_ptr_syntax::{Diagnostic, Result, error, symbol};
+use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, error, symbol};
 
 use crate::prelude::*;
 use crate::target::Target;
@@ -182,7 +182,7 @@ pub fn run(
     module: ModuleOp,
     passes: &[Pass],
     env: &Env,
-) -> Result<(), Vec<Diagnostic>> {
+) -> Result<(), Diagnostics> {
     for group in
         steps(passes, env).chunk_by(|a, b| matches!((a, b), (Work::Function(_), Work::Function(_))))
     {
@@ -193,7 +193,7 @@ pub fn run(
         }
         errors.append(&mut env.errors.borrow_mut());
         if !errors.is_empty() {
-            return Err(errors);
+            return Err(errors.into());
         }
     }
     Ok(())

@@ -3,7 +3,6 @@
 use core::cell::Ref;
 use core::fmt;
 
-use pliron::attribute::AttrObj;
 use pliron::context::Context;
 use pliron::derive::type_interface;
 use pliron::r#type::{Type, TypeHandle, type_cast};
@@ -28,12 +27,11 @@ pub trait PtrLike {
 
     /// The same type in `space`, and with `element` if one is given.
     ///
-    /// Fails if `space` is [no memory space](crate::space::from_attr), or the type cannot have
-    /// that element.
+    /// Fails if the type cannot be in that space or have that element.
     fn clone_with(
         &self,
         ctx: &Context,
-        space: AttrObj,
+        space: Box<dyn MemorySpace>,
         element: Option<TypeHandle>,
     ) -> Result<TypeHandle>;
 

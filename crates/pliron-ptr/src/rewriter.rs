@@ -22,6 +22,12 @@ pub struct Rewriter<'a> {
     location: Location,
 }
 
+impl core::fmt::Debug for Rewriter<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Rewriter").field("op", &self.op).finish_non_exhaustive()
+    }
+}
+
 impl<'a> Rewriter<'a> {
     /// Starts in front of `op`.
     pub fn before(ctx: &'a mut Context, env: &'a Env, op: Ptr<Operation>) -> Self {

@@ -8,7 +8,7 @@ use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron_ptr_syntax::parse::{self, Parser};
 use pliron_ptr_syntax::print::{self, Printer};
-use pliron_ptr_syntax::{Diagnostic, Result, error, ir};
+use pliron_ptr_syntax::{Diagnostics, Result, error, ir};
 
 use crate::dialect::{FromPtrOp, ToPtrOp};
 use crate::prelude::*;
@@ -47,7 +47,7 @@ pub fn read(
     source: parse::Source<'_>,
     choice: &TargetChoice,
     options: parse::Options,
-) -> Result<ModuleOp, Vec<Diagnostic>> {
+) -> Result<ModuleOp, Diagnostics> {
     parse::module(ctx, source, choosing(choice, options))
 }
 
@@ -57,7 +57,7 @@ pub fn outline<'a>(
     source: parse::Source<'a>,
     choice: &TargetChoice,
     options: parse::Options,
-) -> Result<parse::Outline<'a>, Vec<Diagnostic>> {
+) -> Result<parse::Outline<'a>, Diagnostics> {
     parse::Outline::read(ctx, source, choosing(choice, options))
 }
 

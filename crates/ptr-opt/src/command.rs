@@ -1,5 +1,6 @@
 //! The command line.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::{Path, PathBuf};
@@ -140,6 +141,14 @@ impl Job {
     pub(crate) fn input_name(&self) -> String {
         self.input.as_deref().map_or("<stdin>".to_owned(), |path| path.display().to_string())
     }
+}
+
+/// The names of the flags that every tool has, which a pass or switch cannot take.
+pub(crate) fn fixed_names() -> BTreeSet<String> {
+    let command = Flags::command();
+    let names =
+        command.get_arguments().flat_map(|flag| [Some(flag.get_id().as_str()), flag.get_long()]);
+    names.flatten().chain(["help", "version"]).map(str::to_owned).collect()
 }
 
 pub(crate) fn definition(driver: &Driver) -> Command {

@@ -1,7 +1,7 @@
 //! From the bytes of a file to its output and messages.
 
 use pliron::context::Context;
-use pliron_ptr_syntax::{Diagnostic, Severity};
+use pliron_ptr_syntax::{Diagnostics, Severity};
 
 use crate::command::Job;
 use crate::format::Input;
@@ -51,7 +51,7 @@ fn split<'a>(input: Input<'a>, marker: &str) -> Vec<Input<'a>> {
 
 fn whole(job: &Job, input: Input<'_>) -> (Vec<u8>, Record) {
     let (mut ctx, mut steps, mut diagnostics) = (Context::new(), Steps::new(job), Vec::new());
-    let mut compile = || -> Result<_, Vec<Diagnostic>> {
+    let mut compile = || -> Result<_, Diagnostics> {
         let read = job.from.reader.expect("the command line has a format that can be read");
         let module = steps.timed("read", || read(&mut ctx, input, &job.settings))?;
         let env = job.environment(&ctx, module)?;

@@ -12,12 +12,12 @@ use pliron_ptr_std::scf;
 use crate::command::{self, Request};
 use crate::format::Format;
 use crate::text_formats;
-use crate::{backends, compile, output};
+use crate::{backends, compile, names, output};
 
 /// A command-line tool: its passes, switches, targets and file formats.
 ///
-/// # Panics
-/// Adding two things of one kind under one name panics, since one would hide the other.
+/// Two things of one kind under one name are an error, since one would hide the other: every run
+/// then fails and names them.
 #[derive(Clone, Debug)]
 pub struct Driver {
     pub(crate) name: &'static str,
@@ -78,7 +78,6 @@ impl Driver {
     /// Adds a pass, and a flag of its name.
     #[must_use]
     pub fn with_pass(mut self, pass: Pass) -> Self {
-        self.claim_flag(pass.name);
         self.passes.push(pass);
         self
     }
@@ -86,7 +85,6 @@ impl Driver {
     /// Adds a switch, and a flag of its name.
     #[must_use]
     pub fn with_switch(mut self, switch: Switch) -> Self {
-        self.claim_flag(switch.name);
         self.switches.push(switch);
         self
     }
@@ -94,11 +92,6 @@ impl Driver {
     /// Adds a target, which serves its own triple.
     #[must_use]
     pub fn with_target(mut self, target: Target) -> Self {
-        let triple = target.triple().expect("a target that is added has a triple");
-        assert!(
-            self.triples().all(|taken| taken != triple),
-            "the target `{triple}` is registered twice"
-        );
         self.targets.push(target);
         self
     }
@@ -106,24 +99,11 @@ impl Driver {
     /// Adds a file format.
     #[must_use]
     pub fn with_format(mut self, format: Format) -> Self {
-        let clashes =
-            |taken: &Format| taken.name == format.name || taken.extension == format.extension;
-        assert!(
-            !self.formats.iter().any(clashes),
-            "the format `{}` is registered twice",
-            format.name
-        );
         self.formats.push(format);
         self
     }
 
-    fn claim_flag(&self, name: &str) {
-        let mut taken = (self.passes.iter().map(|pass| pass.name))
-            .chain(self.switches.iter().map(|switch| switch.name));
-        assert!(taken.all(|taken| taken != name), "the flag `--{name}` is registered twice");
-    }
-
-    fn triples(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn triples(&self) -> impl Iterator<Item = &str> {
         let builtin = Target::builtin_triples().map(|triple| -> &str { triple });
         builtin.chain(self.targets.iter().filter_map(Target::triple))
     }
@@ -151,6 +131,10 @@ impl Driver {
         mut stdin: impl Read,
     ) -> Outcome {
         let mut outcome = Outcome::default();
+        names::problems(self).into_iter().for_each(|problem| outcome.fail(problem));
+        if outcome.status != 0 {
+            return outcome;
+        }
         match command::parse(self, arguments.into_iter().map(Into::into)) {
             Err(usage) if usage.use_stderr() => {
                 (outcome.status, outcome.messages) = (2, usage.to_string())

@@ -7,10 +7,10 @@ use pliron_ptr::pass::{Env, Pass};
 use pliron_ptr::target::TargetChoice;
 use pliron_ptr::text::SpaceNames;
 use pliron_ptr_syntax::parse::{Outline, Source};
-use pliron_ptr_syntax::{Diagnostic, Result, error, location};
+use pliron_ptr_syntax::{Diagnostics, Result, error, location};
 
-type Reader = fn(&mut Context, Input<'_>, &Settings) -> Result<ModuleOp, Vec<Diagnostic>>;
-type Writer = fn(&mut Context, ModuleOp, &Env, &Settings) -> Result<Vec<u8>, Vec<Diagnostic>>;
+type Reader = fn(&mut Context, Input<'_>, &Settings) -> Result<ModuleOp, Diagnostics>;
+type Writer = fn(&mut Context, ModuleOp, &Env, &Settings) -> Result<Vec<u8>, Diagnostics>;
 
 type Outliner = for<'a> fn(&'a mut Context, Input<'a>, &Settings) -> Option<Outline<'a>>;
 

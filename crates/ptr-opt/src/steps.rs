@@ -6,13 +6,13 @@ use pliron::builtin::ops::ModuleOp;
 use pliron::context::Context;
 use pliron_ptr::pass::{self, Env, Pass, Work};
 use pliron_ptr::verify;
-use pliron_ptr_syntax::Diagnostic;
+use pliron_ptr_syntax::{Diagnostic, Diagnostics};
 
 use crate::command::Job;
 use crate::report::Message;
 use crate::text_formats;
 
-type Fallible<T> = Result<T, Vec<Diagnostic>>;
+type Fallible<T> = Result<T, Diagnostics>;
 
 /// What there is to tell of a compilation.
 #[derive(Default)]

@@ -1,27 +1,24 @@
 //! A pointer-like type, whose metadata is a length.
 
-use pliron::attribute::AttrObj;
 use pliron::context::Context;
 use pliron::derive::{pliron_type, type_interface_impl};
 use pliron::r#type::TypeHandle;
-use pliron_ptr::dialect::PtrType;
-use pliron_ptr::space::{self, MemorySpace};
+use pliron_ptr::space::MemorySpace;
 use pliron_ptr::syntax::builtin::index_type;
 use pliron_ptr::syntax::{Result, type_syntax};
-use pliron_ptr::{Field, FieldValue, PtrLike, memory_space, text};
+use pliron_ptr::{Field, FieldValue, PtrLike, text};
 
 /// `!toy.slice<i32, #toy.rom>`: elements that follow each other, and how many there are.
 #[pliron_type(
     name = "toy.slice",
-    format = "`<` $element `, ` $data `>`",
+    format = "`<` $element `, ` $space `>`",
     generate_get = true,
     verifier = "succ"
 )]
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) struct SliceType {
     element: TypeHandle,
-    /// A `!ptr.ptr`.
-    data: TypeHandle,
+    space: Box<dyn MemorySpace>,
 }
 
 type_syntax!(
@@ -30,18 +27,18 @@ type_syntax!(
         let element = p.ty()?;
         p.expect(",")?;
         let space = text::parse_space(p)?;
-        Ok(SliceType::get(p.ctx, element, PtrType::get(p.ctx, space)).into())
+        Ok(SliceType::get(p.ctx, element, space).into())
     }),
     |slice, p| {
-        let space = slice.memory_space(p.ctx);
-        text::print_space(p.text("<").ty(slice.element).text(", "), &*space).text(">");
+        p.text("<").ty(slice.element).text(", ");
+        text::print_space(p, &*slice.space).text(">");
     },
 );
 
 #[type_interface_impl]
 impl PtrLike for SliceType {
-    fn memory_space(&self, ctx: &Context) -> Box<dyn MemorySpace> {
-        memory_space(ctx, self.data).unwrap_or_else(|| space::AddressSpace::DEFAULT.into())
+    fn memory_space(&self, _: &Context) -> Box<dyn MemorySpace> {
+        self.space.clone()
     }
 
     fn element_type(&self, _: &Context) -> Option<TypeHandle> {
@@ -51,11 +48,10 @@ impl PtrLike for SliceType {
     fn clone_with(
         &self,
         ctx: &Context,
-        space: AttrObj,
+        space: Box<dyn MemorySpace>,
         element: Option<TypeHandle>,
     ) -> Result<TypeHandle> {
-        let data = PtrType::get(ctx, space::from_attr(ctx, space)?);
-        Ok(Self::get(ctx, element.unwrap_or(self.element), data).into())
+        Ok(Self::get(ctx, element.unwrap_or(self.element), space).into())
     }
 
     fn metadata(&self, ctx: &Context) -> Vec<Field> {

@@ -19,7 +19,11 @@ pub(super) fn pointer_like() {
         .map(|text| parse::attribute(ctx, text).unwrap());
     let ctx = &*ctx;
     let cloned = |ty, space: &pliron::attribute::AttrObj, element| {
-        let clone = ptr_like(ctx, ty).unwrap().clone_with(ctx, space.clone(), element);
+        let clone = ptr_like(ctx, ty).unwrap().clone_with(
+            ctx,
+            space::from_attr(ctx, space.clone()).ok()?,
+            element,
+        );
         clone.ok().map(|ty| show(ctx, ty))
     };
     let facts = |ty| {

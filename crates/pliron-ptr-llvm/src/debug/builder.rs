@@ -85,6 +85,12 @@ impl Description {
 #[derive(Clone, Copy)]
 pub struct Builder<'a>(&'a Context);
 
+impl core::fmt::Debug for Builder<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Builder").finish_non_exhaustive()
+    }
+}
+
 impl<'a> Builder<'a> {
     /// A builder for the modules of `ctx`.
     pub fn new(ctx: &'a Context) -> Self {

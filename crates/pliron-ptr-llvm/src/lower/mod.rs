@@ -59,6 +59,12 @@ pub struct Lowerer<'a> {
     state: &'a mut State,
 }
 
+impl core::fmt::Debug for Lowerer<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Lowerer").field("op", &self.op).finish_non_exhaustive()
+    }
+}
+
 /// What is known while one function or global is lowered.
 #[derive(Default)]
 struct State {

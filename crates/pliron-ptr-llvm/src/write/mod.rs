@@ -26,7 +26,7 @@ use pliron_llvm::ops::{FuncOp, GlobalOp};
 use pliron_ptr::pass::Env;
 use pliron_ptr::text::SpaceNames;
 use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::{Diagnostic, Result, error};
+use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, error};
 use rustc_hash::FxHashMap;
 
 /// Writes a verified module of `llvm` ops as LLVM IR, for the target of `env`.
@@ -37,7 +37,7 @@ pub fn write(
     module: ModuleOp,
     env: &Env,
     names: SpaceNames,
-) -> Result<String, Vec<Diagnostic>> {
+) -> Result<String, Diagnostics> {
     let metadata = crate::metadata::Writer::new(ctx, &env.target, module)?;
     let (module, mut errors) = (module.get_operation(), Vec::new());
     let mut writer = Writer {
@@ -64,7 +64,7 @@ pub fn write(
     }
     errors.extend(writer.guarded(module, Writer::trailer).err());
     if !errors.is_empty() {
-        return Err(errors);
+        return Err(errors.into());
     }
     // A struct must be defined before a constant of it, but is found only while the rest is written.
     writer.out.insert_str(header_end, &writer.types.definitions());

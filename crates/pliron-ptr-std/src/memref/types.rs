@@ -2,7 +2,6 @@
 
 use std::cell::Ref;
 
-use pliron::attribute::AttrObj;
 use pliron::builtin::types::{FunctionType, UnitType};
 use pliron::common_traits::Verify;
 use pliron::context::Context;
@@ -188,14 +187,10 @@ impl PtrLike for MemRefType {
     fn clone_with(
         &self,
         ctx: &Context,
-        space: AttrObj,
+        space: Box<dyn MemorySpace>,
         element: Option<TypeHandle>,
     ) -> Result<TypeHandle> {
-        let clone = Self {
-            space: space::from_attr(ctx, space)?,
-            element: element.unwrap_or(self.element),
-            ..self.clone()
-        };
+        let clone = Self { space, element: element.unwrap_or(self.element), ..self.clone() };
         Verify::verify(&clone, ctx)?;
         Ok(Type::instantiate(clone, ctx).into())
     }

@@ -31,7 +31,7 @@ pub use outline::{Outline, Part};
 pub use scope::Operand;
 
 use crate::prelude::*;
-use crate::{Diagnostic, Extensions, Result, limits};
+use crate::{Diagnostic, Diagnostics, Extensions, Result, limits};
 
 /// A text and where it came from.
 #[derive(Clone, Copy, Debug)]
@@ -81,7 +81,7 @@ pub fn module(
     ctx: &mut Context,
     source: Source<'_>,
     options: Options,
-) -> Result<ModuleOp, Vec<Diagnostic>> {
+) -> Result<ModuleOp, Diagnostics> {
     let file = File::new_from_file(ctx, source.name);
     Parser::new(ctx, source, file, options).file()
 }
@@ -101,6 +101,7 @@ fn whole<T>(
     text: &str,
     read: impl FnOnce(&mut Parser<'_>) -> Result<T>,
 ) -> Result<T> {
+    crate::spec::check_names()?;
     let options = Options { allow_unregistered: true, ..Options::default() };
     let mut p = Parser::new(ctx, Source::new("", text), File::InMemory, options);
     let value = p.in_document(read)?;
@@ -134,6 +135,12 @@ pub struct Parser<'a> {
     problems: Vec<Diagnostic>,
     /// While an [`Outline`] is read, each op so far and where it starts.
     index: Option<outline::Index>,
+}
+
+impl core::fmt::Debug for Parser<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Parser").field("offset", &self.position).finish_non_exhaustive()
+    }
 }
 
 impl<'a> Parser<'a> {

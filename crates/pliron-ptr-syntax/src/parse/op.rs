@@ -19,7 +19,7 @@ use crate::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr};
 use crate::prelude::*;
 use crate::spec::registry::{self, REGISTRY};
 use crate::spec::{Form, OpBuilder, OpSpec, Successors};
-use crate::{Diagnostic, Result, ensure, error, symbol};
+use crate::{Diagnostic, Diagnostics, Result, ensure, error, symbol};
 
 /// An argument of a region's entry block that the op's own syntax declares.
 #[derive(Clone, Debug)]
@@ -54,19 +54,20 @@ impl<'a> Parser<'a> {
     pub(super) fn top_level(
         &mut self,
         read: impl FnOnce(&mut Self) -> Result<()>,
-    ) -> Result<(), Vec<Diagnostic>> {
+    ) -> Result<(), Diagnostics> {
+        crate::spec::check_names()?;
         let holder = ForwardRefOp::new(self.ctx).get_operation();
         self.region_holder = Some(holder);
         let last = self.in_region(true, read).and_then(|()| self.finish());
         self.problems.extend(last.err());
         if !self.problems.is_empty() {
-            return Err(core::mem::take(&mut self.problems));
+            return Err(core::mem::take(&mut self.problems).into());
         }
         Operation::erase(holder, self.ctx);
         Ok(())
     }
 
-    pub(super) fn file(&mut self) -> Result<ModuleOp, Vec<Diagnostic>> {
+    pub(super) fn file(&mut self) -> Result<ModuleOp, Diagnostics> {
         let implicit = ModuleOp::new(self.ctx, symbol::escape("")).get_operation();
         implicit.deref_mut(self.ctx).set_loc(self.location_at(self.position));
         let body = implicit.entry(self.ctx, 0).expect("a new module has a block");

@@ -14,7 +14,7 @@ use super::{Options, Parser, Source};
 use crate::ir::OpExt;
 use crate::prelude::*;
 use crate::spec::{self, OpSpec};
-use crate::{Diagnostic, Result, error, limits, symbol};
+use crate::{Diagnostics, Result, error, limits, symbol};
 
 /// A symbol with less text than this, its body aside, is read again by each part that names it.
 const SHORT: usize = 512;
@@ -39,6 +39,12 @@ pub struct Outline<'a> {
     entries: Vec<Entry>,
 }
 
+impl core::fmt::Debug for Outline<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Outline").field("parser", &self.parser).finish_non_exhaustive()
+    }
+}
+
 /// Some ops of a module, in a module of their own.
 #[non_exhaustive]
 pub struct Part {
@@ -47,6 +53,12 @@ pub struct Part {
     /// The ops of other parts that it names, without their bodies.
     pub outside: Vec<Ptr<Operation>>,
     holder: ModuleOp,
+}
+
+impl core::fmt::Debug for Part {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Part").field("outside", &self.outside).finish_non_exhaustive()
+    }
 }
 
 struct Entry {
@@ -106,7 +118,7 @@ impl<'a> Outline<'a> {
         ctx: &'a mut Context,
         source: Source<'a>,
         options: Options,
-    ) -> Result<Self, Vec<Diagnostic>> {
+    ) -> Result<Self, Diagnostics> {
         let file = File::new_from_file(ctx, source.name);
         let mut parser = Parser::new(ctx, source, file, options);
         parser.index = Some(Index::default());
@@ -157,7 +169,7 @@ impl<'a> Outline<'a> {
     ///
     /// # Panics
     /// If the module has no such positions.
-    pub fn read_part(&mut self, part: Range<usize>) -> Result<Part, Vec<Diagnostic>> {
+    pub fn read_part(&mut self, part: Range<usize>) -> Result<Part, Diagnostics> {
         // Each part has its own share of the limit, so the order of reading makes no difference.
         let offset = |position| self.entries.get(position).map(|entry: &Entry| entry.start.offset);
         let [start, end] =
@@ -198,7 +210,7 @@ impl<'a> Outline<'a> {
         &mut self,
         positions: impl IntoIterator<Item = usize>,
         reads_bodies: bool,
-    ) -> Result<ModuleOp, Vec<Diagnostic>> {
+    ) -> Result<ModuleOp, Diagnostics> {
         let module = ModuleOp::new(self.parser.ctx, symbol::escape(""));
         let body =
             module.get_operation().entry(self.parser.ctx, 0).expect("a new module has a block");

@@ -111,6 +111,12 @@ pub struct Printer<'a> {
     in_type: bool,
 }
 
+impl core::fmt::Debug for Printer<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.debug_struct("Printer").field("options", &self.options).finish_non_exhaustive()
+    }
+}
+
 impl<'a> Printer<'a> {
     fn new(ctx: &'a Context, options: Options) -> Self {
         Self {

@@ -10,6 +10,7 @@ macro_rules! define_ops {
     ($($(#[$meta:meta])* $name:ident = $id:literal as $mlir:literal $([$($interface:path),+])? => |$spec:ident| $body:expr;)+) => {$(
         $(#[$meta])*
         #[::pliron::derive::pliron_op(name = $id, format $(, interfaces = [$($interface),+])?)]
+        #[derive(Debug)]
         pub struct $name;
 
         impl ::pliron::common_traits::Verify for $name {

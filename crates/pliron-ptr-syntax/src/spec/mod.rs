@@ -34,7 +34,7 @@
 //! let source = parse::Source::new("twice.mlir", r#"%x = "doc.twice"(%x) : (i32) -> i32"#);
 //! let module = parse::module(ctx, source, Default::default())?;
 //! assert!(print::module(ctx, module, Default::default()).contains("%0 = doc.twice %0 : i32"));
-//! # Ok::<(), pliron_ptr_syntax::Diagnostic>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 mod builder;
@@ -55,4 +55,5 @@ pub use family::Family;
 pub(crate) use op::{Arity, Form};
 pub use op::{OpResult, OpSpec, Operand, Successors, name_of, operand_group};
 pub use prop::{Codec, Prop};
+pub use registry::check_names;
 pub use value_syntax::{AttrSyntax, TypeSyntax};

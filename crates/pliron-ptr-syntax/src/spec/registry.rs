@@ -8,8 +8,9 @@ use spin::Once;
 use super::family::MEMBERS;
 use super::format::Format;
 use super::{AttrSyntax, OpSpec, TypeSyntax};
-use crate::model;
+use crate::builtin::FloatKind;
 use crate::prelude::*;
+use crate::{Diagnostic, Result, model};
 
 pub(crate) struct Registry {
     pub(crate) ops: FxHashMap<&'static str, &'static OpSpec>,
@@ -18,36 +19,73 @@ pub(crate) struct Registry {
     pub(crate) dialects: FxHashSet<&'static str>,
     /// A format is compiled when an op first needs it, which keeps start-up short.
     formats: FxHashMap<TypeId, Once<Format>>,
+    clashes: Vec<String>,
 }
 
+/// The words that the parser reads itself, besides the names of number types.
+const BUILTIN_WORDS: [&str; 18] = [
+    "affine_map",
+    "affine_set",
+    "array",
+    "complex",
+    "dense",
+    "dense_resource",
+    "false",
+    "index",
+    "loc",
+    "none",
+    "pliron.attr",
+    "pliron.type",
+    "sparse",
+    "tensor",
+    "true",
+    "tuple",
+    "unit",
+    "vector",
+];
+
 pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
-    let ops = by_name(
-        model::all::<OpSpec>()
-            .filter(|spec| !spec.is_variant && !spec.is_in_family && !spec.any_shape),
-        |spec| spec.name,
-    );
+    let mut clashes = Vec::new();
+    let named = model::all::<OpSpec>()
+        .filter(|spec| !spec.is_variant && !spec.is_in_family && !spec.any_shape);
+    let ops = by_name("op", named, |spec| spec.name, &mut clashes);
     Registry {
         dialects: ops.keys().filter_map(|name| Some(name.split_once('.')?.0)).collect(),
         ops,
-        types: by_name(model::all::<TypeSyntax>(), |syntax| syntax.name),
-        attrs: by_name(model::all::<AttrSyntax>(), |syntax| syntax.name),
+        types: by_name("type", model::all::<TypeSyntax>(), |syntax| syntax.name, &mut clashes),
+        attrs: by_name("attribute", model::all::<AttrSyntax>(), |syntax| syntax.name, &mut clashes),
         formats: model::all::<OpSpec>().map(|spec| ((spec.identity)().1, Once::new())).collect(),
+        clashes,
     }
 });
 
 fn by_name<T>(
+    kind: &str,
     all: impl Iterator<Item = &'static T>,
-    name: fn(&T) -> &'static str,
+    name_of: fn(&T) -> &'static str,
+    clashes: &mut Vec<String>,
 ) -> FxHashMap<&'static str, &'static T> {
     let mut index = FxHashMap::default();
     for syntax in all {
-        assert!(
-            index.insert(name(syntax), syntax).is_none(),
-            "the MLIR name `{}` is registered twice",
-            name(syntax)
-        );
+        let name = name_of(syntax);
+        let is_builtin = BUILTIN_WORDS.contains(&name) || FloatKind::named(name).is_some();
+        if index.insert(name, syntax).is_some() || is_builtin {
+            clashes.push(format!("the {kind} `{name}` is registered twice"));
+        }
     }
+    clashes.sort();
     index
+}
+
+/// Checks that no two ops, types or attributes in the program have one MLIR name.
+///
+/// One would hide the other, so no text is read while this fails.
+pub fn check_names() -> Result<()> {
+    match &REGISTRY.clashes[..] {
+        [] => Ok(()),
+        clashes => Err(Diagnostic::error(clashes.join(", and "))
+            .with_help("give one of the two another name after `as`")),
+    }
 }
 
 /// The compiled form of `text`, which is the format of `spec`.

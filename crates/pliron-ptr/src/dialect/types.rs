@@ -1,6 +1,5 @@
 //! `!ptr.ptr` and `!ptr.ptr_metadata`.
 
-use pliron::attribute::AttrObj;
 use pliron::common_traits::Verify;
 use pliron::context::Context;
 use pliron::derive::{pliron_type, type_interface_impl};
@@ -13,23 +12,15 @@ use pliron_ptr_syntax::spec::rule::Rule;
 use pliron_ptr_syntax::{Result, ensure, type_syntax};
 
 use crate::prelude::*;
-use crate::space::{self, MemorySpace};
+use crate::space::MemorySpace;
 use crate::{PtrLike, ptr_like, text};
 
 /// `!ptr.ptr<space>`: an address in a memory space, with no element type and no metadata.
 #[pliron_type(name = "ptr.ptr", format = "`<` $space `>`")]
-#[derive(Debug, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct PtrType {
     space: Box<dyn MemorySpace>,
 }
-
-impl PartialEq for PtrType {
-    fn eq(&self, other: &Self) -> bool {
-        *self.space == *other.space
-    }
-}
-
-impl Eq for PtrType {}
 
 impl PtrType {
     /// The pointer into `space`.
@@ -62,11 +53,11 @@ impl PtrLike for PtrType {
     fn clone_with(
         &self,
         ctx: &Context,
-        space: AttrObj,
+        space: Box<dyn MemorySpace>,
         element: Option<TypeHandle>,
     ) -> Result<TypeHandle> {
         ensure!(element.is_none(), "`!ptr.ptr` cannot have an element type");
-        Ok(Self::get(ctx, space::from_attr(ctx, space)?))
+        Ok(Self::get(ctx, space))
     }
 }
 

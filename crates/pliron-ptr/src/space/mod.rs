@@ -92,6 +92,13 @@ impl<T: MemorySpace> From<T> for Box<dyn MemorySpace> {
     }
 }
 
+/// Lets a type that holds a space derive `PartialEq`, which would move out of the box without it.
+impl PartialEq<&Self> for Box<dyn MemorySpace> {
+    fn eq(&self, other: &&Self) -> bool {
+        **self == ***other
+    }
+}
+
 /// `attr` as a memory space. An integer stands for the [`AddressSpace`] of that number.
 pub fn from_attr(ctx: &Context, attr: AttrObj) -> Result<Box<dyn MemorySpace>> {
     if let Some(number) = integer_value(ctx, &*attr) {

@@ -6,7 +6,7 @@ use pliron::context::Context;
 use pliron::op::Op;
 use pliron_ptr_syntax::builtin::DictionaryAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Diagnostic, Result, error};
+use pliron_ptr_syntax::{Diagnostic, Result, ensure, error};
 
 use super::Target;
 use super::builtin::architecture;
@@ -67,12 +67,9 @@ impl TargetChoice {
             }
             return Ok(Target::default().with_layout(layout.unwrap_or_default()));
         };
-        let known = self
-            .custom
-            .iter()
-            .find(|target| target.triple() == Some(triple))
-            .cloned()
-            .or_else(|| Target::for_triple(triple));
+        let mut custom = self.custom.iter().filter(|target| target.triple() == Some(triple));
+        let known = custom.next().cloned().or_else(|| Target::for_triple(triple));
+        ensure!(custom.next().is_none(), "the target `{triple}` is registered twice");
         if self.short_pointers {
             return known.and_then(Target::with_short_pointers).ok_or_else(no_short_pointers);
         }

@@ -25,7 +25,7 @@ use pliron::value::{DefiningEntity, Value};
 use pliron_ptr_syntax::builtin::UnregisteredOp;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::{self, OpSpec};
-use pliron_ptr_syntax::{Diagnostic, Result, ensure, error, model, symbol};
+use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, ensure, error, model, symbol};
 
 use dominance::Dominators;
 pub use dominance::erase_unreachable_blocks;
@@ -49,7 +49,7 @@ pub const TRUST_SPACES: Switch =
 ///
 /// Every function is checked, whatever is wrong with another. Within one, the first malformed op
 /// ends the check, but a use that a space or the target refuses does not.
-pub fn module(ctx: &Context, module: ModuleOp, env: &Env) -> Result<(), Vec<Diagnostic>> {
+pub fn module(ctx: &Context, module: ModuleOp, env: &Env) -> Result<(), Diagnostics> {
     let mut verifier = Verifier {
         ctx,
         env,
@@ -70,7 +70,7 @@ pub fn module(ctx: &Context, module: ModuleOp, env: &Env) -> Result<(), Vec<Diag
             .errors
             .extend(model::all::<ModuleRule>().filter_map(|rule| rule.0(ctx, module).err()));
     }
-    if verifier.errors.is_empty() { Ok(()) } else { Err(verifier.errors) }
+    if verifier.errors.is_empty() { Ok(()) } else { Err(verifier.errors.into()) }
 }
 
 fn defined_twice(name: &Identifier) -> Diagnostic {
