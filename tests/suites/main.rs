@@ -11,6 +11,7 @@ mod fuzz;
 mod infer;
 mod inputs;
 mod kernels;
+mod limits;
 mod manual;
 mod names;
 mod parts;
@@ -30,6 +31,7 @@ fn main() {
     trials.extend(examples::trials());
     trials.extend(infer::trials());
     trials.extend(names::trials());
+    trials.extend(limits::trials());
     trials.extend(parts::trials());
     trials.extend(inputs::trials());
     trials.extend(kernels::trials());

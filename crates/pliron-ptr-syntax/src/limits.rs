@@ -9,6 +9,15 @@ pub const INTEGER_WIDTH: u32 = 1 << 16;
 /// The most elements in a vector.
 pub const VECTOR_LENGTH: u64 = 1 << 20;
 
+/// The most dimensions of a vector, tensor or memref.
+pub const RANK: usize = 256;
+
+/// The most arguments of a block, and results of an op. pliron finds one by searching them all.
+pub const ARGUMENTS: usize = 1 << 14;
+
+/// The most members that lowering packs into one aggregate: results, or rows of a vector.
+pub const PACKED: usize = 1 << 10;
+
 /// How many bytes of text the aliases of a file of `length` bytes may stand for in all.
 pub const fn alias_expansion(length: usize) -> usize {
     (4 << 20) + 64 * length

@@ -14,7 +14,7 @@ use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr_std::{cf, func, scf};
 use pliron_ptr_syntax::ir::{self, OpExt, Values};
 use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, attach};
+use pliron_ptr_syntax::{Result, attach, ensure, limits};
 
 use super::function::drop_result_facts;
 use super::{Lowerer, Lowering};
@@ -38,7 +38,7 @@ attach! {
         l.finish_with(&mut op)
     }),
     func::ReturnOp => Lowering(|l| {
-        let value = l.pack(&l.op.operands(l.ctx));
+        let value = l.pack(&l.op.operands(l.ctx))?;
         l.finish_with(OpBuilder::new::<llvm::ReturnOp>().group(value.as_slice()))
     }),
     func::CallOp => Lowering(|l| lower_call(l, Ok(l.this::<func::CallOp>().callee(l.ctx)))),
@@ -66,19 +66,21 @@ fn branch<T: Op>(l: &Lowerer<'_>, own: usize) -> OpBuilder {
 }
 
 /// What LLVM returns for these results.
-pub(super) fn packed_type(ctx: &Context, results: Vec<TypeHandle>) -> TypeHandle {
-    match results[..] {
+pub(super) fn packed_type(ctx: &Context, results: Vec<TypeHandle>) -> Result<TypeHandle> {
+    let limit = limits::PACKED;
+    ensure!(results.len() <= limit, "a function has more results than the limit of {limit}");
+    Ok(match results[..] {
         [] => void(ctx),
         [only] => only,
         _ => record(ctx, results),
-    }
+    })
 }
 
 impl Lowerer<'_> {
-    fn pack(&mut self, values: &[Value]) -> Option<Value> {
-        let [_, _, ..] = values else { return values.first().copied() };
-        let ty = record(self.ctx, ir::types_of(self.ctx, values));
-        Some(self.aggregate(ty, (0..).map(|position| [position]).zip(values.iter().copied())))
+    fn pack(&mut self, values: &[Value]) -> Result<Option<Value>> {
+        let [_, _, ..] = values else { return Ok(values.first().copied()) };
+        let ty = packed_type(self.ctx, ir::types_of(self.ctx, values))?;
+        Ok(Some(self.aggregate(ty, (0..).map(|position| [position]).zip(values.iter().copied()))))
     }
 
     /// A call of a `func.func`, which has the target's convention.
@@ -100,7 +102,7 @@ impl Lowerer<'_> {
 fn lower_call(l: &mut Lowerer<'_>, callee: Result<Identifier, Value>) -> Result<()> {
     let (operands, results) = (l.op.operands(l.ctx), ir::types_of(l.ctx, &l.op.results(l.ctx)));
     let (count, skipped) = (results.len() as u32, usize::from(callee.is_err()));
-    let result = packed_type(l.ctx, results);
+    let result = packed_type(l.ctx, results)?;
     let op = l.call(callee, &operands[skipped..], result)?;
     l.bequeath(op);
     drop_result_facts(l, op, result);

@@ -44,7 +44,7 @@ fn lower_func(l: &mut Lowerer<'_>) -> Result<()> {
     let whole_inputs = c_interface::whole_inputs(l.ctx, function);
     let [inputs, results] = [function.inputs(l.ctx), function.results(l.ctx)]
         .map(|types| types.into_iter().map(|ty| l.lower_type(ty)).collect::<Result<Vec<_>>>());
-    let result = packed_type(l.ctx, results?);
+    let result = packed_type(l.ctx, results?)?;
     let new = l.declare(name, inputs?, result)?;
     if function.entry(l.ctx).is_some() {
         let body = old.deref(l.ctx).get_region(0);

@@ -111,6 +111,9 @@ impl Lowerer<'_> {
 }
 
 fn convert(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr<Operation>>> {
+    if root.deref(ctx).get_num_results() > 0 {
+        return Err(root.blame(ctx, error!("cannot be lowered to LLVM outside a function")));
+    }
     let (before, block) = (root.deref(ctx).get_prev(), root.deref(ctx).get_parent_block());
     let (after, mut state) = (root.deref(ctx).get_next(), State::default());
     if state.retype_inside(ctx, root, env)? {

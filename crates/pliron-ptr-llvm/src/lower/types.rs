@@ -175,6 +175,8 @@ impl Types {
         ty: TypeHandle,
     ) -> Result<TypeHandle> {
         let outer = shape.sizes[..shape.sizes.len().saturating_sub(1)].to_vec();
+        let (rows, limit) = (outer.iter().product::<i64>().cast_unsigned(), limits::PACKED as u64);
+        ensure!(rows <= limit, "{} has more rows than the limit of {limit}", show(ctx, ty));
         let is_fixed_outside = shape.scalable == 0 || outer.is_empty();
         let row = vector(Shape { element: self.lower(ctx, target, shape.element)?, ..shape }, ctx);
         ensure!(

@@ -119,7 +119,8 @@ impl<'a> Parser<'a> {
                 self.error_at(offset, format!("the alias `{name}` is not defined"))
             });
         };
-        self.reach(depth)?;
+        // Its name has taken the first of its levels.
+        self.reach(depth.saturating_sub(1))?;
         self.aliases.expanded += length;
         let limit = limits::alias_expansion(self.text.len());
         if self.aliases.expanded > limit {

@@ -234,6 +234,13 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    fn within(&self, limit: usize, count: usize, what: &str, offset: usize) -> Result<()> {
+        match count <= limit {
+            true => Ok(()),
+            false => Err(self.error_at(offset, format!("more {what} than the limit of {limit}"))),
+        }
+    }
+
     /// Reads one or more items with commas between.
     pub fn separated<T>(&mut self, mut item: impl FnMut(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let mut items = vec![item(self)?];

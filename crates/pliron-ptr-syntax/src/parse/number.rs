@@ -14,7 +14,7 @@ use crate::builtin::{DYNAMIC, FloatAttr, FloatKind, integer_attr, is_index};
 use crate::ir::downcast;
 use crate::prelude::*;
 use crate::print::show;
-use crate::{Result, bail, ensure, error};
+use crate::{Result, bail, ensure, error, limits};
 
 /// A number whose type comes later in the text.
 #[derive(Clone, Copy)]
@@ -111,6 +111,7 @@ impl<'a> Parser<'a> {
         let mut sizes = Vec::new();
         while let Some(size) = self.size()? {
             sizes.push(size);
+            self.within(limits::RANK, sizes.len(), "dimensions", self.position)?;
             self.expect("x")?;
         }
         Ok(Some(sizes))

@@ -19,7 +19,7 @@ use crate::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr};
 use crate::prelude::*;
 use crate::spec::registry::{self, REGISTRY};
 use crate::spec::{Form, OpBuilder, OpSpec, Successors};
-use crate::{Diagnostic, Diagnostics, Result, ensure, error, symbol};
+use crate::{Diagnostic, Diagnostics, Result, ensure, error, limits, symbol};
 
 /// An argument of a region's entry block that the op's own syntax declares.
 #[derive(Clone, Debug)]
@@ -139,7 +139,9 @@ impl<'a> Parser<'a> {
     }
 
     fn named_operation(&mut self) -> Result<Ptr<Operation>> {
+        let start = self.position;
         let mut op = if self.peek() == b'"' { self.generic_form()? } else { self.custom_form()? };
+        self.within(limits::ARGUMENTS, op.results.len(), "results", start)?;
         let name = op.spec.name;
         let about = |problem: Diagnostic| problem.about(format_args!("'{name}' op"));
         op.spec.after_parse.map_or(Ok(()), |adjust| adjust(self.ctx, &mut op)).map_err(about)?;
@@ -304,6 +306,7 @@ impl<'a> Parser<'a> {
                 .transpose()?;
             let ty = p.ty()?;
             signature.inputs.push(ty);
+            p.within(limits::ARGUMENTS, signature.inputs.len(), "arguments", p.previous_end)?;
             signature.input_attributes.push(p.optional_dictionary()?);
             let location = p.stated_location()?;
             signature.arguments.extend(argument.map(|argument| Argument {
@@ -385,6 +388,7 @@ impl<'a> Parser<'a> {
         start: usize,
         arguments: &[Argument<'a>],
     ) -> Result<()> {
+        self.within(limits::ARGUMENTS, arguments.len(), "arguments", start)?;
         block.insert_at_back(region, self.ctx);
         block.deref_mut(self.ctx).set_loc(self.location_at(start));
         for argument in arguments {

@@ -154,6 +154,7 @@ impl<'a> Parser<'a> {
                 return Ok(Shape { is_vector: true, sizes: sizes.into(), scalable, element }
                     .to_type(self.ctx));
             }
+            self.within(limits::RANK, sizes.len(), "dimensions", self.position)?;
             self.expect("x")?;
         }
     }

@@ -1,0 +1,105 @@
+//! Input that is well within a limit compiles, and input past it is refused by the limit's name.
+
+use pliron_ptr::syntax::limits::*;
+use ptr_tests::{Trial, opt, refusal, trial};
+
+const TO_LLVM: &str = "--emit llvm-ir";
+const FROM_LLVM: &str = "--input-format llvm-ir --emit llvm-ir";
+
+fn list(count: usize, item: impl Fn(usize) -> String) -> String {
+    (0..count).map(item).collect::<Vec<_>>().join(", ")
+}
+
+fn nest(open: &str, inner: &str, close: &str, depth: usize) -> String {
+    format!("{}{inner}{}", open.repeat(depth), close.repeat(depth))
+}
+
+fn takes(ty: String) -> String {
+    format!("func.func private @f({ty})")
+}
+
+/// A name, the flags, a size that passes, one that does not, and the input of a size.
+type Case = (&'static str, &'static str, usize, usize, fn(usize) -> String);
+
+const DEEP: usize = NESTING - 8;
+
+const CASES: &[Case] = &[
+    ("regions", TO_LLVM, DEEP, 100_000, |n| {
+        format!("func.func @f(%c: i1) {{ {} return }}", nest("scf.if %c { ", "", "}\n", n))
+    }),
+    ("modules", "", DEEP, 100_000, |n| nest("module {", "", "}", n)),
+    ("types", TO_LLVM, DEEP, 100_000, |n| takes(nest("!llvm.array<1 x ", "i8", ">", n))),
+    ("types through aliases", TO_LLVM, DEEP, 1000, |n| {
+        let alias = |at| format!("!t{} = !llvm.struct<(!t{at})>\n", at + 1);
+        format!("!t0 = i8\n{}{}", (0..n).map(alias).collect::<String>(), takes(format!("!t{n}")))
+    }),
+    ("attributes", "", DEEP, 100_000, |n| {
+        format!("module attributes {{a.b = {}}} {{}}", nest("[", "", "]", n))
+    }),
+    ("locations", "--mlir-print-debuginfo", DEEP, 100_000, |n| {
+        format!("module {{}} loc({})", nest("\"n\"(", "unknown", ")", n))
+    }),
+    ("alias expansion", "", 10, 60, |n| {
+        let alias = |at| format!("#a{} = [#a{at}, #a{at}]\n", at + 1);
+        let aliases: String = (0..n).map(alias).collect();
+        format!("#a0 = 1\n{aliases}module attributes {{a.b = #a{n}}} {{}}")
+    }),
+    ("integer width", TO_LLVM, INTEGER_WIDTH as usize, 1 << 23, |n| takes(format!("i{n}"))),
+    ("vector length", TO_LLVM, VECTOR_LENGTH as usize, 1 << 40, |n| {
+        takes(format!("vector<{n}xi8>"))
+    }),
+    ("vector rows", TO_LLVM, PACKED, PACKED + 1, |n| takes(format!("vector<{n}x2xi8>"))),
+    ("rank", TO_LLVM, RANK, RANK + 1, |n| takes(format!("memref<{}i8>", "?x".repeat(n)))),
+    ("a filled constant", TO_LLVM, 1000, 1 << 40, |n| {
+        format!("memref.global @g : memref<{n}xi8> = dense<1>")
+    }),
+    ("arguments", TO_LLVM, 1000, ARGUMENTS + 1, |n| {
+        format!("func.func @f({}) {{ return }}", list(n, |at| format!("%a{at}: i8")))
+    }),
+    ("block arguments", "", 1000, ARGUMENTS + 1, |n| {
+        format!("func.func @f() {{ return ^b({}): return }}", list(n, |at| format!("%a{at}: i8")))
+    }),
+    ("results", TO_LLVM, PACKED, PACKED + 1, |n| {
+        format!("func.func private @f() -> ({})", list(n, |_| "i8".into()))
+    }),
+    ("pliron's nesting", "--input-format pliron", 0, 100_000, |n| nest("{", "", "}", n)),
+    ("LLVM's types", FROM_LLVM, DEEP, 100_000, |n| {
+        format!("declare void @f({})", nest("[1 x ", "i8", "]", n))
+    }),
+    ("LLVM's named types", FROM_LLVM, 100, 100_000, |n| {
+        let named = |at| format!("%t{} = type {{ %t{at} }}\n", at + 1);
+        format!(
+            "%t0 = type {{}}\n{}@g = external global %t{n}",
+            (0..n).map(named).collect::<String>()
+        )
+    }),
+    ("LLVM's constants", FROM_LLVM, 100, 100_000, |n| {
+        format!("@g = global ptr {}", nest("getelementptr (i8, ptr ", "@g", ", i8 1)", n))
+    }),
+    ("LLVM's metadata", FROM_LLVM, 100, 100_000, |n| {
+        format!("!a = !{{!0}}\n!0 = {}", nest("!{", "", "}", n))
+    }),
+    ("LLVM's integers", FROM_LLVM, INTEGER_WIDTH as usize, 1 << 22, |n| {
+        format!("declare void @f(i{n})")
+    }),
+    ("LLVM's vectors", FROM_LLVM, VECTOR_LENGTH as usize, 1 << 30, |n| {
+        format!("declare void @f(<{n} x i8>)")
+    }),
+    ("LLVM's parameters", FROM_LLVM, 1000, ARGUMENTS + 1, |n| {
+        format!("define void @f({}) {{\n ret void\n}}", list(n, |_| "i8".into()))
+    }),
+];
+
+pub(crate) fn trials() -> Vec<Trial> {
+    let case = |&(name, flags, within, past, input): &Case| {
+        let check = move || {
+            opt(flags, input(within));
+            let messages = refusal(flags, input(past));
+            assert!(messages.contains("the limit of"), "{messages}");
+        };
+        // The stack of a main thread, which is what the limits are made for.
+        let thread = std::thread::Builder::new().stack_size(8 << 20);
+        trial(format!("limits: {name}"), &[], move || thread.spawn(check).unwrap().join().unwrap())
+    };
+    CASES.iter().map(case).collect()
+}
