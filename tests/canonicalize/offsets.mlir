@@ -32,3 +32,11 @@ func.func @only_a_sum_that_cannot_wrap_early(%p: !p, %wide: i64, %narrow: i32) -
   %cc = ptr.ptr_add nusw %c, %wide : !p, i64
   return %aa, %bb, %cc : !p, !p, !p
 }
+
+// The first offset also makes a vector of one pointer, so it stays.
+func.func @zero_in_each_lane(%p: !p, %lanes: vector<2x!p>) -> (vector<2x!p>, vector<2x!p>) {
+  %zeros = arith.constant dense<0> : vector<2xi32>
+  %spread = ptr.ptr_add %p, %zeros : !p, vector<2xi32>
+  %same = ptr.ptr_add %lanes, %zeros : vector<2x!p>, vector<2xi32>
+  return %spread, %same : vector<2x!p>, vector<2x!p>
+}

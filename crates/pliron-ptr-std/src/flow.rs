@@ -12,7 +12,7 @@ use pliron_ptr::flow::{
 };
 use pliron_ptr::function::Function;
 use pliron_ptr_syntax::attach;
-use pliron_ptr_syntax::builtin::VerbatimAttr;
+use pliron_ptr_syntax::builtin::{DenseAttr, VerbatimAttr};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
 
@@ -61,7 +61,7 @@ attach! {
         Role::Forward([before, ties(&[(condition, 1)], &[&arguments(ctx, op, 1), &op.results(ctx)])].concat())
     }),
 
-    ConstantOp | IndexConstantOp => Flow(|ctx, op| constant_integer(ctx, op.result(ctx)).map_or(Role::Unknown, Role::Integer)),
+    ConstantOp | IndexConstantOp => Flow(constant),
     MulIOp => Flow(|_, _| Role::Product),
     SelectOp => Flow(|ctx, op| Role::forward(ctx, op, 1..3)),
     gpu::BarrierOp => Flow(|_, _| Role::Barrier),
@@ -104,6 +104,15 @@ fn stated_linkage(ctx: &Context, op: Ptr<Operation>, otherwise: Linkage) -> Link
     match Linkage::named(text.split(['<', '>']).nth(1).unwrap_or_default().trim_matches('"')) {
         Linkage::Internal if ir::attribute(ctx, op, C_INTERFACE).is_some() => Linkage::Exported,
         linkage => linkage,
+    }
+}
+
+fn constant(ctx: &Context, op: Ptr<Operation>) -> Role {
+    let is_zero = || constant_value(ctx, op)?.downcast_ref().map(DenseAttr::is_zero);
+    match constant_integer(ctx, op.result(ctx)) {
+        Some(number) => Role::Integer(number),
+        None if is_zero() == Some(true) => Role::Null,
+        None => Role::Unknown,
     }
 }
 
