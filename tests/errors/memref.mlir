@@ -121,3 +121,10 @@ func.func @f(%m: memref<4xf32>) {
   %r = memref.reinterpret_cast %m to offset: [0], sizes: [2], strides: [1] : memref<4xf32> to memref<3xf32>
   return
 }
+
+// -----
+func.func @atomic_kind(%m: memref<i32>, %v: i32) {
+  // expected-error @below {{cannot work on i32}}
+  %0 = memref.atomic_rmw addf %v, %m[] : (i32, memref<i32>) -> i32
+  return
+}

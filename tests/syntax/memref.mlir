@@ -45,3 +45,8 @@ func.func @subviews(%m: memref<4x6xf32>, %n: index) {
   %4 = memref.subview %m[3, 1] [1, 1] [1, 1] : memref<4x6xf32> to memref<f32, strided<[], offset: 19>>
   return
 }
+
+func.func @atomic(%m: memref<4x?xf32>, %i: index, %v: f32) -> f32 {
+  %old = memref.atomic_rmw maxnumf %v, %m[%i, %i] : (f32, memref<4x?xf32>) -> f32
+  return %old : f32
+}

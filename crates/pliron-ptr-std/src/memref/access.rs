@@ -20,7 +20,7 @@ use super::types::{MEMREF, RANKED, memref};
 
 pub(super) const NONTEMPORAL: Prop =
     Prop::field("nontemporal", key!("ptr_nontemporal"), &codec::BOOL);
-const INDICES: Operand = Operand::many("indices", INDEX);
+pub(super) const INDICES: Operand = Operand::many("indices", INDEX);
 
 define_ops! {
     /// `%m = memref.alloca(%n) : memref<?xf32>`: memory that lasts until the function returns.
@@ -44,11 +44,7 @@ define_ops! {
         .operands(&[Operand::one("value", rule::ANY), Operand::one("memref", RANKED), INDICES])
         .props(&[NONTEMPORAL, ALIGNMENT])
         .format("$value, $memref[$indices] attr-dict : type($memref)")
-        .verifier(|ctx, op| {
-            let (value, element) = (op.operand_type(ctx, 0), memref(ctx, op.operand_type(ctx, 1)).element());
-            ensure!(value == element, "stores {} to a memref of {}", show(ctx, value), show(ctx, element));
-            verify_indices(ctx, op, 1)
-        });
+        .verifier(verify_write);
 
     /// `%n = memref.dim %m, %dimension : memref<?xf32>`
     DimOp = "ptr_memref.dim" as "memref.dim" => |spec| spec
@@ -71,6 +67,14 @@ attach! {
     AllocaOp => TargetRule(dialect::AllocaOp::check_space),
     LoadOp => MemoryAccess { pointer: 0, access: |ctx, op| access(ctx, op, AccessKind::Load, op.result_type(ctx)) },
     StoreOp => MemoryAccess { pointer: 1, access: |ctx, op| access(ctx, op, AccessKind::Store, op.operand_type(ctx, 0)) },
+}
+
+/// Checks an op that takes a value, a memref of such values, and indices.
+pub(super) fn verify_write(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    let (value, element) =
+        (op.operand_type(ctx, 0), memref(ctx, op.operand_type(ctx, 1)).element());
+    ensure!(value == element, "stores {} to a memref of {}", show(ctx, value), show(ctx, element));
+    verify_indices(ctx, op, 1)
 }
 
 fn verify_alloca(ctx: &Context, op: Ptr<Operation>) -> Result<()> {

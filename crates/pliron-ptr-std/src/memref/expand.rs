@@ -154,7 +154,10 @@ fn in_type(rewriter: &mut Rewriter<'_>, pointer: Value, ty: TypeHandle) -> Value
 }
 
 /// The address of the element that a load or store names, whose memref is at `position`.
-fn element_address(rewriter: &mut Rewriter<'_>, position: usize) -> Result<(Value, Modifiers)> {
+pub(super) fn element_address(
+    rewriter: &mut Rewriter<'_>,
+    position: usize,
+) -> Result<(Value, Modifiers)> {
     let (op, source) = (rewriter.op, Source::operand(rewriter, position)?);
     let element = memref(rewriter.ctx, source.value.get_type(rewriter.ctx)).element();
     let mut address = fat::data(rewriter, source.value);

@@ -2,12 +2,14 @@
 //! globals, in terms of `ptr` and `arith`.
 
 mod access;
+mod atomic;
 mod expand;
 mod global;
 mod types;
 mod view;
 
 pub use access::{AllocaOp, DimOp, LoadOp, StoreOp};
+pub use atomic::AtomicRmwOp;
 pub use global::{GetGlobalOp, GetGlobalPtrOp, GlobalOp, Initializer};
 pub use types::{MemRefType, StridedLayout};
 pub use view::{CastOp, MemorySpaceCastOp, ReinterpretCastOp, SubViewOp};

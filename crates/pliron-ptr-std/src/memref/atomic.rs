@@ -1,0 +1,89 @@
+//! `memref.atomic_rmw`.
+
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron::value::Value;
+use pliron_ptr::dialect::{self, AtomicOp, Modifiers, Ordering};
+use pliron_ptr::effects::MemoryAccess;
+use pliron_ptr::fat::Expansion;
+use pliron_ptr::flow::{Extent, Flow, Role};
+use pliron_ptr::space::{Access, AccessKind};
+use pliron_ptr::target::Scope;
+use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::spec::codec::{Choice, Generic};
+use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, rule};
+use pliron_ptr_syntax::{attach, define_ops, key};
+
+use super::access::{INDICES, verify_write};
+use super::expand::element_address;
+use super::types::RANKED;
+
+/// MLIR's kinds, but for the two products, which no target has.
+const KINDS: &[(&str, i64, AtomicOp)] = &[
+    ("addf", 0, AtomicOp::FAdd),
+    ("addi", 1, AtomicOp::Add),
+    ("andi", 2, AtomicOp::And),
+    ("assign", 3, AtomicOp::Exchange),
+    ("maximumf", 4, AtomicOp::FMaximum),
+    ("maxnumf", 5, AtomicOp::FMax),
+    ("maxs", 6, AtomicOp::Max),
+    ("maxu", 7, AtomicOp::UMax),
+    ("minimumf", 8, AtomicOp::FMinimum),
+    ("minnumf", 9, AtomicOp::FMin),
+    ("mins", 10, AtomicOp::Min),
+    ("minu", 11, AtomicOp::UMin),
+    ("ori", 14, AtomicOp::Or),
+    ("xori", 15, AtomicOp::Xor),
+];
+const KIND: Prop =
+    Prop::field("kind", key!("ptr_atomic_op"), &Choice::new(Generic::Integer(64), KINDS))
+        .required();
+
+/// As in MLIR's lowering.
+const ORDERING: Ordering = Ordering::AcqRel;
+
+define_ops! {
+    /// `%old = memref.atomic_rmw addi %v, %m[%i] : (i32, memref<4xi32>) -> i32`, which acquires and
+    /// releases for the whole system.
+    AtomicRmwOp = "ptr_memref.atomic_rmw" as "memref.atomic_rmw" => |spec| spec
+        .operands(&[Operand::one("value", rule::ANY), Operand::one("memref", RANKED), INDICES])
+        .results(&[OpResult::like("result", 0)])
+        .props(&[KIND])
+        .format("$kind $value, $memref[$indices] attr-dict : (type($value), type($memref)) -> type($result)")
+        .verifier(|ctx, op| verify_write(ctx, op).and_then(|()| access(ctx, op).check_atomic(ctx)));
+}
+
+attach! {
+    AtomicRmwOp => MemoryAccess { pointer: 1, access },
+    AtomicRmwOp => Flow(|_, _| Role::Access { extent: Extent::Other, stored: None, is_volatile: false }),
+    AtomicRmwOp => Expansion(|rewriter| {
+        let (kind, value) = (operation(rewriter.ctx, rewriter.op), rewriter.op.operand(rewriter.ctx, 0));
+        let (address, _) = element_address(rewriter, 1)?;
+        let modifiers = Modifiers::atomic(ORDERING, Scope::System);
+        let atomic = rewriter.add(|ctx| dialect::AtomicRmwOp::new(ctx, kind, address, value, &modifiers));
+        rewriter.replace_with(atomic)
+    }),
+}
+
+fn operation(ctx: &Context, op: Ptr<Operation>) -> AtomicOp {
+    KIND.get(ctx, op).expect("a verified op has its kind")
+}
+
+fn access(ctx: &Context, op: Ptr<Operation>) -> Access {
+    let kind = AccessKind::Atomic(operation(ctx, op));
+    Access::new(kind, op.operand_type(ctx, 0)).with(ORDERING, None)
+}
+
+impl AtomicRmwOp {
+    /// Applies `kind` with `value` to an element, and gives what was there.
+    pub fn new(
+        ctx: &mut Context,
+        kind: AtomicOp,
+        value: Value,
+        memref: Value,
+        indices: &[Value],
+    ) -> Self {
+        let mut op = OpBuilder::new::<Self>();
+        op.operands(&[value, memref]).group(indices).set(ctx, &KIND, kind).build_as(ctx)
+    }
+}
