@@ -50,3 +50,10 @@ llvm.func @flat_stack(%n: i32) {
   %0 = llvm.alloca %n x f32 : (i32) -> !llvm.ptr
   llvm.return
 }
+
+// expected-error @below {{starts as zero, but null is -1 in address space 3 (local)}}
+llvm.mlir.global @head(#llvm.zero) {addr_space = 1 : i32} : !llvm.ptr<local>
+llvm.mlir.global @flat_head(#llvm.zero) {addr_space = 1 : i32} : !llvm.ptr
+
+// expected-error @below {{has an initializer, but memory in address space 3 (local) starts undefined}}
+llvm.mlir.global @named(1 : i32) {addr_space = #llvm.address_space<local>} : i32

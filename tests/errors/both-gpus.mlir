@@ -63,3 +63,23 @@ func.func @raw(%p: !ptr.ptr<#gpu.address_space<private>>) attributes {gpu.kernel
 func.func @fat(%n: i32, %m: memref<f32, 5>) attributes {nvvm.kernel} { return }
 // expected-error @below {{no host can pass it to a kernel}}
 llvm.func @plain(%p: !llvm.ptr<5>) attributes {rocdl.kernel} { llvm.return }
+
+llvm.func @llvm.memset.p4.i64(!llvm.ptr<4>, i8, i64, i1)
+
+llvm.func @intrinsics(%c: !llvm.ptr<4>, %g: !llvm.ptr<1>, %byte: i8, %n: i64, %vs: vector<2xi32>, %mask: vector<2xi1>) {
+  %false = llvm.mlir.constant(false) : i1
+  llvm.call_intrinsic "llvm.memcpy.p1.p4.i64"(%g, %c, %n, %false) : (!llvm.ptr<1>, !llvm.ptr<4>, i64, i1) -> ()
+  // expected-error @below {{the space is read-only}}
+  llvm.call_intrinsic "llvm.memcpy.p4.p1.i64"(%c, %g, %n, %false) : (!llvm.ptr<4>, !llvm.ptr<1>, i64, i1) -> ()
+  // expected-error @below {{the space is read-only}}
+  llvm.call @llvm.memset.p4.i64(%c, %byte, %n, %false) : (!llvm.ptr<4>, i8, i64, i1) -> ()
+  // expected-error @below {{the space is read-only}}
+  llvm.call_intrinsic "llvm.masked.store.v2i32.p4"(%vs, %c, %mask) : (vector<2xi32>, !llvm.ptr<4>, vector<2xi1>) -> ()
+  llvm.return
+}
+
+func.func @memref_atomic(%m: memref<i32, 4>, %v: i32) {
+  // expected-error @below {{the space is read-only}}
+  %0 = memref.atomic_rmw addi %v, %m[] : (i32, memref<i32, 4>) -> i32
+  return
+}

@@ -33,6 +33,7 @@ fn bad_command_lines() {
         "--pass-pipeline=nothing",
         "'--pass-pipeline=builtin.module(canonicalize'",
         "--completions cmd",
+        "--describe-target riscv32",
     ] {
         let outcome = run(arguments, GOOD);
         assert_eq!((outcome.status, outcome.output.len()), (2, 0), "`{arguments}`");

@@ -13,7 +13,7 @@ use pliron::builtin::ops::ModuleOp;
 use pliron::context::Context;
 use pliron_ptr::layout::DataLayout;
 use pliron_ptr::pass::{Env, Pass, Switch};
-use pliron_ptr::target::TargetChoice;
+use pliron_ptr::target::{Target, TargetChoice};
 use pliron_ptr::text::SpaceNames;
 use pliron_ptr_syntax::Diagnostic;
 
@@ -107,7 +107,7 @@ fn space_names() -> impl TypedValueParser<Value = SpaceNames> {
 pub(crate) enum Request {
     Compile(Box<Job>),
     Completions(Shell),
-    Describe(TargetChoice),
+    Describe(Box<Target>),
     ListPasses,
     ListTargets,
 }
@@ -199,7 +199,10 @@ fn request(driver: &Driver, flags: Flags, matches: &ArgMatches) -> Result<Reques
         Some(shell) => return Ok(Request::Completions(shell)),
         None if flags.list_passes => return Ok(Request::ListPasses),
         None if flags.list_targets => return Ok(Request::ListTargets),
-        None if flags.describe_target.is_some() => return Ok(Request::Describe(target)),
+        None if flags.describe_target.is_some() => {
+            let described = target.resolve(None, None).map_err(|problem| problem.to_string())?;
+            return Ok(Request::Describe(Box::new(described)));
+        }
         None => {}
     }
     let [input, output] =

@@ -5,7 +5,7 @@ use std::io::{self, Read, Write};
 use std::process::ExitCode;
 
 use pliron_ptr::pass::{Pass, Switch};
-use pliron_ptr::target::{Target, TargetChoice};
+use pliron_ptr::target::Target;
 use pliron_ptr::{fat, function, verify};
 use pliron_ptr_std::scf;
 
@@ -153,7 +153,7 @@ impl Driver {
                 outcome.output =
                     self.triples().flat_map(|triple| [triple, "\n"]).collect::<String>().into();
             }
-            Ok(Request::Describe(choice)) => describe(&choice, &mut outcome),
+            Ok(Request::Describe(target)) => outcome.output = target.describe().into(),
             Ok(Request::Compile(job)) => {
                 let mut bytes = Vec::new();
                 let read = match &job.input {
@@ -183,12 +183,5 @@ impl Driver {
         let width = self.passes.iter().map(|pass| pass.name.len()).max().unwrap_or(0);
         let line = |pass: &Pass| format!("--{:width$}  {}\n", pass.name, pass.summary);
         self.passes.iter().map(line).collect()
-    }
-}
-
-fn describe(choice: &TargetChoice, outcome: &mut Outcome) {
-    match choice.resolve(None, None) {
-        Ok(target) => outcome.output = target.describe().into(),
-        Err(problem) => outcome.fail(problem),
     }
 }

@@ -114,12 +114,17 @@ fn null() {
         ("nvptx64-nvidia-cuda", &[3, 4, 5], CAST),
         ("nvptx64-nvidia-cuda", &[1], "null"),
         ("x86_64-unknown-linux-gnu", &[256, 270], "null"),
+        ("aarch64-unknown-linux-gnu", &[270, 272], "null"),
+        ("spirv64-unknown-unknown", &[1, 3], "null"),
+        ("wasm32-unknown-unknown", &[0], "null"),
+        ("bpfel", &[1], "null"),
         ("avr", &[1], "null"),
     ];
     for (triple, spaces, spelling) in cases {
         for space in spaces {
             // The region space lies outside the generic one.
-            let outer = if *space == 2 { 2 } else { 0 };
+            let generic = Target::for_triple(triple).unwrap().generic.unwrap().into();
+            let outer = if *space == 2 { 2 } else { generic };
             let ours = format!(
                 "!p = !ptr.ptr<{space}>
                  !outer = !ptr.ptr<{outer}>
@@ -134,11 +139,11 @@ fn null() {
                    %n = ptr.constant #ptr.null : !p  %p = ptr.space_cast %n : !p -> !outer  return %p : !outer
                  }}"
             );
-            let outer_null = if outer == 0 { "null" } else { spelling };
+            let outer_null = if outer == generic { "null" } else { spelling };
             let theirs = format!(
                 "target triple = \"{triple}\"
                  define PTR @get() {{ ret PTR {spelling} }}
-                 define i1 @test(PTR %p) {{ %t = icmp eq PTR %p, {spelling}  ret i1 %t }}
+                 define i1 @test(PTR %0) {{ %2 = icmp eq PTR %0, {spelling}  ret i1 %2 }}
                  define PTR @narrow() {{ ret PTR {spelling} }}
                  define ptr addrspace({outer}) @widen() {{ ret ptr addrspace({outer}) {outer_null} }}"
             );

@@ -1,5 +1,6 @@
 //! `llvm.mlir.global` and `llvm.mlir.addressof`.
 
+use pliron::attribute::{AttrObj, Attribute};
 use pliron::builtin::attributes::TypeAttr;
 use pliron::context::{Context, Ptr};
 use pliron::linked_list::ContainsLinkedList;
@@ -10,6 +11,7 @@ use pliron_llvm::ops::{AddressOfOp, FuncOp, GlobalOp, PoisonOp, ReturnOp, UndefO
 use pliron_llvm::types::ArrayType;
 use pliron_ptr::effects::{SymbolUser, TargetRule};
 use pliron_ptr::space::AddressSpace;
+use pliron_ptr::target::Target;
 use pliron_ptr_std::func::{self, NAME};
 use pliron_ptr_syntax::builtin::{
     DictionaryAttr, VerbatimAttr, constant_type, integer_type, string_bytes,
@@ -18,7 +20,7 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::{Printer, show};
 use pliron_ptr_syntax::spec::codec::{self, Flag, Generic, Number};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Prop};
+use pliron_ptr_syntax::spec::{Codec, OpBuilder, OpResult, Prop};
 use pliron_ptr_syntax::{Result, attach, bail, ensure, key};
 
 use super::address::type_in;
@@ -34,13 +36,34 @@ const SPACES: Number<AddressSpaceAttr> = Number::new(
     |space| space.0.into(),
 );
 
+/// [`SPACES`], or `#llvm.address_space<...>`, which may hold a name.
+struct Space;
+
+impl Codec for Space {
+    fn holds(&self, stored: &dyn Attribute) -> bool {
+        SPACES.holds(stored)
+    }
+    fn import(&self, ctx: &Context, generic: AttrObj) -> Option<AttrObj> {
+        match generic.downcast_ref::<AddressSpace>() {
+            Some(&space) => Some(AddressSpaceAttr(space.into()).into()),
+            None => SPACES.import(ctx, generic),
+        }
+    }
+    fn export(&self, ctx: &Context, stored: &dyn Attribute) -> AttrObj {
+        SPACES.export(ctx, stored)
+    }
+    fn expectation(&self) -> Option<String> {
+        SPACES.expectation()
+    }
+}
+
 pub(crate) const TYPE: Prop =
     Prop::field("global_type", key!("llvm_global_type"), &codec::TYPE).required();
 pub(crate) const INITIALIZER: Prop =
     Prop::field("value", key!("llvm_global_initializer"), &Constants);
 pub(crate) const LINKAGE: Prop =
     Prop::field("linkage", key!("llvm_global_linkage"), &LINKAGES).always_stored();
-pub(crate) const SPACE: Prop = Prop::field("addr_space", key!("llvm_global_addrspace"), &SPACES);
+pub(crate) const SPACE: Prop = Prop::field("addr_space", key!("llvm_global_addrspace"), &Space);
 pub(crate) const CONSTANT: Prop =
     Prop::field("constant", key!("llvm_global_constant"), &Flag("constant"));
 pub(crate) const THREAD_LOCAL: Prop = Prop::named("thread_local_", &Flag("thread_local"));
@@ -68,7 +91,7 @@ specs! {
 }
 
 attach! {
-    GlobalOp => TargetRule(|ctx, op, target| if starts_defined(ctx, op) { target.check_initializer(space(ctx, op)) } else { Ok(()) }),
+    GlobalOp => TargetRule(check_initializer),
     AddressOfOp => SymbolUser {
         symbol: ADDRESSED,
         check: |ctx, op, symbol, target| {
@@ -100,6 +123,18 @@ pub(crate) fn returned(ctx: &Context, op: Ptr<Operation>) -> Option<Ptr<Operatio
     let last = op.entry(ctx, 0)?.deref(ctx).get_tail()?;
     (Operation::is_op::<ReturnOp>(last, ctx) && last.deref(ctx).get_num_operands() == 1)
         .then_some(last)
+}
+
+fn check_initializer(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
+    if starts_defined(ctx, op) {
+        target.check_initializer(space(ctx, op))?;
+    }
+    match constant::space_without_zero_null(ctx, type_in(ctx, op, &TYPE), target) {
+        Some(space) if INITIALIZER.with(ctx, op, constant::is_zero) == Some(true) => {
+            Err(constant::zero_is_no_null("starts as zero", space, target))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn starts_defined(ctx: &Context, op: Ptr<Operation>) -> bool {

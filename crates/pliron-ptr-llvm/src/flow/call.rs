@@ -5,6 +5,7 @@ use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron_llvm::ops::{CallIntrinsicOp, CallOp};
 use pliron_llvm::types::FuncType;
+use pliron_ptr::effects::TargetRule;
 use pliron_ptr::flow::{self, Flow, Index, Retyped, Role, Transfer};
 use pliron_ptr::function::{argument_facts, set_argument_facts};
 use pliron_ptr::space::{Access, AccessKind};
@@ -16,6 +17,7 @@ use crate::dialect::{call, function, symbol::keyword, types};
 attach! {
     CallOp | CallIntrinsicOp => Flow(role),
     CallOp | CallIntrinsicOp => Retyped(retype),
+    CallOp | CallIntrinsicOp => TargetRule(pliron_ptr::verify::check_reach),
 }
 
 /// The starts of the names of functions that wait for the workgroup.

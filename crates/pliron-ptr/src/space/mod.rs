@@ -59,7 +59,8 @@ pub trait MemorySpace {
 
     /// OpenCL's number for this space: 0 private, 1 global, 2 constant, 3 local, 4 generic.
     fn opencl_number(&self, target: &Target) -> Option<u32> {
-        target.space(self.resolve(target).ok()?)?.opencl
+        let space = self.resolve(target).ok()?;
+        target.space(space).map_or((target.generic == Some(space)).then_some(4), |info| info.opencl)
     }
 
     #[doc(hidden)]

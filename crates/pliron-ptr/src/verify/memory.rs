@@ -3,15 +3,17 @@
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
+use pliron_ptr_syntax::builtin::integer_type;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::print::{show, show_attr};
 use pliron_ptr_syntax::{Result, model};
 
 use crate::effects::{IntegerCast, MemoryAccess, SpaceCast, SymbolUser, Synchronizes, TargetRule};
+use crate::flow::Role;
 use crate::function::Function;
 use crate::memory_space;
 use crate::prelude::*;
-use crate::space::{AccessKind, AddressSpace, MemorySpace, Refusal, Usage};
+use crate::space::{Access, AccessKind, AddressSpace, MemorySpace, Refusal, Usage};
 use crate::target::{Memory, Scope, Target};
 
 /// All the checks that a user may choose to have as warnings.
@@ -62,6 +64,21 @@ pub(crate) fn check_spaces(
         Ok(())
     };
     answer().map_err(|problem| op.blame(ctx, problem))
+}
+
+/// The [`TargetRule`] of an op, such as a call, that is an access only if its [`Role`] says so.
+pub fn check_reach(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
+    let question = Question { ctx, target: Some(target) };
+    let ask = |pointer, access| question.ask(op.operand_type(ctx, pointer), &Usage::Access(access));
+    let bytes = |kind| Access::new(kind, integer_type(ctx, 8));
+    match Role::of(ctx, op) {
+        Role::Reach(pointer, access) => ask(pointer, access),
+        Role::Transfer(transfer) => {
+            ask(transfer.destination, bytes(AccessKind::Store))?;
+            transfer.source.map_or(Ok(()), |source| ask(source, bytes(AccessKind::Load)))
+        }
+        _ => Ok(()),
+    }
 }
 
 struct Question<'a> {

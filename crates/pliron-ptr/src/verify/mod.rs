@@ -29,6 +29,7 @@ use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, ensure, error, model, s
 
 use dominance::Dominators;
 pub use dominance::erase_unreachable_blocks;
+pub use memory::check_reach;
 pub(crate) use memory::check_spaces;
 
 use crate::effects::{DebugOnly, SymbolUser};
