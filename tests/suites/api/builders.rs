@@ -63,7 +63,7 @@ pub(super) fn every_op() {
     let mut built = BTreeSet::new();
     ir::walk(ctx, function, &mut |op| _ = built.insert(spec::name_of(ctx, op).into_owned()));
     let missing: Vec<_> =
-        crate::manual::ops_of("ptr").into_iter().filter(|&name| !built.contains(name)).collect();
+        crate::manual::ops_of("ptr").into_keys().filter(|&name| !built.contains(name)).collect();
     assert!(missing.is_empty(), "{missing:?} are not built here");
     expect_file!["builders.out"].assert_eq(&print::module(ctx, module, print::Options::default()));
 }

@@ -41,6 +41,7 @@ mod builder;
 mod check;
 pub mod codec;
 mod define;
+mod describe;
 mod family;
 pub(crate) mod format;
 mod op;
