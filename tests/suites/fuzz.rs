@@ -54,6 +54,8 @@ fn judge(reader: Reader, input: &[u8]) -> bool {
         false => OPT.run("-passes=verify -disable-output", &written.bytes),
     };
     let complaint = String::from_utf8_lossy(&verdict.stderr);
-    assert!(verdict.status.success(), "`{}` writes what is refused: {complaint}", written.flags);
+    // LLVM only warns of debug info that it drops.
+let is_accepted = verdict.status.success() && !complaint.contains("invalid debug info");
+assert!(is_accepted, "`{}` writes what is refused: {complaint}", written.flags);
     true
 }

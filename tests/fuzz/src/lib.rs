@@ -45,7 +45,7 @@ impl Reader {
 #[macro_export]
 macro_rules! target {
     ($reader:ident) => {
-        libfuzzer_sys::fuzz_target!(|input: &[u8]| _ = $crate::Reader::$reader.exercise(input));
+        libfuzzer_sys::fuzz_target!(|input: &[u8]| drop($crate::Reader::$reader.exercise(input)));
 
         libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, limit: usize, seed: u32| {
             // libFuzzer's own changes reach the lexers, and ours get past them.
