@@ -4,8 +4,10 @@ use std::fs;
 use std::panic::catch_unwind;
 use std::path::Path;
 
-use ptr_fuzz::Reader;
+use ptr_fuzz::{Reader, Written};
 use ptr_tests::{OPT, SPIRV_VAL, Trial, trial};
+
+type Exercise = fn(Reader, &[u8]) -> Vec<Written>;
 
 pub(crate) fn trials() -> Vec<Trial> {
     // `PTR_MUTANTS=100000` makes a longer search of it.
@@ -15,47 +17,55 @@ pub(crate) fn trials() -> Vec<Trial> {
         trials.push(trial(format!("fuzz/{name} mutants"), &[OPT, SPIRV_VAL], move || {
             let seeds = reader.seeds();
             let mutants = (0..count).zip(seeds.iter().cycle());
-            let written = hold(reader, mutants.map(|(number, seed)| reader.mutate(seed, number)));
+            let written = hold(
+                reader,
+                Reader::exercise,
+                mutants.map(|(number, seed)| reader.mutate(seed, number)),
+            );
             assert!(written > 0, "some mutants get as far as an output");
         }));
-        for folder in ["findings", "corpus"] {
+        let ways: [(_, Exercise); 2] =
+            [("findings", Reader::exercise_fully), ("corpus", Reader::exercise)];
+        for (folder, exercise) in ways {
             let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz").join(folder).join(name);
             let Ok(entries) = path.read_dir() else { continue };
             trials.push(trial(format!("fuzz/{name} {folder}"), &[OPT, SPIRV_VAL], move || {
-                hold(reader, entries.map(|entry| fs::read(entry.unwrap().path()).unwrap()));
+                hold(
+                    reader,
+                    exercise,
+                    entries.map(|entry| fs::read(entry.unwrap().path()).unwrap()),
+                );
             }));
         }
     }
     trials
 }
 
-/// Holds the reader to its promises on every input, and counts those that gave an output.
-fn hold(reader: Reader, inputs: impl Iterator<Item = Vec<u8>>) -> usize {
-    let (mut written, mut kept) = (0, Vec::new());
+/// Holds the reader to its promises on every input, and counts the outputs.
+fn hold(reader: Reader, exercise: Exercise, inputs: impl Iterator<Item = Vec<u8>>) -> usize {
+    let (mut written, mut broken) = (0, 0);
     for input in inputs {
-        match catch_unwind(|| judge(reader, &input)) {
-            Ok(has_output) => written += usize::from(has_output),
+        match catch_unwind(|| exercise(reader, &input).iter().inspect(|one| judge(one)).count()) {
+            Ok(outputs) => written += outputs,
             Err(_) => {
                 let (_, path) = tempfile::NamedTempFile::new().unwrap().keep().unwrap();
                 fs::write(&path, input).unwrap();
                 eprintln!("the input is in {}", path.display());
-                kept.push(path);
+                broken += 1;
             }
         }
     }
-    assert!(kept.is_empty(), "{} inputs broke a promise", kept.len());
+    assert_eq!(broken, 0, "inputs that broke a promise");
     written
 }
 
-fn judge(reader: Reader, input: &[u8]) -> bool {
-    let Some(written) = reader.exercise(input) else { return false };
+fn judge(written: &Written) {
     let verdict = match written.is_spirv {
         true => SPIRV_VAL.run("--target-env vulkan1.2 -", &written.bytes),
         false => OPT.run("-passes=verify -disable-output", &written.bytes),
     };
     let complaint = String::from_utf8_lossy(&verdict.stderr);
     // LLVM only warns of debug info that it drops.
-let is_accepted = verdict.status.success() && !complaint.contains("invalid debug info");
-assert!(is_accepted, "`{}` writes what is refused: {complaint}", written.flags);
-    true
+    let is_accepted = verdict.status.success() && !complaint.contains("invalid debug info");
+    assert!(is_accepted, "`{}` writes what is refused: {complaint}", written.flags);
 }

@@ -34,6 +34,9 @@ pub(crate) struct Options {
     /// Leave out the table of CPU time at ten times the size.
     #[arg(long)]
     no_growth: bool,
+    /// Read, verify and print MLIR text beside mlir-opt, instead of writing LLVM IR.
+    #[arg(long)]
+    print: bool,
     /// Measure this executable instead of building ptr-opt.
     #[arg(long, value_name = "PATH")]
     ptr_opt: Option<PathBuf>,
@@ -49,9 +52,13 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<()> {
     let mlir_version = tools::mlir_version()?;
     let rivalled: Vec<_> =
         shapes.iter().copied().filter(|&shape| shape != Shape::TypeGraph).collect();
-    let mlir_routes = rivalled.iter().map(|&shape| Route::mlir(shape));
+    let mlir_routes = rivalled.iter().map(|&shape| match options.print {
+        true => tools::find_mlir("mlir-opt").map(Route::Print),
+        false => Route::mlir(shape),
+    });
     let mlir_routes = mlir_routes.collect::<Result<Vec<_>>>()?;
     let ours = Route::ours(options.ptr_opt.as_deref())?;
+    let ours = if options.print { Route::Print(ours.writer().into()) } else { ours };
 
     let mut rows = Vec::new();
     for (&shape, mlir) in rivalled.iter().zip(&mlir_routes) {
@@ -65,7 +72,10 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<()> {
     }
     // Printed now, so that a failure at the larger size does not take this table with it.
     report::setup(out, &mlir_version, size, runs)?;
-    report::comparison(out, &rows, runs * SMALL_REPEATS)?;
+    report::comparison(out, &rows)?;
+    if !options.print {
+        report::notes(out, &rows, runs * SMALL_REPEATS)?;
+    }
 
     shapes.retain(|&shape| shape != Shape::Small);
     if options.no_growth || shapes.is_empty() {
@@ -111,7 +121,7 @@ impl<'a> Job<'a> {
 
     /// Runs once. An error says how to get the input back, since the file will be gone.
     fn run(&self) -> Result<Cost> {
-        self.run_to(&self.dir.path().join("out.ll"))
+        self.run_to(&self.dir.path().join("output"))
             .with_context(|| format!("on `cargo xtask workload {} {}`", self.shape, self.size))
     }
 

@@ -29,8 +29,8 @@ pub(crate) fn setup(out: &mut impl Write, mlir: &str, size: u32, runs: u32) -> i
     )
 }
 
-/// Writes the table of `ptr-opt` beside MLIR, and the notes that its rows need.
-pub(crate) fn comparison(out: &mut impl Write, rows: &[Row], small_runs: u32) -> io::Result<()> {
+/// Writes the table of `ptr-opt` beside MLIR.
+pub(crate) fn comparison(out: &mut impl Write, rows: &[Row]) -> io::Result<()> {
     writeln!(
         out,
         "\n| Shape | Wall (ms) | MLIR | Ratio | CPU (ms) | MLIR | Ratio | Peak (MiB) | MLIR | Ratio |\n\
@@ -44,10 +44,11 @@ pub(crate) fn comparison(out: &mut impl Write, rows: &[Row], small_runs: u32) ->
         writeln!(out)?;
     }
 
-    writeln!(
-        out,
-        "\nRatios are ptr-opt over MLIR: lower is better. CPU time is user plus system."
-    )?;
+    writeln!(out, "\nRatios are ptr-opt over MLIR: lower is better. CPU time is user plus system.")
+}
+
+/// Writes what the rows of a comparison on the way to LLVM IR need to be understood.
+pub(crate) fn notes(out: &mut impl Write, rows: &[Row], small_runs: u32) -> io::Result<()> {
     for row in rows {
         match row.shape {
             Shape::Kernels => writeln!(
@@ -126,7 +127,7 @@ mod tests {
         let rows =
             [Row { shape: Shape::OneBlock, subject: cost(10, 60, 0), baseline: cost(40, 30, 8) }];
         let mut out = Vec::new();
-        comparison(&mut out, &rows, 1).unwrap();
+        comparison(&mut out, &rows).unwrap();
         growth(&mut out, &rows, 100, 1000).unwrap();
         let text = String::from_utf8(out).unwrap();
         let lines = text.lines().filter(|line| line.contains("one-block"));

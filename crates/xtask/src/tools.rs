@@ -9,12 +9,14 @@ use serde_json::Value;
 
 use crate::workload::Shape;
 
-/// A way from MLIR text to LLVM IR.
+/// A way from MLIR text to an output.
 pub(crate) enum Route {
     /// `ptr-opt`, at this path.
     PtrOpt(PathBuf),
     /// `mlir-translate`, after `mlir-opt` if the input needs lowering first.
     Mlir { opt: Option<PathBuf>, translate: PathBuf },
+    /// `ptr-opt` or `mlir-opt`, which only reads, verifies and prints.
+    Print(PathBuf),
 }
 
 impl Route {
@@ -41,7 +43,7 @@ impl Route {
     /// The program that writes the output.
     pub(crate) fn writer(&self) -> &Path {
         match self {
-            Route::PtrOpt(path) => path,
+            Route::PtrOpt(path) | Route::Print(path) => path,
             Route::Mlir { translate, .. } => translate,
         }
     }
@@ -54,6 +56,7 @@ impl Route {
             command
         };
         let (first, mut last) = match self {
+            Route::Print(path) => (None, command(path, input, &[])),
             Route::PtrOpt(path) => {
                 (None, command(path, input, &[&["--emit", "llvm-ir"], shape.passes()].concat()))
             }
@@ -87,7 +90,7 @@ pub(crate) fn mlir_version() -> Result<String> {
 }
 
 /// Finds an MLIR tool on `PATH`, preferring the versioned name that distributions give it.
-fn find_mlir(name: &str) -> Result<PathBuf> {
+pub(crate) fn find_mlir(name: &str) -> Result<PathBuf> {
     let found = which::which(format!("{name}-22")).or_else(|_| which::which(name));
     found.ok().with_context(|| {
         format!(

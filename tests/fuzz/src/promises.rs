@@ -1,10 +1,11 @@
 //! Takes one input through reading, verification and lowering.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 use std::sync::LazyLock;
 
 use fastrand::Rng;
 use ptr_opt::{Driver, Outcome};
+use rustc_hash::FxBuildHasher;
 
 use crate::Reader;
 
@@ -42,17 +43,31 @@ impl Reader {
     ///
     /// # Panics
     /// If an error has no location, or if what we print does not read back as the same.
-    pub fn exercise(self, input: &[u8]) -> Option<Written> {
-        let option = |name| Some(format!("--{name}={}", str::from_utf8(input).ok()?));
-        let format = match self {
-            Self::Layout => return lower(&[&option("data-layout")?], KERNEL.as_bytes(), false),
-            Self::Pipeline => return lower(&[&option("pass-pipeline")?], KERNEL.as_bytes(), false),
-            Self::Mlir => "--input-format=mlir",
-            Self::LlvmIr => "--input-format=llvm-ir",
-            Self::Spirv => "--input-format=spirv",
-            Self::Pliron => "--input-format=pliron",
+    pub fn exercise(self, input: &[u8]) -> Vec<Written> {
+        let mut rng = Rng::with_seed(FxBuildHasher.hash_one(input));
+        let passes: Vec<_> = PASSES.into_iter().filter(|_| rng.u8(..3) == 0).collect();
+        self.compile(input, rng.choice(TARGETS).as_slice(), &[&passes])
+    }
+
+    /// The same for every target, with no pass and with all.
+    pub fn exercise_fully(self, input: &[u8]) -> Vec<Written> {
+        self.compile(input, &TARGETS[1..], &[&[], &PASSES])
+    }
+
+    fn compile(self, input: &[u8], targets: &[&str], pipelines: &[&[&str]]) -> Vec<Written> {
+        let as_option = |name| {
+            let flag = format!("--{name}={}", String::from_utf8_lossy(input));
+            Vec::from_iter(lower(&[&flag], KERNEL.as_bytes(), false))
         };
-        let printed = compile(&[format], input)?;
+        let (format, targets) = match self {
+            Self::Layout => return as_option("data-layout"),
+            Self::Pipeline => return as_option("pass-pipeline"),
+            Self::Mlir => ("--input-format=mlir", targets),
+            Self::LlvmIr => ("--input-format=llvm-ir", targets),
+            Self::Spirv => ("--input-format=spirv", &[VULKAN][..]),
+            Self::Pliron => ("--input-format=pliron", targets),
+        };
+        let Some(printed) = compile(&[format], input) else { return Vec::new() };
         let again = run(&[], &printed);
         assert!(
             again.status == 0 && again.output == printed,
@@ -61,17 +76,14 @@ impl Reader {
             again.messages,
             String::from_utf8_lossy(&again.output)
         );
-
-        let mut hasher = DefaultHasher::new();
-        input.hash(&mut hasher);
-        let mut rng = Rng::with_seed(hasher.finish());
-        let target = match self {
-            Self::Spirv => VULKAN,
-            _ => rng.choice(TARGETS)?,
-        };
-        let mut flags = vec![format, target, "--verify-each"];
-        flags.extend(PASSES.into_iter().filter(|_| rng.u8(..3) == 0));
-        lower(&flags, input, target == VULKAN)
+        let mut written = Vec::new();
+        for &target in targets {
+            for passes in pipelines {
+                let flags = [&[format, target, "--verify-each"], *passes].concat();
+                written.extend(lower(&flags, input, target == VULKAN));
+            }
+        }
+        written
     }
 }
 

@@ -1,0 +1,1 @@
+llvm.func @f() attributes {passthrough = [["frame-pointer", "private"]]}
