@@ -10,9 +10,13 @@ mod tool;
 
 pub use files::{file_trials, files, name_of, read};
 pub use libtest_mimic::Trial;
-pub use page::{expect_generated, page_trial};
+pub use page::{expect_generated, page_trial, page_trial_with};
 use ptr_opt::Driver;
 pub use tool::*;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/library.md")]
+mod library {}
 
 /// A trial that is ignored if one of `tools` is missing.
 pub fn trial(

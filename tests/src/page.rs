@@ -39,7 +39,8 @@ fn commands(block: &Block) -> Vec<(Vec<Vec<String>>, String)> {
     let text = format!("\n{}", block.text.replace("\\\n", ""));
     let command = |entry: &str| {
         let (line, expected) = entry.split_once('\n').unwrap_or((entry, ""));
-        let line = line.replace("cargo run --release --", "ptr-opt");
+        let line =
+            line.replace("cargo run --release --", "ptr-opt").replace("cargo run -q --", "ptr-opt");
         (words(&line).split(|word| word == "|").map(<[_]>::to_vec).collect(), expected.to_owned())
     };
     text.split("\n$ ").skip(1).map(command).collect()
@@ -51,6 +52,11 @@ fn tool(name: &str) -> Tool {
 
 /// A trial that runs the examples of a page, whose path starts at the repository's root.
 pub fn page_trial(name: &str) -> Trial {
+    page_trial_with(|| Driver::new("ptr-opt"), name)
+}
+
+/// The same, with another `driver` in the place of `ptr-opt`.
+pub fn page_trial_with(driver: fn() -> Driver, name: &str) -> Trial {
     let blocks = blocks(&read(Path::new(REPOSITORY).join(name)));
     let sessions = blocks.iter().filter(|block| block.language == "console");
     let stages = sessions.flat_map(commands).flat_map(|(stages, _)| stages);
@@ -63,12 +69,13 @@ pub fn page_trial(name: &str) -> Trial {
                 "mlir" if block.arguments == "ignore" => input = &block.text,
                 "mlir" => {
                     input = &block.text;
-                    crate::opt_bytes(&block.arguments, input);
+                    let outcome = driver().run(words(&block.arguments), input.as_bytes());
+                    assert_eq!(outcome.status, 0, "{}", outcome.messages);
                 }
                 "llvm" | "plir" => input = &block.text,
                 "console" => {
                     for (stages, expected) in commands(block) {
-                        check(&stages, &expected, input, folder.path());
+                        check(&driver(), &stages, &expected, input, folder.path());
                     }
                 }
                 _ => {}
@@ -77,13 +84,13 @@ pub fn page_trial(name: &str) -> Trial {
     })
 }
 
-fn check(stages: &[Vec<String>], expected: &str, input: &str, folder: &Path) {
+fn check(driver: &Driver, stages: &[Vec<String>], expected: &str, input: &str, folder: &Path) {
     let (mut piped, mut messages, mut succeeded) = (input.as_bytes().to_vec(), String::new(), true);
     for stage in stages {
         let placed = stage.windows(2).map(|pair| place(&pair[1], pair[0] == "-o", input, folder));
         let arguments: Vec<_> = placed.map(|path| path.display().to_string()).collect();
         let (is_ok, output, errors) = if stage[0] == "ptr-opt" {
-            let outcome = Driver::new("ptr-opt").run(arguments, &*piped);
+            let outcome = driver.run(arguments, &*piped);
             (outcome.status == 0, outcome.output, outcome.messages)
         } else {
             let line =

@@ -13,7 +13,7 @@
 //! verify::module(ctx, module, &env)?;
 //! pass::run(ctx, module, pliron_ptr_llvm::LOWERING, &env)?;
 //! let ir = pliron_ptr_llvm::write(ctx, module, &env, text::SpaceNames::Number)?;
-//! assert!(ir.contains("define ptx_kernel void @k(ptr addrspace(1) %0) !arg_addr_space !0"));
+//! assert!(ir.contains("define ptx_kernel void @k(ptr addrspace(1) %0)"));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 

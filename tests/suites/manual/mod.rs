@@ -6,7 +6,9 @@ use ptr_tests::{Trial, files, page_trial};
 pub(crate) use reference::ops_of;
 
 pub(crate) fn trials() -> Vec<Trial> {
-    let mut trials: Vec<_> = pages().iter().map(|page| page_trial(page)).collect();
+    // The toy dialect's own tests run the tutorial.
+    let pages = pages().into_iter().filter(|page| page != "docs/tutorial.md");
+    let mut trials: Vec<_> = pages.map(|page| page_trial(&page)).collect();
     trials.extend(reference::trials());
     trials
 }

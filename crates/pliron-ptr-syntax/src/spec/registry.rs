@@ -49,6 +49,11 @@ pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
     let named = model::all::<OpSpec>()
         .filter(|spec| !spec.is_variant && !spec.is_in_family && !spec.any_shape);
     let ops = by_name("op", named, |spec| spec.name, &mut clashes);
+    // Making the members of families would slow every start, so a release build does not look.
+    if cfg!(debug_assertions) {
+        let taken = ops.keys().filter(|&name| MEMBERS.contains_key(name));
+        clashes.extend(taken.map(|name| format!("the op `{name}` is registered twice")));
+    }
     Registry {
         dialects: ops.keys().filter_map(|name| Some(name.split_once('.')?.0)).collect(),
         ops,
