@@ -187,3 +187,24 @@ func.func @f(%n: f32) {
   %r = ptr.alloca %n x f32 : f32 -> !p
   return
 }
+
+// -----
+func.func @f(%p: !ptr.ptr<1>) {
+  // expected-error @below {{the type must be an LLVM type with a size}}
+  %v = ptr.load %p : !ptr.ptr<1> -> tuple<i32>
+  return
+}
+
+// -----
+func.func @f(%p: !ptr.ptr<1>) {
+  // expected-error @below {{the type must be an LLVM type with a size}}
+  %v = ptr.load %p : !ptr.ptr<1> -> !llvm.void
+  return
+}
+
+// -----
+func.func @f(%p: !ptr.ptr<1>) {
+  // expected-error @below {{the type must be an LLVM type with a size}}
+  %v = ptr.load %p : !ptr.ptr<1> -> !llvm.struct<"hidden", opaque>
+  return
+}

@@ -88,6 +88,7 @@ fn formats() {
 fn pipelines() {
     let flags = opt("--annotate-arg-spaces --convert-to-llvm", GOOD);
     assert!(flags.contains("llvm.func") && flags.contains("ptr.addr_space = 1 : i32"));
+    assert_eq!(opt("-annotate-arg-spaces -pass-pipeline=convert-to-llvm", GOOD), flags);
     for pipeline in [
         "annotate-arg-spaces,convert-to-llvm",
         "builtin.module(func.func(annotate-arg-spaces), convert-to-llvm)",

@@ -56,3 +56,8 @@ func.func @offsets() {
   %4 = ptr.type_offset memref<?xf64, #ptr.generic_space> : index
   return
 }
+
+func.func @dynamic_difference(%ps: tensor<4x!ptr.ptr<#ptr.generic_space>>) -> tensor<?xi64> {
+  %bytes = ptr.ptr_diff %ps, %ps : tensor<4x!ptr.ptr<#ptr.generic_space>> -> tensor<?xi64>
+  return %bytes : tensor<?xi64>
+}

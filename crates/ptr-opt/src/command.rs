@@ -182,11 +182,19 @@ pub(crate) fn parse(
     arguments: impl Iterator<Item = OsString>,
 ) -> clap::error::Result<Request> {
     let mut command = definition(driver);
+    let arguments: Vec<_> = arguments.map(|word| with_two_dashes(&command, word)).collect();
     let matches =
         command.try_get_matches_from_mut([driver.name.into()].into_iter().chain(arguments))?;
     let flags = Flags::from_arg_matches(&matches)?;
     request(driver, flags, &matches)
         .map_err(|problem| command.error(ErrorKind::InvalidValue, problem))
+}
+
+/// mlir-opt takes `-canonicalize` for `--canonicalize`, and many tests spell it so.
+fn with_two_dashes(command: &Command, word: OsString) -> OsString {
+    let name = word.to_str().and_then(|word| word.strip_prefix('-')?.split('=').next());
+    let is_long = name.is_some() && command.get_arguments().any(|flag| flag.get_long() == name);
+    if is_long { format!("-{}", word.display()).into() } else { word }
 }
 
 fn request(driver: &Driver, flags: Flags, matches: &ArgMatches) -> Result<Request, String> {

@@ -11,7 +11,7 @@ use pliron_llvm::types::{
 };
 use pliron_ptr::dialect::PtrType;
 use pliron_ptr::layout::{self, HasLayout, Layout};
-use pliron_ptr::space::AddressSpace;
+use pliron_ptr::space::{AddressSpace, Unsized};
 use pliron_ptr::{ForeignPointer, text};
 use pliron_ptr_syntax::builtin::{Shape, Shaped, element_type, is_float, is_signless};
 use pliron_ptr_syntax::ir::{downcast, is};
@@ -139,6 +139,8 @@ attach! {
         let array = known::<ArrayType>(ty);
         layout::of(ctx, target, array.elem_type())?.repeated(array.size())
     }),
+    VoidType => Unsized(|_| true),
+    StructType => Unsized(|ty| known::<StructType>(ty).is_opaque()),
     StructType => HasLayout(|ty, ctx, target| {
         let fields = known::<StructType>(ty);
         ensure!(!fields.is_opaque(), "an opaque struct has no size");

@@ -6,7 +6,7 @@ use pliron::derive::pliron_attr;
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
-use pliron_ptr_syntax::builtin::{Shape, bool_type, same_shape, with_element};
+use pliron_ptr_syntax::builtin::{DYNAMIC, Shape, bool_type, same_shape, with_element};
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::spec::codec::{self, Choice, Flags, Generic};
@@ -155,8 +155,16 @@ fn sum_type(ctx: &Context, op: Ptr<Operation>) -> Result<TypeHandle> {
 
 pub(super) fn keeps_shape(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     let (from, to) = (op.operand_type(ctx, 0), op.result_type(ctx));
+    // As in MLIR, a dynamic size of a tensor fits any other.
+    let tensors_fit = || {
+        let tensor = |ty| Shape::of(ctx, ty).filter(|shape| !shape.is_vector);
+        tensor(from).zip(tensor(to)).is_some_and(|(a, b)| {
+            let fits = |(&a, &b)| a == b || a == DYNAMIC || b == DYNAMIC;
+            a.sizes.len() == b.sizes.len() && a.sizes.iter().zip(&b.sizes).all(fits)
+        })
+    };
     ensure!(
-        same_shape(ctx, from, to),
+        same_shape(ctx, from, to) || tensors_fit(),
         "must keep the shape of {}, but gives {}",
         show(ctx, from),
         show(ctx, to)

@@ -3,25 +3,28 @@
 use pliron::builtin::types::{FunctionType, UnitType};
 use pliron::context::Context;
 use pliron::derive::{attr_interface_impl, pliron_attr};
-use pliron_ptr_syntax::builtin::TensorType;
-use pliron_ptr_syntax::ir::is;
+use pliron::r#type::Type;
+use pliron_ptr_syntax::builtin::{TensorType, TupleType};
 use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::{Result, attr_syntax};
+use pliron_ptr_syntax::{Result, attach, attr_syntax, model};
 
 use super::{AddressSpace, MemorySpace, Refusal, Usage, check_atomic_type};
 use crate::prelude::*;
 use crate::target::Target;
 use crate::{fat, text};
 
+/// The [model] of a type that may have no size, and so cannot be loaded or stored in LLVM's spaces.
+#[derive(Debug)]
+pub struct Unsized(pub fn(&dyn Type) -> bool);
+
+attach!(TensorType | TupleType | FunctionType | UnitType => Unsized(|_| true));
+
 /// What holds in any space that LLVM defines.
 fn llvm_rules(ctx: &Context, usage: &Usage<'_>) -> Result<(), Refusal> {
     let Usage::Access(access) = usage else { return Ok(()) };
     let ty = access.ty;
-    if is::<TensorType>(ctx, ty)
-        || is::<FunctionType>(ctx, ty)
-        || is::<UnitType>(ctx, ty)
-        || fat::is_fat(ctx, ty)
-    {
+    let is_unsized = model::of_type::<Unsized>(ctx, ty).is_some_and(|test| test.0(&*ty.deref(ctx)));
+    if is_unsized || fat::is_fat(ctx, ty) {
         return Err(Refusal::Unsized);
     }
     check_atomic_type(ctx, access)

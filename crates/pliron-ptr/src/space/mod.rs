@@ -12,7 +12,7 @@ use pliron_ptr_syntax::builtin::integer_value;
 use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::{Result, error};
 
-pub use attrs::{GenericSpace, NvvmSpace, Portable};
+pub use attrs::{GenericSpace, NvvmSpace, Portable, Unsized};
 pub use usage::{Access, AccessKind, Refusal, Usage, check_atomic_type};
 
 use crate::prelude::*;
