@@ -127,7 +127,7 @@ pub struct ForeignPointer {
 
 /// `ty` as a [`PtrLike`].
 pub fn ptr_like(ctx: &Context, ty: TypeHandle) -> Option<Ref<'_, dyn PtrLike>> {
-    Ref::filter_map(ty.deref(ctx), |ty| type_cast::<dyn PtrLike>(ty)).ok()
+    Ref::filter_map(ty.deref(ctx), type_cast::<dyn PtrLike>).ok()
 }
 
 /// The metadata of `ty`, which is none unless it is pointer-like.

@@ -219,7 +219,10 @@ fn alloca(rewriter: &mut Rewriter<'_>) -> Result<()> {
             .is_some_and(|parent| Function::of(rewriter.ctx, parent).is_some())
     });
     rewriter.op = entry.and_then(|entry| entry.deref(rewriter.ctx).get_head()).unwrap_or(op);
-    let count = dynamic.iter().fold(Ok(fixed), |count, &size| multiply(rewriter, count, Err(size)));
+    let mut count = Ok(fixed);
+    for &size in &dynamic {
+        count = multiply(rewriter, count, Err(size));
+    }
     let (count, pointer, alignment) = (
         value_of(rewriter, count),
         fat::data_type(rewriter.ctx, ty),

@@ -63,7 +63,7 @@ pub(super) fn times(a: i64, b: i64) -> i64 {
 /// Its metadata is `allocated`, `offset`, and a `size` and a `stride` for each dimension. With the
 /// data pointer after `allocated`, that is MLIR's descriptor.
 #[pliron_type(name = "ptr_memref.memref")]
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MemRefType {
     sizes: Option<Vec<i64>>,
     element: TypeHandle,
@@ -72,15 +72,6 @@ pub struct MemRefType {
 }
 
 quoted_syntax!(type MemRefType);
-
-impl PartialEq for MemRefType {
-    fn eq(&self, other: &Self) -> bool {
-        (&self.sizes, self.element, &self.layout) == (&other.sizes, other.element, &other.layout)
-            && *self.space == *other.space
-    }
-}
-
-impl Eq for MemRefType {}
 
 pub(super) const MEMREF: Rule = Rule::new("a memref", is::<MemRefType>);
 pub(super) const RANKED: Rule = Rule::new("a ranked memref", |ctx, ty| {

@@ -349,10 +349,8 @@ impl<T> Flags<T> {
     pub fn words_of(&self, value: &T) -> impl Iterator<Item = &'static str> + use<T> {
         let mut left = (self.to_bits)(value);
         self.words.iter().filter_map(move |&(word, bits)| {
-            (left & bits == bits).then(|| {
-                left &= !bits;
-                word
-            })
+            left = left.checked_sub(bits).filter(|_| left & bits == bits)?;
+            Some(word)
         })
     }
 

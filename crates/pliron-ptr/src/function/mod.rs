@@ -52,11 +52,13 @@ pub const KERNEL_MARKERS: [&str; 3] = ["gpu.kernel", "nvvm.kernel", "rocdl.kerne
 /// The calling conventions that make a function a kernel, as LLVM spells them.
 pub const KERNEL_CONVENTIONS: [&str; 3] = ["ptx_kernel", "amdgpu_kernel", "spir_kernel"];
 
+type Types = Vec<TypeHandle>;
+
 /// The [model](model) of an op that defines or declares a function, with its body in its first region.
 #[derive(Debug)]
 pub struct FunctionLike {
     /// The types of its parameters and of its results.
-    pub signature: fn(&Context, Ptr<Operation>) -> (Vec<TypeHandle>, Vec<TypeHandle>),
+    pub signature: fn(&Context, Ptr<Operation>) -> (Types, Types),
     /// Changes the types of the parameters in its signature, and nothing else.
     pub set_inputs: fn(&Context, Ptr<Operation>, Vec<TypeHandle>),
     /// Its calling convention as LLVM spells it, unless it is C's.
