@@ -34,7 +34,7 @@ pub const EXPAND: Pass = Pass::new(
     Work::Function(expand),
 );
 
-/// The [model](model) of an op that works on fat pointers: it rewrites the op with the help of
+/// The [model] of an op that works on fat pointers: it rewrites the op with the help of
 /// [`data`], [`field`], [`parts`] and [`assemble`].
 #[derive(Debug)]
 pub struct Expansion(pub fn(&mut Rewriter<'_>) -> Result<()>);

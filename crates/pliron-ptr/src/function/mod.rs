@@ -54,7 +54,7 @@ pub const KERNEL_CONVENTIONS: [&str; 3] = ["ptx_kernel", "amdgpu_kernel", "spir_
 
 type Types = Vec<TypeHandle>;
 
-/// The [model](model) of an op that defines or declares a function, with its body in its first region.
+/// The [model] of an op that defines or declares a function, with its body in its first region.
 #[derive(Debug)]
 pub struct FunctionLike {
     /// The types of its parameters and of its results.

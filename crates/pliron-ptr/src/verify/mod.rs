@@ -2,7 +2,7 @@
 //!
 //! This stands in for pliron's `verify_operation`, which is quadratic on long blocks and long
 //! chains of blocks, refuses valid unreachable code, and knows no target. An op with a
-//! [spec](pliron_ptr_syntax::spec) is checked against that, and any other by its own verifiers.
+//! [spec] is checked against that, and any other by its own verifiers.
 
 mod dominance;
 mod memory;
