@@ -30,6 +30,7 @@ pub use link::Linker;
 pub use lower::{CONVERT, Lowerer, Lowering, TypeLowering};
 use pliron_ptr::function::LOWER_ARG_METADATA;
 use pliron_ptr::pass::Pass;
+pub use read::read;
 pub use write::write;
 pub use {pliron, pliron_llvm, pliron_ptr};
 

@@ -52,7 +52,7 @@ impl Linker {
             (entity, rest) = rest.split_at(end);
             match entity.as_bytes()[0] {
                 b'\n' => {}
-                b't' => header += entity,
+                b's' | b't' | b'm' => header += entity,
                 b'%' if self.type_lines.insert(entity.to_owned()) => self.types += entity,
                 b'%' => {}
                 b'@' | b'd' => self.symbol(entity, &numbers)?,

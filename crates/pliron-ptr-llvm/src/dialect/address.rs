@@ -6,6 +6,7 @@ use pliron::operation::Operation;
 use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
 use pliron_llvm::attributes::{GepIndexAttr, GepIndicesAttr, GepNoWrapFlags, GepNoWrapFlagsAttr};
+use pliron_llvm::ops::VAArgOp;
 use pliron_llvm::ops::{AllocaOp, GetElementPtrOp};
 use pliron_llvm::types::StructType;
 use pliron_ptr::effects::TargetRule;
@@ -16,6 +17,7 @@ use pliron_ptr_syntax::print::{Printer, show};
 use pliron_ptr_syntax::spec::codec::{self, Flag, Flags, Generic, List};
 use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Operand, Prop, rule};
 use pliron_ptr_syntax::{Result, attach, define_ops, ensure, error, key};
+use smallvec::SmallVec;
 
 use super::cast::for_vectors;
 use super::modifiers::ALIGNMENT;
@@ -74,6 +76,10 @@ specs! {
         .props(&[ALLOCATED, ALIGNMENT, IN_ALLOCA])
         .format("$inalloca $count x $elem_type attr-dict : signature($count)")
         .verifier(|ctx, op| sized_type(ctx, op, &ALLOCATED).map(drop));
+    VAArgOp as "llvm.va_arg" => |spec| spec
+        .operands(&[Operand::one("list", POINTER)])
+        .results(&[OpResult::one("result", SIZED)])
+        .format("$list attr-dict : signature($list)");
     GetElementPtrOp as "llvm.getelementptr" => |spec| indexing(spec).after_parse(for_vectors::<VectorGepOp>);
 }
 
@@ -121,11 +127,12 @@ pub(crate) fn indices(ctx: &Context, op: Ptr<Operation>) -> Vec<Index> {
 
 /// The type of the address that `base` and `indices` give: a vector if any of them is one.
 fn address_type(ctx: &Context, operands: &[Value]) -> TypeHandle {
-    let base = operands[0].get_type(ctx);
-    let lanes = operands
-        .iter()
-        .map(|operand| operand.get_type(ctx))
-        .find(|&ty| Shape::of(ctx, ty).is_some());
+    let types: SmallVec<[_; 4]> = operands.iter().map(|operand| operand.get_type(ctx)).collect();
+    address_of_types(ctx, &types)
+}
+
+pub(crate) fn address_of_types(ctx: &Context, types: &[TypeHandle]) -> TypeHandle {
+    let (base, lanes) = (types[0], types.iter().copied().find(|&ty| Shape::of(ctx, ty).is_some()));
     lanes
         .filter(|&lanes| lanes != base)
         .map_or(base, |lanes| pliron_ptr_syntax::builtin::with_element(ctx, lanes, base))
@@ -174,13 +181,19 @@ fn verify(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
         .map(|operand| operand.get_type(ctx))
         .filter(|&ty| Shape::of(ctx, ty).is_some());
     ensure!(vectors.all(|ty| same_shape(ctx, ty, stated)), "has vectors of different lengths");
-    let mut ty = sized_type(ctx, op, &INDEXED)?;
-    for (position, index) in listed.iter().enumerate().skip(1) {
-        let number = if let GepIndexAttr::Constant(number) = index {
-            Some(u64::from(*number))
-        } else {
-            None
-        };
+    let number = |index: &GepIndexAttr| {
+        if let GepIndexAttr::Constant(number) = index { Some(u64::from(*number)) } else { None }
+    };
+    check_path(ctx, sized_type(ctx, op, &INDEXED)?, listed.iter().map(number))
+}
+
+/// Checks that indices, of which some are known, stay inside `ty`.
+pub(super) fn check_path(
+    ctx: &Context,
+    mut ty: TypeHandle,
+    indices: impl Iterator<Item = Option<u64>>,
+) -> Result<()> {
+    for (position, number) in indices.enumerate().skip(1) {
         ensure!(
             number.is_some() || !ir::is::<StructType>(ctx, ty),
             "index #{position} is into a struct, so it must be a constant"

@@ -50,13 +50,16 @@ pub(crate) const OVERFLOW: Prop =
     Prop::field("overflowFlags", &ATTR_KEY_INTEGER_OVERFLOW_FLAGS, &OVERFLOW_FLAGS).always_stored();
 pub(crate) const FAST_MATH: Prop =
     Prop::field("fastmathFlags", &ATTR_KEY_FAST_MATH_FLAGS, &FAST_MATH_FLAGS).always_stored();
+/// For the ops that have no field for it.
+pub(crate) const NAMED_FAST_MATH: Prop = Prop::named("fastmathFlags", &FAST_MATH_FLAGS);
+pub(crate) const SAME_SIGN: Prop = Prop::named("ptr.samesign", &Flag("samesign"));
 pub(crate) const EXACT: Prop = Prop::named("isExact", &Flag("exact"));
 pub(crate) const DISJOINT: Prop = Prop::named("isDisjoint", &Flag("disjoint"));
 pub(crate) const INTEGER_PREDICATE: Prop =
     Prop::field("predicate", key!("llvm_icmp_predicate"), &INTEGER_PREDICATES).required();
 pub(crate) const FLOAT_PREDICATE: Prop =
     Prop::field("predicate", key!("llvm_fcmp_predicate"), &FLOAT_PREDICATES).required();
-const SELECT_FAST_MATH: Prop =
+pub(crate) const SELECT_FAST_MATH: Prop =
     Prop::field("fastmathFlags", key!("llvm_select_fast_math_flags"), &FAST_MATH_FLAGS);
 
 const COMPARABLE: Rule = Rule::new("an integer or pointer, or a vector of them", |ctx, ty| {
@@ -116,7 +119,7 @@ specs! {
     FRemOp as "llvm.frem" => |spec| float(spec);
     FNegOp as "llvm.fneg" => |spec| unary(spec, FLOATS).props(&[FAST_MATH]);
     FreezeOp as "llvm.freeze" => |spec| unary(spec, VALUE);
-    ICmpOp as "llvm.icmp" => |spec| comparison(spec, COMPARABLE).props(&[INTEGER_PREDICATE]);
+    ICmpOp as "llvm.icmp" => |spec| comparison(spec, COMPARABLE).props(&[INTEGER_PREDICATE, SAME_SIGN]);
     FCmpOp as "llvm.fcmp" => |spec| comparison(spec, FLOATS).props(&[FLOAT_PREDICATE, FAST_MATH]);
     SelectOp as "llvm.select" => |spec| select(spec)
         .operands(&[Operand::one("condition", BOOL_LIKE), Operand::one("then", VALUE), Operand::like("otherwise", 1)])

@@ -1,7 +1,7 @@
 //! Calls of functions and of intrinsics.
 
 use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::{IdentifierAttr, StringAttr, TypeAttr};
+use pliron::builtin::attributes::{IdentifierAttr, StringAttr, TypeAttr, VecAttr};
 use pliron::builtin::op_interfaces::ATTR_KEY_CALLEE_TYPE;
 use pliron::context::{Context, Ptr};
 use pliron::identifier::Identifier;
@@ -21,7 +21,7 @@ use pliron_ptr_syntax::parse::{self, Parser};
 use pliron_ptr_syntax::print::{Printer, show, show_all};
 use pliron_ptr_syntax::spec::codec::{self, Choice, Generic};
 use pliron_ptr_syntax::spec::{Codec, OpBuilder, OpResult, OpSpec, Operand, Prop, rule};
-use pliron_ptr_syntax::{Result, attach, bail, ensure, key, verbatim_attrs};
+use pliron_ptr_syntax::{Result, attach, bail, ensure, error, key, verbatim_attrs};
 
 use super::address::type_in;
 use super::arithmetic::FAST_MATH_FLAGS;
@@ -47,13 +47,22 @@ pub(crate) const INTRINSIC: Prop =
     Prop::field("intrin", key!("llvm_intrinsic_name"), &codec::STRING).required();
 pub(crate) const INTRINSIC_FAST_MATH: Prop =
     Prop::field("fastmathFlags", key!("llvm_intrinsic_fastmath_flags"), &FAST_MATH_FLAGS);
-const CALL_FAST_MATH: Prop =
+pub(crate) const CALL_FAST_MATH: Prop =
     Prop::field("fastmathFlags", key!("llvm_call_fastmath_flags"), &FAST_MATH_FLAGS);
 pub(crate) const CALLEE_TYPE: Prop =
     Prop::field(VARIADIC_TYPE, &ATTR_KEY_CALLEE_TYPE, &Implied).always_stored();
-const INTRINSIC_TYPE: Prop =
+pub(crate) const INTRINSIC_TYPE: Prop =
     Prop::field(VARIADIC_TYPE, key!("llvm_intrinsic_type"), &Implied).always_stored();
 const VARIADIC_TYPE: &str = "var_callee_type";
+/// The operands of bundles come after the arguments.
+const BUNDLE_TAGS: Prop = Prop::named(
+    "op_bundle_tags",
+    &codec::Plain(|tags| {
+        tags.downcast_ref()
+            .is_some_and(|VecAttr(tags)| tags.iter().all(|tag| tag.is::<StringAttr>()))
+    }),
+);
+const BUNDLE_SIZES: Prop = Prop::named("op_bundle_sizes", &codec::DENSE_ARRAY);
 
 /// A callee's type, which MLIR leaves to the operands unless it is variadic.
 struct Implied;
@@ -78,11 +87,11 @@ const fn calling(spec: OpSpec) -> OpSpec {
 
 specs! {
     CallOp as "llvm.call" => |spec| calling(spec)
-        .props(&[CALLEE, CALLEE_TYPE, CALL_FAST_MATH, CONVENTION, TAIL, ARG_ATTRS, RES_ATTRS])
+        .props(&[CALLEE, CALLEE_TYPE, CALL_FAST_MATH, CONVENTION, TAIL, ARG_ATTRS, RES_ATTRS, BUNDLE_TAGS, BUNDLE_SIZES])
         .custom(parse_call, print_call)
         .after_parse(|ctx, op| complete(ctx, op, &CALLEE_TYPE, op.get::<IdentifierAttr>(ctx, &CALLEE).is_none()));
     CallIntrinsicOp as "llvm.call_intrinsic" => |spec| calling(spec)
-        .props(&[INTRINSIC, INTRINSIC_TYPE, INTRINSIC_FAST_MATH, ARG_ATTRS, RES_ATTRS])
+        .props(&[INTRINSIC, INTRINSIC_TYPE, INTRINSIC_FAST_MATH, TAIL, ARG_ATTRS, RES_ATTRS, BUNDLE_TAGS, BUNDLE_SIZES])
         .custom(parse_intrinsic, print_intrinsic)
         .after_parse(|ctx, op| complete(ctx, op, &INTRINSIC_TYPE, false));
 }
@@ -90,6 +99,9 @@ specs! {
 attach!(CallOp => SymbolUser {
     symbol: CALLEE,
     check: |ctx, op, callee, target| {
+        if super::alias::is_indirect(ctx, callee) {
+            return Ok(());
+        }
         let Some(function) = Function::of(ctx, callee).filter(|_| Operation::is_op::<FuncOp>(callee, ctx)) else {
             bail!("must refer to an `llvm.func`")
         };
@@ -115,9 +127,35 @@ pub(crate) fn callee_type(ctx: &Context, op: Ptr<Operation>) -> TypeHandle {
 /// The pointer that an indirect call calls, and the arguments.
 pub(crate) fn split_operands(ctx: &Context, op: Ptr<Operation>) -> (Option<Value>, Values) {
     let mut operands = op.operands(ctx);
+    operands.truncate(operands.len().saturating_sub(bundle_sizes(ctx, op).iter().sum()));
     let is_indirect =
         Operation::is_op::<CallOp>(op, ctx) && !CALLEE.is_set(ctx, op) && !operands.is_empty();
     (is_indirect.then(|| operands.remove(0)), operands)
+}
+
+fn bundle_sizes(ctx: &Context, op: Ptr<Operation>) -> Vec<usize> {
+    let sizes = BUNDLE_SIZES.with(ctx, op, DenseArrayAttr::values_of::<u32>).flatten();
+    sizes.into_iter().flatten().map(|size| size as usize).collect()
+}
+
+/// The tag and operands of each bundle of a verified call.
+pub(crate) fn bundles(ctx: &Context, op: Ptr<Operation>) -> Vec<(String, Values)> {
+    let Some(VecAttr(tags)) = BUNDLE_TAGS.get(ctx, op) else { return Vec::new() };
+    let (operands, sizes) = (op.operands(ctx), bundle_sizes(ctx, op));
+    let mut rest = operands[operands.len() - sizes.iter().sum::<usize>()..].iter().copied();
+    let tags = tags.into_iter().filter_map(|tag| tag.downcast::<StringAttr>().ok());
+    tags.zip(sizes).map(|(tag, size)| ((*tag).into(), rest.by_ref().take(size).collect())).collect()
+}
+
+/// Adds bundles to a call that has its arguments.
+pub(crate) fn add_bundles(ctx: &Context, op: &mut OpBuilder, bundles: Vec<(String, Values)>) {
+    if !bundles.is_empty() {
+        let sizes = bundles.iter().map(|(_, values)| values.len() as u32);
+        op.set(ctx, &BUNDLE_SIZES, DenseArrayAttr::integers(ctx, 32, sizes));
+        bundles.iter().for_each(|(_, values)| _ = op.group(values));
+        let tags = bundles.into_iter().map(|(tag, _)| StringAttr::new(tag).into());
+        op.set(ctx, &BUNDLE_TAGS, VecAttr(tags.collect()));
+    }
 }
 
 fn variadic_type(ctx: &Context, op: Ptr<Operation>) -> Option<TypeHandle> {
@@ -125,7 +163,7 @@ fn variadic_type(ctx: &Context, op: Ptr<Operation>) -> Option<TypeHandle> {
         .filter(|&ty| ir::downcast::<FuncType>(ctx, ty).is_some_and(|ty| ty.is_var_arg()))
 }
 
-fn results(ctx: &Context, op: Ptr<Operation>) -> Vec<TypeHandle> {
+pub(super) fn results(ctx: &Context, op: Ptr<Operation>) -> Vec<TypeHandle> {
     Some(op.result_type(ctx)).filter(|&ty| !ir::is::<VoidType>(ctx, ty)).into_iter().collect()
 }
 
@@ -170,17 +208,19 @@ pub(crate) fn intrinsic(
 
 /// Adds what pliron-llvm keeps and MLIR does not: the callee's type, and a void result.
 fn complete(ctx: &Context, op: &mut OpBuilder, ty: &Prop, is_indirect: bool) -> Result<()> {
-    let bundles = op.edit_attributes(|named| {
-        named.remove("operandSegmentSizes").and(named.remove("op_bundle_sizes"))
+    let sizes =
+        op.get::<DenseArrayAttr>(ctx, &BUNDLE_SIZES).map(|sizes| sizes.values).unwrap_or_default();
+    op.edit_attributes(|named| {
+        named.retain(|name| {
+            name != "operandSegmentSizes" && !(sizes.is_empty() && name.starts_with("op_bundle_"))
+        })
     });
-    ensure!(
-        bundles
-            .and_then(|sizes| DenseArrayAttr::values_of::<u32>(&*sizes))
-            .is_none_or(|sizes| sizes.is_empty()),
-        "has operand bundles, which are not supported"
-    );
     if op.get::<TypeAttr>(ctx, ty).is_none() {
-        let inputs = op.operand_types(ctx).into_iter().skip(is_indirect.into()).collect();
+        let mut inputs: Vec<_> =
+            op.operand_types(ctx).into_iter().skip(is_indirect.into()).collect();
+        inputs.truncate(
+            sizes.iter().fold(inputs.len(), |left, &size| left.saturating_sub(size as usize)),
+        );
         let implied = function_type(ctx, inputs, op.result_types(), false)?;
         op.set(ctx, ty, implied);
     }
@@ -193,14 +233,26 @@ fn complete(ctx: &Context, op: &mut OpBuilder, ty: &Prop, is_indirect: bool) -> 
 fn export(ctx: &Context, op: Ptr<Operation>, properties: &mut DictionaryAttr) {
     let sizes =
         |sizes: &[u32]| AttrObj::from(DenseArrayAttr::integers(ctx, 32, sizes.iter().copied()));
-    properties.insert("operandSegmentSizes", sizes(&[op.deref(ctx).get_num_operands() as u32, 0]));
-    properties.insert("op_bundle_sizes", sizes(&[]));
+    let bundled = bundle_sizes(ctx, op).iter().sum::<usize>() as u32;
+    properties.insert(
+        "operandSegmentSizes",
+        sizes(&[op.deref(ctx).get_num_operands() as u32 - bundled, bundled]),
+    );
+    if !BUNDLE_SIZES.is_set(ctx, op) {
+        properties.insert(BUNDLE_SIZES.name(), sizes(&[]));
+    }
     if let Some(ty) = variadic_type(ctx, op) {
         properties.insert(VARIADIC_TYPE, TypeAttr::new(ty));
     }
 }
 
 fn verify(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    let (sizes, tags) = (bundle_sizes(ctx, op), BUNDLE_TAGS.get::<VecAttr>(ctx, op));
+    ensure!(
+        tags.map_or(0, |tags| tags.0.len()) == sizes.len()
+            && sizes.iter().sum::<usize>() <= op.deref(ctx).get_num_operands(),
+        "needs a tag and enough operands for each bundle"
+    );
     let (pointer, arguments) = split_operands(ctx, op);
     match INTRINSIC.get::<StringAttr>(ctx, op) {
         Some(name) => ensure!(
@@ -259,6 +311,12 @@ fn parse_rest(
     pointer: Option<parse::Operand>,
     arguments: &[parse::Operand],
 ) -> Result<()> {
+    let bundle = |p: &mut Parser<'_>| {
+        let tag = String::from_utf8(p.string()?.into_owned())
+            .map_err(|_| error!("a tag must be UTF-8"))?;
+        Ok((tag, p.enclosed("(", ")", Parser::operands_with_types)?))
+    };
+    let bundles = if p.at("[") { p.list("[", "]", bundle)? } else { Vec::new() };
     p.attr_dict(op)?;
     p.expect(":")?;
     if let Some(pointer) = pointer {
@@ -268,6 +326,7 @@ fn parse_rest(
     }
     let signature = p.signature()?;
     op.group(&p.all_typed_as(arguments, &signature.inputs)?).results(&signature.results);
+    add_bundles(p.ctx, op, bundles);
     adopt_dictionaries(p.ctx, op, signature.input_attributes, signature.result_attributes);
     Ok(())
 }
@@ -293,7 +352,25 @@ fn print_rest(p: &mut Printer<'_>, op: Ptr<Operation>) {
     if let Some(ty) = variadic_type(ctx, op).filter(|_| Operation::is_op::<CallOp>(op, ctx)) {
         p.text(" vararg(").ty(ty).text(")");
     }
-    p.attr_dict(op, &[&CONVENTION, &TAIL, &CALLEE, &INTRINSIC, &ARG_ATTRS, &RES_ATTRS]).text(" : ");
+    if BUNDLE_TAGS.is_set(ctx, op) {
+        p.text(" [")
+            .separated(bundles(ctx, op), |p, (tag, values)| {
+                p.string(tag).text("(").operands_with_types(&values).text(")")
+            })
+            .text("]");
+    }
+    let inline = [
+        &TAIL,
+        &CONVENTION,
+        &CALLEE,
+        &INTRINSIC,
+        &ARG_ATTRS,
+        &RES_ATTRS,
+        &BUNDLE_TAGS,
+        &BUNDLE_SIZES,
+    ];
+    // Only `llvm.call` has a place for its tail kind.
+    p.attr_dict(op, &inline[usize::from(INTRINSIC.is_set(ctx, op))..]).text(" : ");
     if pointer.is_some() {
         p.ty(op.operand_type(ctx, 0)).text(", ");
     }

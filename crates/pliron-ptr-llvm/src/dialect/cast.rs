@@ -1,8 +1,8 @@
 //! Casts.
 
-use pliron::context::{Context, Ptr};
+use pliron::context::Context;
 use pliron::op::Op;
-use pliron::operation::Operation;
+
 use pliron::r#type::TypeHandle;
 use pliron_llvm::op_interfaces::ATTR_KEY_NNEG_FLAG;
 use pliron_llvm::ops::*;
@@ -47,7 +47,8 @@ specs! {
     UIToFPOp as "llvm.uitofp" => |spec| unsigned(cast(spec, INTEGERS, FLOATS));
     FPToSIOp as "llvm.fptosi" => |spec| cast(spec, FLOATS, INTEGERS);
     FPToUIOp as "llvm.fptoui" => |spec| cast(spec, FLOATS, INTEGERS);
-    BitcastOp as "llvm.bitcast" => |spec| cast(spec, VALUE, VALUE).verifier(verify_bitcast);
+    BitcastOp as "llvm.bitcast" => |spec| cast(spec, VALUE, VALUE)
+        .verifier(|ctx, op| check_bitcast(ctx, op.operand_type(ctx, 0), op.result_type(ctx)));
     PtrToIntOp as "llvm.ptrtoint" => |spec| cast(spec, POINTERS, INTEGERS).after_parse(for_vectors::<VectorPtrToIntOp>);
     IntToPtrOp as "llvm.inttoptr" => |spec| cast(spec, INTEGERS, POINTERS).after_parse(for_vectors::<VectorIntToPtrOp>);
     AddrSpaceCastOp as "llvm.addrspacecast" => |spec| between_spaces(spec).after_parse(for_vectors::<VectorAddrSpaceCastOp>);
@@ -56,6 +57,8 @@ specs! {
 define_ops! {
     /// `ptrtoint` of a vector.
     VectorPtrToIntOp = "ptr_llvm.vector_ptrtoint" as "llvm.ptrtoint" => |spec| cast(spec, POINTERS, INTEGERS).variant();
+    /// `ptrtoaddr`: the address of a pointer, without what else it holds.
+    PtrToAddrOp = "ptr_llvm.ptrtoaddr" as "llvm.ptrtoaddr" => |spec| cast(spec, POINTERS, INTEGERS);
     /// `inttoptr` of a vector.
     VectorIntToPtrOp = "ptr_llvm.vector_inttoptr" as "llvm.inttoptr" => |spec| cast(spec, INTEGERS, POINTERS).variant();
     /// `addrspacecast` of a vector.
@@ -75,8 +78,7 @@ pub(super) fn for_vectors<T: Op>(ctx: &mut Context, op: &mut OpBuilder) -> Resul
     Ok(())
 }
 
-fn verify_bitcast(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
-    let (from, to) = (op.operand_type(ctx, 0), op.result_type(ctx));
+pub(super) fn check_bitcast(ctx: &Context, from: TypeHandle, to: TypeHandle) -> Result<()> {
     let lanes =
         |ty| Shape::of(ctx, ty).map_or((Some(1), 0), |shape| (shape.count(), shape.scalable));
     let bits = |ty: TypeHandle| {

@@ -24,6 +24,7 @@ use pliron_ptr_syntax::{
 };
 
 use super::address::VectorGepOp;
+use super::expression::ExpressionAttr;
 use super::types::{POINTER, VALUE, member, member_count, space_of};
 
 /// A constant as pliron-llvm holds it.
@@ -145,7 +146,7 @@ fn number_fits(ctx: &Context, given: TypeHandle, wanted: TypeHandle) -> bool {
 }
 
 /// Checks that a constant of either form can be a `ty`.
-pub(super) fn check(ctx: &Context, value: &dyn Attribute, ty: TypeHandle) -> Result<()> {
+pub(crate) fn check(ctx: &Context, value: &dyn Attribute, ty: TypeHandle) -> Result<()> {
     let fits = if let Some(dense) = value.downcast_ref::<DenseAttr>() {
         let (given, wanted) = (leaves(ctx, dense.ty()), leaves(ctx, ty));
         let is_scalable = Shape::of(ctx, ty).is_some_and(|shape| shape.scalable != 0);
@@ -198,6 +199,8 @@ pub(crate) fn typed(ctx: &Context, value: &dyn Attribute, ty: TypeHandle) -> Res
         }
         ensure!(is_small, "a constant repeats an element more often than the limit of {limit}");
         unpacked(ctx, dense, ty, &mut 0)?
+    } else if let Some(expression) = value.downcast_ref::<ExpressionAttr>() {
+        Box::new(ExpressionAttr { ty, ..expression.clone() })
     } else if let Some(VecAttr(values)) = value.downcast_ref() {
         Box::new(AggregateAttr::new(members(values)?, ty))
     } else if let Some(bytes) = string_bytes(value) {
@@ -250,7 +253,7 @@ fn unpacked(
 }
 
 /// A constant of either form as MLIR spells it.
-fn untyped(ctx: &Context, value: &dyn Attribute) -> AttrObj {
+pub(super) fn untyped(ctx: &Context, value: &dyn Attribute) -> AttrObj {
     let word = |word: &str| AttrObj::from(VerbatimAttr(word.to_owned()));
     if let Some(aggregate) = value.downcast_ref::<AggregateAttr>() {
         let list = || {

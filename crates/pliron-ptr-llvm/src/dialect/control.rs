@@ -5,14 +5,17 @@ use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron_llvm::attributes::CaseValuesAttr;
 use pliron_llvm::ops::{BrOp, CondBrOp, FuncOp, GlobalOp, ReturnOp, SwitchOp, UnreachableOp};
+use pliron_ptr::effects::DebugOnly;
 use pliron_ptr::function::Function;
 use pliron_ptr_std::cf::{self, WEIGHTS};
-use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::Printer;
 use pliron_ptr_syntax::spec::{Codec, OpBuilder, Operand, Prop};
-use pliron_ptr_syntax::{Result, bail, key};
+use pliron_ptr_syntax::{Result, attach, bail, define_ops, key};
 
+use super::alias::AliasOp;
+use super::arithmetic::NAMED_FAST_MATH;
 use super::types::VALUE;
 
 const CASES: Prop =
@@ -51,6 +54,31 @@ specs! {
         .operands(&[Operand::optional("value", VALUE)])
         .format("attr-dict {$value : type($value)}?")
         .verifier(verify_return);
+}
+
+define_ops! {
+    /// `ptr.llvm.phi %argument : f32 {...}`: the flags and metadata of the phi that an argument of
+    /// its block stands for.
+    PhiOp = "ptr_llvm.phi" as "ptr.llvm.phi" => |spec| spec
+        .operands(&[Operand::one("argument", VALUE)])
+        .props(&[NAMED_FAST_MATH])
+        .format("$argument attr-dict : type($argument)");
+}
+
+attach!(PhiOp => DebugOnly);
+
+/// Reads `[^a, ^b(%x : i32)]` and the attributes.
+pub(super) fn parse_destinations(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
+    p.list("[", "]", |p| p.successor(op))?;
+    p.attr_dict(op)
+}
+
+pub(super) fn print_destinations(p: &mut Printer<'_>, op: Ptr<Operation>) {
+    let ctx = p.ctx;
+    let all = op.deref(ctx).successors().zip(ir::successor_operands(ctx, op)).collect::<Vec<_>>();
+    p.text(" [")
+        .separated(all, |p, (block, passed)| p.successor(block, &op.operands_in(ctx, passed)));
+    p.text("]").attr_dict(op, &[]);
 }
 
 fn case_list(values: Vec<AttrObj>) -> Option<CaseValuesAttr> {
@@ -101,7 +129,12 @@ fn verify_return(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     {
         Some(function) => function.check_return(ctx, &op.operands(ctx)),
         // A global checks what its initializer returns.
-        None if parent.is_some_and(|parent| Operation::is_op::<GlobalOp>(parent, ctx)) => Ok(()),
+        None if parent.is_some_and(|parent| {
+            Operation::is_op::<GlobalOp>(parent, ctx) || Operation::is_op::<AliasOp>(parent, ctx)
+        }) =>
+        {
+            Ok(())
+        }
         None => bail!("must be in an `llvm.func`"),
     }
 }

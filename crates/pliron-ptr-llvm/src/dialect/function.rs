@@ -18,6 +18,7 @@ use pliron_ptr_syntax::spec::{OpBuilder, Prop};
 use pliron_ptr_syntax::{Result, attach, bail, ensure, key, verbatim_attrs};
 
 use super::address::type_in;
+use super::comdat::{self, COMDAT};
 use super::modifiers::NAMED_ALIGNMENT;
 use super::symbol::{self, *};
 use super::types::{self, VALUE, void};
@@ -45,6 +46,7 @@ conventions! {
     18 "tailcc" "tailcc",
     19 "cfguard_checkcc" "cfguard_checkcc",
     20 "swifttailcc" "swifttailcc",
+    21 "preserve_nonecc" "preserve_nonecc",
     64 "x86_stdcallcc" "x86_stdcallcc",
     65 "x86_fastcallcc" "x86_fastcallcc",
     66 "arm_apcscc" "arm_apcscc",
@@ -62,8 +64,10 @@ conventions! {
     80 "x86_vectorcallcc" "x86_vectorcallcc",
     83 "x86_intrcc" "x86_intrcc",
     84 "avr_intrcc" "avr_intrcc",
+    85 "avr_signalcc" "avr_signalcc",
     87 "amdgpu_vscc" "amdgpu_vs",
     88 "amdgpu_gscc" "amdgpu_gs",
+    89 "amdgpu_pscc" "amdgpu_ps",
     90 "amdgpu_cscc" "amdgpu_cs",
     91 "amdgpu_kernelcc" "amdgpu_kernel",
     92 "x86_regcallcc" "x86_regcallcc",
@@ -73,6 +77,10 @@ conventions! {
     97 "aarch64_vectorcallcc" "aarch64_vector_pcs",
     98 "aarch64_sve_vectorcallcc" "aarch64_sve_vector_pcs",
     100 "amdgpu_gfxcc" "amdgpu_gfx",
+    104 "amdgpu_cs_chaincc" "amdgpu_cs_chain",
+    105 "amdgpu_cs_chain_preservecc" "amdgpu_cs_chain_preserve",
+    106 "m68k_rtdcc" "m68k_rtdcc",
+    110 "riscv_vectorcallcc" "riscv_vector_cc",
 }
 
 verbatim_attrs!("llvm.cconv");
@@ -83,12 +91,17 @@ pub(crate) const TYPE: Prop =
     Prop::field("function_type", key!("llvm_func_type"), &codec::TYPE).required();
 pub(crate) const LINKAGE: Prop = Prop::field("linkage", key!("llvm_function_linkage"), &LINKAGES);
 
+/// The space of a function that is not in the target's program space.
+pub(crate) const SPACE: Prop = Prop::named("ptr.function_space", &super::global::SPACES);
+pub(crate) const COLLECTOR: Prop = Prop::named("garbageCollector", &codec::STRING);
+pub(crate) const PERSONALITY: Prop = Prop::named("personality", &codec::SYMBOL);
+
 /// What stands before the signature, in order.
 const HEADER: [&Prop; 5] = [&LINKAGE, &VISIBILITY, &UNNAMED_ADDRESS, &CONVENTION, &NAME];
 
 specs! {
     FuncOp as "llvm.func" => |spec| spec
-        .props(&[NAME, TYPE, LINKAGE, LINK_NAME, CONVENTION, VISIBILITY, UNNAMED_ADDRESS, DSO_LOCAL, SECTION, NAMED_ALIGNMENT, func::VISIBILITY, ARG_ATTRS, RES_ATTRS])
+        .props(&[NAME, TYPE, LINKAGE, LINK_NAME, CONVENTION, VISIBILITY, UNNAMED_ADDRESS, DSO_LOCAL, SECTION, NAMED_ALIGNMENT, func::VISIBILITY, ARG_ATTRS, RES_ATTRS, COMDAT, DLL_STORAGE, PARTITION, SPACE, COLLECTOR, PERSONALITY])
         .regions(1)
         .has_body()
         .omits_empty_region()
@@ -172,6 +185,7 @@ fn parse(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
     let ty =
         function_type(p.ctx, signature.inputs.clone(), &signature.results, signature.is_variadic);
     op.set(p.ctx, &TYPE, ty.map_err(|problem| problem.about("'llvm.func' op"))?);
+    comdat::parse(p, op)?;
     Function::parse_body(p, op, signature)
 }
 

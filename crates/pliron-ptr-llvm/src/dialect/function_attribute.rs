@@ -21,9 +21,10 @@ pub(crate) const STRINGS: &[(&str, &str)] =
 /// The words that are attributes of LLVM's own, in order. Any other is a string attribute.
 #[rustfmt::skip]
 const KEYWORDS: &[&str] = &[
-    "alwaysinline", "builtin", "cold", "convergent", "coro_elide_safe", "coro_only_destroy_when_complete",
+    "alwaysinline", "argmemonly", "builtin", "cold", "convergent", "coro_elide_safe", "coro_only_destroy_when_complete",
     "disable_sanitizer_instrumentation", "fn_ret_thunk_extern", "hot",
-    "hybrid_patchable", "inlinehint", "jumptable", "minsize", "mustprogress", "naked", "nobuiltin", "nocallback", "nocf_check",
+    "hybrid_patchable", "inaccessiblemem_or_argmemonly", "inaccessiblememonly",
+    "inlinehint", "jumptable", "minsize", "mustprogress", "naked", "nobuiltin", "nocallback", "nocf_check",
     "nocreateundeforpoison", "nodivergencesource", "noduplicate", "nofree", "noimplicitfloat", "noinline", "nomerge", "nonlazybind",
     "noprofile", "norecurse", "noredzone", "noreturn", "nosanitize_bounds", "nosanitize_coverage", "nosync", "nounwind",
     "null_pointer_is_valid", "optdebug", "optforfuzzing", "optnone", "optsize", "presplitcoroutine", "readnone", "readonly",

@@ -7,11 +7,12 @@ use pliron::linked_list::ContainsLinkedList;
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron_llvm::attributes::{AddressSpaceAttr, LinkageAttr as Linkage};
-use pliron_llvm::ops::{AddressOfOp, FuncOp, GlobalOp, PoisonOp, ReturnOp, UndefOp};
+use pliron_llvm::ops::{AddressOfOp, GlobalOp, PoisonOp, ReturnOp, UndefOp};
 use pliron_llvm::types::ArrayType;
 use pliron_ptr::effects::{SymbolUser, TargetRule};
 use pliron_ptr::space::AddressSpace;
 use pliron_ptr::target::Target;
+use pliron_ptr_std::arith::CaseAttr;
 use pliron_ptr_std::func::{self, NAME};
 use pliron_ptr_syntax::builtin::{
     DictionaryAttr, VerbatimAttr, constant_type, integer_type, string_bytes,
@@ -19,17 +20,18 @@ use pliron_ptr_syntax::builtin::{
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::{Printer, show};
-use pliron_ptr_syntax::spec::codec::{self, Flag, Generic, Number};
+use pliron_ptr_syntax::spec::codec::{self, Choice, Flag, Generic, Number};
 use pliron_ptr_syntax::spec::{Codec, OpBuilder, OpResult, Prop};
 use pliron_ptr_syntax::{Result, attach, bail, ensure, key};
 
 use super::address::type_in;
+use super::comdat::{self, COMDAT};
 use super::constant::{self, Constants};
 use super::modifiers::ALIGNMENT;
 use super::symbol::{self, *};
 use super::types::{POINTER, VALUE, space_of};
 
-const SPACES: Number<AddressSpaceAttr> = Number::new(
+pub(super) const SPACES: Number<AddressSpaceAttr> = Number::new(
     "an address space of at most 24 bits",
     Generic::Integer(32),
     |number| Some(AddressSpaceAttr(AddressSpace::new(number.try_into().ok()?)?.into())),
@@ -69,6 +71,21 @@ pub(crate) const CONSTANT: Prop =
 pub(crate) const THREAD_LOCAL: Prop = Prop::named("thread_local_", &Flag("thread_local"));
 pub(crate) const EXTERNALLY_INITIALIZED: Prop =
     Prop::named("externally_initialized", &Flag("externally_initialized"));
+pub(crate) const TLS_MODELS: Choice<CaseAttr> = keywords(&[
+    ("generaldynamic", 0, CaseAttr(0)),
+    ("localdynamic", 1, CaseAttr(1)),
+    ("initialexec", 2, CaseAttr(2)),
+    ("localexec", 3, CaseAttr(3)),
+]);
+pub(crate) const TLS_MODEL: Prop = Prop::named("ptr.tls_model", &TLS_MODELS);
+pub(crate) const CODE_MODEL: Prop = Prop::named("ptr.code_model", &codec::STRING);
+/// What sanitizers do with a global. Each is a unit attribute, whose name after `ptr.` is LLVM's word.
+pub(crate) const SANITIZER_FLAGS: [&str; 4] = [
+    "ptr.no_sanitize_address",
+    "ptr.no_sanitize_hwaddress",
+    "ptr.sanitize_memtag",
+    "ptr.sanitize_address_dyninit",
+];
 pub(crate) const ADDRESSED: Prop =
     Prop::field("global_name", key!("llvm_global_name"), &codec::SYMBOL).required();
 
@@ -78,7 +95,8 @@ const HEADER: [&Prop; 5] = [&VISIBILITY, &THREAD_LOCAL, &UNNAMED_ADDRESS, &CONST
 specs! {
     GlobalOp as "llvm.mlir.global" => |spec| spec
         .props(&[NAME, TYPE, INITIALIZER, LINKAGE, LINK_NAME, SPACE, CONSTANT, ALIGNMENT, THREAD_LOCAL, EXTERNALLY_INITIALIZED,
-                 VISIBILITY, UNNAMED_ADDRESS, DSO_LOCAL, SECTION, func::VISIBILITY])
+                 VISIBILITY, UNNAMED_ADDRESS, DSO_LOCAL, SECTION, func::VISIBILITY,
+            COMDAT, TLS_MODEL, DLL_STORAGE, PARTITION, CODE_MODEL])
         .regions(1)
         .omits_empty_region()
         .custom(parse, print)
@@ -95,10 +113,8 @@ attach! {
     AddressOfOp => SymbolUser {
         symbol: ADDRESSED,
         check: |ctx, op, symbol, target| {
-            let actual = match () {
-                () if Operation::is_op::<GlobalOp>(symbol, ctx) => space(ctx, symbol),
-                () if Operation::is_op::<FuncOp>(symbol, ctx) => target.layout().program_space(),
-                () => bail!("must refer to an `llvm.func` or an `llvm.mlir.global`"),
+            let Some(actual) = symbol::space(ctx, symbol, target) else {
+                bail!("must refer to an `llvm.func` or an `llvm.mlir.global`")
             };
             let stated = op.result_type(ctx);
             ensure!(space_of(ctx, stated) == Some(actual), "gives {}, but the symbol is in {}", show(ctx, stated), target.show_space(actual));
@@ -180,18 +196,19 @@ fn verify(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     verify_visibility(ctx, op, &linkage)
 }
 
-fn export(ctx: &Context, op: Ptr<Operation>, properties: &mut DictionaryAttr) {
+pub(super) fn export(ctx: &Context, op: Ptr<Operation>, properties: &mut DictionaryAttr) {
     properties.insert(LINKAGE.name(), VerbatimAttr::new("llvm.linkage", linkage_word(ctx, op)));
     symbol::export(ctx, op, properties);
 }
 
-fn linkage_word(ctx: &Context, op: Ptr<Operation>) -> &'static str {
+pub(super) fn linkage_word(ctx: &Context, op: Ptr<Operation>) -> &'static str {
     LINKAGES.word(&linkage(ctx, op)).unwrap_or_default()
 }
 
 fn parse(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
     [&LINKAGE].iter().chain(&HEADER).try_for_each(|prop| prop.parse(p, op).map(drop))?;
     let value = p.enclosed("(", ")", |p| (!p.at(")")).then(|| p.attribute()).transpose())?;
+    comdat::parse(p, op)?;
     p.attr_dict(op)?;
     let own_type = |ctx: &Context| -> Option<TypeHandle> {
         let value = value.as_deref()?;

@@ -17,16 +17,27 @@ macro_rules! specs {
 pub(crate) mod access;
 pub(crate) mod address;
 pub(crate) mod aggregate;
+pub(crate) mod alias;
 pub(crate) mod arithmetic;
+pub(crate) mod assembly;
 pub(crate) mod atomic;
 pub(crate) mod call;
 pub(crate) mod cast;
+pub(crate) mod comdat;
 pub(crate) mod constant;
 pub(crate) mod control;
+pub(crate) mod expression;
 pub(crate) mod function;
 pub(crate) mod function_attribute;
 pub(crate) mod global;
+pub(crate) mod label;
 pub(crate) mod modifiers;
+pub(crate) mod opaque;
 pub(crate) mod parameter_attribute;
 pub(crate) mod symbol;
 pub(crate) mod types;
+
+/// A module's attribute for its `source_filename`.
+pub(crate) const SOURCE_FILE: &str = "ptr.source_filename";
+/// A module's attribute for the lines of its `module asm`.
+pub(crate) const ASSEMBLY: &str = "llvm.module_asm";

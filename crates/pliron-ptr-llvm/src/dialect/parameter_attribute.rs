@@ -84,6 +84,11 @@ impl ParameterAttribute {
         ALL.iter().find(|attribute| attribute.name == name)
     }
 
+    /// The attribute that LLVM calls `word`.
+    pub(crate) fn called(word: &str) -> Option<&'static Self> {
+        ALL.iter().find(|attribute| attribute.word() == word)
+    }
+
     pub(crate) fn word(&self) -> &'static str {
         &self.name[if self.name.starts_with('l') { "llvm.".len() } else { "ptr.".len() }..]
     }

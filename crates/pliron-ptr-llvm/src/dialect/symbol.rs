@@ -5,13 +5,23 @@ use std::borrow::Cow;
 use pliron::builtin::attributes::StringAttr;
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
+use pliron_llvm::attributes::AddressSpaceAttr;
 use pliron_llvm::attributes::LinkageAttr as Linkage;
 use pliron_llvm::op_interfaces::ATTR_KEY_LLVM_SYMBOL_NAME;
+use pliron_llvm::ops::{FuncOp, GlobalOp};
+use pliron_ptr::space::AddressSpace;
+use pliron_ptr::target::Target;
 use pliron_ptr_std::arith::CaseAttr;
 use pliron_ptr_syntax::builtin::DictionaryAttr;
+use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::Prop;
 use pliron_ptr_syntax::spec::codec::{self, Choice, Flag, Generic};
 use pliron_ptr_syntax::{Result, ensure, symbol, verbatim_attrs};
+
+use super::address::type_in;
+use super::alias::{AliasOp, IFuncOp, RESOLVER_TYPE};
+use super::types::space_of;
+use super::{function, global};
 
 pub(crate) const LINKAGES: Choice<Linkage> = Choice::new(
     Generic::Words("llvm.linkage"),
@@ -33,7 +43,7 @@ pub(crate) const LINKAGES: Choice<Linkage> = Choice::new(
 
 verbatim_attrs!("llvm.linkage");
 
-const fn keywords(cases: &'static [(&'static str, i64, CaseAttr)]) -> Choice<CaseAttr> {
+pub(super) const fn keywords(cases: &'static [(&'static str, i64, CaseAttr)]) -> Choice<CaseAttr> {
     Choice::new(Generic::Integer(64), cases).first_is_default()
 }
 
@@ -48,6 +58,14 @@ pub(crate) const ADDRESS_KINDS: Choice<CaseAttr> = keywords(&[
     ("unnamed_addr", 2, CaseAttr(2)),
 ]);
 
+pub(crate) const DLL_STORAGES: Choice<CaseAttr> = keywords(&[
+    ("none", 0, CaseAttr(0)),
+    ("dllimport", 1, CaseAttr(1)),
+    ("dllexport", 2, CaseAttr(2)),
+]);
+
+pub(crate) const DLL_STORAGE: Prop = Prop::named("ptr.dll_storage", &DLL_STORAGES);
+pub(crate) const PARTITION: Prop = Prop::named("ptr.partition", &codec::STRING);
 pub(crate) const VISIBILITY: Prop = Prop::named("visibility_", &VISIBILITIES);
 pub(crate) const UNNAMED_ADDRESS: Prop = Prop::named("unnamed_addr", &ADDRESS_KINDS);
 pub(crate) const DSO_LOCAL: Prop = Prop::named("dso_local", &Flag("dso_local"));
@@ -55,6 +73,29 @@ pub(crate) const SECTION: Prop = Prop::named("section", &codec::STRING);
 /// The name in LLVM IR, which pliron-llvm keeps beside an identifier that cannot spell it.
 pub(crate) const LINK_NAME: Prop =
     Prop::field("ptr.link_name", &ATTR_KEY_LLVM_SYMBOL_NAME, &codec::STRING);
+
+/// The start of the name of a symbol or struct that has only a number in LLVM IR.
+pub(crate) const UNNAMED: &str = "ptr.unnamed.";
+
+/// The space that a symbol is in, if `op` defines one that has an address.
+pub(crate) fn space(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Option<AddressSpace> {
+    match () {
+        () if Operation::is_op::<GlobalOp>(op, ctx) => Some(global::space(ctx, op)),
+        () if Operation::is_op::<FuncOp>(op, ctx) => Some(
+            function::SPACE
+                .get(ctx, op)
+                .and_then(|AddressSpaceAttr(number)| AddressSpace::new(number))
+                .unwrap_or(target.layout().program_space()),
+        ),
+        () if Operation::is_op::<IFuncOp>(op, ctx) => {
+            space_of(ctx, type_in(ctx, op, &RESOLVER_TYPE))
+        }
+        () if Operation::is_op::<AliasOp>(op, ctx) => {
+            space_of(ctx, global::returned(ctx, op)?.operand_type(ctx, 0))
+        }
+        () => None,
+    }
+}
 
 /// The word of a choice that is not at its default.
 pub(crate) fn keyword(

@@ -13,7 +13,7 @@ use pliron_ptr::dialect::PtrType;
 use pliron_ptr::layout::{self, HasLayout, Layout};
 use pliron_ptr::space::{AddressSpace, Unsized};
 use pliron_ptr::{ForeignPointer, text};
-use pliron_ptr_syntax::builtin::{Shape, Shaped, element_type, is_float, is_signless};
+use pliron_ptr_syntax::builtin::{FloatKind, Shape, Shaped, element_type, is_float, is_signless};
 use pliron_ptr_syntax::ir::{downcast, is};
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::{Printer, show};
@@ -22,9 +22,11 @@ use pliron_ptr_syntax::spec::rule::Rule;
 use pliron_ptr_syntax::{Result, attach, ensure, error, model, symbol, type_syntax};
 use rustc_hash::FxHashSet;
 
+use super::opaque::{self, TargetType};
+
 pub(crate) const VALUE: Rule = Rule::new("an LLVM type that a value can have", is_value);
 pub(crate) const SIZED: Rule = Rule::new("an LLVM type with a size", |ctx, ty| {
-    is_value(ctx, ty) && downcast::<StructType>(ctx, ty).is_none_or(|ty| !ty.is_opaque())
+    is_member(ctx, ty) && downcast::<StructType>(ctx, ty).is_none_or(|ty| !ty.is_opaque())
 });
 pub(crate) const POINTER: Rule = Rule::new("an `!llvm.ptr`", is::<PointerType>);
 pub(crate) const POINTERS: Rule = Rule::new("an `!llvm.ptr`, or a vector of them", |ctx, ty| {
@@ -37,6 +39,16 @@ pub(crate) const FLOATS: Rule =
 pub(crate) const VECTOR: Rule = Rule::new("a vector of one dimension", |ctx, ty| {
     Shape::of(ctx, ty).is_some() && is_value(ctx, ty)
 });
+
+/// LLVM's word for each format that it has.
+pub(crate) const FLOAT_WORDS: [(FloatKind, &str); 6] = [
+    (FloatKind::F16, "half"),
+    (FloatKind::BF16, "bfloat"),
+    (FloatKind::F32, "float"),
+    (FloatKind::F64, "double"),
+    (FloatKind::F80, "x86_fp80"),
+    (FloatKind::F128, "fp128"),
+];
 
 /// Whether `ty`, or each lane of it if it is a vector that LLVM has, passes `test`.
 fn lanes_are(ctx: &Context, ty: TypeHandle, test: fn(&Context, TypeHandle) -> bool) -> bool {
@@ -53,8 +65,26 @@ fn is_scalar(ctx: &Context, ty: TypeHandle) -> bool {
         || is_float(ctx, ty)
 }
 
+/// Whether a struct or array can hold `ty`.
+pub(crate) fn is_member(ctx: &Context, ty: TypeHandle) -> bool {
+    lanes_are(ctx, ty, is_scalar)
+        || is::<StructType>(ctx, ty)
+        || is::<ArrayType>(ctx, ty)
+        || is::<TargetType>(ctx, ty)
+}
+
 fn is_value(ctx: &Context, ty: TypeHandle) -> bool {
-    lanes_are(ctx, ty, is_scalar) || is::<StructType>(ctx, ty) || is::<ArrayType>(ctx, ty)
+    is_member(ctx, ty) || opaque::word(ctx, ty).is_some()
+}
+
+/// Whether fast-math flags mean anything on a call, phi or `select` that gives a `ty`.
+pub(crate) fn takes_fast_math(ctx: &Context, ty: TypeHandle) -> bool {
+    if let Some(fields) = downcast::<StructType>(ctx, ty).filter(|ty| ty.name().is_none()) {
+        let first = fields.fields().next().filter(|&first| FLOATS.allows(ctx, first));
+        return first.is_some() && fields.fields().all(|field| Some(field) == first);
+    }
+    let inside = |&ty: &TypeHandle| downcast::<ArrayType>(ctx, ty).map(|array| array.elem_type());
+    std::iter::successors(Some(ty), inside).last().is_some_and(|leaf| FLOATS.allows(ctx, leaf))
 }
 
 pub(crate) fn pointer(ctx: &Context, space: AddressSpace) -> TypeHandle {

@@ -46,6 +46,9 @@ fn role(ctx: &Context, op: Ptr<Operation>) -> Role {
     if keyword(ctx, op, &call::TAIL, &call::TAIL_KINDS) == Some("musttail") {
         return Role::Anchor;
     }
+    if !call::bundles(ctx, op).is_empty() {
+        return Role::Unknown;
+    }
     match name(ctx, op) {
         Some(name) if BARRIERS.iter().any(|start| name.starts_with(start)) => Role::Barrier,
         Some(name) if name.starts_with("llvm.") => intrinsic(ctx, op, &name),

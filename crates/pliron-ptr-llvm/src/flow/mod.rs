@@ -32,6 +32,8 @@ use crate::dialect::access::{AnyLoadOp, AnyStoreOp};
 use crate::dialect::address::{self, VectorGepOp, type_in};
 use crate::dialect::atomic::AnyRmwOp;
 use crate::dialect::cast::{VectorAddrSpaceCastOp, VectorIntToPtrOp, VectorPtrToIntOp};
+use crate::dialect::control::PhiOp;
+use crate::dialect::expression::ExpressionAttr;
 use crate::dialect::{aggregate, arithmetic, constant, function, modifiers, symbol, types};
 
 attach! {
@@ -52,7 +54,7 @@ attach! {
     }),
     ArrayType => Aggregate(|ty| ty.downcast_ref::<ArrayType>().map(|ty| Members::Array(ty.elem_type(), ty.size()))),
 
-    SymbolAddrAttr | AggregateAttr | SplatAttr => Mentions(|_, attr, mention| symbols_in(attr, mention)),
+    SymbolAddrAttr | AggregateAttr | SplatAttr | ExpressionAttr => Mentions(|_, attr, mention| symbols_in(attr, mention)),
     GlobalOp => Aligned(|ctx, op| modifiers::of(ctx, op).alignment),
     FuncOp => Linked { linkage, set_results, adopt_clone, finish },
     FuncOp => Integers {
@@ -93,6 +95,7 @@ attach! {
     BrOp | CondBrOp | SwitchOp => Flow(|_, _| Role::Branch),
     ReturnOp => Flow(|_, _| Role::Return),
     BlockTagOp => Flow(|_, _| Role::Anchor),
+    PhiOp => Flow(|_, _| Role::Marker),
 
     // pliron-llvm says this of its other ops itself.
     AddrSpaceCastOp | GetElementPtrOp | VectorGepOp | VectorAddrSpaceCastOp | VectorIntToPtrOp | VectorPtrToIntOp => Pure,
@@ -103,6 +106,8 @@ fn symbols_in(attr: &dyn Attribute, mention: &mut pliron_ptr::flow::Mentioned<'_
         mention(address.symbol());
     } else if let Some(aggregate) = attr.downcast_ref::<AggregateAttr>() {
         aggregate.elements().iter().for_each(|element| symbols_in(&**element, mention));
+    } else if let Some(expression) = attr.downcast_ref::<ExpressionAttr>() {
+        expression.operands.iter().for_each(|operand| symbols_in(&**operand, mention));
     } else if let Some(splat) = attr.downcast_ref::<SplatAttr>() {
         symbols_in(splat.element(), mention);
     }

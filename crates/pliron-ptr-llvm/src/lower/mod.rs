@@ -129,7 +129,8 @@ fn convert(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr
 }
 
 fn is_llvm(ctx: &Context, op: Ptr<Operation>) -> bool {
-    OpSpec::of(ctx, op).is_some_and(|spec| spec.name().starts_with("llvm."))
+    OpSpec::of(ctx, op)
+        .is_some_and(|spec| spec.name().trim_start_matches("ptr.").starts_with("llvm."))
         || Operation::is_op::<crate::debug::DbgRecordOp>(op, ctx)
 }
 

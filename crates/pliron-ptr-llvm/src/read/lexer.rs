@@ -260,6 +260,43 @@ impl<'a> Lexer<'a> {
         self.advance(length.or(character).unwrap_or(0));
     }
 
+    /// The text from `start` to the end of the last token.
+    pub(crate) fn since(&self, start: usize) -> &'a str {
+        &self.text[start..self.previous_end.max(start)]
+    }
+
+    /// The next token, if it is all of a constant: a plain number, symbol or word.
+    pub(crate) fn peek_atom(&self) -> &'a str {
+        let length = run(self.rest(), |byte| is_name_byte(byte) || matches!(byte, b'@' | b'+'));
+        &self.text[self.position..self.position + length]
+    }
+
+    /// Reads `(...)`, and gives what is inside.
+    pub(crate) fn parenthesized(&mut self) -> Result<&'a str> {
+        self.expect("(")?;
+        let (start, mut depth) = (self.position, 0usize);
+        while depth > 0 || !self.at(")") {
+            match self.peek() {
+                b'(' => depth += 1,
+                b')' => depth -= 1,
+                b'{' | b'}' | b'%' | b'@' | 0 => return Err(self.expected("`)`")),
+                _ => {}
+            }
+            self.skip_token();
+        }
+        let inside = self.since(start);
+        self.expect(")").map(|()| inside)
+    }
+
+    /// After an error, goes to the first line after `start` that `resumes`.
+    pub(crate) fn recover(&mut self, start: usize, resumes: impl Fn(&str) -> bool) {
+        let mut lines = self.text[start..].split_inclusive('\n');
+        let first = lines.next().unwrap_or_default().len();
+        let skipped: usize = lines.take_while(|line| !resumes(line)).map(str::len).sum();
+        self.depth = 0;
+        self.seek(start + first + skipped);
+    }
+
     /// Goes one level deeper. Whatever recurses calls this first and [`leave`](Self::leave) last.
     pub(crate) fn enter(&mut self) -> Result<()> {
         self.depth += 1;

@@ -1,5 +1,166 @@
-//! Reads LLVM IR text.
+//! Reads LLVM IR text, in one pass.
+//!
+//! What a text uses before it defines it gets a stand-in, or waits in a list until the function or
+//! the module ends. The reader checks names and the types of operands; the rest is the verifier's.
 
+mod attributes;
+mod body;
+mod branch;
+mod call;
+mod constant;
+mod expression;
+mod flags;
+mod function;
+mod global;
+mod instruction;
 mod lexer;
+mod memory;
 mod metadata;
 mod metadata_fields;
+mod module;
+mod symbols;
+mod types;
+
+use std::fmt::Display;
+
+use pliron::attribute::AttrObj;
+use pliron::builtin::ops::ModuleOp;
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron::value::Value;
+use pliron_ptr::pass::Env;
+use pliron_ptr::target::{Target, TargetChoice};
+use pliron_ptr::verify::{self, TRUST_SPACES};
+use pliron_ptr_syntax::parse::Source;
+use pliron_ptr_syntax::spec::OpBuilder;
+use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, symbol};
+
+use lexer::Lexer;
+use metadata::{Host, Nodes};
+
+/// Reads LLVM IR text as a module of `llvm` ops, which is not verified yet.
+///
+/// The names of address spaces are those of the target that `choice` makes of the module's own.
+/// Each function or global reports its first error.
+///
+/// ```
+/// use pliron_ptr::pliron::context::Context;
+/// use pliron_ptr::syntax::{parse::Source, print};
+///
+/// let ctx = &mut Context::new();
+/// let source = Source::new("f.ll", "declare void @f(ptr addrspace(1) noalias)");
+/// let module = pliron_ptr_llvm::read(ctx, source, &Default::default())?;
+/// let text = print::module(ctx, module, Default::default());
+/// assert!(text.contains("llvm.func @f(!llvm.ptr<1> {llvm.noalias})"));
+/// # Ok::<(), pliron_ptr::syntax::Diagnostics>(())
+/// ```
+pub fn read(
+    ctx: &mut Context,
+    source: Source<'_>,
+    choice: &TargetChoice,
+) -> Result<ModuleOp, Diagnostics> {
+    let mut reader = Reader {
+        lexer: Lexer::new(ctx, source),
+        module: ModuleOp::new(ctx, symbol::escape("")),
+        nodes: Nodes::new(ctx),
+        ctx,
+        target: Target::default(),
+        types: Default::default(),
+        symbols: Default::default(),
+        groups: Default::default(),
+        body: Default::default(),
+        assembly: Vec::new(),
+        errors: Vec::new(),
+    };
+    reader.header(choice)?;
+    let is_whole = reader.entities() && reader.finish();
+    let Reader { ctx, module, target, mut errors, .. } = reader;
+    if errors.is_empty() {
+        return Ok(module);
+    }
+    if is_whole {
+        // Only some bodies are missing, so the other functions can have their say too.
+        let mut env = Env::new(target);
+        env.turn_on(TRUST_SPACES);
+        errors.extend(verify::module(ctx, module, &env).err().into_iter().flatten());
+    }
+    Err(errors.into())
+}
+
+struct Reader<'a, 'c> {
+    ctx: &'c mut Context,
+    lexer: Lexer<'a>,
+    module: ModuleOp,
+    target: Target,
+    nodes: Nodes,
+    types: types::Named<'a>,
+    symbols: symbols::Symbols<'a>,
+    groups: attributes::Groups,
+    body: body::Body<'a>,
+    /// The lines of `module asm`.
+    assembly: Vec<AttrObj>,
+    errors: Vec<Diagnostic>,
+}
+
+impl<'a> Reader<'a, '_> {
+    /// Builds an op whose text starts at `start`.
+    fn build(&mut self, op: &mut OpBuilder, start: usize) -> Ptr<Operation> {
+        let op = op.build(self.ctx);
+        op.deref_mut(self.ctx).set_loc(self.lexer.location_at(start));
+        op
+    }
+
+    /// Reads items with commas between, and then `close`.
+    fn items(&mut self, close: &str, mut item: impl FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        let mut more = !self.lexer.at(close);
+        while more {
+            item(self)?;
+            more = self.lexer.eat(",");
+        }
+        self.lexer.expect(close)
+    }
+
+    /// Reads a comma, unless an attachment follows it.
+    fn more(&mut self) -> bool {
+        let start = self.lexer.offset();
+        if self.lexer.eat(",") && self.lexer.peek() == b'!' {
+            self.lexer.seek(start);
+        }
+        self.lexer.offset() != start
+    }
+
+    fn utf8(&mut self) -> Result<String> {
+        let (start, bytes) = (self.lexer.offset(), self.lexer.string()?);
+        String::from_utf8(bytes.into_owned())
+            .map_err(|_| self.unsupported(start, "a string that is not UTF-8 here"))
+    }
+
+    #[cold]
+    fn unsupported(&self, offset: usize, what: impl Display) -> Diagnostic {
+        self.lexer.error_at(offset, format!("{what} is not supported"))
+    }
+}
+
+impl<'a> Host<'a> for Reader<'a, '_> {
+    fn lexer(&mut self) -> &mut Lexer<'a> {
+        &mut self.lexer
+    }
+
+    fn ctx(&mut self) -> &mut Context {
+        self.ctx
+    }
+
+    fn nodes(&mut self) -> &mut Nodes {
+        &mut self.nodes
+    }
+
+    fn typed_constant(&mut self) -> Result<AttrObj> {
+        let ty = self.ty()?;
+        Ok(self.constant(ty)? as AttrObj)
+    }
+
+    fn typed_value(&mut self) -> Result<Value> {
+        let ty = self.ty()?;
+        self.value(ty)
+    }
+}

@@ -4,22 +4,26 @@ use pliron::builtin::attributes::StringAttr;
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron::r#type::Typed;
-use pliron_llvm::ops::{CallIntrinsicOp, CallOp};
+use pliron_llvm::ops::{CallIntrinsicOp, CallOp, InlineAsmOp};
 use pliron_ptr::function::ARG_ATTRS;
 use pliron_ptr::function::KERNEL_CONVENTIONS;
-use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::ir::{OpExt, Values};
+use pliron_ptr_syntax::spec::Prop;
 use pliron_ptr_syntax::symbol;
 
 use super::Writer;
 use super::attributes::is_function_attribute;
+use crate::dialect::assembly::{self, CONSTRAINTS, TEMPLATE};
 use crate::dialect::call::{self, INTRINSIC, TAIL, TAIL_KINDS};
 use crate::dialect::function::convention;
-use crate::dialect::symbol::keyword;
-use crate::dialect::types::{FLOATS, signature, space_of};
+use crate::dialect::symbol::{keyword, space};
+use crate::dialect::types::{signature, space_of, takes_fast_math};
 
 /// Whether `op` is a call, and `name` an attribute that is written after its arguments.
 pub(super) fn takes_attribute(ctx: &Context, op: Ptr<Operation>, name: &str) -> bool {
-    (Operation::is_op::<CallOp>(op, ctx) || Operation::is_op::<CallIntrinsicOp>(op, ctx))
+    (Operation::is_op::<CallOp>(op, ctx)
+        || Operation::is_op::<InlineAsmOp>(op, ctx)
+        || Operation::is_op::<CallIntrinsicOp>(op, ctx))
         && is_function_attribute(name)
 }
 
@@ -29,9 +33,8 @@ impl Writer<'_> {
         let ((pointer, arguments), callee, ty) =
             (call::split_operands(ctx, op), call::callee(ctx, op), call::callee_type(ctx, op));
         let function = callee.as_ref().and_then(|name| self.definition(name));
-        let tail = keyword(ctx, op, &TAIL, &TAIL_KINDS);
-        self.text(tail.unwrap_or_default()).text(if tail.is_some() { " call" } else { "call" });
-        if FLOATS.allows(ctx, op.result_type(ctx)) {
+        self.call_word(op, &TAIL);
+        if takes_fast_math(ctx, op.result_type(ctx)) {
             self.flags(op);
         }
         // A call in another convention than its callee's is undefined, so one that states none has that.
@@ -39,7 +42,10 @@ impl Writer<'_> {
             convention(ctx, function?).filter(|own| !KERNEL_CONVENTIONS.contains(own))
         }))
         .result_attributes(op);
-        let space = pointer.and_then(|pointer| space_of(ctx, pointer.get_type(ctx)));
+        let space = match pointer {
+            Some(pointer) => space_of(ctx, pointer.get_type(ctx)),
+            None => function.and_then(|function| space(ctx, function, &self.env.target)),
+        };
         if let Some(space) =
             space.filter(|&space| space != self.env.target.layout().program_space())
         {
@@ -61,6 +67,48 @@ impl Writer<'_> {
                     .or_insert(Some(ty));
             }
         }
+        self.arguments(op, arguments);
+        let bundles = call::bundles(ctx, op);
+        if !bundles.is_empty() {
+            self.text(" [ ")
+                .separated(bundles, |w, (tag, values)| {
+                    w.string(tag).parameter_list(values.into_iter(), false, Self::typed)
+                })
+                .text(" ]");
+        }
+        self
+    }
+
+    pub(super) fn assembly(&mut self, op: Ptr<Operation>) -> &mut Self {
+        let (ctx, goto) = (self.ctx, assembly::goto_of(self.ctx, op));
+        match goto {
+            Some(_) => self.text("callbr"),
+            None => self.call_word(op, &assembly::TAIL).named_fast_math(op, op.result_type(ctx)),
+        };
+        self.result_attributes(op).text(" ").ty(op.result_type(ctx)).text(" asm");
+        for (prop, word) in assembly::WORDS {
+            self.word(prop.is_set(ctx, op).then_some(word));
+        }
+        let [template, constraints] = [TEMPLATE, CONSTRAINTS]
+            .map(|prop| prop.get::<StringAttr>(ctx, op).map(String::from).unwrap_or_default());
+        self.text(" ")
+            .string(template)
+            .text(", ")
+            .string(constraints)
+            .arguments(op, op.operands(ctx));
+        goto.into_iter().fold(self, |w, goto| {
+            w.text(" to ").successor(goto, 0).text(" ").successors_from(goto, 1)
+        })
+    }
+
+    fn call_word(&mut self, op: Ptr<Operation>, tail: &Prop) -> &mut Self {
+        let tail = keyword(self.ctx, op, tail, &TAIL_KINDS);
+        self.text(tail.unwrap_or_default()).text(if tail.is_some() { " call" } else { "call" })
+    }
+
+    /// The arguments, and the attributes after them.
+    fn arguments(&mut self, op: Ptr<Operation>, arguments: Values) -> &mut Self {
+        let ctx = self.ctx;
         self.parameter_list(arguments.into_iter().enumerate(), false, |w, (position, argument)| {
             w.ty(argument.get_type(ctx))
                 .parameter_attributes(op, &ARG_ATTRS, position)

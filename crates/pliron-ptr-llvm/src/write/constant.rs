@@ -2,23 +2,35 @@
 
 use std::fmt::Write;
 
+use pliron::attribute::AttrObj;
 use pliron::attribute::Attribute;
+use pliron::builtin::attributes::IdentifierAttr;
 use pliron::builtin::attributes::IntegerAttr;
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
+use pliron::r#type::TypedHandle;
 use pliron_llvm::attributes::{
     AggregateAttr, BytesAttr, PoisonAttr, SplatAttr, SymbolAddrAttr, UndefAttr, ZeroAttr,
 };
+use pliron_llvm::ops::BlockAddressOp;
 use pliron_llvm::ops::{AddressOfOp, ConstantOp, PoisonOp, UndefOp, ZeroOp};
+use pliron_ptr_syntax::builtin::unsigned_value;
 use pliron_ptr_syntax::builtin::{FloatAttr, FloatKind, constant_type, integer_value, is_bool};
+use pliron_ptr_syntax::ir;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::print::show_attr;
+use pliron_ptr_syntax::spec::Prop;
 use pliron_ptr_syntax::{Result, attach, error};
 
 use super::Writer;
+use super::body::Label;
+use crate::dialect::alias::{EQUIVALENT, EquivalentOp};
 use crate::dialect::constant::{self, CONSTANT, Constant};
+use crate::dialect::expression::{ExpressionAttr, Form};
 use crate::dialect::global::ADDRESSED;
+use crate::dialect::label;
+use crate::dialect::opaque::{NoneOp, TokenType};
 use crate::dialect::types::POINTER;
 
 /// The model of an op that is no instruction, but a constant that is written where it is used.
@@ -28,11 +40,34 @@ attach! {
     ConstantOp => Literal(|ctx, op, ty| CONSTANT.with(ctx, op, |value| constant::typed(ctx, value, ty)).expect("a verified constant has a value")),
     ZeroOp => Literal(|_, _, ty| Ok(Box::new(ZeroAttr(ty)))),
     UndefOp => Literal(|_, _, ty| Ok(Box::new(UndefAttr(ty)))),
+    NoneOp => Literal(|_, _, ty| Ok(Box::new(ZeroAttr(ty)))),
+    EquivalentOp => Literal(|ctx, op, ty| of_function(ctx, op, "dso_local_equivalent", &EQUIVALENT, None, ty)),
+    BlockAddressOp => Literal(|ctx, op, ty| of_function(ctx, op, "blockaddress", &label::FUNCTION, label::ADDRESSED_TAG.get_any(ctx, op), ty)),
     PoisonOp => Literal(|_, _, ty| Ok(Box::new(PoisonAttr(ty)))),
-    AddressOfOp => Literal(|ctx, op, ty| {
-        let name = ADDRESSED.get::<pliron::builtin::attributes::IdentifierAttr>(ctx, op).expect("a verified op has its symbol");
-        Ok(Box::new(SymbolAddrAttr::new(name.into(), pliron::r#type::TypedHandle::from_handle(ty, ctx)?)))
-    }),
+    AddressOfOp => Literal(|ctx, op, ty| address(ctx, op, &ADDRESSED, ty)),
+}
+
+/// The address of the symbol in `prop`.
+pub(super) fn address(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    prop: &Prop,
+    ty: TypeHandle,
+) -> Result<Constant> {
+    let name = prop.get::<IdentifierAttr>(ctx, op).expect("a verified op has its symbol");
+    Ok(Box::new(SymbolAddrAttr::new(name.into(), TypedHandle::from_handle(ty, ctx)?)))
+}
+
+fn of_function(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    word: &str,
+    function: &Prop,
+    tag: Option<AttrObj>,
+    ty: TypeHandle,
+) -> Result<Constant> {
+    let operands = [address(ctx, op, function, ty)? as AttrObj].into_iter().chain(tag).collect();
+    Ok(Box::new(ExpressionAttr { head: word.into(), indexed: None, operands, ty }))
 }
 
 impl Literal {
@@ -72,11 +107,42 @@ impl Writer<'_> {
         } else if let Some(bytes) = value.downcast_ref::<BytesAttr>() {
             self.text("c").string(bytes.as_ref())
         } else if let Some(&ZeroAttr(ty)) = value.downcast_ref() {
-            self.text(if POINTER.allows(self.ctx, ty) { "null" } else { "zeroinitializer" })
+            self.text(match () {
+                () if POINTER.allows(self.ctx, ty) => "null",
+                () if ir::is::<TokenType>(self.ctx, ty) => "none",
+                () => "zeroinitializer",
+            })
+        } else if let Some(expression) = value.downcast_ref() {
+            self.expression(expression)
         } else if value.is::<UndefAttr>() || value.is::<PoisonAttr>() {
             self.text(if value.is::<UndefAttr>() { "undef" } else { "poison" })
         } else {
             self.fail(error!("LLVM has no constant {}", show_attr(self.ctx, value)))
+        }
+    }
+
+    fn expression(&mut self, expression: &ExpressionAttr) -> &mut Self {
+        let (first, w) = (&*expression.operands[0], self.text(&expression.head));
+        match expression.form() {
+            Form::Cast => {
+                w.text(" (").typed_constant(first).text(" to ").ty(expression.ty).text(")")
+            }
+            Form::Function => w.text(" ").constant(first),
+            Form::Block => {
+                let tag = unsigned_value(w.ctx, &*expression.operands[1]).unwrap_or_default();
+                w.tags.wanted.extend(
+                    first
+                        .downcast_ref::<SymbolAddrAttr>()
+                        .map(|function| (function.symbol().clone(), tag)),
+                );
+                w.text("(").constant(first).text(", %").label(Label::Tag(tag)).text(")")
+            }
+            Form::Binary | Form::Offset => expression
+                .indexed
+                .into_iter()
+                .fold(w.text(" ("), |w, ty| w.ty(ty).text(", "))
+                .separated(&expression.operands, |w, operand| w.typed_constant(&**operand))
+                .text(")"),
         }
     }
 

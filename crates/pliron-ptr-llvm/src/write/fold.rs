@@ -20,6 +20,7 @@ use super::constant::Literal;
 use super::instruction::Expression;
 use crate::dialect::aggregate::{EXTRACTED, INSERTED, position};
 use crate::dialect::constant::{self, Constant};
+use crate::dialect::expression::WAS_CONSTANT;
 use crate::dialect::types::{member, member_count};
 
 #[derive(Clone)]
@@ -147,7 +148,7 @@ impl Writer<'_> {
                         w.fold(&mut folder, op).map_err(|problem| op.blame(ctx, problem))?;
                     folder.values.insert(op.result(ctx), folded);
                 }
-                w.leftovers(op, |_| false)
+                w.leftovers(op, |name| name == WAS_CONSTANT)
             })?;
         }
         Ok(())

@@ -2,11 +2,12 @@
 
 use pliron::context::Ptr;
 use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
 use pliron_llvm::attributes::{
     FastmathFlagsAttr, GepNoWrapFlagsAttr, IntegerOverflowFlagsAttr, ShuffleVectorMaskAttr,
 };
 use pliron_llvm::ops::*;
-use pliron_ptr::dialect::{Alignment, Modifiers, Ordering};
+use pliron_ptr::dialect::{Modifiers, Ordering};
 use pliron_ptr_syntax::builtin::Shape;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::Prop;
@@ -16,9 +17,13 @@ use super::Writer;
 use crate::dialect::access::{AnyLoadOp, AnyStoreOp};
 use crate::dialect::address::{self, VectorGepOp, type_in};
 use crate::dialect::arithmetic::*;
+use crate::dialect::assembly::AsmGotoOp;
 use crate::dialect::atomic::{self, AnyRmwOp};
-use crate::dialect::cast::{self, VectorAddrSpaceCastOp, VectorIntToPtrOp, VectorPtrToIntOp};
-use crate::dialect::types::space_of;
+use crate::dialect::cast::{
+    self, PtrToAddrOp, VectorAddrSpaceCastOp, VectorIntToPtrOp, VectorPtrToIntOp,
+};
+use crate::dialect::control::PhiOp;
+use crate::dialect::types::{space_of, takes_fast_math};
 use crate::dialect::{aggregate, control, modifiers};
 
 type Write = for<'w, 'a> fn(&'w mut Writer<'a>, Ptr<Operation>) -> &'w mut Writer<'a>;
@@ -28,6 +33,9 @@ pub(super) struct Instruction(pub(super) Write);
 
 /// The model of an op that is also a constant expression, if its operands are constants.
 pub(super) struct Expression(pub(super) Write);
+
+/// The model of an op that is written as a part of something else.
+pub(super) struct Implicit;
 
 /// Instructions that differ only in their word.
 macro_rules! family {
@@ -46,13 +54,13 @@ family!(Instruction, operands:
 );
 family!(Instruction, cast:
     SExtOp => "sext", ZExtOp => "zext", TruncOp => "trunc", FPExtOp => "fpext", FPTruncOp => "fptrunc",
-    SIToFPOp => "sitofp", UIToFPOp => "uitofp", FPToSIOp => "fptosi", FPToUIOp => "fptoui", BitcastOp => "bitcast",
+    SIToFPOp => "sitofp", UIToFPOp => "uitofp", FPToSIOp => "fptosi", FPToUIOp => "fptoui", PtrToAddrOp => "ptrtoaddr", BitcastOp => "bitcast",
     PtrToIntOp | VectorPtrToIntOp => "ptrtoint", IntToPtrOp | VectorIntToPtrOp => "inttoptr",
     AddrSpaceCastOp | VectorAddrSpaceCastOp => "addrspacecast",
 );
 family!(Expression, binary_expression: AddOp => "add", SubOp => "sub", XorOp => "xor");
 family!(Expression, cast_expression:
-    TruncOp => "trunc", BitcastOp => "bitcast", PtrToIntOp | VectorPtrToIntOp => "ptrtoint",
+    TruncOp => "trunc", PtrToAddrOp => "ptrtoaddr", BitcastOp => "bitcast", PtrToIntOp | VectorPtrToIntOp => "ptrtoint",
     IntToPtrOp | VectorIntToPtrOp => "inttoptr", AddrSpaceCastOp | VectorAddrSpaceCastOp => "addrspacecast",
 );
 
@@ -73,7 +81,7 @@ attach! {
     AllocaOp => Instruction(|w, op| {
         let ctx = w.ctx;
         w.text("alloca").word(address::IN_ALLOCA.is_set(ctx, op).then_some("inalloca")).text(" ");
-        w.ty(type_in(ctx, op, &address::ALLOCATED)).text(", ").typed(op.operand(ctx, 0)).alignment(modifiers::of(ctx, op).alignment);
+        w.ty(type_in(ctx, op, &address::ALLOCATED)).text(", ").typed(op.operand(ctx, 0)).alignment(op, &modifiers::of(ctx, op));
         match space_of(ctx, op.result_type(ctx)).filter(|&space| space != Default::default()) {
             Some(space) => w.text(",").space(space),
             None => w,
@@ -82,21 +90,21 @@ attach! {
     LoadOp | AtomicLoadOp | AnyLoadOp => Instruction(|w, op| {
         let (ctx, modifiers) = (w.ctx, modifiers::of(w.ctx, op));
         w.text("load").access(&modifiers).text(" ").ty(op.result_type(ctx)).text(", ").typed(op.operand(ctx, 0));
-        w.ordering(&modifiers).alignment(modifiers.alignment).hints(&modifiers)
+        w.ordering(&modifiers).alignment(op, &modifiers).hints(&modifiers)
     }),
     StoreOp | AtomicStoreOp | AnyStoreOp => Instruction(|w, op| {
         let modifiers = modifiers::of(w.ctx, op);
-        w.text("store").access(&modifiers).operands(op).ordering(&modifiers).alignment(modifiers.alignment).hints(&modifiers)
+        w.text("store").access(&modifiers).operands(op).ordering(&modifiers).alignment(op, &modifiers).hints(&modifiers)
     }),
     AtomicRmwOp | AnyRmwOp => Instruction(|w, op| {
         let (operation, modifiers) = (atomic::operation(w.ctx, op), modifiers::of(w.ctx, op));
         w.text("atomicrmw").word(modifiers.volatile.then_some("volatile")).word(Some(operation.name()));
-        w.operands(op).ordering(&modifiers).alignment(modifiers.alignment)
+        w.operands(op).ordering(&modifiers).alignment(op, &modifiers)
     }),
     AtomicCmpxchgOp => Instruction(|w, op| {
         let (failure, modifiers) = (atomic::failure_ordering(w.ctx, op), modifiers::of(w.ctx, op));
         w.text("cmpxchg").word(modifiers.weak.then_some("weak")).word(modifiers.volatile.then_some("volatile"));
-        w.operands(op).ordering(&modifiers).word(Some(failure.name())).alignment(modifiers.alignment)
+        w.operands(op).ordering(&modifiers).word(Some(failure.name())).alignment(op, &modifiers)
     }),
     FenceOp => Instruction(|w, op| {
         let modifiers = modifiers::of(w.ctx, op);
@@ -104,6 +112,16 @@ attach! {
     }),
     CallOp | CallIntrinsicOp => Instruction(|w, op| w.call(op)),
     ReturnOp => Instruction(|w, op| if op.deref(w.ctx).get_num_operands() == 0 { w.text("ret void") } else { w.text("ret").operands(op) }),
+    InlineAsmOp => Instruction(|w, op| w.assembly(op)),
+    VAArgOp => Instruction(|w, op| {
+        let ty = op.result_type(w.ctx);
+        w.text("va_arg").operands(op).text(", ").ty(ty)
+    }),
+    IndirectBrOp => Instruction(|w, op| {
+        let address = op.operand(w.ctx, 0);
+        w.text("indirectbr ").typed(address).text(", ").successors_from(op, 0)
+    }),
+    BlockTagOp | PhiOp | AsmGotoOp => Implicit,
     UnreachableOp => Instruction(|w, _| w.text("unreachable")),
     BrOp => Instruction(|w, op| w.text("br ").successor(op, 0)),
     CondBrOp => Instruction(|w, op| {
@@ -121,7 +139,8 @@ attach! {
 }
 
 /// The flags that ops keep among their named attributes.
-const NAMED_FLAGS: [(&Prop, &str); 2] = [(&EXACT, "exact"), (&DISJOINT, "disjoint")];
+const NAMED_FLAGS: [(&Prop, &str); 3] =
+    [(&SAME_SIGN, "samesign"), (&EXACT, "exact"), (&DISJOINT, "disjoint")];
 
 impl Writer<'_> {
     /// All that an op promises of its result.
@@ -146,6 +165,21 @@ impl Writer<'_> {
         self
     }
 
+    /// The fast-math flags of an op that has no field for them and gives a `ty`.
+    pub(super) fn named_fast_math(&mut self, op: Ptr<Operation>, ty: TypeHandle) -> &mut Self {
+        let flags = NAMED_FAST_MATH.get(self.ctx, op).filter(|_| takes_fast_math(self.ctx, ty));
+        flags
+            .iter()
+            .flat_map(|flags| FAST_MATH_FLAGS.words_of(flags))
+            .fold(self, |w, word| w.word(Some(word)))
+    }
+
+    /// `[label %a, label %b]`
+    pub(super) fn successors_from(&mut self, op: Ptr<Operation>, first: usize) -> &mut Self {
+        let positions = first..op.deref(self.ctx).get_num_successors();
+        self.text("[").separated(positions, |w, position| w.successor(op, position)).text("]")
+    }
+
     fn overflow(&mut self, flags: &IntegerOverflowFlagsAttr) -> &mut Self {
         self.word(flags.nuw.then_some("nuw")).word(flags.nsw.then_some("nsw"))
     }
@@ -166,9 +200,7 @@ impl Writer<'_> {
 
     fn operands(&mut self, op: Ptr<Operation>) -> &mut Self {
         let (ctx, operands) = (self.ctx, op.operands(self.ctx));
-        if Operation::is_op::<SelectOp>(op, ctx)
-            && !crate::dialect::types::FLOATS.allows(ctx, op.result_type(ctx))
-        {
+        if Operation::is_op::<SelectOp>(op, ctx) && !takes_fast_math(ctx, op.result_type(ctx)) {
             // MLIR lets any `select` have fast-math flags, but they say nothing of other types.
             return self.text(" ").separated(operands, Self::typed);
         }
@@ -238,9 +270,12 @@ impl Writer<'_> {
         self.word((modifiers.ordering != Ordering::NotAtomic).then(|| modifiers.ordering.name()))
     }
 
-    pub(super) fn alignment(&mut self, alignment: Option<Alignment>) -> &mut Self {
-        alignment
-            .into_iter()
-            .fold(self, |w, alignment| w.text(", align ").number(alignment.bytes()))
+    pub(super) fn alignment(&mut self, op: Ptr<Operation>, modifiers: &Modifiers) -> &mut Self {
+        let Some(bytes) = modifiers.alignment.map(|alignment| u64::from(alignment.bytes())) else {
+            return self;
+        };
+        let is_widest =
+            bytes == 1 << 31 && ir::attribute(self.ctx, op, modifiers::WIDEST_ALIGNMENT).is_some();
+        self.text(", align ").number(bytes << u8::from(is_widest))
     }
 }

@@ -16,6 +16,7 @@ mod types;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
+use pliron::builtin::attributes::VecAttr;
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::{Context, Ptr};
 use pliron::identifier::Identifier;
@@ -25,9 +26,14 @@ use pliron::r#type::TypeHandle;
 use pliron_llvm::ops::{FuncOp, GlobalOp};
 use pliron_ptr::pass::Env;
 use pliron_ptr::text::SpaceNames;
-use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::builtin::string_bytes;
+use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, error};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::dialect::alias::{AliasOp, IFuncOp};
+use crate::dialect::comdat::ComdatOp;
+use crate::dialect::{ASSEMBLY, SOURCE_FILE};
 
 /// Writes a verified module of `llvm` ops as LLVM IR, for the target of `env`.
 ///
@@ -47,19 +53,23 @@ pub fn write(
         out: String::new(),
         problem: None,
         symbols: FxHashMap::default(),
+        unnamed: FxHashMap::default(),
+        comdats: FxHashSet::default(),
+        tags: Default::default(),
         types: Default::default(),
         body: Default::default(),
         metadata: Some(metadata),
         intrinsics: BTreeMap::new(),
     };
-    let items: Vec<_> = module.entry(ctx, 0).into_iter().flat_map(|body| body.iter(ctx)).collect();
+    let mut items: Vec<_> =
+        module.entry(ctx, 0).into_iter().flat_map(|body| body.iter(ctx)).collect();
+    let is_function = |op| Operation::is_op::<FuncOp>(op, ctx);
+    items.sort_by_cached_key(|&op| (is_function(op), !Operation::is_op::<ComdatOp>(op, ctx)));
     errors.extend(writer.collect_symbols(&items));
     errors.extend(writer.guarded(module, |writer| writer.header(module)).err());
     let header_end = writer.out.len();
-    let (globals, others): (Vec<_>, Vec<_>) =
-        items.iter().partition(|&&op| Operation::is_op::<GlobalOp>(op, ctx));
-    writer.text(if globals.is_empty() { "" } else { "\n" });
-    for op in globals.into_iter().chain(others) {
+    writer.text(if items.first().is_none_or(|&op| is_function(op)) { "" } else { "\n" });
+    for op in items {
         errors.extend(writer.guarded(op, |writer| writer.item(op)).err());
     }
     errors.extend(writer.guarded(module, Writer::trailer).err());
@@ -78,6 +88,10 @@ struct Writer<'a> {
     out: String,
     problem: Option<Diagnostic>,
     symbols: FxHashMap<Identifier, Ptr<Operation>>,
+    /// The number of each symbol that has no name.
+    unnamed: FxHashMap<Identifier, usize>,
+    comdats: FxHashSet<Identifier>,
+    tags: body::Tags,
     types: types::Spellings,
     body: body::Body,
     metadata: Option<crate::metadata::Writer<'a>>,
@@ -158,14 +172,28 @@ impl Writer<'_> {
 
     fn header(&mut self, module: Ptr<Operation>) -> Result<()> {
         let (target, layout) = (&self.env.target, self.env.target.layout().without_names());
+        if let Some(name) = ir::attribute(self.ctx, module, SOURCE_FILE) {
+            let name =
+                string_bytes(&**name).ok_or_else(|| error!("`{SOURCE_FILE}` must be a string"))?;
+            self.text("source_filename = ").string(name).text("\n");
+        }
         if !layout.is_empty() {
             self.text("target datalayout = ").string(layout).text("\n");
         }
         if let Some(triple) = target.triple() {
             self.text("target triple = ").string(triple).text("\n");
         }
+        if let Some(lines) = ir::attribute(self.ctx, module, ASSEMBLY) {
+            let lines = lines.downcast_ref().and_then(|VecAttr(lines)| {
+                lines.iter().map(|line| string_bytes(&**line)).collect::<Option<Vec<_>>>()
+            });
+            for line in lines.ok_or_else(|| error!("`{ASSEMBLY}` must be an array of strings"))? {
+                self.text("module asm ").string(line).text("\n");
+            }
+        }
         self.leftovers(module, |name| {
-            ["llvm.target_triple", "llvm.data_layout", "dlti.dl_spec"].contains(&name)
+            [SOURCE_FILE, ASSEMBLY, "llvm.target_triple", "llvm.data_layout", "dlti.dl_spec"]
+                .contains(&name)
         })
     }
 
@@ -174,6 +202,9 @@ impl Writer<'_> {
         match () {
             () if Operation::is_op::<FuncOp>(op, self.ctx) => self.function(op),
             () if Operation::is_op::<GlobalOp>(op, self.ctx) => self.global(op),
+            () if Operation::is_op::<AliasOp>(op, self.ctx) => self.alias(op),
+            () if Operation::is_op::<IFuncOp>(op, self.ctx) => self.indirect_function(op),
+            () if Operation::is_op::<ComdatOp>(op, self.ctx) => self.comdats(op),
             () => Err(op.blame(
                 self.ctx,
                 error!(
@@ -185,6 +216,13 @@ impl Writer<'_> {
 
     fn trailer(&mut self) -> Result<()> {
         self.declare_intrinsics();
-        self.metadata_nodes()
+        self.metadata_nodes()?;
+        match self.tags.wanted.iter().find(|block| !self.tags.defined.contains(block)) {
+            Some((function, tag)) => Err(error!(
+                "no block of {} has the tag {tag}",
+                pliron_ptr_syntax::symbol::show(function)
+            )),
+            None => Ok(()),
+        }
     }
 }

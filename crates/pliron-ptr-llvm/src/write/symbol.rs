@@ -1,13 +1,13 @@
 //! Functions and globals.
 
-use pliron::builtin::attributes::StringAttr;
+use pliron::builtin::attributes::{IdentifierAttr, StringAttr};
 use pliron::context::Ptr;
 use pliron::identifier::Identifier;
 use pliron::operation::Operation;
 use pliron_llvm::attributes::{LinkageAttr, SymbolAddrAttr};
-use pliron_llvm::ops::{FuncOp, GlobalOp};
 use pliron_ptr::function::{ARG_ATTRS, KERNEL_MARKERS};
 use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::spec::Prop;
 use pliron_ptr_syntax::{Diagnostic, Result, ensure, error, symbol};
 
 use super::Writer;
@@ -15,7 +15,7 @@ use super::attributes::is_function_attribute;
 use crate::dialect::address::type_in;
 use crate::dialect::symbol::*;
 use crate::dialect::types::{SIZED, space_of};
-use crate::dialect::{constant, function, global, modifiers};
+use crate::dialect::{alias, comdat, constant, function, global, modifiers};
 
 impl Writer<'_> {
     /// Lowering adds symbols, whose names may be taken.
@@ -31,6 +31,12 @@ impl Writer<'_> {
                     .push(error.with_note(first.deref(ctx).loc(), "the first definition is here"));
             }
         }
+        for name in items.iter().filter_map(|&op| symbol::defined_by(ctx, op)) {
+            if symbol::unescape(&name).starts_with(UNNAMED.as_bytes()) {
+                let next = self.unnamed.len();
+                self.unnamed.insert(name, next);
+            }
+        }
         errors
     }
 
@@ -40,6 +46,9 @@ impl Writer<'_> {
     }
 
     pub(super) fn symbol(&mut self, name: &Identifier) -> &mut Self {
+        if let Some(&number) = self.unnamed.get(name) {
+            return self.text("@").number(number);
+        }
         match self.definition(name) {
             Some(op) if LINK_NAME.is_set(self.ctx, op) => {
                 let name = link_name(self.ctx, op);
@@ -53,13 +62,10 @@ impl Writer<'_> {
     /// A symbol within a constant has not been checked against its definition.
     pub(super) fn address(&mut self, address: &SymbolAddrAttr) -> &mut Self {
         let (ctx, target) = (self.ctx, &self.env.target);
-        let space = |op| match () {
-            () if Operation::is_op::<GlobalOp>(op, ctx) => Some(global::space(ctx, op)),
-            () => Operation::is_op::<FuncOp>(op, ctx).then(|| target.layout().program_space()),
-        };
+
         match self
             .definition(address.symbol())
-            .and_then(space)
+            .and_then(|op| space(ctx, op, target))
             .filter(|&actual| Some(actual) != space_of(ctx, address.ty().into()))
         {
             Some(actual) => self.fail(error!(
@@ -88,19 +94,101 @@ impl Writer<'_> {
                 .word(linkage)
                 .filter(|_| spells_external || *linkage != LinkageAttr::ExternalLinkage),
         );
-        self.word(DSO_LOCAL.is_set(ctx, op).then_some("dso_local")).word(keyword(
-            ctx,
-            op,
-            &VISIBILITY,
-            &VISIBILITIES,
-        ))
+        self.word(DSO_LOCAL.is_set(ctx, op).then_some("dso_local"))
+            .word(keyword(ctx, op, &VISIBILITY, &VISIBILITIES))
+            .word(keyword(ctx, op, &DLL_STORAGE, &DLL_STORAGES))
     }
 
-    fn section(&mut self, op: Ptr<Operation>, before: &str) -> &mut Self {
-        SECTION
-            .get::<StringAttr>(self.ctx, op)
+    /// `before` and the string in `prop`, if there is one.
+    fn setting(&mut self, op: Ptr<Operation>, before: &str, prop: &Prop) -> &mut Self {
+        prop.get::<StringAttr>(self.ctx, op)
             .into_iter()
-            .fold(self, |w, name| w.text(before).text("section ").string(name.as_str()))
+            .fold(self, |w, name| w.text(before).string(name.as_str()))
+    }
+
+    fn comdat(&mut self, op: Ptr<Operation>, before: &str) -> &mut Self {
+        match comdat::of(self.ctx, op) {
+            Some(name) if self.comdats.contains(&name) => {
+                self.text(before).text("comdat($").name(&symbol::unescape(&name)).text(")")
+            }
+            Some(name) => self.fail(error!("the comdat {} is not defined", symbol::show(&name))),
+            None => self,
+        }
+    }
+
+    /// The comdats in an `llvm.comdat`.
+    pub(super) fn comdats(&mut self, table: Ptr<Operation>) -> Result<()> {
+        let ctx = self.ctx;
+        for op in ir::blocks(ctx, table).into_iter().flat_map(|block| block.iter(ctx)) {
+            let name = symbol::defined_by(ctx, op).expect("a verified comdat has a name");
+            let selection =
+                comdat::SELECTION.get(ctx, op).and_then(|one| comdat::SELECTIONS.word(&one));
+            self.text("$")
+                .name(&symbol::unescape(&name))
+                .text(" = comdat")
+                .word(selection)
+                .text("\n");
+            ensure!(
+                self.comdats.insert(name.clone()),
+                "the comdat {} is defined twice",
+                symbol::show(&name)
+            );
+        }
+        Ok(())
+    }
+
+    /// All of a global, alias or indirect function up to its space.
+    fn assignment(&mut self, op: Ptr<Operation>, is_declaration: bool) -> &mut Self {
+        let ctx = self.ctx;
+        self.own_name(op).text(" =").reach(op, &global::linkage(ctx, op), is_declaration);
+        if global::THREAD_LOCAL.is_set(ctx, op) {
+            let model = keyword(ctx, op, &global::TLS_MODEL, &global::TLS_MODELS);
+            model
+                .into_iter()
+                .fold(self.text(" thread_local"), |w, model| w.text("(").text(model).text(")"));
+        }
+        self.word(keyword(ctx, op, &UNNAMED_ADDRESS, &ADDRESS_KINDS))
+    }
+
+    pub(super) fn alias(&mut self, op: Ptr<Operation>) -> Result<()> {
+        let ctx = self.ctx;
+        let pointer =
+            global::returned(ctx, op).expect("the alias was verified").operand_type(ctx, 0);
+        self.assignment(op, false)
+            .text(" alias ")
+            .ty(type_in(ctx, op, &alias::ALIAS_TYPE))
+            .text(", ");
+        let start = self.out.len();
+        self.initializer(op.entry(ctx, 0).expect("the alias was verified"))?;
+        // These expressions stand here without their type.
+        let aliasee = self.out.split_off(start);
+        if !["getelementptr", "addrspacecast", "bitcast", "inttoptr"]
+            .iter()
+            .any(|word| aliasee.starts_with(word))
+        {
+            self.ty(pointer).text(" ");
+        }
+        self.text(&aliasee).setting(op, ", partition ", &PARTITION).text("\n");
+        self.leftovers(op, |_| false)
+    }
+
+    pub(super) fn indirect_function(&mut self, op: Ptr<Operation>) -> Result<()> {
+        let ctx = self.ctx;
+        let resolver = super::constant::address(
+            ctx,
+            op,
+            &alias::RESOLVER,
+            type_in(ctx, op, &alias::RESOLVER_TYPE),
+        )?;
+        self.assignment(op, false)
+            .text(" ifunc ")
+            .ty(type_in(ctx, op, &alias::IFUNC_TYPE))
+            .text(", ");
+        self.typed_constant(&*resolver)
+            .setting(op, ", partition ", &PARTITION)
+            .attachments(op, ", ")
+            .text("\n");
+        self.leftovers(op, |_| false)
     }
 
     pub(super) fn function(&mut self, op: Ptr<Operation>) -> Result<()> {
@@ -108,7 +196,7 @@ impl Writer<'_> {
         let ((inputs, result, is_variadic), blocks) =
             (function::signature(ctx, op), ir::blocks(ctx, op));
         let arguments = blocks.first().map(|&entry| ir::arguments(ctx, entry)).unwrap_or_default();
-        self.name_all(&blocks)?;
+        self.name_all(op, &blocks)?;
         if blocks.is_empty() {
             self.text("\ndeclare").attachments(op, " ")
         } else {
@@ -128,13 +216,30 @@ impl Writer<'_> {
             w.ty(ty).parameter_attributes(op, &ARG_ATTRS, position);
             arguments.get(position).into_iter().fold(w, |w, &argument| w.text(" ").value(argument))
         });
-        self.word(keyword(ctx, op, &UNNAMED_ADDRESS, &ADDRESS_KINDS))
-            .function_attributes(op)
-            .section(op, " ");
+        self.word(keyword(ctx, op, &UNNAMED_ADDRESS, &ADDRESS_KINDS));
+        let target = &self.env.target;
+        if let Some(own) =
+            space(ctx, op, target).filter(|&own| own != target.layout().program_space())
+        {
+            self.space(own);
+        }
+        self.function_attributes(op)
+            .setting(op, " section ", &SECTION)
+            .setting(op, " partition ", &PARTITION)
+            .comdat(op, " ");
         if let Some(alignment) =
             modifiers::NAMED_ALIGNMENT.get::<pliron_ptr::dialect::Alignment>(ctx, op)
         {
             self.text(" align ").number(alignment.bytes());
+        }
+        self.setting(op, " gc ", &function::COLLECTOR);
+        if let Some(name) = function::PERSONALITY.get::<IdentifierAttr>(ctx, op) {
+            let own =
+                self.definition(name.as_ref()).and_then(|routine| space(ctx, routine, target));
+            self.text(" personality ptr")
+                .space_unless_default(own.unwrap_or_default())
+                .text(" ")
+                .symbol(name.as_ref());
         }
         // Where kernels have no convention, one is a plain function.
         self.leftovers(op, |name| is_function_attribute(name) || name == KERNEL_MARKERS[0])?;
@@ -162,14 +267,8 @@ impl Writer<'_> {
             is_declaration || SIZED.allows(ctx, ty),
             "a global of an opaque type can only be declared"
         );
-        let flag =
-            |prop: &pliron_ptr_syntax::spec::Prop, word| prop.is_set(ctx, op).then_some(word);
-        self.own_name(op)
-            .text(" =")
-            .reach(op, &linkage, is_declaration)
-            .word(flag(&global::THREAD_LOCAL, "thread_local"));
-        self.word(keyword(ctx, op, &UNNAMED_ADDRESS, &ADDRESS_KINDS))
-            .space_unless_default(global::space(ctx, op));
+        let flag = |prop: &Prop, word| prop.is_set(ctx, op).then_some(word);
+        self.assignment(op, is_declaration).space_unless_default(global::space(ctx, op));
         self.word(flag(&global::EXTERNALLY_INITIALIZED, "externally_initialized"));
         self.word(flag(&global::CONSTANT, "constant").or(Some("global")))
             .text(" ")
@@ -188,10 +287,25 @@ impl Writer<'_> {
                 })
             }
         }
-        self.section(op, ", ")
-            .alignment(modifiers::of(ctx, op).alignment)
+        self.setting(op, ", section ", &SECTION).setting(op, ", partition ", &PARTITION).setting(
+            op,
+            ", code_model ",
+            &global::CODE_MODEL,
+        );
+        for name in
+            global::SANITIZER_FLAGS.iter().filter(|name| ir::attribute(ctx, op, name).is_some())
+        {
+            self.text(", ").text(&name["ptr.".len()..]);
+        }
+        self.comdat(op, ", ")
+            .alignment(op, &modifiers::of(ctx, op))
             .attachments(op, ", ")
+            .function_attributes(op)
             .text("\n");
-        self.leftovers(op, |_| false)
+        self.leftovers(op, |name| {
+            is_function_attribute(name)
+                || global::SANITIZER_FLAGS.contains(&name)
+                || name == modifiers::WIDEST_ALIGNMENT
+        })
     }
 }

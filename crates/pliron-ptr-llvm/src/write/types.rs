@@ -11,17 +11,11 @@ use pliron_ptr_syntax::print::show;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Writer;
+use crate::dialect::opaque::{self, TargetType};
+use crate::dialect::symbol::UNNAMED;
+use crate::dialect::types::FLOAT_WORDS;
 use crate::dialect::types::{signature, space_of, struct_name};
 use crate::lower::Types;
-
-const FLOATS: [(FloatKind, &str); 6] = [
-    (FloatKind::F16, "half"),
-    (FloatKind::BF16, "bfloat"),
-    (FloatKind::F32, "float"),
-    (FloatKind::F64, "double"),
-    (FloatKind::F80, "x86_fp80"),
-    (FloatKind::F128, "fp128"),
-];
 
 #[derive(Default)]
 pub(super) struct Spellings {
@@ -97,7 +91,7 @@ impl Writer<'_> {
         if let Some(width) = integer_width(ctx, ty) {
             self.text("i").number(width)
         } else if let Some((_, name)) =
-            FLOATS.iter().find(|row| Some(row.0) == FloatKind::of(ctx, ty))
+            FLOAT_WORDS.iter().find(|row| Some(row.0) == FloatKind::of(ctx, ty))
         {
             self.text(name)
         } else if let Some(shape) = Shape::of(ctx, ty) {
@@ -116,6 +110,12 @@ impl Writer<'_> {
             self.struct_type(ty)
         } else if is::<VoidType>(ctx, ty) {
             self.text("void")
+        } else if let Some(word) = opaque::word(ctx, ty) {
+            self.text(word)
+        } else if let Some(own) = downcast::<TargetType>(ctx, ty).map(|own| own.clone()) {
+            self.text("target(").string(own.name);
+            own.types.into_iter().for_each(|inner| _ = self.text(", ").ty(inner));
+            own.numbers.into_iter().fold(self, |w, number| w.text(", ").number(number)).text(")")
         } else {
             self.fail(error!("LLVM has no type {}", show(ctx, ty)))
         }
@@ -128,10 +128,20 @@ impl Writer<'_> {
         let name = struct_name(&identifier);
         if self.types.named.insert(name.to_vec()) {
             let definition = self
-                .aside(|w| _ = w.text("%").name(&name).text(" = type ").struct_body(ty).text("\n"));
+                .aside(|w| _ = w.struct_name(&name).text(" = type ").struct_body(ty).text("\n"));
             self.types.definitions += &definition;
         }
-        self.text("%").name(&name)
+        self.struct_name(&name)
+    }
+
+    fn struct_name(&mut self, name: &[u8]) -> &mut Self {
+        let number = name
+            .strip_prefix(UNNAMED.as_bytes())
+            .and_then(|digits| str::from_utf8(digits).ok()?.parse::<u32>().ok());
+        match number {
+            Some(number) => self.text("%").number(number),
+            None => self.text("%").name(name),
+        }
     }
 
     fn struct_body(&mut self, ty: TypeHandle) -> &mut Self {

@@ -1,5 +1,7 @@
 //! LLVM IR.
 
+use pliron_ptr::pliron::location::Source as File;
+use pliron_ptr::syntax::{error, location};
 use pliron_ptr::text::SpaceNames;
 use pliron_ptr_llvm::debug;
 
@@ -10,6 +12,18 @@ const LLVM_IR: Format = Format::new("llvm-ir", "ll", |ctx, module, env, settings
     pliron_ptr_llvm::write(ctx, module, env, names).map(String::into_bytes)
 })
 .text(";")
+.read_by(|ctx, input, settings| {
+    if [&b"BC\xC0\xDE"[..], b"\xDE\xC0\x17\x0B"].iter().any(|magic| input.bytes.starts_with(magic))
+    {
+        let start = location::in_file(File::new_from_file(ctx, input.name), input.first_line, 1);
+        return Err(error!("LLVM bitcode is not supported")
+            .with_help("turn it into text with `llvm-dis`")
+            .at(&start)
+            .into());
+    }
+    let source = input.source(ctx)?;
+    pliron_ptr_llvm::read(ctx, source, &settings.target)
+})
 .lowered_by(pliron_ptr_llvm::LOWERING)
 .linked_by(|| Box::<pliron_ptr_llvm::Linker>::default());
 

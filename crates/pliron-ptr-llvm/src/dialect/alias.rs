@@ -1,0 +1,133 @@
+//! Symbols that stand for another address: aliases and indirect functions.
+
+use pliron::builtin::op_interfaces::IsolatedFromAboveInterface;
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron_llvm::attributes::LinkageAttr as Linkage;
+use pliron_llvm::ops::FuncOp;
+use pliron_ptr::effects::SymbolUser;
+use pliron_ptr_std::func::{self, NAME};
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::parse::Parser;
+use pliron_ptr_syntax::print::Printer;
+use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Prop, codec};
+use pliron_ptr_syntax::{Result, attach, define_ops, ensure, key};
+
+use super::address::type_in;
+use super::global::{self, LINKAGE, THREAD_LOCAL, TLS_MODEL};
+use super::symbol::*;
+use super::types::POINTER;
+
+pub(crate) const ALIAS_TYPE: Prop =
+    Prop::field("alias_type", key!("ptr_alias_type"), &codec::TYPE).required();
+pub(crate) const IFUNC_TYPE: Prop =
+    Prop::field("i_func_type", key!("ptr_ifunc_type"), &codec::TYPE).required();
+pub(crate) const RESOLVER: Prop =
+    Prop::field("resolver", key!("ptr_resolver"), &codec::SYMBOL).required();
+pub(crate) const RESOLVER_TYPE: Prop =
+    Prop::field("resolver_type", key!("ptr_resolver_type"), &codec::TYPE).required();
+pub(crate) const EQUIVALENT: Prop =
+    Prop::field("function_name", key!("ptr_function"), &codec::SYMBOL).required();
+const IFUNC_SPACE: Prop = Prop::named("address_space", &codec::ANY);
+
+/// What stands between the linkage and the attributes, in order.
+const HEADER: [&Prop; 4] = [&VISIBILITY, &THREAD_LOCAL, &UNNAMED_ADDRESS, &NAME];
+
+define_ops! {
+    /// `llvm.mlir.alias external @a : i32 { ... }`: another name for the address that its region returns.
+    AliasOp = "ptr_llvm.alias" as "llvm.mlir.alias" [IsolatedFromAboveInterface] => |spec| spec
+        .props(&[NAME, ALIAS_TYPE, LINKAGE, VISIBILITY, THREAD_LOCAL, TLS_MODEL, UNNAMED_ADDRESS, DSO_LOCAL,
+            DLL_STORAGE, PARTITION, func::VISIBILITY])
+        .regions(1)
+        .custom(parse_alias, print_alias)
+        .export(global::export)
+        .verifier(|ctx, op| {
+            let gives_pointer = global::returned(ctx, op).is_some_and(|last| POINTER.allows(ctx, last.operand_type(ctx, 0)));
+            ensure!(gives_pointer && ir::blocks(ctx, op).len() == 1, "needs one block that returns a pointer");
+            verify_linkage(ctx, op)
+        });
+    /// `llvm.mlir.ifunc external @f : !llvm.func<void ()>, !llvm.ptr @resolver`: a function that the
+    /// loader chooses.
+    IFuncOp = "ptr_llvm.ifunc" as "llvm.mlir.ifunc" => |spec| spec
+        .props(&[NAME, IFUNC_TYPE, RESOLVER, RESOLVER_TYPE, IFUNC_SPACE, LINKAGE, VISIBILITY, UNNAMED_ADDRESS, DSO_LOCAL,
+            DLL_STORAGE, PARTITION, func::VISIBILITY])
+        .custom(parse_ifunc, print_ifunc)
+        .export(global::export)
+        .verifier(|ctx, op| {
+            ensure!(POINTER.allows(ctx, type_in(ctx, op, &RESOLVER_TYPE)), "needs a pointer to its resolver");
+            verify_linkage(ctx, op)
+        });
+    /// `llvm.dso_local_equivalent @f : !llvm.ptr`: a function that does the same, in this linkage unit.
+    EquivalentOp = "ptr_llvm.dso_local_equivalent" as "llvm.dso_local_equivalent" => |spec| spec
+        .results(&[OpResult::one("result", POINTER)])
+        .props(&[EQUIVALENT])
+        .format("$function_name attr-dict : type($result)");
+}
+
+attach!(IFuncOp => SymbolUser {
+    symbol: RESOLVER,
+    check: |ctx, _, resolver, _| {
+        let is_defined = Operation::is_op::<FuncOp>(resolver, ctx) || Operation::is_op::<AliasOp>(resolver, ctx);
+        ensure!(is_defined, "must have a function as its resolver");
+        Ok(())
+    },
+});
+
+/// Whether `op` is an alias or an indirect function.
+pub(crate) fn is_indirect(ctx: &Context, op: Ptr<Operation>) -> bool {
+    Operation::is_op::<AliasOp>(op, ctx) || Operation::is_op::<IFuncOp>(op, ctx)
+}
+
+fn verify_linkage(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    let linkage = global::linkage(ctx, op);
+    ensure!(
+        !matches!(
+            linkage,
+            Linkage::AppendingLinkage | Linkage::CommonLinkage | Linkage::ExternalWeakLinkage
+        ),
+        "cannot have `{}` linkage",
+        global::linkage_word(ctx, op)
+    );
+    verify_visibility(ctx, op, &linkage)
+}
+
+fn parse_header(p: &mut Parser<'_>, op: &mut OpBuilder, ty: &Prop) -> Result<()> {
+    [&LINKAGE].iter().chain(&HEADER).try_for_each(|prop| prop.parse(p, op).map(drop))?;
+    p.attr_dict(op)?;
+    p.expect(":")?;
+    ty.parse(p, op).map(drop)
+}
+
+fn print_header<'p, 'c>(
+    p: &'p mut Printer<'c>,
+    op: Ptr<Operation>,
+    ty: &Prop,
+) -> &'p mut Printer<'c> {
+    let linkage = global::linkage_word(p.ctx, op);
+    HEADER
+        .iter()
+        .fold(p.text(" ").text(linkage), |p, prop| p.prop(" ", prop, op))
+        .attr_dict(op, &[&HEADER[..], &[&LINKAGE, ty, &RESOLVER, &RESOLVER_TYPE]].concat())
+        .prop(" : ", ty, op)
+}
+
+fn parse_alias(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
+    parse_header(p, op, &ALIAS_TYPE)?;
+    p.region(op, &[])
+}
+
+fn print_alias(p: &mut Printer<'_>, op: Ptr<Operation>) {
+    print_header(p, op, &ALIAS_TYPE).text(" ").body(op, 0);
+}
+
+fn parse_ifunc(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
+    parse_header(p, op, &IFUNC_TYPE)?;
+    p.expect(",")?;
+    RESOLVER_TYPE.parse(p, op)?;
+    RESOLVER.parse(p, op)?;
+    p.attr_dict(op)
+}
+
+fn print_ifunc(p: &mut Printer<'_>, op: Ptr<Operation>) {
+    print_header(p, op, &IFUNC_TYPE).prop(", ", &RESOLVER_TYPE, op).prop(" ", &RESOLVER, op);
+}

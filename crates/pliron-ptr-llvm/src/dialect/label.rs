@@ -1,0 +1,109 @@
+//! The addresses of blocks, and the branch that takes one.
+
+use pliron::attribute::{AttrObj, Attribute};
+use pliron::basic_block::BasicBlock;
+use pliron::builtin::attributes::IntegerAttr;
+use pliron::context::{Context, Ptr};
+use pliron::linked_list::ContainsLinkedList;
+use pliron::operation::Operation;
+use pliron_llvm::ops::{BlockAddressOp, BlockTagOp, IndirectBrOp};
+use pliron_ptr_syntax::builtin::{VerbatimAttr, integer_attr, integer_type, unsigned_value};
+use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::parse::Parser;
+use pliron_ptr_syntax::print::Printer;
+use pliron_ptr_syntax::spec::{Codec, OpBuilder, OpResult, Operand, Prop, Successors, codec};
+use pliron_ptr_syntax::{Result, key, verbatim_attrs};
+
+use super::control;
+use super::types::POINTER;
+
+pub(crate) const TAG: Prop = Prop::field("tag", key!("llvm_block_tag_id"), &Tags).required();
+pub(crate) const ADDRESSED_TAG: Prop =
+    Prop::field("tag", key!("llvm_block_address_tag"), &Tags).required();
+pub(crate) const FUNCTION: Prop =
+    Prop::field("function", key!("llvm_block_address_function"), &codec::SYMBOL).required();
+verbatim_attrs!("llvm.blocktag");
+
+/// `<id = 7>`
+struct Tags;
+
+pub(crate) fn tag_attr(ctx: &Context, tag: u64) -> AttrObj {
+    integer_attr(ctx, integer_type(ctx, 64), tag.into())
+}
+
+impl Codec for Tags {
+    fn holds(&self, stored: &dyn Attribute) -> bool {
+        stored
+            .downcast_ref::<IntegerAttr>()
+            .is_some_and(|tag| tag.value().bw() == 64 && !tag.value().is_negative())
+    }
+
+    fn import(&self, ctx: &Context, generic: AttrObj) -> Option<AttrObj> {
+        let (_, tag) = VerbatimAttr::body(&*generic, "llvm.blocktag")?.split_once('=')?;
+        Some(tag_attr(ctx, tag.trim().parse().ok()?))
+    }
+
+    fn export(&self, ctx: &Context, stored: &dyn Attribute) -> AttrObj {
+        let tag: u64 = unsigned_value(ctx, stored).unwrap_or_default();
+        VerbatimAttr::new("llvm.blocktag", &format!("id = {tag}")).into()
+    }
+
+    fn parse(&self, p: &mut Parser<'_>) -> Result<Option<AttrObj>> {
+        let tag = p.enclosed("<", ">", |p| {
+            p.expect_keyword("id").and_then(|()| p.expect("=")).and_then(|()| p.integer())
+        })?;
+        Ok(Some(tag_attr(p.ctx, tag)))
+    }
+
+    fn print(&self, p: &mut Printer<'_>, stored: &dyn Attribute) {
+        let tag: u64 = unsigned_value(p.ctx, stored).unwrap_or_default();
+        p.text("<id = ").number(tag).text(">");
+    }
+}
+
+specs! {
+    BlockTagOp as "llvm.blocktag" => |spec| spec.props(&[TAG]).format("$tag attr-dict");
+    BlockAddressOp as "llvm.blockaddress" => |spec| spec
+        .results(&[OpResult::one("result", POINTER)])
+        .props(&[FUNCTION, ADDRESSED_TAG])
+        .custom(parse_address, print_address);
+    IndirectBrOp as "llvm.indirectbr" => |spec| spec
+        .operands(&[Operand::one("address", POINTER)])
+        .successors(Successors::Cases)
+        .custom(
+            |p, op| {
+                let address = p.operand()?;
+                let ty = p.expect(":").and_then(|()| p.ty())?;
+                op.operands(&[p.typed_as(address, ty)?]);
+                p.expect(",").and_then(|()| control::parse_destinations(p, op))
+            },
+            |p, op| {
+                let address = op.operand(p.ctx, 0);
+                control::print_destinations(p.text(" ").operands_with_types(&[address]).text(","), op);
+            },
+        );
+}
+
+/// The tag by which the address of `block` is taken.
+pub(crate) fn tag_of(ctx: &Context, block: Ptr<BasicBlock>) -> Option<u64> {
+    let op = block.deref(ctx).iter(ctx).find(|&op| Operation::is_op::<BlockTagOp>(op, ctx))?;
+    TAG.with(ctx, op, |tag| unsigned_value(ctx, tag))?
+}
+
+fn parse_address(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
+    for (before, prop) in [("<", &FUNCTION), (",", &ADDRESSED_TAG)] {
+        p.expect(before)
+            .and_then(|()| p.expect_keyword(prop.name()))
+            .and_then(|()| p.expect("="))?;
+        prop.parse(p, op)?;
+    }
+    p.expect(">").and_then(|()| p.attr_dict(op))?;
+    op.results(&[p.expect(":").and_then(|()| p.ty())?]);
+    Ok(())
+}
+
+fn print_address(p: &mut Printer<'_>, op: Ptr<Operation>) {
+    let ty = op.result_type(p.ctx);
+    p.prop(" <function = ", &FUNCTION, op).prop(", tag = ", &ADDRESSED_TAG, op).text(">");
+    p.attr_dict(op, &[&FUNCTION, &ADDRESSED_TAG]).text(" : ").ty(ty);
+}

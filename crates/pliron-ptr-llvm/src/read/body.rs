@@ -1,0 +1,265 @@
+//! The blocks of a function, and the names in it.
+
+use std::borrow::Cow;
+
+use pliron::attribute::AttrObj;
+use pliron::basic_block::BasicBlock;
+use pliron::builtin::ops::ForwardRefOp;
+use pliron::context::Ptr;
+use pliron::op::Op;
+use pliron::operation::Operation;
+use pliron::region::Region;
+use pliron::r#type::{TypeHandle, Typed};
+use pliron::value::Value;
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::spec::OpBuilder;
+use pliron_ptr_syntax::{Diagnostic, Result};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::Reader;
+use super::branch::Edges;
+use super::lexer::Name;
+use super::metadata::ReadMetadata;
+use crate::metadata::Node;
+
+pub(super) type Attachments<'a> = SmallVec<[(Cow<'a, str>, Node); 4]>;
+
+/// Values and blocks share their names.
+#[derive(Clone, Copy)]
+enum Local {
+    Value(Value, TypeHandle),
+    Block(Ptr<BasicBlock>),
+}
+
+/// The function that is being read.
+#[derive(Default)]
+pub(super) struct Body<'a> {
+    /// Whether the reader is past the function's header.
+    pub(super) is_open: bool,
+    /// Each name, with where it was first used if it is not defined yet.
+    locals: FxHashMap<Name<'a>, (Local, Option<usize>)>,
+    undefined: usize,
+    /// The number of the next value or block that has no name.
+    next_number: u64,
+    /// The stand-ins of the values that were used before their definitions, with those values.
+    resolved: Vec<(Value, Value)>,
+    /// Each constant by its type and text. They all stand at the start of the entry block.
+    constants: FxHashMap<(TypeHandle, &'a str), Value>,
+    entry: Option<Ptr<BasicBlock>>,
+    last_constant: Option<Ptr<Operation>>,
+    pub(super) edges: Edges<'a>,
+}
+
+impl Body<'_> {
+    pub(super) fn restart(&mut self, entry: Ptr<BasicBlock>) {
+        // Tables that one large function has grown would make every small one after it slow to clear.
+        let (mut locals, mut constants) =
+            (std::mem::take(&mut self.locals), std::mem::take(&mut self.constants));
+        if locals.capacity().max(constants.capacity()) > 4096 {
+            (locals, constants) = Default::default();
+        }
+        locals.clear();
+        constants.clear();
+        *self = Self { locals, constants, entry: Some(entry), ..Self::default() };
+    }
+}
+
+impl<'a> Reader<'a, '_> {
+    /// Reads `{ ... }` into `region`. The parameters have these types, places and names.
+    pub(super) fn function_body(
+        &mut self,
+        symbol: usize,
+        region: Ptr<Region>,
+        inputs: Vec<TypeHandle>,
+        names: Vec<(usize, Option<Name<'a>>)>,
+    ) -> Result<()> {
+        let entry = BasicBlock::new(self.ctx, None, inputs);
+        self.body.restart(entry);
+        self.body.is_open = true;
+        for (argument, (start, name)) in ir::arguments(self.ctx, entry).into_iter().zip(names) {
+            self.define_value(name, argument, start)?;
+        }
+        self.lexer.expect("{")?;
+        let mut labels = Vec::new();
+        while labels.is_empty() || !self.lexer.eat("}") {
+            let (start, name) = (self.lexer.offset(), self.lexer.label());
+            let name = self.numbered(name, start)?;
+            let block = match self.body.locals.get(&name) {
+                Some(&(Local::Block(block), _)) => block,
+                _ if labels.is_empty() => entry,
+                _ => BasicBlock::new(self.ctx, None, Vec::new()),
+            };
+            self.define(name.clone(), Local::Block(block), start)?;
+            block.deref_mut(self.ctx).set_loc(self.lexer.location_at(start));
+            block.insert_at_back(region, self.ctx);
+            labels.push((name, block));
+            self.block(block)?;
+        }
+        self.finish_body()?;
+        self.symbols.all[symbol].labels = Some(labels);
+        Ok(())
+    }
+
+    fn finish_body(&mut self) -> Result<()> {
+        let undefined = self.body.locals.iter().filter_map(|(name, local)| Some((local.1?, name)));
+        if self.body.undefined > 0
+            && let Some((offset, name)) = undefined.min_by_key(|&(offset, _)| offset)
+        {
+            return Err(self.lexer.error_at(offset, format!("`%{name}` is not defined")));
+        }
+        self.build_branches()?;
+        for (stand_in, value) in std::mem::take(&mut self.body.resolved) {
+            ir::replace(
+                self.ctx,
+                stand_in.defining_op().expect("a stand-in is a result"),
+                &[value],
+            );
+        }
+        Ok(())
+    }
+
+    /// The name of what is defined next, which is the next number if it has none.
+    fn numbered(&mut self, name: Option<Name<'a>>, start: usize) -> Result<Name<'a>> {
+        let next = self.body.next_number;
+        let number = match name {
+            Some(Name::Number(number)) => Some(number).filter(|&number| u64::from(number) >= next),
+            Some(name) => return Ok(name),
+            None => next.try_into().ok(),
+        };
+        let number = number.ok_or_else(|| {
+            self.lexer.error_at(start, format!("this must be numbered {next} or higher"))
+        })?;
+        self.body.next_number = u64::from(number) + 1;
+        Ok(Name::Number(number))
+    }
+
+    pub(super) fn define_value(
+        &mut self,
+        name: Option<Name<'a>>,
+        value: Value,
+        start: usize,
+    ) -> Result<()> {
+        let name = self.numbered(name, start)?;
+        self.define(name, Local::Value(value, value.get_type(self.ctx)), start)
+    }
+
+    fn define(&mut self, name: Name<'a>, local: Local, start: usize) -> Result<()> {
+        let Some((earlier, first_use)) = self.body.locals.insert(name.clone(), (local, None))
+        else {
+            return Ok(());
+        };
+        let first_use = first_use
+            .ok_or_else(|| self.lexer.error_at(start, format!("`%{name}` is defined twice")))?;
+        self.body.undefined -= 1;
+        match (earlier, local) {
+            (Local::Block(_), Local::Block(_)) => {}
+            (Local::Value(stand_in, used), Local::Value(value, ty)) if used == ty => {
+                self.body.resolved.push((stand_in, value))
+            }
+            (Local::Value(_, used), _) => {
+                return Err(self.mismatch(&name, local, Some(used), first_use));
+            }
+            _ => return Err(self.mismatch(&name, local, None, first_use)),
+        }
+        Ok(())
+    }
+
+    /// The error for a name that is used as a value of another type, or else as a label.
+    #[cold]
+    fn mismatch(
+        &self,
+        name: &Name<'_>,
+        actual: Local,
+        used: Option<TypeHandle>,
+        offset: usize,
+    ) -> Diagnostic {
+        let actual = match actual {
+            Local::Value(_, ty) => format!("of type {}", show(self.ctx, ty)),
+            Local::Block(_) => "a label".to_owned(),
+        };
+        let used = used.map_or("a label".to_owned(), |ty| show(self.ctx, ty));
+        self.lexer.error_at(offset, format!("`%{name}` is {actual}, but is used as {used}"))
+    }
+
+    /// Reads a value or constant of type `ty`.
+    pub(super) fn value(&mut self, ty: TypeHandle) -> Result<Value> {
+        let start = self.lexer.offset();
+        if self.lexer.peek() != b'%' {
+            return self.constant_value(ty, start);
+        }
+        let name = self.lexer.name(b'%')?;
+        match self.body.locals.get(&name) {
+            Some(&(Local::Value(value, own), _)) if own == ty => Ok(value),
+            Some(&(other, _)) => Err(self.mismatch(&name, other, Some(ty), start)),
+            None => {
+                let stand_in = ForwardRefOp::new(self.ctx).get_operation().result(self.ctx);
+                stand_in.set_type(self.ctx, ty);
+                self.body.locals.insert(name, (Local::Value(stand_in, ty), Some(start)));
+                self.body.undefined += 1;
+                Ok(stand_in)
+            }
+        }
+    }
+
+    fn constant_value(&mut self, ty: TypeHandle, start: usize) -> Result<Value> {
+        let atom = self.lexer.peek_atom();
+        if let Some(&known) = self.body.constants.get(&(ty, atom)) {
+            self.lexer.seek(start + atom.len());
+            return Ok(known);
+        }
+        let (constant, text) = (self.constant(ty)?, self.lexer.since(start));
+        let known = self.body.constants.get(&(ty, text)).copied();
+        let value = known.unwrap_or_else(|| self.materialize(constant as AttrObj, ty, start));
+        self.body.constants.insert((ty, text), value);
+        Ok(value)
+    }
+
+    /// A constant that the text leaves out.
+    pub(super) fn implied(
+        &mut self,
+        ty: TypeHandle,
+        text: &'a str,
+        constant: impl FnOnce(&Self) -> AttrObj,
+    ) -> Value {
+        let known = self.body.constants.get(&(ty, text)).copied();
+        let value =
+            known.unwrap_or_else(|| self.materialize(constant(self), ty, self.lexer.offset()));
+        *self.body.constants.entry((ty, text)).or_insert(value)
+    }
+
+    /// Builds the op of a constant, after the others.
+    pub(super) fn hoist(&mut self, op: &mut OpBuilder, start: usize) -> Ptr<Operation> {
+        let op = self.build(op, start);
+        match self.body.last_constant.replace(op) {
+            Some(last) => op.insert_after(self.ctx, last),
+            None => op.insert_at_front(self.body.entry.expect("a body is being read"), self.ctx),
+        }
+        op
+    }
+
+    /// Reads `%name` as a block.
+    pub(super) fn block_use(&mut self) -> Result<Ptr<BasicBlock>> {
+        let (start, name) = (self.lexer.offset(), self.lexer.name(b'%')?);
+        match self.body.locals.get(&name) {
+            Some(&(Local::Block(block), _)) => Ok(block),
+            Some(&(other, _)) => Err(self.mismatch(&name, other, None, start)),
+            None => {
+                let block = BasicBlock::new(self.ctx, None, Vec::new());
+                self.body.locals.insert(name, (Local::Block(block), Some(start)));
+                self.body.undefined += 1;
+                Ok(block)
+            }
+        }
+    }
+
+    /// Reads the `, !kind !7` that end an instruction.
+    pub(super) fn attachments(&mut self) -> Result<Attachments<'a>> {
+        let mut attachments = Attachments::new();
+        while self.lexer.eat(",") {
+            attachments.push(self.attachment()?);
+        }
+        Ok(attachments)
+    }
+}
