@@ -16,6 +16,7 @@ mod manual;
 mod names;
 mod parts;
 mod programs;
+mod spirv;
 mod syntax;
 mod targets;
 
@@ -37,6 +38,7 @@ fn main() {
     trials.extend(kernels::trials());
     trials.extend(manual::trials());
     trials.extend(programs::trials());
+    trials.extend(spirv::trials());
     trials.extend(syntax::trials());
     trials.extend(targets::trials());
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit();

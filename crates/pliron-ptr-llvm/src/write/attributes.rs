@@ -5,7 +5,7 @@ use pliron::builtin::attributes::{StringAttr, TypeAttr, UnitAttr, VecAttr};
 use pliron::context::Ptr;
 use pliron::operation::Operation;
 use pliron_llvm::llvm_attrs::{LlvmAttrValue, LlvmAttributesAttr};
-use pliron_ptr::function::{METADATA, PASSTHROUGH, RES_ATTRS};
+use pliron_ptr::function::{ArgFacts, METADATA, PASSTHROUGH, RES_ATTRS};
 use pliron_ptr_syntax::builtin::{DictionaryAttr, VerbatimAttr, string_bytes, unsigned_value};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::show_attr;
@@ -92,6 +92,8 @@ impl Writer<'_> {
         let Some(facts) = facts.and_then(|facts| facts.downcast_ref::<DictionaryAttr>()) else {
             return self;
         };
+        let facts = ArgFacts::from(facts.clone()).in_llvm_terms();
+        let facts = facts.attributes();
         let is_result = prop.name() == RES_ATTRS.name();
         for (name, value) in facts.iter() {
             let written = match ParameterAttribute::named(name)

@@ -143,6 +143,11 @@ fn with_blocks<T: Op>(
 }
 
 impl ForOp {
+    /// Whether the bounds compare as unsigned.
+    pub fn is_unsigned(self, ctx: &Context) -> bool {
+        UNSIGNED.is_set(ctx, self.op)
+    }
+
     /// A loop over `[lower, upper, step]` with an empty body, whose arguments are the induction
     /// variable and the values that start as `initial`.
     pub fn new(ctx: &mut Context, bounds: [Value; BOUNDS], initial: &[Value]) -> Self {

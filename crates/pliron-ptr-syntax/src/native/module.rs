@@ -14,8 +14,15 @@ use crate::parse::Source;
 use crate::prelude::*;
 use crate::{Result, error, parse};
 
+/// The [model](crate::model) that registers ops with pliron only when [`parse_module`] needs them.
+///
+/// It spares every other `Context` the cost of a dialect of hundreds of ops.
+#[derive(Debug)]
+pub struct LateRegistration(pub fn(&mut Context));
+
 /// Reads a module in pliron's syntax. It is not verified.
 pub fn parse_module(ctx: &mut Context, source: Source<'_>) -> Result<ModuleOp> {
+    crate::model::all::<LateRegistration>().for_each(|late| late.0(ctx));
     let file = location::Source::new_from_file(ctx, source.name);
     // Blank lines keep the positions right in a part of a longer file.
     let (document, length) = parse::leading_aliases(ctx, source, file)?;

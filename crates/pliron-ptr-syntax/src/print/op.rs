@@ -285,5 +285,9 @@ fn remaining_attributes(ctx: &Context, op: Ptr<Operation>, inline: &[&Prop]) -> 
         .flat_map(|spec| spec.props)
         .filter(|prop| inline.iter().all(|inline| inline.name() != prop.name()));
     add_properties(ctx, op, props, &mut attributes);
+    // A custom form may also show an attribute that is no property of the op.
+    for prop in inline.iter().filter(|prop| prop.is_named()) {
+        attributes.remove(prop.name());
+    }
     attributes
 }

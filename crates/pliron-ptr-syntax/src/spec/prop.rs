@@ -127,6 +127,10 @@ impl Prop {
         self.name
     }
 
+    pub(crate) fn is_named(&self) -> bool {
+        self.key.is_none()
+    }
+
     /// Whether the text must give `value`.
     pub(crate) fn is_shown(&self, value: &dyn Attribute) -> bool {
         self.presence == Presence::Required || !self.codec.is_default(value)

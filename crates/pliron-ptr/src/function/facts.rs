@@ -1,21 +1,22 @@
 //! What is known of one argument or result.
 
 use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::{StringAttr, TypeAttr, UnitAttr};
+use pliron::builtin::attributes::{StringAttr, TypeAttr, UnitAttr, VecAttr};
 use pliron::context::Context;
 use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::builtin::{
-    DictionaryAttr, element_type, integer_attr, integer_type, integer_width, is_index,
+    DictionaryAttr, element_type, integer_attr, integer_type, integer_width, is_float, is_index,
     unsigned_value,
 };
 use pliron_ptr_syntax::print::{show, show_attr};
-use pliron_ptr_syntax::{Result, ensure};
+use pliron_ptr_syntax::{Result, ensure, model};
 
 use super::kernel::Text;
 use crate::dialect::Alignment;
 use crate::space::AddressSpace;
 use crate::{Field, memory_space};
 
+const NO_ALIAS: &str = "llvm.noalias";
 const SPACE: &str = "ptr.addr_space";
 const OPENCL_SPACE: &str = "ptr.kernel_arg_addr_space";
 
@@ -60,7 +61,7 @@ const FACTS: &[(&str, Subject, Kind)] = &[
     ("llvm.inalloca", Subject::Pointer, Kind::Type),
     ("llvm.inreg", Subject::Anything, Kind::Flag),
     ("llvm.nest", Subject::Pointer, Kind::Flag),
-    ("llvm.noalias", Subject::Pointer, Kind::Flag),
+    (NO_ALIAS, Subject::Pointer, Kind::Flag),
     ("llvm.nocapture", Subject::Pointer, Kind::Flag),
     ("llvm.nofree", Subject::Pointer, Kind::Flag),
     ("llvm.nonnull", Subject::Pointer, Kind::Flag),
@@ -134,10 +135,48 @@ macro_rules! flags {
     )+};
 }
 
+/// The [model] of an attribute in which a back end speaks of aliasing, alone or in a list.
+///
+/// It gives true for what means `llvm.noalias`, false for the opposite, and else nothing.
+#[derive(Debug)]
+pub struct StatesNoAlias(pub fn(&dyn Attribute) -> Option<bool>);
+
+/// What each entry of an attribute says about aliasing.
+fn aliasing(value: &AttrObj) -> impl Iterator<Item = Option<bool>> {
+    let entries = value.downcast_ref().map_or(std::slice::from_ref(value), |VecAttr(list)| list);
+    entries.iter().map(|entry| (model::of_attr::<StatesNoAlias>(&**entry)?.0)(&**entry))
+}
+
 impl ArgFacts {
+    /// `llvm.noalias`, or a back end's [word for it](StatesNoAlias): what is written through the
+    /// pointer is reached through no other.
+    pub fn is_no_alias(&self) -> bool {
+        self.0.contains(NO_ALIAS) || self.states_no_alias(true)
+    }
+
+    /// Makes [`is_no_alias`](Self::is_no_alias) true.
+    pub fn set_no_alias(&mut self) {
+        self.0.insert(NO_ALIAS, UnitAttr);
+    }
+
+    fn states_no_alias(&self, wanted: bool) -> bool {
+        self.0.iter().any(|(_, value)| aliasing(value).any(|said| said == Some(wanted)))
+    }
+
+    /// The same facts, with `llvm.noalias` in place of a back end's [words](StatesNoAlias).
+    #[must_use]
+    pub fn in_llvm_terms(&self) -> Self {
+        let mut facts = self.clone();
+        facts.0.retain(|name| {
+            self.0.get(name).is_some_and(|value| aliasing(value).any(|said| said.is_none()))
+        });
+        if self.is_no_alias() {
+            facts.set_no_alias();
+        }
+        facts
+    }
+
     flags! {
-        /// `llvm.noalias`: what is written through it is reached through no other pointer.
-        is_no_alias, set_no_alias = "llvm.noalias";
         /// `llvm.readonly`: nothing is written through it.
         is_read_only, set_read_only = "llvm.readonly";
         /// `llvm.writeonly`: nothing is read through it.
@@ -247,6 +286,18 @@ impl ArgFacts {
             };
             ensure!(fits, "has `{name}`, but its type {} is not {what}", show(ctx, ty));
         }
+        ensure!(
+            !(self.is_no_alias() && self.states_no_alias(false)),
+            "cannot be both Aliased and Restrict, which is what `{NO_ALIAS}` says"
+        );
+        let lane = element_type(ctx, ty);
+        let is_number =
+            integer_width(ctx, lane).is_some() || is_index(ctx, lane) || is_float(ctx, lane);
+        ensure!(
+            !self.states_no_alias(true) || !is_number,
+            "is Restrict, but its type {} is not pointer-like",
+            show(ctx, ty)
+        );
         let exclusive = [
             &["llvm.readonly", "llvm.writeonly", "llvm.readnone"][..],
             &["llvm.signext", "llvm.zeroext"],

@@ -24,7 +24,7 @@ use pliron_ptr_syntax::print::{Printer, show_all};
 use pliron_ptr_syntax::spec::{OpBuilder, Prop, codec};
 use pliron_ptr_syntax::{Result, ensure, error, model};
 
-pub use facts::ArgFacts;
+pub use facts::{ArgFacts, StatesNoAlias};
 pub use given::{PASSTHROUGH, Passthrough, passthrough};
 pub use kernel::{ANNOTATE_KERNEL_ARGS, OpenClType};
 pub use parameter::Parameter;

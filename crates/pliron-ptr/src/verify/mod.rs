@@ -10,7 +10,7 @@ mod memory;
 use pliron::basic_block::BasicBlock;
 use pliron::builtin::attributes::IdentifierAttr;
 use pliron::builtin::op_interfaces::{
-    IsTerminatorInterface, IsolatedFromAboveInterface, NoTerminatorInterface,
+    IsTerminatorInterface, IsolatedFromAboveInterface, NoTerminatorInterface, SymbolTableInterface,
 };
 use pliron::builtin::ops::ModuleOp;
 use pliron::common_traits::Verify;
@@ -193,7 +193,7 @@ impl Verifier<'_> {
                 false => self.errors.push(refused),
             }
         }
-        if Operation::is_op::<ModuleOp>(op, ctx) {
+        if op.entry(ctx, 0).is_some() && ir::implements::<dyn SymbolTableInterface>(ctx, op) {
             self.module_body(op);
             return Ok(());
         }

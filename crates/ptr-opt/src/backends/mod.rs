@@ -2,11 +2,15 @@
 
 #[cfg(feature = "llvm")]
 mod llvm;
+#[cfg(feature = "spirv")]
+mod spirv;
 
 use crate::Driver;
 
 pub(crate) fn register(driver: Driver) -> Driver {
     #[cfg(feature = "llvm")]
     let driver = llvm::register(driver);
+    #[cfg(feature = "spirv")]
+    let driver = spirv::register(driver);
     driver
 }

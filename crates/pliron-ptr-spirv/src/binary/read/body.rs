@@ -1,0 +1,414 @@
+//! A function: its parameters, its blocks and the regions that they form.
+
+use pliron::basic_block::BasicBlock;
+use pliron::builtin::attributes::IdentifierAttr;
+use pliron::context::Ptr;
+use pliron::operation::Operation;
+use pliron::r#type::{TypeHandle, Typed};
+use pliron::value::Value;
+use pliron_ptr::function::{ArgFacts, set_argument_facts};
+use pliron_ptr_std::cf::pack_cases;
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::spec::OpBuilder;
+use pliron_ptr_syntax::{Result, bail, ensure, error};
+use rustc_hash::FxHashMap;
+use tracel_rspirv::spirv::Op;
+
+use super::Reader;
+use super::constants::Global;
+use super::plan::{Plan, case_width};
+use super::stream::{Id, Instruction, at_word};
+use crate::dialect::constant::{ConstantOp, scalar};
+use crate::dialect::decoration::{ARGUMENT_KEY, argument_attr};
+use crate::dialect::flow::{
+    self, BranchOp, ConditionalOp, LabelOp, LoopMergeOp, LoopOp, MergeOp, SelectionMergeOp,
+    SelectionOp, SwitchOp,
+};
+use crate::dialect::function::{CONTROL, FuncOp};
+use crate::dialect::globals::{self, AddressOfOp, ReferenceOfOp};
+use crate::dialect::instruction::Row;
+use crate::dialect::words::{Word, Words};
+
+type Block = Ptr<BasicBlock>;
+
+/// A selection or loop that has become an op.
+struct Construct {
+    op: Ptr<Operation>,
+    /// Its `spirv.mlir.merge`, once all its blocks are read.
+    merge: Option<Ptr<Operation>>,
+}
+
+pub(super) struct Body<'b, 'r, 'a> {
+    pub reader: &'b mut Reader<'r, 'a>,
+    function: Ptr<Operation>,
+    plan: &'b Plan<'b, 'a>,
+    /// What a branch to each block goes to.
+    starts: Vec<Block>,
+    /// The headers of the loop regions, which only their back edges go to.
+    headers: FxHashMap<usize, Block>,
+    constructs: FxHashMap<usize, Construct>,
+    /// The number of each block that has a `spirv.Label`.
+    labels: FxHashMap<usize, u32>,
+    /// The value of each phi, by its id and its predecessor's.
+    incoming: FxHashMap<(Id, Id), Id>,
+    /// Each value, and the header of the region that it is in.
+    values: FxHashMap<Id, (Value, Option<usize>)>,
+    /// The last of the constants at the function's start.
+    last_constant: Option<Ptr<Operation>>,
+    current: Block,
+    scope: Option<usize>,
+    pub offset: usize,
+}
+
+impl<'a> Reader<'_, 'a> {
+    /// `all` goes from `OpFunction` to `OpFunctionEnd`.
+    pub(super) fn function(&mut self, all: &[Instruction<'a>]) -> Result<()> {
+        let (mut start, inner) = (all[0], &all[1..all.len() - 1]);
+        let inner: Vec<_> = inner.iter().copied().filter(|&each| !self.is_debug(each)).collect();
+        let (parameters, body) = inner
+            .split_at(inner.iter().take_while(|each| each.op == Op::FunctionParameter).count());
+        let inputs = parameters.iter().map(|each| self.ty(each.ty)).collect::<Result<Vec<_>>>()?;
+        let (name, result) = (self.symbol(start.id), self.result_type(start.ty)?);
+        let function = FuncOp::declare(self.ctx, name, inputs.clone(), result);
+        CONTROL.set(self.ctx, function, Word(start.word()?));
+        let facts = parameters.iter().map(|parameter| {
+            let mut facts = ArgFacts::default();
+            argument_attr(&self.notes.take(parameter.id, None))
+                .into_iter()
+                .for_each(|attr| facts.attributes_mut().insert(ARGUMENT_KEY, attr));
+            facts
+        });
+        let facts: Vec<_> = facts.collect();
+        set_argument_facts(self.ctx, function, facts);
+        self.add(function, start)?;
+        let Some(first) = body.first() else { return Ok(()) };
+        ensure!(first.op == Op::Label, "a function's body must start with OpLabel");
+
+        let plan = Plan::new(self.stream, body)?;
+        ensure!(plan.blocks[0].phis.is_empty(), "a function's first block has a phi");
+        let current = BasicBlock::new(self.ctx, None, inputs);
+        current.insert_at_back(function.deref(self.ctx).get_region(0), self.ctx);
+        let values = parameters
+            .iter()
+            .zip(ir::arguments(self.ctx, current))
+            .map(|(each, value)| (each.id, (value, None)))
+            .collect();
+        let (headers, constructs, labels, incoming) = Default::default();
+        let starts = vec![current; plan.blocks.len()];
+        let (last_constant, scope, offset) = (None, None, start.offset);
+        Body {
+            reader: self,
+            function,
+            plan: &plan,
+            starts,
+            headers,
+            constructs,
+            labels,
+            incoming,
+            values,
+            last_constant,
+            current,
+            scope,
+            offset,
+        }
+        .read()
+    }
+}
+
+impl<'a> Body<'_, '_, 'a> {
+    fn read(mut self) -> Result<()> {
+        let plan = self.plan;
+        let mut is_fused = vec![false; plan.blocks.len()];
+        for &at in &plan.order {
+            let block = &plan.blocks[at];
+            // A loop's op can stand in the block that leads to it, in place of that branch.
+            if let ([target], None) = (&block.targets[..], block.merge) {
+                let next = &plan.blocks[*target];
+                is_fused[*target] |= next.is_loop_region()
+                    && next.entries() == 1
+                    && next.owners.is_empty()
+                    && block.parent == next.parent;
+            }
+        }
+        for &at in &plan.order[1..] {
+            let block = &plan.blocks[at];
+            let types = block
+                .phis
+                .iter()
+                .map(|phi| self.reader.ty(phi.ty).map_err(|problem| phi.place(problem)))
+                .collect::<Result<Vec<_>>>()?;
+            for phi in block.phis {
+                self.incoming.extend(
+                    phi.rest.as_chunks().0.iter().map(|&[value, from]| ((phi.id, from), value)),
+                );
+            }
+            self.starts[at] = BasicBlock::new(self.reader.ctx, None, types.clone());
+            if block.is_loop_region() {
+                self.headers.insert(
+                    at,
+                    if is_fused[at] {
+                        self.starts[at]
+                    } else {
+                        BasicBlock::new(self.reader.ctx, None, types)
+                    },
+                );
+            }
+        }
+        plan.order.iter().try_for_each(|&at| {
+            self.block(at, &is_fused).map_err(|problem| problem.at(&at_word(self.offset)))
+        })?;
+        ensure!(
+            self.constructs.values().all(|construct| construct.merge.is_some()),
+            "a function's control flow is not structured"
+        );
+        Ok(())
+    }
+
+    fn block(&mut self, at: usize, is_fused: &[bool]) -> Result<()> {
+        let (block, start) = (&self.plan.blocks[at], self.starts[at]);
+        self.offset = block.label.offset;
+        let closed = self.plan.closed_by(at);
+        self.enter(start, closed.or(if is_fused[at] { Some(at) } else { block.parent }))?;
+        if block.is_loop_region() && !is_fused[at] {
+            self.label(at);
+            self.open_loop(at, &ir::arguments(self.reader.ctx, start))?;
+            self.enter(self.headers[&at], Some(at))?;
+        }
+        for (phi, value) in block.phis.iter().zip(ir::arguments(self.reader.ctx, self.current)) {
+            self.define(phi.id, value);
+        }
+        if let Some(header) = closed {
+            self.close(header)?;
+        } else if !block.is_loop_region() {
+            self.label(at);
+        }
+        for &each in block.code {
+            self.offset = each.offset;
+            self.instruction(each)?;
+        }
+
+        if let Some(merge) = block.merge {
+            self.offset = merge.offset;
+            match (block.height, merge.op) {
+                (Some(_), Op::LoopMerge) => {}
+                (Some(_), _) => self.open(at, OpBuilder::new::<SelectionOp>())?,
+                (None, _) => self.flat_merge(at, merge)?,
+            }
+        }
+        self.offset = block.terminator.offset;
+        match block.targets[..] {
+            [] => self.instruction(block.terminator),
+            [target] if is_fused[target] && self.scope == self.plan.blocks[target].parent => {
+                let passed = self.passed(at, target)?;
+                self.open_loop(target, &passed)
+            }
+            _ => self.branch(at),
+        }
+    }
+
+    /// Goes on in `block`, at the end of the region of `scope`.
+    fn enter(&mut self, block: Block, scope: Option<usize>) -> Result<()> {
+        let owner = match scope.map(|header| self.constructs.get(&header)) {
+            None => self.function,
+            Some(Some(&Construct { op, merge: None })) => op,
+            Some(_) => bail!("a function's control flow is not structured"),
+        };
+        let ctx = &*self.reader.ctx;
+        if block.deref(ctx).get_parent_region().is_none() {
+            let region = owner.deref(ctx).get_region(0);
+            block.insert_at_back(region, ctx);
+        }
+        block.deref_mut(ctx).set_loc(at_word(self.offset));
+        (self.current, self.scope) = (block, scope);
+        Ok(())
+    }
+
+    fn control(&self, op: &mut OpBuilder, mut merge: Instruction<'a>) -> Result<()> {
+        let (ctx, control) = (
+            &*self.reader.ctx,
+            if merge.op == Op::LoopMerge { &flow::LOOP_CONTROL } else { &flow::SELECTION_CONTROL },
+        );
+        op.set(ctx, control, Word(merge.word()?));
+        match merge.op {
+            Op::LoopMerge => Ok(_ = op.set_some(
+                ctx,
+                &flow::LOOP_PARAMETERS,
+                (!merge.rest.is_empty()).then(|| Words(merge.rest.to_vec())),
+            )),
+            _ => merge.end(),
+        }
+    }
+
+    /// Adds the op for the construct of `header`, and goes on in its first block.
+    fn open(&mut self, header: usize, mut op: OpBuilder) -> Result<()> {
+        self.control(&mut op, self.plan.blocks[header].merge.expect("a header has a merge"))?;
+        let op = self.add(&mut op);
+        self.constructs.insert(header, Construct { op, merge: None });
+        let first = BasicBlock::new(self.reader.ctx, None, Vec::new());
+        self.enter(first, Some(header))
+    }
+
+    fn open_loop(&mut self, header: usize, passed: &[Value]) -> Result<()> {
+        self.open(header, OpBuilder::new::<LoopOp>())?;
+        let target = self.headers[&header];
+        Ok(_ = self.add(OpBuilder::new::<BranchOp>().successor(target, passed)))
+    }
+
+    /// Ends the region of `header` in the current block, and goes on after its op.
+    fn close(&mut self, header: usize) -> Result<()> {
+        let merge = self.add(&mut OpBuilder::new::<MergeOp>());
+        let construct = self.constructs.get_mut(&header).expect("its region was just entered");
+        construct.merge = Some(merge);
+        let outside = construct
+            .op
+            .deref(self.reader.ctx)
+            .get_parent_block()
+            .expect("it was added to a block");
+        self.enter(outside, self.plan.blocks[header].parent)
+    }
+
+    fn label_of(&mut self, at: usize) -> Word {
+        let next = self.labels.len() as u32 + 1;
+        Word(*self.labels.entry(at).or_insert(next))
+    }
+
+    fn label(&mut self, at: usize) {
+        if self.plan.blocks[at]
+            .owners
+            .iter()
+            .any(|&header| self.plan.blocks[header].height.is_none())
+        {
+            let label = self.label_of(at);
+            self.add(OpBuilder::new::<LabelOp>().set(self.reader.ctx, &flow::LABEL, label));
+        }
+    }
+
+    fn flat_merge(&mut self, at: usize, merge: Instruction<'a>) -> Result<()> {
+        let mut op = if merge.op == Op::LoopMerge {
+            OpBuilder::new::<LoopMergeOp>()
+        } else {
+            OpBuilder::new::<SelectionMergeOp>()
+        };
+        for (prop, &named) in [flow::LABEL, flow::CONTINUE].iter().zip(&self.plan.blocks[at].named)
+        {
+            let label = self.label_of(named);
+            op.set(self.reader.ctx, prop, label);
+        }
+        self.control(&mut op, merge).map(|()| _ = self.add(&mut op))
+    }
+
+    /// The values that the phis of `target` take when they are reached from `at`.
+    fn passed(&mut self, at: usize, target: usize) -> Result<Vec<Value>> {
+        let from = self.plan.blocks[at].label.id;
+        let each = self.plan.blocks[target].phis.iter().map(|phi| {
+            let value = self.incoming.get(&(phi.id, from)).copied();
+            self.value(
+                value
+                    .ok_or_else(|| phi.place(error!("a phi has no value for the block %{from}")))?,
+            )
+        });
+        each.collect()
+    }
+
+    fn branch(&mut self, at: usize) -> Result<()> {
+        let block = &self.plan.blocks[at];
+        let mut each = block.terminator;
+        let mut op = match each.op {
+            Op::Branch => OpBuilder::new::<BranchOp>(),
+            Op::BranchConditional => OpBuilder::new::<ConditionalOp>(),
+            _ => OpBuilder::new::<SwitchOp>(),
+        };
+        if each.op != Op::Branch {
+            let (id, _) = (each.word()?, each.word()?);
+            let chooser = self.value(id)?;
+            let ctx = &*self.reader.ctx;
+            op.operands(&[chooser]);
+            if each.op == Op::Switch {
+                let (width, mut cases) = (case_width(self.reader.stream, id)?, Vec::new());
+                while !each.rest.is_empty() {
+                    cases.push(scalar(ctx, chooser.get_type(ctx), each.bits(width)?));
+                    each.word()?;
+                }
+                op.set_some(ctx, &flow::CASES, pack_cases(ctx, cases));
+            } else if let [_, weights @ ..] = each.rest {
+                op.set_some(
+                    ctx,
+                    &flow::WEIGHTS,
+                    (!weights.is_empty()).then(|| Words(weights.to_vec())),
+                );
+            }
+        }
+        for &target in &block.targets {
+            let header = self.headers.get(&target).filter(|_| self.scope == Some(target)).copied();
+            op.successor(header.unwrap_or(self.starts[target]), &self.passed(at, target)?);
+        }
+        Ok(_ = self.add(&mut op))
+    }
+
+    pub(super) fn add(&mut self, op: &mut OpBuilder) -> Ptr<Operation> {
+        let op = op.build(self.reader.ctx);
+        op.deref_mut(self.reader.ctx).set_loc(at_word(self.offset));
+        op.insert_at_back(self.current, self.reader.ctx);
+        op
+    }
+
+    pub(super) fn define(&mut self, id: Id, value: Value) {
+        self.values.insert(id, (value, self.scope));
+    }
+
+    /// The value of `id` here. One from a region that has ended becomes a result of that region.
+    pub(super) fn value(&mut self, id: Id) -> Result<Value> {
+        let (mut value, mut scope) = match self.values.get(&id) {
+            Some(&known) => known,
+            None => (self.materialize(id)?, None),
+        };
+        let ctx = &*self.reader.ctx;
+        while let Some((header, &Construct { op, merge: Some(merge) })) =
+            scope.and_then(|header| Some((header, self.constructs.get(&header)?)))
+        {
+            Operation::push_operand(merge, ctx, value);
+            let position = Operation::push_result(op, ctx, value.get_type(ctx));
+            (value, scope) = (op.deref(ctx).get_result(position), self.plan.blocks[header].parent);
+        }
+        self.values.insert(id, (value, scope));
+        Ok(value)
+    }
+
+    /// Gives a module's constant or variable a value at the start of the function.
+    fn materialize(&mut self, id: Id) -> Result<Value> {
+        let reader = &mut *self.reader;
+        let global = reader
+            .globals
+            .get(&id)
+            .ok_or_else(|| error!("%{id} is no value that is defined before this"))?;
+        let ty: TypeHandle = global.ty();
+        let refer = |mut op: OpBuilder, prop| {
+            op.results(&[ty]).set(
+                reader.ctx,
+                prop,
+                IdentifierAttr::new(reader.symbols[&id].clone()),
+            );
+            op
+        };
+        let op = match global {
+            Global::Variable(_) => {
+                refer(OpBuilder::new::<AddressOfOp>(), &globals::VARIABLE).build(reader.ctx)
+            }
+            Global::Special(_) => {
+                refer(OpBuilder::new::<ReferenceOfOp>(), &globals::SPEC_CONSTANT).build(reader.ctx)
+            }
+            Global::Undefined(_) => Row::of(Op::Undef)
+                .expect("the table has it")
+                .start()
+                .results(&[ty])
+                .build(reader.ctx),
+            _ => reader.attr(id).map(|value| ConstantOp::build(reader.ctx, value, ty))?,
+        };
+        op.deref_mut(reader.ctx).set_loc(at_word(reader.stream.definition(id)?.offset));
+        match self.last_constant.replace(op) {
+            Some(last) => op.insert_after(reader.ctx, last),
+            None => op.insert_at_front(self.starts[0], reader.ctx),
+        }
+        Ok(op.result(reader.ctx))
+    }
+}

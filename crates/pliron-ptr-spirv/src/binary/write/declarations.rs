@@ -1,0 +1,360 @@
+//! Types, constants and global variables, each declared when it is first needed.
+
+use pliron::builtin::attributes::VecAttr;
+use pliron::context::Ptr;
+use pliron::identifier::Identifier;
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use pliron_ptr_syntax::builtin::{constant_type, integer_type};
+use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::spec::Prop;
+use pliron_ptr_syntax::{Result, bail, ensure, error, ir, limits, symbol};
+use tracel_rspirv::spirv::{self, Op, StorageClass};
+
+use super::{Id, Writer, blame, string};
+use crate::dialect::constant::{Constant, bits_of};
+use crate::dialect::decoration::{Decoration, complete_aliasing};
+use crate::dialect::function::FuncOp;
+use crate::dialect::globals::{
+    self, GlobalVariableOp, SpecCompositeOp, SpecConstantOp, SpecOperationOp, spec_type,
+    stated_type,
+};
+use crate::dialect::module::list;
+use crate::dialect::structs::StructType;
+use crate::dialect::types::{
+    ArrayType, Kind, Length, PointerType, RuntimeArrayType, member, without_arrays,
+};
+use crate::dialect::words::words;
+
+fn stride(stride: Option<u32>) -> Vec<Decoration> {
+    Vec::from_iter(stride.map(|bytes| Decoration::with(spirv::Decoration::ArrayStride, bytes)))
+}
+
+/// The words of a number. A narrow one has its sign extended just if its type is signed.
+pub(super) fn literal(kind: &Kind, bits: u64) -> Vec<u32> {
+    match *kind {
+        Kind::Int { width: 64, .. } | Kind::Float(64) => vec![bits as u32, (bits >> 32) as u32],
+        Kind::Int { width, signed: false } | Kind::Float(width) => {
+            vec![bits as u32 & u32::MAX >> (32 - width)]
+        }
+        _ => vec![bits as u32],
+    }
+}
+
+impl Writer<'_> {
+    fn nested<T>(&mut self, declare: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        ensure!(
+            self.depth < limits::NESTING,
+            "needs declarations that nest deeper than the limit of {}",
+            limits::NESTING
+        );
+        self.depth += 1;
+        let declared = declare(self);
+        self.depth -= 1;
+        declared
+    }
+
+    /// Declares what has no name, unless an equal one exists. `ty` is that of a constant.
+    pub(super) fn unique(
+        &mut self,
+        op: Op,
+        ty: Option<Id>,
+        operands: &[u32],
+        decorations: &[Decoration],
+    ) -> Result<Id> {
+        let mut key = [&[op as u32, operands.len() as u32], ty.as_slice(), operands].concat();
+        key.extend(decorations.iter().flat_map(|each| [each.kind as u32, each.value.unwrap_or(0)]));
+        if let Some(&id) = self.unique.get(&key) {
+            return Ok(id);
+        }
+        let id = self.id();
+        self.unique.insert(key, id);
+        self.declarations.add(op, &[ty.as_slice(), &[id], operands])?;
+        self.decorate(id, decorations).map(|()| id)
+    }
+
+    pub(super) fn result_type(&mut self, ty: Option<TypeHandle>) -> Result<Id> {
+        match ty {
+            Some(ty) => self.ty(ty),
+            None => self.unique(Op::TypeVoid, None, &[], &[]),
+        }
+    }
+
+    pub(super) fn ty(&mut self, ty: TypeHandle) -> Result<Id> {
+        if let Some(&known) = self.types.get(&ty) {
+            return known.ok_or_else(|| {
+                error!(
+                    "uses {}, which holds itself other than by a pointer to it",
+                    show(self.ctx, ty)
+                )
+            });
+        }
+        let id = self.nested(|writer| writer.new_type(ty))?;
+        self.types.insert(ty, Some(id));
+        // These wait until no struct is open, for their pointees may hold it.
+        while let Some((id, pointer)) = self.forward.pop_if(|_| self.open_structs == 0) {
+            self.open_structs += 1;
+            let pointee = self.ty(pointer.pointee)?;
+            self.open_structs -= 1;
+            self.declarations.add(Op::TypePointer, &[&[id, pointer.class as u32, pointee]])?;
+            self.decorate(id, &stride(pointer.stride))?;
+        }
+        Ok(id)
+    }
+
+    fn new_type(&mut self, ty: TypeHandle) -> Result<Id> {
+        let (op, operands, step) = match Kind::expect(self.ctx, ty)? {
+            Kind::Bool => (Op::TypeBool, vec![], None),
+            Kind::Int { width, signed } => (Op::TypeInt, vec![width, signed.into()], None),
+            Kind::Float(width) => (Op::TypeFloat, vec![width], None),
+            Kind::Vector(lanes, lane) => (Op::TypeVector, vec![self.ty(lane)?, lanes], None),
+            Kind::Matrix(matrix) => {
+                (Op::TypeMatrix, vec![self.ty(matrix.column)?, matrix.columns], None)
+            }
+            Kind::RuntimeArray(RuntimeArrayType { element, stride }) => {
+                (Op::TypeRuntimeArray, vec![self.ty(element)?], stride)
+            }
+            Kind::Array(ArrayType { length, element, stride }) => {
+                let length = match length {
+                    Length::Fixed(count) => self.word_constant(count)?,
+                    Length::Symbol(name) => {
+                        let kind = spec_type(self.ctx, self.definition(&name)?)
+                            .and_then(|ty| Kind::of(self.ctx, ty));
+                        ensure!(
+                            matches!(kind, Some(Kind::Int { .. })),
+                            "needs an integer specialization constant for the length {}",
+                            symbol::show(&name)
+                        );
+                        self.symbol(&name)?
+                    }
+                };
+                (Op::TypeArray, vec![self.ty(element)?, length], stride)
+            }
+            Kind::Pointer(pointer) => return self.pointer(ty, pointer),
+            Kind::Struct => return self.record(ty),
+        };
+        self.unique(op, None, &operands, &stride(step))
+    }
+
+    fn pointer(&mut self, ty: TypeHandle, pointer: PointerType) -> Result<Id> {
+        ensure!(
+            self.is_physical || !pointer.is_physical(),
+            "uses {}, which needs the addressing model PhysicalStorageBuffer64",
+            show(self.ctx, ty)
+        );
+        let is_named = ir::downcast::<StructType>(self.ctx, pointer.pointee)
+            .is_some_and(|record| record.name().is_some());
+        let state = self.types.get(&pointer.pointee);
+        if is_named
+            && (state == Some(&None)
+                || state.is_none() && pointer.is_physical() && self.open_structs > 0)
+        {
+            let id = self.id();
+            self.forward.push((id, pointer));
+            return self
+                .declarations
+                .add(Op::TypeForwardPointer, &[&[id, pointer.class as u32]])
+                .map(|()| id);
+        }
+        let pointee = self.ty(pointer.pointee)?;
+        match self.types.get(&ty) {
+            Some(&Some(declared_inside)) => Ok(declared_inside),
+            _ => self.unique(
+                Op::TypePointer,
+                None,
+                &[pointer.class as u32, pointee],
+                &stride(pointer.stride),
+            ),
+        }
+    }
+
+    fn record(&mut self, ty: TypeHandle) -> Result<Id> {
+        let record = ir::downcast::<StructType>(self.ctx, ty).expect("its kind is a struct");
+        let Some(body) = record.body() else {
+            bail!("uses {}, which has no body", show(self.ctx, ty))
+        };
+        self.types.insert(ty, None);
+        self.open_structs += 1;
+        let members =
+            body.members.iter().map(|member| self.ty(member.ty)).collect::<Result<Vec<_>>>()?;
+        self.open_structs -= 1;
+        let id = self.id();
+        self.declarations.add(Op::TypeStruct, &[&[id], &members])?;
+        // Mesa copies between two layouts of a struct only if they have the same name.
+        if let Some(name) = record.name().and_then(|name| name.split('.').next()) {
+            self.names.add(Op::Name, &[&[id], &string(name)?])?;
+        }
+        for (member, position) in body.members.iter().zip(0..) {
+            for decoration in &member.decorations {
+                self.annotations.add(
+                    Op::MemberDecorate,
+                    &[&[id, position, decoration.kind as u32], decoration.value.as_slice()],
+                )?;
+            }
+        }
+        self.decorate(id, &body.decorations)?;
+        self.types.insert(ty, Some(id));
+        if body.members.last().is_some_and(|last| ir::is::<RuntimeArrayType>(self.ctx, last.ty)) {
+            self.make_block(ty)?;
+        }
+        Ok(id)
+    }
+
+    /// MLIR's text may leave out that the struct of a buffer is a `Block`.
+    fn make_block(&mut self, ty: TypeHandle) -> Result<()> {
+        let id = self.ty(ty)?;
+        let is_stated = self.decorated.contains(&(id, spirv::Decoration::BufferBlock.into()));
+        if self.is_shader && !is_stated && ir::is::<StructType>(self.ctx, ty) {
+            self.decorate(id, &[spirv::Decoration::Block.into()])?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn word_constant(&mut self, word: u32) -> Result<Id> {
+        self.constant(&Constant::Bits(word.into()), integer_type(self.ctx, 32), false)
+    }
+
+    /// `may_refer` allows symbols in it.
+    pub(super) fn constant(
+        &mut self,
+        constant: &Constant,
+        ty: TypeHandle,
+        may_refer: bool,
+    ) -> Result<Id> {
+        let (op, operands) = match (constant, Kind::expect(self.ctx, ty)?) {
+            (Constant::Null, _) => (Op::ConstantNull, vec![]),
+            (Constant::Bits(0), Kind::Bool) => (Op::ConstantFalse, vec![]),
+            (Constant::Bits(_), Kind::Bool) => (Op::ConstantTrue, vec![]),
+            (&Constant::Bits(bits), kind) => (Op::Constant, literal(&kind, bits)),
+            (Constant::Composite(members), _) => {
+                (Op::ConstantComposite, self.members(members, ty, false)?)
+            }
+            (Constant::Symbol(name), _) => {
+                let definition = self.definition(name)?;
+                let variable = || {
+                    Operation::is_op::<GlobalVariableOp>(definition, self.ctx)
+                        .then(|| stated_type(self.ctx, definition))
+                };
+                ensure!(may_refer, "cannot have {} inside a constant", symbol::show(name));
+                ensure!(
+                    spec_type(self.ctx, definition).or_else(variable) == Some(ty),
+                    "needs {} to be of type {}",
+                    symbol::show(name),
+                    show(self.ctx, ty)
+                );
+                return self.symbol(name);
+            }
+        };
+        let ty = self.ty(ty)?;
+        self.unique(op, Some(ty), &operands, &[])
+    }
+
+    fn members(
+        &mut self,
+        members: &[Constant],
+        ty: TypeHandle,
+        may_refer: bool,
+    ) -> Result<Vec<Id>> {
+        members
+            .iter()
+            .zip(0..)
+            .map(|(each, at)| self.constant(each, member(self.ctx, ty, at)?, may_refer))
+            .collect()
+    }
+
+    /// A list of symbols, and of constants that state their own types.
+    pub(super) fn typed_constants(&mut self, op: Ptr<Operation>, prop: &Prop) -> Result<Vec<Id>> {
+        let ctx = self.ctx;
+        let each = list(ctx, op, prop).into_iter().map(|attr| {
+            let symbol = attr
+                .downcast_ref::<pliron_ptr_syntax::builtin::SymbolRefAttr>()
+                .and_then(|path| path.0.first());
+            let ty = match symbol {
+                Some(name) => spec_type(ctx, self.definition(name)?),
+                None => constant_type(ctx, &*attr),
+            };
+            let ty = ty.ok_or_else(|| {
+                error!("takes only numbers, vectors and specialization constants")
+            })?;
+            self.constant(&Constant::of(ctx, &*attr, ty)?, ty, true)
+        });
+        each.collect()
+    }
+
+    /// The id of a function, a global variable or a specialization constant.
+    pub(super) fn symbol(&mut self, name: &Identifier) -> Result<Id> {
+        if let Some(&known) = self.symbols.get(name) {
+            return known.ok_or_else(|| error!("makes {} depend on itself", symbol::show(name)));
+        }
+        let (op, id) = (self.definition(name)?, self.id());
+        self.symbols.insert(name.clone(), None);
+        let declared = self.nested(|writer| {
+            writer.names.add(Op::Name, &[&[id], &string(symbol::unescape(name))?])?;
+            let decorations = writer.attributes(op, Some(id))?;
+            writer.declare(op, id, decorations)
+        });
+        declared.map_err(|problem| blame(self.ctx, op, problem))?;
+        self.symbols.insert(name.clone(), Some(id));
+        Ok(id)
+    }
+
+    fn declare(
+        &mut self,
+        op: Ptr<Operation>,
+        id: Id,
+        mut decorations: Vec<Decoration>,
+    ) -> Result<()> {
+        let ctx = self.ctx;
+        let (ty, code, operands) = if Operation::is_op::<FuncOp>(op, ctx) {
+            return Ok(());
+        } else if Operation::is_op::<GlobalVariableOp>(op, ctx) {
+            let ty = stated_type(ctx, op);
+            let PointerType { pointee, class, .. } =
+                PointerType::of(ctx, ty).expect("a verified variable is a pointer");
+            self.global_variables += 1;
+            if matches!(
+                class,
+                StorageClass::PushConstant | StorageClass::StorageBuffer | StorageClass::Uniform
+            ) {
+                self.make_block(without_arrays(ctx, pointee))?;
+            }
+            complete_aliasing(ctx, ty, &mut decorations, false);
+            self.decorate(id, &decorations)?;
+            let initial = globals::INITIALIZER
+                .get_any(ctx, op)
+                .map(|value| self.constant(&Constant::of(ctx, &*value, pointee)?, pointee, true));
+            (ty, Op::Variable, [class as u32].into_iter().chain(initial.transpose()?).collect())
+        } else if let Some(ty) =
+            spec_type(ctx, op).filter(|_| Operation::is_op::<SpecConstantOp>(op, ctx))
+        {
+            let bits =
+                globals::DEFAULT.with(ctx, op, |value| bits_of(ctx, value)).flatten().unwrap_or(0);
+            match Kind::expect(ctx, ty)? {
+                Kind::Bool => (
+                    ty,
+                    if bits == 0 { Op::SpecConstantFalse } else { Op::SpecConstantTrue },
+                    vec![],
+                ),
+                kind => (ty, Op::SpecConstant, literal(&kind, bits)),
+            }
+        } else if Operation::is_op::<SpecCompositeOp>(op, ctx) {
+            let (ty, listed) =
+                (stated_type(ctx, op), VecAttr(list(ctx, op, &globals::CONSTITUENTS)));
+            let Constant::Composite(members) = Constant::of(ctx, &listed, ty)? else {
+                unreachable!("a list is a composite")
+            };
+            (ty, Op::SpecConstantComposite, self.members(&members, ty, true)?)
+        } else if Operation::is_op::<SpecOperationOp>(op, ctx) {
+            let parts = [
+                vec![SpecOperationOp::row(ctx, op)?.code.0],
+                self.typed_constants(op, &globals::CONSTITUENTS)?,
+                words(ctx, op, &globals::INDICES),
+            ];
+            (stated_type(ctx, op), Op::SpecConstantOp, parts.concat())
+        } else {
+            bail!("has no place in a SPIR-V module");
+        };
+        let ty = self.ty(ty)?;
+        self.declarations.add(code, &[&[ty, id], &operands])
+    }
+}

@@ -1,0 +1,359 @@
+//! From IR to words.
+
+mod blocks;
+mod declarations;
+mod instruction;
+mod rules;
+
+use pliron::builtin::attributes::{IdentifierAttr, StringAttr};
+use pliron::builtin::ops::ModuleOp as Outer;
+use pliron::context::{Context, Ptr};
+use pliron::identifier::Identifier;
+use pliron::op::Op as _;
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use pliron_ptr::pass::Env;
+use pliron_ptr_syntax::builtin::SymbolRefAttr;
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::spec::OpSpec;
+use pliron_ptr_syntax::{Result, bail, ensure, error, symbol};
+use rustc_hash::{FxHashMap, FxHashSet};
+use tracel_rspirv::spirv::{self, Op, StorageClass};
+
+use super::limits;
+use crate::dialect::attrs::Linkage;
+use crate::dialect::decoration::Decoration;
+use crate::dialect::function::{FuncOp, LINKAGE};
+use crate::dialect::globals::{GlobalVariableOp, spec_type, stated_type};
+use crate::dialect::module::{
+    self, EntryPointOp, ExecutionModeIdOp, ExecutionModeOp, ModuleOp, list, referent,
+};
+use crate::dialect::types::{Kind, PointerType, member_count};
+use crate::dialect::words::{word, words};
+use crate::survey::{self, Uses, Widths};
+use crate::vulkan;
+
+/// The binary form of the one `spirv.module` in a verified module.
+///
+/// For a Vulkan target, the module is held to that version's rules for compute shaders.
+///
+/// What follows from the code is added where the IR leaves it out: capabilities, extensions, the
+/// entry points' variables, `Aliased` on physical pointers and `Aligned` on accesses through them.
+pub fn write(ctx: &Context, outer: Outer, env: &Env) -> Result<Vec<u8>> {
+    let outer = outer.get_operation();
+    let mut ops = outer.entry(ctx, 0).into_iter().flat_map(|body| body.iter(ctx));
+    let (first, second) = (ops.next(), ops.next());
+    let Some(module) =
+        first.and_then(|op| Operation::get_op::<ModuleOp>(op, ctx)).filter(|_| second.is_none())
+    else {
+        let error = error!("a SPIR-V binary is made of one `spirv.module`, with nothing beside it");
+        return Err(second.or(first).unwrap_or(outer).locate(ctx, error));
+    };
+    let words = Writer::new(ctx, env, module).module(module)?;
+    Ok(words.into_iter().flat_map(u32::to_le_bytes).collect())
+}
+
+type Id = u32;
+
+#[derive(Default)]
+struct Section(Vec<u32>);
+
+impl Section {
+    fn add(&mut self, op: Op, parts: &[&[u32]]) -> Result<()> {
+        let length = 1 + parts.iter().map(|part| part.len()).sum::<usize>();
+        limits::check_length(op, length)?;
+        self.0.push((length as u32) << 16 | op as u32);
+        parts.iter().for_each(|part| self.0.extend(*part));
+        Ok(())
+    }
+}
+
+fn string(text: impl AsRef<[u8]>) -> Result<Vec<u32>> {
+    let mut bytes = text.as_ref().to_vec();
+    ensure!(
+        !bytes.contains(&0) && str::from_utf8(&bytes).is_ok(),
+        "has a name that SPIR-V cannot hold: it must be UTF-8 with no NUL"
+    );
+    bytes.resize(bytes.len() / 4 * 4 + 4, 0);
+    Ok(bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect())
+}
+
+struct Writer<'a> {
+    ctx: &'a Context,
+    env: &'a Env,
+    is_physical: bool,
+    is_shader: bool,
+    global_variables: usize,
+    bound: Id,
+    glsl: Option<Id>,
+    names: Section,
+    annotations: Section,
+    declarations: Section,
+    definitions: FxHashMap<Identifier, Ptr<Operation>>,
+    /// The id of each symbol; none while it is being declared.
+    symbols: FxHashMap<Identifier, Option<Id>>,
+    /// The id of each type; none while it is being declared.
+    types: FxHashMap<TypeHandle, Option<Id>>,
+    /// Types and constants by their words, since SPIR-V wants most declared only once.
+    unique: FxHashMap<Vec<u32>, Id>,
+    decorated: FxHashSet<(Id, Decoration)>,
+    /// The pointers that are only forward declared so far.
+    forward: Vec<(Id, PointerType)>,
+    open_structs: usize,
+    depth: usize,
+    widths: Widths,
+}
+
+impl<'a> Writer<'a> {
+    fn new(ctx: &'a Context, env: &'a Env, module: ModuleOp) -> Self {
+        let definitions =
+            module.body(ctx).iter(ctx).filter_map(|op| Some((symbol::defined_by(ctx, op)?, op)));
+        Self {
+            ctx,
+            env,
+            is_physical: module.is_physical(ctx),
+            is_shader: module.is_shader(ctx),
+            global_variables: 0,
+            bound: 1,
+            glsl: None,
+            names: Section::default(),
+            annotations: Section::default(),
+            declarations: Section::default(),
+            definitions: definitions.collect(),
+            symbols: FxHashMap::default(),
+            types: FxHashMap::default(),
+            unique: FxHashMap::default(),
+            decorated: FxHashSet::default(),
+            forward: Vec::new(),
+            open_structs: 0,
+            depth: 0,
+            widths: Widths::default(),
+        }
+    }
+
+    fn id(&mut self) -> Id {
+        self.bound += 1;
+        self.bound - 1
+    }
+
+    fn check_limits(&self) -> Result<()> {
+        use limits::{BOUND, GLOBAL_VARIABLES};
+        ensure!(self.bound <= BOUND, "takes the module's ids past SPIR-V's limit of {BOUND}");
+        ensure!(
+            self.global_variables <= GLOBAL_VARIABLES,
+            "takes the module's variables past SPIR-V's limit of {GLOBAL_VARIABLES}"
+        );
+        Ok(())
+    }
+
+    fn module(mut self, module: ModuleOp) -> Result<Vec<u32>> {
+        let (ctx, whole) = (self.ctx, module.get_operation());
+        let (needs, uses) = (survey::requirements(ctx, module)?, Uses::of(ctx, module));
+        if let Some(version) = vulkan::Version::of(&self.env.target) {
+            vulkan::check(ctx, module, &needs, version)?;
+        }
+        self.module_attributes(whole).map_err(|problem| blame(ctx, whole, problem))?;
+        let [mut head, mut entries, mut modes, mut imported, mut functions] =
+            std::array::from_fn(|_| Section::default());
+        for op in module.body(ctx).iter(ctx) {
+            let written = if Operation::is_op::<FuncOp>(op, ctx) {
+                self.function(
+                    op,
+                    if op.entry(ctx, 0).is_some() { &mut functions } else { &mut imported },
+                )
+            } else if Operation::is_op::<EntryPointOp>(op, ctx) {
+                self.entry_point(op, &uses, needs.minor, &mut entries)
+            } else if Operation::is_op::<ExecutionModeOp>(op, ctx)
+                || Operation::is_op::<ExecutionModeIdOp>(op, ctx)
+            {
+                self.execution_mode(op, &mut modes)
+            } else {
+                let name =
+                    symbol::defined_by(ctx, op).ok_or_else(|| error!("must be in a function"));
+                name.and_then(|name| self.symbol(&name)).map(drop)
+            };
+            written
+                .and_then(|()| self.check_limits())
+                .map_err(|problem| blame(ctx, op, problem))?;
+        }
+
+        head.0.extend([
+            spirv::MAGIC_NUMBER,
+            1 << 16 | u32::from(needs.minor) << 8,
+            0,
+            self.bound,
+            0,
+        ]);
+        needs
+            .capabilities
+            .iter()
+            .try_for_each(|&each| head.add(Op::Capability, &[&[each as u32]]))?;
+        needs.extensions.iter().try_for_each(|name| head.add(Op::Extension, &[&string(name)?]))?;
+        if let Some(glsl) = self.glsl {
+            head.add(Op::ExtInstImport, &[&[glsl], &string(super::GLSL)?])?;
+        }
+        head.add(
+            Op::MemoryModel,
+            &[&[word(ctx, whole, &module::ADDRESSING), word(ctx, whole, &module::MEMORY)]],
+        )?;
+        let sections = [
+            head,
+            entries,
+            modes,
+            self.names,
+            self.annotations,
+            self.declarations,
+            imported,
+            functions,
+        ];
+        Ok(sections.map(|section| section.0).concat())
+    }
+
+    fn entry_point(
+        &mut self,
+        op: Ptr<Operation>,
+        uses: &Uses,
+        minor: u8,
+        into: &mut Section,
+    ) -> Result<()> {
+        let (ctx, name) = (self.ctx, referent(self.ctx, op, &module::FUNCTION));
+        let function = FuncOp::function(ctx, self.definition(&name)?);
+        ensure!(
+            function.inputs(ctx).is_empty() && function.results(ctx).is_empty(),
+            "needs a function that takes and gives nothing"
+        );
+
+        let stated = list(ctx, op, &module::INTERFACE).into_iter().map(|entry| match entry
+            .downcast_ref::<SymbolRefAttr>(
+        ) {
+            Some(SymbolRefAttr(path)) if path.len() == 1 => Ok(path[0].clone()),
+            _ => Err(error!("must list only symbols")),
+        });
+        let (mut interface, mut listed) = (Vec::new(), FxHashSet::default());
+        for name in stated.chain(uses.variables(ctx, &name)?.into_iter().map(Ok)) {
+            let (variable, name) = name.and_then(|name| Ok((self.definition(&name)?, name)))?;
+            ensure!(
+                Operation::is_op::<GlobalVariableOp>(variable, ctx),
+                "lists {}, which is no global variable",
+                symbol::show(&name)
+            );
+            let class =
+                PointerType::of(ctx, stated_type(ctx, variable)).map(|pointer| pointer.class);
+            // Before 1.4, only these two belong to the interface.
+            if (minor >= 4 || matches!(class, Some(StorageClass::Input | StorageClass::Output)))
+                && listed.insert(variable)
+            {
+                interface.push(self.symbol(&name)?);
+            }
+        }
+        let known_as =
+            module::ENTRY_NAME.get::<StringAttr>(ctx, op).map(|name| string(name.as_str()));
+        let known_as = known_as.unwrap_or_else(|| string(symbol::unescape(&name)))?;
+        into.add(
+            Op::EntryPoint,
+            &[&[word(ctx, op, &module::MODEL), self.symbol(&name)?], &known_as, &interface],
+        )?;
+        self.attributes(op, None).map(drop)
+    }
+
+    fn module_attributes(&mut self, module: Ptr<Operation>) -> Result<()> {
+        let ctx = self.ctx;
+        for (name, _) in ir::attributes(ctx, module).iter().flat_map(|all| all.iter()) {
+            if name != module::WORKGROUP_SIZE.name() {
+                self.env.dropped(module.deref(ctx).loc(), name);
+                continue;
+            }
+            let name =
+                module::WORKGROUP_SIZE.get::<IdentifierAttr>(ctx, module).map(Identifier::from);
+            let is_size = |name: &Identifier| {
+                let ty = self.definition(name).ok().and_then(|constant| spec_type(ctx, constant));
+                ty.is_some_and(|ty| {
+                    member_count(ctx, ty) == Some(3)
+                        && matches!(Kind::of_lane(ctx, ty), Some(Kind::Int { width: 32, .. }))
+                })
+            };
+            let Some(name) = name.filter(is_size) else {
+                bail!("must have a specialization constant of three i32 for its workgroup size")
+            };
+            let id = self.symbol(&name)?;
+            self.decorate(
+                id,
+                &[Decoration::with(
+                    spirv::Decoration::BuiltIn,
+                    spirv::BuiltIn::WorkgroupSize as u32,
+                )],
+            )?;
+        }
+        Ok(())
+    }
+
+    fn execution_mode(&mut self, op: Ptr<Operation>, into: &mut Section) -> Result<()> {
+        let ctx = self.ctx;
+        let start =
+            [self.symbol(&referent(ctx, op, &module::FUNCTION))?, word(ctx, op, &module::MODE)];
+        match Operation::is_op::<ExecutionModeOp>(op, ctx) {
+            true => {
+                into.add(Op::ExecutionMode, &[&start, &words(ctx, op, &module::MODE_LITERALS)])?
+            }
+            false => into.add(
+                Op::ExecutionModeId,
+                &[&start, &self.typed_constants(op, &module::MODE_CONSTANTS)?],
+            )?,
+        }
+        self.attributes(op, None).map(drop)
+    }
+
+    fn definition(&self, name: &Identifier) -> Result<Ptr<Operation>> {
+        self.definitions
+            .get(name)
+            .copied()
+            .ok_or_else(|| error!("refers to {}, which is not defined", symbol::show(name)))
+    }
+
+    fn decorate(&mut self, id: Id, decorations: &[Decoration]) -> Result<()> {
+        for &decoration in
+            decorations.iter().filter(|&&decoration| self.decorated.insert((id, decoration)))
+        {
+            self.annotations
+                .add(Op::Decorate, &[&[id, decoration.kind as u32], decoration.value.as_slice()])?;
+        }
+        Ok(())
+    }
+
+    /// Decorates `id` as the attributes of `op` say, and gives those decorations.
+    fn attributes(&mut self, op: Ptr<Operation>, id: Option<Id>) -> Result<Vec<Decoration>> {
+        let (ctx, mut decorations) = (self.ctx, Vec::new());
+        if let Some((id, Linkage { name, kind })) = id
+            .filter(|_| op.deref(ctx).get_num_results() == 0)
+            .and_then(|id| Some((id, LINKAGE.get(ctx, op)?)))
+        {
+            self.annotations.add(
+                Op::Decorate,
+                &[
+                    &[id, spirv::Decoration::LinkageAttributes as u32],
+                    &string(name)?,
+                    &[kind as u32],
+                ],
+            )?;
+        }
+        for (name, attr) in ir::attributes(ctx, op).iter().flat_map(|all| all.iter()) {
+            match Decoration::from_attribute(ctx, name, &**attr)? {
+                Some(decoration) if id.is_some() => decorations.push(decoration),
+                Some(decoration) => bail!("has no id to decorate with {decoration}"),
+                None if OpSpec::of(ctx, op).is_some_and(|spec| spec.has_prop(name)) => {}
+                None if name.contains('.') => self.env.dropped(op.deref(ctx).loc(), name),
+                None => bail!("has the attribute `{name}`, which is no decoration"),
+            }
+        }
+        id.map_or(Ok(()), |id| self.decorate(id, &decorations)).map(|()| decorations)
+    }
+}
+
+/// Names `op` in a problem, unless an op inside it has been named.
+fn blame(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    problem: pliron_ptr_syntax::Diagnostic,
+) -> pliron_ptr_syntax::Diagnostic {
+    if problem.location().is_unknown() { op.blame(ctx, problem) } else { problem }
+}

@@ -1,0 +1,130 @@
+//! What the dialect can say, as MLIR's can, but a valid shader cannot.
+
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::{Result, ensure, error};
+use rustc_hash::FxHashSet;
+use tracel_rspirv::spirv::{Op, StorageClass as Class};
+
+use super::Id;
+use crate::dialect::types::{Kind, PointerType};
+
+/// Checks one instruction of a shader.
+pub(super) fn check(ctx: &Context, op: Ptr<Operation>, code: Op) -> Result<()> {
+    let types = ir::types_of(ctx, &[&op.operands(ctx)[..], &op.results(ctx)].concat());
+    let first = types.first().and_then(|&ty| PointerType::of(ctx, ty));
+    match (code, first) {
+        (Op::ConvertPtrToU | Op::ConvertUToPtr | Op::Bitcast, _) => {
+            let is_logical = |&ty: &TypeHandle| {
+                PointerType::of(ctx, ty).is_some_and(|pointer| !pointer.is_physical())
+            };
+            ensure!(
+                !types.iter().any(is_logical),
+                "can cast only pointers to PhysicalStorageBuffer"
+            );
+        }
+        (Op::UConvert | Op::UDiv | Op::UMod | Op::ConvertFToU, _) => {
+            let ty = op.result_type(ctx);
+            let is_signed = matches!(Kind::of_lane(ctx, ty), Some(Kind::Int { signed: true, .. }));
+            ensure!(!is_signed, "cannot give the signed type {}", show(ctx, ty));
+        }
+        (Op::Store | Op::CopyMemory, Some(PointerType { class, .. })) => {
+            ensure!(
+                !matches!(class, Class::Input | Class::PushConstant | Class::UniformConstant),
+                "writes to {class:?} memory, which is read-only"
+            );
+        }
+        (Op::PtrAccessChain, Some(PointerType { class, stride, .. })) => {
+            ensure!(can_vary(class), "cannot step a pointer to {class:?} memory");
+            if stride.is_none() && class != Class::Workgroup {
+                let error = error!("steps by {}, which has no stride", show(ctx, types[0]));
+                return Err(error.with_help("add `, stride=N` to the pointer's type"));
+            }
+        }
+        (_, Some(pointer)) if is_atomic(code) => check_atomic(ctx, code, pointer)?,
+        (Op::Select, _) => check_varying(ctx, op.result_type(ctx))?,
+        _ => {}
+    }
+    Ok(())
+}
+
+fn is_atomic(code: Op) -> bool {
+    is_float_atomic(code) || (Op::AtomicLoad as u32..=Op::AtomicXor as u32).contains(&(code as u32))
+}
+
+fn is_float_atomic(code: Op) -> bool {
+    matches!(code, Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT)
+}
+
+fn check_atomic(
+    ctx: &Context,
+    code: Op,
+    PointerType { pointee, class, .. }: PointerType,
+) -> Result<()> {
+    ensure!(can_vary(class) || class == Class::Uniform, "cannot be atomic in {class:?} memory");
+    let fits = match Kind::of(ctx, pointee) {
+        Some(Kind::Int { width, .. }) => width >= 32 && !is_float_atomic(code),
+        _ => {
+            is_float_atomic(code)
+                || matches!(code, Op::AtomicLoad | Op::AtomicStore | Op::AtomicExchange)
+        }
+    };
+    ensure!(fits, "cannot work on {}", show(ctx, pointee));
+    Ok(())
+}
+
+/// Whether a pointer to a storage class can be chosen while the shader runs.
+fn can_vary(class: Class) -> bool {
+    matches!(class, Class::PhysicalStorageBuffer | Class::StorageBuffer | Class::Workgroup)
+}
+
+/// Checks the type of a value that is chosen while the shader runs.
+pub(super) fn check_varying(ctx: &Context, ty: TypeHandle) -> Result<()> {
+    let is_allowed = PointerType::of(ctx, ty).is_none_or(|pointer| can_vary(pointer.class));
+    ensure!(is_allowed, "chooses a {}, which must trace to one variable", show(ctx, ty));
+    Ok(())
+}
+
+/// Follows a function's blocks in their order, to see that each fork and each cycle has a merge.
+#[derive(Default)]
+pub(super) struct Structure {
+    /// The labels that a merge or a fork has named.
+    named: FxHashSet<Id>,
+    /// The labels so far that are no loop's header.
+    passed: FxHashSet<Id>,
+}
+
+impl Structure {
+    pub(super) fn label(&mut self, label: Id) {
+        self.passed.insert(label);
+    }
+
+    pub(super) fn merge(&mut self, code: Op, header: Id, named: &[Id]) {
+        self.named.extend(named);
+        if code == Op::LoopMerge {
+            self.passed.remove(&header);
+        }
+    }
+
+    pub(super) fn branch(&mut self, code: Op, targets: &[Id], is_selection: bool) -> Result<()> {
+        let unstructured = |what, construct| {
+            let error =
+                error!("is unstructured control flow, which a shader cannot hold: it {what}");
+            Err(error.with_help(format!("make it a part of a `spirv.mlir.{construct}`")))
+        };
+        if targets.iter().any(|target| self.passed.contains(target)) {
+            return unstructured("goes back to a block that is no loop's header", "loop");
+        }
+        let new = targets
+            .iter()
+            .filter(|&&target| code != Op::Branch && self.named.insert(target))
+            .count();
+        if !is_selection && (new > 1 || code == Op::Switch) {
+            return unstructured("forks with no merge block", "selection");
+        }
+        Ok(())
+    }
+}

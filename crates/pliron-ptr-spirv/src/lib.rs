@@ -1,0 +1,38 @@
+//! The SPIR-V back end of pliron-ptr: MLIR's `spirv` dialect, the binary form, and a lowering for
+//! Vulkan in which global memory is reached through physical storage buffer pointers.
+//!
+//! ```
+//! use pliron::context::Context;
+//! use pliron::linked_list::ContainsLinkedList;
+//! use pliron::{op::Op, operation::Operation};
+//! use pliron_ptr::pass::{self, Env};
+//! use pliron_ptr::target::Target;
+//! use pliron_ptr_spirv::dialect::{ModuleOp, parameter_decorations};
+//! use pliron_ptr_spirv::{binary, lower};
+//! use pliron_ptr_syntax::{ir::OpExt, parse};
+//!
+//! let text = r#"
+//!   func.func @k(%n: i32, %p: !ptr.ptr<#gpu.address_space<global>> {llvm.noalias})
+//!       attributes {gpu.kernel} {
+//!     ptr.store %n, %p : i32, !ptr.ptr<#gpu.address_space<global>>
+//!     return
+//!   }"#;
+//! let ctx = &mut Context::new();
+//! let env = Env::new(Target::for_triple("spirv-unknown-vulkan1.2-compute").unwrap());
+//! let module = parse::module(ctx, parse::Source::new("k.mlir", text), Default::default())?;
+//! pass::run(ctx, module, &[lower::CONVERT], &env).unwrap();
+//! let bytes = binary::write(ctx, module, &env)?;
+//!
+//! let body = binary::read(ctx, &bytes)?.get_operation().entry(ctx, 0).unwrap();
+//! let read: ModuleOp = Operation::get_op(body.iter(ctx).next().unwrap(), ctx).unwrap();
+//! let decorations = parameter_decorations(ctx, read.function(ctx, "k_body").unwrap())?;
+//! assert!(decorations[0].is_empty());
+//! assert_eq!(decorations[1][0].to_string(), "Restrict");
+//! # Ok::<(), pliron_ptr_syntax::Diagnostic>(())
+//! ```
+
+pub mod binary;
+pub mod dialect;
+pub mod lower;
+mod survey;
+mod vulkan;

@@ -1,0 +1,231 @@
+//! Adds instructions to the function being built.
+
+use pliron::attribute::AttrObj;
+use pliron::basic_block::BasicBlock;
+use pliron::context::Ptr;
+use pliron::operation::Operation;
+use pliron::r#type::{TypeHandle, Typed};
+use pliron::value::Value;
+use pliron_ptr_syntax::builtin::{bool_type, integer_type};
+use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::spec::{self, OpBuilder};
+use pliron_ptr_syntax::{Result, ensure, error};
+use rustc_hash::FxHashMap;
+use tracel_rspirv::spirv::Op;
+
+use super::Lowerer;
+use crate::dialect::constant::{ConstantOp, scalar};
+use crate::dialect::instruction::{Code, Row};
+use crate::dialect::shapes::INDICES;
+use crate::dialect::types::{Kind, member};
+use crate::dialect::words::{Word, Words};
+
+/// Where the ops of one function go.
+pub(super) struct Frame {
+    entry: Ptr<BasicBlock>,
+    pub block: Ptr<BasicBlock>,
+    /// The last of the constants and variables at the start.
+    last_hoisted: Option<Ptr<Operation>>,
+    constants: FxHashMap<(TypeHandle, u64), Value>,
+    known: FxHashMap<Value, u64>,
+}
+
+impl Frame {
+    pub(super) fn new(entry: Ptr<BasicBlock>) -> Self {
+        Self {
+            entry,
+            block: entry,
+            last_hoisted: None,
+            constants: FxHashMap::default(),
+            known: FxHashMap::default(),
+        }
+    }
+}
+
+pub(super) fn start(code: impl Into<Code>) -> OpBuilder {
+    Row::of(code).expect("the lowering uses only what the table has").start()
+}
+
+impl Lowerer<'_> {
+    /// Adds the op that MLIR calls `spirv.` and `name`, such as `GL.Sqrt`. It must have one
+    /// result and no properties.
+    pub fn instruction(
+        &mut self,
+        name: &str,
+        operands: &[Value],
+        result: TypeHandle,
+    ) -> Result<Value> {
+        let row =
+            Row::named(name).ok_or_else(|| error!("needs `spirv.{name}`, which is not covered"))?;
+        ensure!(row.shape.props.is_empty(), "needs `spirv.{name}`, which has properties");
+        let op = self.add(row.start().group(operands).results(&[result]));
+        spec::verify(self.ctx, row.spec(), op).map(|()| op.result(self.ctx))
+    }
+
+    pub(super) fn add(&mut self, op: &mut OpBuilder) -> Ptr<Operation> {
+        self.ids += u32::from(!op.result_types().is_empty());
+        let op = op.build(self.ctx);
+        op.deref_mut(self.ctx).set_loc(self.location.clone());
+        op.insert_at_back(self.frame.block, self.ctx);
+        op
+    }
+
+    pub(super) fn add_to_module(&mut self, op: Ptr<Operation>) {
+        op.deref_mut(self.ctx).set_loc(self.location.clone());
+        op.insert_at_back(self.module.body(self.ctx), self.ctx);
+    }
+
+    /// Puts an op at the start of the function, and gives its result.
+    pub(super) fn hoist(&mut self, op: Ptr<Operation>) -> Value {
+        op.deref_mut(self.ctx).set_loc(self.location.clone());
+        match self.frame.last_hoisted.replace(op) {
+            Some(last) => op.insert_after(self.ctx, last),
+            None => op.insert_at_front(self.frame.entry, self.ctx),
+        }
+        op.result(self.ctx)
+    }
+
+    /// An instruction whose first properties are these words.
+    pub(super) fn with_words(
+        &mut self,
+        code: Op,
+        words: &[u32],
+        operands: &[Value],
+        result: Option<TypeHandle>,
+    ) -> Ptr<Operation> {
+        let (row, mut op) =
+            (Row::of(code).expect("the lowering uses only what the table has"), start(code));
+        row.shape
+            .props
+            .iter()
+            .zip(words)
+            .for_each(|(prop, &word)| _ = op.set(self.ctx, prop, Word(word)));
+        self.add(op.group(operands).results(result.as_slice()))
+    }
+
+    pub(super) fn typed(
+        &mut self,
+        code: impl Into<Code>,
+        operands: &[Value],
+        result: TypeHandle,
+    ) -> Value {
+        self.add(start(code).group(operands).results(&[result])).result(self.ctx)
+    }
+
+    /// An instruction whose result has the type of its first operand.
+    pub(super) fn same(&mut self, code: impl Into<Code>, operands: &[Value]) -> Value {
+        self.typed(code, operands, self.type_of(operands[0]))
+    }
+
+    pub(super) fn test(&mut self, code: Op, operands: &[Value]) -> Value {
+        self.typed(code, operands, bool_type(self.ctx))
+    }
+
+    pub(super) fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
+        self.typed(Op::Select, &[condition, then, otherwise], self.type_of(then))
+    }
+
+    pub(super) fn extract(&mut self, composite: Value, position: u32) -> Value {
+        let ty = member(self.ctx, self.type_of(composite), position)
+            .expect("the lowering made the composite");
+        let index = AttrObj::from(Words(vec![position]));
+        self.add(
+            start(Op::CompositeExtract)
+                .group(&[composite])
+                .results(&[ty])
+                .set(self.ctx, &INDICES, index),
+        )
+        .result(self.ctx)
+    }
+
+    pub(super) fn int(&self, width: u32) -> TypeHandle {
+        integer_type(self.ctx, width)
+    }
+
+    pub(super) fn type_of(&self, value: Value) -> TypeHandle {
+        value.get_type(self.ctx)
+    }
+
+    /// The bits in a scalar type.
+    pub(super) fn width(&self, ty: TypeHandle) -> u32 {
+        Kind::of(self.ctx, ty).and_then(|kind| kind.width()).unwrap_or(1)
+    }
+
+    pub(super) fn constant(&mut self, ty: TypeHandle, bits: u64) -> Value {
+        let bits = bits & u64::MAX >> (64 - self.width(ty));
+        if let Some(&known) = self.frame.constants.get(&(ty, bits)) {
+            return known;
+        }
+        let op = ConstantOp::build(self.ctx, scalar(self.ctx, ty, bits), ty);
+        let value = self.hoist(op);
+        self.frame.constants.insert((ty, bits), value);
+        self.frame.known.insert(value, bits);
+        value
+    }
+
+    /// A constant of the type of `model`.
+    pub(super) fn like(&mut self, model: Value, bits: u64) -> Value {
+        self.constant(self.type_of(model), bits)
+    }
+
+    pub(super) fn known(&self, value: Value) -> Option<u64> {
+        self.frame.known.get(&value).copied()
+    }
+
+    pub(super) fn sum(&mut self, a: Value, b: Value) -> Value {
+        match (self.known(a), self.known(b)) {
+            (Some(x), Some(y)) => self.like(a, x.wrapping_add(y)),
+            (Some(0), _) => b,
+            (_, Some(0)) => a,
+            _ => self.same(Op::IAdd, &[a, b]),
+        }
+    }
+
+    pub(super) fn product(&mut self, a: Value, b: Value) -> Value {
+        match (self.known(a), self.known(b)) {
+            (Some(x), Some(y)) => self.like(a, x.wrapping_mul(y)),
+            (Some(1), _) => b,
+            (_, Some(1)) => a,
+            _ => self.same(Op::IMul, &[a, b]),
+        }
+    }
+
+    /// An instruction on a value and a constant of its type.
+    pub(super) fn by(&mut self, code: Op, value: Value, bits: u64) -> Value {
+        if bits == 0 && matches!(code, Op::IAdd | Op::ShiftLeftLogical | Op::ShiftRightLogical) {
+            return value;
+        }
+        let constant = self.like(value, bits);
+        self.same(code, &[value, constant])
+    }
+
+    /// An integer or boolean in another width.
+    pub(super) fn resize(&mut self, value: Value, ty: TypeHandle, signed: bool) -> Value {
+        let (from, to) = (self.width(self.type_of(value)), self.width(ty));
+        match self.known(value) {
+            _ if from == to => value,
+            Some(bits) if signed => self
+                .constant(ty, ((bits << (64 - from)).cast_signed() >> (64 - from)).cast_unsigned()),
+            Some(bits) => self.constant(ty, bits),
+            None if from == 1 => {
+                let (truth, zero) =
+                    (self.constant(ty, if signed { u64::MAX } else { 1 }), self.constant(ty, 0));
+                self.select(value, truth, zero)
+            }
+            None if to == 1 => {
+                let (low, zero) = (self.by(Op::BitwiseAnd, value, 1), self.like(value, 0));
+                self.test(Op::INotEqual, &[low, zero])
+            }
+            None => self.typed(if signed { Op::SConvert } else { Op::UConvert }, &[value], ty),
+        }
+    }
+
+    /// The same bits in another type. A boolean stands for an integer that is 0 or 1.
+    pub(super) fn reinterpret(&mut self, value: Value, ty: TypeHandle) -> Value {
+        match self.type_of(value) {
+            own if own == ty => value,
+            own if self.width(own) == 1 || self.width(ty) == 1 => self.resize(value, ty, false),
+            _ => self.typed(Op::Bitcast, &[value], ty),
+        }
+    }
+}

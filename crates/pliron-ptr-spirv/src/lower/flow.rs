@@ -1,0 +1,156 @@
+//! `scf`, as selections and loops.
+
+use pliron::basic_block::BasicBlock;
+use pliron::context::Ptr;
+use pliron::operation::Operation;
+use pliron::value::Value;
+use pliron_ptr_std::scf::{ForOp, IfOp, WhileOp};
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::spec::{OpBuilder, Prop};
+use pliron_ptr_syntax::{Result, attach};
+use tracel_rspirv::spirv::Op;
+
+use super::scalars::{common_root, values};
+use super::{Lowerer, Scalar, ToSpirv};
+use crate::dialect::flow::{
+    BranchOp, ConditionalOp, LOOP_CONTROL, LoopOp, MergeOp, SELECTION_CONTROL, SelectionOp,
+};
+use crate::dialect::words::Word;
+
+type Block = Ptr<BasicBlock>;
+type Lowered = Result<Vec<Scalar>>;
+
+attach! {
+    IfOp => ToSpirv(|l, op| l.choose(l.operands(op)?[0].value, |l, is_true| l.region(op, usize::from(!is_true), &[]))),
+    WhileOp => ToSpirv(|l, op| {
+        let before = |l: &mut Lowerer<'_>, carried: &[Scalar]| l.region(op, 0, carried).map(|all| (all[0].value, all[1..].to_vec()));
+        l.repeat(&l.operands(op)?, before, |l, passed| l.region(op, 1, passed))
+    }),
+    ForOp => ToSpirv(counted_loop),
+}
+
+fn counted_loop(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Lowered {
+    let (all, is_signed) = (l.operands(op)?, !l.this::<ForOp>(op).is_unsigned(l.ctx));
+    let ty = l.type_of(all[0].value);
+    let counter = if l.width(ty) == 1 { l.int(32) } else { ty };
+    let [lower, upper, step] = [0, 1, 2].map(|at| l.resize(all[at].value, counter, is_signed));
+    let below = if is_signed { Op::SLessThan } else { Op::ULessThan };
+    let test = |l: &mut Lowerer<'_>, carried: &[Scalar]| {
+        Ok((l.test(below, &[carried[0].value, upper]), carried.to_vec()))
+    };
+    let body = |l: &mut Lowerer<'_>, carried: &[Scalar]| {
+        let index = l.resize(carried[0].value, ty, false);
+        let mut next = l.region(op, 0, &[&[index.into()], &carried[1..]].concat())?;
+        next.insert(0, l.sum(carried[0].value, step).into());
+        Ok(next)
+    };
+    Ok(l.repeat(&[&[lower.into()], &all[3..]].concat(), test, body)?.split_off(1))
+}
+
+/// The same pointers' new values.
+fn rerooted(values: &[Value], like: &[Scalar]) -> Vec<Scalar> {
+    values.iter().zip(like).map(|(&value, &like)| Scalar { value, ..like }).collect()
+}
+
+impl Lowerer<'_> {
+    fn region(&mut self, op: Ptr<Operation>, position: usize, arguments: &[Scalar]) -> Lowered {
+        op.entry(self.ctx, position).map_or(Ok(Vec::new()), |block| self.block(block, arguments))
+    }
+
+    /// Adds a selection or loop with empty blocks.
+    fn construct<const BLOCKS: usize>(
+        &mut self,
+        mut op: OpBuilder,
+        control: &Prop,
+    ) -> (Ptr<Operation>, [Block; BLOCKS]) {
+        let op = self.add(op.set(self.ctx, control, Word(0)));
+        let region = op.deref(self.ctx).get_region(0);
+        let blocks = std::array::from_fn(|_| BasicBlock::new(self.ctx, None, Vec::new()));
+        blocks.iter().for_each(|block: &Block| block.insert_at_back(region, self.ctx));
+        (op, blocks)
+    }
+
+    fn jump(&mut self, target: Block, passed: &[Scalar]) {
+        self.add(OpBuilder::new::<BranchOp>().successor(target, &values(passed)));
+    }
+
+    fn fork(&mut self, condition: Value, then: Block, otherwise: Block) {
+        self.add(
+            OpBuilder::new::<ConditionalOp>()
+                .operands(&[condition])
+                .successor(then, &[])
+                .successor(otherwise, &[]),
+        );
+    }
+
+    /// Gives a block arguments that stand for scalars like these.
+    fn take(&mut self, block: Block, like: &[Scalar]) -> Vec<Scalar> {
+        like.iter().for_each(|scalar| {
+            _ = BasicBlock::push_argument(block, self.ctx, self.type_of(scalar.value))
+        });
+        rerooted(&ir::arguments(self.ctx, block), like)
+    }
+
+    /// Ends a construct in `merge`, and goes on after it.
+    fn finish(&mut self, op: Ptr<Operation>, merge: Block, results: &[Scalar]) -> Vec<Scalar> {
+        self.frame.block = merge;
+        self.add(OpBuilder::new::<MergeOp>().group(&values(results)));
+        results.iter().for_each(|scalar| {
+            _ = Operation::push_result(op, self.ctx, self.type_of(scalar.value))
+        });
+        self.frame.block = op.deref(self.ctx).get_parent_block().expect("it was added to a block");
+        rerooted(&op.results(self.ctx), results)
+    }
+
+    /// A selection. `branch` lowers the side for `true`, then that for `false`.
+    pub(super) fn choose(
+        &mut self,
+        condition: Value,
+        mut branch: impl FnMut(&mut Self, bool) -> Lowered,
+    ) -> Lowered {
+        let (op, [header, then, otherwise, merge]) =
+            self.construct(OpBuilder::new::<SelectionOp>(), &SELECTION_CONTROL);
+        self.frame.block = header;
+        self.fork(condition, then, otherwise);
+        let mut side = |block, is_true| {
+            self.frame.block = block;
+            branch(self, is_true).inspect(|given| self.jump(merge, given))
+        };
+        let (first, second) = (side(then, true)?, side(otherwise, false)?);
+        first
+            .iter()
+            .zip(second)
+            .try_for_each(|(&first, second)| common_root(first, second).map(drop))?;
+        let merged = self.take(merge, &first);
+        Ok(self.finish(op, merge, &merged))
+    }
+
+    /// A loop like `scf.while`: `before` gives the condition and what goes on, to `after` or out.
+    pub(super) fn repeat(
+        &mut self,
+        initial: &[Scalar],
+        before: impl FnOnce(&mut Self, &[Scalar]) -> Result<(Value, Vec<Scalar>)>,
+        after: impl FnOnce(&mut Self, &[Scalar]) -> Lowered,
+    ) -> Lowered {
+        let (op, [entry, header, body, latch, merge]) =
+            self.construct(OpBuilder::new::<LoopOp>(), &LOOP_CONTROL);
+        self.frame.block = entry;
+        self.jump(header, initial);
+
+        self.frame.block = header;
+        let carried = self.take(header, initial);
+        let (goes_on, passed) = before(self, &carried)?;
+        self.fork(goes_on, body, merge);
+
+        self.frame.block = body;
+        let next = after(self, &passed)?;
+        initial
+            .iter()
+            .zip(&next)
+            .try_for_each(|(&first, &next)| common_root(first, next).map(drop))?;
+        self.jump(latch, &[]);
+        self.frame.block = latch;
+        self.jump(header, &next);
+        Ok(self.finish(op, merge, &passed))
+    }
+}

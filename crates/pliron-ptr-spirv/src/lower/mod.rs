@@ -1,0 +1,271 @@
+//! From `ptr`, `memref`, `arith`, `scf`, `func` and `gpu` to a `spirv.module` for Vulkan.
+//!
+//! Each value becomes a list of [`Scalar`]s: a vector its lanes, and a memref its pointer and its
+//! fields. A pointer becomes a 64-bit integer. For global memory that is its address. Vulkan has no
+//! addresses for other memory, so there it is an offset into a variable that is known statically.
+
+mod access;
+mod arithmetic;
+mod atomic;
+mod emit;
+mod flow;
+mod function;
+mod kernel;
+mod memory;
+mod parameter;
+mod pointer;
+mod scalars;
+mod size;
+
+use pliron::basic_block::BasicBlock;
+use pliron::builtin::ops::ModuleOp as Outer;
+use pliron::context::{Context, Ptr};
+use pliron::identifier::Identifier;
+use pliron::linked_list::ContainsLinkedList;
+use pliron::location::Location;
+use pliron::op::Op as _;
+use pliron::operation::Operation;
+use pliron::value::Value;
+use pliron_ptr::fat;
+use pliron_ptr::pass::{self, Env, Pass, Work};
+use pliron_ptr::target::Target;
+use pliron_ptr_std::{func, memref};
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::spec::OpSpec;
+use pliron_ptr_syntax::{Diagnostic, Result, ensure, error, model, symbol};
+use rustc_hash::{FxHashMap, FxHashSet};
+use tracel_rspirv::spirv::{AddressingModel, MemoryModel};
+
+pub use self::scalars::Scalar;
+use self::scalars::Scalars;
+use crate::binary::limits::BOUND;
+use crate::dialect::attrs::Requirements;
+use crate::dialect::module::{ModuleOp, REQUIRES};
+use crate::survey;
+use crate::vulkan::Version;
+
+/// `--convert-to-spirv`
+pub const CONVERT: Pass = Pass::new(
+    "convert-to-spirv",
+    "Lower kernels to a `spirv.module` for Vulkan",
+    Work::Module(convert),
+);
+
+/// How deep regions and inlined calls nest at most, so that the result can be read as text.
+const DEEPEST: usize = 200;
+
+/// The [model] that lowers an op. It gives the scalars of all the op's results, in order.
+#[derive(Debug)]
+pub struct ToSpirv(pub fn(&mut Lowerer<'_>, Ptr<Operation>) -> Result<Vec<Scalar>>);
+
+/// The state of the lowering, through which a [`ToSpirv`] model adds its instructions.
+#[expect(missing_debug_implementations, reason = "a `Context` has none")]
+pub struct Lowerer<'a> {
+    /// The context of both the old ops and the new.
+    pub ctx: &'a mut Context,
+    env: &'a Env,
+    module: ModuleOp,
+    /// The old module's symbols.
+    definitions: FxHashMap<Identifier, Ptr<Operation>>,
+    /// The symbols that the lowering has made up.
+    invented: FxHashSet<Identifier>,
+    variables: memory::Variables,
+    kernels: kernel::Kernels,
+    /// Whether any op orders plain accesses, which then have to be coherent between threads.
+    synchronizes: bool,
+
+    frame: emit::Frame,
+    location: Location,
+    values: FxHashMap<Value, Scalars>,
+    /// The function being lowered, and those being inlined into it.
+    running: Vec<Ptr<Operation>>,
+    inlined_ops: usize,
+    /// How many of the new ops need an id.
+    ids: u32,
+    depth: usize,
+}
+
+/// The newest SPIR-V that every driver for the target takes, or the one that the triple names.
+fn minor_version(target: &Target) -> Result<u8> {
+    let Some(version) = Version::of(target).filter(|version| version.vulkan >= 2) else {
+        let error = error!("cannot lower to SPIR-V for {target}: it takes Vulkan 1.2 or later");
+        return Err(
+            error.with_help("give `--target spirv-unknown-vulkan1.2-compute`, or a later version")
+        );
+    };
+    let (vulkan, newest) = (version.vulkan, version.newest_spirv());
+    let minor = version.spirv.unwrap_or(newest);
+    ensure!(
+        (4..=newest).contains(&minor),
+        "cannot lower to SPIR-V 1.{minor} for Vulkan 1.{vulkan}: use 1.4 to 1.{newest}"
+    );
+    Ok(minor)
+}
+
+fn convert(ctx: &mut Context, outer: Outer, env: &Env) -> Result<()> {
+    let whole = outer.get_operation();
+    let body = whole.entry(ctx, 0).expect("a verified module has a block");
+    if body.deref(ctx).get_head().is_some()
+        && body.iter(ctx).all(|op| Operation::is_op::<ModuleOp>(op, ctx))
+    {
+        return Ok(());
+    }
+    let minor = minor_version(&env.target).map_err(|problem| whole.locate(ctx, problem))?;
+    pass::run(ctx, outer, &[fat::EXPAND], env).or_else(|problems| fail(env, problems.to_vec()))?;
+
+    let old: Vec<_> = body.iter(ctx).collect();
+    let module = ModuleOp::empty(
+        ctx,
+        AddressingModel::PhysicalStorageBuffer64 as u32,
+        MemoryModel::GLSL450 as u32,
+    );
+    let location = whole.deref(ctx).loc().clone();
+    module.get_operation().deref_mut(ctx).set_loc(location.clone());
+    let mut synchronizes = false;
+    ir::walk(ctx, whole, &mut |op| synchronizes |= atomic::orders_memory(ctx, op));
+    let mut lowerer = Lowerer {
+        definitions: old
+            .iter()
+            .filter_map(|&op| Some((symbol::defined_by(ctx, op)?, op)))
+            .collect(),
+        frame: emit::Frame::new(module.body(ctx)),
+        ctx,
+        env,
+        module,
+        invented: FxHashSet::default(),
+        variables: memory::Variables::default(),
+        kernels: kernel::Kernels::default(),
+        synchronizes,
+        location,
+        values: FxHashMap::default(),
+        running: Vec::new(),
+        inlined_ops: 0,
+        ids: 0,
+        depth: 0,
+    };
+    lowerer.check_size(&old)?;
+    lowerer.find_kernels(&old)?;
+    fail(env, lowerer.all_top_level(&old))?;
+    lowerer.entry_points()?;
+
+    REQUIRES.set(ctx, module.get_operation(), Requirements::of_version(minor));
+    REQUIRES.set(ctx, module.get_operation(), survey::requirements(ctx, module)?);
+    old.into_iter().for_each(|op| Operation::erase(op, ctx));
+    module.get_operation().insert_at_back(body, ctx);
+    Ok(())
+}
+
+impl Lowerer<'_> {
+    /// Gives each function's first problem. One in inlined code counts once.
+    fn all_top_level(&mut self, old: &[Ptr<Operation>]) -> Vec<Diagnostic> {
+        let (mut problems, mut seen) = (Vec::new(), FxHashSet::default());
+        for &op in old {
+            let problem = self.top_level(op).err();
+            problems.extend(
+                problem
+                    .filter(|problem| seen.insert(format!("{:?} {problem}", problem.location()))),
+            );
+            if !problems.is_empty()
+                && (self.ids >= BOUND || self.inlined_ops > function::MOST_INLINED)
+            {
+                break;
+            }
+        }
+        problems
+    }
+
+    fn top_level(&mut self, op: Ptr<Operation>) -> Result<()> {
+        self.at(op, |lowerer| match () {
+            () if Operation::is_op::<func::FuncOp>(op, lowerer.ctx) => lowerer.function(op),
+            // It becomes a variable where it is first used.
+            () if Operation::is_op::<memref::GlobalOp>(op, lowerer.ctx) => Ok(()),
+            () => Err(no_lowering()),
+        })
+    }
+
+    /// Runs `lower` with new ops and problems placed at `op`.
+    fn at<T>(
+        &mut self,
+        op: Ptr<Operation>,
+        lower: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
+        let location = op.deref(self.ctx).loc().clone();
+        let outer = std::mem::replace(&mut self.location, location);
+        let lowered = lower(self).map_err(|problem| {
+            if problem.location().is_unknown() { op.blame(self.ctx, problem) } else { problem }
+        });
+        self.location = outer;
+        lowered
+    }
+
+    /// Lowers a block with these scalars for its arguments, and gives those of its terminator's operands.
+    fn block(&mut self, block: Ptr<BasicBlock>, arguments: &[Scalar]) -> Result<Vec<Scalar>> {
+        ensure!(
+            self.depth < DEEPEST,
+            "nests deeper than the limit of {DEEPEST}, with the calls that are inlined"
+        );
+        self.depth += 1;
+        self.bind(&ir::arguments(self.ctx, block), arguments)?;
+        let ops: Vec<_> = block.iter(self.ctx).collect();
+        let (&last, ops) = ops.split_last().expect("a verified block has a terminator");
+        if last.deref(self.ctx).get_num_successors() > 0 {
+            let error = error!("is unstructured control flow, which SPIR-V cannot hold");
+            return Err(
+                last.blame(self.ctx, error.with_help("use `scf.if`, `scf.for` and `scf.while`"))
+            );
+        }
+        self.inlined_ops += if self.running.len() > 1 { ops.len() + 1 } else { 0 };
+        for &op in ops {
+            self.at(op, |lowerer| {
+                let results =
+                    match (model::of_op::<ToSpirv>(lowerer.ctx, op), model::of_op(lowerer.ctx, op))
+                    {
+                        (Some(ToSpirv(lower)), _) => lower(lowerer, op)?,
+                        (None, Some(lanewise)) => lowerer.lanewise(op, lanewise)?,
+                        (None, None) => return Err(no_lowering()),
+                    };
+                ensure!(
+                    lowerer.ids < BOUND,
+                    "takes the module's ids past SPIR-V's limit of {BOUND}"
+                );
+                lowerer.drop_attributes(op, &[]);
+                lowerer.bind(&op.results(lowerer.ctx), &results)
+            })?;
+        }
+        self.depth -= 1;
+        self.at(last, |lowerer| lowerer.operands(last))
+    }
+
+    /// Warns of the attributes that are neither the op's own nor `understood`.
+    fn drop_attributes(&self, op: Ptr<Operation>, understood: &[&str]) {
+        for (name, _) in ir::attributes(self.ctx, op).iter().flat_map(|all| all.iter()) {
+            if !understood.contains(&name)
+                && !OpSpec::of(self.ctx, op).is_some_and(|spec| spec.has_prop(name))
+            {
+                self.env.dropped(&self.location, name);
+            }
+        }
+    }
+
+    /// A symbol that starts with `stem`, and that nothing else has.
+    fn invent(&mut self, stem: impl Into<Vec<u8>>) -> Identifier {
+        let mut name = stem.into();
+        while self.definitions.contains_key(&symbol::escape(&name))
+            || !self.invented.insert(symbol::escape(&name))
+        {
+            name.push(b'_');
+        }
+        symbol::escape(name)
+    }
+}
+
+/// Ends the pass with these problems, if there are any.
+fn fail(env: &Env, mut problems: Vec<Diagnostic>) -> Result<()> {
+    let last = problems.pop();
+    problems.into_iter().for_each(|problem| env.fail(problem));
+    last.map_or(Ok(()), Err)
+}
+
+fn no_lowering() -> Diagnostic {
+    error!("has no lowering to SPIR-V")
+}

@@ -1,0 +1,197 @@
+//! Values and types as lists of scalars.
+
+use pliron::context::Ptr;
+use pliron::operation::Operation;
+use pliron::r#type::{TypeHandle, Typed};
+use pliron::value::Value;
+use pliron_ptr::dialect::MetadataType;
+use pliron_ptr::{fat, memory_space, metadata_fields};
+use pliron_ptr_syntax::builtin::{Shape, is_index};
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::{Result, ensure, error};
+use smallvec::{SmallVec, smallvec};
+use tracel_rspirv::spirv::StorageClass;
+
+use super::Lowerer;
+use super::memory::Root;
+use crate::dialect::StorageClassAttr;
+use crate::dialect::types::Kind;
+
+/// The most lanes in a vector.
+pub(super) const MOST_LANES: u64 = 256;
+
+/// One number or boolean of a lowered value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Scalar {
+    pub(super) value: Value,
+    /// For a pointer that is no address: the variable in which `value` is an offset.
+    pub(super) root: Option<Root>,
+}
+
+pub(super) type Scalars = SmallVec<[Scalar; 1]>;
+pub(super) type Types = SmallVec<[TypeHandle; 1]>;
+
+impl From<Value> for Scalar {
+    fn from(value: Value) -> Self {
+        Self { value, root: None }
+    }
+}
+
+impl Scalar {
+    /// The value in the `spirv` dialect.
+    pub fn value(self) -> Value {
+        self.value
+    }
+
+    /// The same, for a use that would forget the variable. `doing` completes "cannot ...".
+    pub(super) fn plain(self, doing: &str) -> Result<Value> {
+        ensure!(
+            self.root.is_none(),
+            "cannot {doing} a pointer to a variable: in Vulkan only global memory has addresses"
+        );
+        Ok(self.value)
+    }
+}
+
+pub(super) fn values(scalars: &[Scalar]) -> Vec<Value> {
+    scalars.iter().map(|scalar| scalar.value).collect()
+}
+
+impl Lowerer<'_> {
+    /// The scalars that a value of the old code has become.
+    pub fn scalars(&self, value: Value) -> Result<&[Scalar]> {
+        let scalars = self.values.get(&value).map(Scalars::as_slice);
+        scalars.ok_or_else(|| error!("uses a value that is not defined before it"))
+    }
+
+    /// The scalars of all the operands, in order.
+    pub(super) fn operands(&self, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
+        op.operands(self.ctx).into_iter().try_fold(Vec::new(), |mut all, operand| {
+            all.extend(self.scalars(operand)?);
+            Ok(all)
+        })
+    }
+
+    /// Gives each value its share of the scalars.
+    pub(super) fn bind(&mut self, values: &[Value], mut scalars: &[Scalar]) -> Result<()> {
+        for &value in values {
+            let own = scalars.split_off(..self.leaves(value.get_type(self.ctx))?.len());
+            self.values
+                .insert(value, own.ok_or_else(|| error!("was lowered to too few scalars"))?.into());
+        }
+        Ok(())
+    }
+
+    /// The type in the old code of each scalar of `ty`. A fat pointer's data comes first.
+    pub(super) fn leaves(&self, ty: TypeHandle) -> Result<Types> {
+        let ctx = &*self.ctx;
+        if let Some(shape) = Shape::of(ctx, ty) {
+            let lanes = shape
+                .count()
+                .filter(|&lanes| shape.is_vector && shape.scalable == 0 && lanes <= MOST_LANES);
+            let lanes = lanes.ok_or_else(|| {
+                error!(
+                    "uses {}, but only fixed vectors of at most {MOST_LANES} lanes can be lowered",
+                    show(ctx, ty)
+                )
+            })?;
+            return self.lowered(shape.element).map(|_| smallvec![shape.element; lanes as usize]);
+        }
+        let described = ir::downcast::<MetadataType>(ctx, ty).map(|metadata| metadata.of());
+        if described.is_none() && !fat::is_fat(ctx, ty) {
+            return self.lowered(ty).map(|_| smallvec![ty]);
+        }
+        fat::parts_of(ctx, described.unwrap_or(ty))?;
+        let stored = metadata_fields(ctx, described.unwrap_or(ty))
+            .into_iter()
+            .filter(|field| field.is_stored());
+        Ok(described
+            .is_none()
+            .then(|| fat::data_type(ctx, ty))
+            .into_iter()
+            .chain(stored.map(|field| field.ty))
+            .collect())
+    }
+
+    /// The type of the scalar for one leaf.
+    pub(super) fn lowered(&self, leaf: TypeHandle) -> Result<TypeHandle> {
+        let ty = match () {
+            () if is_index(self.ctx, leaf) => self.int(self.env.target.index_width()),
+            () if self.is_pointer(leaf) => self.int(64),
+            () => leaf,
+        };
+        let error = || {
+            error!("uses {}, which Vulkan lacks", show(self.ctx, leaf))
+                .with_help("it has i1, i8, i16, i32, i64, f16, f32 and f64")
+        };
+        Kind::of(self.ctx, ty).filter(Kind::is_scalar).map(|_| ty).ok_or_else(error)
+    }
+
+    pub(super) fn is_pointer(&self, leaf: TypeHandle) -> bool {
+        Kind::of(self.ctx, leaf).is_none() && memory_space(self.ctx, leaf).is_some()
+    }
+
+    /// The storage class of a pointer-like type.
+    pub(super) fn class(&self, ty: TypeHandle) -> Result<StorageClass> {
+        let (target, space) = (
+            &self.env.target,
+            memory_space(self.ctx, ty).ok_or_else(|| error!("needs a pointer"))?,
+        );
+        let number = space.number(self.ctx, target)?;
+        let class =
+            target.space(number).and_then(|info| StorageClassAttr::named(info.storage_class?));
+        let class = class
+            .ok_or_else(|| {
+                error!("uses {}, which has no storage class", target.show_space(number))
+            })?
+            .0;
+        let width = target.layout().pointer(number).width;
+        ensure!(
+            width == 64 || class != StorageClass::PhysicalStorageBuffer,
+            "uses a pointer of {width} bits by the data layout, but Vulkan's have 64"
+        );
+        Ok(class)
+    }
+
+    /// Whether a leaf is a pointer that is no address.
+    pub(super) fn is_logical(&self, leaf: TypeHandle) -> Result<bool> {
+        Ok(self.is_pointer(leaf) && self.class(leaf)? != StorageClass::PhysicalStorageBuffer)
+    }
+
+    /// The scalar for one lane of the result of `op`.
+    pub(super) fn result_lane(&self, op: Ptr<Operation>) -> Result<TypeHandle> {
+        self.lowered(self.leaves(op.result_type(self.ctx))?[0])
+    }
+
+    /// Calls `lower` on each lane of the operands. One that is no vector counts for every lane.
+    pub(super) fn each_lane(
+        &mut self,
+        op: Ptr<Operation>,
+        mut lower: impl FnMut(&mut Self, &[Scalar]) -> Result<Scalar>,
+    ) -> Result<Vec<Scalar>> {
+        let operands = op
+            .operands(self.ctx)
+            .into_iter()
+            .map(|operand| self.scalars(operand).map(Scalars::from));
+        let operands = operands.collect::<Result<SmallVec<[_; 3]>>>()?;
+        let lanes = 0..operands.iter().map(Scalars::len).max().unwrap_or(1);
+        lanes
+            .map(|lane| {
+                lower(
+                    self,
+                    &operands.iter().map(|all| all[lane % all.len()]).collect::<SmallVec<[_; 3]>>(),
+                )
+            })
+            .collect()
+    }
+}
+
+/// The root of a pointer that is either of two.
+pub(super) fn common_root(first: Scalar, second: Scalar) -> Result<Option<Root>> {
+    if first.root == second.root {
+        return Ok(first.root);
+    }
+    Err(error!("mixes pointers that do not trace to one variable, which workgroup and private accesses must in Vulkan")
+        .with_help("put the data in one array, and choose between offsets into it"))
+}

@@ -1,0 +1,175 @@
+//! What Vulkan asks of a compute module, beyond what SPIR-V does.
+
+mod code;
+mod layout;
+mod variables;
+
+use pliron::builtin::attributes::StringAttr;
+use pliron::context::{Context, Ptr};
+use pliron::op::Op as _;
+use pliron::operation::Operation;
+use pliron_ptr::target::{Gpu, Target};
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::{Result, ensure, error, symbol};
+use rustc_hash::FxHashSet;
+use tracel_rspirv::dr::Operand;
+use tracel_rspirv::spirv::{Capability as Cap, ExecutionMode, ExecutionModel};
+
+use crate::dialect::attrs::Requirements;
+use crate::dialect::function::{CALLEE, CallOp, LINKAGE};
+use crate::dialect::module::{
+    self, EntryPointOp, ExecutionModeIdOp, ExecutionModeOp, ModuleOp, referent,
+};
+use crate::dialect::words::{word, words};
+
+/// The numbers after `1.` in the versions that a triple names.
+#[derive(Clone, Copy)]
+pub(crate) struct Version {
+    pub vulkan: u8,
+    pub spirv: Option<u8>,
+}
+
+impl Version {
+    pub(crate) fn of(target: &Target) -> Option<Self> {
+        let triple = target.triple().filter(|_| target.gpu == Some(Gpu::Vulkan))?;
+        let after = |word| triple.split_once(word)?.1.get(..1)?.parse::<u8>().ok();
+        Some(Self { vulkan: after("vulkan1.").unwrap_or(2), spirv: after("spirv1.") })
+    }
+
+    /// The newest SPIR-V that every driver takes.
+    pub(crate) fn newest_spirv(self) -> u8 {
+        [0, 3, 5].get(usize::from(self.vulkan)).copied().unwrap_or(Requirements::NEWEST)
+    }
+}
+
+/// Checks a module that has these requirements.
+pub(crate) fn check(
+    ctx: &Context,
+    module: ModuleOp,
+    needs: &Requirements,
+    version: Version,
+) -> Result<()> {
+    let whole = module.get_operation();
+    let mut entries = Entries::default();
+    for op in module.body(ctx).iter(ctx).filter(|&op| Operation::is_op::<EntryPointOp>(op, ctx)) {
+        entries.add(ctx, op).map_err(|problem| op.blame(ctx, problem))?;
+    }
+    if entries.functions.is_empty() {
+        let error = error!("the module has no kernel or entry point, so Vulkan cannot load it");
+        return Err(whole.locate(ctx, error.with_help("mark a function `gpu.kernel`")));
+    }
+
+    let (mut layouts, mut outcome) = (layout::Layouts::default(), Ok(()));
+    ir::walk(ctx, whole, &mut |op| {
+        let mut check = || {
+            ensure!(!LINKAGE.is_set(ctx, op), "has linkage, but Vulkan does not link");
+            entries.check_use(ctx, op, version)?;
+            variables::check(ctx, op, &mut layouts)?;
+            code::check(ctx, op, module)
+        };
+        if outcome.is_ok() {
+            outcome = check().map_err(|problem| op.blame(ctx, problem));
+        }
+    });
+    outcome?;
+    check_header(ctx, module, needs, version)
+        .and_then(|()| entries.check_sizes(ctx, whole))
+        .map_err(|problem| whole.blame(ctx, problem))
+}
+
+fn check_header(
+    ctx: &Context,
+    module: ModuleOp,
+    needs: &Requirements,
+    version: Version,
+) -> Result<()> {
+    ensure!(
+        module.is_shader(ctx) && word(ctx, module.get_operation(), &module::MEMORY) != 0,
+        "must have the memory model GLSL450 or Vulkan"
+    );
+    ensure!(
+        needs.minor <= version.newest_spirv(),
+        "is SPIR-V 1.{}, which Vulkan 1.{} does not take",
+        needs.minor,
+        version.vulkan
+    );
+    for &stated in &needs.capabilities {
+        let mut implied = vec![stated];
+        while let Some(next) = implied.pop() {
+            ensure!(
+                !matches!(next, Cap::Kernel | Cap::Addresses | Cap::Linkage),
+                "has the capability {stated:?}, which Vulkan lacks"
+            );
+            implied.extend(Operand::Capability(next).required_capabilities().concat());
+        }
+    }
+    Ok(())
+}
+
+#[derive(Default)]
+struct Entries {
+    functions: FxHashSet<pliron::identifier::Identifier>,
+    names: FxHashSet<Vec<u8>>,
+    sized: FxHashSet<pliron::identifier::Identifier>,
+}
+
+impl Entries {
+    fn add(&mut self, ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+        ensure!(
+            word(ctx, op, &module::MODEL) == ExecutionModel::GLCompute as u32,
+            "must be GLCompute for this target"
+        );
+        let function = referent(ctx, op, &module::FUNCTION);
+        let name = module::ENTRY_NAME
+            .get::<StringAttr>(ctx, op)
+            .map(|name| String::from(name).into_bytes());
+        ensure!(
+            self.names.insert(name.unwrap_or_else(|| symbol::unescape(&function).into_owned())),
+            "has the name of another entry point"
+        );
+        self.functions.insert(function);
+        Ok(())
+    }
+
+    fn check_use(&mut self, ctx: &Context, op: Ptr<Operation>, version: Version) -> Result<()> {
+        if Operation::is_op::<CallOp>(op, ctx) {
+            ensure!(
+                !self.functions.contains(&referent(ctx, op, &CALLEE)),
+                "cannot call an entry point"
+            );
+        }
+        let by_id = Operation::is_op::<ExecutionModeIdOp>(op, ctx);
+        if !by_id && !Operation::is_op::<ExecutionModeOp>(op, ctx) {
+            return Ok(());
+        }
+        let (function, number) =
+            (referent(ctx, op, &module::FUNCTION), word(ctx, op, &module::MODE));
+        ensure!(self.functions.contains(&function), "must be for an entry point");
+        match ExecutionMode::from_u32(number).expect("the codec holds only modes") {
+            ExecutionMode::LocalSize if !by_id => ensure!(
+                !words(ctx, op, &module::MODE_LITERALS).contains(&0),
+                "must have positive sizes"
+            ),
+            ExecutionMode::LocalSizeId if by_id => ensure!(version.vulkan >= 3, "needs Vulkan 1.3"),
+            // The modes of the core that are left are for graphics or OpenCL.
+            mode => {
+                ensure!(
+                    number > ExecutionMode::LocalSizeHintId as u32,
+                    "cannot have the mode {mode:?} in a compute shader"
+                );
+                return Ok(());
+            }
+        }
+        ensure!(self.sized.insert(function), "gives its entry point a second size");
+        Ok(())
+    }
+
+    fn check_sizes(&self, ctx: &Context, module: Ptr<Operation>) -> Result<()> {
+        let without = self.functions.difference(&self.sized).map(symbol::show).min();
+        match without.filter(|_| !module::WORKGROUP_SIZE.is_set(ctx, module)) {
+            Some(name) => Err(error!("gives {name} no workgroup size")
+                .with_help(format!("add `spirv.ExecutionMode {name} \"LocalSize\", 1, 1, 1`"))),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! Variables and pointers, and what may be decorated how.
+
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use pliron_ptr_syntax::ir;
+use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::{Result, bail, ensure};
+use tracel_rspirv::spirv::{BuiltIn, Decoration as D, StorageClass as Class};
+
+use super::layout::Layouts;
+use crate::dialect::constant::Null;
+use crate::dialect::decoration::{self, Decoration};
+use crate::dialect::function::{FuncOp, VariableOp};
+use crate::dialect::globals::{GlobalVariableOp, INITIALIZER, SpecConstantOp, stated_type};
+use crate::dialect::structs::StructType;
+use crate::dialect::types::{Kind, PointerType, member_count, without_arrays};
+
+const ALIASING: &[D] = &[D::Aliased, D::Restrict, D::AliasedPointer, D::RestrictPointer];
+const ACCESS: &[D] = &[D::Volatile, D::Coherent, D::NonReadable];
+const ON_VALUES: &[D] =
+    &[D::NoContraction, D::NonUniform, D::NoSignedWrap, D::NoUnsignedWrap, D::FPRoundingMode];
+const ON_DESCRIPTORS: &[D] = &[D::DescriptorSet, D::Binding, D::NonWritable];
+const ON_MEMBERS: &[D] =
+    &[D::Offset, D::MatrixStride, D::RowMajor, D::ColMajor, D::NonWritable, D::Restrict];
+
+fn allow(decorations: &[Decoration], allowed: &[&[D]], subject: &str) -> Result<()> {
+    let is_allowed =
+        |kind| kind == D::RelaxedPrecision || allowed.iter().any(|kinds| kinds.contains(&kind));
+    match decorations.iter().find(|each| !is_allowed(each.kind)) {
+        Some(other) => bail!("cannot have the decoration {other} on {subject} in Vulkan"),
+        None => Ok(()),
+    }
+}
+
+pub(super) fn check(ctx: &Context, op: Ptr<Operation>, layouts: &mut Layouts) -> Result<()> {
+    let decorations = decoration::of_op(ctx, op)?;
+    op.deref(ctx).result_types().try_for_each(|ty| check_type(ctx, ty, layouts))?;
+    if Operation::is_op::<GlobalVariableOp>(op, ctx) {
+        check_type(ctx, stated_type(ctx, op), layouts)
+            .and_then(|()| check_global(ctx, op, &decorations))
+    } else if Operation::is_op::<FuncOp>(op, ctx) {
+        for parameter in FuncOp::function(ctx, op).parameters(ctx) {
+            check_type(ctx, parameter.ty, layouts)?;
+            let allowed: &[_] = if PointerType::of(ctx, parameter.ty).is_some() {
+                &[ALIASING, ACCESS]
+            } else {
+                &[]
+            };
+            let mut all = decoration::of_argument(&parameter.facts)?;
+            decoration::complete_aliasing(ctx, parameter.ty, &mut all, false);
+            allow(&all, allowed, &format!("a parameter of type {}", show(ctx, parameter.ty)))?;
+        }
+        allow(&decorations, &[], "a function")
+    } else if Operation::is_op::<VariableOp>(op, ctx) {
+        allow(&decorations, &[ALIASING, ACCESS, &[D::NonWritable, D::NonUniform]], "a variable")
+    } else if Operation::is_op::<SpecConstantOp>(op, ctx) {
+        allow(&decorations, &[&[D::SpecId]], "a constant")
+    } else {
+        allow(&decorations, &[ON_VALUES], "a value")
+    }
+}
+
+fn check_type(ctx: &Context, ty: TypeHandle, layouts: &mut Layouts) -> Result<()> {
+    let Some(PointerType { pointee, class, .. }) = PointerType::of(ctx, ty) else { return Ok(()) };
+    let inner = without_arrays(ctx, pointee);
+    if let Some(body) =
+        ir::downcast::<StructType>(ctx, inner).as_ref().and_then(|record| record.body())
+    {
+        allow(&body.decorations, &[&[D::Block, D::BufferBlock]], "a struct")?;
+        body.members
+            .iter()
+            .try_for_each(|member| allow(&member.decorations, &[ON_MEMBERS, ACCESS], "a member"))?;
+    }
+    match class {
+        // An array of descriptors has no stride.
+        Class::StorageBuffer | Class::Uniform => layouts.of(ctx, inner).map(drop),
+        Class::PhysicalStorageBuffer | Class::PushConstant => layouts.of(ctx, pointee).map(drop),
+        Class::Function | Class::Private | Class::Workgroup | Class::Input => {
+            let holds_logical =
+                PointerType::of(ctx, inner).is_some_and(|inner| !inner.is_physical());
+            ensure!(
+                !holds_logical && !matches!(Kind::of(ctx, pointee), Some(Kind::RuntimeArray(_))),
+                "cannot have {} in {class:?} memory",
+                show(ctx, pointee)
+            );
+            Ok(())
+        }
+        _ => bail!("uses the storage class {class:?}, which is not for Vulkan's compute shaders"),
+    }
+}
+
+fn check_global(ctx: &Context, op: Ptr<Operation>, decorations: &[Decoration]) -> Result<()> {
+    let PointerType { pointee, class, .. } =
+        PointerType::of(ctx, stated_type(ctx, op)).expect("a verified variable is a pointer");
+    let value = |kind| decorations.iter().find(|each| each.kind == kind)?.value;
+    let may_start = |initial: &dyn pliron::attribute::Attribute| {
+        class == Class::Private || class == Class::Workgroup && initial.is::<Null>()
+    };
+    ensure!(
+        INITIALIZER.with(ctx, op, may_start) != Some(false),
+        "cannot have this initializer in {class:?} memory"
+    );
+    let own = match class {
+        Class::Input => {
+            let lanes = value(D::BuiltIn).and_then(BuiltIn::from_u32).and_then(lanes_of);
+            let Some(lanes) = lanes else {
+                bail!("must be one of a compute shader's built-ins, to be an input")
+            };
+            let fits = matches!(Kind::of_lane(ctx, pointee), Some(Kind::Int { width: 32, .. }))
+                && member_count(ctx, pointee).unwrap_or(1) == lanes;
+            ensure!(fits, "must have {lanes} lanes of i32 to be this built-in");
+            &[D::BuiltIn]
+        }
+        Class::StorageBuffer | Class::Uniform => {
+            ensure!(
+                value(D::DescriptorSet).and(value(D::Binding)).is_some(),
+                "needs `bind(set, binding)`"
+            );
+            ensure!(
+                ir::is::<StructType>(ctx, without_arrays(ctx, pointee)),
+                "must be a struct, or an array of them"
+            );
+            ON_DESCRIPTORS
+        }
+        Class::PushConstant => {
+            ensure!(ir::is::<StructType>(ctx, pointee), "must be a struct");
+            &[]
+        }
+        _ => &[],
+    };
+    allow(decorations, &[own, ALIASING, ACCESS], "this variable")
+}
+
+fn lanes_of(built_in: BuiltIn) -> Option<u32> {
+    use BuiltIn::*;
+    match built_in {
+        NumWorkgroups | WorkgroupId | LocalInvocationId | GlobalInvocationId => Some(3),
+        LocalInvocationIndex
+        | SubgroupSize
+        | NumSubgroups
+        | SubgroupId
+        | SubgroupLocalInvocationId
+        | DeviceIndex => Some(1),
+        SubgroupEqMask | SubgroupGeMask | SubgroupGtMask | SubgroupLeMask | SubgroupLtMask => {
+            Some(4)
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,165 @@
+// What Vulkan cannot do. Each part is compiled on its own.
+
+func.func @branches() attributes {gpu.kernel} {
+  // expected-error @+1 {{is unstructured control flow}}
+  cf.br ^next
+^next:
+  return
+}
+
+// -----
+
+!own = !ptr.ptr<#gpu.address_space<private>>
+func.func @two_variables(%flag: i1) attributes {gpu.kernel} {
+  %one = arith.constant 1 : i32
+  %a = ptr.alloca %one x i32 : i32 -> !own
+  %b = ptr.alloca %one x i32 : i32 -> !own
+  // expected-error @+1 {{do not trace to one variable}}
+  %either = arith.select %flag, %a, %b : !own
+  ptr.store %one, %either : i32, !own
+  return
+}
+
+// -----
+
+!own = !ptr.ptr<#gpu.address_space<private>>
+func.func @swaps_in_a_loop(%n: i32) attributes {gpu.kernel} {
+  %one = arith.constant 1 : i32
+  %a = ptr.alloca %one x i32 : i32 -> !own
+  %b = ptr.alloca %one x i32 : i32 -> !own
+  // expected-error @+1 {{do not trace to one variable}}
+  %last = scf.for %i = %one to %n step %one iter_args(%p = %a) -> !own : i32 {
+    ptr.store %i, %p : i32, !own
+    scf.yield %b : !own
+  }
+  return
+}
+
+// -----
+
+!shared = !ptr.ptr<#gpu.address_space<workgroup>>
+func.func @from_memory(%p: !ptr.ptr<#gpu.address_space<global>>) attributes {gpu.kernel} {
+  %q = ptr.load %p : !ptr.ptr<#gpu.address_space<global>> -> !shared
+  // expected-error @+1 {{goes through a Workgroup pointer that does not trace to one variable}}
+  %value = ptr.load %q : !shared -> i32
+  return
+}
+
+// -----
+
+// expected-error @+1 {{the host can pass only addresses in global memory}}
+func.func @workgroup_argument(%p: !ptr.ptr<#gpu.address_space<workgroup>>) attributes {gpu.kernel} {
+  return
+}
+
+// -----
+
+func.func @dynamic_size(%n: index) attributes {gpu.kernel} {
+  // expected-error @+1 {{must allocate a constant size}}
+  %m = memref.alloca(%n) : memref<?xf32>
+  return
+}
+
+// -----
+
+func.func private @forever() {
+  // expected-error @+1 {{is recursive}}
+  call @forever() : () -> ()
+  return
+}
+func.func @recursion() attributes {gpu.kernel} {
+  call @forever() : () -> ()
+  return
+}
+
+// -----
+
+func.func private @elsewhere()
+func.func @links() attributes {gpu.kernel} {
+  // expected-error @+1 {{has no body, but Vulkan does not link}}
+  call @elsewhere() : () -> ()
+  return
+}
+
+// -----
+
+func.func @wide() attributes {gpu.kernel} {
+  // expected-error @+1 {{uses i128, which Vulkan lacks}}
+  %wide = arith.constant 1 : i128
+  return
+}
+
+// -----
+
+func.func @asserts(%flag: i1) attributes {gpu.kernel} {
+  // expected-error @+1 {{'cf.assert' op has no lowering to SPIR-V}}
+  cf.assert %flag, "never"
+  return
+}
+
+// -----
+
+!p = !ptr.ptr<#gpu.address_space<global>>
+func.func @narrow_atomic(%p: !p, %value: i16) attributes {gpu.kernel} {
+  // expected-error @+1 {{Vulkan's have 32 or 64}}
+  %old = ptr.atomic_rmw add %p, %value monotonic : !p, i16
+  return
+}
+
+// -----
+
+// expected-error @+1 {{only the host can allocate}}
+memref.global "private" @counter : memref<i32, #gpu.address_space<global>> = dense<0>
+func.func @global_variable() attributes {gpu.kernel} {
+  %counter = memref.get_global @counter : memref<i32, #gpu.address_space<global>>
+  return
+}
+
+// -----
+
+!tile = memref<4xi32, #gpu.address_space<workgroup>>
+memref.global "private" @tile : !tile = uninitialized
+func.func @part_of_an_element(%byte: i8) attributes {gpu.kernel} {
+  %tile = memref.get_global @tile : !tile
+  %p = ptr.to_ptr %tile : !tile -> !ptr.ptr<#gpu.address_space<workgroup>>
+  // expected-error @+1 {{would overwrite what other threads store}}
+  ptr.store %byte, %p : i8, !ptr.ptr<#gpu.address_space<workgroup>>
+  return
+}
+
+// -----
+
+// expected-error @+1 {{cannot be both Aliased and Restrict}}
+func.func @contradiction(%p: !ptr.ptr<#gpu.address_space<global>> {llvm.noalias, spirv.decoration = #spirv.decoration<Aliased>}) {
+  return
+}
+
+// -----
+
+// expected-error @+1 {{argument #0 cannot have the decoration Coherent}}
+func.func @unheeded(%p: !ptr.ptr<#gpu.address_space<global>> {spirv.decoration = #spirv.decoration<Coherent>}) attributes {gpu.kernel} {
+  return
+}
+
+// -----
+
+// Each function's error is reported, and that of an inlined one just once.
+func.func private @inlined(%m: memref<f32>, %flag: i1) {
+  // expected-error @+1 {{has no lowering}}
+  cf.assert %flag, "never"
+  return
+}
+func.func @first(%flag: i1) attributes {gpu.kernel} {
+  %m = memref.alloca() : memref<f32>
+  call @inlined(%m, %flag) : (memref<f32>, i1) -> ()
+  return
+}
+func.func @second(%flag: i1) attributes {gpu.kernel} {
+  %m = memref.alloca() : memref<f32>
+  call @inlined(%m, %flag) : (memref<f32>, i1) -> ()
+  return
+}
+// expected-error @+1 {{uses bf16}}
+func.func @third(%x: bf16) attributes {gpu.kernel} {
+  return
+}
