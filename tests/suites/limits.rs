@@ -53,6 +53,9 @@ const CASES: &[Case] = &[
     ("a filled constant", TO_LLVM, 1000, 1 << 40, |n| {
         format!("memref.global @g : memref<{n}xi8> = dense<1>")
     }),
+    ("a filled constant of wide integers", TO_LLVM, 2, 4000, |n| {
+        format!("memref.global @g : memref<{n}xi65536> = dense<-1>")
+    }),
     ("arguments", TO_LLVM, 1000, ARGUMENTS + 1, |n| {
         format!("func.func @f({}) {{ return }}", list(n, |at| format!("%a{at}: i8")))
     }),

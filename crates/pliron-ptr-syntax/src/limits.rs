@@ -23,6 +23,11 @@ pub const fn alias_expansion(length: usize) -> usize {
     (4 << 20) + 64 * length
 }
 
+/// How many bytes of text one alias may stand for, in a file of `length` bytes.
+pub const fn alias_length(length: usize) -> usize {
+    (4 << 20) + length
+}
+
 /// How many elements a constant may come to that its text does not spell out, as when one element
-/// other than zero fills an array.
+/// other than zero fills an array. An integer of `n` 64-bit words counts `n` squared times.
 pub const CONSTANT_LENGTH: u64 = 1 << 22;

@@ -193,11 +193,18 @@ pub(crate) fn typed(ctx: &Context, value: &dyn Attribute, ty: TypeHandle) -> Res
     };
     Ok(if let Some(dense) = value.downcast_ref::<DenseAttr>() {
         let limit = limits::CONSTANT_LENGTH;
-        let is_small = !dense.is_splat() || leaves(ctx, ty).0.is_some_and(|count| count <= limit);
+        let (count, leaf) = leaves(ctx, ty);
+        let words = integer_width(ctx, leaf).map_or(1, |width| width.div_ceil(64).pow(2));
+        let is_small =
+            !dense.is_splat() || count.is_some_and(|count| count <= limit / u64::from(words));
         if dense.is_zero() && ir::is::<ArrayType>(ctx, ty) {
             return Ok(Box::new(ZeroAttr(ty)));
         }
-        ensure!(is_small, "a constant repeats an element more often than the limit of {limit}");
+        ensure!(
+            is_small,
+            "a constant repeats an element more often than the limit of {}",
+            limit / u64::from(words)
+        );
         unpacked(ctx, dense, ty, &mut 0)?
     } else if let Some(expression) = value.downcast_ref::<ExpressionAttr>() {
         Box::new(ExpressionAttr { ty, ..expression.clone() })

@@ -84,7 +84,12 @@ pub fn integer_value(ctx: &Context, attr: &dyn Attribute) -> Option<i128> {
         return match (128usize.checked_sub(value.bw()), signed) {
             (Some(spare), true) => Some((value.to_u128() << spare).cast_signed() >> spare),
             (Some(_), false) => value.to_u128().try_into().ok(),
-            (None, _) => value.to_string_decimal(signed).parse().ok(),
+            (None, _) => {
+                let low = value.to_i128();
+                let width = NonZero::new(value.bw())?;
+                Some(low)
+                    .filter(|&low| (signed || low >= 0) && APInt::from_i128(low, width) == value)
+            }
         };
     }
     let index = attr.downcast_ref::<IndexAttr>().map(|index| index.0.into());

@@ -98,6 +98,14 @@ impl<'a> Parser<'a> {
         self.in_type_or_alias = outer;
         let length = self.aliases.expanded - expanded + self.previous_end - start;
         let depth = core::mem::replace(&mut self.aliases.deepest, deepest) - self.depth;
+        // Aliases that double each other end here, long before they reach the limit for all.
+        let limit = limits::alias_length(self.text.len());
+        if length > limit {
+            return Err(self.error_at(
+                start,
+                format!("this alias expands to more than the limit of {limit} bytes"),
+            ));
+        }
         let is_handle = matches!(&meaning, Meaning::Attribute(attr)
             if model::of_attr::<print::Handle>(&**attr).is_some());
         let (length, depth) = if is_handle { (0, 0) } else { (length, depth) };
