@@ -188,7 +188,10 @@ impl<'a> Reader<'a, '_> {
         } else if let Some(Ok(width)) = word.strip_prefix('i').map(str::parse) {
             let limit = limits::INTEGER_WIDTH;
             let wrong = || {
-                self.lexer.error_at(start, format!("an integer must have from 1 to {limit} bits"))
+                self.lexer.error_at(
+                    start,
+                    format!("an integer must have from 1 to the limit of {limit} bits"),
+                )
             };
             return (1..=limit)
                 .contains(&width)
@@ -272,7 +275,10 @@ impl<'a> Reader<'a, '_> {
             false => VectorTypeKind::Fixed,
         };
         let (lanes, limit): (u32, _) = (self.lexer.integer()?, limits::VECTOR_LENGTH);
-        ensure!((1..=limit).contains(&lanes.into()), "a vector must have from 1 to {limit} lanes");
+        ensure!(
+            (1..=limit).contains(&lanes.into()),
+            "a vector must have from 1 to the limit of {limit} lanes"
+        );
         let element = self.lexer.expect_keyword("x").and_then(|()| self.part(extent))?;
         let ty = VectorType::get(self.ctx, element, lanes, kind).into();
         ensure!(VECTOR.allows(self.ctx, ty), "a vector cannot hold {}", show(self.ctx, element));
