@@ -12,6 +12,7 @@ mod infer;
 mod inputs;
 mod kernels;
 mod limits;
+mod llvm_ir;
 mod manual;
 mod names;
 mod parts;
@@ -36,6 +37,7 @@ fn main() {
     trials.extend(parts::trials());
     trials.extend(inputs::trials());
     trials.extend(kernels::trials());
+    trials.extend(llvm_ir::trials());
     trials.extend(manual::trials());
     trials.extend(programs::trials());
     trials.extend(spirv::trials());

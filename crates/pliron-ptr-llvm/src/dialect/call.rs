@@ -355,7 +355,8 @@ fn print_rest(p: &mut Printer<'_>, op: Ptr<Operation>) {
     if BUNDLE_TAGS.is_set(ctx, op) {
         p.text(" [")
             .separated(bundles(ctx, op), |p, (tag, values)| {
-                p.string(tag).text("(").operands_with_types(&values).text(")")
+                let p = p.string(tag).text("(");
+                if values.is_empty() { p } else { p.operands_with_types(&values) }.text(")")
             })
             .text("]");
     }

@@ -1,6 +1,7 @@
 //! Terminators.
 
 use pliron::attribute::{AttrObj, Attribute};
+use pliron::builtin::op_interfaces::IsTerminatorInterface;
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron_llvm::attributes::CaseValuesAttr;
@@ -12,10 +13,11 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::Printer;
 use pliron_ptr_syntax::spec::{Codec, OpBuilder, Operand, Prop};
-use pliron_ptr_syntax::{Result, attach, bail, define_ops, key};
+use pliron_ptr_syntax::{Result, attach, bail, define_ops, ensure, key};
 
 use super::alias::AliasOp;
 use super::arithmetic::NAMED_FAST_MATH;
+use super::function::PERSONALITY;
 use super::types::VALUE;
 
 const CASES: Prop =
@@ -57,6 +59,16 @@ specs! {
 }
 
 define_ops! {
+    /// `llvm.resume %exception : type`. rustc leaves it in blocks that nothing reaches, even when
+    /// nothing unwinds.
+    ResumeOp = "ptr_llvm.resume" as "llvm.resume" [IsTerminatorInterface] => |spec| spec
+        .operands(&[Operand::one("value", VALUE)])
+        .format("$value attr-dict : type($value)")
+        .verifier(|ctx, op| {
+            let has_routine = op.deref(ctx).get_parent_op(ctx).is_some_and(|function| PERSONALITY.is_set(ctx, function));
+            ensure!(has_routine, "must be in a function with a personality");
+            Ok(())
+        });
     /// `ptr.llvm.phi %argument : f32 {...}`: the flags and metadata of the phi that an argument of
     /// its block stands for.
     PhiOp = "ptr_llvm.phi" as "ptr.llvm.phi" => |spec| spec

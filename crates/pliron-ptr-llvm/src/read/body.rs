@@ -47,7 +47,7 @@ pub(super) struct Body<'a> {
     resolved: Vec<(Value, Value)>,
     /// Each constant by its type and text. They all stand at the start of the entry block.
     constants: FxHashMap<(TypeHandle, &'a str), Value>,
-    entry: Option<Ptr<BasicBlock>>,
+    pub(super) entry: Option<Ptr<BasicBlock>>,
     last_constant: Option<Ptr<Operation>>,
     pub(super) edges: Edges<'a>,
 }

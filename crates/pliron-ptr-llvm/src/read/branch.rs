@@ -122,7 +122,13 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn label(&mut self) -> Result<Block> {
-        self.lexer.expect_keyword("label").and_then(|()| self.block_use())
+        self.lexer.expect_keyword("label")?;
+        let block = self.block_use()?;
+        ensure!(
+            Some(block) != self.body.entry,
+            "this branches to the entry block, which can have no predecessors"
+        );
+        Ok(block)
     }
 
     /// Reads `[label %a, label %b]`.

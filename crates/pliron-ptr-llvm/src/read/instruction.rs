@@ -23,19 +23,12 @@ use super::metadata::{Host, ReadMetadata};
 use crate::dialect::aggregate;
 use crate::dialect::arithmetic::*;
 use crate::dialect::cast::*;
+use crate::dialect::control::ResumeOp;
 use crate::dialect::types::void;
 use crate::metadata::attach;
 
-const EXCEPTIONS: [&str; 8] = [
-    "invoke",
-    "landingpad",
-    "resume",
-    "catchswitch",
-    "catchret",
-    "catchpad",
-    "cleanuppad",
-    "cleanupret",
-];
+const EXCEPTIONS: [&str; 7] =
+    ["invoke", "landingpad", "catchswitch", "catchret", "catchpad", "cleanuppad", "cleanupret"];
 
 /// Declares a lookup from an instruction's word to its op and the flags that it takes.
 macro_rules! table {
@@ -64,7 +57,8 @@ fn listed_op(word: &str) -> Option<((OpBuilder, Takes), usize)> {
         Takes::FastMath(&FAST_MATH) => "fneg" FNegOp;
         Takes::FastMath(&SELECT_FAST_MATH) => "select" SelectOp;
         Takes::Nothing => "freeze" FreezeOp, "extractelement" ExtractElementOp, "insertelement" InsertElementOp,
-            "extractvalue" ExtractValueOp, "insertvalue" InsertValueOp, "shufflevector" ShuffleVectorOp, "va_arg" VAArgOp;
+            "extractvalue" ExtractValueOp, "insertvalue" InsertValueOp, "shufflevector" ShuffleVectorOp, "va_arg" VAArgOp,
+            "resume" ResumeOp;
     };
     let count = match word {
         "select" | "insertelement" => 3,
@@ -126,7 +120,10 @@ impl Reader<'_, '_> {
                 }
                 None => {}
             }
-            if matches!(word, "br" | "ret" | "switch" | "unreachable" | "indirectbr" | "callbr") {
+            if matches!(
+                word,
+                "br" | "ret" | "switch" | "unreachable" | "indirectbr" | "callbr" | "resume"
+            ) {
                 self.locate_phis(block, phi_locations);
                 return Ok(());
             }

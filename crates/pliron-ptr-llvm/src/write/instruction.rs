@@ -22,7 +22,7 @@ use crate::dialect::atomic::{self, AnyRmwOp};
 use crate::dialect::cast::{
     self, PtrToAddrOp, VectorAddrSpaceCastOp, VectorIntToPtrOp, VectorPtrToIntOp,
 };
-use crate::dialect::control::PhiOp;
+use crate::dialect::control::{PhiOp, ResumeOp};
 use crate::dialect::types::{space_of, takes_fast_math};
 use crate::dialect::{aggregate, control, modifiers};
 
@@ -50,7 +50,7 @@ family!(Instruction, binary:
     FAddOp => "fadd", FSubOp => "fsub", FMulOp => "fmul", FDivOp => "fdiv", FRemOp => "frem",
 );
 family!(Instruction, operands:
-    FNegOp => "fneg", FreezeOp => "freeze", SelectOp => "select", ExtractElementOp => "extractelement", InsertElementOp => "insertelement",
+    FNegOp => "fneg", FreezeOp => "freeze", ResumeOp => "resume", SelectOp => "select", ExtractElementOp => "extractelement", InsertElementOp => "insertelement",
 );
 family!(Instruction, cast:
     SExtOp => "sext", ZExtOp => "zext", TruncOp => "trunc", FPExtOp => "fpext", FPTruncOp => "fptrunc",

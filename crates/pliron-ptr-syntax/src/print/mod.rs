@@ -60,6 +60,7 @@ pub fn show_quoted_attr(ctx: &Context, attr: &dyn Attribute) -> String {
         shown(ctx, |p| {
             p.options.extensions = core::mem::take(&mut document.extensions);
             p.definitions = Some(core::mem::take(&mut document.definitions));
+            p.is_quoted = true;
             p.attribute(attr);
             document.extensions = core::mem::take(&mut p.options.extensions);
             document.definitions = p.definitions.take().unwrap_or_default();
@@ -109,6 +110,8 @@ pub struct Printer<'a> {
     /// Where each type was first written in `out`.
     known_types: FxHashMap<TypeHandle, core::ops::Range<usize>>,
     in_type: bool,
+    /// Whether the text is a part of one in pliron's syntax, where each type must come back as itself.
+    is_quoted: bool,
 }
 
 impl core::fmt::Debug for Printer<'_> {
@@ -128,6 +131,7 @@ impl<'a> Printer<'a> {
             names: Names::default(),
             known_types: FxHashMap::default(),
             in_type: false,
+            is_quoted: false,
         }
     }
 

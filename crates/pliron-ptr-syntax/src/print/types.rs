@@ -6,6 +6,7 @@ use pliron::printable::Printable;
 use pliron::r#type::TypeHandle;
 
 use super::Printer;
+use crate::builtin::VectorType;
 use crate::builtin::{
     ComplexType, DYNAMIC, FloatKind, IndexType, Shape, TensorType, TupleType, VerbatimType,
 };
@@ -84,7 +85,9 @@ impl Printer<'_> {
         } else if let Some(TensorType { sizes, element, encoding }) = ty.downcast_ref() {
             self.text("tensor<").sizes(sizes.as_deref()).ty(*element);
             encoding.iter().fold(self, |p, encoding| p.text(", ").attribute(&**encoding)).text(">")
-        } else if let Some(shape) = Shape::of(ctx, handle).filter(|shape| shape.is_vector) {
+        } else if let Some(shape) = Shape::of(ctx, handle)
+            .filter(|shape| shape.is_vector && (!self.is_quoted || ty.is::<VectorType>()))
+        {
             self.text("vector<");
             for (position, &size) in shape.sizes.iter().enumerate() {
                 let (open, close) = if position < 64 && shape.scalable >> position & 1 == 1 {

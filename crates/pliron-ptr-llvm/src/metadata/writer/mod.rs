@@ -30,8 +30,10 @@ const KIND_ORDER: &str = "dbg tbaa prof fpmath range tbaa.struct invariant.load 
     section_prefix absolute_symbol associated callees irr_loop llvm.access.group callback \
     llvm.preserve.access.index vcall_visibility noundef annotation nosanitize func_sanitize \
     exclude memprof callsite kcfi_type pcsections DIAssignID coro.outside.frame mmra \
-    noalias.addrspace kernel_arg_addr_space kernel_arg_access_qual kernel_arg_type \
-    kernel_arg_base_type kernel_arg_type_qual kernel_arg_name";
+    noalias.addrspace callee_type nofree captures alloc_token kernel_arg_addr_space kernel_arg_access_qual kernel_arg_type \
+    kernel_arg_base_type kernel_arg_type_qual kernel_arg_name vec_type_hint \
+    work_group_size_hint reqd_work_group_size intel_reqd_sub_group_size \
+    amdgpu.no.fine.grained.memory amdgpu.no.remote.memory amdgpu.ignore.denormal.mode";
 
 /// The numbers of the nodes that a text has mentioned.
 #[derive(Default)]
