@@ -1,6 +1,7 @@
 //! The library as a Rust program uses it.
 
 mod builders;
+mod errors;
 mod interfaces;
 
 use pliron::context::Context;
@@ -17,6 +18,7 @@ use ptr_tests::{Trial, files, read, trial};
 pub(crate) fn trials() -> Vec<Trial> {
     vec![
         trial("api/builders", &[], builders::every_op),
+        trial("api/errors", &[], errors::conversions),
         trial("api/pointer-like types", &[], interfaces::pointer_like),
         trial("api/memory spaces", &[], interfaces::memory_spaces),
         trial("api/pliron's verifier", &[], || {
