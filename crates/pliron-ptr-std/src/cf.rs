@@ -38,11 +38,13 @@ const MESSAGE: Prop = Prop::field("msg", key!("ptr_message"), &codec::STRING).re
 const CONDITION: Operand = Operand::one("condition", rule::BOOL);
 
 /// The successor and format that every dialect's branch has.
+#[doc(hidden)]
 pub const fn branch(spec: OpSpec) -> OpSpec {
     spec.successors(Successors::Exactly(1)).format("^ attr-dict")
 }
 
 /// The operand, successors and format that every dialect's conditional branch has.
+#[doc(hidden)]
 pub const fn conditional_branch(spec: OpSpec) -> OpSpec {
     spec.operands(&[CONDITION])
         .successors(Successors::Exactly(2))
@@ -52,6 +54,7 @@ pub const fn conditional_branch(spec: OpSpec) -> OpSpec {
 }
 
 /// The operand and successors that every dialect's switch has.
+#[doc(hidden)]
 pub const fn switch(spec: OpSpec) -> OpSpec {
     spec.operands(&[Operand::one(
         "flag",
@@ -78,6 +81,7 @@ define_ops! {
 }
 
 /// Checks that a branch with [`WEIGHTS`] has one for each successor.
+#[doc(hidden)]
 pub fn check_weights(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     let successors = op.deref(ctx).get_num_successors();
     let weights =
@@ -87,6 +91,7 @@ pub fn check_weights(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
 }
 
 /// Reads `%flag : type,` at the start of a switch, and gives the type.
+#[doc(hidden)]
 pub fn parse_flag(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<TypeHandle> {
     let flag = p.operand()?;
     p.expect(":")?;
@@ -96,6 +101,7 @@ pub fn parse_flag(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<TypeHandle> 
 }
 
 /// Reads `value: ^block` as the next case of a switch on a `ty`, and gives the value.
+#[doc(hidden)]
 pub fn parse_case(p: &mut Parser<'_>, op: &mut OpBuilder, ty: TypeHandle) -> Result<AttrObj> {
     let value = p.number_of(ty)?;
     p.expect(":")?;
@@ -103,6 +109,7 @@ pub fn parse_case(p: &mut Parser<'_>, op: &mut OpBuilder, ty: TypeHandle) -> Res
 }
 
 /// Writes `value: ^block` on a line for each case of a switch, with `before` in front of the first.
+#[doc(hidden)]
 pub fn print_cases(p: &mut Printer<'_>, op: Ptr<Operation>, values: &[AttrObj], before: &str) {
     let ctx = p.ctx;
     for (case, (value, operands)) in
@@ -115,6 +122,7 @@ pub fn print_cases(p: &mut Printer<'_>, op: Ptr<Operation>, values: &[AttrObj], 
 }
 
 /// Writes the default successor of a switch.
+#[doc(hidden)]
 pub fn print_default(p: &mut Printer<'_>, op: Ptr<Operation>) {
     let ctx = p.ctx;
     p.successor(
@@ -124,6 +132,7 @@ pub fn print_default(p: &mut Printer<'_>, op: Ptr<Operation>) {
 }
 
 /// Checks that a switch has one value, of its flag's type, for each case, and none twice.
+#[doc(hidden)]
 pub fn check_cases(ctx: &Context, op: Ptr<Operation>, values: &[AttrObj]) -> Result<()> {
     let cases = op.deref(ctx).get_num_successors() - 1;
     ensure!(values.len() == cases, "has {cases} cases, but {} values", values.len());
@@ -140,12 +149,14 @@ pub fn check_cases(ctx: &Context, op: Ptr<Operation>, values: &[AttrObj]) -> Res
 }
 
 /// The values of a switch's cases as MLIR's generic form has them.
+#[doc(hidden)]
 pub fn pack_cases(ctx: &Context, values: Vec<AttrObj>) -> Option<DenseAttr> {
     let ty = VectorType::get(ctx, values.len() as u32, constant_type(ctx, &**values.first()?)?);
     DenseAttr::new(ctx, ty, values).ok()
 }
 
 /// The reverse of [`pack_cases`].
+#[doc(hidden)]
 pub fn unpack_cases(ctx: &Context, dense: &DenseAttr) -> Vec<AttrObj> {
     let count = Shape::of(ctx, dense.ty())
         .filter(|shape| shape.is_vector)

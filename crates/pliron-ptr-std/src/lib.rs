@@ -4,6 +4,8 @@
 //! The MLIR names are MLIR's. The pliron ids start with `ptr_`, so that these ops can share a
 //! program with other crates' `arith` or `memref`. An op with no constructor of its own is built
 //! with [`OpBuilder`](pliron_ptr_syntax::spec::OpBuilder).
+//!
+//! Items that are hidden from these docs are shared with the `llvm` dialect, and may change.
 
 pub mod arith;
 pub mod cf;

@@ -66,7 +66,7 @@ pub fn range_start(location: &Location) -> Option<&Location> {
 }
 
 /// A file, line and column. Lines and columns count from 1, and columns count bytes.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
     /// The file's name.
     pub file: String,

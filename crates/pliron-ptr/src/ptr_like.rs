@@ -60,7 +60,7 @@ pub trait PtrLike {
 }
 
 /// Where the value of a [`Field`] comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum FieldValue {
     /// The type fixes it.
@@ -74,7 +74,7 @@ pub enum FieldValue {
 }
 
 /// One field of a pointer-like type's metadata.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Field {
     /// Its name.

@@ -16,7 +16,7 @@ use crate::space::{self, AddressSpace, MemorySpace};
 use crate::target::{LAYOUT_ATTRIBUTE, TRIPLE_ATTRIBUTE, Target, TargetChoice};
 
 /// How a space that has a name is printed. One with none is always a number.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum SpaceNames {
     /// `1`
@@ -136,7 +136,7 @@ pub fn print_address_space<'p, 'c>(
 }
 
 /// The name that the printer was asked to give `space`.
-pub fn printed_name(p: &Printer<'_>, space: AddressSpace) -> Option<String> {
+fn printed_name(p: &Printer<'_>, space: AddressSpace) -> Option<String> {
     p.options
         .extensions
         .get::<Printing>()?
@@ -167,6 +167,7 @@ pub fn print_space<'p, 'c>(p: &'p mut Printer<'c>, space: &dyn MemorySpace) -> &
 ///
 /// To us `3` and `#llvm.address_space<3>` are one space, but MLIR lowers only a memref with the
 /// first and casts only one with the second to a pointer. The module gets the spelling it needs.
+#[doc(hidden)]
 pub fn spells_out_numbers(p: &Printer<'_>) -> bool {
     p.options.extensions.get::<Printing>().is_some_and(|printing| printing.has_pointer_casts)
 }

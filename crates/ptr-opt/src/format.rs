@@ -121,6 +121,6 @@ impl<'a> Input<'a> {
                 before.len() as u32 + 1,
             ))
         })?;
-        Ok(Source::new(self.name, text).from_line(self.first_line))
+        Ok(Source::new(self.name, text).starting_at_line(self.first_line))
     }
 }

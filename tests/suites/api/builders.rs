@@ -50,7 +50,7 @@ pub(super) fn every_op() {
     b.add(|ctx| MaskedStoreOp::new(ctx, vs, p, mask, None));
     b.add(|ctx| GatherOp::new(ctx, ps, mask, vs, None));
     b.add(|ctx| ScatterOp::new(ctx, vs, ps, mask, four));
-    b.add(|ctx| AtomicRmwOp::new(ctx, AtomicOp::UMax, g, v, &atomic(Ordering::AcqRel)));
+    b.add(|ctx| AtomicRmwOp::new(ctx, AtomicKind::UMax, g, v, &atomic(Ordering::AcqRel)));
     b.add(|ctx| CmpXchgOp::new(ctx, g, v, v, Ordering::Monotonic, &atomic(Ordering::SeqCst)));
     b.add(|ctx| FenceOp::new(ctx, &Modifiers::atomic(Ordering::Release, Scope::System)));
     let data = b.value(|ctx| ToPtrOp::new(ctx, m));

@@ -1,7 +1,7 @@
 //! The contracts of `PtrLike` and `MemorySpace`.
 
 use pliron::context::Context;
-use pliron_ptr::dialect::AtomicOp;
+use pliron_ptr::dialect::AtomicKind;
 use pliron_ptr::space::{
     self, Access, AccessKind, AddressSpace, GenericSpace, Portable, Refusal, Usage,
 };
@@ -80,7 +80,7 @@ pub(super) fn memory_spaces() {
             Usage::CastFrom(&Portable::Global),
             Err(Refusal::Disjoint),
         ),
-        ("#ptr.generic_space", "spirv64", access(AccessKind::Atomic(AtomicOp::Add)), Ok(4)),
+        ("#ptr.generic_space", "spirv64", access(AccessKind::Atomic(AtomicKind::Add)), Ok(4)),
         ("#nvvm.memory_space<tensor>", "nvptx64", access(AccessKind::Load), Err(Refusal::Handle)),
         ("#nvvm.memory_space<tensor>", "amdgcn", Usage::IntegerCast, Err(Refusal::NotOnTarget)),
         ("10", "wasm32", Usage::IntegerCast, Err(Refusal::NotIntegral)),

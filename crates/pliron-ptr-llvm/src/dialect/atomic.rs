@@ -6,7 +6,7 @@ use pliron::operation::Operation;
 use pliron::value::Value;
 use pliron_llvm::attributes::AtomicRmwKindAttr as Kind;
 use pliron_llvm::ops::{AtomicCmpxchgOp, AtomicRmwOp, FenceOp};
-use pliron_ptr::dialect::{AtomicOp, Modifiers, Ordering};
+use pliron_ptr::dialect::{AtomicKind, Modifiers, Ordering};
 use pliron_ptr::effects::MemoryAccess;
 use pliron_ptr::space::{Access, AccessKind};
 use pliron_ptr_syntax::builtin::bool_type;
@@ -28,7 +28,7 @@ const KINDS: Choice<Kind> = Choice::new(Generic::Integer(64), &[
 ]);
 
 const KIND: Prop = Prop::field("bin_op", key!("llvm_rmw_kind"), &KINDS).required();
-const ANY_KIND: Prop = Prop::field("bin_op", key!("ptr_atomic_op"), &AtomicOp::CODEC).required();
+const ANY_KIND: Prop = Prop::field("bin_op", key!("ptr_atomic_op"), &AtomicKind::CODEC).required();
 const RMW_ORDERING: Prop = ordering("ordering", key!("llvm_rmw_ordering"));
 const SUCCESS: Prop = ordering("success_ordering", key!("llvm_cas_success_ordering"));
 const FENCE_ORDERING: Prop = ordering("ordering", key!("llvm_fence_ordering"));
@@ -70,8 +70,8 @@ attach! {
     AtomicRmwOp | AnyRmwOp | AtomicCmpxchgOp | FenceOp => SYNCHRONIZES,
 }
 
-pub(crate) fn operation(ctx: &Context, op: Ptr<Operation>) -> AtomicOp {
-    let native = || AtomicOp::CODEC.value(KINDS.word(&KIND.get(ctx, op)?)?);
+pub(crate) fn operation(ctx: &Context, op: Ptr<Operation>) -> AtomicKind {
+    let native = || AtomicKind::CODEC.value(KINDS.word(&KIND.get(ctx, op)?)?);
     ANY_KIND.get(ctx, op).or_else(native).expect("a verified op has its operation")
 }
 
@@ -89,7 +89,7 @@ fn exchange_access(ctx: &Context, op: Ptr<Operation>) -> Access {
 
 fn settle(ctx: &Context, op: &mut OpBuilder) {
     if let Some(kind) =
-        op.get(ctx, &ANY_KIND).and_then(|any| KINDS.value(AtomicOp::CODEC.word(&any)?))
+        op.get(ctx, &ANY_KIND).and_then(|any| KINDS.value(AtomicKind::CODEC.word(&any)?))
     {
         op.fields().0.remove(key!("ptr_atomic_op"));
         op.set(ctx, &KIND, kind).become_variant::<AtomicRmwOp>();
@@ -115,7 +115,7 @@ fn ordered<T: Op>(
 /// The operands are the pointer and the value.
 pub(crate) fn read_modify_write(
     ctx: &Context,
-    operation: AtomicOp,
+    operation: AtomicKind,
     operands: &[Value],
     modifiers: &Modifiers,
 ) -> OpBuilder {

@@ -314,7 +314,7 @@ fn packed(ctx: &Context, aggregate: &AggregateAttr) -> Option<DenseAttr> {
     }
     DenseAttr::new(
         ctx,
-        Shape { is_vector, sizes: sizes.into(), scalable: 0, element: ty }.to_type(ctx),
+        Shape { is_vector, sizes: sizes.into(), scalable: 0, element: ty }.into_type(ctx),
         numbers,
     )
     .ok()

@@ -8,7 +8,7 @@ use pliron::operation::Operation;
 use pliron::r#type::Typed;
 use pliron::value::Value;
 use pliron_ptr::Rewriter;
-use pliron_ptr::dialect::{AtomicOp, AtomicRmwOp, CmpXchgOp, Modifiers, Ordering};
+use pliron_ptr::dialect::{AtomicKind, AtomicRmwOp, CmpXchgOp, Modifiers, Ordering};
 use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr::target::Gpu;
 use pliron_ptr_std::{arith, scf};
@@ -26,31 +26,31 @@ pub(super) const EXPAND_ATOMICS: Pass = Pass::new(
 /// Builds the bits to store from the old bits and the operand.
 type Update = fn(&mut Builder<'_>, Value, Value) -> Value;
 
-fn update_of(operation: AtomicOp) -> Option<Update> {
+fn update_of(operation: AtomicKind) -> Option<Update> {
     Some(match operation {
-        AtomicOp::Nand => |b, old, operand| {
+        AtomicKind::Nand => |b, old, operand| {
             let (both, ones) = (b.apply::<arith::AndIOp>(&[old, operand]), b.like(old, -1));
             b.apply::<arith::XOrIOp>(&[both, ones])
         },
-        AtomicOp::UIncWrap => |b, old, limit| {
+        AtomicKind::UIncWrap => |b, old, limit| {
             let (zero, one) = (b.like(old, 0), b.like(old, 1));
             let (wraps, next) =
                 (b.compare("uge", old, limit), b.apply::<arith::AddIOp>(&[old, one]));
             b.apply::<arith::SelectOp>(&[wraps, zero, next])
         },
-        AtomicOp::UDecWrap => |b, old, limit| {
+        AtomicKind::UDecWrap => |b, old, limit| {
             // 0 - 1 is the largest number, so both ways to wrap are a minimum.
             let one = b.like(old, 1);
             let previous = b.apply::<arith::SubIOp>(&[old, one]);
             b.apply::<arith::MinUIOp>(&[previous, limit])
         },
-        AtomicOp::USubCond => |b, old, operand| b.subtract_or(old, operand, old),
-        AtomicOp::USubSat => |b, old, operand| {
+        AtomicKind::USubCond => |b, old, operand| b.subtract_or(old, operand, old),
+        AtomicKind::USubSat => |b, old, operand| {
             let zero = b.like(old, 0);
             b.subtract_or(old, operand, zero)
         },
-        AtomicOp::FMaximum => |b, old, operand| b.extreme::<arith::AndIOp>("ogt", old, operand),
-        AtomicOp::FMinimum => |b, old, operand| b.extreme::<arith::OrIOp>("olt", old, operand),
+        AtomicKind::FMaximum => |b, old, operand| b.extreme::<arith::AndIOp>("ogt", old, operand),
+        AtomicKind::FMinimum => |b, old, operand| b.extreme::<arith::OrIOp>("olt", old, operand),
         _ => return None,
     })
 }
@@ -63,7 +63,7 @@ fn expand_atomics(
     if env.target.gpu == Some(Gpu::OpenCl) {
         ir::rewrite(ctx, root, &mut |ctx, op| {
             let atomic = Operation::get_op::<AtomicRmwOp>(op, ctx);
-            match atomic.and_then(|atomic| update_of(atomic.operation(ctx))) {
+            match atomic.and_then(|atomic| update_of(atomic.kind(ctx))) {
                 Some(update) if Shape::of(ctx, op.result_type(ctx)).is_none() => {
                     expand(Builder(Rewriter::before(ctx, env, op)), update)
                 }

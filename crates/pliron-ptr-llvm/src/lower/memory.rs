@@ -113,7 +113,7 @@ fn masked(l: &mut Lowerer<'_>, name: &str, position: usize) -> Result<()> {
 }
 
 fn read_modify_write(l: &mut Lowerer<'_>) -> Result<()> {
-    let (modifiers, operation) = (for_target(l), l.this::<AtomicRmwOp>().operation(l.ctx));
+    let (modifiers, operation) = (for_target(l), l.this::<AtomicRmwOp>().kind(l.ctx));
     let Modifiers { ordering, ref scope, .. } = modifiers;
     // llc 22 drops the ordering of an NVPTX `atomicrmw`, so fences must give it.
     let needs_fences = l.env.target.gpu == Some(Gpu::Nvptx);

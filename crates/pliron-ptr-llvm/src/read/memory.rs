@@ -4,7 +4,7 @@ use pliron::builtin::attributes::{TypeAttr, UnitAttr};
 use pliron::r#type::TypeHandle;
 use pliron_llvm::attributes::AlignmentAttr;
 use pliron_llvm::ops::AllocaOp;
-use pliron_ptr::dialect::{Alignment, AtomicOp, Modifiers, Ordering};
+use pliron_ptr::dialect::{Alignment, AtomicKind, Modifiers, Ordering};
 use pliron_ptr_syntax::builtin::{integer_attr, integer_type, integer_width};
 use pliron_ptr_syntax::spec::OpBuilder;
 use pliron_ptr_syntax::{Result, ensure};
@@ -114,7 +114,9 @@ impl Reader<'_, '_> {
         modifiers.volatile = self.lexer.eat_keyword("volatile");
         let operation = (word == "atomicrmw").then(|| {
             let known = |word| {
-                AtomicOp::CODEC.value(word).or_else(|| AtomicOp::CODEC.value(&format!("_{word}")))
+                AtomicKind::CODEC
+                    .value(word)
+                    .or_else(|| AtomicKind::CODEC.value(&format!("_{word}")))
             };
             self.lexer
                 .eat_word_with(known)

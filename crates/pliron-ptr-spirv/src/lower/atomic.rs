@@ -3,7 +3,7 @@
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron::value::Value;
-use pliron_ptr::dialect::{AtomicOp, AtomicRmwOp, CmpXchgOp, FenceOp, Modifiers};
+use pliron_ptr::dialect::{AtomicKind, AtomicRmwOp, CmpXchgOp, FenceOp, Modifiers};
 use pliron_ptr::effects::Synchronizes;
 use pliron_ptr::target;
 use pliron_ptr_std::gpu::BarrierOp;
@@ -131,22 +131,22 @@ impl Lowerer<'_> {
     }
 
     /// What an operation that Vulkan's core lacks makes of the old value.
-    fn updated(&mut self, operation: AtomicOp, old: Value, value: Value) -> Result<Value> {
+    fn updated(&mut self, operation: AtomicKind, old: Value, value: Value) -> Result<Value> {
         let pair = [old, value];
         Ok(match operation {
-            AtomicOp::FAdd => self.float(Op::FAdd, &pair, false),
-            AtomicOp::FSub => self.float(Op::FSub, &pair, false),
-            AtomicOp::FMax | AtomicOp::FMaximum => {
-                self.extreme(GLOp::FMax, old, value, operation == AtomicOp::FMaximum)
+            AtomicKind::FAdd => self.float(Op::FAdd, &pair, false),
+            AtomicKind::FSub => self.float(Op::FSub, &pair, false),
+            AtomicKind::FMax | AtomicKind::FMaximum => {
+                self.extreme(GLOp::FMax, old, value, operation == AtomicKind::FMaximum)
             }
-            AtomicOp::FMin | AtomicOp::FMinimum => {
-                self.extreme(GLOp::FMin, old, value, operation == AtomicOp::FMinimum)
+            AtomicKind::FMin | AtomicKind::FMinimum => {
+                self.extreme(GLOp::FMin, old, value, operation == AtomicKind::FMinimum)
             }
-            AtomicOp::Nand => {
+            AtomicKind::Nand => {
                 let both = self.same(Op::BitwiseAnd, &pair);
                 self.same(Op::Not, &[both])
             }
-            AtomicOp::UIncWrap => {
+            AtomicKind::UIncWrap => {
                 let (wraps, zero, next) = (
                     self.test(Op::UGreaterThanEqual, &pair),
                     self.like(old, 0),
@@ -155,13 +155,13 @@ impl Lowerer<'_> {
                 self.select(wraps, zero, next)
             }
             // 0 and whatever is above the bound are just those for which this is not below it.
-            AtomicOp::UDecWrap => {
+            AtomicKind::UDecWrap => {
                 let next = self.by(Op::ISub, old, 1);
                 self.same(GLOp::UMin, &[next, value])
             }
-            AtomicOp::USubCond | AtomicOp::USubSat => {
+            AtomicKind::USubCond | AtomicKind::USubSat => {
                 let otherwise =
-                    if operation == AtomicOp::USubSat { self.like(old, 0) } else { old };
+                    if operation == AtomicKind::USubSat { self.like(old, 0) } else { old };
                 let (fits, less) =
                     (self.test(Op::UGreaterThanEqual, &pair), self.same(Op::ISub, &pair));
                 self.select(fits, less, otherwise)
@@ -175,18 +175,18 @@ fn update(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
     let [_, value] = l.operands(op)?[..] else { bail!("cannot be atomic on a vector in Vulkan") };
     let (access, order) = (l.access(op, 0, 0, op.operand_type(l.ctx, 1))?, Order::of(l.ctx, op));
     let (pointer, value) = (l.atomic_pointer(access)?, value.plain("store")?);
-    let operation = l.this::<AtomicRmwOp>(op).operation(l.ctx);
+    let operation = l.this::<AtomicRmwOp>(op).kind(l.ctx);
     let direct = match operation {
-        AtomicOp::Exchange => Some(Op::AtomicExchange),
-        AtomicOp::Add => Some(Op::AtomicIAdd),
-        AtomicOp::Sub => Some(Op::AtomicISub),
-        AtomicOp::And => Some(Op::AtomicAnd),
-        AtomicOp::Or => Some(Op::AtomicOr),
-        AtomicOp::Xor => Some(Op::AtomicXor),
-        AtomicOp::Max => Some(Op::AtomicSMax),
-        AtomicOp::Min => Some(Op::AtomicSMin),
-        AtomicOp::UMax => Some(Op::AtomicUMax),
-        AtomicOp::UMin => Some(Op::AtomicUMin),
+        AtomicKind::Exchange => Some(Op::AtomicExchange),
+        AtomicKind::Add => Some(Op::AtomicIAdd),
+        AtomicKind::Sub => Some(Op::AtomicISub),
+        AtomicKind::And => Some(Op::AtomicAnd),
+        AtomicKind::Or => Some(Op::AtomicOr),
+        AtomicKind::Xor => Some(Op::AtomicXor),
+        AtomicKind::Max => Some(Op::AtomicSMax),
+        AtomicKind::Min => Some(Op::AtomicSMin),
+        AtomicKind::UMax => Some(Op::AtomicUMax),
+        AtomicKind::UMin => Some(Op::AtomicUMin),
         _ => None,
     };
     let old = if let Some(code) = direct {

@@ -15,6 +15,7 @@ use pliron_ptr_syntax::{Result, ensure};
 use super::{FAST_MATH, OVERFLOW, ROUNDING, family};
 
 /// The operand, result, format and check that every dialect's cast has: it keeps the shape.
+#[doc(hidden)]
 pub const fn cast(spec: OpSpec, from: Rule, to: Rule) -> OpSpec {
     spec.operands(&[Operand::one("value", from)])
         .results(&[OpResult::one("result", to)])
@@ -23,18 +24,21 @@ pub const fn cast(spec: OpSpec, from: Rule, to: Rule) -> OpSpec {
 }
 
 /// A [`cast`] to a wider type of the same kind.
+#[doc(hidden)]
 pub const fn widening(spec: OpSpec, kind: Rule) -> OpSpec {
     cast(spec, kind, kind)
         .verifier(|ctx, op| check_widths(ctx, op, "the result must be wider", Ordering::Less))
 }
 
 /// A [`cast`] to a narrower type of the same kind.
+#[doc(hidden)]
 pub const fn narrowing(spec: OpSpec, kind: Rule) -> OpSpec {
     cast(spec, kind, kind)
         .verifier(|ctx, op| check_widths(ctx, op, "the result must be narrower", Ordering::Greater))
 }
 
 /// The width of an integer or float.
+#[doc(hidden)]
 pub fn number_width(ctx: &Context, ty: TypeHandle) -> Option<u32> {
     integer_width(ctx, ty).or_else(|| FloatKind::of(ctx, ty).map(FloatKind::width))
 }
@@ -92,11 +96,13 @@ const fn truncate_float(spec: OpSpec) -> OpSpec {
 }
 
 /// A [`cast`] from integers to floats.
+#[doc(hidden)]
 pub const fn to_float(spec: OpSpec) -> OpSpec {
     cast(spec, SIGNLESS_LIKE, FLOAT_LIKE)
 }
 
 /// A [`cast`] from floats to integers.
+#[doc(hidden)]
 pub const fn to_integer(spec: OpSpec) -> OpSpec {
     cast(spec, FLOAT_LIKE, SIGNLESS_LIKE)
 }

@@ -31,6 +31,7 @@ const INDEX_VALUE: Prop =
         .required();
 
 /// The type of comparing the first operand of `op`: `i1` in its shape.
+#[doc(hidden)]
 pub fn truth_type(ctx: &Context, op: Ptr<Operation>) -> Result<TypeHandle> {
     Ok(with_element(ctx, op.operand_type(ctx, 0), bool_type(ctx)))
 }
@@ -151,6 +152,7 @@ define_ops! {
 }
 
 /// The operands, result and checks that every dialect's select has.
+#[doc(hidden)]
 pub const fn select(spec: OpSpec) -> OpSpec {
     spec.operands(&[
         Operand::one("condition", rule::BOOL_LIKE),

@@ -3,7 +3,7 @@
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron::value::Value;
-use pliron_ptr::dialect::{self, AtomicOp, Modifiers, Ordering};
+use pliron_ptr::dialect::{self, AtomicKind, Modifiers, Ordering};
 use pliron_ptr::effects::MemoryAccess;
 use pliron_ptr::fat::Expansion;
 use pliron_ptr::flow::{Extent, Flow, Role};
@@ -19,21 +19,21 @@ use super::expand::element_address;
 use super::types::RANKED;
 
 /// MLIR's kinds, but for the two products, which no target has.
-const KINDS: &[(&str, i64, AtomicOp)] = &[
-    ("addf", 0, AtomicOp::FAdd),
-    ("addi", 1, AtomicOp::Add),
-    ("andi", 2, AtomicOp::And),
-    ("assign", 3, AtomicOp::Exchange),
-    ("maximumf", 4, AtomicOp::FMaximum),
-    ("maxnumf", 5, AtomicOp::FMax),
-    ("maxs", 6, AtomicOp::Max),
-    ("maxu", 7, AtomicOp::UMax),
-    ("minimumf", 8, AtomicOp::FMinimum),
-    ("minnumf", 9, AtomicOp::FMin),
-    ("mins", 10, AtomicOp::Min),
-    ("minu", 11, AtomicOp::UMin),
-    ("ori", 14, AtomicOp::Or),
-    ("xori", 15, AtomicOp::Xor),
+const KINDS: &[(&str, i64, AtomicKind)] = &[
+    ("addf", 0, AtomicKind::FAdd),
+    ("addi", 1, AtomicKind::Add),
+    ("andi", 2, AtomicKind::And),
+    ("assign", 3, AtomicKind::Exchange),
+    ("maximumf", 4, AtomicKind::FMaximum),
+    ("maxnumf", 5, AtomicKind::FMax),
+    ("maxs", 6, AtomicKind::Max),
+    ("maxu", 7, AtomicKind::UMax),
+    ("minimumf", 8, AtomicKind::FMinimum),
+    ("minnumf", 9, AtomicKind::FMin),
+    ("mins", 10, AtomicKind::Min),
+    ("minu", 11, AtomicKind::UMin),
+    ("ori", 14, AtomicKind::Or),
+    ("xori", 15, AtomicKind::Xor),
 ];
 const KIND: Prop =
     Prop::field("kind", key!("ptr_atomic_op"), &Choice::new(Generic::Integer(64), KINDS))
@@ -65,7 +65,7 @@ attach! {
     }),
 }
 
-fn operation(ctx: &Context, op: Ptr<Operation>) -> AtomicOp {
+fn operation(ctx: &Context, op: Ptr<Operation>) -> AtomicKind {
     KIND.get(ctx, op).expect("a verified op has its kind")
 }
 
@@ -78,7 +78,7 @@ impl AtomicRmwOp {
     /// Applies `kind` with `value` to an element, and gives what was there.
     pub fn new(
         ctx: &mut Context,
-        kind: AtomicOp,
+        kind: AtomicKind,
         value: Value,
         memref: Value,
         indices: &[Value],

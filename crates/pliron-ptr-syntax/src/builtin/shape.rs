@@ -40,7 +40,7 @@ impl Shape {
     }
 
     /// The builtin vector or tensor of this shape.
-    pub fn to_type(self, ctx: &Context) -> TypeHandle {
+    pub fn into_type(self, ctx: &Context) -> TypeHandle {
         match self.is_vector {
             true => Type::instantiate(VectorType(self), ctx).into(),
             false => TensorType::get(ctx, Some(self.sizes.to_vec()), self.element, None),
@@ -87,7 +87,7 @@ impl VectorType {
     /// The vector of `length` elements.
     pub fn get(ctx: &Context, length: u32, element: TypeHandle) -> TypeHandle {
         Shape { is_vector: true, sizes: [length.into()][..].into(), scalable: 0, element }
-            .to_type(ctx)
+            .into_type(ctx)
     }
 }
 
@@ -132,12 +132,12 @@ impl TensorType {
 crate::quoted_syntax!(type VectorType, TensorType);
 
 attach! {
-    VectorType => Shaped { shape: |ty| Some(ty.downcast_ref::<VectorType>()?.0.clone()), with_shape: Shape::to_type },
+    VectorType => Shaped { shape: |ty| Some(ty.downcast_ref::<VectorType>()?.0.clone()), with_shape: Shape::into_type },
     TensorType => Shaped {
         shape: |ty| {
             let TensorType { sizes, element, .. } = ty.downcast_ref()?;
             Some(Shape { is_vector: false, sizes: sizes.as_deref()?.into(), scalable: 0, element: *element })
         },
-        with_shape: Shape::to_type,
+        with_shape: Shape::into_type,
     },
 }

@@ -49,7 +49,7 @@ impl<'a> Source<'a> {
 
     /// Marks the text as a part of its file that starts at `line`.
     #[must_use]
-    pub fn from_line(self, line: u32) -> Self {
+    pub fn starting_at_line(self, line: u32) -> Self {
         Self { first_line: line.max(1), ..self }
     }
 

@@ -152,7 +152,7 @@ impl<'a> Parser<'a> {
             } else {
                 let element = self.ty()?;
                 return Ok(Shape { is_vector: true, sizes: sizes.into(), scalable, element }
-                    .to_type(self.ctx));
+                    .into_type(self.ctx));
             }
             self.within(limits::RANK, sizes.len(), "dimensions", self.position)?;
             self.expect("x")?;

@@ -116,7 +116,7 @@ impl OpResult {
 }
 
 /// How many successors a terminator has. Their operands follow the op's own, a group for each.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Successors {
     /// Exactly this many.

@@ -24,9 +24,9 @@ macro_rules! atomic_ops {
         #[pliron_attr(name = "ptr.atomic_op", format, verifier = "succ")]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
-        pub enum AtomicOp { $($(#[$doc])* $case,)+ }
+        pub enum AtomicKind { $($(#[$doc])* $case,)+ }
 
-        const CASES: &[(&str, i64, AtomicOp)] = &[$($(($word, $number, AtomicOp::$case),)+)+];
+        const CASES: &[(&str, i64, AtomicKind)] = &[$($(($word, $number, AtomicKind::$case),)+)+];
     };
 }
 
@@ -75,7 +75,7 @@ atomic_ops! {
     FMinimum = 20, "fminimum";
 }
 
-impl AtomicOp {
+impl AtomicKind {
     /// The codec of MLIR's `AtomicBinOp`.
     pub const CODEC: Choice<Self> = Choice::new(Generic::Integer(64), CASES);
 
@@ -90,7 +90,7 @@ impl AtomicOp {
     }
 }
 
-const OPERATION: Prop = Prop::field("bin_op", key!("ptr_atomic_op"), &AtomicOp::CODEC).required();
+const OPERATION: Prop = Prop::field("bin_op", key!("ptr_atomic_op"), &AtomicKind::CODEC).required();
 const FAILURE: Prop =
     Prop::field("failure_ordering", key!("ptr_failure_ordering"), &ORDERINGS).required();
 const RMW_PROPS: &[Prop] = &[OPERATION, ORDERING, SCOPE, ALIGNMENT, VOLATILE];
@@ -126,7 +126,7 @@ define_ops! {
 }
 
 fn read_modify_write(ctx: &Context, op: Ptr<Operation>) -> Access {
-    access(ctx, op, AccessKind::Atomic(AtomicRmwOp { op }.operation(ctx)), op.operand_type(ctx, 1))
+    access(ctx, op, AccessKind::Atomic(AtomicRmwOp { op }.kind(ctx)), op.operand_type(ctx, 1))
 }
 
 fn compare_exchange(ctx: &Context, op: Ptr<Operation>) -> Access {
@@ -177,7 +177,7 @@ impl AtomicRmwOp {
     /// Applies `operation` with `value` at `pointer`, and gives what was there.
     pub fn new(
         ctx: &mut Context,
-        operation: AtomicOp,
+        operation: AtomicKind,
         pointer: Value,
         value: Value,
         modifiers: &Modifiers,
@@ -194,7 +194,7 @@ impl AtomicRmwOp {
     }
 
     /// What it does.
-    pub fn operation(self, ctx: &Context) -> AtomicOp {
+    pub fn kind(self, ctx: &Context) -> AtomicKind {
         OPERATION.get(ctx, self.op).expect("a verified op has its operation")
     }
 }

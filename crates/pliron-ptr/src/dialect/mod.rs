@@ -36,7 +36,7 @@ pub use access::{LoadOp, StoreOp};
 pub use arithmetic::{
     AddFlags, CmpOp, DiffFlags, ElementPtrOp, Predicate, PtrAddOp, PtrDiffOp, TypeOffsetOp,
 };
-pub use atomic::{AtomicOp, AtomicRmwOp, CmpXchgOp, FenceOp};
+pub use atomic::{AtomicKind, AtomicRmwOp, CmpXchgOp, FenceOp};
 pub use cast::{FromPtrOp, IntToPtrOp, PtrToIntOp, SpaceCastOp, ToPtrOp};
 pub use constant::{AddressAttr, ConstantOp, NullAttr};
 pub use masked::{GatherOp, MaskedLoadOp, MaskedStoreOp, ScatterOp};

@@ -85,7 +85,7 @@ pub enum Members {
 }
 
 /// Who else can see or replace a function's body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Linkage {
     /// Only this module sees it.

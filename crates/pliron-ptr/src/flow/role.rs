@@ -125,7 +125,7 @@ pub enum Step {
 }
 
 /// What an [offset](Role::Offset) promises.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Promise {
     /// Nothing.
@@ -137,7 +137,7 @@ pub enum Promise {
 }
 
 /// The memory that an [access](Role::Access) reaches.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Extent {
     /// One value, at the pointer.

@@ -52,7 +52,7 @@ impl Passthrough {
     }
 
     /// Whether it is an argument's space, and so no attribute of the function.
-    pub fn is_argument_space(&self) -> bool {
+    pub(crate) fn is_argument_space(&self) -> bool {
         [ARG_SPACES, KERNEL_ARG_SPACES].contains(&&*self.name)
     }
 }

@@ -17,7 +17,7 @@ use crate::target::Target;
 use crate::{fat, memory_space, metadata_fields};
 
 /// The size and alignment of a type, in bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct Layout {
     /// The distance from one element of an array to the next.

@@ -10,7 +10,7 @@ use crate::prelude::*;
 use crate::space::AddressSpace;
 
 /// What a layout says of the pointers in one space.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct PointerLayout {
     /// The width of a pointer, in bits.

@@ -8,11 +8,11 @@ use pliron_ptr_syntax::Diagnostic;
 use pliron_ptr_syntax::builtin::{FloatKind, Shape, element_type, integer_width, is_index};
 
 use super::MemorySpace;
-use crate::dialect::{Alignment, AtomicOp, Ordering};
+use crate::dialect::{Alignment, AtomicKind, Ordering};
 use crate::ptr_like::is_bare_pointer;
 
 /// What an access does to memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum AccessKind {
     /// Reads it.
@@ -20,7 +20,7 @@ pub enum AccessKind {
     /// Writes it.
     Store,
     /// Reads, changes and writes it as one step.
-    Atomic(AtomicOp),
+    Atomic(AtomicKind),
     /// Compares it and, if equal, writes it as one step.
     CompareExchange,
 }
@@ -74,7 +74,7 @@ impl Usage<'_> {
 }
 
 /// Why a space cannot be used so. It is cheap to make, so a pass may ask in order to choose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, thiserror::Error)]
 #[non_exhaustive]
 pub enum Refusal {
     /// The target lacks the space.
@@ -158,7 +158,7 @@ pub fn check_atomic_type(ctx: &Context, access: &Access) -> Result<(), Refusal> 
         .is_some_and(|kind| fits(u64::from(kind.width()) * lanes.unwrap_or(1)));
     let allowed = match access.kind {
         AccessKind::Atomic(operation) if operation.is_float() => floats,
-        AccessKind::Atomic(AtomicOp::Exchange) | AccessKind::Load | AccessKind::Store => {
+        AccessKind::Atomic(AtomicKind::Exchange) | AccessKind::Load | AccessKind::Store => {
             integer || floats && lanes.is_none() || is_bare_pointer(ctx, ty)
         }
         AccessKind::Atomic(_) => integer,

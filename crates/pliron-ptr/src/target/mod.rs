@@ -32,7 +32,7 @@ use crate::prelude::*;
 use crate::space::{AddressSpace, Portable};
 
 /// Whose way a target has of telling threads apart and of making them wait.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Gpu {
     /// NVIDIA's.

@@ -6,7 +6,7 @@ use super::Target;
 use crate::prelude::*;
 
 /// The threads that an atomic operation or fence orders memory among, from the fewest to all.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Scope {
     /// `"thread"`

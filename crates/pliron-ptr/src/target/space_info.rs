@@ -3,7 +3,7 @@
 use crate::space::AddressSpace;
 
 /// What is behind a pointer in a space.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Memory {
     /// Memory that can be read and written.
@@ -19,7 +19,7 @@ pub enum Memory {
 }
 
 /// Which atomic read-modify-write operations a space has.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Atomics {
     /// All.
@@ -31,7 +31,7 @@ pub enum Atomics {
 }
 
 /// Who sees a space's memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Sharing {
     /// The whole program.
@@ -43,7 +43,7 @@ pub enum Sharing {
 }
 
 /// The null pointer of a space.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Null {
     /// All bits are zero.
@@ -55,7 +55,7 @@ pub enum Null {
 }
 
 /// What a target knows of one space. Its widths are in the target's layout.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub struct SpaceInfo {
     /// Its number.
