@@ -48,6 +48,8 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<()> {
     let mut shapes = Shape::value_variants().to_vec();
     shapes.retain(|shape| options.shapes.is_empty() || options.shapes.contains(shape));
 
+    shapes.retain(|shape| !options.print || shape.extension() == "mlir");
+
     // MLIR first, so that a missing tool is reported before a long build.
     let mlir_version = tools::mlir_version()?;
     let rivalled: Vec<_> =
@@ -77,7 +79,7 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<()> {
         report::notes(out, &rows, runs * SMALL_REPEATS)?;
     }
 
-    shapes.retain(|&shape| shape != Shape::Small);
+    shapes.retain(|shape| ![Shape::Small, Shape::LlvmIrImport].contains(shape));
     if options.no_growth || shapes.is_empty() {
         return Ok(());
     }
@@ -112,7 +114,7 @@ impl<'a> Job<'a> {
     /// Writes the module to a new temporary directory.
     fn new(route: &'a Route, shape: Shape, size: u32) -> Result<Self> {
         let dir = TempDir::with_prefix("ptr-bench-")?;
-        let input = dir.path().join(format!("{shape}.mlir"));
+        let input = dir.path().join(format!("{shape}.{}", shape.extension()));
         File::create(&input)
             .and_then(|file| shape.write(size, file))
             .with_context(|| format!("cannot write {}", input.display()))?;

@@ -3,6 +3,7 @@
 mod bench;
 mod debug_info;
 mod inference;
+mod llvm_ir;
 mod measure;
 mod report;
 mod tools;
@@ -24,7 +25,7 @@ enum Task {
     Bench(bench::Options),
     /// Count the generic accesses that ptr-opt and LLVM 22 leave, and print a Markdown table.
     Inference(inference::Options),
-    /// Print one benchmark module as MLIR text.
+    /// Print one benchmark module.
     Workload {
         /// The kind of module.
         shape: Shape,

@@ -60,6 +60,11 @@ pub(crate) fn notes(out: &mut impl Write, rows: &[Row], small_runs: u32) -> io::
                 out,
                 "For `generic-calls`, ptr-opt also infers, and writes two clones of each function; MLIR only translates."
             )?,
+            Shape::LlvmIr => writeln!(out, "For `llvm-ir`, the columns called MLIR are `opt -S`.")?,
+            Shape::LlvmIrImport => writeln!(
+                out,
+                "For `llvm-ir-import`, MLIR is mlir-translate's import piped into its export."
+            )?,
             Shape::Small => {
                 writeln!(out, "`small` is `flat` at about 100 operations; median of {small_runs}.")?
             }

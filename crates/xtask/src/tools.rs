@@ -15,6 +15,10 @@ pub(crate) enum Route {
     PtrOpt(PathBuf),
     /// `mlir-translate`, after `mlir-opt` if the input needs lowering first.
     Mlir { opt: Option<PathBuf>, translate: PathBuf },
+    /// LLVM's `opt -S`, from LLVM IR.
+    Opt(PathBuf),
+    /// `mlir-translate` twice, from LLVM IR.
+    Import(PathBuf),
     /// `ptr-opt` or `mlir-opt`, which only reads, verifies and prints.
     Print(PathBuf),
 }
@@ -33,6 +37,11 @@ impl Route {
 
     /// MLIR's fastest route for `shape`.
     pub(crate) fn mlir(shape: Shape) -> Result<Route> {
+        match shape {
+            Shape::LlvmIr => return find_mlir("opt").map(Route::Opt),
+            Shape::LlvmIrImport => return find_mlir("mlir-translate").map(Route::Import),
+            _ => {}
+        }
         let needs_lowering = shape == Shape::Kernels;
         Ok(Route::Mlir {
             opt: needs_lowering.then(|| find_mlir("mlir-opt")).transpose()?,
@@ -43,7 +52,9 @@ impl Route {
     /// The program that writes the output.
     pub(crate) fn writer(&self) -> &Path {
         match self {
-            Route::PtrOpt(path) | Route::Print(path) => path,
+            Route::PtrOpt(path) | Route::Print(path) | Route::Opt(path) | Route::Import(path) => {
+                path
+            }
             Route::Mlir { translate, .. } => translate,
         }
     }
@@ -57,6 +68,11 @@ impl Route {
         };
         let (first, mut last) = match self {
             Route::Print(path) => (None, command(path, input, &[])),
+            Route::Opt(path) => (None, command(path, input, &["-S"])),
+            Route::Import(path) => (
+                Some(command(path, input, &["--import-llvm"])),
+                command(path, Path::new("-"), &["--mlir-to-llvmir"]),
+            ),
             Route::PtrOpt(path) => {
                 (None, command(path, input, &[&["--emit", "llvm-ir"], shape.passes()].concat()))
             }

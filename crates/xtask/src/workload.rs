@@ -1,4 +1,4 @@
-//! The benchmark's inputs, as MLIR text.
+//! The benchmark's inputs, as MLIR text or LLVM IR.
 //!
 //! MLIR 22 can lower every shape, so both tools do the same work.
 
@@ -49,6 +49,10 @@ pub(crate) enum Shape {
     TypeGraph,
     /// `calls` with generic pointers into two spaces. ptr-opt infers them, and clones every function.
     GenericCalls,
+    /// LLVM IR in and out, beside `opt -S`.
+    LlvmIr,
+    /// The same, beside MLIR's import and export.
+    LlvmIrImport,
     /// One function of `flat`, whatever the size: the cost of starting up.
     Small,
 }
@@ -67,6 +71,7 @@ impl Shape {
             Shape::DebugInfo => crate::debug_info::rings(out, size),
             Shape::TypeGraph => crate::debug_info::graph(out, size, rng),
             Shape::GenericCalls => generic_calls(out, size, rng),
+            Shape::LlvmIr | Shape::LlvmIrImport => crate::llvm_ir::lists(out, size, rng),
             Shape::Small => flat(out, FUNCTION_SIZE, rng),
         }?;
         out.flush()
@@ -78,8 +83,14 @@ impl Shape {
             Shape::GenericCalls => {
                 &["--infer-address-spaces", "--generic-access-errors", "--infer-arg-attrs"]
             }
+            Shape::LlvmIr | Shape::LlvmIrImport => &["--no-arg-metadata"],
             _ => &[],
         }
+    }
+
+    /// The extension of a file of this shape.
+    pub(crate) fn extension(self) -> &'static str {
+        if matches!(self, Shape::LlvmIr | Shape::LlvmIrImport) { "ll" } else { "mlir" }
     }
 }
 
@@ -252,7 +263,8 @@ mod tests {
             let expected = if shape == Shape::Small { 100 } else { 5000 };
             let operations = text(shape, 5000)
                 .lines()
-                .filter(|line| !line.trim_start().starts_with(['^', '}']))
+                .filter(|line| !line.trim_start().starts_with(['^', '}', '@']))
+                .filter(|line| !line.is_empty() && !line.ends_with(':'))
                 .count();
             assert!(
                 operations.abs_diff(expected) <= expected / 20,
