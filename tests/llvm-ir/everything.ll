@@ -96,6 +96,11 @@ define void @calls(ptr %p) strictfp {
   ret void
 }
 
+define void @thunk(ptr %p, ...) {
+  musttail call void (ptr, ...) %p(ptr %p, ...)
+  ret void
+}
+
 define i32 @jumps(ptr %to) {
 entry:
   indirectbr ptr %to, [label %first, label %second, label %first]

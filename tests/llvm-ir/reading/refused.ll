@@ -42,13 +42,6 @@ uselistorder ptr @g, { 1, 0 }
 
 ; -----
 
-define void @f(...) {
-  ; expected-error @+1 {{passes on its caller's `...` is not supported}}
-  musttail call void (...) @f(...)
-}
-
-; -----
-
 define void @f(i32 %x, ptr %p) {
   ; expected-error @+1 {{a `swifterror` slot is not supported}}
   %slot = alloca swifterror ptr

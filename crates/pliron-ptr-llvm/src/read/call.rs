@@ -70,7 +70,7 @@ impl Reader<'_, '_> {
                 _ => _ = op.operands(&[self.value(pointer)?]),
             }
         }
-        let (arguments, facts) = self.arguments()?;
+        let (arguments, facts) = self.arguments(word == "musttail")?;
         let result = ir::downcast::<FuncType>(self.ctx, stated).map(|ty| ty.result_type());
         op.group(&arguments).results(&[result.unwrap_or(stated)]);
         adopt_dictionaries(self.ctx, op, facts, vec![result_facts]);
@@ -141,14 +141,14 @@ impl Reader<'_, '_> {
         Ok(Some(op))
     }
 
-    fn arguments(&mut self) -> Result<(Values, Vec<DictionaryAttr>)> {
+    /// A `musttail` call in a variadic function always passes on its `...`, so that need not be kept.
+    fn arguments(&mut self, may_forward: bool) -> Result<(Values, Vec<DictionaryAttr>)> {
         let (mut arguments, mut facts) = (Values::new(), Vec::new());
         self.lexer.expect("(")?;
         self.items(")", |r| {
-            ensure!(
-                !r.lexer.at("..."),
-                "a call that passes on its caller's `...` is not supported"
-            );
+            if may_forward && r.dots()? {
+                return Ok(());
+            }
             let ty = r.ty()?;
             facts.push(r.parameter_attributes()?);
             let is_metadata = ir::is::<MetadataType>(r.ctx, ty);

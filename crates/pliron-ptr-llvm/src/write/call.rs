@@ -4,18 +4,18 @@ use pliron::builtin::attributes::StringAttr;
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron::r#type::Typed;
-use pliron_llvm::ops::{CallIntrinsicOp, CallOp, InlineAsmOp};
+use pliron_llvm::ops::{CallIntrinsicOp, CallOp, FuncOp, InlineAsmOp};
 use pliron_ptr::function::ARG_ATTRS;
 use pliron_ptr::function::KERNEL_CONVENTIONS;
 use pliron_ptr_syntax::ir::{OpExt, Values};
-use pliron_ptr_syntax::spec::Prop;
+
 use pliron_ptr_syntax::symbol;
 
 use super::Writer;
 use super::attributes::is_function_attribute;
 use crate::dialect::assembly::{self, CONSTRAINTS, TEMPLATE};
 use crate::dialect::call::{self, INTRINSIC, TAIL, TAIL_KINDS};
-use crate::dialect::function::convention;
+use crate::dialect::function::{self, convention};
 use crate::dialect::symbol::{keyword, space};
 use crate::dialect::types::{signature, space_of, takes_fast_math};
 
@@ -33,7 +33,8 @@ impl Writer<'_> {
         let ((pointer, arguments), callee, ty) =
             (call::split_operands(ctx, op), call::callee(ctx, op), call::callee_type(ctx, op));
         let function = callee.as_ref().and_then(|name| self.definition(name));
-        self.call_word(op, &TAIL);
+        let tail = keyword(ctx, op, &TAIL, &TAIL_KINDS);
+        self.call_word(tail);
         if takes_fast_math(ctx, op.result_type(ctx)) {
             self.flags(op);
         }
@@ -67,7 +68,7 @@ impl Writer<'_> {
                     .or_insert(Some(ty));
             }
         }
-        self.arguments(op, arguments);
+        self.arguments(op, arguments, tail);
         let bundles = call::bundles(ctx, op);
         if !bundles.is_empty() {
             self.text(" [ ")
@@ -83,7 +84,9 @@ impl Writer<'_> {
         let (ctx, goto) = (self.ctx, assembly::goto_of(self.ctx, op));
         match goto {
             Some(_) => self.text("callbr"),
-            None => self.call_word(op, &assembly::TAIL).named_fast_math(op, op.result_type(ctx)),
+            None => self
+                .call_word(keyword(ctx, op, &assembly::TAIL, &TAIL_KINDS))
+                .named_fast_math(op, op.result_type(ctx)),
         };
         self.result_attributes(op).text(" ").ty(op.result_type(ctx)).text(" asm");
         for (prop, word) in assembly::WORDS {
@@ -91,30 +94,42 @@ impl Writer<'_> {
         }
         let [template, constraints] = [TEMPLATE, CONSTRAINTS]
             .map(|prop| prop.get::<StringAttr>(ctx, op).map(String::from).unwrap_or_default());
-        self.text(" ")
-            .string(template)
-            .text(", ")
-            .string(constraints)
-            .arguments(op, op.operands(ctx));
+        self.text(" ").string(template).text(", ").string(constraints).arguments(
+            op,
+            op.operands(ctx),
+            None,
+        );
         goto.into_iter().fold(self, |w, goto| {
             w.text(" to ").successor(goto, 0).text(" ").successors_from(goto, 1)
         })
     }
 
-    fn call_word(&mut self, op: Ptr<Operation>, tail: &Prop) -> &mut Self {
-        let tail = keyword(self.ctx, op, tail, &TAIL_KINDS);
+    fn call_word(&mut self, tail: Option<&str>) -> &mut Self {
         self.text(tail.unwrap_or_default()).text(if tail.is_some() { " call" } else { "call" })
     }
 
     /// The arguments, and the attributes after them.
-    fn arguments(&mut self, op: Ptr<Operation>, arguments: Values) -> &mut Self {
+    fn arguments(
+        &mut self,
+        op: Ptr<Operation>,
+        arguments: Values,
+        tail: Option<&str>,
+    ) -> &mut Self {
         let ctx = self.ctx;
-        self.parameter_list(arguments.into_iter().enumerate(), false, |w, (position, argument)| {
-            w.ty(argument.get_type(ctx))
-                .parameter_attributes(op, &ARG_ATTRS, position)
-                .text(" ")
-                .value(argument)
-        });
+        let is_variadic =
+            |caller| Operation::is_op::<FuncOp>(caller, ctx) && function::signature(ctx, caller).2;
+        let forwards =
+            tail == Some("musttail") && op.deref(ctx).get_parent_op(ctx).is_some_and(is_variadic);
+        self.parameter_list(
+            arguments.into_iter().enumerate(),
+            forwards,
+            |w, (position, argument)| {
+                w.ty(argument.get_type(ctx))
+                    .parameter_attributes(op, &ARG_ATTRS, position)
+                    .text(" ")
+                    .value(argument)
+            },
+        );
         self.function_attributes(op)
     }
 
