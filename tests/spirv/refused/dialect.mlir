@@ -93,7 +93,7 @@ spirv.module PhysicalStorageBuffer64 GLSL450 {
   spirv.func @cycle() "None" {
     spirv.Branch ^again
   ^again:
-    // expected-error @+1 {{goes back to a block that is no loop's header}}
+    // expected-error @+1 {{goes back other than from a loop's continue block}}
     spirv.Branch ^again
   }
 }
@@ -154,6 +154,27 @@ spirv.module Logical GLSL450 {
   spirv.func @sizes(%m: !spirv.matrix<2 x vector<3xf32>>, %v: vector<3xf32>) "None" {
     // expected-error @+1 {{cannot make vector<3xf32> of}}
     %r = spirv.MatrixTimesVector %m, %v : !spirv.matrix<2 x vector<3xf32>>, vector<3xf32> -> vector<3xf32>
+    spirv.Return
+  }
+}
+
+// -----
+
+spirv.module Logical GLSL450 {
+  spirv.func @sideways(%flag: i1) "None" {
+    spirv.SelectionMerge 1 control(None)
+    spirv.BranchConditional %flag, ^inner, ^shared
+  ^inner:
+    spirv.SelectionMerge 2 control(None)
+    // expected-error @+1 {{jumps into or out of the middle}}
+    spirv.BranchConditional %flag, ^shared, ^inner_merge
+  ^shared:
+    spirv.Return
+  ^inner_merge:
+    spirv.Label 2
+    spirv.Return
+  ^merge:
+    spirv.Label 1
     spirv.Return
   }
 }

@@ -6,6 +6,9 @@ use tracel_rspirv::spirv::Op;
 /// The largest bound on a module's ids.
 pub(crate) const BOUND: u32 = 4_194_303;
 
+/// How deep selections and loops nest at most.
+pub(super) const CONSTRUCTS: usize = 1023;
+
 pub(super) const GLOBAL_VARIABLES: usize = 65_535;
 pub(super) const LOCAL_VARIABLES: usize = 524_287;
 

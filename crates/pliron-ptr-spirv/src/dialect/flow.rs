@@ -70,7 +70,7 @@ define_ops! {
     SelectionOp = "ptr_spirv.selection" as "spirv.mlir.selection" => |spec| construct(spec)
         .props(&[SELECTION_CONTROL])
         .custom(|p, op| parse_construct(p, op, &SELECTION_CONTROL), |p, op| print_construct(p, op, &SELECTION_CONTROL))
-        .verifier(|ctx, op| verify_construct(ctx, op, 2, "a header and a merge block"));
+        .verifier(|ctx, op| words::check_control(ctx, op, &SELECTION_CONTROL).and_then(|()| verify_construct(ctx, op, 2, "a header and a merge block")));
 
     /// `spirv.mlir.loop`: the entry, the header, other blocks, the continue block and the merge block.
     LoopOp = "ptr_spirv.loop" as "spirv.mlir.loop" => |spec| construct(spec)
@@ -94,13 +94,13 @@ define_ops! {
 
     /// `spirv.SelectionMerge`
     SelectionMergeOp = "ptr_spirv.SelectionMerge" as "spirv.SelectionMerge" => |spec| spec
-        .props(&[LABEL, SELECTION_CONTROL]).format("$label control$selection_control attr-dict").verifier(verify_place);
+        .props(&[LABEL, SELECTION_CONTROL]).format("$label control$selection_control attr-dict").verifier(|ctx, op| verify_place(ctx, op, &SELECTION_CONTROL));
 
     /// `spirv.LoopMerge`
     LoopMergeOp = "ptr_spirv.LoopMerge" as "spirv.LoopMerge" => |spec| spec
         .props(&[LABEL, CONTINUE, LOOP_CONTROL, LOOP_PARAMETERS])
         .format("$label continue $continue control$loop_control attr-dict")
-        .verifier(|ctx, op| verify_place(ctx, op).and_then(|()| verify_parameters(ctx, op)));
+        .verifier(|ctx, op| verify_place(ctx, op, &LOOP_CONTROL).and_then(|()| verify_parameters(ctx, op)));
 }
 
 pub(crate) fn is_construct(ctx: &Context, op: Ptr<Operation>) -> bool {
@@ -111,7 +111,8 @@ pub(crate) fn cases(ctx: &Context, op: Ptr<Operation>) -> Vec<AttrObj> {
     CASES.get(ctx, op).map(|dense| cf::unpack_cases(ctx, &dense)).unwrap_or_default()
 }
 
-fn verify_place(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+fn verify_place(ctx: &Context, op: Ptr<Operation>, control: &Prop) -> Result<()> {
+    words::check_control(ctx, op, control)?;
     let next = op.deref(ctx).get_next();
     ensure!(
         next.is_some_and(|next| next.deref(ctx).get_num_successors() > 0),
@@ -157,6 +158,7 @@ fn verify_construct(ctx: &Context, op: Ptr<Operation>, fewest: usize, parts: &st
 }
 
 fn verify_loop(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    words::check_control(ctx, op, &LOOP_CONTROL)?;
     verify_construct(ctx, op, 4, "an entry, a header, a continue block and a merge block")?;
     if let [entry, header, .., latch, _] = ir::blocks(ctx, op)[..] {
         let targets = |block: Ptr<pliron::basic_block::BasicBlock>| -> Vec<_> {

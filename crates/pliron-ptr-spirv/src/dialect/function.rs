@@ -163,6 +163,7 @@ fn verify_func(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     let Some((inputs, results)) = stated_signature(ctx, op) else {
         bail!("must have a function type")
     };
+    words::check_control(ctx, op, &CONTROL)?;
     ensure!(results.len() <= 1, "cannot have more than one result");
     if let Some(&foreign) = inputs.iter().chain(&results).find(|&&ty| Kind::of(ctx, ty).is_none()) {
         bail!("takes or gives {}, which is no SPIR-V type", show(ctx, foreign));

@@ -9,7 +9,7 @@ use pliron_ptr_syntax::builtin::{VerbatimAttr, integer_attr, integer_type, integ
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::Printer;
 use pliron_ptr_syntax::spec::{Codec, Prop, codec};
-use pliron_ptr_syntax::{Result, verbatim_attrs};
+use pliron_ptr_syntax::{Result, ensure, verbatim_attrs};
 use tracel_rspirv::spirv;
 
 /// How every such property is stored.
@@ -33,6 +33,16 @@ pub(crate) fn word(ctx: &Context, op: Ptr<Operation>, prop: &Prop) -> u32 {
 
 pub(crate) fn words(ctx: &Context, op: Ptr<Operation>, prop: &Prop) -> Vec<u32> {
     prop.get(ctx, op).map(|Words(words)| words).unwrap_or_default()
+}
+
+/// Checks a control whose first two bits ask for a thing and for its opposite, as all three do.
+pub(super) fn check_control(ctx: &Context, op: Ptr<Operation>, control: &Prop) -> Result<()> {
+    ensure!(
+        word(ctx, op, control) & 3 != 3,
+        "asks for opposite things in its `{}`",
+        control.name()
+    );
+    Ok(())
 }
 
 /// The names of the values of one kind of operand.

@@ -11,7 +11,9 @@ use tracel_rspirv::spirv::Decoration as Decorate;
 
 use crate::dialect::decoration::Decoration;
 use crate::dialect::structs::{Body, StructType};
-use crate::dialect::types::{ArrayType, Kind, Length, RuntimeArrayType, without_arrays};
+use crate::dialect::types::{
+    ArrayType, Kind, Length, MatrixType, RuntimeArrayType, without_arrays,
+};
 
 #[derive(Clone, Copy)]
 pub(super) struct Layout {
@@ -48,10 +50,9 @@ impl Layouts {
             Kind::Pointer(pointer) if pointer.is_physical() => scalar(8),
             Kind::Pointer(_) => bail!("has {} in memory", show(ctx, ty)),
             Kind::Vector(count, part)
-            | Kind::Matrix(crate::dialect::types::MatrixType { columns: count, column: part }) => {
-                self.of(ctx, part)
-                    .map(|part| Layout { size: part.size * u64::from(count), ..part })?
-            }
+            | Kind::Matrix(MatrixType { columns: count, column: part }) => self
+                .of(ctx, part)
+                .map(|part| Layout { size: part.size * u64::from(count), ..part })?,
             Kind::Array(ArrayType { length: Length::Fixed(count), element, stride }) => {
                 repeated(element, count, stride)?
             }

@@ -6,6 +6,7 @@ mod variables;
 
 use pliron::builtin::attributes::StringAttr;
 use pliron::context::{Context, Ptr};
+use pliron::identifier::Identifier;
 use pliron::op::Op as _;
 use pliron::operation::Operation;
 use pliron_ptr::target::{Gpu, Target};
@@ -13,7 +14,7 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Result, ensure, error, symbol};
 use rustc_hash::FxHashSet;
 use tracel_rspirv::dr::Operand;
-use tracel_rspirv::spirv::{Capability as Cap, ExecutionMode, ExecutionModel};
+use tracel_rspirv::spirv::{Capability as Cap, ExecutionMode, ExecutionModel, MemoryModel};
 
 use crate::dialect::attrs::Requirements;
 use crate::dialect::function::{CALLEE, CallOp, LINKAGE};
@@ -59,12 +60,12 @@ pub(crate) fn check(
         return Err(whole.locate(ctx, error.with_help("mark a function `gpu.kernel`")));
     }
 
-    let (mut layouts, mut outcome) = (layout::Layouts::default(), Ok(()));
+    let (mut types, mut outcome) = (variables::Types::default(), Ok(()));
     ir::walk(ctx, whole, &mut |op| {
         let mut check = || {
             ensure!(!LINKAGE.is_set(ctx, op), "has linkage, but Vulkan does not link");
             entries.check_use(ctx, op, version)?;
-            variables::check(ctx, op, &mut layouts)?;
+            variables::check(ctx, op, &mut types)?;
             code::check(ctx, op, module)
         };
         if outcome.is_ok() {
@@ -83,9 +84,14 @@ fn check_header(
     needs: &Requirements,
     version: Version,
 ) -> Result<()> {
+    let model = if needs.capabilities.contains(&Cap::VulkanMemoryModel) {
+        MemoryModel::Vulkan
+    } else {
+        MemoryModel::GLSL450
+    };
     ensure!(
-        module.is_shader(ctx) && word(ctx, module.get_operation(), &module::MEMORY) != 0,
-        "must have the memory model GLSL450 or Vulkan"
+        word(ctx, module.get_operation(), &module::MEMORY) == model as u32,
+        "must have the memory model {model:?}"
     );
     ensure!(
         needs.minor <= version.newest_spirv(),
@@ -108,9 +114,9 @@ fn check_header(
 
 #[derive(Default)]
 struct Entries {
-    functions: FxHashSet<pliron::identifier::Identifier>,
+    functions: FxHashSet<Identifier>,
     names: FxHashSet<Vec<u8>>,
-    sized: FxHashSet<pliron::identifier::Identifier>,
+    sized: FxHashSet<Identifier>,
 }
 
 impl Entries {

@@ -6,6 +6,7 @@ use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::ir;
 use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::{Result, bail, ensure};
+use rustc_hash::FxHashSet;
 use tracel_rspirv::spirv::{BuiltIn, Decoration as D, StorageClass as Class};
 
 use super::layout::Layouts;
@@ -14,7 +15,7 @@ use crate::dialect::decoration::{self, Decoration};
 use crate::dialect::function::{FuncOp, VariableOp};
 use crate::dialect::globals::{GlobalVariableOp, INITIALIZER, SpecConstantOp, stated_type};
 use crate::dialect::structs::StructType;
-use crate::dialect::types::{Kind, PointerType, member_count, without_arrays};
+use crate::dialect::types::{Kind, PointerType, contents, member_count, without_arrays};
 
 const ALIASING: &[D] = &[D::Aliased, D::Restrict, D::AliasedPointer, D::RestrictPointer];
 const ACCESS: &[D] = &[D::Volatile, D::Coherent, D::NonReadable];
@@ -23,6 +24,13 @@ const ON_VALUES: &[D] =
 const ON_DESCRIPTORS: &[D] = &[D::DescriptorSet, D::Binding, D::NonWritable];
 const ON_MEMBERS: &[D] =
     &[D::Offset, D::MatrixStride, D::RowMajor, D::ColMajor, D::NonWritable, D::Restrict];
+
+/// The types that have been checked.
+#[derive(Default)]
+pub(super) struct Types {
+    seen: FxHashSet<TypeHandle>,
+    layouts: Layouts,
+}
 
 fn allow(decorations: &[Decoration], allowed: &[&[D]], subject: &str) -> Result<()> {
     let is_allowed =
@@ -33,15 +41,15 @@ fn allow(decorations: &[Decoration], allowed: &[&[D]], subject: &str) -> Result<
     }
 }
 
-pub(super) fn check(ctx: &Context, op: Ptr<Operation>, layouts: &mut Layouts) -> Result<()> {
+pub(super) fn check(ctx: &Context, op: Ptr<Operation>, types: &mut Types) -> Result<()> {
     let decorations = decoration::of_op(ctx, op)?;
-    op.deref(ctx).result_types().try_for_each(|ty| check_type(ctx, ty, layouts))?;
+    op.deref(ctx).result_types().try_for_each(|ty| check_type(ctx, ty, types))?;
     if Operation::is_op::<GlobalVariableOp>(op, ctx) {
-        check_type(ctx, stated_type(ctx, op), layouts)
+        check_type(ctx, stated_type(ctx, op), types)
             .and_then(|()| check_global(ctx, op, &decorations))
     } else if Operation::is_op::<FuncOp>(op, ctx) {
         for parameter in FuncOp::function(ctx, op).parameters(ctx) {
-            check_type(ctx, parameter.ty, layouts)?;
+            check_type(ctx, parameter.ty, types)?;
             let allowed: &[_] = if PointerType::of(ctx, parameter.ty).is_some() {
                 &[ALIASING, ACCESS]
             } else {
@@ -61,21 +69,41 @@ pub(super) fn check(ctx: &Context, op: Ptr<Operation>, layouts: &mut Layouts) ->
     }
 }
 
-fn check_type(ctx: &Context, ty: TypeHandle, layouts: &mut Layouts) -> Result<()> {
+/// Checks the types in `ty` that are new.
+fn check_type(ctx: &Context, ty: TypeHandle, types: &mut Types) -> Result<()> {
+    let mut pending = Vec::from_iter(types.seen.insert(ty).then_some(ty));
+    while let Some(ty) = pending.pop() {
+        if let Some(body) =
+            ir::downcast::<StructType>(ctx, ty).as_ref().and_then(|record| record.body())
+        {
+            let is_block = |each: &Decoration| matches!(each.kind, D::Block | D::BufferBlock);
+            ensure!(
+                body.decorations.iter().all(is_block),
+                "uses {}, but a struct can only be a Block",
+                show(ctx, ty)
+            );
+            body.members.iter().try_for_each(|member| {
+                allow(&member.decorations, &[ON_MEMBERS, ACCESS], "a member")
+            })?;
+        }
+        check_pointer(ctx, ty, types)?;
+        let pointee = PointerType::of(ctx, ty).map(|pointer| pointer.pointee);
+        pending.extend(
+            contents(ctx, ty).into_iter().chain(pointee).filter(|&part| types.seen.insert(part)),
+        );
+    }
+    Ok(())
+}
+
+fn check_pointer(ctx: &Context, ty: TypeHandle, types: &mut Types) -> Result<()> {
     let Some(PointerType { pointee, class, .. }) = PointerType::of(ctx, ty) else { return Ok(()) };
     let inner = without_arrays(ctx, pointee);
-    if let Some(body) =
-        ir::downcast::<StructType>(ctx, inner).as_ref().and_then(|record| record.body())
-    {
-        allow(&body.decorations, &[&[D::Block, D::BufferBlock]], "a struct")?;
-        body.members
-            .iter()
-            .try_for_each(|member| allow(&member.decorations, &[ON_MEMBERS, ACCESS], "a member"))?;
-    }
     match class {
         // An array of descriptors has no stride.
-        Class::StorageBuffer | Class::Uniform => layouts.of(ctx, inner).map(drop),
-        Class::PhysicalStorageBuffer | Class::PushConstant => layouts.of(ctx, pointee).map(drop),
+        Class::StorageBuffer | Class::Uniform => types.layouts.of(ctx, inner).map(drop),
+        Class::PhysicalStorageBuffer | Class::PushConstant => {
+            types.layouts.of(ctx, pointee).map(drop)
+        }
         Class::Function | Class::Private | Class::Workgroup | Class::Input => {
             let holds_logical =
                 PointerType::of(ctx, inner).is_some_and(|inner| !inner.is_physical());

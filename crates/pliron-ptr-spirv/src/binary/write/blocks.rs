@@ -13,7 +13,8 @@ use rustc_hash::FxHashMap;
 use tracel_rspirv::spirv::Op;
 
 use super::declarations::literal;
-use super::rules::{Structure, check_varying};
+use super::rules::check_varying;
+use super::structure::Structure;
 use super::{Id, Section, Writer, blame};
 use crate::binary::block_order;
 use crate::dialect::constant::bits_of;
@@ -66,7 +67,8 @@ pub(super) struct Body<'w, 'a> {
     /// They all go to the start of the first block.
     pub variables: Section,
     pub variable_count: usize,
-    structure: Structure,
+    /// None for OpenCL, whose control flow is free.
+    structure: Option<Structure>,
     pieces: Vec<Piece>,
     labels: FxHashMap<Block, Id>,
     /// For each label, where it is reached from and with which arguments.
@@ -100,18 +102,19 @@ impl Writer<'_> {
         match function.entry(ctx) {
             Some(entry) => {
                 let values = ir::arguments(ctx, entry).into_iter().zip(parameters).collect();
+                let structure = self.is_shader.then(Structure::default);
                 let mut body = Body {
                     writer: self,
                     values,
                     variables: Section::default(),
                     variable_count: 0,
-                    structure: Structure::default(),
+                    structure,
                     pieces: Vec::new(),
                     labels: FxHashMap::default(),
                     edges: FxHashMap::default(),
                 };
                 let label = body.writer.id();
-                body.start(label, Vec::new());
+                body.start(label, Vec::new())?;
                 body.region(op)?;
                 body.finish(into)?;
             }
@@ -173,15 +176,15 @@ impl Body<'_, '_> {
         self.pieces.last_mut().expect("a function starts with a block")
     }
 
-    fn start(&mut self, label: Id, phis: Vec<[Id; 2]>) {
-        self.structure.label(label);
+    fn start(&mut self, label: Id, phis: Vec<[Id; 2]>) -> Result<()> {
         self.pieces.push(Piece { label, phis, code: Section::default() });
+        self.structure.as_mut().map_or(Ok(()), |structure| structure.label(label))
     }
 
     /// Goes on in a new block.
     fn split(&mut self) -> Result<()> {
         let rest = self.writer.id();
-        self.code().add(Op::Branch, &[&[rest]]).map(|()| self.start(rest, Vec::new()))
+        self.code().add(Op::Branch, &[&[rest]]).and_then(|()| self.start(rest, Vec::new()))
     }
 
     fn label(&mut self, block: Block) -> Id {
@@ -226,7 +229,7 @@ impl Body<'_, '_> {
                     phis.push([ty, id]);
                 }
                 let label = self.label(blocks[at]);
-                self.start(label, phis);
+                self.start(label, phis)?;
             }
             self.block(blocks[at], merges[at].clone())?;
         }
@@ -283,7 +286,7 @@ impl Body<'_, '_> {
     fn merge(&mut self, merge: &Merge) -> Result<()> {
         let labels: Vec<_> = merge.blocks.iter().map(|&block| self.label(block)).collect();
         let header = self.piece().label;
-        self.structure.merge(merge.op, header, &labels);
+        self.structure.as_mut().map_or(Ok(()), |structure| structure.merge(header, &labels))?;
         self.code().add(merge.op, &[&labels, &merge.control])
     }
 
@@ -321,8 +324,8 @@ impl Body<'_, '_> {
         if let Some(merge) = merge.filter(|merge| merge.op == Op::LoopMerge || code != Op::Branch) {
             self.merge(merge)?;
         }
-        if self.writer.is_shader {
-            self.structure.branch(
+        if let Some(structure) = &mut self.structure {
+            structure.branch(
                 code,
                 &targets,
                 merge.is_some_and(|merge| merge.op == Op::SelectionMerge),
@@ -349,7 +352,7 @@ impl Body<'_, '_> {
             self.code().add(Op::Switch, &[&operands])?;
         }
         for (detour, target) in detours {
-            self.start(detour, Vec::new());
+            self.start(detour, Vec::new())?;
             self.code().add(Op::Branch, &[&[target]])?;
         }
         Ok(())

@@ -4,6 +4,7 @@ mod blocks;
 mod declarations;
 mod instruction;
 mod rules;
+mod structure;
 
 use pliron::builtin::attributes::{IdentifierAttr, StringAttr};
 use pliron::builtin::ops::ModuleOp as Outer;

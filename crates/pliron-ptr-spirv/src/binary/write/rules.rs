@@ -6,10 +6,8 @@ use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::{Result, ensure, error};
-use rustc_hash::FxHashSet;
 use tracel_rspirv::spirv::{Op, StorageClass as Class};
 
-use super::Id;
 use crate::dialect::types::{Kind, PointerType};
 
 /// Checks one instruction of a shader.
@@ -86,45 +84,4 @@ pub(super) fn check_varying(ctx: &Context, ty: TypeHandle) -> Result<()> {
     let is_allowed = PointerType::of(ctx, ty).is_none_or(|pointer| can_vary(pointer.class));
     ensure!(is_allowed, "chooses a {}, which must trace to one variable", show(ctx, ty));
     Ok(())
-}
-
-/// Follows a function's blocks in their order, to see that each fork and each cycle has a merge.
-#[derive(Default)]
-pub(super) struct Structure {
-    /// The labels that a merge or a fork has named.
-    named: FxHashSet<Id>,
-    /// The labels so far that are no loop's header.
-    passed: FxHashSet<Id>,
-}
-
-impl Structure {
-    pub(super) fn label(&mut self, label: Id) {
-        self.passed.insert(label);
-    }
-
-    pub(super) fn merge(&mut self, code: Op, header: Id, named: &[Id]) {
-        self.named.extend(named);
-        if code == Op::LoopMerge {
-            self.passed.remove(&header);
-        }
-    }
-
-    pub(super) fn branch(&mut self, code: Op, targets: &[Id], is_selection: bool) -> Result<()> {
-        let unstructured = |what, construct| {
-            let error =
-                error!("is unstructured control flow, which a shader cannot hold: it {what}");
-            Err(error.with_help(format!("make it a part of a `spirv.mlir.{construct}`")))
-        };
-        if targets.iter().any(|target| self.passed.contains(target)) {
-            return unstructured("goes back to a block that is no loop's header", "loop");
-        }
-        let new = targets
-            .iter()
-            .filter(|&&target| code != Op::Branch && self.named.insert(target))
-            .count();
-        if !is_selection && (new > 1 || code == Op::Switch) {
-            return unstructured("forks with no merge block", "selection");
-        }
-        Ok(())
-    }
 }
