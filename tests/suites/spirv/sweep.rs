@@ -106,9 +106,13 @@ fn accesses() -> Vec<Case> {
     let pointers = workgroup("i8")
         + "%n = arith.constant 8 : i32\n%private = ptr.alloca %n x f32 : i32 -> !private\n";
     let mut cases = Vec::new();
-    for ty in
-        INTEGERS.into_iter().chain(FLOATS).chain(["!global", "vector<2x!global>", "vector<5xi8>"])
-    {
+    for ty in INTEGERS.into_iter().chain(FLOATS).chain([
+        "si8",
+        "ui32",
+        "!global",
+        "vector<2x!global>",
+        "vector<5xi8>",
+    ]) {
         let access = |space: &str, how| {
             format!(
                 "%r = ptr.load volatile %{space} {how} : !{space} -> {ty}\nptr.store %a, %{space} nontemporal {how} : {ty}, !{space}"
@@ -144,6 +148,13 @@ fn atomics() -> Vec<Case> {
                     format!("%r = ptr.atomic_rmw {name} %{space}, %a acq_rel : !{space}, {ty}")
                 }),
         ));
+    }
+    for ty in ["si32", "ui64", "!global"] {
+        cases.push((
+            ty,
+            format!("%r:2 = ptr.cmpxchg %global, %a, %b monotonic monotonic : !global, {ty}"),
+        ));
+        cases.push((ty, format!("%r = ptr.atomic_rmw xchg %global, %a monotonic : !global, {ty}")));
     }
     for scope in ["singlethread", "subgroup", "workgroup", "device"]
         .map(|name| format!("syncscope(\"{name}\")"))

@@ -6,7 +6,7 @@ use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
 use pliron_ptr::dialect::MetadataType;
 use pliron_ptr::{fat, memory_space, metadata_fields};
-use pliron_ptr_syntax::builtin::{Shape, is_index};
+use pliron_ptr_syntax::builtin::{Shape, integer_width, is_index};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::{Result, ensure, error};
@@ -119,7 +119,8 @@ impl Lowerer<'_> {
         let ty = match () {
             () if is_index(self.ctx, leaf) => self.int(self.env.target.index_width()),
             () if self.is_pointer(leaf) => self.int(64),
-            () => leaf,
+            // Here, as in LLVM, the sign is the op's and not the type's.
+            () => integer_width(self.ctx, leaf).map_or(leaf, |width| self.int(width)),
         };
         let error = || {
             error!("uses {}, which Vulkan lacks", show(self.ctx, leaf))
