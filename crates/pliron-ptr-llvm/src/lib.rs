@@ -23,11 +23,13 @@ mod flow;
 mod link;
 mod lower;
 pub mod metadata;
+mod mlir;
 mod read;
 mod write;
 
 pub use link::Linker;
 pub use lower::{CONVERT, Lowerer, Lowering, TypeLowering};
+pub use mlir::{EXPAND_MLIR_FORMS, mlir_coverage};
 use pliron_ptr::function::LOWER_ARG_METADATA;
 use pliron_ptr::pass::Pass;
 pub use read::read;
@@ -35,4 +37,4 @@ pub use write::write;
 pub use {pliron, pliron_llvm, pliron_ptr};
 
 /// The passes that make a verified module ready to [`write()`].
-pub const LOWERING: &[Pass] = &[CONVERT, LOWER_ARG_METADATA];
+pub const LOWERING: &[Pass] = &[CONVERT, EXPAND_MLIR_FORMS, LOWER_ARG_METADATA];

@@ -17,6 +17,7 @@ use pliron_ptr_syntax::{Result, attach, define_ops, key};
 
 use super::modifiers::{self, *};
 use super::types::{POINTER, SIZED};
+use crate::mlir::attr::DEREFERENCEABLE;
 
 const ANY_ORDERING: Prop = Prop::field("ordering", key!("ptr_ordering"), &ALL_ORDERINGS);
 const LOAD_ORDERING: Prop = ordering("ordering", key!("llvm_ld_ordering"));
@@ -25,7 +26,7 @@ const STORE_ORDERING: Prop = ordering("ordering", key!("llvm_st_ordering"));
 const fn loading(spec: OpSpec) -> OpSpec {
     spec.operands(&[Operand::one("ptr", POINTER)])
         .results(&[OpResult::one("value", SIZED)])
-        .format("$volatile_ $ptr {atomic {syncscope($syncscope)}? $ordering}? $invariant $invariantGroup attr-dict : type($ptr) -> type($value)")
+        .format("$volatile_ $ptr {atomic {syncscope($syncscope)}? $ordering}? $invariant $invariantGroup {$dereferenceable}? attr-dict : type($ptr) -> type($value)")
         .verifier(|ctx, op| verify(ctx, op, load_access(ctx, op)))
 }
 
@@ -38,7 +39,7 @@ const fn storing(spec: OpSpec) -> OpSpec {
 define_ops! {
     /// `load atomic ... unordered`. Every load is read as this, and becomes pliron-llvm's if it can.
     AnyLoadOp = "ptr_llvm.load" as "llvm.load" => |spec| loading(spec)
-        .props(&[ALIGNMENT, VOLATILE, ANY_ORDERING, SCOPE, NONTEMPORAL, INVARIANT, INVARIANT_GROUP])
+        .props(&[ALIGNMENT, VOLATILE, ANY_ORDERING, SCOPE, NONTEMPORAL, INVARIANT, INVARIANT_GROUP, DEREFERENCEABLE])
         .after_parse(|ctx, op| Ok(settle::<LoadOp, AtomicLoadOp>(ctx, op, &LOAD_ORDERING)));
     /// `store atomic ... unordered`. Every store is read as this, and becomes pliron-llvm's if it can.
     AnyStoreOp = "ptr_llvm.store" as "llvm.store" => |spec| storing(spec)
@@ -48,13 +49,13 @@ define_ops! {
 
 specs! {
     LoadOp as "llvm.load" => |spec| loading(spec).variant()
-        .props(&[ALIGNMENT, VOLATILE, NONTEMPORAL, INVARIANT, INVARIANT_GROUP])
-        .format("$volatile_ $ptr $invariant $invariantGroup attr-dict : type($ptr) -> type($value)");
+        .props(&[ALIGNMENT, VOLATILE, NONTEMPORAL, INVARIANT, INVARIANT_GROUP, DEREFERENCEABLE])
+        .format("$volatile_ $ptr $invariant $invariantGroup {$dereferenceable}? attr-dict : type($ptr) -> type($value)");
     StoreOp as "llvm.store" => |spec| storing(spec).variant()
         .props(&[ALIGNMENT, VOLATILE, NONTEMPORAL, INVARIANT_GROUP])
         .format("$volatile_ $value, $ptr $invariantGroup attr-dict : type($value), type($ptr)");
     AtomicLoadOp as "llvm.load" => |spec| loading(spec).variant()
-        .props(&[ALIGNMENT, NAMED_VOLATILE, LOAD_ORDERING, SCOPE, NONTEMPORAL, INVARIANT, INVARIANT_GROUP]);
+        .props(&[ALIGNMENT, NAMED_VOLATILE, LOAD_ORDERING, SCOPE, NONTEMPORAL, INVARIANT, INVARIANT_GROUP, DEREFERENCEABLE]);
     AtomicStoreOp as "llvm.store" => |spec| storing(spec).variant()
         .props(&[ALIGNMENT, NAMED_VOLATILE, STORE_ORDERING, SCOPE, NONTEMPORAL, INVARIANT_GROUP]);
 }

@@ -207,7 +207,12 @@ pub(crate) fn intrinsic(
 }
 
 /// Adds what pliron-llvm keeps and MLIR does not: the callee's type, and a void result.
-fn complete(ctx: &Context, op: &mut OpBuilder, ty: &Prop, is_indirect: bool) -> Result<()> {
+pub(crate) fn complete(
+    ctx: &Context,
+    op: &mut OpBuilder,
+    ty: &Prop,
+    is_indirect: bool,
+) -> Result<()> {
     let sizes =
         op.get::<DenseArrayAttr>(ctx, &BUNDLE_SIZES).map(|sizes| sizes.values).unwrap_or_default();
     op.edit_attributes(|named| {
@@ -256,7 +261,8 @@ fn verify(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     let (pointer, arguments) = split_operands(ctx, op);
     match INTRINSIC.get::<StringAttr>(ctx, op) {
         Some(name) => ensure!(
-            name.as_str().starts_with("llvm."),
+            // AMD's device library stands in for some intrinsics.
+            ["llvm.", "__ockl_"].iter().any(|start| name.as_str().starts_with(start)),
             "must name an intrinsic, which starts with `llvm.`"
         ),
         None => ensure!(
@@ -311,12 +317,7 @@ fn parse_rest(
     pointer: Option<parse::Operand>,
     arguments: &[parse::Operand],
 ) -> Result<()> {
-    let bundle = |p: &mut Parser<'_>| {
-        let tag = String::from_utf8(p.string()?.into_owned())
-            .map_err(|_| error!("a tag must be UTF-8"))?;
-        Ok((tag, p.enclosed("(", ")", Parser::operands_with_types)?))
-    };
-    let bundles = if p.at("[") { p.list("[", "]", bundle)? } else { Vec::new() };
+    let bundles = parse_bundles(p)?;
     p.attr_dict(op)?;
     p.expect(":")?;
     if let Some(pointer) = pointer {
@@ -329,6 +330,16 @@ fn parse_rest(
     add_bundles(p.ctx, op, bundles);
     adopt_dictionaries(p.ctx, op, signature.input_attributes, signature.result_attributes);
     Ok(())
+}
+
+/// Reads the list of bundles, if one comes next.
+pub(crate) fn parse_bundles(p: &mut Parser<'_>) -> Result<Vec<(String, Values)>> {
+    let bundle = |p: &mut Parser<'_>| {
+        let tag = String::from_utf8(p.string()?.into_owned())
+            .map_err(|_| error!("a tag must be UTF-8"))?;
+        Ok((tag, p.enclosed("(", ")", Parser::operands_with_types)?))
+    };
+    if p.at("[") { p.list("[", "]", bundle) } else { Ok(Vec::new()) }
 }
 
 fn print_call(p: &mut Printer<'_>, op: Ptr<Operation>) {

@@ -17,6 +17,7 @@ use pliron_ptr_syntax::{Result, attach, define_ops, ensure};
 
 use super::arithmetic::{FAST_MATH, OVERFLOW_FLAGS};
 use super::types::{FLOATS, INTEGERS, POINTERS, VALUE, space_of};
+use crate::mlir::attr::DEREFERENCEABLE;
 
 pub(crate) const TRUNCATION_OVERFLOW: Prop = Prop::named("overflowFlags", &OVERFLOW_FLAGS);
 pub(crate) const NON_NEGATIVE: Prop =
@@ -50,7 +51,10 @@ specs! {
     BitcastOp as "llvm.bitcast" => |spec| cast(spec, VALUE, VALUE)
         .verifier(|ctx, op| check_bitcast(ctx, op.operand_type(ctx, 0), op.result_type(ctx)));
     PtrToIntOp as "llvm.ptrtoint" => |spec| cast(spec, POINTERS, INTEGERS).after_parse(for_vectors::<VectorPtrToIntOp>);
-    IntToPtrOp as "llvm.inttoptr" => |spec| cast(spec, INTEGERS, POINTERS).after_parse(for_vectors::<VectorIntToPtrOp>);
+    IntToPtrOp as "llvm.inttoptr" => |spec| cast(spec, INTEGERS, POINTERS)
+        .props(&[DEREFERENCEABLE])
+        .format("$value {$dereferenceable}? attr-dict : type($value) to type($result)")
+        .after_parse(for_vectors::<VectorIntToPtrOp>);
     AddrSpaceCastOp as "llvm.addrspacecast" => |spec| between_spaces(spec).after_parse(for_vectors::<VectorAddrSpaceCastOp>);
 }
 

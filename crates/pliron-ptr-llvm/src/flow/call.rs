@@ -136,18 +136,22 @@ fn retype(ctx: &mut Context, op: Ptr<Operation>) {
     let mut attributes = ir::edit_attributes(ctx, op, std::mem::take);
     attributes.retain(|name| name != call::TAIL.name() && name != function::CONVENTION.name());
     ir::edit_attributes(ctx, new, |all| all.merge(attributes));
-    // 0 can be a valid address in the new space.
-    let mut facts = argument_facts(ctx, new);
+    forget_null_facts(ctx, new);
+    let location = op.deref(ctx).loc().clone();
+    new.deref_mut(ctx).set_loc(location);
+    new.insert_before(ctx, op);
+    ir::replace(ctx, op, &[new.result(ctx)]);
+}
+
+/// 0 can be a valid address in the new space.
+pub(crate) fn forget_null_facts(ctx: &Context, op: Ptr<Operation>) {
+    let mut facts = argument_facts(ctx, op);
     facts.iter_mut().for_each(|facts| {
         facts
             .attributes_mut()
             .retain(|name| !["llvm.nonnull", "llvm.dereferenceable_or_null"].contains(&name))
     });
-    set_argument_facts(ctx, new, facts);
-    let location = op.deref(ctx).loc().clone();
-    new.deref_mut(ctx).set_loc(location);
-    new.insert_before(ctx, op);
-    ir::replace(ctx, op, &[new.result(ctx)]);
+    set_argument_facts(ctx, op, facts);
 }
 
 #[cfg(test)]

@@ -3,6 +3,8 @@
 mod call;
 mod debug;
 
+pub(crate) use call::forget_null_facts;
+
 use pliron::attribute::{AttrObj, Attribute};
 use pliron::builtin::attributes::{TypeAttr, VecAttr};
 use pliron::context::{Context, Ptr};

@@ -120,7 +120,7 @@ impl Lowerer<'_> {
         self.apply::<T>(&[lhs, rhs], self.type_of(lhs))
     }
 
-    pub(super) fn compare(
+    pub(crate) fn compare(
         &mut self,
         predicate: ICmpPredicateAttr,
         lhs: Value,
@@ -138,7 +138,7 @@ impl Lowerer<'_> {
     }
 
     /// Integers as a `ty`, by truncation or by the op `Extend`.
-    pub(super) fn resize<Extend: Op>(&mut self, value: Value, ty: TypeHandle) -> Value {
+    pub(crate) fn resize<Extend: Op>(&mut self, value: Value, ty: TypeHandle) -> Value {
         let width = |ty| integer_width(self.ctx, element_type(self.ctx, ty));
         match width(self.type_of(value)).cmp(&width(ty)) {
             Ordering::Less => self.apply::<Extend>(&[value], ty),

@@ -112,6 +112,7 @@ fn adapt(l: &Lowerer<'_>, function: Function) -> Result<()> {
     if !function.is_kernel(l.ctx) {
         return Ok(());
     }
+    crate::mlir::attr::kernel_defaults(l.ctx, op, &l.env.target)?;
     let convention = function.kernel_convention(l.ctx, &l.env.target);
     set_convention(l.ctx, op, convention)?;
     ir::edit_attributes(l.ctx, op, |all| {

@@ -2,7 +2,6 @@
 
 use std::any::TypeId;
 
-use pliron::builtin::attributes::{StringAttr, VecAttr};
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::{Context, Ptr};
 use pliron::linked_list::ContainsLinkedList;
@@ -14,7 +13,7 @@ use pliron_llvm::attributes::GepNoWrapFlags;
 use pliron_llvm::ops::{AddOp, MulOp, SubOp, UDivOp, ZExtOp};
 use pliron_ptr::Rewriter;
 use pliron_ptr::dialect::{Alignment, Modifiers, Ordering};
-use pliron_ptr::function::{Function, PASSTHROUGH};
+use pliron_ptr::function::Function;
 use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr::space::{MemorySpace, Portable};
 use pliron_ptr::target::{Gpu, Scope};
@@ -27,6 +26,7 @@ use rustc_hash::FxHashSet;
 use super::{Lowerer, Lowering, State};
 use crate::dialect::types::void;
 use crate::dialect::{access, address};
+use crate::mlir::attr::pass_through;
 
 pub(super) const DECLARE_BUILTINS: Pass = Pass::new(
     "declare-builtins",
@@ -36,6 +36,8 @@ pub(super) const DECLARE_BUILTINS: Pass = Pass::new(
 .only_if(|env| env.target.gpu == Some(Gpu::OpenCl));
 
 const BLOCK_SIZE: &str = "gpu.known_block_size";
+/// What MLIR's own lowerings make of it, and leave beside it.
+const VENDOR_SIZES: [&str; 3] = ["nvvm.maxntid", "nvvm.reqntid", "rocdl.reqd_work_group_size"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Query {
@@ -86,18 +88,13 @@ pub(super) fn state_block_size(l: &Lowerer<'_>, function: Function) -> Result<()
         );
     };
     ir::edit_attributes(ctx, op, |all| all.remove(BLOCK_SIZE));
-    let pass_through = |key: &str, value: String| {
-        let pair = VecAttr(vec![StringAttr::from(key).into(), StringAttr::new(value).into()]);
-        ir::edit_attributes(ctx, op, |all| {
-            let list = all.remove(PASSTHROUGH).and_then(|list| list.downcast::<VecAttr>().ok());
-            let mut entries = list.map(|list| list.0).unwrap_or_default();
-            entries.push(pair.into());
-            all.insert(PASSTHROUGH, VecAttr(entries));
-        });
-    };
+    if VENDOR_SIZES.iter().any(|name| ir::attribute(ctx, op, name).is_some()) {
+        return Ok(());
+    }
+    let pass_through = |key, value: String| pass_through(ctx, op, key, &value, false);
     match l.env.target.gpu.filter(|_| function.is_kernel(ctx)) {
         None => l.env.dropped(l.location(), BLOCK_SIZE),
-        Some(Gpu::Nvptx) => pass_through("nvvm.reqntid", format!("{x},{y},{z}")),
+        Some(Gpu::Nvptx) => pass_through("nvvm.reqntid", format!("{x},{y},{z}"))?,
         Some(vendor) => {
             function.set_metadata(
                 ctx,
@@ -106,7 +103,7 @@ pub(super) fn state_block_size(l: &Lowerer<'_>, function: Function) -> Result<()
             );
             if vendor == Gpu::Amdgpu {
                 let threads: u64 = [x, y, z].into_iter().map(u64::from).product();
-                pass_through("amdgpu-flat-work-group-size", format!("{threads},{threads}"));
+                pass_through("amdgpu-flat-work-group-size", format!("{threads},{threads}"))?;
             }
         }
     }

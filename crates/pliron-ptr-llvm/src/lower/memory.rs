@@ -75,7 +75,7 @@ impl Lowerer<'_> {
         Ok(self.space_cast(slot, ty))
     }
 
-    pub(super) fn fence(&mut self, ordering: Ordering, scope: Option<&str>) {
+    pub(crate) fn fence(&mut self, ordering: Ordering, scope: Option<&str>) {
         let mut op = atomic::fence(self.ctx, ordering, scope);
         self.build(&mut op);
     }

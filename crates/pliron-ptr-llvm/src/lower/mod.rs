@@ -91,6 +91,19 @@ impl DerefMut for Lowerer<'_> {
 }
 
 impl Lowerer<'_> {
+    /// Runs `lower` on an op among others that are already LLVM's.
+    pub(crate) fn at(
+        ctx: &mut Context,
+        env: &Env,
+        op: Ptr<Operation>,
+        lower: fn(&mut Lowerer<'_>) -> Result<()>,
+    ) -> Result<()> {
+        lower(&mut Lowerer {
+            rewriter: Rewriter::before(ctx, env, op),
+            state: &mut State::default(),
+        })
+    }
+
     /// The LLVM type for `ty`.
     pub fn lower_type(&mut self, ty: TypeHandle) -> Result<TypeHandle> {
         self.state.types.lower(self.rewriter.ctx, &self.rewriter.env.target, ty)
@@ -132,6 +145,7 @@ fn is_llvm(ctx: &Context, op: Ptr<Operation>) -> bool {
     OpSpec::of(ctx, op)
         .is_some_and(|spec| spec.name().trim_start_matches("ptr.").starts_with("llvm."))
         || Operation::is_op::<crate::debug::DbgRecordOp>(op, ctx)
+        || Operation::is_op::<crate::mlir::intrinsic::IntrinsicOp>(op, ctx)
 }
 
 impl State {

@@ -47,6 +47,8 @@ pub struct Store {
     pub(super) uniqued: HashTable<(u64, Node)>,
     texts: IndexSet<Box<[u8]>, FxBuildHasher>,
     constants: IndexSet<AttrObj, FxBuildHasher>,
+    /// The node for each of MLIR's attributes that stands for one.
+    pub(crate) translated: FxHashMap<AttrObj, Node>,
     /// Where a program reserved each node that it has not filled in.
     pub(super) reserved_at: FxHashMap<Node, &'static panic::Location<'static>>,
     pub(super) statics: super::statics::Statics,

@@ -16,7 +16,9 @@ use pliron_llvm::attributes::{
 use pliron_llvm::ops::BlockAddressOp;
 use pliron_llvm::ops::{AddressOfOp, ConstantOp, PoisonOp, UndefOp, ZeroOp};
 use pliron_ptr_syntax::builtin::unsigned_value;
-use pliron_ptr_syntax::builtin::{FloatAttr, FloatKind, constant_type, integer_value, is_bool};
+use pliron_ptr_syntax::builtin::{
+    FloatAttr, FloatKind, SymbolRefAttr, constant_type, integer_value, is_bool,
+};
 use pliron_ptr_syntax::ir;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::print::show_attr;
@@ -79,6 +81,14 @@ impl Literal {
 impl Writer<'_> {
     /// A constant of pliron-llvm's, after its type.
     pub(super) fn typed_constant(&mut self, value: &dyn Attribute) -> &mut Self {
+        // Metadata may hold a bare symbol, whose definition gives the type.
+        if let Some(SymbolRefAttr(path)) = value.downcast_ref()
+            && let [name] = &path[..]
+        {
+            let space = |op| crate::dialect::symbol::space(self.ctx, op, &self.env.target);
+            let space = self.definition(name).and_then(space).unwrap_or_default();
+            return self.text("ptr").space_unless_default(space).text(" ").symbol(name);
+        }
         constant_type(self.ctx, value)
             .into_iter()
             .fold(self, |w, ty| w.ty(ty).text(" "))

@@ -10,6 +10,7 @@ mod constant;
 mod fold;
 mod instruction;
 mod metadata;
+mod mlir;
 mod symbol;
 mod types;
 
@@ -69,6 +70,7 @@ pub fn write(
     errors.extend(writer.guarded(module, |writer| writer.header(module)).err());
     let header_end = writer.out.len();
     writer.text(if items.first().is_none_or(|&op| is_function(op)) { "" } else { "\n" });
+    errors.extend(writer.structors(&items).err());
     for op in items {
         errors.extend(writer.guarded(op, |writer| writer.item(op)).err());
     }
@@ -191,9 +193,11 @@ impl Writer<'_> {
                 self.text("module asm ").string(line).text("\n");
             }
         }
+        self.string_lists(module)?;
         self.leftovers(module, |name| {
-            [SOURCE_FILE, ASSEMBLY, "llvm.target_triple", "llvm.data_layout", "dlti.dl_spec"]
-                .contains(&name)
+            crate::mlir::module::STRING_LISTS.iter().any(|list| list.0 == name)
+                || [SOURCE_FILE, ASSEMBLY, "llvm.target_triple", "llvm.data_layout", "dlti.dl_spec"]
+                    .contains(&name)
         })
     }
 
@@ -205,6 +209,7 @@ impl Writer<'_> {
             () if Operation::is_op::<AliasOp>(op, self.ctx) => self.alias(op),
             () if Operation::is_op::<IFuncOp>(op, self.ctx) => self.indirect_function(op),
             () if Operation::is_op::<ComdatOp>(op, self.ctx) => self.comdats(op),
+            () if self.mlir_item(op)? => Ok(()),
             () => Err(op.blame(
                 self.ctx,
                 error!(

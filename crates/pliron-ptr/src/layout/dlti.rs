@@ -145,14 +145,38 @@ impl DlSpecAttr {
                     show_attr(ctx, &**value)
                 )
             })?;
-            // MLIR's importer spells out LLVM's defaults, which need no repeating.
-            if !parts[0].split('-').any(|stated| stated == part) {
+            // MLIR's importer spells out the target's layout and LLVM's defaults.
+            if !says(&parts[0], &part) {
                 parts.push(part);
             }
         }
         parts.retain(|part| !part.is_empty());
         Ok(target.with_layout(parts.join("-").parse()?))
     }
+}
+
+const LLVM_DEFAULTS: &str =
+    "p:64:64-i1:8-i8:8-i16:16-i32:32-i64:32:64-f16:16-f32:32-f64:64-f128:128";
+
+/// The fields of a part of a layout, without those that would be implied.
+fn shortest(part: &str) -> Vec<&str> {
+    let mut fields: Vec<_> =
+        part.split(':').map(|field| if field == "p0" { "p" } else { field }).collect();
+    if part.starts_with('p') && fields.len() == 5 && fields[4] == fields[1] {
+        fields.pop();
+    }
+    let with_preference = if part.starts_with('p') { 4 } else { 3 };
+    if fields.len() == with_preference && fields.ends_with(&[fields[with_preference - 2]; 2]) {
+        fields.pop();
+    }
+    fields
+}
+
+/// Whether `layout` means the same with `part` at its end.
+fn says(layout: &str, part: &str) -> bool {
+    let wanted = shortest(part);
+    let mut parts = LLVM_DEFAULTS.split('-').chain(layout.split('-')).map(shortest);
+    parts.rfind(|stated| stated[0] == wanted[0]).is_some_and(|stated| stated == wanted)
 }
 
 fn joined(numbers: impl IntoIterator<Item = u32>) -> String {

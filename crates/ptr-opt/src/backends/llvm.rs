@@ -40,6 +40,7 @@ impl Linker for pliron_ptr_llvm::Linker {
 pub(super) fn register(driver: Driver) -> Driver {
     driver
         .with_pass(pliron_ptr_llvm::CONVERT)
+        .with_pass(pliron_ptr_llvm::EXPAND_MLIR_FORMS)
         .with_pass(debug::ADD_LINE_TABLES)
         .with_pass(debug::UNROLL)
         .with_format(LLVM_IR)

@@ -155,6 +155,8 @@ impl Unroller<'_> {
         } else if let Some(VecAttr(elements)) = attr.downcast_ref() {
             let elements = elements.iter().map(|element| self.attribute(element));
             elements.collect::<Result<Option<_>>>()?.map(|elements| VecAttr(elements).into())
+        } else if let Some(record) = attr.downcast_ref::<crate::mlir::attr::record::RecordAttr>() {
+            Some(record.map_locations(&mut |location| self.location(location, false))?.into())
         } else if let Some(entries) = attr.downcast_ref() {
             Some(self.dictionary(entries)?.into())
         } else {

@@ -115,6 +115,13 @@ fn fields(p: &mut Parser<'_>, kind: Kind, start: usize) -> Result<Node> {
             operands[position] = Store::of_mut(p.ctx).unique(empty, &[]).into();
         }
     }
+    // MLIR's importer drops the flag without which LLVM refuses a variable among the members.
+    if let (Kind::DerivedType, Some(tag), Some(flags)) =
+        (kind, kind.position("tag"), kind.position("flags"))
+        && (operands[tag], operands[flags]) == (Operand::Number(0x34), Operand::Null)
+    {
+        operands[flags] = Operand::Number(crate::debug::nodes::Flags::STATIC_MEMBER.0.into());
+    }
     identity.is_distinct =
         !is_uniqued && (identity.id.is_some() || is_distinct_by_kind(kind, &operands));
     Ok(Terms::add(p, kind, identity, &operands, start))

@@ -1,0 +1,171 @@
+//! One attribute type for all of MLIR's attributes that are a list of fields.
+
+use std::hash::{BuildHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use pliron::attribute::{AttrObj, Attribute};
+use pliron::derive::pliron_attr;
+use pliron::location::Location;
+use pliron_ptr::flow::{Mentioned, Mentions};
+use pliron_ptr_syntax::builtin::{SymbolRefAttr, string_bytes};
+use pliron_ptr_syntax::{Result, attach, ensure, limits};
+use rustc_hash::FxBuildHasher;
+
+use super::schema::{Field, Schema};
+
+/// The most records that are ever handled as a tree, in which shared ones count each time.
+pub(super) const LARGEST_TREE: usize = 10_000;
+
+/// The value of a field.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Value {
+    /// An integer, or a truth value as 0 or 1.
+    Number(i128),
+    Word(&'static str),
+    Attribute(AttrObj),
+    Records(Vec<RecordAttr>),
+    Location(Location),
+}
+
+#[derive(Debug)]
+struct Record {
+    schema: &'static Schema,
+    values: Vec<Option<Value>>,
+    hash: u64,
+    depth: usize,
+    /// How many records it is when written out as a tree.
+    size: usize,
+    has_location: bool,
+}
+
+/// An attribute that a [`Schema`] describes. Copies share their content.
+#[pliron_attr(name = "ptr_llvm.record", verifier = "succ")]
+#[derive(Clone, Debug)]
+pub(crate) struct RecordAttr(Arc<Record>);
+pliron_ptr_syntax::quoted_syntax!(attr RecordAttr);
+
+impl PartialEq for RecordAttr {
+    fn eq(&self, Self(other): &Self) -> bool {
+        let own = &self.0;
+        Arc::ptr_eq(own, other)
+            || own.hash == other.hash
+                && own.schema.name == other.schema.name
+                && own.values == other.values
+    }
+}
+
+impl Eq for RecordAttr {}
+
+impl Hash for RecordAttr {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash.hash(state);
+    }
+}
+
+attach!(RecordAttr => Mentions(|_, attr, found| mentions(attr, found)));
+
+fn mentions(attr: &dyn Attribute, found: &mut Mentioned<'_>) {
+    if let Some(SymbolRefAttr(path)) = attr.downcast_ref() {
+        path.iter().for_each(found);
+    } else if let Some(pliron::builtin::attributes::VecAttr(elements)) = attr.downcast_ref() {
+        elements.iter().for_each(|element| mentions(&**element, found));
+    } else if let Some(record) =
+        attr.downcast_ref::<RecordAttr>().filter(|one| !one.schema().is_aliased)
+    {
+        for (_, value) in record.fields() {
+            if let Value::Attribute(inner) = value {
+                mentions(&**inner, found);
+            }
+        }
+    }
+}
+
+impl RecordAttr {
+    /// The record with a value, or none, for each field of `schema`.
+    pub(super) fn new(schema: &'static Schema, values: Vec<Option<Value>>) -> Result<Self> {
+        let (mut depth, mut size) = (1, 1usize);
+        for value in values.iter().flatten() {
+            if let Value::Records(records) = value {
+                for Self(inner) in records {
+                    (depth, size) = (depth.max(inner.depth + 1), size.saturating_add(inner.size));
+                }
+            }
+        }
+        ensure!(
+            depth <= limits::NESTING,
+            "nesting is deeper than the limit of {}",
+            limits::NESTING
+        );
+        let has_location = values.iter().flatten().any(|value| match value {
+            Value::Records(all) => all.iter().any(|Self(inner)| inner.has_location),
+            other => matches!(other, Value::Location(_)),
+        });
+        ensure!(
+            !has_location || size <= LARGEST_TREE,
+            "a loop annotation has more parts than the limit of {LARGEST_TREE}"
+        );
+        let hash = FxBuildHasher.hash_one((schema.name, &values));
+        Ok(Self(Arc::new(Record { schema, values, hash, depth, size, has_location })))
+    }
+
+    /// `attr`, if it is an `#llvm.NAME`.
+    pub(crate) fn of<'a>(attr: &'a dyn Attribute, name: &str) -> Option<&'a Self> {
+        attr.downcast_ref::<Self>().filter(|record| record.schema().name == name)
+    }
+
+    pub(crate) fn schema(&self) -> &'static Schema {
+        self.0.schema
+    }
+
+    pub(super) fn size(&self) -> usize {
+        self.0.size
+    }
+
+    /// The fields that have a value.
+    pub(crate) fn fields(&self) -> impl Iterator<Item = (&'static Field, &Value)> {
+        let all = self.0.schema.fields.iter().zip(&self.0.values);
+        all.filter_map(|(field, value)| Some((field, value.as_ref()?)))
+    }
+
+    fn get(&self, name: &str) -> Option<&Value> {
+        self.fields().find(|(field, _)| field.name == name).map(|(_, value)| value)
+    }
+
+    pub(crate) fn number(&self, name: &str) -> Option<i128> {
+        if let Value::Number(number) = self.get(name)? { Some(*number) } else { None }
+    }
+
+    /// The word in a field, which is empty if there is none.
+    pub(crate) fn word(&self, name: &str) -> &'static str {
+        if let Some(Value::Word(word)) = self.get(name) { word } else { "" }
+    }
+
+    pub(crate) fn attribute(&self, name: &str) -> Option<&dyn Attribute> {
+        if let Value::Attribute(attr) = self.get(name)? { Some(&**attr) } else { None }
+    }
+
+    pub(crate) fn bytes(&self, name: &str) -> Option<&[u8]> {
+        string_bytes(self.attribute(name)?)
+    }
+
+    /// The same with each location in it changed, at any depth.
+    pub(crate) fn map_locations(
+        &self,
+        change: &mut dyn FnMut(&Location) -> Result<Location>,
+    ) -> Result<Self> {
+        if !self.0.has_location {
+            return Ok(self.clone());
+        }
+        let mut values = self.0.values.clone();
+        for value in values.iter_mut().flatten() {
+            match value {
+                Value::Location(location) => *location = change(location)?,
+                Value::Records(all) => {
+                    *all = all.iter().map(|one| one.map_locations(change)).collect::<Result<_>>()?
+                }
+                _ => {}
+            }
+        }
+        Self::new(self.0.schema, values)
+    }
+}

@@ -1,0 +1,161 @@
+//! Replaces an op's attributes that only MLIR has by `passthrough` entries and metadata.
+
+use std::sync::LazyLock;
+
+use pliron::attribute::{AttrObj, Attribute};
+use pliron::builtin::attributes::VecAttr;
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron_ptr::function::{
+    Function, PASSTHROUGH, argument_facts, passthrough, set_argument_facts,
+};
+use pliron_ptr::pass::Env;
+use pliron_ptr::target::{Gpu, Target};
+use pliron_ptr_syntax::builtin::string_attr;
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::print::show_attr;
+use pliron_ptr_syntax::{Result, ensure, error};
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::named::{Becomes, FLAT_SIZES, Place, ROWS, Reading, Row, UNIFORM_SIZES};
+use super::record::RecordAttr;
+use crate::dialect::parameter_attribute::STRINGS;
+use crate::dialect::types::POINTER;
+use crate::metadata;
+
+const GRID_CONSTANT: &str = "nvvm.grid_constant";
+const WORKGROUP_ATTRIBUTION: &str = "llvm.workgroup_attribution";
+
+static BY_NAME: LazyLock<FxHashMap<&str, &Row>> =
+    LazyLock::new(|| ROWS.iter().map(|row| (row.name, row)).collect());
+
+/// Translates the attributes of one op.
+pub(crate) fn translate(ctx: &Context, op: Ptr<Operation>, env: &Env) -> Result<()> {
+    let Some(all) = ir::attributes(ctx, op) else { return Ok(()) };
+    let rows: SmallVec<[&Row; 4]> =
+        all.iter().filter_map(|(name, _)| BY_NAME.get(name).copied()).collect();
+    drop(all);
+    let is_function = Function::of(ctx, op).is_some();
+    let all = || {
+        for row in rows.into_iter().filter(|row| row.place.admits(ctx, op, is_function)) {
+            apply(ctx, op, row, env)?;
+        }
+        if is_function { kernel(ctx, op, env) } else { Ok(()) }
+    };
+    all().map_err(|problem| op.blame(ctx, problem))
+}
+
+impl Place {
+    fn admits(self, ctx: &Context, op: Ptr<Operation>, is_function: bool) -> bool {
+        match self {
+            Self::Function => is_function,
+            Self::FunctionOrCall => {
+                is_function || Operation::is_op::<pliron_llvm::ops::CallOp>(op, ctx)
+            }
+            Self::Instruction => pliron_ptr_syntax::symbol::defined_by(ctx, op).is_none(),
+            Self::Branch => op.deref(ctx).get_num_successors() > 0,
+        }
+    }
+}
+
+impl<T> Reading<T> {
+    fn of(&self, ctx: &Context, name: &str, value: &dyn Attribute) -> Result<T> {
+        let wrong =
+            || error!("has `{name}` = {}, which must have {}", show_attr(ctx, value), self.0);
+        self.1(ctx, value).ok_or_else(wrong)
+    }
+}
+
+fn apply(ctx: &Context, op: Ptr<Operation>, row: &Row, env: &Env) -> Result<()> {
+    let Some(value) = ir::edit_attributes(ctx, op, |all| all.remove(row.name)) else {
+        return Ok(());
+    };
+    match &row.becomes {
+        Becomes::Attribute(name, reading) => {
+            let text = reading.of(ctx, row.name, &*value)?;
+            // As in MLIR, `passthrough` overrides an op's own attribute, but not a dialect's.
+            if (*name, &*text) != ("uwtable", "none") {
+                pass_through(ctx, op, name, &text, row.name.contains('.'))?;
+            }
+        }
+        Becomes::Metadata(kind, reading) => {
+            let node = reading.of(ctx, row.name, &*value)?;
+            let mut kind = *kind;
+            if let Some(bytes) = RecordAttr::of(&*value, "dereferenceable") {
+                let gives_pointer =
+                    op.results(ctx).len() == 1 && POINTER.allows(ctx, op.result_type(ctx));
+                ensure!(gives_pointer, "must give a pointer to be `dereferenceable`");
+                if bytes.number("mayBeNull") == Some(1) {
+                    kind = "dereferenceable_or_null";
+                }
+            }
+            metadata::attach(ctx, op, node.map(|node| (kind, node)));
+        }
+        Becomes::Nothing => env.dropped(op.deref(ctx).loc(), row.name),
+    }
+    Ok(())
+}
+
+fn entries(list: Option<AttrObj>) -> Vec<AttrObj> {
+    list.and_then(|list| list.downcast::<VecAttr>().ok()).map(|list| list.0).unwrap_or_default()
+}
+
+/// Adds an entry to `passthrough`. One of the same name stays, unless this `overrides` it.
+pub(crate) fn pass_through(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    name: &str,
+    value: &str,
+    overrides: bool,
+) -> Result<()> {
+    let position = passthrough(ctx, op)?.iter().position(|entry| entry.name == name);
+    let entry = match value {
+        "" => string_attr(name),
+        _ => VecAttr(vec![string_attr(name), string_attr(value)]).into(),
+    };
+    ir::edit_attributes(ctx, op, |all| {
+        let mut entries = entries(all.remove(PASSTHROUGH));
+        match position {
+            Some(position) if overrides => entries[position] = entry,
+            Some(_) => {}
+            None => entries.push(entry),
+        }
+        all.insert(PASSTHROUGH, VecAttr(entries));
+    });
+    Ok(())
+}
+
+/// Adds what `rocdl.kernel` implies beyond the calling convention.
+pub(crate) fn kernel_defaults(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
+    let is_amdgpu = target.triple().is_none() || target.gpu == Some(Gpu::Amdgpu);
+    if is_amdgpu && ir::attribute(ctx, op, "rocdl.kernel").is_some() {
+        pass_through(ctx, op, FLAT_SIZES, "1,256", false)?;
+        pass_through(ctx, op, UNIFORM_SIZES, "true", false)?;
+    }
+    Ok(())
+}
+
+/// Translates the attributes of a kernel's arguments.
+fn kernel(ctx: &Context, op: Ptr<Operation>, env: &Env) -> Result<()> {
+    if !Function::of(ctx, op).is_some_and(|function| function.is_kernel(ctx)) {
+        return Ok(());
+    }
+    let mut facts = argument_facts(ctx, op);
+    for (position, one) in facts.iter_mut().enumerate() {
+        let all = one.attributes_mut();
+        if all.remove(WORKGROUP_ATTRIBUTION).is_some() {
+            env.dropped(op.deref(ctx).loc(), WORKGROUP_ATTRIBUTION);
+        }
+        if all.remove(GRID_CONSTANT).is_some() {
+            ensure!(
+                all.contains("llvm.byval"),
+                "argument #{position} must be `llvm.byval` to be `{GRID_CONSTANT}`"
+            );
+            let strings = [entries(all.remove(STRINGS)), vec![string_attr(GRID_CONSTANT)]];
+            all.insert(STRINGS, VecAttr(strings.concat()));
+        }
+    }
+    set_argument_facts(ctx, op, facts);
+    Ok(())
+}

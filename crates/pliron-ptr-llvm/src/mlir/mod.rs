@@ -1,0 +1,33 @@
+//! What MLIR's `llvm` dialect has beyond LLVM's own instructions.
+//!
+//! Its ops for intrinsics and its attributes for metadata are held as they were written, so MLIR
+//! reads back what is printed of them. [`EXPAND_MLIR_FORMS`] replaces them on the way to LLVM IR.
+//! Tables drive all of it: [`intrinsic`] has those of the ops, and [`attr`] those of the attributes.
+
+pub(crate) mod attr;
+mod coverage;
+pub(crate) mod intrinsic;
+pub(crate) mod module;
+mod opencl;
+
+pub use coverage::mlir_coverage;
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron_ptr::pass::{Env, Pass, Work};
+use pliron_ptr_syntax::{Result, ir};
+
+/// `--expand-mlir-forms`, which follows [`CONVERT`](crate::CONVERT).
+pub const EXPAND_MLIR_FORMS: Pass = Pass::new(
+    "expand-mlir-forms",
+    "Replace MLIR's ops for intrinsics by calls, and its attributes by LLVM's and by metadata",
+    Work::Function(expand),
+);
+
+fn expand(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr<Operation>>> {
+    attr::translate(ctx, root, env)?;
+    ir::rewrite(ctx, root, &mut |ctx, op| {
+        attr::translate(ctx, op, env)?;
+        intrinsic::expand(ctx, op, env)
+    })?;
+    Ok(vec![root])
+}
