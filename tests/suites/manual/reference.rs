@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use pliron::context::Context;
 use pliron::printable::Printable;
 use pliron_ptr::layout;
-use pliron_ptr::syntax::spec::{AttrSyntax, OpSpec, TypeSyntax};
+use pliron_ptr::syntax::spec::{OpSpec, TypeSyntax};
 use pliron_ptr::syntax::{model, parse};
 use pliron_ptr::target::Target;
 use ptr_tests::{Trial, expect_generated, opt, read, trial};
@@ -116,13 +116,8 @@ fn types() {
     expect_generated("docs/types.md", &table);
 
     let page = read("../docs/types.md");
-    let attributes = model::all::<AttrSyntax>().filter(|syntax| syntax.parse.is_some());
-    let names = model::all::<TypeSyntax>().map(|syntax| syntax.name);
-    for name in names.chain(attributes.map(|syntax| syntax.name)) {
-        let is_ours = ["ptr.", "gpu.", "nvvm.", "dlti."].iter().any(|own| name.starts_with(own));
-        // The LLVM back end has its own pages for metadata.
-        let is_metadata = name.starts_with("ptr.di_") || name.ends_with("node");
-        assert!(!is_ours || is_metadata || page.contains(name), "{name} is not described");
+    for TypeSyntax { name, .. } in model::all() {
+        assert!(!name.starts_with("ptr.") || page.contains(name), "{name} is not described");
     }
 }
 

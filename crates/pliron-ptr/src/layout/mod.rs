@@ -66,7 +66,7 @@ impl Layout {
     }
 }
 
-/// The [model](pliron_ptr_syntax::model) of a type that has a layout and is neither builtin nor
+/// The [model] of a type that has a layout and is neither builtin nor
 /// pointer-like.
 #[derive(Debug)]
 pub struct HasLayout(pub fn(&dyn Type, &Context, &Target) -> Result<Layout>);
