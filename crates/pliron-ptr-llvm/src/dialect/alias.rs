@@ -91,43 +91,41 @@ fn verify_linkage(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     verify_visibility(ctx, op, &linkage)
 }
 
-fn parse_header(p: &mut Parser<'_>, op: &mut OpBuilder, ty: &Prop) -> Result<()> {
-    [&LINKAGE].iter().chain(&HEADER).try_for_each(|prop| prop.parse(p, op).map(drop))?;
-    p.attr_dict(op)?;
-    p.expect(":")?;
-    ty.parse(p, op).map(drop)
+fn parse_header(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
+    [&LINKAGE].iter().chain(&HEADER).try_for_each(|prop| prop.parse(p, op).map(drop))
 }
 
-fn print_header<'p, 'c>(
-    p: &'p mut Printer<'c>,
-    op: Ptr<Operation>,
-    ty: &Prop,
-) -> &'p mut Printer<'c> {
+fn print_header<'p, 'c>(p: &'p mut Printer<'c>, op: Ptr<Operation>) -> &'p mut Printer<'c> {
     let linkage = global::linkage_word(p.ctx, op);
-    HEADER
-        .iter()
-        .fold(p.text(" ").text(linkage), |p, prop| p.prop(" ", prop, op))
-        .attr_dict(op, &[&HEADER[..], &[&LINKAGE, ty, &RESOLVER, &RESOLVER_TYPE]].concat())
-        .prop(" : ", ty, op)
+    HEADER.iter().fold(p.text(" ").text(linkage), |p, prop| p.prop(" ", prop, op))
+}
+
+/// The properties that are not in the dictionary of attributes.
+fn inline() -> Vec<&'static Prop> {
+    [&HEADER[..], &[&LINKAGE, &ALIAS_TYPE, &IFUNC_TYPE, &RESOLVER, &RESOLVER_TYPE]].concat()
 }
 
 fn parse_alias(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
-    parse_header(p, op, &ALIAS_TYPE)?;
+    parse_header(p, op).and_then(|()| p.attr_dict(op))?;
+    p.expect(":").and_then(|()| ALIAS_TYPE.parse(p, op))?;
     p.region(op, &[])
 }
 
 fn print_alias(p: &mut Printer<'_>, op: Ptr<Operation>) {
-    print_header(p, op, &ALIAS_TYPE).text(" ").body(op, 0);
+    print_header(p, op).attr_dict(op, &inline()).prop(" : ", &ALIAS_TYPE, op).text(" ").body(op, 0);
 }
 
 fn parse_ifunc(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
-    parse_header(p, op, &IFUNC_TYPE)?;
-    p.expect(",")?;
-    RESOLVER_TYPE.parse(p, op)?;
-    RESOLVER.parse(p, op)?;
-    p.attr_dict(op)
+    parse_header(p, op)?;
+    p.expect(":").and_then(|()| IFUNC_TYPE.parse(p, op))?;
+    p.expect(",").and_then(|()| RESOLVER_TYPE.parse(p, op))?;
+    RESOLVER.parse(p, op).and_then(|_| p.attr_dict(op))
 }
 
 fn print_ifunc(p: &mut Printer<'_>, op: Ptr<Operation>) {
-    print_header(p, op, &IFUNC_TYPE).prop(", ", &RESOLVER_TYPE, op).prop(" ", &RESOLVER, op);
+    print_header(p, op)
+        .prop(" : ", &IFUNC_TYPE, op)
+        .prop(", ", &RESOLVER_TYPE, op)
+        .prop(" ", &RESOLVER, op)
+        .attr_dict(op, &inline());
 }

@@ -8,7 +8,7 @@ use pliron::linked_list::LinkedList;
 use pliron::operation::Operation;
 use pliron_llvm::ops::InlineAsmOp;
 use pliron_llvm::types::VoidType;
-use pliron_ptr::function::{ARG_ATTRS, RES_ATTRS, check_facts, dictionary_list};
+use pliron_ptr::function::{ARG_ATTRS, RES_ATTRS, check_facts, dictionaries, dictionary_list};
 use pliron_ptr_std::arith::CaseAttr;
 use pliron_ptr_syntax::builtin::DictionaryAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
@@ -54,6 +54,12 @@ specs! {
         .props(&[TEMPLATE, CONSTRAINTS, SIDE_EFFECTS, ALIGNS_STACK, DIALECT, TAIL, NAMED_FAST_MATH, ARG_ATTRS, RES_ATTRS])
         .custom(parse, print)
         .after_parse(|ctx, op| complete(ctx, op))
+        .export(|ctx, op, properties| {
+            if let Some(list) = operand_attributes(ctx, op) {
+                properties.remove(ARG_ATTRS.name());
+                properties.insert(OPERAND_ATTRIBUTES, list);
+            }
+        })
         .verifier(|ctx, op| check_facts(ctx, op, &ir::types_of(ctx, &op.operands(ctx)), &call::results(ctx, op)));
 }
 
@@ -98,6 +104,18 @@ fn complete(ctx: &Context, op: &mut OpBuilder) -> Result<()> {
     Ok(())
 }
 
+/// The reverse of what [`complete`] does, unless an operand has an attribute that MLIR has not.
+fn operand_attributes(ctx: &Context, op: Ptr<Operation>) -> Option<AttrObj> {
+    let bare = |facts: &DictionaryAttr| {
+        let mut own = DictionaryAttr::default();
+        for (name, value) in facts.iter() {
+            own.insert((name == "llvm.elementtype").then_some("elementtype")?, value.clone());
+        }
+        Some(own)
+    };
+    dictionary_list(dictionaries(ctx, op, &ARG_ATTRS).iter().map(bare).collect::<Option<_>>()?)
+}
+
 fn parse(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
     SIDE_EFFECTS.parse(p, op)?;
     ALIGNS_STACK.parse(p, op)?;
@@ -123,7 +141,12 @@ fn parse(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
 fn print(p: &mut Printer<'_>, op: Ptr<Operation>) {
     let (ctx, operands) = (p.ctx, op.operands(p.ctx));
     p.prop(" ", &SIDE_EFFECTS, op).prop(" ", &ALIGNS_STACK, op);
-    p.attr_dict(op, &[&SIDE_EFFECTS, &ALIGNS_STACK, &TEMPLATE, &CONSTRAINTS]);
+    let mut inline = vec![&SIDE_EFFECTS, &ALIGNS_STACK, &TEMPLATE, &CONSTRAINTS];
+    if let Some(list) = operand_attributes(ctx, op) {
+        p.text(" ").text(OPERAND_ATTRIBUTES).text(" = ").attribute(&*list);
+        inline.push(&ARG_ATTRS);
+    }
+    p.attr_dict(op, &inline);
     p.prop(" ", &TEMPLATE, op).prop(", ", &CONSTRAINTS, op).text(" ").values(&operands).text(" : ");
     p.function_type(&ir::types_of(ctx, &operands), &call::results(ctx, op));
 }

@@ -7,12 +7,14 @@ use pliron::context::{Context, Ptr};
 use pliron::linked_list::ContainsLinkedList;
 use pliron::operation::Operation;
 use pliron_llvm::ops::{BlockAddressOp, BlockTagOp, IndirectBrOp};
-use pliron_ptr_syntax::builtin::{VerbatimAttr, integer_attr, integer_type, unsigned_value};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::Printer;
+use pliron_ptr_syntax::builtin::{
+    DenseArrayAttr, DictionaryAttr, VerbatimAttr, integer_attr, integer_type, unsigned_value,
+};
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::parse::{self, Parser};
+use pliron_ptr_syntax::print::{Printer, show_attr};
 use pliron_ptr_syntax::spec::{Codec, OpBuilder, OpResult, Operand, Prop, Successors, codec};
-use pliron_ptr_syntax::{Result, key, verbatim_attrs};
+use pliron_ptr_syntax::{Result, error, key, verbatim_attrs};
 
 use super::control;
 use super::types::POINTER;
@@ -22,7 +24,9 @@ pub(crate) const ADDRESSED_TAG: Prop =
     Prop::field("tag", key!("llvm_block_address_tag"), &Tags).required();
 pub(crate) const FUNCTION: Prop =
     Prop::field("function", key!("llvm_block_address_function"), &codec::SYMBOL).required();
-verbatim_attrs!("llvm.blocktag");
+/// Holds the function and the tag in the generic form.
+const ADDRESS: &str = "block_addr";
+verbatim_attrs!("llvm.blocktag", "llvm.blockaddress");
 
 /// `<id = 7>`
 struct Tags;
@@ -66,10 +70,17 @@ specs! {
     BlockAddressOp as "llvm.blockaddress" => |spec| spec
         .results(&[OpResult::one("result", POINTER)])
         .props(&[FUNCTION, ADDRESSED_TAG])
-        .custom(parse_address, print_address);
+        .custom(parse_address, print_address)
+        .after_parse(import_address)
+        .export(export_address);
     IndirectBrOp as "llvm.indirectbr" => |spec| spec
         .operands(&[Operand::one("address", POINTER)])
         .successors(Successors::Cases)
+        .export(|ctx, op, properties| {
+            let sizes = ir::successor_operands(ctx, op).into_iter().map(|passed| passed.len() as u32);
+            *properties = DictionaryAttr::default();
+            properties.insert("indbr_operand_segments", DenseArrayAttr::integers(ctx, 32, sizes));
+        })
         .custom(
             |p, op| {
                 let address = p.operand()?;
@@ -88,6 +99,28 @@ specs! {
 pub(crate) fn tag_of(ctx: &Context, block: Ptr<BasicBlock>) -> Option<u64> {
     let op = block.deref(ctx).iter(ctx).find(|&op| Operation::is_op::<BlockTagOp>(op, ctx))?;
     TAG.with(ctx, op, |tag| unsigned_value(ctx, tag))?
+}
+
+fn import_address(ctx: &mut Context, op: &mut OpBuilder) -> Result<()> {
+    let Some(address) = op.edit_attributes(|all| all.remove(ADDRESS)) else { return Ok(()) };
+    let parts =
+        VerbatimAttr::body(&*address, "llvm.blockaddress").and_then(|body| body.rsplit_once(','));
+    let value = |part: &str| part.split_once('=').map(|(_, value)| value.trim().to_owned());
+    let (function, tag) = parts
+        .and_then(|(function, tag)| value(function).zip(value(tag)))
+        .ok_or_else(|| error!("needs a function and a tag"))?;
+    let mut attributes = DictionaryAttr::default();
+    attributes.insert(FUNCTION.name(), parse::attribute(ctx, &function)?);
+    attributes.insert(TAG.name(), VerbatimAttr(format!("#llvm.blocktag{tag}")));
+    op.attributes(ctx, attributes)
+}
+
+fn export_address(ctx: &Context, _: Ptr<Operation>, properties: &mut DictionaryAttr) {
+    let [function, tag] = [FUNCTION, TAG].map(|prop| {
+        properties.remove(prop.name()).map(|value| show_attr(ctx, &*value)).unwrap_or_default()
+    });
+    let body = format!("function = {function}, tag = {}", tag.trim_start_matches("#llvm.blocktag"));
+    properties.insert(ADDRESS, VerbatimAttr::new("llvm.blockaddress", &body));
 }
 
 fn parse_address(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {

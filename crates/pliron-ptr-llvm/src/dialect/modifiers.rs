@@ -11,6 +11,7 @@ use pliron_llvm::op_interfaces::{
 };
 use pliron_ptr::dialect::{Alignment, Modifiers, Ordering};
 use pliron_ptr::effects::Synchronizes;
+use pliron_ptr::function::METADATA;
 use pliron_ptr_syntax::builtin::DictionaryAttr;
 use pliron_ptr_syntax::key;
 use pliron_ptr_syntax::spec::codec::{Choice, Flag, Generic, Number};
@@ -128,7 +129,10 @@ pub(crate) fn of(ctx: &Context, op: Ptr<Operation>) -> Modifiers {
             modifiers.scope = Some(scope.to_name()).filter(|name| !name.is_empty());
         } else if *key == ATTR_KEY_LLVM_VOLATILE {
             modifiers.volatile |= VOLATILE.is_set(ctx, op);
-        } else if value.is::<DictionaryAttr>() {
+        } else if value
+            .downcast_ref::<DictionaryAttr>()
+            .is_some_and(|named| named.iter().any(|(name, _)| name != METADATA))
+        {
             modifiers.alignment = modifiers.alignment.or(NAMED_ALIGNMENT.get(ctx, op));
             modifiers.volatile |= NAMED_VOLATILE.is_set(ctx, op);
             modifiers.nontemporal = NONTEMPORAL.is_set(ctx, op);

@@ -41,6 +41,8 @@ enum Definition {
 #[derive(Default)]
 pub(super) struct Named<'a> {
     definitions: FxHashMap<Name<'a>, Definition>,
+    /// The types that are one word, which are most of all that a text names.
+    words: FxHashMap<&'a str, TypeHandle>,
     /// How far the text has been searched for definitions.
     searched: usize,
     pub(super) is_broken: bool,
@@ -182,9 +184,22 @@ impl<'a> Reader<'a, '_> {
     fn word_type(&mut self) -> Result<TypeHandle> {
         let (start, word) =
             (self.lexer.offset(), self.lexer.eat_word_with(Some).unwrap_or_default());
-        if word == "ptr" {
-            let space = self.space()?.unwrap_or_default();
+        if word == "ptr"
+            && let Some(space) = self.space()?
+        {
             return Ok(pointer(self.ctx, space));
+        }
+        match self.types.words.get(word) {
+            Some(&known) => Ok(known),
+            None => {
+                self.new_word_type(word, start).inspect(|&ty| _ = self.types.words.insert(word, ty))
+            }
+        }
+    }
+
+    fn new_word_type(&mut self, word: &str, start: usize) -> Result<TypeHandle> {
+        if word == "ptr" {
+            return Ok(pointer(self.ctx, AddressSpace::DEFAULT));
         } else if let Some(Ok(width)) = word.strip_prefix('i').map(str::parse) {
             let limit = limits::INTEGER_WIDTH;
             let wrong = || {

@@ -416,11 +416,15 @@ fn segments(spec: &OpSpec, attributes: &mut DictionaryAttr) -> Result<SmallVec<[
     if !spec.stores_segments() {
         return Ok(SmallVec::new());
     }
+    let has_no_default = attributes.contains("indbr_operand_segments");
     let mut take = |name| {
         let sizes =
             attributes.remove(name).and_then(|sizes| DenseArrayAttr::values_of::<u32>(&*sizes));
         sizes.ok_or_else(|| error!("requires the attribute `{name}`, an array of sizes"))
     };
+    if has_no_default {
+        return Ok([1].into_iter().chain(take("indbr_operand_segments")?).collect());
+    }
     let mut sizes = take("operandSegmentSizes")?;
     if spec.successors == Successors::Cases {
         sizes.pop();
