@@ -16,6 +16,7 @@ pub(super) fn trials() -> Vec<Trial> {
         device_trial("spirv: saxpy runs", &[], saxpy),
         device_trial("spirv: the tiled reduction runs", &[], reduction),
         device_trial("spirv: push constants are laid out as documented", &[], push_constants),
+        device_trial("spirv: each way to size a workgroup", &[], sizes),
         device_trial("spirv: odd names stay intact", &[], odd_names),
         trial("spirv: inferred facts become decorations", &[SPIRV_VAL], inferred_facts),
         trial("spirv: Restrict is LLVM's noalias", &[], restrict_in_llvm),
@@ -132,6 +133,38 @@ fn push_constants() {
         [0x100_2233_EE11, 0xEEEE_EEEE_4000_0000, 6 << 32 | 5, 0xEEEE_EE77, 9 << 32 | 8, address(0)];
     let after = Launch::main(&pushed).run(&compile("", &text), &[0; 14]);
     assert_eq!(after, [0x11, 0, 0x2233, 0, 1, 0, 0x4000_0000, 0, 5, 6, 0x77, 0, 8, 9]);
+}
+
+fn sizes() {
+    let kernel = |name: &str, size: &str| {
+        format!(
+            "func.func @{name}(%p: !p) attributes {{gpu.kernel{size}}} {{ call @count(%p) : (!p) -> () return }}\n"
+        )
+    };
+    let count = "!p = !ptr.ptr<#gpu.address_space<global>>
+        func.func private @count(%p: !p) {
+          %size = gpu.block_dim x
+          %narrow = arith.index_cast %size : index to i32
+          %old = ptr.atomic_rmw add %p, %narrow monotonic : !p, i32
+          return
+        }\n";
+    let of_host = [count, &kernel("a", "")].concat();
+    let stated = [
+        count,
+        &kernel("a", ", gpu.known_block_size = array<i32: 3, 2, 1>"),
+        &kernel("b", ", nvvm.reqntid = array<i32: 7>"),
+    ]
+    .concat();
+    for (text, entry, expected) in
+        [(&of_host, "a", 5 * 5), (&stated, "a", 6 * 3), (&stated, "b", 7 * 7)]
+    {
+        for binary in variants(text) {
+            assert_eq!(
+                Launch { entry, group_size: 5, ..Launch::main(&[address(0)]) }.run(&binary, &[0]),
+                [expected]
+            );
+        }
+    }
 }
 
 fn odd_names() {

@@ -57,7 +57,7 @@ define_ops! {
         .results(&[OpResult::one("pointer", POINTER)])
         .props(&[CLASS])
         .format("{init($initializer)}? attr-dict : type($pointer)")
-        .after_parse(|_, op| Ok(drop(op.fields().0.remove(key!("ptr_class")))))
+        .after_parse(|_, op| Ok(_ = op.fields().0.remove(key!("ptr_class"))))
         .export(|_, _, generic| generic.insert(CLASS.name(), StorageClassAttr(StorageClass::Function)))
         .verifier(verify_variable);
 

@@ -21,8 +21,9 @@ macro_rules! rules {
     )+};
 }
 
+pub(super) const ANY: Rule = Rule::new("a SPIR-V type", |ctx, ty| Kind::of(ctx, ty).is_some());
+
 rules! {
-    ANY = "a SPIR-V type", of(_);
     POINTER = "a `!spirv.ptr`", of(Kind::Pointer(_));
     INT = "an integer of 8, 16, 32 or 64 bits", of(Kind::Int { .. });
     VECTOR = "a vector of 2, 3, 4, 8 or 16 scalars", of(Kind::Vector(..));

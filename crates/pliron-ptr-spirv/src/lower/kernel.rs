@@ -1,4 +1,4 @@
-//! Entry points, their push constants, and where a thread is in the grid.
+//! Entry points, and where a thread is in the grid.
 
 use pliron::builtin::attributes::{IdentifierAttr, TypeAttr, VecAttr};
 use pliron::context::{Context, Ptr};
@@ -8,10 +8,9 @@ use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_ptr::function::Function;
-use pliron_ptr::layout;
 use pliron_ptr_std::func::NAME;
 use pliron_ptr_std::gpu::{BlockDimOp, BlockIdOp, Dimension, GlobalIdOp, GridDimOp, ThreadIdOp};
-use pliron_ptr_syntax::builtin::{DenseArrayAttr, VectorType, VerbatimAttr, is_bool};
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, VectorType, VerbatimAttr};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
 use pliron_ptr_syntax::{Result, attach, ensure, error, symbol};
@@ -25,7 +24,6 @@ use crate::dialect::decoration::Decoration;
 use crate::dialect::function::{FuncOp, ReturnOp};
 use crate::dialect::globals::{self, ReferenceOfOp, SpecCompositeOp, SpecConstantOp};
 use crate::dialect::module::{self, EntryPointOp, ExecutionModeOp, reference};
-use crate::dialect::structs::{Body, Member, StructType};
 use crate::dialect::types::pointer;
 use crate::dialect::words::{Word, Words, word_attr};
 use crate::survey::Uses;
@@ -38,9 +36,6 @@ pub(super) const SIZE_ATTRIBUTES: [&str; 5] = [
     "rocdl.reqd_work_group_size",
     "spirv.entry_point_abi",
 ];
-
-/// The bytes of push constants that every device has.
-const PUSH_CONSTANT_BYTES: u64 = 128;
 
 type Size = [u32; 3];
 
@@ -152,7 +147,7 @@ impl Lowerer<'_> {
         Ok(())
     }
 
-    fn invent_for(&mut self, kernel: Ptr<Operation>, suffix: &str) -> Identifier {
+    pub(super) fn invent_for(&mut self, kernel: Ptr<Operation>, suffix: &str) -> Identifier {
         let name = symbol::defined_by(self.ctx, kernel).expect("a verified function has a name");
         self.invent([&symbol::unescape(&name), suffix.as_bytes()].concat())
     }
@@ -236,62 +231,6 @@ impl Lowerer<'_> {
         let pointer = self.address_of(variable, self.triple_in(class));
         let all = self.typed(Op::Load, &[pointer], self.triple());
         self.extract(all, axis as u32)
-    }
-
-    /// Loads a kernel's arguments from push constants, which are laid out as a C struct.
-    fn arguments(&mut self, kernel: Ptr<Operation>) -> Result<Vec<Scalar>> {
-        let (mut members, mut scalars, mut end) = (Vec::new(), Vec::new(), 0u64);
-        for ty in FuncOp::function(self.ctx, kernel).inputs(self.ctx) {
-            let (whole, leaves) = (layout::of(self.ctx, &self.env.target, ty)?, self.leaves(ty)?);
-            let start = end.next_multiple_of(whole.alignment);
-            end = start;
-            for leaf in leaves {
-                let scalar = self.lowered(leaf)?;
-                let stored = if is_bool(self.ctx, scalar) { self.int(32) } else { scalar };
-                let offset = end.next_multiple_of(self.bytes(stored).into());
-                members.push(Member {
-                    ty: stored,
-                    decorations: vec![Decoration::with(Decorate::Offset, offset as u32)],
-                });
-                scalars.push((stored, scalar));
-                end = offset + u64::from(self.bytes(stored));
-            }
-            end = end.max(start + whole.size);
-        }
-        if members.is_empty() {
-            return Ok(Vec::new());
-        }
-        if end > PUSH_CONSTANT_BYTES {
-            let warning = error!(
-                "the kernel's arguments take {end} bytes of push constants, but a device need have only {PUSH_CONSTANT_BYTES}"
-            );
-            self.env.warn(warning.with_help("pass a pointer to some of them").at(&self.location));
-        }
-        let block = StructType::literal(
-            self.ctx,
-            Body { members, decorations: vec![Decorate::Block.into()] },
-        );
-        let (name, ty) = (
-            self.invent_for(kernel, "_arguments"),
-            pointer(self.ctx, block, StorageClass::PushConstant),
-        );
-        self.global_variable(&name, ty);
-        let base = self.address_of(&name, ty);
-        let each = scalars.into_iter().zip(0..).map(|((stored, scalar), position)| {
-            let position = self.constant(self.int(32), position);
-            let member = self.typed(
-                Op::AccessChain,
-                &[base, position],
-                pointer(self.ctx, stored, StorageClass::PushConstant),
-            );
-            let value = self.typed(Op::Load, &[member], stored);
-            if stored == scalar {
-                return value.into();
-            }
-            let zero = self.like(value, 0);
-            self.test(Op::INotEqual, &[value, zero]).into()
-        });
-        Ok(each.collect())
     }
 
     /// The function that the host starts, which calls the kernel's body.

@@ -14,6 +14,7 @@ mod kernel;
 mod memory;
 mod parameter;
 mod pointer;
+mod push_constants;
 mod scalars;
 mod size;
 
@@ -55,6 +56,37 @@ pub const CONVERT: Pass = Pass::new(
 const DEEPEST: usize = 200;
 
 /// The [model] that lowers an op. It gives the scalars of all the op's results, in order.
+///
+/// ```
+/// # use pliron::r#type::Typed;
+/// # use pliron_ptr::{pass::{self, Env}, target::Target};
+/// # use pliron_ptr_spirv::lower::{CONVERT, ToSpirv};
+/// # use pliron_ptr_syntax::spec::{OpResult, Operand, rule};
+/// # use pliron_ptr_syntax::{attach, define_ops, ir::OpExt, parse, print};
+/// define_ops! {
+///     RootOp = "my.root" as "my.root" => |spec| spec
+///         .operands(&[Operand::one("x", rule::ANY)])
+///         .results(&[OpResult::like("root", 0)])
+///         .format("$x attr-dict : type($x)");
+/// }
+///
+/// attach!(RootOp => ToSpirv(|l, op| {
+///     let lanes = l.scalars(op.operand(l.ctx, 0))?.to_vec();
+///     let roots = lanes.into_iter().map(|lane| {
+///         let ty = lane.value().get_type(l.ctx);
+///         Ok(l.instruction("GL.Sqrt", &[lane.value()], ty)?.into())
+///     });
+///     roots.collect()
+/// }));
+/// # fn main() {
+/// # let text = "func.func @k(%x: vector<2xf32>) attributes {gpu.kernel} { my.root %x : vector<2xf32> return }";
+/// # let ctx = &mut pliron::context::Context::new();
+/// # let env = Env::new(Target::for_triple("spirv-unknown-vulkan1.2-compute").unwrap());
+/// # let module = parse::module(ctx, parse::Source::new("k.mlir", text), Default::default()).unwrap();
+/// # pass::run(ctx, module, &[CONVERT], &env).unwrap();
+/// # assert_eq!(print::module(ctx, module, Default::default()).matches("spirv.GL.Sqrt").count(), 2);
+/// # }
+/// ```
 #[derive(Debug)]
 pub struct ToSpirv(pub fn(&mut Lowerer<'_>, Ptr<Operation>) -> Result<Vec<Scalar>>);
 

@@ -103,7 +103,8 @@ impl<'r, 'a> Reader<'r, 'a> {
                     })?
                 }
                 Op::EntryPoint | Op::ExecutionMode | Op::ExecutionModeId => {
-                    return Ok(entries.push(each));
+                    entries.push(each);
+                    return Ok(());
                 }
                 _ if reader.is_debug(each) => return Ok(()),
                 _ => return reader.declaration(each),

@@ -78,9 +78,10 @@ fn split<'i, 'a>(
     let mut read_targets = || {
         match cursor.op {
             Op::Branch => targets.push(place(cursor.word()?)?),
-            Op::BranchConditional => cursor.word().and_then(|_| {
-                Ok(targets.extend([place(cursor.word()?)?, place(cursor.word()?)?]))
-            })?,
+            Op::BranchConditional => {
+                cursor.word()?;
+                targets.extend([place(cursor.word()?)?, place(cursor.word()?)?]);
+            }
             Op::Switch => {
                 let width = case_width(stream, cursor.word()?)?;
                 targets.push(place(cursor.word()?)?);

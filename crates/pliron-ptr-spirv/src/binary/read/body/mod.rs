@@ -1,32 +1,25 @@
 //! A function: its parameters, its blocks and the regions that they form.
 
+mod branch;
+mod values;
+
 use pliron::basic_block::BasicBlock;
-use pliron::builtin::attributes::IdentifierAttr;
 use pliron::context::Ptr;
 use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
 use pliron_ptr::function::{ArgFacts, set_argument_facts};
-use pliron_ptr_std::cf::pack_cases;
-use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::ir;
 use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, bail, ensure, error};
+use pliron_ptr_syntax::{Result, bail, ensure};
 use rustc_hash::FxHashMap;
 use tracel_rspirv::spirv::Op;
 
 use super::Reader;
-use super::constants::Global;
-use super::plan::{Plan, case_width};
+use super::plan::Plan;
 use super::stream::{Id, Instruction, at_word};
-use crate::dialect::constant::{ConstantOp, scalar};
 use crate::dialect::decoration::{ARGUMENT_KEY, argument_attr};
-use crate::dialect::flow::{
-    self, BranchOp, ConditionalOp, LabelOp, LoopMergeOp, LoopOp, MergeOp, SelectionMergeOp,
-    SelectionOp, SwitchOp,
-};
+use crate::dialect::flow::{self, BranchOp, LoopOp, MergeOp, SelectionOp};
 use crate::dialect::function::{CONTROL, FuncOp};
-use crate::dialect::globals::{self, AddressOfOp, ReferenceOfOp};
-use crate::dialect::instruction::Row;
 use crate::dialect::words::{Word, Words};
 
 type Block = Ptr<BasicBlock>;
@@ -267,148 +260,10 @@ impl<'a> Body<'_, '_, 'a> {
         self.enter(outside, self.plan.blocks[header].parent)
     }
 
-    fn label_of(&mut self, at: usize) -> Word {
-        let next = self.labels.len() as u32 + 1;
-        Word(*self.labels.entry(at).or_insert(next))
-    }
-
-    fn label(&mut self, at: usize) {
-        if self.plan.blocks[at]
-            .owners
-            .iter()
-            .any(|&header| self.plan.blocks[header].height.is_none())
-        {
-            let label = self.label_of(at);
-            self.add(OpBuilder::new::<LabelOp>().set(self.reader.ctx, &flow::LABEL, label));
-        }
-    }
-
-    fn flat_merge(&mut self, at: usize, merge: Instruction<'a>) -> Result<()> {
-        let mut op = if merge.op == Op::LoopMerge {
-            OpBuilder::new::<LoopMergeOp>()
-        } else {
-            OpBuilder::new::<SelectionMergeOp>()
-        };
-        for (prop, &named) in [flow::LABEL, flow::CONTINUE].iter().zip(&self.plan.blocks[at].named)
-        {
-            let label = self.label_of(named);
-            op.set(self.reader.ctx, prop, label);
-        }
-        self.control(&mut op, merge).map(|()| _ = self.add(&mut op))
-    }
-
-    /// The values that the phis of `target` take when they are reached from `at`.
-    fn passed(&mut self, at: usize, target: usize) -> Result<Vec<Value>> {
-        let from = self.plan.blocks[at].label.id;
-        let each = self.plan.blocks[target].phis.iter().map(|phi| {
-            let value = self.incoming.get(&(phi.id, from)).copied();
-            self.value(
-                value
-                    .ok_or_else(|| phi.place(error!("a phi has no value for the block %{from}")))?,
-            )
-        });
-        each.collect()
-    }
-
-    fn branch(&mut self, at: usize) -> Result<()> {
-        let block = &self.plan.blocks[at];
-        let mut each = block.terminator;
-        let mut op = match each.op {
-            Op::Branch => OpBuilder::new::<BranchOp>(),
-            Op::BranchConditional => OpBuilder::new::<ConditionalOp>(),
-            _ => OpBuilder::new::<SwitchOp>(),
-        };
-        if each.op != Op::Branch {
-            let (id, _) = (each.word()?, each.word()?);
-            let chooser = self.value(id)?;
-            let ctx = &*self.reader.ctx;
-            op.operands(&[chooser]);
-            if each.op == Op::Switch {
-                let (width, mut cases) = (case_width(self.reader.stream, id)?, Vec::new());
-                while !each.rest.is_empty() {
-                    cases.push(scalar(ctx, chooser.get_type(ctx), each.bits(width)?));
-                    each.word()?;
-                }
-                op.set_some(ctx, &flow::CASES, pack_cases(ctx, cases));
-            } else if let [_, weights @ ..] = each.rest {
-                op.set_some(
-                    ctx,
-                    &flow::WEIGHTS,
-                    (!weights.is_empty()).then(|| Words(weights.to_vec())),
-                );
-            }
-        }
-        for &target in &block.targets {
-            let header = self.headers.get(&target).filter(|_| self.scope == Some(target)).copied();
-            op.successor(header.unwrap_or(self.starts[target]), &self.passed(at, target)?);
-        }
-        Ok(_ = self.add(&mut op))
-    }
-
     pub(super) fn add(&mut self, op: &mut OpBuilder) -> Ptr<Operation> {
         let op = op.build(self.reader.ctx);
         op.deref_mut(self.reader.ctx).set_loc(at_word(self.offset));
         op.insert_at_back(self.current, self.reader.ctx);
         op
-    }
-
-    pub(super) fn define(&mut self, id: Id, value: Value) {
-        self.values.insert(id, (value, self.scope));
-    }
-
-    /// The value of `id` here. One from a region that has ended becomes a result of that region.
-    pub(super) fn value(&mut self, id: Id) -> Result<Value> {
-        let (mut value, mut scope) = match self.values.get(&id) {
-            Some(&known) => known,
-            None => (self.materialize(id)?, None),
-        };
-        let ctx = &*self.reader.ctx;
-        while let Some((header, &Construct { op, merge: Some(merge) })) =
-            scope.and_then(|header| Some((header, self.constructs.get(&header)?)))
-        {
-            Operation::push_operand(merge, ctx, value);
-            let position = Operation::push_result(op, ctx, value.get_type(ctx));
-            (value, scope) = (op.deref(ctx).get_result(position), self.plan.blocks[header].parent);
-        }
-        self.values.insert(id, (value, scope));
-        Ok(value)
-    }
-
-    /// Gives a module's constant or variable a value at the start of the function.
-    fn materialize(&mut self, id: Id) -> Result<Value> {
-        let reader = &mut *self.reader;
-        let global = reader
-            .globals
-            .get(&id)
-            .ok_or_else(|| error!("%{id} is no value that is defined before this"))?;
-        let ty: TypeHandle = global.ty();
-        let refer = |mut op: OpBuilder, prop| {
-            op.results(&[ty]).set(
-                reader.ctx,
-                prop,
-                IdentifierAttr::new(reader.symbols[&id].clone()),
-            );
-            op
-        };
-        let op = match global {
-            Global::Variable(_) => {
-                refer(OpBuilder::new::<AddressOfOp>(), &globals::VARIABLE).build(reader.ctx)
-            }
-            Global::Special(_) => {
-                refer(OpBuilder::new::<ReferenceOfOp>(), &globals::SPEC_CONSTANT).build(reader.ctx)
-            }
-            Global::Undefined(_) => Row::of(Op::Undef)
-                .expect("the table has it")
-                .start()
-                .results(&[ty])
-                .build(reader.ctx),
-            _ => reader.attr(id).map(|value| ConstantOp::build(reader.ctx, value, ty))?,
-        };
-        op.deref_mut(reader.ctx).set_loc(at_word(reader.stream.definition(id)?.offset));
-        match self.last_constant.replace(op) {
-            Some(last) => op.insert_after(reader.ctx, last),
-            None => op.insert_at_front(self.starts[0], reader.ctx),
-        }
-        Ok(op.result(reader.ctx))
     }
 }

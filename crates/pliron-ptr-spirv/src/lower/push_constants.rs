@@ -1,0 +1,74 @@
+//! A kernel's arguments.
+
+use super::{Lowerer, Scalar};
+use crate::dialect::decoration::Decoration;
+use crate::dialect::function::FuncOp;
+use crate::dialect::structs::{Body, Member, StructType};
+use crate::dialect::types::pointer;
+use pliron::context::Ptr;
+use pliron::operation::Operation;
+use pliron_ptr::layout;
+use pliron_ptr_syntax::builtin::is_bool;
+use pliron_ptr_syntax::{Result, error};
+use tracel_rspirv::spirv::{Decoration as Decorate, Op, StorageClass};
+
+/// The bytes of push constants that every device has.
+const PUSH_CONSTANT_BYTES: u64 = 128;
+
+impl Lowerer<'_> {
+    /// Loads a kernel's arguments from push constants, which are laid out as a C struct.
+    pub(super) fn arguments(&mut self, kernel: Ptr<Operation>) -> Result<Vec<Scalar>> {
+        let (mut members, mut scalars, mut end) = (Vec::new(), Vec::new(), 0u64);
+        for ty in FuncOp::function(self.ctx, kernel).inputs(self.ctx) {
+            let (whole, leaves) = (layout::of(self.ctx, &self.env.target, ty)?, self.leaves(ty)?);
+            let start = end.next_multiple_of(whole.alignment);
+            end = start;
+            for leaf in leaves {
+                let scalar = self.lowered(leaf)?;
+                let stored = if is_bool(self.ctx, scalar) { self.int(32) } else { scalar };
+                let offset = end.next_multiple_of(self.bytes(stored).into());
+                members.push(Member {
+                    ty: stored,
+                    decorations: vec![Decoration::with(Decorate::Offset, offset as u32)],
+                });
+                scalars.push((stored, scalar));
+                end = offset + u64::from(self.bytes(stored));
+            }
+            end = end.max(start + whole.size);
+        }
+        if members.is_empty() {
+            return Ok(Vec::new());
+        }
+        if end > PUSH_CONSTANT_BYTES {
+            let warning = error!(
+                "the kernel's arguments take {end} bytes of push constants, but a device need have only {PUSH_CONSTANT_BYTES}"
+            );
+            self.env.warn(warning.with_help("pass a pointer to some of them").at(&self.location));
+        }
+        let block = StructType::literal(
+            self.ctx,
+            Body { members, decorations: vec![Decorate::Block.into()] },
+        );
+        let (name, ty) = (
+            self.invent_for(kernel, "_arguments"),
+            pointer(self.ctx, block, StorageClass::PushConstant),
+        );
+        self.global_variable(&name, ty);
+        let base = self.address_of(&name, ty);
+        let each = scalars.into_iter().zip(0..).map(|((stored, scalar), position)| {
+            let position = self.constant(self.int(32), position);
+            let member = self.typed(
+                Op::AccessChain,
+                &[base, position],
+                pointer(self.ctx, stored, StorageClass::PushConstant),
+            );
+            let value = self.typed(Op::Load, &[member], stored);
+            if stored == scalar {
+                return value.into();
+            }
+            let zero = self.like(value, 0);
+            self.test(Op::INotEqual, &[value, zero]).into()
+        });
+        Ok(each.collect())
+    }
+}
