@@ -4,6 +4,7 @@ use pliron::basic_block::BasicBlock;
 
 use super::{Argument, Parser};
 use crate::Result;
+use crate::prelude::*;
 use crate::spec::OpBuilder;
 
 impl<'a> Parser<'a> {

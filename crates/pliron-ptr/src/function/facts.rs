@@ -143,7 +143,7 @@ pub struct StatesNoAlias(pub fn(&dyn Attribute) -> Option<bool>);
 
 /// What each entry of an attribute says about aliasing.
 fn aliasing(value: &AttrObj) -> impl Iterator<Item = Option<bool>> {
-    let entries = value.downcast_ref().map_or(std::slice::from_ref(value), |VecAttr(list)| list);
+    let entries = value.downcast_ref().map_or(core::slice::from_ref(value), |VecAttr(list)| list);
     entries.iter().map(|entry| (model::of_attr::<StatesNoAlias>(&**entry)?.0)(&**entry))
 }
 
