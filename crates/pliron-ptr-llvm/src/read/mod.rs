@@ -17,6 +17,7 @@ mod lexer;
 mod memory;
 mod metadata;
 mod metadata_fields;
+mod metadata_kernels;
 mod module;
 mod symbols;
 mod types;

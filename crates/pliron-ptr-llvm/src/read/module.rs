@@ -128,7 +128,10 @@ impl Reader<'_, '_> {
         self.apply_groups();
         self.resolve_symbols();
         match self.finish_metadata() {
-            Ok(()) => self.symbols.definitions().for_each(|op| self.open_argument_lists(op)),
+            Ok(()) => {
+                super::metadata_kernels::mark(self.ctx, self.module, self.symbols.definitions());
+                self.symbols.definitions().for_each(|op| self.open_argument_lists(op));
+            }
             Err(problem) => self.errors.push(problem),
         }
         self.errors.len() == known
