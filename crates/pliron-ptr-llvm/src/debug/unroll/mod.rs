@@ -2,6 +2,7 @@
 
 mod fields;
 mod graph;
+mod passthrough;
 
 use pliron::attribute::AttrObj;
 use pliron::builtin::attributes::VecAttr;
@@ -12,7 +13,7 @@ use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron_llvm::ops::PoisonOp;
 use pliron_ptr::Rewriter;
-use pliron_ptr::function::METADATA;
+use pliron_ptr::function::{METADATA, PASSTHROUGH};
 use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr_syntax::builtin::{DictionaryAttr, bool_type, string_attr};
 use pliron_ptr_syntax::ir::{self, OpExt};
@@ -138,6 +139,9 @@ impl Unroller<'_> {
                 Some(attr)
                     if name == METADATA
                         && attr.downcast_ref().is_some_and(DictionaryAttr::is_empty) => {}
+                Some(attr) if name == PASSTHROUGH => {
+                    kept.insert(PASSTHROUGH, passthrough::encoded(attr))
+                }
                 Some(attr) => kept.insert(name.to_owned(), attr),
                 None => self.graph.losses.add(format!("spelling for this `{name}`")),
             }
