@@ -52,3 +52,10 @@ define void @f() {
   ret void
 }
 !0 = !{}
+
+; -----
+
+define void @f() {
+  ; expected-error @+1 {{a `!dbg` must be a location or a subprogram, but is a tuple}}
+  ret void, !dbg !{}
+}

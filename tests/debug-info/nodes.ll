@@ -27,6 +27,10 @@ done:
   ret void
 }
 
+define void @inlined_into() {
+  ret void, !dbg !25
+}
+
 !llvm.dbg.cu = !{!0}
 !llvm.module.flags = !{!1}
 !odd\20name = !{!50, !51, !52, !53}
@@ -37,7 +41,7 @@ done:
 !3 = !DIBasicType(name: "int", size: 32, encoding: 5, flags: DIFlagBigEndian)
 !4 = !DIStringType(name: "text", stringLengthExpression: !DIExpression(DW_OP_push_object_address, DW_OP_deref), size: 8)
 !5 = !DICompositeType(tag: DW_TAG_array_type, baseType: !3, elements: !{!DIGenericSubrange(count: !DIExpression(DW_OP_over), lowerBound: -1, stride: 4)}, rank: 2, dataLocation: !DIExpression(DW_OP_push_object_address))
-!6 = !DISubrangeType(name: "small", baseType: !3, size: 32, lowerBound: i32 -3, upperBound: i32 9)
+!6 = !DISubrangeType(name: "small", baseType: !3, size: 32, lowerBound: i64 -3, upperBound: i64 9)
 !7 = !DIFixedPointType(name: "third", size: 32, encoding: DW_ATE_signed_fixed, kind: Rational, numerator: 1, denominator: 3)
 !8 = !DIMacroFile(file: !2, nodes: !{!DIMacro(type: DW_MACINFO_define, line: 1, name: "N", value: "3")})
 !9 = !DIImportedEntity(tag: DW_TAG_imported_module, scope: !0, entity: !DIModule(scope: null, name: "m", isDecl: true))
