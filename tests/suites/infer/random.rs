@@ -37,6 +37,8 @@ const PIPELINES: [&str; 5] = [
     "--infer-address-spaces --canonicalize --convert-to-llvm --infer-address-spaces --infer-arg-attrs --canonicalize",
 ];
 
+const OUTPUT: &str = "--emit llvm-ir --no-arg-metadata --space-names=number";
+
 /// The programs of one module.
 const BATCH: u64 = 12;
 
@@ -59,8 +61,7 @@ pub(super) fn trials() -> Vec<Trial> {
 
 fn compile(machine: Machine, seeds: Range<u64>, passes: &str) -> String {
     let programs: String = seeds.map(generate::program).collect();
-    let flags =
-        format!("{} {passes} --emit llvm-ir --no-arg-metadata --space-names=number", machine.flags);
+    let flags = format!("{} {passes} {OUTPUT}", machine.flags);
     opt(&flags, generate::PRELUDE.to_owned() + &programs)
 }
 
@@ -73,6 +74,9 @@ fn agree(machine: Machine, seeds: Range<u64>) {
         assert_ne!(after, before, "`{passes}` does something");
         assert_eq!(machine.run(&after, seeds.clone()), expected, "after `{passes}`");
     }
+    let passes = "--infer-address-spaces --infer-arg-attrs --canonicalize";
+    let after = opt(&format!("--input-format llvm-ir {passes} {OUTPUT}"), before);
+    assert_eq!(machine.run(&after, seeds), expected, "after `{passes}` on LLVM IR");
 }
 
 /// A wrong space, or a false attribute, gives another answer.
