@@ -19,7 +19,7 @@ use pliron_llvm::ops::*;
 use pliron_llvm::types::{ArrayType, FuncType, PointerType, StructLayout, StructType};
 use pliron_ptr::flow::{
     Aggregate, Aligned, Castable, Extent, Flow, Index, Integers, Linkage, Linked, Members,
-    Mentions, Promise, Pure, Role, Step,
+    Mentions, Placed, Promise, Pure, Role, Step,
 };
 use pliron_ptr::function::{PASSTHROUGH, passthrough};
 use pliron_ptr_std::{arith, func};
@@ -36,7 +36,7 @@ use crate::dialect::atomic::AnyRmwOp;
 use crate::dialect::cast::{VectorAddrSpaceCastOp, VectorIntToPtrOp, VectorPtrToIntOp};
 use crate::dialect::control::PhiOp;
 use crate::dialect::expression::ExpressionAttr;
-use crate::dialect::{aggregate, arithmetic, constant, function, modifiers, symbol, types};
+use crate::dialect::{aggregate, arithmetic, constant, function, global, modifiers, symbol, types};
 
 attach! {
     PointerType => Castable {
@@ -57,6 +57,7 @@ attach! {
     ArrayType => Aggregate(|ty| ty.downcast_ref::<ArrayType>().map(|ty| Members::Array(ty.elem_type(), ty.size()))),
 
     SymbolAddrAttr | AggregateAttr | SplatAttr | ExpressionAttr => Mentions(|_, attr, mention| symbols_in(attr, mention)),
+    GlobalOp => Placed(global::space),
     GlobalOp => Aligned(|ctx, op| modifiers::of(ctx, op).alignment),
     FuncOp => Linked { linkage, set_results, adopt_clone, finish },
     FuncOp => Integers {

@@ -37,6 +37,7 @@ pub use role::{Extent, Index, Promise, Role, Step, Tie, Transfer};
 
 use crate::dialect::Alignment;
 use crate::prelude::*;
+use crate::space::AddressSpace;
 use crate::target::Target;
 
 /// What an op does with the pointers that it takes and gives.
@@ -137,6 +138,10 @@ pub type Mentioned<'a> = dyn FnMut(&Identifier) + 'a;
 /// The op defines a global, whose address has the alignment that this gives.
 #[derive(Debug)]
 pub struct Aligned(pub fn(&Context, Ptr<Operation>) -> Option<Alignment>);
+
+/// The op defines a global that an initializer can name, in the space that this gives.
+#[derive(Debug)]
+pub struct Placed(pub fn(&Context, Ptr<Operation>) -> AddressSpace);
 
 /// How to build integer arithmetic in the body of a function. Each op is outside any block.
 #[derive(Debug)]

@@ -9,16 +9,14 @@ use pliron::identifier::Identifier;
 use pliron::linked_list::ContainsLinkedList;
 use pliron::op::Op;
 use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
+use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::builtin::{DictionaryAttr, SymbolRefAttr, VerbatimAttr};
-use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::{ir, model, symbol};
 
 use super::body::Body;
 use super::types::Types;
 use crate::effects::SymbolUser;
-use crate::flow::{self, Linkage, Linked, Mentioned, Mentions};
+use crate::flow::{Linkage, Linked, Mentioned, Mentions, Placed};
 use crate::function::Function;
 use crate::prelude::*;
 use crate::target::{Sharing, Target};
@@ -73,6 +71,9 @@ impl<'a> Program<'a> {
                 program.declare(ctx, op, mention);
             }
         }
+        program.initializers_leave_global =
+            mentioned.iter().any(|name| program.is_local(ctx, name));
+        let mention = &mut |name: &Identifier| _ = mentioned.insert(name.clone());
         for position in 0..program.members.len() {
             let body = Body::read(ctx, &program, &program.members[position], mention);
             program.members[position].body = body;
@@ -92,11 +93,7 @@ impl<'a> Program<'a> {
         }
         mentions(ctx, op, None, mention);
         let Some(function) = function else {
-            return ir::walk(ctx, op, &mut |inner| {
-                mentions(ctx, inner, None, mention);
-                let is_local = |result: &Value| self.is_local(ctx, result.get_type(ctx));
-                self.initializers_leave_global |= inner.results(ctx).iter().any(is_local);
-            });
+            return ir::walk(ctx, op, &mut |inner| mentions(ctx, inner, None, mention));
         };
         let linked = model::of_op::<Linked>(ctx, op);
         self.members.push(Member {
@@ -110,12 +107,12 @@ impl<'a> Program<'a> {
         });
     }
 
-    /// Whether `ty` points into memory that only some threads see.
-    fn is_local(&self, ctx: &Context, ty: TypeHandle) -> bool {
-        let target = self.types.target;
-        let space =
-            flow::space_of(ctx, ty).and_then(|space| target.space(space.resolve(target).ok()?));
-        space.is_some_and(|info| info.sharing != Sharing::Program)
+    /// Whether `name` is a global in memory that only some threads see.
+    fn is_local(&self, ctx: &Context, name: &Identifier) -> bool {
+        let info = self.symbols.get(name).and_then(|&(op, _)| {
+            self.types.target.space((model::of_op::<Placed>(ctx, op)?.0)(ctx, op))
+        });
+        info.is_some_and(|info| info.sharing != Sharing::Program)
     }
 
     /// The members that have a body, each with its position.
