@@ -3,6 +3,7 @@
 mod fields;
 mod graph;
 mod passthrough;
+mod scopes;
 
 use pliron::attribute::AttrObj;
 use pliron::builtin::attributes::VecAttr;
@@ -62,6 +63,7 @@ fn unroll(ctx: &mut Context, module: ModuleOp, env: &Env) -> Result<()> {
         true => mark_as_unknown(&mut Rewriter::before(ctx, env, op), &mut graph.losses),
         false => Ok(()),
     })?;
+    scopes::erase_declarations(ctx, root);
     let mut unroller = Unroller { ctx, env, graph };
     unroller.named_metadata(module).map_err(|problem| root.locate(ctx, problem))?;
     unroller.op(root, true)

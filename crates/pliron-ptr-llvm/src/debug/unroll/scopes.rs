@@ -1,0 +1,26 @@
+//! LLVM IR's alias scopes are distinct tuples, which are left out, so their declarations go too.
+
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron_ptr_syntax::ir;
+use pliron_ptr_syntax::symbol;
+
+use crate::dialect::call;
+use crate::dialect::opaque::MetadataOp;
+
+const DECLARATION: &[u8] = b"llvm.experimental.noalias.scope.decl";
+
+pub(super) fn erase_declarations(ctx: &mut Context, root: Ptr<Operation>) {
+    let (mut calls, mut scopes) = (Vec::new(), Vec::new());
+    ir::walk(ctx, root, &mut |op| {
+        if Operation::is_op::<MetadataOp>(op, ctx) {
+            scopes.push(op);
+        } else if call::callee(ctx, op).is_some_and(|name| *symbol::unescape(&name) == *DECLARATION)
+        {
+            calls.push(op);
+        }
+    });
+    calls.into_iter().for_each(|call| Operation::erase(call, ctx));
+    scopes.retain(|scope| !scope.deref(ctx).has_use());
+    scopes.into_iter().for_each(|scope| Operation::erase(scope, ctx));
+}
