@@ -74,6 +74,11 @@ module attributes {llvm.ident = "a compiler", llvm.commandline = "cc -O2", llvm.
     llvm.return
   }
   llvm.func @stop() attributes {arm_locally_streaming, arm_in_za, uwtable_kind = #llvm.uwtableKind<async>} { llvm.return }
+  llvm.func @choose() -> !llvm.ptr {
+    %0 = llvm.mlir.addressof @stop : !llvm.ptr
+    llvm.return %0 : !llvm.ptr
+  }
+  llvm.mlir.ifunc external @chosen : !llvm.func<void ()>, !llvm.ptr @choose {dso_local}
   llvm.func @out() attributes {arm_streaming_compatible, arm_out_za} { llvm.return }
   llvm.func @inout() attributes {arm_inout_za} { llvm.return }
   llvm.func @pure() attributes {llvm.readnone, passthrough = [["memory", "0"]]}

@@ -25,6 +25,7 @@ inline Square &unit() {
 
 extern "C" int twice(int x) {
   asm volatile("" : "+r"(x) : : "memory");
+  asm volatile("nop");
   return 2 * x;
 }
 extern "C" int doubled(int) __attribute__((alias("twice")));

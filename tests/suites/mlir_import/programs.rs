@@ -2,51 +2,47 @@
 
 use std::path::Path;
 
-use ptr_tests::{CLANG, LLI, MLIR_TRANSLATE, OPT, Tool, Trial, files, name_of, opt, trial};
+use ptr_tests::{CLANG, LLI, MLIR_TRANSLATE, OPT, Tool, Trial, opt, trial};
 
 use super::{normal, stands_in};
 
 const RUSTC: Tool = Tool(&["rustc"]);
-const FOLDER: &str = "mlir-import/programs";
-const OPENCL: &str = "-cl-std=CL2.0 -nogpulib --target=";
-const DEVICE: &str = "--cuda-device-only -nogpulib -nogpuinc";
-const LEVELS: [(u8, &str); 3] = [(0, "-g"), (2, ""), (2, "-g")];
+const OPENCL: [&str; 4] = [
+    "--target=nvptx64-nvidia-cuda -cl-std=CL2.0 -nogpulib",
+    "--target=amdgcn-amd-amdhsa -cl-std=CL2.0 -nogpulib",
+    "--target=spirv64 -cl-std=CL2.0",
+    "--target=x86_64-unknown-linux-gnu -cl-std=CL2.0",
+];
+const DEVICES: [&str; 2] = [
+    "--offload-arch=sm_80 --cuda-feature=+ptx80 --cuda-device-only -nogpulib -nogpuinc",
+    "--offload-arch=gfx90a -x hip --cuda-device-only -nogpulib -nogpuinc",
+];
+const DEBUG: [&str; 2] = ["0 -g", "2 -g"];
+
+/// Each program, the flags of each way to compile it, and the levels of optimization.
+const PROGRAMS: &[(&str, &[&str], &[&str])] = &[
+    ("mlir-import/programs/builtins.c", &[""], &DEBUG),
+    ("mlir-import/programs/linkage.cpp", &["-fno-exceptions"], &DEBUG),
+    ("mlir-import/programs/slices.rs", &[""], &DEBUG),
+    ("mlir-import/programs/warps.cu", &DEVICES, &DEBUG),
+    ("mlir-import/programs/kernels.cl", &OPENCL, &DEBUG),
+    ("llvm-ir/programs/numbers.c", &["-std=gnu23"], &["2"]),
+    ("llvm-ir/programs/device.cu", &DEVICES, &["2"]),
+    ("llvm-ir/programs/images.cl", &OPENCL, &["0", "2"]),
+];
 
 pub(super) fn trials() -> Vec<Trial> {
-    let opencl = |target| ("cl", target, format!("{OPENCL}{target}"));
-    let ways = [
-        ("c", "host", String::new()),
-        ("cpp", "host", "-fno-exceptions".to_owned()),
-        ("rs", "host", String::new()),
-        ("cu", "cuda", format!("{DEVICE} --offload-arch=sm_80 --cuda-feature=+ptx80")),
-        ("cu", "hip", format!("-x hip {DEVICE} --offload-arch=gfx90a")),
-        opencl("nvptx64-nvidia-cuda"),
-        opencl("amdgcn-amd-amdhsa"),
-        opencl("spirv64"),
-        opencl("x86_64-unknown-linux-gnu"),
-    ];
     let mut trials = Vec::new();
-    for (extension, target, flags) in ways {
-        for path in files(FOLDER, extension) {
-            for (level, debug) in LEVELS {
-                let name = format!("{} {target} -O{level}{debug}", name_of(&path));
-                let (path, flags) = (path.clone(), format!("{flags} {debug}"));
-                let compiler = if extension == "rs" { RUSTC } else { CLANG };
-                trials.push(trial(name, &[compiler, LLI, MLIR_TRANSLATE, OPT], move || {
-                    let original = compile(&path, level, &flags);
-                    let places = if debug.is_empty() { "" } else { "--mlir-print-debuginfo" };
-                    let imported =
-                        MLIR_TRANSLATE.text(&format!("--import-llvm {places}"), &original);
-                    stands_in(&imported, normal::FOLDING);
-                    let exported = opt("--emit llvm-ir", imported);
-                    assert_eq!(layout(&exported), layout(&original));
-                    if extension == "cl" && !target.starts_with("x86") {
-                        assert_eq!(kernel_spaces(&exported), kernel_spaces(&original));
-                    } else if extension == "c" || extension == "cpp" {
-                        assert_eq!(LLI.text("", exported), LLI.text("", original));
-                    }
-                }));
-            }
+    for &(path, ways, levels) in PROGRAMS {
+        for (flags, level) in
+            ways.iter().flat_map(|way| levels.iter().map(move |level| (way, level)))
+        {
+            let (file, way) = (path.rsplit('/').next().unwrap(), flags.split(' ').next().unwrap());
+            let compiler = if path.ends_with(".rs") { RUSTC } else { CLANG };
+            let name = format!("mlir-import/{file} -O{level} {way}");
+            trials.push(trial(name.trim_end(), &[compiler, LLI, MLIR_TRANSLATE, OPT], move || {
+                check(&compile(path, level, flags), level.ends_with("-g"));
+            }));
         }
     }
     trials.push(trial("mlir-import/a static member", &[CLANG, MLIR_TRANSLATE, OPT], || {
@@ -59,12 +55,26 @@ pub(super) fn trials() -> Vec<Trial> {
     trials
 }
 
-fn compile(path: &Path, level: u8, flags: &str) -> String {
-    if path.extension().is_some_and(|extension| extension == "rs") {
+fn compile(path: &str, level: &str, flags: &str) -> String {
+    let file = Path::new(env!("CARGO_MANIFEST_DIR")).join(path);
+    if path.ends_with(".rs") {
         let fixed = "--edition 2024 --crate-type lib -C panic=abort --emit llvm-ir=-";
-        return RUSTC.text(&format!("{fixed} -C opt-level={level} {flags} {path:?}"), "");
+        return RUSTC.text(&format!("{fixed} -C opt-level={level} {flags} {file:?}"), "");
     }
-    CLANG.text(&format!("-w -S -emit-llvm -O{level} {flags} {path:?} -o -"), "")
+    CLANG.text(&format!("-w -S -emit-llvm -O{level} {flags} {file:?} -o -"), "")
+}
+
+fn check(original: &str, has_debug_info: bool) {
+    let places = if has_debug_info { "--mlir-print-debuginfo" } else { "" };
+    let imported = MLIR_TRANSLATE.text(&format!("--import-llvm {places}"), original);
+    stands_in(&imported, normal::FOLDING);
+    let exported = opt("--emit llvm-ir", imported);
+    assert_eq!(layout(&exported), layout(original));
+    if original.contains(" i32 @main(") {
+        assert_eq!(LLI.text("", exported), LLI.text("", original));
+    } else if original.contains("!kernel_arg_addr_space") && !original.contains("x86_64-") {
+        assert_eq!(kernel_spaces(&exported), kernel_spaces(original));
+    }
 }
 
 fn layout(ir: &str) -> &str {

@@ -6,6 +6,7 @@
 
 pub(crate) mod attr;
 mod coverage;
+mod handle;
 pub(crate) mod intrinsic;
 pub(crate) mod module;
 mod opencl;
@@ -13,8 +14,10 @@ mod opencl;
 pub use coverage::mlir_coverage;
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
+use pliron_ptr::function::Function;
 use pliron_ptr::pass::{Env, Pass, Work};
-use pliron_ptr_syntax::{Result, ir};
+use pliron_ptr_syntax::Result;
+use pliron_ptr_syntax::ir::{self, OpExt};
 
 /// `--expand-mlir-forms`, which follows [`CONVERT`](crate::CONVERT).
 pub const EXPAND_MLIR_FORMS: Pass = Pass::new(
@@ -25,6 +28,10 @@ pub const EXPAND_MLIR_FORMS: Pass = Pass::new(
 
 fn expand(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr<Operation>>> {
     attr::translate(ctx, root, env)?;
+    if let Some(kernel) = Function::of(ctx, root).filter(|function| function.is_kernel(ctx)) {
+        attr::translate_arguments(ctx, root, env).map_err(|problem| root.blame(ctx, problem))?;
+        handle::mark(ctx, kernel, &env.target);
+    }
     ir::rewrite(ctx, root, &mut |ctx, op| {
         attr::translate(ctx, op, env)?;
         intrinsic::expand(ctx, op, env)

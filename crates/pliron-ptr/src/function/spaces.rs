@@ -102,14 +102,19 @@ impl Parameter {
         let fixed =
             derived.filter(|&number| number != GENERIC && number != 0 && target.gpu.is_some());
         // An image, which counts as global, a sampler or a struct of one pointer may be passed as a
-        // pointer. Only the type in the source tells those apart, but for AMDGPU's handles.
+        // pointer. Only the type in the source tells those apart, but for handles in constant memory.
         let source_type = self.facts.attributes().get(Text::BaseType.attribute());
         let source_type = source_type.or(self.listed(Text::BaseType.kind()));
         let is_no_pointer = source_type
             .and_then(|name| string_bytes(&**name))
             .is_some_and(|name| !name.ends_with(b"*"));
         let is_handle = |stated, fixed| {
-            stated <= 1 && (is_no_pointer || target.gpu == Some(Gpu::Amdgpu) && fixed == 2)
+            let is_constant_handle = match target.gpu {
+                Some(Gpu::Amdgpu) => true,
+                Some(Gpu::Nvptx) => stated == 0,
+                _ => false,
+            };
+            stated <= 1 && (is_no_pointer || is_constant_handle && fixed == 2)
         };
         match (stated, fixed) {
             (Some(stated), Some(fixed)) if stated != fixed && !is_handle(stated, fixed) => {

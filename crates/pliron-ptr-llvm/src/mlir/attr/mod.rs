@@ -8,4 +8,4 @@ mod syntax;
 mod translate;
 
 pub(crate) use syntax::{ALIAS_SCOPE, DEREFERENCEABLE, parse_vscale_range};
-pub(crate) use translate::{kernel_defaults, pass_through, translate};
+pub(crate) use translate::{kernel_defaults, pass_through, translate, translate_arguments};

@@ -36,18 +36,13 @@ pub(crate) fn translate(ctx: &Context, op: Ptr<Operation>, env: &Env) -> Result<
     let rows: SmallVec<[&Row; 4]> =
         all.iter().filter_map(|(name, _)| BY_NAME.get(name).copied()).collect();
     drop(all);
-    let is_function = Function::of(ctx, op).is_some();
-    let all = || {
-        for row in rows.into_iter().filter(|row| row.place.admits(ctx, op, is_function)) {
-            apply(ctx, op, row, env)?;
-        }
-        if is_function { kernel(ctx, op, env) } else { Ok(()) }
-    };
-    all().map_err(|problem| op.blame(ctx, problem))
+    let mut rows = rows.into_iter().filter(|row| row.place.admits(ctx, op));
+    rows.try_for_each(|row| apply(ctx, op, row, env)).map_err(|problem| op.blame(ctx, problem))
 }
 
 impl Place {
-    fn admits(self, ctx: &Context, op: Ptr<Operation>, is_function: bool) -> bool {
+    fn admits(self, ctx: &Context, op: Ptr<Operation>) -> bool {
+        let is_function = Function::of(ctx, op).is_some();
         match self {
             Self::Function => is_function,
             Self::FunctionOrCall => {
@@ -137,10 +132,7 @@ pub(crate) fn kernel_defaults(ctx: &Context, op: Ptr<Operation>, target: &Target
 }
 
 /// Translates the attributes of a kernel's arguments.
-fn kernel(ctx: &Context, op: Ptr<Operation>, env: &Env) -> Result<()> {
-    if !Function::of(ctx, op).is_some_and(|function| function.is_kernel(ctx)) {
-        return Ok(());
-    }
+pub(crate) fn translate_arguments(ctx: &Context, op: Ptr<Operation>, env: &Env) -> Result<()> {
     let mut facts = argument_facts(ctx, op);
     for (position, one) in facts.iter_mut().enumerate() {
         let all = one.attributes_mut();
