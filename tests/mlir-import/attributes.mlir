@@ -28,7 +28,8 @@
   unswitch = <partialDisable = true>, parallelAccesses = #group, #more>
 #reads = #llvm.memory_effects<other = none, argMem = read, inaccessibleMem = readwrite, errnoMem = write, targetMem0 = none, targetMem1 = read>
 
-module attributes {llvm.ident = "a compiler", llvm.commandline = "cc -O2", llvm.dependent_libraries = ["m", "z"]} {
+module attributes {llvm.target = #llvm.target<triple = "x86_64", chip = "skylake">,
+                   llvm.ident = "a compiler", llvm.commandline = "cc -O2", llvm.dependent_libraries = ["m", "z"]} {
   llvm.module_flags [#llvm.mlir.module_flag<error, "wchar_size", 4 : i32>, #llvm.mlir.module_flag<max, "uwtable", 2 : i32>,
     #llvm.mlir.module_flag<override, "probe-stack", "inline-asm">,
     #llvm.mlir.module_flag<append, "CG Profile", [#llvm.cgprofile_entry<from = @accesses, to = @read, count = 9>]>,
@@ -37,6 +38,7 @@ module attributes {llvm.ident = "a compiler", llvm.commandline = "cc -O2", llvm.
       partial_profile_ratio = 0.5 : f64,
       detailed_summary = <cut_off = 10000, min_count = 3, num_counts = 1>, <cut_off = 20000, min_count = 2, num_counts = 2>>>]
   llvm.linker_options ["-framework", "Metal"]
+  llvm.mlir.global external @placed(0 : i32) {target_specific_attrs = [["bss-section", "zeros"], "toc-data"]} : i32
   llvm.mlir.global_ctors ctors = [@start], priorities = [65535 : i32], data = [#llvm.zero]
   llvm.mlir.global_ctors ctors = [@stop], priorities = [3 : i32], data = [#llvm.zero]
   llvm.mlir.global_dtors dtors = [@stop, @start], priorities = [1 : i32, 2 : i32], data = [#llvm.zero, #llvm.zero]

@@ -93,8 +93,9 @@ fn every_intrinsic() -> String {
 fn every_attribute() -> String {
     let (coverage, text) = (mlir_coverage(), read("mlir-import/attributes.mlir"));
     let (_, attributes) = coverage.split_once("### Attributes").unwrap();
+    let ours_alone = read("mlir-import/passes/beyond-mlir.mlir");
     for name in rows(attributes).flatten() {
-        assert!(text.contains(name), "no sample has {name}");
+        assert!(text.contains(name) || ours_alone.contains(name), "no sample has {name}");
     }
     text
 }

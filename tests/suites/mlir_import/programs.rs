@@ -68,10 +68,12 @@ fn check(original: &str, has_debug_info: bool) {
     let places = if has_debug_info { "--mlir-print-debuginfo" } else { "" };
     let imported = MLIR_TRANSLATE.text(&format!("--import-llvm {places}"), original);
     stands_in(&imported, normal::FOLDING);
-    let exported = opt("--emit llvm-ir", imported);
+    let exported = opt("--emit llvm-ir", &imported);
     assert_eq!(layout(&exported), layout(original));
     if original.contains(" i32 @main(") {
-        assert_eq!(LLI.text("", exported), LLI.text("", original));
+        // The importer rounds a `long double`, so the original may print something else.
+        let theirs = MLIR_TRANSLATE.text("--mlir-to-llvmir", imported);
+        assert_eq!(LLI.text("", exported), LLI.text("", theirs));
     } else if original.contains("!kernel_arg_addr_space") && !original.contains("x86_64-") {
         assert_eq!(kernel_spaces(&exported), kernel_spaces(original));
     }

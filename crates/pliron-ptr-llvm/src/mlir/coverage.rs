@@ -23,11 +23,13 @@ pub fn mlir_coverage() -> String {
             Place::Function => "function",
             Place::FunctionOrCall => "function, call",
             Place::Instruction => "instruction",
+            Place::Global => "global",
             Place::Branch => "branch",
         };
         let becomes = match row.becomes {
             Becomes::Attribute(name, _) => format!("the attribute `{name}`"),
             Becomes::Metadata(kind, _) => format!("`!{kind}`"),
+            Becomes::Entries => "the attributes that it lists".to_owned(),
             Becomes::Nothing => "nothing, with a warning".to_owned(),
         };
         text += &format!("| `{}` | {place} | {becomes} |\n", row.name);

@@ -4,6 +4,7 @@
 //! reads back what is printed of them. [`EXPAND_MLIR_FORMS`] replaces them on the way to LLVM IR.
 //! Tables drive all of it: [`intrinsic`] has those of the ops, and [`attr`] those of the attributes.
 
+mod assembly;
 pub(crate) mod attr;
 mod coverage;
 mod handle;
@@ -34,6 +35,7 @@ fn expand(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr<
     }
     ir::rewrite(ctx, root, &mut |ctx, op| {
         attr::translate(ctx, op, env)?;
+        assembly::fold_immediates(ctx, op);
         intrinsic::expand(ctx, op, env)
     })?;
     Ok(vec![root])

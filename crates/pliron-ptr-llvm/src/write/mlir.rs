@@ -4,17 +4,28 @@ use pliron::builtin::attributes::VecAttr;
 use pliron::context::Ptr;
 use pliron::operation::Operation;
 use pliron_llvm::types::ArrayType;
-use pliron_ptr_syntax::Result;
 use pliron_ptr_syntax::builtin::integer_type;
+use pliron_ptr_syntax::{Result, ir};
 
 use super::Writer;
 use crate::dialect::constant;
 use crate::dialect::types::{pointer, record};
 use crate::mlir::module::{self, STRING_LISTS, STRUCTORS};
 
+/// What MLIR's passes make a layout from. Its exporter does not look at it.
+const TARGET: &str = "llvm.target";
+
+/// Whether [`Writer::string_lists`] sees to this attribute of a module.
+pub(super) fn takes_attribute(name: &str) -> bool {
+    name == TARGET || STRING_LISTS.iter().any(|list| list.0 == name)
+}
+
 impl Writer<'_> {
     /// Notes the named metadata that the module's attributes stand for.
     pub(super) fn string_lists(&mut self, module: Ptr<Operation>) -> Result<()> {
+        if ir::attribute(self.ctx, module, TARGET).is_some() {
+            self.env.dropped(module.deref(self.ctx).loc(), TARGET);
+        }
         for (name, list) in STRING_LISTS {
             let nodes = module::strings(self.ctx, module, name)?;
             if !nodes.is_empty() {

@@ -195,7 +195,7 @@ impl Writer<'_> {
         }
         self.string_lists(module)?;
         self.leftovers(module, |name| {
-            crate::mlir::module::STRING_LISTS.iter().any(|list| list.0 == name)
+            mlir::takes_attribute(name)
                 || [SOURCE_FILE, ASSEMBLY, "llvm.target_triple", "llvm.data_layout", "dlti.dl_spec"]
                     .contains(&name)
         })

@@ -20,6 +20,7 @@ pub(crate) enum Place {
     /// An op in a function.
     Instruction,
     Branch,
+    Global,
 }
 
 /// How a value is read: the words for a valid one, and what one becomes.
@@ -33,6 +34,8 @@ pub(crate) enum Becomes {
     Attribute(&'static str, Reading<String>),
     /// The metadata of this kind, unless there is nothing to say.
     Metadata(&'static str, Reading<Option<Node>>),
+    /// More entries of `passthrough`.
+    Entries,
     /// Nothing: MLIR's exporter has no use for it either.
     Nothing,
 }
@@ -78,6 +81,8 @@ pub(crate) static ROWS: &[Row] = &[
     metadata(Instruction, "rocdl.no_fine_grained_memory", "amdgpu.no.fine.grained.memory", EMPTY),
     metadata(Instruction, "rocdl.ignore_denormal_mode", "amdgpu.ignore.denormal.mode", EMPTY),
     metadata(Branch, "loop_annotation", "llvm.loop", LOOP),
+    metadata(Branch, "llvm.loop_annotation", "llvm.loop", LOOP),
+    Row { name: "target_specific_attrs", place: Place::Global, becomes: Becomes::Entries },
     Row { place: FunctionOrCall, ..function("memory_effects", "memory", MEMORY) },
     function("llvm.readnone", "memory", Reading("no value", |ctx, attr| FLAG.1(ctx, attr).map(|_| "none".into()))),
     function("target_features", "target-features", FEATURES),

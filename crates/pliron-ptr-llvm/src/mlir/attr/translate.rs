@@ -6,6 +6,7 @@ use pliron::attribute::{AttrObj, Attribute};
 use pliron::builtin::attributes::VecAttr;
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
+use pliron_llvm::ops::{CallOp, GlobalOp};
 use pliron_ptr::function::{
     Function, PASSTHROUGH, argument_facts, passthrough, set_argument_facts,
 };
@@ -45,10 +46,9 @@ impl Place {
         let is_function = Function::of(ctx, op).is_some();
         match self {
             Self::Function => is_function,
-            Self::FunctionOrCall => {
-                is_function || Operation::is_op::<pliron_llvm::ops::CallOp>(op, ctx)
-            }
+            Self::FunctionOrCall => is_function || Operation::is_op::<CallOp>(op, ctx),
             Self::Instruction => pliron_ptr_syntax::symbol::defined_by(ctx, op).is_none(),
+            Self::Global => Operation::is_op::<GlobalOp>(op, ctx),
             Self::Branch => op.deref(ctx).get_num_successors() > 0,
         }
     }
@@ -86,6 +86,13 @@ fn apply(ctx: &Context, op: Ptr<Operation>, row: &Row, env: &Env) -> Result<()> 
                 }
             }
             metadata::attach(ctx, op, node.map(|node| (kind, node)));
+        }
+        Becomes::Entries => {
+            ensure!(value.is::<VecAttr>(), "must have an array for `{}`", row.name);
+            ir::edit_attributes(ctx, op, |all| {
+                let both = [entries(all.remove(PASSTHROUGH)), entries(Some(value))];
+                all.insert(PASSTHROUGH, VecAttr(both.concat()));
+            });
         }
         Becomes::Nothing => env.dropped(op.deref(ctx).loc(), row.name),
     }
