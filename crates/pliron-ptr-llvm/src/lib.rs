@@ -37,4 +37,29 @@ pub use write::write;
 pub use {pliron, pliron_llvm, pliron_ptr};
 
 /// The passes that make a verified module ready to [`write()`].
+///
+/// A pass of your own before them can turn any attribute of arguments into metadata:
+///
+/// ```
+/// use pliron_ptr::function::Function;
+/// use pliron_ptr::pass::{self, Pass, Work};
+/// use pliron_ptr::syntax::builtin::string_attr;
+/// # use pliron_ptr::{pliron::context::Context, syntax::parse::Source, target::TargetChoice, text};
+///
+/// const LIST_UNITS: Pass = Pass::new("list-units", "List each argument's unit", Work::Function(|ctx, op, _| {
+///     if let Some(function) = Function::of(ctx, op) {
+///         function.list_argument_attribute(ctx, "my.unit", "arg_units", string_attr(""))?;
+///     }
+///     Ok(vec![op])
+/// }));
+///
+/// let source = r#"func.func @f(%a: f32 {my.unit = "m"}, %b: i32) { return }"#;
+/// # let (ctx, choice) = (&mut Context::new(), TargetChoice::default());
+/// let module = text::read(ctx, Source::new("f.mlir", source), &choice, Default::default())?;
+/// # let env = pass::Env::new(choice.apply(ctx, module)?);
+/// pass::run(ctx, module, &[&[LIST_UNITS], pliron_ptr_llvm::LOWERING].concat(), &env)?;
+/// let ir = pliron_ptr_llvm::write(ctx, module, &env, text::SpaceNames::Number)?;
+/// assert!(ir.contains("!arg_units") && ir.contains(r#"!{!"m", !""}"#));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub const LOWERING: &[Pass] = &[CONVERT, EXPAND_MLIR_FORMS, LOWER_ARG_METADATA];

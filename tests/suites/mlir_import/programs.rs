@@ -76,6 +76,9 @@ fn check(original: &str, has_debug_info: bool) {
         assert_eq!(LLI.text("", exported), LLI.text("", theirs));
     } else if original.contains("!kernel_arg_addr_space") && !original.contains("x86_64-") {
         assert_eq!(kernel_spaces(&exported), kernel_spaces(original));
+        // A clone's loop annotations must follow it to its own subprogram, or LLVM warns.
+        let inferred = opt("--infer-address-spaces --emit llvm-ir", imported);
+        assert_eq!(String::from_utf8_lossy(&OPT.run("-disable-output", inferred).stderr), "");
     }
 }
 

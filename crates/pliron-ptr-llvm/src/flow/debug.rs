@@ -22,6 +22,7 @@ use crate::debug::{
     Argument, DbgDeclareOp, DbgRecordOp, DbgValueOp, LocalCopy, Record, RecordKind, Subprogram,
 };
 use crate::metadata::{Kind, Node, NodeAttr, Operand, Store};
+use crate::mlir::attr::record::RecordAttr;
 
 attach! {
     DbgValueOp | DbgDeclareOp | DbgRecordOp => Forget(forget),
@@ -240,5 +241,12 @@ fn in_attribute(attr: &mut dyn Attribute, visit: &mut dyn FnMut(&mut Node)) {
         elements.iter_mut().for_each(|element| in_attribute(&mut **element, visit));
     } else if let Some(entries) = attr.downcast_mut() {
         in_dictionary(entries, visit);
+    } else if let Some(record) = attr.downcast_mut::<RecordAttr>() {
+        let changed = record.map_locations(&mut |location| {
+            let mut location = location.clone();
+            in_location(&mut location, visit);
+            Ok(location)
+        });
+        *record = changed.expect("it has the shape of one that was made");
     }
 }

@@ -263,19 +263,7 @@ impl Function {
     ///
     /// Nothing happens if no argument has the attribute. Run it after the passes that remove
     /// arguments. The attribute of a fat pointer is that of its data pointer.
-    ///
-    /// ```
-    /// use pliron_ptr::function::Function;
-    /// use pliron_ptr::pass::{Pass, Work};
-    /// use pliron_ptr::syntax::builtin::string_attr;
-    ///
-    /// const LIST_UNITS: Pass = Pass::new("list-units", "List each argument's unit", Work::Function(|ctx, op, _| {
-    ///     if let Some(function) = Function::of(ctx, op) {
-    ///         function.list_argument_attribute(ctx, "my.unit", "arg_units", string_attr(""))?;
-    ///     }
-    ///     Ok(vec![op])
-    /// }));
-    /// ```
+    /// `pliron_ptr_llvm::LOWERING` has an example.
     pub fn list_argument_attribute(
         self,
         ctx: &Context,
