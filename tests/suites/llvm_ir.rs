@@ -23,7 +23,7 @@ const PROGRAMS: &[(&str, &str, &[&str])] = &[
     ("symbols.c", "", &[HOST]),
     ("portable.c", "", EVERY),
     ("classes.cpp", "-std=c++20 -fno-exceptions -fno-rtti -fno-threadsafe-statics", &[HOST]),
-    ("kernels.cl", "-cl-std=CL2.0 -cl-kernel-arg-info", EVERY),
+    ("../../infer/programs/reduce.cl", "-cl-std=CL2.0 -cl-kernel-arg-info", EVERY),
     ("images.cl", "-cl-std=CL2.0 -cl-kernel-arg-info", EVERY),
     ("device.cu", "", &[CUDA, HIP]),
 ];
@@ -37,7 +37,7 @@ pub(crate) fn trials() -> Vec<Trial> {
         {
             let machine = target.split([' ', '-']).nth(2).unwrap();
             trials.push(trial(
-                format!("llvm-ir/{name} {machine} {level}"),
+                format!("llvm-ir/{} {machine} {level}", name.rsplit('/').next().unwrap()),
                 &[CLANG, OPT, LLC, LLI],
                 move || {
                     let flags = format!(

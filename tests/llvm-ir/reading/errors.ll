@@ -221,3 +221,12 @@ target triple = "nvptx64-nvidia-cuda"
 define ptx_kernel void @k(i32 %a, i32 %b) !kernel_arg_name !{!"a"} {
   ret void
 }
+
+; -----
+
+; expected-error @+1 {{has `llvm.range`, but its type f32 is not an integer}}
+declare range(i32 0, 5) float @f()
+; expected-error @+1 {{has `ptr.nofpclass`, but its type i64 is not a float}}
+declare void @g(i64 nofpclass(nan))
+; expected-error @+1 {{cannot have ptr.code_model = "huge"}}
+@h = global i8 0, code_model "huge"

@@ -1,7 +1,7 @@
 //! `llvm.mlir.global` and `llvm.mlir.addressof`.
 
 use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::TypeAttr;
+use pliron::builtin::attributes::{StringAttr, TypeAttr};
 use pliron::context::{Context, Ptr};
 use pliron::linked_list::ContainsLinkedList;
 use pliron::operation::Operation;
@@ -78,7 +78,14 @@ pub(crate) const TLS_MODELS: Choice<CaseAttr> = keywords(&[
     ("localexec", 3, CaseAttr(3)),
 ]);
 pub(crate) const TLS_MODEL: Prop = Prop::named("ptr.tls_model", &TLS_MODELS);
-pub(crate) const CODE_MODEL: Prop = Prop::named("ptr.code_model", &codec::STRING);
+pub(crate) const CODE_MODEL: Prop = Prop::named(
+    "ptr.code_model",
+    &codec::Plain(|model| {
+        model.downcast_ref::<StringAttr>().is_some_and(|model| {
+            ["tiny", "small", "kernel", "medium", "large"].contains(&model.as_str())
+        })
+    }),
+);
 /// What sanitizers do with a global. Each is a unit attribute, whose name after `ptr.` is LLVM's word.
 pub(crate) const SANITIZER_FLAGS: [&str; 4] = [
     "ptr.no_sanitize_address",

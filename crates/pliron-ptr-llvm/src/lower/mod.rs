@@ -142,9 +142,9 @@ fn convert(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr
 }
 
 fn is_llvm(ctx: &Context, op: Ptr<Operation>) -> bool {
-    OpSpec::of(ctx, op)
-        .is_some_and(|spec| spec.name().trim_start_matches("ptr.").starts_with("llvm."))
-        || Operation::is_op::<crate::debug::DbgRecordOp>(op, ctx)
+    OpSpec::of(ctx, op).is_some_and(|spec| {
+        spec.name().starts_with("llvm.") || spec.name().starts_with("ptr.llvm.")
+    }) || Operation::is_op::<crate::debug::DbgRecordOp>(op, ctx)
         || Operation::is_op::<crate::mlir::intrinsic::IntrinsicOp>(op, ctx)
 }
 

@@ -13,7 +13,7 @@ use pliron_llvm::attributes::{
 use pliron_llvm::ops::*;
 use pliron_llvm::types::VoidType;
 use pliron_ptr_syntax::builtin::{Shape, bool_type, integer_type, unsigned_value, with_element};
-use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::{self, OpBuilder, OpSpec, Prop};
 use pliron_ptr_syntax::{Result, ensure, error};
 
@@ -148,16 +148,13 @@ impl Reader<'_, '_> {
             attach(ctx, op, attachments);
         }
         op.insert_at_back(block, ctx);
-        let result = op
-            .deref(ctx)
-            .results()
-            .next()
-            .filter(|_| !ir::is::<VoidType>(ctx, op.result_type(ctx)));
-        if result.is_some() && ir::is::<UnitType>(ctx, op.result_type(ctx)) {
+        let Some(ty) = op.deref(ctx).result_types().next() else { return Ok(None) };
+        let ty = ty.deref(ctx);
+        if ty.is::<UnitType>() {
             // Its type could not be worked out, and the verifier knows why.
             spec::verify(ctx, OpSpec::of(ctx, op).expect("it was built from its spec"), op)?;
         }
-        Ok(result)
+        Ok((!ty.is::<VoidType>()).then(|| op.result(ctx)))
     }
 
     fn operation(&mut self, word: &str) -> Result<OpBuilder> {

@@ -53,6 +53,9 @@ impl Writer<'_> {
         written: impl Fn(&str) -> bool,
     ) -> Result<()> {
         let Some(attributes) = ir::attributes(self.ctx, op) else { return Ok(()) };
+        if attributes.iter().all(|(name, _)| name == METADATA) {
+            return Ok(());
+        }
         let spec = OpSpec::of(self.ctx, op);
         let is_left = |name: &&str| {
             ![METADATA, NAMED_METADATA, GLOBAL_EXPRESSIONS].contains(name)

@@ -20,7 +20,7 @@ use crate::dialect::control::PhiOp;
 use crate::dialect::expression::WAS_CONSTANT;
 use crate::dialect::label;
 use crate::dialect::modifiers::WIDEST_ALIGNMENT;
-use crate::dialect::opaque::METADATA_VALUE;
+use crate::dialect::opaque::{METADATA_VALUE, MetadataOp};
 
 enum Name {
     Number(u32),
@@ -175,7 +175,9 @@ impl Writer<'_> {
         let is_short = |value| matches!(self.body.values.get(&value), Some(Name::Text(text)) if text.len() < LONGEST_OPERAND);
         if let Some(literal) = model::of_op::<Literal>(ctx, op) {
             self.guarded(op, |w| literal.of(ctx, op).map(|value| _ = w.constant(&*value)))?;
-        } else if let Some(value) = METADATA_VALUE.get_any(ctx, op) {
+        } else if Operation::is_op::<MetadataOp>(op, ctx)
+            && let Some(value) = METADATA_VALUE.get_any(ctx, op)
+        {
             self.guarded(op, |w| Ok(_ = w.metadata_operand(&*value)))?;
         } else if ir::attribute(ctx, op, WAS_CONSTANT).is_some()
             && op.operands(ctx).into_iter().all(is_short)

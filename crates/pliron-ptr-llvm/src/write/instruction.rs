@@ -155,7 +155,9 @@ impl Writer<'_> {
                 address::NO_WRAP_FLAGS.words_of(flags).for_each(|word| _ = self.word(Some(word)));
             }
         }
-        if ir::attributes(ctx, op).is_some() {
+        if ir::attributes(ctx, op)
+            .is_some_and(|all| NAMED_FLAGS.iter().any(|(prop, _)| all.contains(prop.name())))
+        {
             let spec =
                 pliron_ptr_syntax::spec::OpSpec::of(ctx, op).expect("an instruction has a spec");
             for (prop, word) in NAMED_FLAGS {

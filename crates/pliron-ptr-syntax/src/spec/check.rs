@@ -33,16 +33,16 @@ pub(super) fn inputs(ctx: &Context, spec: &OpSpec, op: Ptr<Operation>) -> Result
     if !operation.attributes.0.is_empty()
         || spec.props.iter().any(|prop| prop.presence != Presence::Optional)
     {
+        let named = ir::named(&operation.attributes);
         for prop in spec.props {
-            match prop.raw(&operation.attributes) {
+            match prop.raw_among(&operation.attributes, named) {
                 None => ensure!(
                     prop.presence == Presence::Optional,
                     "requires the attribute `{}`",
                     prop.name()
                 ),
-                Some(_)
-                    if prop.read(ctx, &operation.attributes, |value| prop.codec.holds(value))
-                        == Some(true) => {}
+                Some(raw)
+                    if prop.decoded(ctx, raw, |value| prop.codec.holds(value)) == Some(true) => {}
                 Some(raw) => return Err(prop.invalid(ctx, &**raw)),
             }
         }

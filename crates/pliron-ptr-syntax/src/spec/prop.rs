@@ -9,6 +9,7 @@ use pliron::identifier::Identifier;
 use pliron::operation::Operation;
 
 use crate::Result;
+use crate::builtin::DictionaryAttr;
 use crate::ir;
 use crate::parse::Parser;
 use crate::prelude::*;
@@ -160,13 +161,30 @@ impl Prop {
         }
     }
 
+    /// The same, for a caller that has found the `named` attributes among the fields.
+    pub(crate) fn raw_among<'a>(
+        &self,
+        fields: &'a AttributeDict,
+        named: Option<&'a DictionaryAttr>,
+    ) -> Option<&'a AttrObj> {
+        self.key.map_or_else(|| named?.get(self.name), |key| ir::field(fields, key))
+    }
+
     pub(crate) fn read<R>(
         &self,
         ctx: &Context,
         fields: &AttributeDict,
         look: impl FnOnce(&dyn Attribute) -> R,
     ) -> Option<R> {
-        let raw = self.raw(fields)?;
+        self.decoded(ctx, self.raw(fields)?, look)
+    }
+
+    pub(crate) fn decoded<R>(
+        &self,
+        ctx: &Context,
+        raw: &AttrObj,
+        look: impl FnOnce(&dyn Attribute) -> R,
+    ) -> Option<R> {
         match self.key {
             Some(_) => Some(look(&**raw)),
             None => Some(look(&*self.codec.import(ctx, raw.clone())?)),

@@ -298,6 +298,20 @@ impl ArgFacts {
             "is Restrict, but its type {} is not pointer-like",
             show(ctx, ty)
         );
+        let is_integer = integer_width(ctx, lane).is_some() || is_index(ctx, lane);
+        ensure!(
+            is_integer || !self.0.contains("llvm.range"),
+            "has `llvm.range`, but its type {} is not an integer",
+            show(ctx, ty)
+        );
+        ensure!(
+            !(is_integer || memory_space(ctx, ty).is_some()) || !self.0.contains("ptr.nofpclass"),
+            "has `ptr.nofpclass`, but its type {} is not a float",
+            show(ctx, ty)
+        );
+        if self.0.iter().nth(1).is_none() {
+            return Ok(());
+        }
         let exclusive = [
             &["llvm.readonly", "llvm.writeonly", "llvm.readnone"][..],
             &["llvm.signext", "llvm.zeroext"],
@@ -318,6 +332,11 @@ impl ArgFacts {
         }
         Ok(())
     }
+}
+
+/// Whether there is nothing to check, as for most arguments that a C compiler passes.
+pub(super) fn suit_anything(facts: &DictionaryAttr) -> bool {
+    facts.iter().all(|(name, value)| name == "llvm.noundef" && value.is::<UnitAttr>())
 }
 
 fn small_number(ctx: &Context, number: u32) -> AttrObj {

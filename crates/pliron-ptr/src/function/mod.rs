@@ -123,15 +123,23 @@ pub fn check_facts(
     results: &[TypeHandle],
 ) -> Result<()> {
     for (prop, types, what) in [(ARG_ATTRS, inputs, "argument"), (RES_ATTRS, results, "result")] {
-        let all = dictionaries(ctx, op, &prop);
+        let list = ir::attribute(ctx, op, prop.name());
+        let all = list
+            .as_ref()
+            .and_then(|list| list.downcast_ref::<VecAttr>())
+            .map_or(&[][..], |list| &list.0);
         ensure!(
             all.is_empty() || all.len() == types.len(),
             "has {} {what}s, but attributes for {}",
             types.len(),
             all.len()
         );
-        for (position, (facts, &ty)) in all.into_iter().zip(types).enumerate() {
-            ArgFacts::from(facts)
+        for (position, (facts, &ty)) in all.iter().zip(types).enumerate() {
+            let Some(facts) = facts.downcast_ref().filter(|facts| !facts::suit_anything(facts))
+            else {
+                continue;
+            };
+            ArgFacts::from(facts.clone())
                 .check(ctx, ty)
                 .map_err(|problem| problem.about(format_args!("{what} #{position}")))?;
         }
