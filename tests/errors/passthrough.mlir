@@ -68,3 +68,7 @@ llvm.func @f(%p: !llvm.ptr<1>) attributes {passthrough = [["arg_addr_space", "3"
 // -----
 // expected-error @below {{is said to be in address space 3, which contradicts its type}}
 llvm.func @f(%p: !llvm.ptr<1> {ptr.addr_space = 3 : i32}) { llvm.return }
+
+// -----
+// expected-error @below {{entry 77, which is no space of OpenCL's}}
+llvm.func ptx_kernelcc @f(%n: i32) attributes {passthrough = [["kernel_arg_addr_space", "77"]]} { llvm.return }

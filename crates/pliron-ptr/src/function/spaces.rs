@@ -38,6 +38,10 @@ pub const NO_ARG_METADATA: Switch = Switch::new(
 
 /// OpenCL's number for a generic pointer.
 const GENERIC: u32 = 4;
+/// The largest number that clang gives a space: Intel's `global_host`.
+const LAST_OPENCL_SPACE: u32 = 6;
+const OPENCL_NUMBERS: &str =
+    "OpenCL's numbers are 0 private, 1 global, 2 constant, 3 local and 4 generic, on every target";
 
 pub(super) fn on_function(
     ctx: &Context,
@@ -119,7 +123,11 @@ impl Parameter {
         match (stated, fixed) {
             (Some(stated), Some(fixed)) if stated != fixed && !is_handle(stated, fixed) => {
                 Err(error!("has the `{KERNEL_ARG_SPACES}` entry {stated}, which contradicts its type: {} is {fixed}", show(ctx, self.ty))
-                    .with_help("OpenCL's numbers are 0 private, 1 global, 2 constant, 3 local and 4 generic, on every target"))
+                    .with_help(OPENCL_NUMBERS))
+            }
+            (Some(stated), _) if stated > LAST_OPENCL_SPACE => {
+                Err(error!("has the `{KERNEL_ARG_SPACES}` entry {stated}, which is no space of OpenCL's")
+                    .with_help(OPENCL_NUMBERS))
             }
             _ => Ok(stated.or(derived)),
         }
