@@ -1,14 +1,17 @@
-//! The manual's examples run, and its tables are the code's.
+//! The manual's examples run, its links lead somewhere, and its tables are the code's.
 
 mod reference;
 
-use ptr_tests::{Trial, files, page_trial};
+use std::path::Path;
+
+use ptr_tests::{Trial, files, page_trial, read, trial};
 pub(crate) use reference::ops_of;
 
 pub(crate) fn trials() -> Vec<Trial> {
     // The toy dialect's own tests run the tutorial.
-    let pages = pages().into_iter().filter(|page| page != "docs/tutorial.md");
-    let mut trials: Vec<_> = pages.map(|page| page_trial(&page)).collect();
+    let examples = pages().into_iter().filter(|page| page != "docs/tutorial.md");
+    let mut trials: Vec<_> = examples.map(|page| page_trial(&page)).collect();
+    trials.push(trial("manual/links", &[], links));
     trials.extend(reference::trials());
     trials
 }
@@ -18,4 +21,36 @@ fn pages() -> Vec<String> {
         .into_iter()
         .map(|path| format!("docs/{}", path.file_name().unwrap().display()));
     docs.chain(["README.md".to_owned()]).collect()
+}
+
+/// Each link leads to a file and to a heading in it, and the README lists every page.
+fn links() {
+    let (readme, mut broken) = (read("../README.md"), Vec::new());
+    for page in pages() {
+        assert!(
+            page == "README.md" || readme.contains(&format!("]({page})")),
+            "{page} is not listed"
+        );
+        let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(&page);
+        let text = read(&path);
+        let prose = text.split('`').step_by(2);
+        let links = prose.flat_map(|text| text.split("](").skip(1));
+        for link in links.filter_map(|rest| rest.split(')').next()) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let is_sound = target.exists() && (heading.is_empty() || has_heading(&target, heading));
+            if !is_sound && !link.contains("://") {
+                broken.push(format!("{page} links to {link}"));
+            }
+        }
+    }
+    assert!(broken.is_empty(), "{}", broken.join("\n"));
+}
+
+fn has_heading(page: &Path, anchor: &str) -> bool {
+    let anchor_of = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
+    };
+    read(page).lines().any(|line| line.starts_with('#') && anchor_of(line) == anchor)
 }
