@@ -50,6 +50,9 @@ pub(crate) fn trials() -> Vec<Trial> {
         trials.push(trial(name, &tools, move || {
             let input = compile(file, flags);
             same_module(&input);
+            let unrolled = opt(&format!("{LL} --unroll-debug-info"), &input);
+            let exported = MLIR_TRANSLATE.text("--mlir-to-llvmir", unrolled);
+            assert!(debug_lines(&exported).concat().contains("DISubprogram"));
             assert_eq!(dwarf(&opt(&format!("{LL} --emit llvm-ir"), &input)), dwarf(&input));
         }));
     }

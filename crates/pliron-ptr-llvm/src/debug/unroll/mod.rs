@@ -1,5 +1,6 @@
 //! Rewrites a module's debug info into what MLIR 22 reads.
 
+mod constants;
 mod fields;
 mod graph;
 mod passthrough;
@@ -61,7 +62,10 @@ fn unroll(ctx: &mut Context, module: ModuleOp, env: &Env) -> Result<()> {
     let (root, mut graph) = (module.get_operation(), graph::Graph::default());
     ir::rewrite(ctx, root, &mut |ctx, op| match Operation::is_op::<DbgRecordOp>(op, ctx) {
         true => mark_as_unknown(&mut Rewriter::before(ctx, env, op), &mut graph.losses),
-        false => Ok(()),
+        false => {
+            constants::compute(&mut Rewriter::before(ctx, env, op));
+            Ok(())
+        }
     })?;
     scopes::erase_declarations(ctx, root);
     let mut unroller = Unroller { ctx, env, graph };
