@@ -40,11 +40,17 @@ define_ops! {
     /// `load atomic ... unordered`. Every load is read as this, and becomes pliron-llvm's if it can.
     AnyLoadOp = "ptr_llvm.load" as "llvm.load" => |spec| loading(spec)
         .props(&[ALIGNMENT, VOLATILE, ANY_ORDERING, SCOPE, NONTEMPORAL, INVARIANT, INVARIANT_GROUP, DEREFERENCEABLE])
-        .after_parse(|ctx, op| Ok(settle::<LoadOp, AtomicLoadOp>(ctx, op, &LOAD_ORDERING)));
+        .after_parse(|ctx, op| {
+            settle::<LoadOp, AtomicLoadOp>(ctx, op, &LOAD_ORDERING);
+            Ok(())
+        });
     /// `store atomic ... unordered`. Every store is read as this, and becomes pliron-llvm's if it can.
     AnyStoreOp = "ptr_llvm.store" as "llvm.store" => |spec| storing(spec)
         .props(&[ALIGNMENT, VOLATILE, ANY_ORDERING, SCOPE, NONTEMPORAL, INVARIANT_GROUP])
-        .after_parse(|ctx, op| Ok(settle::<StoreOp, AtomicStoreOp>(ctx, op, &STORE_ORDERING)));
+        .after_parse(|ctx, op| {
+            settle::<StoreOp, AtomicStoreOp>(ctx, op, &STORE_ORDERING);
+            Ok(())
+        });
 }
 
 specs! {

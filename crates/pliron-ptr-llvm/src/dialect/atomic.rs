@@ -45,7 +45,10 @@ define_ops! {
     /// pliron-llvm's if it can.
     AnyRmwOp = "ptr_llvm.atomicrmw" as "llvm.atomicrmw" => |spec| modifying(spec)
         .props(&[ANY_KIND, RMW_ORDERING, SCOPE, NAMED_ALIGNMENT, NAMED_VOLATILE])
-        .after_parse(|ctx, op| Ok(settle(ctx, op)));
+        .after_parse(|ctx, op| {
+            settle(ctx, op);
+            Ok(())
+        });
 }
 
 specs! {

@@ -84,7 +84,10 @@ impl<'a> Reader<'a, '_> {
         let body = self.lexer.offset();
         match *self.types.definitions.entry(name.clone()).or_insert(Definition::Found(body)) {
             Definition::Found(own) if own == body => self.type_body(name).map(drop),
-            Definition::Read(_, own, end) if own == body => Ok(self.lexer.seek(end)),
+            Definition::Read(_, own, end) if own == body => {
+                self.lexer.seek(end);
+                Ok(())
+            }
             _ => Err(self.lexer.error_at(start, format!("the type `%{name}` is defined twice"))),
         }
     }
