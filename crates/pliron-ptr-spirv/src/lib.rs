@@ -1,6 +1,10 @@
 //! The SPIR-V back end of pliron-ptr: MLIR's `spirv` dialect, the binary form, and a lowering for
 //! Vulkan in which global memory is reached through physical storage buffer pointers.
 //!
+//! Each value is lowered to [`Scalar`]s: a vector to its lanes, and a memref to its pointer and its
+//! fields. A pointer becomes a 64-bit integer. For global memory that is its address. Vulkan has no
+//! addresses for other memory, so there it is an offset into a variable that is known statically.
+//!
 //! ```
 //! use pliron::context::Context;
 //! use pliron::linked_list::ContainsLinkedList;
@@ -8,7 +12,7 @@
 //! use pliron_ptr::pass::{self, Env};
 //! use pliron_ptr::target::Target;
 //! use pliron_ptr_spirv::dialect::{ModuleOp, parameter_decorations};
-//! use pliron_ptr_spirv::{binary, lower};
+//! use pliron_ptr_spirv::{LOWERING, read, write};
 //! use pliron_ptr_syntax::{ir::OpExt, parse};
 //!
 //! let text = r#"
@@ -20,19 +24,27 @@
 //! let ctx = &mut Context::new();
 //! let env = Env::new(Target::for_triple("spirv-unknown-vulkan1.2-compute").unwrap());
 //! let module = parse::module(ctx, parse::Source::new("k.mlir", text), Default::default())?;
-//! pass::run(ctx, module, &[lower::CONVERT], &env).unwrap();
-//! let bytes = binary::write(ctx, module, &env)?;
+//! pass::run(ctx, module, LOWERING, &env)?;
+//! let bytes = write(ctx, module, &env)?;
 //!
-//! let body = binary::read(ctx, &bytes)?.get_operation().entry(ctx, 0).unwrap();
-//! let read: ModuleOp = Operation::get_op(body.iter(ctx).next().unwrap(), ctx).unwrap();
-//! let decorations = parameter_decorations(ctx, read.function(ctx, "k_body").unwrap())?;
+//! let body = read(ctx, &bytes)?.get_operation().entry(ctx, 0).unwrap();
+//! let again: ModuleOp = Operation::get_op(body.iter(ctx).next().unwrap(), ctx).unwrap();
+//! let decorations = parameter_decorations(ctx, again.function(ctx, "k_body").unwrap())?;
 //! assert!(decorations[0].is_empty());
 //! assert_eq!(decorations[1][0].to_string(), "Restrict");
-//! # Ok::<(), pliron_ptr_syntax::Diagnostic>(())
+//! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub mod binary;
+mod binary;
 pub mod dialect;
-pub mod lower;
+mod lower;
 mod survey;
 mod vulkan;
+
+pub use binary::{read, write};
+pub use lower::{CONVERT, Lowerer, Lowering, Scalar};
+use pliron_ptr::pass::Pass;
+pub use {pliron, pliron_ptr};
+
+/// The passes that make a verified module ready to [`write()`].
+pub const LOWERING: &[Pass] = &[CONVERT];

@@ -4,6 +4,7 @@ use super::attr::named::{Becomes, Place, ROWS};
 use super::{intrinsic, module};
 
 /// Markdown tables of the ops and attributes that only MLIR has, and of what each is in LLVM IR.
+#[doc(hidden)]
 pub fn mlir_coverage() -> String {
     let mut text = String::from("### Intrinsics\n");
     for table in intrinsic::TABLES {

@@ -54,8 +54,8 @@ impl fmt::Display for Decoration {
     }
 }
 
-impl From<Kind> for Decoration {
-    fn from(kind: Kind) -> Self {
+impl Decoration {
+    pub(crate) fn plain(kind: Kind) -> Self {
         Self { kind, value: None }
     }
 }
@@ -208,13 +208,13 @@ fn needed_pairs(ctx: &Context, ty: TypeHandle) -> [bool; 2] {
 }
 
 fn has(decorations: &[Decoration], kind: Kind) -> bool {
-    decorations.contains(&kind.into())
+    decorations.contains(&Decoration::plain(kind))
 }
 
 /// Adds a decoration that takes no value, unless it is there.
 pub(crate) fn add(decorations: &mut Vec<Decoration>, kind: Kind) {
     if !has(decorations, kind) {
-        decorations.push(kind.into());
+        decorations.push(Decoration::plain(kind));
     }
 }
 
@@ -259,7 +259,7 @@ pub(crate) fn complete_aliasing(
     }
     for (pair, needed) in PAIRS.into_iter().zip(needed_pairs(ctx, ty)) {
         if needed && !pair.iter().any(|&kind| has(decorations, kind)) {
-            decorations.push(pair[0].into());
+            decorations.push(Decoration::plain(pair[0]));
         }
     }
 }

@@ -14,13 +14,13 @@ use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::{Result, attach, ensure, error};
 use tracel_rspirv::spirv::{MemoryAccess, Op, StorageClass};
 
-use super::{Lowerer, Scalar, ToSpirv};
+use super::{Lowerer, Lowering, Scalar};
 
 attach! {
-    LoadOp => ToSpirv(load),
-    StoreOp => ToSpirv(store),
-    MaskedLoadOp | GatherOp => ToSpirv(|l, op| masked(l, op, [0, 1, 2])),
-    MaskedStoreOp | ScatterOp => ToSpirv(|l, op| masked(l, op, [1, 2, 0])),
+    LoadOp => Lowering(load),
+    StoreOp => Lowering(store),
+    MaskedLoadOp | GatherOp => Lowering(|l, op| masked(l, op, [0, 1, 2])),
+    MaskedStoreOp | ScatterOp => Lowering(|l, op| masked(l, op, [1, 2, 0])),
 }
 
 /// An access to one scalar.

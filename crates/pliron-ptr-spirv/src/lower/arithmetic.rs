@@ -13,7 +13,7 @@ use pliron_ptr_syntax::{Result, attach, ensure, error};
 use tracel_rspirv::spirv::{Decoration, GLOp, Op};
 
 use super::scalars::{common_root, values};
-use super::{Lowerer, Scalar, ToSpirv};
+use super::{Lowerer, Lowering, Scalar};
 use crate::dialect::constant::bits_of;
 use crate::dialect::decoration::key;
 use crate::dialect::structs::{Body, StructType};
@@ -83,15 +83,15 @@ attach! {
     FPToUIOp => Cast(|l, value, ty| l.convert(Op::ConvertFToU, value, ty)),
     BitcastOp => Cast(|l, value, ty| l.reinterpret(value, ty)),
 
-    ConstantOp | IndexConstantOp => ToSpirv(constant),
-    CmpIOp => ToSpirv(compare_integers),
-    CmpFOp => ToSpirv(compare_floats),
-    SelectOp => ToSpirv(|l, op| l.each_lane(op, |l, all| {
+    ConstantOp | IndexConstantOp => Lowering(constant),
+    CmpIOp => Lowering(compare_integers),
+    CmpFOp => Lowering(compare_floats),
+    SelectOp => Lowering(|l, op| l.each_lane(op, |l, all| {
         Ok(Scalar { root: common_root(all[1], all[2])?, value: l.select(all[0].value, all[1].value, all[2].value) })
     })),
-    AddUIExtendedOp => ToSpirv(|l, op| two_results(l, op, Op::IAddCarry)),
-    MulUIExtendedOp => ToSpirv(|l, op| two_results(l, op, Op::UMulExtended)),
-    MulSIExtendedOp => ToSpirv(|l, op| two_results(l, op, Op::SMulExtended)),
+    AddUIExtendedOp => Lowering(|l, op| two_results(l, op, Op::IAddCarry)),
+    MulUIExtendedOp => Lowering(|l, op| two_results(l, op, Op::UMulExtended)),
+    MulSIExtendedOp => Lowering(|l, op| two_results(l, op, Op::SMulExtended)),
 }
 
 impl Lowerer<'_> {

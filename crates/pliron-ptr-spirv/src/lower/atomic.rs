@@ -12,16 +12,16 @@ use pliron_ptr_syntax::{Result, attach, bail, ensure, model};
 use tracel_rspirv::spirv::{GLOp, MemorySemantics as Semantics, Op, Scope, StorageClass};
 
 use super::access::Access;
-use super::{Lowerer, Scalar, ToSpirv};
+use super::{Lowerer, Lowering, Scalar};
 
 attach! {
-    AtomicRmwOp => ToSpirv(update),
-    CmpXchgOp => ToSpirv(compare_exchange),
-    FenceOp => ToSpirv(|l, op| {
+    AtomicRmwOp => Lowering(update),
+    CmpXchgOp => Lowering(compare_exchange),
+    FenceOp => Lowering(|l, op| {
         l.fence(Order::of(l.ctx, op));
         Ok(Vec::new())
     }),
-    BarrierOp => ToSpirv(|l, _| {
+    BarrierOp => Lowering(|l, _| {
         let [scope, semantics] = Order { scope: Scope::Workgroup, acquires: true, releases: true }.words();
         l.with_words(Op::ControlBarrier, &[scope, scope, semantics], &[], None);
         Ok(Vec::new())

@@ -11,7 +11,7 @@ use pliron_ptr_syntax::{Result, attach};
 use tracel_rspirv::spirv::Op;
 
 use super::scalars::{common_root, values};
-use super::{Lowerer, Scalar, ToSpirv};
+use super::{Lowerer, Lowering, Scalar};
 use crate::dialect::flow::{
     BranchOp, ConditionalOp, LOOP_CONTROL, LoopOp, MergeOp, SELECTION_CONTROL, SelectionOp,
 };
@@ -21,12 +21,12 @@ type Block = Ptr<BasicBlock>;
 type Lowered = Result<Vec<Scalar>>;
 
 attach! {
-    IfOp => ToSpirv(|l, op| l.choose(l.operands(op)?[0].value, |l, is_true| l.region(op, usize::from(!is_true), &[]))),
-    WhileOp => ToSpirv(|l, op| {
+    IfOp => Lowering(|l, op| l.choose(l.operands(op)?[0].value, |l, is_true| l.region(op, usize::from(!is_true), &[]))),
+    WhileOp => Lowering(|l, op| {
         let before = |l: &mut Lowerer<'_>, carried: &[Scalar]| l.region(op, 0, carried).map(|all| (all[0].value, all[1..].to_vec()));
         l.repeat(&l.operands(op)?, before, |l, passed| l.region(op, 1, passed))
     }),
-    ForOp => ToSpirv(counted_loop),
+    ForOp => Lowering(counted_loop),
 }
 
 fn counted_loop(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Lowered {

@@ -19,7 +19,7 @@ use tracel_rspirv::spirv::{LinkageType, Op, StorageClass};
 
 use super::emit::Frame;
 use super::kernel::SIZE_ATTRIBUTES;
-use super::{Lowerer, Scalar, ToSpirv};
+use super::{Lowerer, Lowering, Scalar};
 use crate::dialect::attrs::Linkage;
 use crate::dialect::function::{CALLEE, CallOp, FuncOp, LINKAGE, ReturnOp, ReturnValueOp};
 use crate::dialect::structs::{Body, StructType};
@@ -31,7 +31,7 @@ pub(super) const MOST_INLINED: usize = 1 << 20;
 /// The argument attributes that change what is passed. The others are hints.
 const CONVENTIONS: [&str; 4] = ["llvm.byval", "llvm.byref", "llvm.inalloca", "llvm.preallocated"];
 
-attach!(func::CallOp => ToSpirv(call));
+attach!(func::CallOp => Lowering(call));
 
 fn call(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
     let name = l.this::<func::CallOp>(op).callee(l.ctx);

@@ -19,7 +19,7 @@ use tracel_rspirv::spirv::{
     BuiltIn, Decoration as Decorate, ExecutionMode, ExecutionModel, Op, StorageClass,
 };
 
-use super::{Lowerer, Scalar, ToSpirv};
+use super::{Lowerer, Lowering, Scalar};
 use crate::dialect::decoration::Decoration;
 use crate::dialect::function::{FuncOp, ReturnOp};
 use crate::dialect::globals::{self, ReferenceOfOp, SpecCompositeOp, SpecConstantOp};
@@ -69,11 +69,11 @@ impl Kernels {
 }
 
 attach! {
-    ThreadIdOp => ToSpirv(|l, op| l.query(op, BuiltIn::LocalInvocationId)),
-    BlockIdOp => ToSpirv(|l, op| l.query(op, BuiltIn::WorkgroupId)),
-    GlobalIdOp => ToSpirv(|l, op| l.query(op, BuiltIn::GlobalInvocationId)),
-    GridDimOp => ToSpirv(|l, op| l.query(op, BuiltIn::NumWorkgroups)),
-    BlockDimOp => ToSpirv(|l, op| l.query(op, BuiltIn::WorkgroupSize)),
+    ThreadIdOp => Lowering(|l, op| l.query(op, BuiltIn::LocalInvocationId)),
+    BlockIdOp => Lowering(|l, op| l.query(op, BuiltIn::WorkgroupId)),
+    GlobalIdOp => Lowering(|l, op| l.query(op, BuiltIn::GlobalInvocationId)),
+    GridDimOp => Lowering(|l, op| l.query(op, BuiltIn::NumWorkgroups)),
+    BlockDimOp => Lowering(|l, op| l.query(op, BuiltIn::WorkgroupSize)),
 }
 
 fn stated_size(ctx: &Context, kernel: Ptr<Operation>) -> Result<Option<Size>> {

@@ -20,7 +20,7 @@ use pliron_ptr_syntax::{Result, attach, bail, error};
 use rustc_hash::FxHashMap;
 use tracel_rspirv::spirv::{Decoration, Op, StorageClass};
 
-use super::{Lowerer, Scalar, ToSpirv};
+use super::{Lowerer, Lowering, Scalar};
 use crate::dialect::constant::{Null, bits_of, scalar};
 use crate::dialect::function::VariableOp;
 use crate::dialect::globals::{self, AddressOfOp, GlobalVariableOp};
@@ -46,8 +46,8 @@ pub(super) struct Variables {
 }
 
 attach! {
-    AllocaOp => ToSpirv(alloca),
-    GetGlobalPtrOp => ToSpirv(|l, op| {
+    AllocaOp => Lowering(alloca),
+    GetGlobalPtrOp => Lowering(|l, op| {
         let name = l.this::<GetGlobalPtrOp>(op).global(l.ctx);
         let root = match l.variables.globals.get(&name) {
             Some(&root) => root,

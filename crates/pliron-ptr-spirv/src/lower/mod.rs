@@ -1,8 +1,4 @@
 //! From `ptr`, `memref`, `arith`, `scf`, `func` and `gpu` to a `spirv.module` for Vulkan.
-//!
-//! Each value becomes a list of [`Scalar`]s: a vector its lanes, and a memref its pointer and its
-//! fields. A pointer becomes a 64-bit integer. For global memory that is its address. Vulkan has no
-//! addresses for other memory, so there it is an offset into a variable that is known statically.
 
 mod access;
 mod arithmetic;
@@ -60,7 +56,7 @@ const DEEPEST: usize = 200;
 /// ```
 /// # use pliron::r#type::Typed;
 /// # use pliron_ptr::{pass::{self, Env}, target::Target};
-/// # use pliron_ptr_spirv::lower::{CONVERT, ToSpirv};
+/// # use pliron_ptr_spirv::{CONVERT, Lowering};
 /// # use pliron_ptr_syntax::spec::{OpResult, Operand, rule};
 /// # use pliron_ptr_syntax::{attach, define_ops, ir::OpExt, parse, print};
 /// define_ops! {
@@ -70,7 +66,7 @@ const DEEPEST: usize = 200;
 ///         .format("$x attr-dict : type($x)");
 /// }
 ///
-/// attach!(RootOp => ToSpirv(|l, op| {
+/// attach!(RootOp => Lowering(|l, op| {
 ///     let lanes = l.scalars(op.operand(l.ctx, 0))?.to_vec();
 ///     let roots = lanes.into_iter().map(|lane| {
 ///         let ty = lane.value().get_type(l.ctx);
@@ -88,10 +84,9 @@ const DEEPEST: usize = 200;
 /// # }
 /// ```
 #[derive(Debug)]
-pub struct ToSpirv(pub fn(&mut Lowerer<'_>, Ptr<Operation>) -> Result<Vec<Scalar>>);
+pub struct Lowering(pub fn(&mut Lowerer<'_>, Ptr<Operation>) -> Result<Vec<Scalar>>);
 
-/// The state of the lowering, through which a [`ToSpirv`] model adds its instructions.
-#[expect(missing_debug_implementations, reason = "a `Context` has none")]
+/// The state of the lowering, through which a [`Lowering`] model adds its instructions.
 pub struct Lowerer<'a> {
     /// The context of both the old ops and the new.
     pub ctx: &'a mut Context,
@@ -115,6 +110,12 @@ pub struct Lowerer<'a> {
     /// How many of the new ops need an id.
     ids: u32,
     depth: usize,
+}
+
+impl std::fmt::Debug for Lowerer<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Lowerer").field("location", &self.location).finish_non_exhaustive()
+    }
 }
 
 /// The newest SPIR-V that every driver for the target takes, or the one that the triple names.
@@ -249,13 +250,14 @@ impl Lowerer<'_> {
         self.inlined_ops += if self.running.len() > 1 { ops.len() + 1 } else { 0 };
         for &op in ops {
             self.at(op, |lowerer| {
-                let results =
-                    match (model::of_op::<ToSpirv>(lowerer.ctx, op), model::of_op(lowerer.ctx, op))
-                    {
-                        (Some(ToSpirv(lower)), _) => lower(lowerer, op)?,
-                        (None, Some(lanewise)) => lowerer.lanewise(op, lanewise)?,
-                        (None, None) => return Err(no_lowering()),
-                    };
+                let results = match (
+                    model::of_op::<Lowering>(lowerer.ctx, op),
+                    model::of_op(lowerer.ctx, op),
+                ) {
+                    (Some(Lowering(lower)), _) => lower(lowerer, op)?,
+                    (None, Some(lanewise)) => lowerer.lanewise(op, lanewise)?,
+                    (None, None) => return Err(no_lowering()),
+                };
                 ensure!(
                     lowerer.ids < BOUND,
                     "takes the module's ids past SPIR-V's limit of {BOUND}"

@@ -69,10 +69,14 @@ impl Lowerer<'_> {
 
     /// A physical pointer to a block whose one member is a `ty` with this decoration.
     pub(super) fn block_pointer(&self, ty: TypeHandle, kind: Kind) -> TypeHandle {
-        let members =
-            vec![Member { ty, decorations: vec![Decoration::with(Kind::Offset, 0), kind.into()] }];
-        let block =
-            StructType::literal(self.ctx, Body { members, decorations: vec![Kind::Block.into()] });
+        let members = vec![Member {
+            ty,
+            decorations: vec![Decoration::with(Kind::Offset, 0), Decoration::plain(kind)],
+        }];
+        let block = StructType::literal(
+            self.ctx,
+            Body { members, decorations: vec![Decoration::plain(Kind::Block)] },
+        );
         pointer(self.ctx, block, StorageClass::PhysicalStorageBuffer)
     }
 }

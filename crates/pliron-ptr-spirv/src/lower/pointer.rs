@@ -11,18 +11,18 @@ use pliron_ptr_syntax::{Result, attach, ensure, error};
 use tracel_rspirv::spirv::Op;
 
 use super::scalars::{common_root, values};
-use super::{Lowerer, Scalar, ToSpirv};
+use super::{Lowerer, Lowering, Scalar};
 
 type Lowered = Result<Vec<Scalar>>;
 
 attach! {
-    PtrAddOp => ToSpirv(|l, op| advance(l, op, 1)),
-    ElementPtrOp => ToSpirv(|l, op| advance(l, op, l.size_of(l.this::<ElementPtrOp>(op).element_type(l.ctx))?)),
-    TypeOffsetOp => ToSpirv(|l, op| {
+    PtrAddOp => Lowering(|l, op| advance(l, op, 1)),
+    ElementPtrOp => Lowering(|l, op| advance(l, op, l.size_of(l.this::<ElementPtrOp>(op).element_type(l.ctx))?)),
+    TypeOffsetOp => Lowering(|l, op| {
         let size = l.size_of(l.this::<TypeOffsetOp>(op).element_type(l.ctx))?;
         Ok(vec![l.constant(l.result_lane(op)?, size).into()])
     }),
-    PtrDiffOp => ToSpirv(|l, op| {
+    PtrDiffOp => Lowering(|l, op| {
         let ty = l.result_lane(op)?;
         l.each_lane(op, |l, pair| {
             common_root(pair[0], pair[1])?;
@@ -30,34 +30,34 @@ attach! {
             Ok(l.resize(distance, ty, true).into())
         })
     }),
-    CmpOp => ToSpirv(compare),
-    ConstantOp => ToSpirv(|l, op| {
+    CmpOp => Lowering(compare),
+    ConstantOp => Lowering(|l, op| {
         let value = l.this::<ConstantOp>(op).value(l.ctx);
         let address = value.downcast_ref::<AddressAttr>().map(|attr| attr.address).or(value.is::<NullAttr>().then_some(0));
         let address = address.ok_or_else(|| error!("has a value with no lowering to SPIR-V"))?;
         Ok(vec![l.constant(l.int(64), address.cast_unsigned()).into()])
     }),
-    SpaceCastOp => ToSpirv(|l, op| {
+    SpaceCastOp => Lowering(|l, op| {
         let (from, to) = (l.class(op.operand_type(l.ctx, 0))?, l.class(op.result_type(l.ctx))?);
         ensure!(from == to, "cannot cast from {from:?} to {to:?} in Vulkan");
         l.operands(op)
     }),
-    PtrToIntOp | IntToPtrOp => ToSpirv(|l, op| {
+    PtrToIntOp | IntToPtrOp => Lowering(|l, op| {
         let ty = l.result_lane(op)?;
         l.each_lane(op, |l, only| Ok(l.resize(only[0].plain("make an integer of")?, ty, false).into()))
     }),
 
-    ToPtrOp => ToSpirv(|l, op| Ok(l.operands(op)?[..1].to_vec())),
-    GetMetadataOp => ToSpirv(|l, op| Ok(l.operands(op)?[1..].to_vec())),
-    FromPtrOp => ToSpirv(from_pointer),
-    MakeMetadataOp => ToSpirv(|l, op| {
+    ToPtrOp => Lowering(|l, op| Ok(l.operands(op)?[..1].to_vec())),
+    GetMetadataOp => Lowering(|l, op| Ok(l.operands(op)?[1..].to_vec())),
+    FromPtrOp => Lowering(from_pointer),
+    MakeMetadataOp => Lowering(|l, op| {
         let fields = described(l, op.result_type(l.ctx));
         let given = l.this::<MakeMetadataOp>(op).operands_for(l.ctx, &fields);
         let given = given.into_iter().map(|value| value.map(|value| Ok(l.scalars(value)?[0])).transpose());
         let given = given.collect::<Result<Vec<_>>>()?;
         stored_fields(l, &fields, &given)
     }),
-    MetadataFieldOp => ToSpirv(|l, op| {
+    MetadataFieldOp => Lowering(|l, op| {
         let fields = described(l, op.operand_type(l.ctx, 0));
         let position = l.this::<MetadataFieldOp>(op).position_in(l.ctx, &fields).expect("a verified op has its field");
         let mut stored = l.operands(op)?.into_iter();

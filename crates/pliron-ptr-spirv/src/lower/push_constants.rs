@@ -47,7 +47,7 @@ impl Lowerer<'_> {
         }
         let block = StructType::literal(
             self.ctx,
-            Body { members, decorations: vec![Decorate::Block.into()] },
+            Body { members, decorations: vec![Decoration::plain(Decorate::Block)] },
         );
         let (name, ty) = (
             self.invent_for(kernel, "_arguments"),

@@ -1,14 +1,13 @@
 //! SPIR-V.
 
-use pliron_ptr_spirv::{binary, lower};
+use pliron_ptr_spirv::{CONVERT, LOWERING, read, write};
 
 use crate::{Driver, Format};
 
-const SPIRV: Format =
-    Format::new("spirv", "spv", |ctx, module, env, _| Ok(binary::write(ctx, module, env)?))
-        .read_by(|ctx, input, _| Ok(binary::read(ctx, input.bytes)?))
-        .lowered_by(&[lower::CONVERT]);
+const SPIRV: Format = Format::new("spirv", "spv", |ctx, module, env, _| write(ctx, module, env))
+    .read_by(|ctx, input, _| read(ctx, input.bytes))
+    .lowered_by(LOWERING);
 
 pub(super) fn register(driver: Driver) -> Driver {
-    driver.with_pass(lower::CONVERT).with_format(SPIRV)
+    driver.with_pass(CONVERT).with_format(SPIRV)
 }

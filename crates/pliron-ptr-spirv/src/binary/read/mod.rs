@@ -19,7 +19,7 @@ use pliron_ptr::pass::Env;
 use pliron_ptr::target::Target;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Diagnostic, Result, bail, ensure, error, symbol};
+use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, bail, ensure, error, symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tracel_rspirv::spirv::{Capability, ExecutionMode, Op};
 
@@ -35,7 +35,7 @@ use crate::dialect::words::{Word, Words};
 /// Reads a binary as a module that holds one verified `spirv.module`.
 ///
 /// The message of an error starts with the offset of the word at fault.
-pub fn read(ctx: &mut Context, bytes: &[u8]) -> Result<Outer> {
+pub fn read(ctx: &mut Context, bytes: &[u8]) -> Result<Outer, Diagnostics> {
     let mut verified = || {
         let words = stream::words(bytes)?;
         let outer = Reader::new(ctx, &Stream::new(&words)?)
@@ -45,8 +45,8 @@ pub fn read(ctx: &mut Context, bytes: &[u8]) -> Result<Outer> {
         problems.map(|()| outer).map_err(|problems| problems[0].clone())
     };
     verified().map_err(|problem| match problem.location() {
-        Location::Named { name, .. } => Diagnostic::error(format!("at {name}: {problem}")),
-        _ => problem,
+        Location::Named { name, .. } => Diagnostic::error(format!("at {name}: {problem}")).into(),
+        _ => problem.into(),
     })
 }
 

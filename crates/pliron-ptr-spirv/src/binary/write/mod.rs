@@ -17,7 +17,7 @@ use pliron::r#type::TypeHandle;
 use pliron_ptr::pass::Env;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpSpec;
-use pliron_ptr_syntax::{Result, bail, ensure, error, symbol};
+use pliron_ptr_syntax::{Diagnostics, Result, bail, ensure, error, symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tracel_rspirv::spirv::{self, Op};
 
@@ -37,7 +37,7 @@ use crate::vulkan;
 ///
 /// What follows from the code is added where the IR leaves it out: capabilities, extensions, the
 /// entry points' variables, `Aliased` on physical pointers and `Aligned` on accesses through them.
-pub fn write(ctx: &Context, outer: Outer, env: &Env) -> Result<Vec<u8>> {
+pub fn write(ctx: &Context, outer: Outer, env: &Env) -> Result<Vec<u8>, Diagnostics> {
     let outer = outer.get_operation();
     let mut ops = outer.entry(ctx, 0).into_iter().flat_map(|body| body.iter(ctx));
     let (first, second) = (ops.next(), ops.next());
@@ -45,7 +45,7 @@ pub fn write(ctx: &Context, outer: Outer, env: &Env) -> Result<Vec<u8>> {
         first.and_then(|op| Operation::get_op::<ModuleOp>(op, ctx)).filter(|_| second.is_none())
     else {
         let error = error!("a SPIR-V binary is made of one `spirv.module`, with nothing beside it");
-        return Err(second.or(first).unwrap_or(outer).locate(ctx, error));
+        return Err(second.or(first).unwrap_or(outer).locate(ctx, error).into());
     };
     let words = Writer::new(ctx, env, module).module(module)?;
     Ok(words.into_iter().flat_map(u32::to_le_bytes).collect())

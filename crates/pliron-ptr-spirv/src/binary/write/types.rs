@@ -145,9 +145,10 @@ impl Writer<'_> {
     /// MLIR's text may leave out that the struct of a buffer is a `Block`.
     pub(super) fn make_block(&mut self, ty: TypeHandle) -> Result<()> {
         let id = self.ty(ty)?;
-        let is_stated = self.decorated.contains(&(id, spirv::Decoration::BufferBlock.into()));
+        let is_stated =
+            self.decorated.contains(&(id, Decoration::plain(spirv::Decoration::BufferBlock)));
         if self.is_shader && !is_stated && ir::is::<StructType>(self.ctx, ty) {
-            self.decorate(id, &[spirv::Decoration::Block.into()])?;
+            self.decorate(id, &[Decoration::plain(spirv::Decoration::Block)])?;
         }
         Ok(())
     }
