@@ -10,6 +10,8 @@ llvm.func amdgpu_kernelcc @known(%table: !llvm.ptr<4>, %tile: !llvm.ptr<3>, %mas
   %shared = llvm.addrspacecast %tile : !llvm.ptr<3> to !llvm.ptr
   %aligned = llvm.call_intrinsic "llvm.ptrmask.p0.i64"(%shared, %mask) : (!llvm.ptr, i64) -> !llvm.ptr
   llvm.store %v, %aligned : i8, !llvm.ptr
+  %masked = llvm.intr.ptrmask %shared, %mask : (!llvm.ptr, i64) -> !llvm.ptr
+  llvm.store %v, %masked : i8, !llvm.ptr
   %one = llvm.mlir.constant(1 : i32) : i32
   %zero = llvm.mlir.constant(0 : i64) : i64
   %slot = llvm.alloca %one x !llvm.ptr : (i32) -> !llvm.ptr<5>
