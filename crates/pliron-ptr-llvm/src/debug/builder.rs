@@ -99,6 +99,7 @@ impl<'a> Builder<'a> {
 
     /// Makes a node. Structures, classes, unions, enumerations, units, defined subprograms, lexical
     /// blocks and global variables are new each time; anything else is known by its content.
+    #[expect(clippy::should_implement_trait, reason = "it adds a node, not a number")]
     pub fn add<T: Into<Description>>(self, description: T) -> Id<T> {
         let (description, mut store) = (description.into(), Store::of_mut(self.0));
         let (kind, operands) = (description.kind, description.operands(self.0, &mut store));

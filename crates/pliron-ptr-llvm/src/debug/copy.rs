@@ -1,6 +1,8 @@
 //! LLVM gives each function a subprogram of its own, but a pass that copies or wraps a function
 //! copies its location too. The second function gets a copy of all that is local to the first.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use crate::metadata::{Kind, Node, Operand, Store};
@@ -48,8 +50,8 @@ impl LocalCopy {
             let Some(kind) = store.kind(node) else { continue };
             if is_leaving {
                 self.copy(store, node, kind);
-            } else if !self.0.contains_key(&node) {
-                self.0.insert(node, node);
+            } else if let Entry::Vacant(new) = self.0.entry(node) {
+                new.insert(node);
                 let is_local = matches!(
                     kind,
                     Tuple | Location | LexicalBlock | LexicalBlockFile | LocalVariable | Label

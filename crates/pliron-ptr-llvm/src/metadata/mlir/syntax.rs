@@ -136,8 +136,14 @@ impl<'c> Line<'_, 'c> {
             (Form::Signed, _) => p.number(number.cast_signed()),
             (Form::Bound, Operand::Number(_)) => p.number(number.cast_signed()).text(" : i64"),
             (Form::Unsigned(_), _) | (Form::Size, Operand::Number(_)) => p.number(number),
-            (Form::List, Operand::Node(list)) => return self.list_field(store.canonical(list)),
-            _ => return self.operand(operand),
+            (Form::List, Operand::Node(list)) => {
+                self.list_field(store.canonical(list));
+                &mut *self.p
+            }
+            _ => {
+                self.operand(operand);
+                &mut *self.p
+            }
         };
     }
 
