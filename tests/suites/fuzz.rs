@@ -15,7 +15,7 @@ pub(crate) fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
     for (reader, name) in Reader::ALL {
         trials.push(trial(format!("fuzz/{name} mutants"), &[OPT, SPIRV_VAL], move || {
-            let seeds = reader.seeds();
+            let seeds = [reader.seeds(), saved("corpus", name)].concat();
             let mutants = (0..count).zip(seeds.iter().cycle());
             let written = hold(
                 reader,
@@ -27,18 +27,25 @@ pub(crate) fn trials() -> Vec<Trial> {
         let ways: [(_, Exercise); 2] =
             [("findings", Reader::exercise_fully), ("corpus", Reader::exercise)];
         for (folder, exercise) in ways {
-            let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz").join(folder).join(name);
-            let Ok(entries) = path.read_dir() else { continue };
+            let inputs = saved(folder, name);
+            if inputs.is_empty() {
+                continue;
+            }
             trials.push(trial(format!("fuzz/{name} {folder}"), &[OPT, SPIRV_VAL], move || {
-                hold(
-                    reader,
-                    exercise,
-                    entries.map(|entry| fs::read(entry.unwrap().path()).unwrap()),
-                );
+                hold(reader, exercise, inputs.into_iter());
             }));
         }
     }
     trials
+}
+
+fn saved(folder: &str, target: &str) -> Vec<Vec<u8>> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz").join(folder).join(target);
+    path.read_dir()
+        .into_iter()
+        .flatten()
+        .map(|entry| fs::read(entry.unwrap().path()).unwrap())
+        .collect()
 }
 
 /// Holds the reader to its promises on every input, and counts the outputs.

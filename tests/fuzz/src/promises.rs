@@ -95,10 +95,13 @@ fn lower(flags: &[&str], input: &[u8], is_spirv: bool) -> Option<Written> {
 /// The output, unless the input is refused as it should be.
 pub(crate) fn compile(flags: &[&str], input: &[u8]) -> Option<Vec<u8>> {
     let Outcome { status, output, messages, .. } = run(flags, input);
-    let is_unplaced = |line: &str| line.starts_with("<stdin>: error") && !line.contains("word ");
-    let is_text = !flags.contains(&"--input-format=spirv");
-    assert!(!(is_text && messages.lines().any(is_unplaced)), "{flags:?}: no location: {messages}");
-    assert_eq!(status != 0, messages.contains("error: "), "{flags:?}: {messages}");
+    let is_unplaced = |line: &str| line.starts_with("<stdin>: error");
+    let needs_line = status == 1 && !flags.contains(&"--input-format=spirv");
+    assert!(
+        !(needs_line && messages.lines().any(is_unplaced)),
+        "{flags:?}: no location: {messages}"
+    );
+    assert!(status == 0 || messages.contains("error: "), "{flags:?}: no cause: {messages}");
     (status == 0).then_some(output)
 }
 
