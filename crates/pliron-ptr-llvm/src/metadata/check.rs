@@ -12,6 +12,7 @@ use pliron_ptr_syntax::builtin::DictionaryAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr, stated};
 use pliron_ptr_syntax::{Diagnostic, Result, attach, bail, ensure, error};
+use rustc_hash::FxHashSet;
 
 use super::field::{Class, Form};
 use super::{Kind, Node, NodeAttr, Operand, Store, names};
@@ -55,6 +56,28 @@ impl Store {
             let (name, wanted) = (field.name, class.noun());
             bail!("`{name}` of {} must be {wanted}, but is {found}", self.describe(node));
         }
+        Ok(())
+    }
+
+    /// LLVM follows these links with no guard. `ending` has the nodes whose links are known to end.
+    fn check_nesting(&self, node: Node, ending: &mut FxHashSet<Node>) -> Result<()> {
+        let outer = |&node: &Node| {
+            let link = match self.kind(node)? {
+                Kind::LexicalBlock | Kind::LexicalBlockFile | Kind::Namespace => "scope",
+                Kind::Location => "inlinedAt",
+                _ => return None,
+            };
+            Some(self.canonical(self.field(node, link).node()?))
+        };
+        let chain = std::iter::successors(outer(&node), outer);
+        let unknown: Vec<_> =
+            chain.take_while(|node| !ending.contains(node)).take(self.len()).collect();
+        ensure!(
+            unknown.len() < self.len(),
+            "{} lies in a scope that lies in itself",
+            self.describe(node)
+        );
+        ending.extend(unknown);
         Ok(())
     }
 
@@ -145,6 +168,7 @@ pub fn verify(ctx: &Context, module: ModuleOp) -> Result<()> {
     }
     // The node through which each was first reached; itself if an op refers to it.
     let mut users: Vec<Option<Node>> = vec![None; store.len()];
+    let mut ending = FxHashSet::default();
     let (mut roots, mut stack) = (Vec::new(), Vec::new());
     let mut check = |op: Ptr<Operation>| {
         if let Location::Fused { metadata: Some(attr), locations } = stated(op.deref(ctx).loc())
@@ -166,6 +190,7 @@ pub fn verify(ctx: &Context, module: ModuleOp) -> Result<()> {
                 return Err(store.unfilled(node, std::iter::successors(above(&node), above)));
             }
             store.check(node)?;
+            store.check_nesting(node, &mut ending)?;
             stack.extend(store.children(node).map(|child| (child, node)));
         }
         Ok(())

@@ -156,6 +156,7 @@ impl Writer<'_> {
     }
 
     fn string_attribute(&mut self, name: &[u8], value: &[u8]) {
+        self.require(super::rules::string_attribute(name, value));
         self.text(" ").string(name);
         if !value.is_empty() {
             self.text("=").string(value);

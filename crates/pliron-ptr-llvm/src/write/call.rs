@@ -33,6 +33,11 @@ impl Writer<'_> {
         let ((pointer, arguments), callee, ty) =
             (call::split_operands(ctx, op), call::callee(ctx, op), call::callee_type(ctx, op));
         let function = callee.as_ref().and_then(|name| self.definition(name));
+        if function.is_none()
+            && let Some((inputs, result, _)) = signature(ctx, ty)
+        {
+            self.require(super::rules::signature(ctx, &inputs, result, pointer.is_none()));
+        }
         let tail = keyword(ctx, op, &TAIL, &TAIL_KINDS);
         self.call_word(tail);
         if takes_fast_math(ctx, op.result_type(ctx)) {

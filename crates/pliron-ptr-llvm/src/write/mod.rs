@@ -11,6 +11,7 @@ mod fold;
 mod instruction;
 mod metadata;
 mod mlir;
+mod rules;
 mod symbol;
 mod types;
 
@@ -160,6 +161,10 @@ impl Writer<'_> {
     fn fail(&mut self, problem: Diagnostic) -> &mut Self {
         self.problem.get_or_insert(problem);
         self
+    }
+
+    fn require(&mut self, rule: Result<()>) {
+        self.problem = self.problem.take().or(rule.err());
     }
 
     /// Runs `write`, and gives its first problem the location of `op`.

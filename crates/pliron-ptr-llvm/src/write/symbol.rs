@@ -208,8 +208,11 @@ impl Writer<'_> {
         self.text(" ").ty(result).text(" ");
         let name_start = self.out.len();
         self.own_name(op);
+        let is_intrinsic =
+            self.out[name_start..].trim_start_matches(['@', '"']).starts_with("llvm.");
+        super::rules::signature(ctx, &inputs, result, is_intrinsic)?;
         ensure!(
-            blocks.is_empty() || !self.out[name_start..].replace('"', "").starts_with("@llvm."),
+            blocks.is_empty() || !is_intrinsic,
             "a function whose name starts with `llvm.` is an intrinsic, and cannot have a body"
         );
         self.parameter_list(inputs.into_iter().enumerate(), is_variadic, |w, (position, ty)| {

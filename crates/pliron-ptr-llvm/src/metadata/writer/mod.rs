@@ -1,6 +1,7 @@
 //! Metadata in LLVM's text. Nodes are numbered in the order of their first mention.
 
 mod node;
+mod rules;
 mod units;
 
 use pliron::attribute::Attribute;
@@ -59,6 +60,7 @@ pub(crate) struct Writer<'a> {
     defined: FxHashSet<Node>,
     copy: Option<LocalCopy>,
     noted: Vec<(String, Node)>,
+    checked: rules::Checked,
     has_stray_record: bool,
 }
 
@@ -83,6 +85,7 @@ impl<'a> Writer<'a> {
             defined,
             copy,
             noted,
+            checked: rules::Checked::default(),
             has_stray_record,
         };
         theirs.iter().for_each(|(name, nodes)| writer.add_named(name, nodes));
@@ -176,6 +179,7 @@ impl<'a> Writer<'a> {
             nodes.sort_by_cached_key(|(kind, _)| rank(kind).unwrap_or(usize::MAX));
         }
         for (kind, node) in nodes {
+            self.checked.attachment(&Store::of(ctx), &kind, node)?;
             self.attachment(out, separator, &kind, node);
             if kind == "dbg" && Store::of(ctx).kind(node) == Some(Kind::GlobalVariableExpression) {
                 self.globals.push(node);
@@ -203,6 +207,9 @@ impl<'a> Writer<'a> {
         self.definitions(&mut definitions, constant)?;
         out.push_str(if self.lists.is_empty() { "" } else { "\n" });
         for (name, nodes) in std::mem::take(&mut self.lists) {
+            if name == units::FLAGS {
+                rules::module_flags(&Store::of(self.ctx), &nodes)?;
+            }
             node::name(out, &name);
             out.push_str(" = !{");
             for (position, &node) in nodes.iter().enumerate() {

@@ -7,7 +7,7 @@ use super::Writer;
 use crate::debug::{UNITS, VERSION_FLAG};
 use crate::metadata::{Kind, Node, Operand, Store};
 
-const FLAGS: &str = "llvm.module.flags";
+pub(super) const FLAGS: &str = "llvm.module.flags";
 
 fn list<'a>(lists: &'a [(String, Vec<Node>)], name: &str) -> &'a [Node] {
     lists.iter().find(|(known, _)| known == name).map_or(&[], |(_, nodes)| nodes)
