@@ -15,7 +15,7 @@ use pliron_ptr_syntax::{Result, ensure, error, limits, model};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use crate::dialect::types::{VECTOR, pointer, record, signature, twin_of, vector};
+use crate::dialect::types::{VECTOR, is_member, pointer, record, signature, twin_of, vector};
 
 /// The [model](model) of a type that is not pointer-like and can be lowered to LLVM. It gives the
 /// type that stands for it, which is lowered in turn.
@@ -71,6 +71,12 @@ impl Types {
         self.known.get(&ty).is_some_and(|&(_, loses)| loses)
     }
 
+    fn member(&mut self, ctx: &Context, target: &Target, ty: TypeHandle) -> Result<TypeHandle> {
+        let lowered = self.lower(ctx, target, ty)?;
+        ensure!(is_member(ctx, lowered), "no struct or array can hold {}", show(ctx, ty));
+        Ok(lowered)
+    }
+
     fn all(
         &mut self,
         ctx: &Context,
@@ -103,7 +109,7 @@ impl Types {
             } else if let Some(shape) = Shape::of(ctx, ty).filter(|shape| shape.is_vector) {
                 self.rows(ctx, target, shape, ty)?
             } else if let Some((element, length)) = array {
-                ArrayType::get(ctx, self.lower(ctx, target, element)?, length).into()
+                ArrayType::get(ctx, self.member(ctx, target, element)?, length).into()
             } else if is::<StructType>(ctx, ty) {
                 self.fields(ctx, target, ty)?
             } else if let Some((inputs, result, is_variadic)) = signature(ctx, ty) {
@@ -197,7 +203,8 @@ impl Types {
         else {
             return Ok(ty);
         };
-        let lowered = self.all(ctx, target, fields.iter().copied())?;
+        let lowered = fields.iter().map(|&field| self.member(ctx, target, field));
+        let lowered = lowered.collect::<Result<Vec<_>>>()?;
         Ok(match name {
             _ if lowered == fields => ty,
             Some(name) => {

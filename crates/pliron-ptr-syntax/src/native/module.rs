@@ -1,18 +1,23 @@
 //! Whole modules in pliron's syntax.
 
+use pliron::builtin::attributes::TypeAttr;
 use pliron::builtin::ops::ModuleOp;
-use pliron::context::Context;
+use pliron::context::{Context, Ptr};
 use pliron::location;
 use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron::printable::Printable;
+use pliron::r#type::Typed;
 
 use super::guarded;
 use crate::document::Document;
+use crate::ir::{self, OpExt};
 use crate::location::in_file;
 use crate::parse::Source;
+use crate::prelude::FxHashSet;
 use crate::prelude::*;
-use crate::{Result, error, parse};
+use crate::print::show;
+use crate::{Diagnostic, Result, error, parse};
 
 /// The [model](crate::model) that registers ops with pliron only when [`parse_module`] needs them.
 ///
@@ -32,8 +37,28 @@ pub fn parse_module(ctx: &mut Context, source: Source<'_>) -> Result<ModuleOp> {
         return Ok(ModuleOp::new(ctx, crate::symbol::escape("")));
     }
     let op = document.around(|| guarded(ctx, file, &text, Operation::top_level_parse)).0?;
+    check_types(ctx, op)?;
     Operation::get_op(op, ctx).ok_or_else(|| {
         error!("the top-level op must be `builtin.module`").at(&in_file(file, source.first_line, 1))
+    })
+}
+
+/// pliron's parser knows none of our limits, so each type is taken through the reader that does.
+fn check_types(ctx: &mut Context, module: Ptr<Operation>) -> Result<()> {
+    let (mut seen, mut uses) = (FxHashSet::default(), Vec::new());
+    ir::walk(ctx, module, &mut |op| {
+        let operation = op.deref(ctx);
+        let fields =
+            operation.attributes.0.values().filter_map(|field| field.downcast_ref::<TypeAttr>());
+        let arguments = ir::blocks(ctx, op).into_iter().flat_map(|block| ir::arguments(ctx, block));
+        let types = (operation.result_types())
+            .chain(fields.map(|field| field.clone().into()))
+            .chain(arguments.map(|argument| argument.get_type(ctx)));
+        uses.extend(types.filter(|&ty| seen.insert(ty)).map(|ty| (op, ty)));
+    });
+    uses.into_iter().try_for_each(|(op, ty)| {
+        let read = parse::ty(ctx, &show(ctx, ty)).map(drop);
+        read.map_err(|problem| op.locate(ctx, Diagnostic::error(problem.message())))
     })
 }
 

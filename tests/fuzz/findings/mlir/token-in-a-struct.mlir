@@ -1,0 +1,1 @@
+llvm.func @f(!llvm.struct<(token)>)
