@@ -117,7 +117,27 @@ func.func @global_variable() attributes {gpu.kernel} {
 
 // -----
 
-!tile = memref<4xi32, #gpu.address_space<workgroup>>
+!spread = memref<2xi32, strided<[2], offset: 1>>
+// expected-error @+1 {{cannot be a memref with a layout}}
+memref.global "private" @spread : !spread = uninitialized
+func.func @global_with_a_layout() attributes {gpu.kernel} {
+  %spread = memref.get_global @spread : !spread
+  return
+}
+
+// -----
+
+!rest = memref<0xi8, #gpu.address_space<workgroup>>
+// expected-error @+1 {{leaves its size to the launch}}
+memref.global "private" @rest : !rest
+func.func @dynamic_workgroup_memory() attributes {gpu.kernel} {
+  %rest = memref.get_global @rest : !rest
+  return
+}
+
+// -----
+
+!tile = memref<4xi16, #gpu.address_space<workgroup>>
 memref.global "private" @tile : !tile = uninitialized
 func.func @part_of_an_element(%byte: i8) attributes {gpu.kernel} {
   %tile = memref.get_global @tile : !tile

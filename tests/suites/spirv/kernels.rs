@@ -20,6 +20,11 @@ pub(super) fn trials() -> Vec<Trial> {
         device_trial("spirv: odd names stay intact", &[], odd_names),
         trial("spirv: inferred facts become decorations", &[SPIRV_VAL], inferred_facts),
         trial("spirv: Restrict is LLVM's noalias", &[], restrict_in_llvm),
+        trial(
+            "spirv: a masked access claims no more alignment than it states",
+            &[SPIRV_VAL],
+            masked_alignment,
+        ),
         trial("spirv: each Vulkan version", &[SPIRV_VAL], versions),
         trial(
             "spirv: MLIR reads the lowered examples",
@@ -224,6 +229,24 @@ fn restrict_in_llvm() {
         2,
         "{text}"
     );
+}
+
+fn masked_alignment() {
+    for (stated, pieces, access) in [("", 8, "1] : i8"), ("alignment = 4", 2, "4] : i32")] {
+        let text = format!(
+            "!p = !ptr.ptr<#gpu.address_space<global>>
+            func.func @main(%p: !p, %v: vector<2xi32>, %mask: vector<2xi1>) attributes {{gpu.kernel}} {{
+              ptr.masked_store %v, %p, %mask {stated} : vector<2xi32>, !p
+              return
+            }}"
+        );
+        let written = text_of(&compile("", &text));
+        assert_eq!(
+            written.matches(&format!("[\"Aligned\", {access}")).count(),
+            pieces,
+            "{written}"
+        );
+    }
 }
 
 fn versions() {

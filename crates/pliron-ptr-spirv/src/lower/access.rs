@@ -1,6 +1,6 @@
 //! Loads and stores, plain and masked.
 
-use pliron::context::Ptr;
+use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
@@ -11,7 +11,7 @@ use pliron_ptr::layout;
 use pliron_ptr_syntax::builtin::{Shape, VectorType, element_type, is_bool};
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, attach, ensure, error};
+use pliron_ptr_syntax::{Result, attach, ensure};
 use tracel_rspirv::spirv::{MemoryAccess, Op, StorageClass};
 
 use super::{Lowerer, Lowering, Scalar};
@@ -50,18 +50,18 @@ impl Lowerer<'_> {
             .is_none_or(|shape| shape.sizes.len() <= 1 && !is_bool(ctx, ty))
             && self.leaves(data)?[0] == element_type(ctx, data);
         ensure!(is_plain, "cannot have {} in memory in Vulkan", show(ctx, data));
-        let natural = layout::of(ctx, &self.env.target, data)?.alignment as u32;
+        let promised = match modifiers.alignment {
+            Some(stated) => stated.bytes(),
+            None if is_masked(ctx, op) => 1,
+            None => layout::of(ctx, &self.env.target, data)?.alignment as u32,
+        };
+        // A variable starts with a whole cell, so an offset into it may show more than is promised.
+        let evident = at.root.map_or(1, |_| 1 << self.low_zeros(at.value).min(3));
         let mut flags = MemoryAccess::empty();
         flags.set(MemoryAccess::VOLATILE, modifiers.volatile);
         flags.set(MemoryAccess::NONTEMPORAL, modifiers.nontemporal);
         let variable = self.variable_of(at, op.operand_type(ctx, pointer))?;
-        Ok(Access {
-            at,
-            ty,
-            variable,
-            alignment: modifiers.alignment.map_or(natural, |stated| stated.bytes()),
-            flags,
-        })
+        Ok(Access { at, ty, variable, alignment: promised.max(evident), flags })
     }
 
     /// The access to a `ty` some bytes further on.
@@ -92,15 +92,11 @@ impl Lowerer<'_> {
         self.transfer(access, None).result(self.ctx)
     }
 
-    /// The bytes in each piece of an access. Vulkan has none that is aligned to less than its size.
-    fn piece(&self, access: Access) -> Result<u32> {
-        let size = self.bytes(access.ty);
-        let Some((_, cell)) = access.variable else { return Ok(size.min(access.alignment)) };
-        ensure!(
-            access.alignment >= size.min(cell),
-            "may be misaligned in a variable of {cell}-byte elements, which Vulkan cannot do"
-        );
-        Ok(cell)
+    /// The bytes in each piece of an access. Vulkan has none that is aligned to less than its size,
+    /// or that spans two cells.
+    fn piece(&self, access: Access) -> u32 {
+        let widest = access.variable.map_or(access.alignment, |(_, cell)| cell);
+        self.bytes(access.ty).min(access.alignment).min(widest)
     }
 
     fn is_direct(&self, access: Access) -> bool {
@@ -109,66 +105,67 @@ impl Lowerer<'_> {
             && !is_bool(self.ctx, access.ty)
     }
 
-    /// How many bits into its cell an access to a part of one starts.
-    fn place_in_cell(&mut self, access: Access, cell: u32) -> Value {
-        let bytes = self.by(Op::BitwiseAnd, access.at.value, (cell - 1).into());
+    /// For a piece that is less than a cell: the access to that cell, and how many bits into it the
+    /// piece starts.
+    fn cell_around(&mut self, piece: Access) -> Option<(Access, Value)> {
+        let (_, cell) = piece.variable.filter(|&(_, cell)| cell > self.bytes(piece.ty))?;
+        let ty = self.int(8 * cell);
+        let bytes = self.by(Op::BitwiseAnd, piece.at.value, (cell - 1).into());
         let bits = self.by(Op::ShiftLeftLogical, bytes, 3);
-        self.resize(bits, self.int(8 * cell), false)
+        Some((Access { ty, alignment: cell, ..piece }, self.resize(bits, ty, false)))
     }
 
-    pub(super) fn load(&mut self, access: Access) -> Result<Value> {
+    fn load_piece(&mut self, piece: Access) -> Value {
+        let Some((cell, place)) = self.cell_around(piece) else { return self.fetch(piece) };
+        let all = self.fetch(cell);
+        let shifted = self.same(Op::ShiftRightLogical, &[all, place]);
+        self.resize(shifted, piece.ty, false)
+    }
+
+    fn store_piece(&mut self, piece: Access, bits: Value) -> Result<()> {
+        let Some((cell, place)) = self.cell_around(piece) else {
+            return Ok(_ = self.transfer(piece, Some(bits)));
+        };
+        let ones = self.constant(cell.ty, (1 << self.width(piece.ty)) - 1);
+        let [mask, new] = [ones, self.resize(bits, cell.ty, false)]
+            .map(|low| self.same(Op::ShiftLeftLogical, &[low, place]));
+        let others = self.same(Op::Not, &[mask]);
+        if let Some((StorageClass::Workgroup, _)) = cell.variable {
+            return self.replace_shared_bits(cell, others, new);
+        }
+        let old = self.fetch(cell);
+        let kept = self.same(Op::BitwiseAnd, &[old, others]);
+        let merged = self.same(Op::BitwiseOr, &[kept, new]);
+        Ok(_ = self.transfer(cell, Some(merged)))
+    }
+
+    fn load(&mut self, access: Access) -> Value {
         if self.is_direct(access) {
-            return Ok(self.fetch(access));
+            return self.fetch(access);
         }
-        let (size, piece) = (self.bytes(access.ty), self.piece(access)?);
-        let (whole, part) = (self.int(8 * size), self.int(8 * piece));
-        let mut bits = self.fetch(Access { ty: part, ..access });
-        if piece > size {
-            let place = self.place_in_cell(access, piece);
-            bits = self.same(Op::ShiftRightLogical, &[bits, place]);
+        let (size, step) = (self.bytes(access.ty), self.piece(access));
+        let mut whole = None;
+        for start in (0..size).step_by(step as usize) {
+            let piece = self.further(access, start, self.int(8 * step));
+            let bits = self.load_piece(piece);
+            let bits = self.resize(bits, self.int(8 * size), false);
+            let bits = self.by(Op::ShiftLeftLogical, bits, (8 * start).into());
+            whole = Some(whole.map_or(bits, |low| self.same(Op::BitwiseOr, &[low, bits])));
         }
-        bits = self.resize(bits, whole, false);
-        for start in (piece..size).step_by(piece as usize) {
-            let next = self.further(access, start, part);
-            let next = self.fetch(next);
-            let next = self.resize(next, whole, false);
-            let next = self.by(Op::ShiftLeftLogical, next, (8 * start).into());
-            bits = self.same(Op::BitwiseOr, &[bits, next]);
-        }
-        Ok(self.reinterpret(bits, access.ty))
+        self.reinterpret(whole.expect("a scalar has a byte"), access.ty)
     }
 
-    pub(super) fn store(&mut self, access: Access, value: Value) -> Result<()> {
+    fn store(&mut self, access: Access, value: Value) -> Result<()> {
         if self.is_direct(access) {
             return Ok(_ = self.transfer(access, Some(value)));
         }
-        let (size, piece) = (self.bytes(access.ty), self.piece(access)?);
-        let (part, mut bits) = (self.int(8 * piece), self.reinterpret(value, self.int(8 * size)));
-        if piece > size {
-            if let Some((StorageClass::Workgroup, _)) = access.variable {
-                let error = error!(
-                    "stores a part of a {piece}-byte element, and in Vulkan would overwrite what other threads store to the rest"
-                );
-                return Err(error.with_help(
-                    "declare the variable with the narrowest type that is stored to it",
-                ));
-            }
-            let (old, place) =
-                (self.fetch(Access { ty: part, ..access }), self.place_in_cell(access, piece));
-            let new = self.resize(bits, part, false);
-            let [mask, new] = [self.constant(part, (1 << (8 * size)) - 1), new]
-                .map(|low| self.same(Op::ShiftLeftLogical, &[low, place]));
-            let others = self.same(Op::Not, &[mask]);
-            let kept = self.same(Op::BitwiseAnd, &[old, others]);
-            bits = self.same(Op::BitwiseOr, &[kept, new]);
-        }
-        for start in (0..size).step_by(piece as usize) {
-            let (next, shifted) = (
-                self.further(access, start, part),
-                self.by(Op::ShiftRightLogical, bits, (8 * start).into()),
-            );
-            let stored = self.resize(shifted, part, false);
-            self.transfer(next, Some(stored));
+        let (size, step) = (self.bytes(access.ty), self.piece(access));
+        let whole = self.reinterpret(value, self.int(8 * size));
+        for start in (0..size).step_by(step as usize) {
+            let piece = self.further(access, start, self.int(8 * step));
+            let bits = self.by(Op::ShiftRightLogical, whole, (8 * start).into());
+            let bits = self.resize(bits, piece.ty, false);
+            self.store_piece(piece, bits)?;
         }
         Ok(())
     }
@@ -178,6 +175,13 @@ impl Lowerer<'_> {
         ((2..=4).contains(&lanes) && self.is_direct(access))
             .then(|| Access { ty: VectorType::get(self.ctx, lanes as u32, access.ty), ..access })
     }
+}
+
+fn is_masked(ctx: &Context, op: Ptr<Operation>) -> bool {
+    Operation::is_op::<MaskedLoadOp>(op, ctx)
+        || Operation::is_op::<MaskedStoreOp>(op, ctx)
+        || Operation::is_op::<GatherOp>(op, ctx)
+        || Operation::is_op::<ScatterOp>(op, ctx)
 }
 
 fn is_atomic(l: &Lowerer<'_>, op: Ptr<Operation>, access: Access) -> bool {
@@ -198,9 +202,9 @@ fn load(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
     }
     let each = (0..lanes).map(|lane| {
         let lane = l.lane(access, lane);
-        l.load(lane).map(Scalar::from)
+        l.load(lane).into()
     });
-    each.collect()
+    Ok(each.collect())
 }
 
 fn store(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
@@ -244,12 +248,8 @@ fn masked(
                 .access(op, pointer, 0, op.operand_type(l.ctx, data))
                 .map(|first| l.lane(first, lane))?,
         };
-        // With no alignment stated, only each lane is known to be aligned.
-        let stated = Modifiers::of(l.ctx, op).alignment;
-        let access =
-            Access { alignment: stated.map_or(l.bytes(access.ty), |_| access.alignment), ..access };
         results.extend(l.choose(mask.value, |l, is_set| match (is_load, is_set) {
-            (true, true) => Ok(vec![l.load(access)?.into()]),
+            (true, true) => Ok(vec![l.load(access).into()]),
             (true, false) => Ok(vec![given]),
             (false, true) => l.store(access, given.plain("store")?).map(|()| Vec::new()),
             (false, false) => Ok(Vec::new()),

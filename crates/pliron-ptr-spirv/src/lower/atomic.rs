@@ -8,7 +8,7 @@ use pliron_ptr::effects::Synchronizes;
 use pliron_ptr::target;
 use pliron_ptr_std::gpu::BarrierOp;
 use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::{Result, attach, bail, ensure, model};
+use pliron_ptr_syntax::{Result, attach, bail, ensure, error, model};
 use tracel_rspirv::spirv::{GLOp, MemorySemantics as Semantics, Op, Scope, StorageClass};
 
 use super::access::Access;
@@ -128,6 +128,28 @@ impl Lowerer<'_> {
             Order { acquires: false, ..Order::of(self.ctx, op) },
         );
         Ok(_ = self.with_words(Op::AtomicStore, &order.words(), &operands, None))
+    }
+
+    /// Clears all but the `kept` bits of a workgroup cell and sets the `new` ones, while other
+    /// threads may store to the kept.
+    pub(super) fn replace_shared_bits(
+        &mut self,
+        cell: Access,
+        kept: Value,
+        new: Value,
+    ) -> Result<()> {
+        if self.bytes(cell.ty) < 4 {
+            let error = error!(
+                "may store a part of a 2-byte element, and in Vulkan would overwrite what other threads store to the rest"
+            );
+            return Err(error.with_help(
+                "state the store's alignment, or declare the variable with the narrowest type that is stored to it",
+            ));
+        }
+        let (pointer, relaxed) = (self.atomic_pointer(cell)?, [Scope::Workgroup as u32, 0]);
+        self.atomic(Op::AtomicAnd, &relaxed, &[pointer, kept], cell);
+        self.atomic(Op::AtomicOr, &relaxed, &[pointer, new], cell);
+        Ok(())
     }
 
     /// What an operation that Vulkan's core lacks makes of the old value.

@@ -28,6 +28,8 @@ pub(super) struct Frame {
     last_hoisted: Option<Ptr<Operation>>,
     constants: FxHashMap<(TypeHandle, u64), Value>,
     known: FxHashMap<Value, u64>,
+    /// How many low bits of a sum or product are sure to be 0.
+    low_zeros: FxHashMap<Value, u32>,
 }
 
 impl Frame {
@@ -38,6 +40,7 @@ impl Frame {
             last_hoisted: None,
             constants: FxHashMap::default(),
             known: FxHashMap::default(),
+            low_zeros: FxHashMap::default(),
         }
     }
 }
@@ -172,12 +175,26 @@ impl Lowerer<'_> {
         self.frame.known.get(&value).copied()
     }
 
+    /// How many low bits of an integer are sure to be 0.
+    pub(super) fn low_zeros(&self, value: Value) -> u32 {
+        let computed = || self.frame.low_zeros.get(&value).copied().unwrap_or(0);
+        self.known(value).map_or_else(computed, u64::trailing_zeros)
+    }
+
+    fn with_low_zeros(&mut self, code: Op, operands: [Value; 2], count: u32) -> Value {
+        let result = self.same(code, &operands);
+        if count > 0 {
+            self.frame.low_zeros.insert(result, count.min(u64::BITS));
+        }
+        result
+    }
+
     pub(super) fn sum(&mut self, a: Value, b: Value) -> Value {
         match (self.known(a), self.known(b)) {
             (Some(x), Some(y)) => self.like(a, x.wrapping_add(y)),
             (Some(0), _) => b,
             (_, Some(0)) => a,
-            _ => self.same(Op::IAdd, &[a, b]),
+            _ => self.with_low_zeros(Op::IAdd, [a, b], self.low_zeros(a).min(self.low_zeros(b))),
         }
     }
 
@@ -186,7 +203,7 @@ impl Lowerer<'_> {
             (Some(x), Some(y)) => self.like(a, x.wrapping_mul(y)),
             (Some(1), _) => b,
             (_, Some(1)) => a,
-            _ => self.same(Op::IMul, &[a, b]),
+            _ => self.with_low_zeros(Op::IMul, [a, b], self.low_zeros(a) + self.low_zeros(b)),
         }
     }
 

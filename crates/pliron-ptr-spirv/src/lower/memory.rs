@@ -31,9 +31,15 @@ use crate::dialect::types::{ArrayType, Length, intern, pointer};
 pub(super) struct Root(usize);
 
 #[derive(Clone)]
+enum Place {
+    Function(Value),
+    /// The name, and the type of the pointer to it.
+    Module(Identifier, TypeHandle),
+}
+
+#[derive(Clone)]
 struct Variable {
-    /// A function's variable, or the name and type of a module's.
-    place: Result<Value, (Identifier, TypeHandle)>,
+    place: Place,
     class: StorageClass,
     /// The bytes in a cell.
     cell: u32,
@@ -65,7 +71,7 @@ fn alloca(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
     let variable = OpBuilder::new::<VariableOp>()
         .results(&[pointer(l.ctx, array, StorageClass::Function)])
         .build(l.ctx);
-    let place = Ok(l.hoist(variable));
+    let place = Place::Function(l.hoist(variable));
     l.variables.all.push(Variable { place, class: StorageClass::Function, cell });
     Ok(l.start_of(Root(l.variables.all.len() - 1)))
 }
@@ -115,6 +121,14 @@ impl Lowerer<'_> {
         let shape = ir::downcast::<MemRefType>(self.ctx, memref)
             .expect("a verified global is a memref")
             .clone();
+        if shape.layout().is_some() {
+            return Err(error!("cannot be a memref with a layout")
+                .with_help("make one without, and take a `memref.subview` of it"));
+        }
+        if class == StorageClass::Workgroup && shape.sizes().contains(&0) {
+            return Err(error!("leaves its size to the launch, which cannot give one in Vulkan")
+                .with_help("state the most that the kernel uses"));
+        }
         let count = shape
             .sizes()
             .iter()
@@ -146,7 +160,7 @@ impl Lowerer<'_> {
             .into_iter()
             .for_each(|initial| globals::INITIALIZER.set(self.ctx, variable, initial));
         self.variables.globals.insert(name.clone(), Root(self.variables.all.len()));
-        self.variables.all.push(Variable { place: Err((name, ty)), class, cell });
+        self.variables.all.push(Variable { place: Place::Module(name, ty), class, cell });
         Ok(Root(self.variables.all.len() - 1))
     }
 
@@ -199,7 +213,10 @@ impl Lowerer<'_> {
             let first = self.constant(self.int(32), 0);
             return self.typed(Op::AccessChain, &[block, first], typed);
         };
-        let base = place.unwrap_or_else(|(name, ty)| self.address_of(&name, ty));
+        let base = match place {
+            Place::Function(variable) => variable,
+            Place::Module(name, ty) => self.address_of(&name, ty),
+        };
         let offset = self.resize(at.value, self.int(32), false);
         let index = self.by(Op::ShiftRightLogical, offset, cell.ilog2().into());
         self.typed(Op::AccessChain, &[base, index], pointer(self.ctx, ty, class))
