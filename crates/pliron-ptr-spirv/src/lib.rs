@@ -42,7 +42,7 @@ mod survey;
 mod vulkan;
 
 pub use binary::{read, write};
-pub use lower::{CONVERT, Lowerer, Lowering, Scalar};
+pub use lower::{CONVERT, Lowerer, Lowering, Scalar, default_target};
 use pliron_ptr::pass::Pass;
 pub use {pliron, pliron_ptr};
 

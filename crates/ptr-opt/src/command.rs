@@ -132,8 +132,13 @@ pub(crate) struct Job {
 }
 
 impl Job {
-    pub(crate) fn environment(&self, ctx: &Context, module: ModuleOp) -> Result<Env, Diagnostic> {
-        let mut env = Env::new(self.settings.target.apply(ctx, module)?);
+    pub(crate) fn environment(
+        &self,
+        ctx: &Context,
+        module: ModuleOp,
+        settings: &Settings,
+    ) -> Result<Env, Diagnostic> {
+        let mut env = Env::new(settings.target.apply(ctx, module)?);
         self.switches.iter().for_each(|&switch| env.turn_on(switch));
         Ok(env)
     }

@@ -4,7 +4,7 @@ use pliron::context::Context;
 use pliron_ptr_syntax::{Diagnostics, Severity};
 
 use crate::command::Job;
-use crate::format::Input;
+use crate::format::{Input, Settings};
 use crate::report::{Listing, Message};
 use crate::steps::{Record, Steps};
 use crate::{Outcome, expectations, parts};
@@ -53,8 +53,18 @@ fn whole(job: &Job, input: Input<'_>) -> (Vec<u8>, Record) {
     let (mut ctx, mut steps, mut diagnostics) = (Context::new(), Steps::new(job), Vec::new());
     let mut compile = || -> Result<_, Diagnostics> {
         let read = job.from.reader.expect("the command line has a format that can be read");
-        let module = steps.timed("read", || read(&mut ctx, input, &job.settings))?;
-        let env = job.environment(&ctx, module)?;
+        let mut load = |ctx: &mut Context, settings: &Settings| -> Result<_, Diagnostics> {
+            let module = steps.timed("read", || read(ctx, input, settings))?;
+            Ok((module, job.environment(ctx, module, settings)?))
+        };
+        let (mut module, mut env) = load(&mut ctx, &job.settings)?;
+        let default = job.to.default_target.filter(|_| env.target.triple().is_none());
+        // What the names of spaces mean is settled as they are read.
+        if let Some(triple) = default.and_then(|triple| triple(&ctx, module)) {
+            let mut settings = job.settings.clone();
+            (settings.target.triple, ctx) = (Some(triple.to_owned()), Context::new());
+            (module, env) = load(&mut ctx, &settings)?;
+        }
         let output = steps.run(&mut ctx, module, &env);
         diagnostics = env.take_warnings();
         output

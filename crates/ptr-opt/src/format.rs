@@ -12,6 +12,7 @@ use pliron_ptr_syntax::{Diagnostics, Result, error, location};
 type Reader = fn(&mut Context, Input<'_>, &Settings) -> Result<ModuleOp, Diagnostics>;
 type Writer = fn(&mut Context, ModuleOp, &Env, &Settings) -> Result<Vec<u8>, Diagnostics>;
 
+type TargetDefault = fn(&Context, ModuleOp) -> Option<&'static str>;
 type Outliner = for<'a> fn(&'a mut Context, Input<'a>, &Settings) -> Option<Outline<'a>>;
 
 /// Makes one file of the texts that a format's writer gives for the parts of a module.
@@ -31,6 +32,7 @@ pub struct Format {
     pub(crate) comment: Option<&'static str>,
     pub(crate) reader: Option<Reader>,
     pub(crate) lowering: &'static [Pass],
+    pub(crate) default_target: Option<TargetDefault>,
     pub(crate) writer: Writer,
     pub(crate) outliner: Option<Outliner>,
     pub(crate) linker: Option<fn() -> Box<dyn Linker>>,
@@ -45,6 +47,7 @@ impl Format {
             comment: None,
             reader: None,
             lowering: &[],
+            default_target: None,
             writer,
             outliner: None,
             linker: None,
@@ -69,6 +72,14 @@ impl Format {
     #[must_use]
     pub const fn lowered_by(mut self, passes: &'static [Pass]) -> Self {
         self.lowering = passes;
+        self
+    }
+
+    /// The same, and where nothing names a target, `triple` may give one for the module. The file is
+    /// then read again, as with `--target`.
+    #[must_use]
+    pub const fn with_default_target(mut self, triple: TargetDefault) -> Self {
+        self.default_target = Some(triple);
         self
     }
 

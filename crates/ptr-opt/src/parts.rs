@@ -77,7 +77,7 @@ impl Schedule<'_> {
         let mut outline =
             steps.timed("outline", || job.from.outliner?(ctx, self.input, &job.settings))?;
         let (whole, parts) = (outline.module(), outline.parts(job.part_size));
-        let mut env = job.environment(outline.context(), whole).ok()?;
+        let mut env = job.environment(outline.context(), whole, &job.settings).ok()?;
         let suits = parts.len() > 1
             && [&job.passes[..], job.to.lowering]
                 .iter()

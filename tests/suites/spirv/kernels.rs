@@ -25,6 +25,7 @@ pub(super) fn trials() -> Vec<Trial> {
             &[SPIRV_VAL],
             masked_alignment,
         ),
+        trial("spirv: with no target, kernels are for Vulkan 1.2", &[SPIRV_VAL], default_target),
         trial("spirv: each Vulkan version", &[SPIRV_VAL], versions),
         trial(
             "spirv: MLIR reads the lowered examples",
@@ -264,12 +265,22 @@ fn versions() {
             version
         );
     }
-    for target in ["--target spirv-unknown-vulkan1.1-compute", "--target nvptx64-nvidia-cuda", ""] {
+    for target in ["--target spirv-unknown-vulkan1.1-compute", "--target nvptx64-nvidia-cuda"] {
         assert!(
             refusal(&format!("{target} --emit spirv"), &text)
                 .contains("it takes Vulkan 1.2 or later")
         );
     }
+}
+
+fn default_target() {
+    let text = read("../docs/examples/reduce.mlir");
+    for passes in ["", "--infer-address-spaces --canonicalize"] {
+        assert_eq!(opt_bytes(&format!("{passes} --emit spirv"), &text), compile(passes, &text));
+    }
+    let stated = |triple| opt(&format!("--target {triple}"), &text);
+    assert_eq!(opt_bytes("--emit spirv", stated("spirv-unknown-vulkan1.3-compute"))[5], 6);
+    assert!(refusal("--emit spirv", stated("nvptx64")).contains("it takes Vulkan 1.2 or later"));
 }
 
 fn limits() {

@@ -18,7 +18,6 @@ use pliron::basic_block::BasicBlock;
 use pliron::builtin::ops::ModuleOp as Outer;
 use pliron::context::{Context, Ptr};
 use pliron::identifier::Identifier;
-use pliron::linked_list::ContainsLinkedList;
 use pliron::location::Location;
 use pliron::op::Op as _;
 use pliron::operation::Operation;
@@ -135,14 +134,23 @@ fn minor_version(target: &Target) -> Result<u8> {
     Ok(minor)
 }
 
+/// The triple for a module that names none: Vulkan 1.2's, unless there is nothing to lower.
+pub fn default_target(ctx: &Context, module: Outer) -> Option<&'static str> {
+    (!is_lowered(ctx, module)).then_some("spirv-unknown-vulkan1.2-compute")
+}
+
+fn is_lowered(ctx: &Context, outer: Outer) -> bool {
+    let body = outer.get_operation().entry(ctx, 0);
+    let mut ops = body.into_iter().flat_map(|body| body.iter(ctx)).peekable();
+    ops.peek().is_some() && ops.all(|op| Operation::is_op::<ModuleOp>(op, ctx))
+}
+
 fn convert(ctx: &mut Context, outer: Outer, env: &Env) -> Result<()> {
-    let whole = outer.get_operation();
-    let body = whole.entry(ctx, 0).expect("a verified module has a block");
-    if body.deref(ctx).get_head().is_some()
-        && body.iter(ctx).all(|op| Operation::is_op::<ModuleOp>(op, ctx))
-    {
+    if is_lowered(ctx, outer) {
         return Ok(());
     }
+    let whole = outer.get_operation();
+    let body = whole.entry(ctx, 0).expect("a verified module has a block");
     let minor = minor_version(&env.target).map_err(|problem| whole.locate(ctx, problem))?;
     pass::run(ctx, outer, &[fat::EXPAND], env).or_else(|problems| fail(env, problems.to_vec()))?;
 
