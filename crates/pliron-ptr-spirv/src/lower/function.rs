@@ -18,7 +18,7 @@ use pliron_ptr_syntax::{Result, attach, bail, ensure, error, symbol};
 use tracel_rspirv::spirv::{LinkageType, Op, StorageClass};
 
 use super::emit::Frame;
-use super::kernel::SIZE_ATTRIBUTES;
+use super::grid::SIZE_ATTRIBUTES;
 use super::{Lowerer, Lowering, Scalar};
 use crate::dialect::attrs::Linkage;
 use crate::dialect::function::{CALLEE, CallOp, FuncOp, LINKAGE, ReturnOp, ReturnValueOp};

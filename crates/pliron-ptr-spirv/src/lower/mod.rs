@@ -3,16 +3,17 @@
 mod access;
 mod arithmetic;
 mod atomic;
+mod budget;
 mod emit;
 mod flow;
 mod function;
+mod grid;
 mod kernel;
 mod memory;
 mod parameter;
 mod pointer;
 mod push_constants;
 mod scalars;
-mod size;
 
 use pliron::basic_block::BasicBlock;
 use pliron::builtin::ops::ModuleOp as Outer;
@@ -97,6 +98,7 @@ pub struct Lowerer<'a> {
     invented: FxHashSet<Identifier>,
     variables: memory::Variables,
     kernels: kernel::Kernels,
+    grid: grid::Grid,
     /// Whether any op orders plain accesses, which then have to be coherent between threads.
     synchronizes: bool,
 
@@ -176,6 +178,7 @@ fn convert(ctx: &mut Context, outer: Outer, env: &Env) -> Result<()> {
         invented: FxHashSet::default(),
         variables: memory::Variables::default(),
         kernels: kernel::Kernels::default(),
+        grid: grid::Grid::default(),
         synchronizes,
         location,
         values: FxHashMap::default(),

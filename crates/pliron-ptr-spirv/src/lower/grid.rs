@@ -1,0 +1,195 @@
+//! The size of a workgroup, and where a thread is in the grid.
+
+use pliron::builtin::attributes::{IdentifierAttr, TypeAttr, VecAttr};
+use pliron::context::{Context, Ptr};
+use pliron::identifier::Identifier;
+use pliron::op::Op as _;
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use pliron::value::Value;
+use pliron_ptr_std::func::NAME;
+use pliron_ptr_std::gpu::{BlockDimOp, BlockIdOp, Dimension, GlobalIdOp, GridDimOp, ThreadIdOp};
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, VectorType, VerbatimAttr};
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::spec::OpBuilder;
+use pliron_ptr_syntax::{Result, attach, error};
+use rustc_hash::FxHashMap;
+use tracel_rspirv::spirv::{BuiltIn, Decoration as Decorate, Op, StorageClass};
+
+use super::{Lowerer, Lowering, Scalar};
+use crate::dialect::decoration::Decoration;
+use crate::dialect::globals::{self, ReferenceOfOp, SpecCompositeOp, SpecConstantOp};
+use crate::dialect::module::{self, reference};
+use crate::dialect::types::pointer;
+use crate::dialect::words::word_attr;
+
+/// The attributes that state a kernel's workgroup size.
+pub(super) const SIZE_ATTRIBUTES: [&str; 5] = [
+    "gpu.known_block_size",
+    "known_block_size",
+    "nvvm.reqntid",
+    "rocdl.reqd_work_group_size",
+    "spirv.entry_point_abi",
+];
+
+pub(super) type Size = [u32; 3];
+
+/// Where `gpu.block_dim` comes from.
+#[derive(Clone)]
+enum BlockSize {
+    /// Every kernel states this one.
+    Fixed(Size),
+    /// No kernel states one: these specialization constants.
+    Specialized([Identifier; 3]),
+    /// This private variable, which each entry point sets.
+    Varying(Identifier),
+}
+
+#[derive(Default)]
+pub(super) struct Grid {
+    size: Option<BlockSize>,
+    built_ins: FxHashMap<BuiltIn, Identifier>,
+}
+
+impl Grid {
+    pub(super) fn size_varies(&self) -> bool {
+        matches!(self.size, Some(BlockSize::Varying(_)))
+    }
+}
+
+attach! {
+    ThreadIdOp => Lowering(|l, op| l.query(op, BuiltIn::LocalInvocationId)),
+    BlockIdOp => Lowering(|l, op| l.query(op, BuiltIn::WorkgroupId)),
+    GlobalIdOp => Lowering(|l, op| l.query(op, BuiltIn::GlobalInvocationId)),
+    GridDimOp => Lowering(|l, op| l.query(op, BuiltIn::NumWorkgroups)),
+    BlockDimOp => Lowering(|l, op| l.query(op, BuiltIn::WorkgroupSize)),
+}
+
+pub(super) fn stated_size(ctx: &Context, kernel: Ptr<Operation>) -> Result<Option<Size>> {
+    let Some((name, attr)) =
+        SIZE_ATTRIBUTES.iter().find_map(|&name| Some((name, ir::attribute(ctx, kernel, name)?)))
+    else {
+        return Ok(None);
+    };
+    let numbers: Option<Vec<u32>> = match VerbatimAttr::body(&**attr, "spirv.entry_point_abi")
+        .map(|body| body.split_once("workgroup_size"))
+    {
+        Some(None) => return Ok(None),
+        Some(Some((_, rest))) => rest
+            .split(['[', ']'])
+            .nth(1)
+            .and_then(|list| list.split(',').map(|number| number.trim().parse().ok()).collect()),
+        None => DenseArrayAttr::values_of(&**attr),
+    };
+    let numbers =
+        numbers.filter(|numbers| (1..=3).contains(&numbers.len()) && !numbers.contains(&0));
+    let numbers =
+        numbers.ok_or_else(|| error!("must have one to three positive sizes in `{name}`"))?;
+    Ok(Some(std::array::from_fn(|at| numbers.get(at).copied().unwrap_or(1))))
+}
+
+impl Lowerer<'_> {
+    /// Settles where `gpu.block_dim` comes from, given what each kernel states.
+    pub(super) fn choose_block_size(&mut self, sizes: &[Option<Size>]) -> Result<()> {
+        match sizes.first() {
+            None => {}
+            Some(first) if sizes.iter().any(|size| size != first) => {
+                let name = self.invent("workgroup_size");
+                self.global_variable(&name, self.triple_in(StorageClass::Private));
+                self.grid.size = Some(BlockSize::Varying(name));
+            }
+            Some(&Some(size)) => self.grid.size = Some(BlockSize::Fixed(size)),
+            Some(None) => self.grid.size = Some(self.specialized_size()?),
+        }
+        Ok(())
+    }
+
+    /// At the start of an entry point, leaves its size where the functions that it calls look.
+    pub(super) fn publish_block_size(&mut self, size: Size) {
+        if let Some(BlockSize::Varying(variable)) = self.grid.size.clone() {
+            let sizes = size.map(|size| self.constant(self.int(32), size.into()));
+            let operands = [
+                self.address_of(&variable, self.triple_in(StorageClass::Private)),
+                self.typed(Op::CompositeConstruct, &sizes, self.triple()),
+            ];
+            self.with_words(Op::Store, &[], &operands, None);
+        }
+    }
+
+    fn triple(&self) -> TypeHandle {
+        VectorType::get(self.ctx, 3, self.int(32))
+    }
+
+    fn triple_in(&self, class: StorageClass) -> TypeHandle {
+        pointer(self.ctx, self.triple(), class)
+    }
+
+    fn specialized_size(&mut self) -> Result<BlockSize> {
+        let names = ["x", "y", "z"].map(|axis| self.invent(format!("workgroup_size_{axis}")));
+        let declare =
+            |l: &mut Self, mut op: OpBuilder, name: &Identifier, decoration: Option<Decoration>| {
+                let op = op.set(l.ctx, &NAME, IdentifierAttr::new(name.clone())).build(l.ctx);
+                l.add_to_module(op);
+                decoration.map_or(Ok(()), |decoration| decoration.put_on(l.ctx, op))
+            };
+        for (name, id) in names.iter().zip(0..) {
+            let mut op = OpBuilder::new::<SpecConstantOp>();
+            op.set(self.ctx, &globals::DEFAULT, word_attr(self.ctx, 1));
+            declare(self, op, name, Some(Decoration::with(Decorate::SpecId, id)))?;
+        }
+        let (mut op, name) = (OpBuilder::new::<SpecCompositeOp>(), self.invent("workgroup_size"));
+        op.set(self.ctx, &globals::CONSTITUENTS, VecAttr(names.iter().map(reference).collect()))
+            .set(self.ctx, &globals::TYPE, TypeAttr::new(self.triple()));
+        declare(self, op, &name, None)?;
+        module::WORKGROUP_SIZE.set(
+            self.ctx,
+            self.module.get_operation(),
+            IdentifierAttr::new(name),
+        );
+        Ok(BlockSize::Specialized(names))
+    }
+
+    fn query(&mut self, op: Ptr<Operation>, built_in: BuiltIn) -> Result<Vec<Scalar>> {
+        let (axis, word) = (
+            Dimension::of(self.ctx, op).expect("a verified op has its dimension") as usize,
+            self.int(32),
+        );
+        let number = match (built_in, self.grid.size.clone()) {
+            (BuiltIn::WorkgroupSize, None) => {
+                return Err(error!("needs a kernel, whose size it gives"));
+            }
+            (BuiltIn::WorkgroupSize, Some(BlockSize::Fixed(size))) => {
+                self.constant(word, size[axis].into())
+            }
+            (BuiltIn::WorkgroupSize, Some(BlockSize::Specialized(names))) => {
+                let name = IdentifierAttr::new(names[axis].clone());
+                self.add(OpBuilder::new::<ReferenceOfOp>().results(&[word]).set(
+                    self.ctx,
+                    &globals::SPEC_CONSTANT,
+                    name,
+                ))
+                .result(self.ctx)
+            }
+            (BuiltIn::WorkgroupSize, Some(BlockSize::Varying(name))) => {
+                self.coordinate(&name, StorageClass::Private, axis)
+            }
+            _ => {
+                if !self.grid.built_ins.contains_key(&built_in) {
+                    let name = self.invent(format!("{built_in:?}"));
+                    let variable = self.global_variable(&name, self.triple_in(StorageClass::Input));
+                    Decoration::with(Decorate::BuiltIn, built_in as u32)
+                        .put_on(self.ctx, variable)?;
+                    self.grid.built_ins.insert(built_in, name);
+                }
+                self.coordinate(&self.grid.built_ins[&built_in].clone(), StorageClass::Input, axis)
+            }
+        };
+        Ok(vec![self.resize(number, self.result_lane(op)?, false).into()])
+    }
+
+    fn coordinate(&mut self, variable: &Identifier, class: StorageClass, axis: usize) -> Value {
+        let pointer = self.address_of(variable, self.triple_in(class));
+        let all = self.typed(Op::Load, &[pointer], self.triple());
+        self.extract(all, axis as u32)
+    }
+}
