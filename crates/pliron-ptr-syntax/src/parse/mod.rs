@@ -8,11 +8,13 @@ mod attrs;
 mod body;
 mod dense;
 mod format;
+mod generic;
 mod lexer;
 mod location;
 mod number;
 mod op;
 mod outline;
+mod region;
 mod scope;
 mod types;
 

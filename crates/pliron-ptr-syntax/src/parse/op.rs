@@ -1,32 +1,29 @@
-//! Ops, regions and blocks.
+//! Ops, and the signatures of those that are functions.
 
 use pliron::basic_block::BasicBlock;
-use pliron::builtin::attributes::{StringAttr, UnitAttr};
 use pliron::builtin::ops::{ForwardRefOp, ModuleOp};
 use pliron::context::Ptr;
 use pliron::linked_list::ContainsLinkedList;
 use pliron::location::Location;
 use pliron::op::Op;
 use pliron::operation::Operation;
-use pliron::region::Region;
 use pliron::r#type::TypeHandle;
 use smallvec::SmallVec;
 
 use super::{Operand, Parser};
-use crate::builtin::{DenseArrayAttr, DictionaryAttr, UNREGISTERED, UnregisteredOp};
-use crate::ir::{self, OpExt, Values};
-use crate::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr};
+use crate::builtin::DictionaryAttr;
+use crate::ir::{OpExt, Values};
 use crate::prelude::*;
 use crate::spec::registry::{self, REGISTRY};
-use crate::spec::{Form, OpBuilder, OpSpec, Successors};
-use crate::{Diagnostic, Diagnostics, Result, ensure, error, limits, symbol};
+use crate::spec::{Form, OpBuilder};
+use crate::{Diagnostic, Diagnostics, Result, error, limits, symbol};
 
 /// An argument of a region's entry block that the op's own syntax declares.
 #[derive(Clone, Debug)]
 pub struct Argument<'a> {
-    name: &'a str,
-    offset: usize,
-    location: Option<Location>,
+    pub(super) name: &'a str,
+    pub(super) offset: usize,
+    pub(super) location: Option<Location>,
     /// Its type.
     pub ty: TypeHandle,
 }
@@ -177,66 +174,6 @@ impl<'a> Parser<'a> {
         Ok(op)
     }
 
-    fn generic_form(&mut self) -> Result<OpBuilder> {
-        let (start, name) = (self.position, self.text_string()?);
-        let mut op = match registry::op(&name) {
-            Some(spec) => OpBuilder::from_spec(spec),
-            None if self.options.allow_unregistered && !name.is_empty() => {
-                OpBuilder::new::<UnregisteredOp>()
-            }
-            None => return Err(self.unknown("op", &name, start)),
-        };
-        let operands = self.list("(", ")", Self::operand)?;
-        if self.at("[") {
-            op.successors = self.list("[", "]", Self::block_use)?;
-        }
-        let properties =
-            self.at("<").then(|| self.enclosed("<", ">", Self::attribute)).transpose()?;
-        if self.at("(") {
-            self.list("(", ")", |p| p.region(&mut op, &[]))?;
-        }
-        let mut attributes = self.optional_dictionary()?;
-        self.expect(":")?;
-        let (inputs, results) = self.function_type()?;
-        op.operands = self.all_typed_as(&operands, &inputs)?.into_vec();
-        op.results = results;
-        if op.spec.any_shape {
-            op.set(self.ctx, &UNREGISTERED.name, StringAttr::new(name)).set_some(
-                self.ctx,
-                &UNREGISTERED.properties,
-                properties,
-            );
-            op.edit_attributes(|named| *named = attributes);
-            return Ok(op);
-        }
-        let mut adopt = || {
-            if let Some(properties) =
-                properties.clone().filter(|properties| !properties.is::<UnitAttr>())
-            {
-                attributes.merge(
-                    *properties
-                        .downcast()
-                        .map_err(|_| error!("must have a dictionary for its properties"))?,
-                );
-            }
-            ensure!(
-                op.regions.len() == op.spec.regions,
-                "must have {} regions, but has {}",
-                op.spec.regions,
-                op.regions.len()
-            );
-            let stated = op.spec.results.len() == op.results.len()
-                || !op.results.is_empty()
-                || op.spec.results[0].many
-                || op.spec.hidden_result.is_some();
-            ensure!(stated, "must have {} results, but has none", op.spec.results.len());
-            op.segments = segments(op.spec, &mut attributes)?;
-            op.attributes(self.ctx, core::mem::take(&mut attributes))
-        };
-        adopt().map_err(|problem| problem.about(format_args!("'{name}' op")))?;
-        Ok(op)
-    }
-
     /// Reads the attributes of `op`, if there are any.
     pub fn attr_dict(&mut self, op: &mut OpBuilder) -> Result<()> {
         if self.peek() != b'{' {
@@ -327,110 +264,4 @@ impl<'a> Parser<'a> {
         }
         Ok(signature)
     }
-
-    /// Gives `op` a region that the text leaves out.
-    pub fn empty_region(&mut self, op: &mut OpBuilder) -> Ptr<Region> {
-        let region = Operation::add_region(
-            self.region_holder.expect("ops are read only as part of a file"),
-            self.ctx,
-        );
-        op.regions.push(region);
-        region
-    }
-
-    /// Reads the next region of `op`. If there are `arguments`, its entry block has no label.
-    pub fn region(&mut self, op: &mut OpBuilder, arguments: &[Argument<'a>]) -> Result<()> {
-        if op.spec.has_body { self.body(op, arguments) } else { self.plain_region(op, arguments) }
-    }
-
-    pub(super) fn plain_region(
-        &mut self,
-        op: &mut OpBuilder,
-        arguments: &[Argument<'a>],
-    ) -> Result<()> {
-        let region = self.empty_region(op);
-        let outer_dialect = self.default_dialect;
-        self.default_dialect = op.spec.default_dialect.unwrap_or(outer_dialect);
-        self.in_region(op.spec.is_isolated(), |p| {
-            p.enclosed("{", "}", |p| p.blocks(region, arguments))
-        })?;
-        self.default_dialect = outer_dialect;
-        Ok(())
-    }
-
-    fn blocks(&mut self, region: Ptr<Region>, arguments: &[Argument<'a>]) -> Result<()> {
-        if self.peek() == b'^' && !arguments.is_empty() {
-            return Err(self.error_at(
-                self.position,
-                "the entry block cannot have a label, since its arguments are already named",
-            ));
-        }
-        if !arguments.is_empty() || !matches!(self.peek(), b'^' | b'}') {
-            let entry = BasicBlock::new(self.ctx, None, Vec::new());
-            self.block(region, entry, self.previous_end - 1, arguments)?;
-        }
-        while self.peek() == b'^' {
-            let (start, block) = (self.position, self.block_label()?);
-            let argument = |p: &mut Self| {
-                let argument = p.argument()?;
-                p.expect(":")?;
-                Ok(Argument { ty: p.ty()?, location: p.stated_location()?, ..argument })
-            };
-            let arguments = if self.at("(") { self.list("(", ")", argument)? } else { Vec::new() };
-            self.expect(":")?;
-            self.block(region, block, start, &arguments)?;
-        }
-        Ok(())
-    }
-
-    fn block(
-        &mut self,
-        region: Ptr<Region>,
-        block: Ptr<BasicBlock>,
-        start: usize,
-        arguments: &[Argument<'a>],
-    ) -> Result<()> {
-        self.within(limits::ARGUMENTS, arguments.len(), "arguments", start)?;
-        block.insert_at_back(region, self.ctx);
-        block.deref_mut(self.ctx).set_loc(self.location_at(start));
-        for argument in arguments {
-            BasicBlock::push_argument(block, self.ctx, argument.ty);
-        }
-        for (argument, value) in arguments.iter().zip(ir::arguments(self.ctx, block)) {
-            self.define_value((argument.name, 0), argument.offset, value)?;
-        }
-        if arguments.iter().any(|argument| argument.location.is_some()) {
-            let locations = arguments.iter().map(|argument| {
-                argument.location.clone().unwrap_or_else(|| self.location_at(argument.offset))
-            });
-            let locations = ArgumentLocationsAttr(locations.collect());
-            block.deref_mut(self.ctx).attributes.set(ARGUMENT_LOCATIONS_KEY.clone(), locations);
-        }
-        while !matches!(self.peek(), b'^' | b'}') && !self.at_end() {
-            self.operation(block)?;
-        }
-        Ok(())
-    }
-}
-
-/// Takes the sizes of the operand groups out of the generic form's attributes.
-fn segments(spec: &OpSpec, attributes: &mut DictionaryAttr) -> Result<SmallVec<[u32; 4]>> {
-    if !spec.stores_segments() {
-        return Ok(SmallVec::new());
-    }
-    let has_no_default = attributes.contains("indbr_operand_segments");
-    let mut take = |name| {
-        let sizes =
-            attributes.remove(name).and_then(|sizes| DenseArrayAttr::values_of::<u32>(&*sizes));
-        sizes.ok_or_else(|| error!("requires the attribute `{name}`, an array of sizes"))
-    };
-    if has_no_default {
-        return Ok([1].into_iter().chain(take("indbr_operand_segments")?).collect());
-    }
-    let mut sizes = take("operandSegmentSizes")?;
-    if spec.successors == Successors::Cases {
-        sizes.pop();
-        sizes.extend(take("case_operand_segments")?);
-    }
-    Ok(sizes.into())
 }
