@@ -44,7 +44,7 @@ pub fn parse_module(ctx: &mut Context, source: Source<'_>) -> Result<ModuleOp> {
 }
 
 /// pliron's parser knows none of our limits, so each type is taken through the reader that does.
-fn check_types(ctx: &mut Context, module: Ptr<Operation>) -> Result<()> {
+fn check_types(ctx: &Context, module: Ptr<Operation>) -> Result<()> {
     let (mut seen, mut uses) = (FxHashSet::default(), Vec::new());
     ir::walk(ctx, module, &mut |op| {
         let operation = op.deref(ctx);
@@ -56,8 +56,10 @@ fn check_types(ctx: &mut Context, module: Ptr<Operation>) -> Result<()> {
             .chain(arguments.map(|argument| argument.get_type(ctx)));
         uses.extend(types.filter(|&ty| seen.insert(ty)).map(|ty| (op, ty)));
     });
+    // A vector may come back as one of another dialect, which would redefine a struct that holds it.
+    let scratch = &mut Context::new();
     uses.into_iter().try_for_each(|(op, ty)| {
-        let read = parse::ty(ctx, &show(ctx, ty)).map(drop);
+        let read = parse::ty(scratch, &show(ctx, ty)).map(drop);
         read.map_err(|problem| op.locate(ctx, Diagnostic::error(problem.message())))
     })
 }
