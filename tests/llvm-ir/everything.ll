@@ -33,6 +33,7 @@ $"odd group" = comdat nodeduplicate
 declare !note !0 extern_weak cc 10 void @callee(ptr byval(%inner) align 8, i8 signext "own"="1" "flag") unnamed_addr
 declare void @images(target("spirv.Image", void, 1, 0), target("spirv.Sampler"))
 declare void @spaced() addrspace(1)
+declare dereferenceable_or_null(18446744073709551615) ptr @widest(ptr align 4294967296 dereferenceable(9223372036854775808)) align 4294967296
 declare i32 @personality(...)
 declare range(i32 -1, 5) i32 @facts(ptr captures(address, ret: provenance) initializes((0, 4), (8, 12)), float nofpclass(nan ninf), i64) allocsize(2) alignstack(16) memory(read, argmem: readwrite)
 

@@ -55,7 +55,7 @@ pub(super) const fn ordering(name: &'static str, key: &'static Identifier) -> Pr
 }
 
 pub(crate) const ALIGNMENT: Prop = Prop::field("alignment", &ATTR_KEY_LLVM_ALIGNMENT, &ALIGNMENTS);
-/// Marks an access whose alignment is 2^32, one step more than its field holds.
+/// Marks an access, slot or symbol whose alignment is 2^32, one step more than its field holds.
 pub(crate) const WIDEST_ALIGNMENT: &str = "ptr.align_4gib";
 pub(crate) const NAMED_ALIGNMENT: Prop = Prop::named("alignment", &Alignment::CODEC);
 pub(super) const VOLATILE: Prop =

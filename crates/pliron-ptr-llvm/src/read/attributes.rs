@@ -94,8 +94,6 @@ impl Reader<'_, '_> {
                         .parse()
                         .map_err(|_| error!("`{word}` needs a number"))?,
                 };
-                // The widest alignment promises a little more than a fact can.
-                let number = if word == "align" && number == 1 << 32 { 1 << 31 } else { number };
                 integer_attr(self.ctx, integer_type(self.ctx, 64), number.into())
             }
             Form::Type => {

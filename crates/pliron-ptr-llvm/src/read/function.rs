@@ -120,7 +120,7 @@ impl<'a> Reader<'a, '_> {
         loop {
             let start = self.lexer.offset();
             if let Some(alignment) = self.alignment()? {
-                op.set(self.ctx, &NAMED_ALIGNMENT, alignment.stored);
+                alignment.mark(op.set(self.ctx, &NAMED_ALIGNMENT, alignment.stored));
             } else if self.lexer.eat_keyword("comdat") {
                 self.comdat(symbol, op)?;
             } else if self.lexer.eat_keyword("personality") {

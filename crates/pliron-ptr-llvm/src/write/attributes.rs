@@ -6,7 +6,7 @@ use pliron::context::Ptr;
 use pliron::operation::Operation;
 use pliron_llvm::llvm_attrs::{LlvmAttrValue, LlvmAttributesAttr};
 use pliron_ptr::function::{ArgFacts, METADATA, PASSTHROUGH, RES_ATTRS};
-use pliron_ptr_syntax::builtin::{DictionaryAttr, VerbatimAttr, string_bytes, unsigned_value};
+use pliron_ptr_syntax::builtin::{DictionaryAttr, VerbatimAttr, string_bytes, u64_value};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::spec::{OpSpec, Prop};
@@ -128,10 +128,8 @@ impl Writer<'_> {
         self.text(" ").text(if word == "nocapture" { "captures(none)" } else { word });
         match attribute.form {
             Form::Flag => value.is::<UnitAttr>().then_some(self)?,
-            Form::Number if word == "align" => {
-                self.text(" ").number(unsigned_value::<u64>(ctx, &**value)?)
-            }
-            Form::Number => self.text("(").number(unsigned_value::<u64>(ctx, &**value)?).text(")"),
+            Form::Number if word == "align" => self.text(" ").number(u64_value(ctx, &**value)?),
+            Form::Number => self.text("(").number(u64_value(ctx, &**value)?).text(")"),
             Form::Type => {
                 self.text("(").ty(value.downcast_ref::<TypeAttr>()?.clone().into()).text(")")
             }

@@ -81,7 +81,7 @@ attach! {
     AllocaOp => Instruction(|w, op| {
         let ctx = w.ctx;
         w.text("alloca").word(address::IN_ALLOCA.is_set(ctx, op).then_some("inalloca")).text(" ");
-        w.ty(type_in(ctx, op, &address::ALLOCATED)).text(", ").typed(op.operand(ctx, 0)).alignment(op, &modifiers::of(ctx, op));
+        w.ty(type_in(ctx, op, &address::ALLOCATED)).text(", ").typed(op.operand(ctx, 0)).alignment(op, ", ", &modifiers::of(ctx, op));
         match space_of(ctx, op.result_type(ctx)).filter(|&space| space != Default::default()) {
             Some(space) => w.text(",").space(space),
             None => w,
@@ -90,21 +90,21 @@ attach! {
     LoadOp | AtomicLoadOp | AnyLoadOp => Instruction(|w, op| {
         let (ctx, modifiers) = (w.ctx, modifiers::of(w.ctx, op));
         w.text("load").access(&modifiers).text(" ").ty(op.result_type(ctx)).text(", ").typed(op.operand(ctx, 0));
-        w.ordering(&modifiers).alignment(op, &modifiers).hints(&modifiers)
+        w.ordering(&modifiers).alignment(op, ", ", &modifiers).hints(&modifiers)
     }),
     StoreOp | AtomicStoreOp | AnyStoreOp => Instruction(|w, op| {
         let modifiers = modifiers::of(w.ctx, op);
-        w.text("store").access(&modifiers).operands(op).ordering(&modifiers).alignment(op, &modifiers).hints(&modifiers)
+        w.text("store").access(&modifiers).operands(op).ordering(&modifiers).alignment(op, ", ", &modifiers).hints(&modifiers)
     }),
     AtomicRmwOp | AnyRmwOp => Instruction(|w, op| {
         let (operation, modifiers) = (atomic::operation(w.ctx, op), modifiers::of(w.ctx, op));
         w.text("atomicrmw").word(modifiers.volatile.then_some("volatile")).word(Some(operation.name()));
-        w.operands(op).ordering(&modifiers).alignment(op, &modifiers)
+        w.operands(op).ordering(&modifiers).alignment(op, ", ", &modifiers)
     }),
     AtomicCmpxchgOp => Instruction(|w, op| {
         let (failure, modifiers) = (atomic::failure_ordering(w.ctx, op), modifiers::of(w.ctx, op));
         w.text("cmpxchg").word(modifiers.weak.then_some("weak")).word(modifiers.volatile.then_some("volatile"));
-        w.operands(op).ordering(&modifiers).word(Some(failure.name())).alignment(op, &modifiers)
+        w.operands(op).ordering(&modifiers).word(Some(failure.name())).alignment(op, ", ", &modifiers)
     }),
     FenceOp => Instruction(|w, op| {
         let modifiers = modifiers::of(w.ctx, op);
@@ -272,12 +272,18 @@ impl Writer<'_> {
         self.word((modifiers.ordering != Ordering::NotAtomic).then(|| modifiers.ordering.name()))
     }
 
-    pub(super) fn alignment(&mut self, op: Ptr<Operation>, modifiers: &Modifiers) -> &mut Self {
+    /// `before` and the alignment of `op`, if it has one.
+    pub(super) fn alignment(
+        &mut self,
+        op: Ptr<Operation>,
+        before: &str,
+        modifiers: &Modifiers,
+    ) -> &mut Self {
         let Some(bytes) = modifiers.alignment.map(|alignment| u64::from(alignment.bytes())) else {
             return self;
         };
         let is_widest =
             bytes == 1 << 31 && ir::attribute(self.ctx, op, modifiers::WIDEST_ALIGNMENT).is_some();
-        self.text(", align ").number(bytes << u8::from(is_widest))
+        self.text(before).text("align ").number(bytes << u8::from(is_widest))
     }
 }

@@ -229,13 +229,9 @@ impl Writer<'_> {
         self.function_attributes(op)
             .setting(op, " section ", &SECTION)
             .setting(op, " partition ", &PARTITION)
-            .comdat(op, " ");
-        if let Some(alignment) =
-            modifiers::NAMED_ALIGNMENT.get::<pliron_ptr::dialect::Alignment>(ctx, op)
-        {
-            self.text(" align ").number(alignment.bytes());
-        }
-        self.setting(op, " gc ", &function::COLLECTOR);
+            .comdat(op, " ")
+            .alignment(op, " ", &modifiers::of(ctx, op))
+            .setting(op, " gc ", &function::COLLECTOR);
         if let Some(name) = function::PERSONALITY.get::<IdentifierAttr>(ctx, op) {
             let own =
                 self.definition(name.as_ref()).and_then(|routine| space(ctx, routine, target));
@@ -245,7 +241,10 @@ impl Writer<'_> {
                 .symbol(name.as_ref());
         }
         // Where kernels have no convention, one is a plain function.
-        self.leftovers(op, |name| is_function_attribute(name) || name == KERNEL_MARKERS[0])?;
+        self.leftovers(op, |name| {
+            is_function_attribute(name)
+                || [KERNEL_MARKERS[0], modifiers::WIDEST_ALIGNMENT].contains(&name)
+        })?;
         if !blocks.is_empty() {
             self.attachments(op, " ").text(" {\n");
             self.problem.take().map_or(Ok(()), Err)?;
@@ -301,7 +300,7 @@ impl Writer<'_> {
             self.text(", ").text(&name["ptr.".len()..]);
         }
         self.comdat(op, ", ")
-            .alignment(op, &modifiers::of(ctx, op))
+            .alignment(op, ", ", &modifiers::of(ctx, op))
             .attachments(op, ", ")
             .function_attributes(op)
             .text("\n");

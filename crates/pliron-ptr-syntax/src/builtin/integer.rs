@@ -96,6 +96,14 @@ pub fn integer_value(ctx: &Context, attr: &dyn Attribute) -> Option<i128> {
     index.or_else(|| attr.downcast_ref::<BoolAttr>().map(|flag| bool::from(flag.clone()).into()))
 }
 
+/// [`unsigned_value`] for a count of 64 bits, which MLIR prints as a negative `i64` from 2^63 up.
+pub fn u64_value(ctx: &Context, attr: &dyn Attribute) -> Option<u64> {
+    match attr.downcast_ref::<IntegerAttr>().map(IntegerAttr::value) {
+        Some(bits) if bits.bw() == 64 => Some(bits.to_u64()),
+        _ => unsigned_value(ctx, attr),
+    }
+}
+
 /// [`integer_value`], if it is not negative and fits `T`.
 pub fn unsigned_value<T: TryFrom<u128>>(ctx: &Context, attr: &dyn Attribute) -> Option<T> {
     u128::try_from(integer_value(ctx, attr)?).ok()?.try_into().ok()

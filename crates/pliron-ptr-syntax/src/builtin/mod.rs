@@ -21,7 +21,7 @@ pub use distinct::DistinctAttr;
 pub use float::{FloatAttr, FloatKind, is_float};
 pub use integer::{
     IndexAttr, IndexType, bool_type, index_type, integer_attr, integer_type, integer_value,
-    integer_width, is_bool, is_index, is_signless, unsigned_value,
+    integer_width, is_bool, is_index, is_signless, u64_value, unsigned_value,
 };
 pub(crate) use ops::UNREGISTERED;
 pub use ops::UnregisteredOp;

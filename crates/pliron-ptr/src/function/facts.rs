@@ -6,7 +6,7 @@ use pliron::context::Context;
 use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::builtin::{
     DictionaryAttr, element_type, integer_attr, integer_type, integer_width, is_float, is_index,
-    unsigned_value,
+    u64_value, unsigned_value,
 };
 use pliron_ptr_syntax::print::{show, show_attr};
 use pliron_ptr_syntax::{Result, ensure, model};
@@ -33,7 +33,8 @@ enum Subject {
 enum Kind {
     Flag,
     Bytes,
-    Alignment,
+    /// A power of two, with at most this exponent.
+    Alignment(u32),
     Space,
     Type,
     Text(Text),
@@ -47,8 +48,8 @@ const FACTS: &[(&str, Subject, Kind)] = &[
     text(Text::BaseType),
     text(Text::Qualifiers),
     text(Text::Name),
-    ("llvm.align", Subject::Pointer, Kind::Alignment),
-    ("llvm.alignstack", Subject::Anything, Kind::Alignment),
+    ("llvm.align", Subject::Pointer, Kind::Alignment(32)),
+    ("llvm.alignstack", Subject::Anything, Kind::Alignment(31)),
     ("llvm.allocalign", Subject::Integer, Kind::Flag),
     ("llvm.allocptr", Subject::Pointer, Kind::Flag),
     ("llvm.byref", Subject::Pointer, Kind::Type),
@@ -86,13 +87,14 @@ impl Kind {
     fn complaint(self, ctx: &Context, value: &dyn Attribute) -> Option<&'static str> {
         let (valid, expected) = match self {
             Self::Flag => (value.is::<UnitAttr>(), "no value"),
-            Self::Bytes => (
-                unsigned_value::<u64>(ctx, value).is_some_and(|bytes| bytes > 0),
-                "a positive integer",
-            ),
-            Self::Alignment => {
-                (unsigned_value(ctx, value).and_then(Alignment::new).is_some(), "a power of two")
+            Self::Bytes => {
+                (u64_value(ctx, value).is_some_and(|bytes| bytes > 0), "a positive integer")
             }
+            Self::Alignment(most) => (
+                u64_value(ctx, value)
+                    .is_some_and(|bytes| bytes.is_power_of_two() && bytes.ilog2() <= most),
+                "a power of two that LLVM allows",
+            ),
             Self::Space => (
                 unsigned_value(ctx, value).and_then(AddressSpace::new).is_some(),
                 "an integer of at most 24 bits",
@@ -188,9 +190,9 @@ impl ArgFacts {
         self.0.contains("llvm.byval") || self.0.contains("llvm.byref")
     }
 
-    /// `llvm.align`: the alignment of the data pointer.
+    /// `llvm.align`: the alignment of the data pointer, or as much of it as an [`Alignment`] holds.
     pub fn alignment(&self, ctx: &Context) -> Option<Alignment> {
-        Alignment::new(self.number(ctx, "llvm.align")?.into())
+        Alignment::new(u64_value(ctx, &**self.0.get("llvm.align")?)?.min(1 << 31))
     }
 
     /// Sets the [`alignment`](Self::alignment).
