@@ -46,3 +46,17 @@ define void @f(i32 %x, ptr %p) {
   ; expected-error @+1 {{a `swifterror` slot is not supported}}
   %slot = alloca swifterror ptr
 }
+
+; -----
+
+define void @f(ptr %p) {
+  ; expected-error @+1 {{the type is not supported for this atomic access}}
+  %v = load atomic <2 x i16>, ptr %p monotonic, align 4
+  ret void
+}
+
+define void @g(<2 x ptr> %p) {
+  ; expected-error @+1 {{is into a struct, so it must be a constant}}
+  %q = getelementptr { i8, i32 }, <2 x ptr> %p, i32 0, <2 x i32> splat (i32 1)
+  ret void
+}
