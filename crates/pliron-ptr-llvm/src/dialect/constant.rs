@@ -3,29 +3,22 @@
 use pliron::attribute::{AttrObj, Attribute, attr_cast, boxed_attr_cast};
 use pliron::builtin::attr_interfaces::TypedAttrInterface;
 use pliron::builtin::attributes::{IntegerAttr, VecAttr};
-use pliron::context::{Context, Ptr};
+use pliron::context::Context;
 use pliron::dyn_clone::clone_box;
-use pliron::operation::Operation;
 use pliron::r#type::{TypeHandle, TypedHandle};
 use pliron_llvm::attributes::{
     AggregateAttr, BytesAttr, PoisonAttr, SplatAttr, SymbolAddrAttr, UndefAttr, ZeroAttr,
 };
-use pliron_llvm::ops::{ConstantOp, GetElementPtrOp, PoisonOp, UndefOp, ZeroOp};
+use pliron_llvm::ops::{ConstantOp, PoisonOp, UndefOp, ZeroOp};
 use pliron_llvm::types::{ArrayType, StructType};
-use pliron_ptr::effects::{MemoryAccess, TargetRule};
-use pliron_ptr::space::AddressSpace;
-use pliron_ptr::target::{Null, Target};
 use pliron_ptr_syntax::builtin::*;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::{show, show_attr};
 use pliron_ptr_syntax::spec::{Codec, OpResult, OpSpec, Prop};
-use pliron_ptr_syntax::{
-    Diagnostic, Result, attach, ensure, error, key, limits, model, verbatim_attrs,
-};
+use pliron_ptr_syntax::{Result, ensure, key, limits, verbatim_attrs};
 
-use super::address::VectorGepOp;
 use super::expression::ExpressionAttr;
-use super::types::{POINTER, VALUE, member, member_count, space_of};
+use super::types::{POINTER, VALUE, member, member_count};
 
 /// A constant as pliron-llvm holds it.
 pub(crate) type Constant = Box<dyn TypedAttrInterface>;
@@ -63,43 +56,6 @@ specs! {
     ZeroOp as "llvm.mlir.zero" => |spec| nullary(spec);
     UndefOp as "llvm.mlir.undef" => |spec| nullary(spec);
     PoisonOp as "llvm.mlir.poison" => |spec| nullary(spec);
-}
-
-attach!(ZeroOp => TargetRule(check_zero_is_no_null));
-
-/// Where null is -1, zero is an address. It may be accessed and offset, but any other use of it
-/// most likely means null.
-fn check_zero_is_no_null(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
-    let Some(space) = space_without_zero_null(ctx, op.result_type(ctx), target) else {
-        return Ok(());
-    };
-    let as_null = op.result(ctx).uses(ctx).into_iter().find(|place| {
-        let user = place.user_op();
-        let is_offset = Operation::is_op::<GetElementPtrOp>(user, ctx)
-            || Operation::is_op::<VectorGepOp>(user, ctx);
-        !is_offset
-            && model::of_op::<MemoryAccess>(ctx, user)
-                .is_none_or(|access| access.pointer != place.find_index(ctx))
-    });
-    as_null.map_or(Ok(()), |place| {
-        Err(zero_is_no_null("is used as a null pointer", space, target)
-            .with_note(place.user_op().deref(ctx).loc(), "it is used here"))
-    })
-}
-
-/// The space of a pointer type, if its null is -1.
-pub(super) fn space_without_zero_null(
-    ctx: &Context,
-    ty: TypeHandle,
-    target: &Target,
-) -> Option<AddressSpace> {
-    space_of(ctx, ty).filter(|&space| target.null(space) == Null::AllOnes)
-}
-
-pub(super) fn zero_is_no_null(claim: &str, space: AddressSpace, target: &Target) -> Diagnostic {
-    let space = target.show_space(space);
-    error!("{claim}, but null is -1 in {space} on {target}, and 0 is a valid address")
-        .with_help("for null, use `#ptr.null` or cast the generic null to the space; for address 0, use `llvm.inttoptr`")
 }
 
 fn word(value: &dyn Attribute) -> Option<&str> {

@@ -30,6 +30,7 @@ use super::constant::{self, Constants};
 use super::modifiers::ALIGNMENT;
 use super::symbol::{self, *};
 use super::types::{POINTER, VALUE, space_of};
+use super::zero;
 
 pub(super) const SPACES: Number<AddressSpaceAttr> = Number::new(
     "an address space of at most 24 bits",
@@ -152,11 +153,14 @@ fn check_initializer(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Resu
     if starts_defined(ctx, op) {
         target.check_initializer(space(ctx, op))?;
     }
-    match constant::space_without_zero_null(ctx, type_in(ctx, op, &TYPE), target) {
-        Some(space) if INITIALIZER.with(ctx, op, constant::is_zero) == Some(true) => {
-            Err(constant::zero_is_no_null("starts as zero", space, target))
+    let ty = type_in(ctx, op, &TYPE);
+    let zero = INITIALIZER.with(ctx, op, |value| zero::address_in_constant(ctx, value, ty, target));
+    match zero.flatten().filter(|_| ir::attribute(ctx, op, zero::ZERO_IS_ADDRESS).is_none()) {
+        Some(space) if POINTER.allows(ctx, ty) => {
+            Err(zero::is_no_null("starts as zero", space, target))
         }
-        _ => Ok(()),
+        Some(space) => Err(zero::is_no_null("holds a pointer that starts as zero", space, target)),
+        None => Ok(()),
     }
 }
 

@@ -36,6 +36,7 @@ pub(crate) mod opaque;
 pub(crate) mod parameter_attribute;
 pub(crate) mod symbol;
 pub(crate) mod types;
+pub(crate) mod zero;
 
 /// A module's attribute for its `source_filename`.
 pub(crate) const SOURCE_FILE: &str = "ptr.source_filename";

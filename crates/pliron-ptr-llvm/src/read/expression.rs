@@ -6,7 +6,6 @@ use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_llvm::attributes::{PoisonAttr, SymbolAddrAttr, UndefAttr, ZeroAttr};
 use pliron_llvm::ops::{AddressOfOp, ConstantOp, PoisonOp, UndefOp, ZeroOp};
-use pliron_ptr::target::Null;
 use pliron_ptr_syntax::builtin::integer_value;
 use pliron_ptr_syntax::ir::{OpExt, Values};
 use pliron_ptr_syntax::print::show;
@@ -20,7 +19,7 @@ use super::metadata::Host;
 use crate::dialect::constant::{CONSTANT, Constant};
 use crate::dialect::expression::{ExpressionAttr, Form, WAS_CONSTANT};
 use crate::dialect::global::ADDRESSED;
-use crate::dialect::types::space_of;
+use crate::dialect::zero;
 use crate::dialect::{address, label};
 
 impl Reader<'_, '_> {
@@ -99,8 +98,7 @@ impl Reader<'_, '_> {
     /// An expression becomes the ops that compute it, so that passes see through it.
     pub(super) fn materialize(&mut self, constant: AttrObj, ty: TypeHandle, start: usize) -> Value {
         // Where null is -1, the verifier takes `llvm.mlir.zero` for a mistake. LLVM IR means it.
-        let is_plain_zero =
-            || space_of(self.ctx, ty).is_none_or(|space| self.target.null(space) != Null::AllOnes);
+        let is_plain_zero = || zero::address_in_type(self.ctx, ty, &self.target).is_none();
         let mut op = if let Some(address) = constant.downcast_ref::<SymbolAddrAttr>() {
             let mut op = OpBuilder::new::<AddressOfOp>();
             op.set(self.ctx, &ADDRESSED, IdentifierAttr::new(address.symbol().clone()));

@@ -22,6 +22,7 @@ use crate::dialect::global::{
 use crate::dialect::modifiers::ALIGNMENT;
 use crate::dialect::symbol::*;
 use crate::dialect::types::{POINTER, void};
+use crate::dialect::zero;
 use crate::metadata::attach;
 
 impl Reader<'_, '_> {
@@ -108,6 +109,11 @@ impl Reader<'_, '_> {
         }
         let ty = self.ty()?;
         let value = (!is_declaration).then(|| self.constant(ty)).transpose()?;
+        if let Some(value) = &value
+            && zero::address_in_constant(self.ctx, &**value, ty, &self.target).is_some()
+        {
+            op.edit_attributes(|all| all.insert(zero::ZERO_IS_ADDRESS, UnitAttr));
+        }
         op.set(self.ctx, &TYPE, TypeAttr::new(ty)).set_some(
             self.ctx,
             &INITIALIZER,

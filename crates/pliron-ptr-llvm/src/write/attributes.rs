@@ -17,6 +17,7 @@ use super::Writer;
 use crate::debug::GLOBAL_EXPRESSIONS;
 use crate::dialect::function_attribute::{FLAGS, STRINGS, Valued, keyword};
 use crate::dialect::parameter_attribute::{self as parameter, Form, ParameterAttribute};
+use crate::dialect::zero::ZERO_IS_ADDRESS;
 use crate::metadata::NAMED_METADATA;
 
 /// Pairs that LLVM refuses on one function.
@@ -58,7 +59,7 @@ impl Writer<'_> {
         }
         let spec = OpSpec::of(self.ctx, op);
         let is_left = |name: &&str| {
-            ![METADATA, NAMED_METADATA, GLOBAL_EXPRESSIONS].contains(name)
+            ![METADATA, NAMED_METADATA, GLOBAL_EXPRESSIONS, ZERO_IS_ADDRESS].contains(name)
                 && !spec.is_some_and(|spec| spec.has_prop(name))
                 && !written(name)
         };
