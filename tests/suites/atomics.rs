@@ -103,7 +103,8 @@ fn check(buffers: &[Vec<i32>]) {
     }
 }
 
-fn run_on_lli() {
+/// A program that calls `apply`, and writes out both buffers.
+fn program(apply: &str) -> String {
     let count = cases().len();
     let main = format!(
         "memref.global @words : memref<2x{count}xi32> = dense<{:?}>
@@ -123,9 +124,13 @@ fn run_on_lli() {
         [column(0), column(1)],
         8 * count
     );
-    let bytes = LLI.bytes("", opt("--emit llvm-ir", function("0", "") + &main));
+    format!("{apply}{main}")
+}
+
+fn run_on_lli(ir: &str) {
+    let bytes = LLI.bytes("", ir);
     let words: Vec<_> = bytes.as_chunks().0.iter().map(|&word| i32::from_ne_bytes(word)).collect();
-    check(&words.chunks(count).map(<[_]>::to_vec).collect::<Vec<_>>());
+    check(&words.chunks(cases().len()).map(<[_]>::to_vec).collect::<Vec<_>>());
 }
 
 /// Each portable scope, and its word on NVPTX, AMDGPU and SPIR-V. The system's has none.
@@ -171,9 +176,78 @@ fn scope_words() {
     }
 }
 
+/// llc drops the scope of NVPTX's `atomicrmw`, so the PTX is what counts.
+fn system_scope_on_nvptx() {
+    let integers = INTEGERS.map(|row| (row.0, &["i8", "i16", "i32", "i64", "index"][..]));
+    let floats = FLOATS.map(|row| (row.0, &["f16", "bf16", "f32", "f64", "vector<2xf16>"][..]));
+    let others = [("xchg", &["f32", "!p"][..])];
+    let cases = integers.into_iter().chain(floats).chain(others);
+    let cases: Vec<_> =
+        cases.flat_map(|(name, types)| types.iter().map(move |ty| (name, ty))).collect();
+    let function = |(i, (operation, ty)): (usize, &(&str, &&str))| {
+        format!(
+            "func.func @f{i}(%p: !p, %v: {ty}) -> {ty} {{
+               %old = ptr.atomic_rmw {operation} %p, %v syncscope(\"system\") monotonic : !p, {ty}
+               return %old : {ty}
+             }}\n"
+        )
+    };
+    let functions: String = cases.iter().enumerate().map(function).collect();
+    let ptx = String::from_utf8(NVPTX.build(&format!("!p = !ptr.ptr<1>\n{functions}"))).unwrap();
+    let bodies: Vec<_> = ptx.split(".visible .func").skip(1).collect();
+    assert_eq!(bodies.len(), cases.len());
+    for (case, body) in cases.iter().zip(bodies) {
+        let atomics: Vec<_> = body.lines().filter(|line| line.contains("\tatom.")).collect();
+        assert!(matches!(atomics[..], [only] if only.contains(".sys.")), "{case:?}: {atomics:?}");
+    }
+}
+
+/// NVPTX's loops and calls, on the CPU: each intrinsic is given the meaning that PTX states.
+fn system_operations_on_lli() {
+    let text = program(&function("0", "").replace("\"device\"", "\"system\""));
+    let ir = opt(&format!("{} --emit llvm-ir", NVPTX.target), text);
+    let kept = ir.lines().filter(|line| {
+        !line.starts_with("target") && !line.contains("declare") || line.contains("@write")
+    });
+    let mut ir = kept
+        .collect::<Vec<_>>()
+        .join("\n")
+        .replace("addrspace(/* global */ 1)", "")
+        .replace("@llvm.nvvm.", "@");
+    let meanings = [
+        ("exch", "xchg"),
+        ("add", "add"),
+        ("and", "and"),
+        ("or", "or"),
+        ("xor", "xor"),
+        ("max", "max"),
+        ("min", "min"),
+        ("inc", "uinc_wrap"),
+        ("dec", "udec_wrap"),
+    ];
+    let integers =
+        meanings.map(|(name, operation)| (format!("{name}.gen.i.sys.i32"), operation, "i32"));
+    for (name, operation, ty) in
+        integers.into_iter().chain([("add.gen.f.sys.f32".into(), "fadd", "float")])
+    {
+        assert!(ir.contains(&name), "`{name}` is not used");
+        ir += &format!(
+            "\ndefine {ty} @atomic.{name}.p0(ptr %p, {ty} %v) {{
+               %old = atomicrmw {operation} ptr %p, {ty} %v monotonic
+               ret {ty} %old
+             }}"
+        );
+    }
+    run_on_lli(&ir.replace("addrspacecast", "bitcast"));
+}
+
 pub(crate) fn trials() -> Vec<Trial> {
     let mut trials = vec![
-        trial("atomics/operations on lli", &[LLI], run_on_lli),
+        trial("atomics/operations on lli", &[LLI], || {
+            run_on_lli(&opt("--emit llvm-ir", program(&function("0", ""))))
+        }),
+        trial("atomics/system operations of NVPTX on lli", &[LLI], system_operations_on_lli),
+        trial("atomics/system scope on NVPTX", NVPTX.tools, system_scope_on_nvptx),
         trial("atomics/operations on PoCL", POCL_TOOLS, || {
             check(&run_on_pocl(
                 &kernel("global"),

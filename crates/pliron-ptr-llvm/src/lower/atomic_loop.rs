@@ -1,6 +1,4 @@
-//! Compare-exchange loops for the atomic operations that SPIR-V lacks.
-//!
-//! llc makes such loops for the other targets, but aborts on this one.
+//! Compare-exchange loops for the atomic operations that llc would abort on or weaken.
 
 use pliron::context::{Context, Ptr};
 use pliron::op::Op;
@@ -13,13 +11,15 @@ use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr::target::Gpu;
 use pliron_ptr_std::{arith, scf};
 use pliron_ptr_syntax::Result;
-use pliron_ptr_syntax::builtin::{FloatKind, Shape, integer_attr, integer_type};
+use pliron_ptr_syntax::builtin::{FloatKind, integer_attr, integer_type};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
 
+use super::atomic::Form;
+
 pub(super) const EXPAND_ATOMICS: Pass = Pass::new(
     "expand-atomics",
-    "Make a compare-exchange loop of each atomic operation that SPIR-V lacks",
+    "Make a compare-exchange loop of each atomic operation that the target lacks",
     Work::Function(expand_atomics),
 );
 
@@ -28,6 +28,20 @@ type Update = fn(&mut Builder<'_>, Value, Value) -> Value;
 
 fn update_of(operation: AtomicKind) -> Option<Update> {
     Some(match operation {
+        AtomicKind::Exchange => |b, old, operand| b.cast(operand, old),
+        AtomicKind::Add => |b, old, operand| b.combine::<arith::AddIOp>(old, operand),
+        AtomicKind::Sub => |b, old, operand| b.combine::<arith::SubIOp>(old, operand),
+        AtomicKind::And => |b, old, operand| b.combine::<arith::AndIOp>(old, operand),
+        AtomicKind::Or => |b, old, operand| b.combine::<arith::OrIOp>(old, operand),
+        AtomicKind::Xor => |b, old, operand| b.combine::<arith::XOrIOp>(old, operand),
+        AtomicKind::Max => |b, old, operand| b.combine::<arith::MaxSIOp>(old, operand),
+        AtomicKind::Min => |b, old, operand| b.combine::<arith::MinSIOp>(old, operand),
+        AtomicKind::UMax => |b, old, operand| b.combine::<arith::MaxUIOp>(old, operand),
+        AtomicKind::UMin => |b, old, operand| b.combine::<arith::MinUIOp>(old, operand),
+        AtomicKind::FAdd => |b, old, operand| b.combine::<arith::AddFOp>(old, operand),
+        AtomicKind::FSub => |b, old, operand| b.combine::<arith::SubFOp>(old, operand),
+        AtomicKind::FMax => |b, old, operand| b.combine::<arith::MaxNumFOp>(old, operand),
+        AtomicKind::FMin => |b, old, operand| b.combine::<arith::MinNumFOp>(old, operand),
         AtomicKind::Nand => |b, old, operand| {
             let (both, ones) = (b.apply::<arith::AndIOp>(&[old, operand]), b.like(old, -1));
             b.apply::<arith::XOrIOp>(&[both, ones])
@@ -60,14 +74,13 @@ fn expand_atomics(
     root: Ptr<Operation>,
     env: &Env,
 ) -> Result<Vec<Ptr<Operation>>> {
-    if env.target.gpu == Some(Gpu::OpenCl) {
+    if matches!(env.target.gpu, Some(Gpu::OpenCl | Gpu::Nvptx)) {
         ir::rewrite(ctx, root, &mut |ctx, op| {
-            let atomic = Operation::get_op::<AtomicRmwOp>(op, ctx);
-            match atomic.and_then(|atomic| update_of(atomic.kind(ctx))) {
-                Some(update) if Shape::of(ctx, op.result_type(ctx)).is_none() => {
-                    expand(Builder(Rewriter::before(ctx, env, op)), update)
-                }
-                _ => Ok(()),
+            let kind = Operation::get_op::<AtomicRmwOp>(op, ctx).map(|atomic| atomic.kind(ctx));
+            let looped = kind.filter(|&kind| Form::of(ctx, op, kind, &env.target) == Form::Loop);
+            match looped.and_then(update_of) {
+                Some(update) => expand(Builder(Rewriter::before(ctx, env, op)), update),
+                None => Ok(()),
             }
         })?;
     }
@@ -113,6 +126,13 @@ struct Builder<'a>(Rewriter<'a>);
 impl Builder<'_> {
     fn apply<T: Op>(&mut self, operands: &[Value]) -> Value {
         self.0.value(|ctx| arith::apply::<T>(ctx, operands))
+    }
+
+    /// The bits of what `T` makes of the old value and the operand.
+    fn combine<T: Op>(&mut self, old_bits: Value, operand: Value) -> Value {
+        let old = self.cast(old_bits, operand);
+        let new = self.apply::<T>(&[old, operand]);
+        self.cast(new, old_bits)
     }
 
     /// `number`, in the type of `model`.

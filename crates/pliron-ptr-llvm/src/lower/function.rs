@@ -108,7 +108,7 @@ impl Lowerer<'_> {
 fn adapt(l: &Lowerer<'_>, function: Function) -> Result<()> {
     let op = function.operation();
     reveal_name(l.ctx, op);
-    super::gpu::state_block_size(l, function)?;
+    super::block_size::state_block_size(l, function)?;
     if !function.is_kernel(l.ctx) {
         return Ok(());
     }

@@ -13,12 +13,10 @@ use pliron_llvm::attributes::GepNoWrapFlags;
 use pliron_llvm::ops::{AddOp, MulOp, SubOp, UDivOp, ZExtOp};
 use pliron_ptr::Rewriter;
 use pliron_ptr::dialect::{Alignment, Modifiers, Ordering};
-use pliron_ptr::function::Function;
 use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr::space::{MemorySpace, Portable};
 use pliron_ptr::target::{Gpu, Scope};
 use pliron_ptr_std::gpu::{self, Dimension};
-use pliron_ptr_syntax::builtin::DenseArrayAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Result, attach, error, symbol};
 use rustc_hash::FxHashSet;
@@ -26,7 +24,6 @@ use rustc_hash::FxHashSet;
 use super::{Lowerer, Lowering, State};
 use crate::dialect::types::void;
 use crate::dialect::{access, address};
-use crate::mlir::attr::pass_through;
 
 pub(super) const DECLARE_BUILTINS: Pass = Pass::new(
     "declare-builtins",
@@ -34,10 +31,6 @@ pub(super) const DECLARE_BUILTINS: Pass = Pass::new(
     Work::Module(declare_builtins),
 )
 .only_if(|env| env.target.gpu == Some(Gpu::OpenCl));
-
-const BLOCK_SIZE: &str = "gpu.known_block_size";
-/// What MLIR's own lowerings make of it, and leave beside it.
-const VENDOR_SIZES: [&str; 3] = ["nvvm.maxntid", "nvvm.reqntid", "rocdl.reqd_work_group_size"];
 
 #[derive(Clone, Copy, PartialEq)]
 enum Query {
@@ -73,41 +66,6 @@ attach! {
     gpu::GridDimOp => Lowering(|l| lower_query(l, Query::GridDim)),
     gpu::GlobalIdOp => Lowering(|l| lower_query(l, Query::GlobalId)),
     gpu::BarrierOp => Lowering(barrier),
-}
-
-/// Turns `gpu.known_block_size` into what the target's back end reads.
-pub(super) fn state_block_size(l: &Lowerer<'_>, function: Function) -> Result<()> {
-    let (ctx, op) = (&*l.ctx, function.operation());
-    let Some(stated) = ir::attribute(ctx, op, BLOCK_SIZE).map(|stated| stated.clone()) else {
-        return Ok(());
-    };
-    let sizes = DenseArrayAttr::values_of::<u16>(&*stated).filter(|sizes| !sizes.contains(&0));
-    let Some(&[x, y, z]) = sizes.as_deref() else {
-        return Err(
-            op.blame(ctx, error!("must have three sizes from 1 to 65535 for `{BLOCK_SIZE}`"))
-        );
-    };
-    ir::edit_attributes(ctx, op, |all| all.remove(BLOCK_SIZE));
-    if VENDOR_SIZES.iter().any(|name| ir::attribute(ctx, op, name).is_some()) {
-        return Ok(());
-    }
-    let pass_through = |key, value: String| pass_through(ctx, op, key, &value, false);
-    match l.env.target.gpu.filter(|_| function.is_kernel(ctx)) {
-        None => l.env.dropped(l.location(), BLOCK_SIZE),
-        Some(Gpu::Nvptx) => pass_through("nvvm.reqntid", format!("{x},{y},{z}"))?,
-        Some(vendor) => {
-            function.set_metadata(
-                ctx,
-                "reqd_work_group_size",
-                DenseArrayAttr::integers(ctx, 32, [x, y, z]),
-            );
-            if vendor == Gpu::Amdgpu {
-                let threads: u64 = [x, y, z].into_iter().map(u64::from).product();
-                pass_through("amdgpu-flat-work-group-size", format!("{threads},{threads}"))?;
-            }
-        }
-    }
-    Ok(())
 }
 
 fn vendor(l: &Lowerer<'_>) -> Result<Gpu> {

@@ -1,20 +1,24 @@
-//! Stack slots, accesses, atomics and fences.
+//! Stack slots and accesses.
 
 use pliron::builtin::attributes::TypeAttr;
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_llvm::attributes::AlignmentAttr;
 use pliron_llvm::ops as llvm;
+use pliron_llvm::types::ArrayType;
 use pliron_ptr::dialect::*;
 use pliron_ptr::function::{ArgFacts, set_argument_facts};
-use pliron_ptr::target::{Gpu, Scope};
+use pliron_ptr::target::Gpu;
+use pliron_ptr_std::arith;
+use pliron_ptr_syntax::builtin::integer_value;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::OpBuilder;
 use pliron_ptr_syntax::{Result, attach};
 
+use super::atomic::for_target;
 use super::{Lowerer, Lowering};
 use crate::dialect::types::void;
-use crate::dialect::{access, address, atomic, modifiers};
+use crate::dialect::{access, address, constant, modifiers};
 
 attach! {
     AllocaOp => Lowering(|l| {
@@ -34,19 +38,6 @@ attach! {
     GatherOp => Lowering(|l| masked(l, "llvm.masked.gather", 0)),
     MaskedStoreOp => Lowering(|l| masked(l, "llvm.masked.store", 1)),
     ScatterOp => Lowering(|l| masked(l, "llvm.masked.scatter", 1)),
-    AtomicRmwOp => Lowering(read_modify_write),
-    CmpXchgOp => Lowering(|l| {
-        let failure = l.this::<CmpXchgOp>().failure_ordering(l.ctx);
-        let mut op = atomic::compare_exchange(l.ctx, &l.op.operands(l.ctx), failure, &for_target(l));
-        let op = l.build(&mut op);
-        l.bequeath(op);
-        let results = [0, 1].map(|position| l.extract(op.result(l.ctx), &[position]));
-        l.replace(&results)
-    }),
-    FenceOp => Lowering(|l| {
-        let Modifiers { ordering, scope, .. } = for_target(l);
-        l.finish_with(&mut atomic::fence(l.ctx, ordering, scope.as_deref()))
-    }),
 }
 
 impl Lowerer<'_> {
@@ -58,6 +49,7 @@ impl Lowerer<'_> {
         ty: TypeHandle,
         alignment: Option<Alignment>,
     ) -> Result<Value> {
+        let (count, element) = self.as_one_array(count, element)?;
         let (stack, mut op) = (
             self.env.target.stack_space_for(self.space_of(ty)),
             OpBuilder::new::<llvm::AllocaOp>(),
@@ -75,24 +67,24 @@ impl Lowerer<'_> {
         Ok(self.space_cast(slot, ty))
     }
 
-    pub(crate) fn fence(&mut self, ordering: Ordering, scope: Option<&str>) {
-        let mut op = atomic::fence(self.ctx, ordering, scope);
-        self.build(&mut op);
+    /// llc 22 aborts on a SPIR-V slot whose count is not 1, so a fixed count goes into the type.
+    fn as_one_array(&mut self, count: Value, element: TypeHandle) -> Result<(Value, TypeHandle)> {
+        let ctx = &*self.ctx;
+        let lowered = || {
+            let op = count.defining_op()?;
+            constant::CONSTANT.with(ctx, op, |value| integer_value(ctx, value))??.try_into().ok()
+        };
+        let unlowered = || arith::constant_integer(ctx, count)?.try_into().ok();
+        let is_opencl = self.env.target.gpu == Some(Gpu::OpenCl);
+        match is_opencl.then(|| lowered().or_else(unlowered)).flatten() {
+            None | Some(1u64) => Ok((count, element)),
+            Some(length) => {
+                // SPIR-V has no empty array.
+                let array = ArrayType::get(ctx, element, length.max(1)).into();
+                Ok((self.integer(self.type_of(count), 1)?, array))
+            }
+        }
     }
-}
-
-/// The op's modifiers, with the target's word for a portable scope.
-fn for_target(l: &Lowerer<'_>) -> Modifiers {
-    let (mut modifiers, target) = (Modifiers::of(l.ctx, l.op), &l.env.target);
-    let is_thread = modifiers.scope.as_deref() == Some("singlethread");
-    if let Some(scope) =
-        modifiers.scope.as_deref().and_then(Scope::named).or(is_thread.then_some(Scope::Thread))
-    {
-        // llc 22 aborts on an ordered NVPTX access within one thread. A wider scope orders no less.
-        let least = if target.gpu == Some(Gpu::Nvptx) { Scope::Workgroup } else { Scope::Thread };
-        modifiers.scope = target.scope_word(scope.max(least)).map(str::to_owned);
-    }
-    modifiers
 }
 
 /// The pointer is the operand at `position`. Without an alignment, nothing is assumed of it.
@@ -109,24 +101,5 @@ fn masked(l: &mut Lowerer<'_>, name: &str, position: usize) -> Result<()> {
     let alignment = Modifiers::of(l.ctx, l.op).alignment.or(Alignment::new(1));
     alignment.into_iter().for_each(|alignment| facts[position].set_alignment(l.ctx, alignment));
     set_argument_facts(l.ctx, op, facts);
-    l.replace_with(op)
-}
-
-fn read_modify_write(l: &mut Lowerer<'_>) -> Result<()> {
-    let (modifiers, operation) = (for_target(l), l.this::<AtomicRmwOp>().kind(l.ctx));
-    let Modifiers { ordering, ref scope, .. } = modifiers;
-    // llc 22 drops the ordering of an NVPTX `atomicrmw`, so fences must give it.
-    let needs_fences = l.env.target.gpu == Some(Gpu::Nvptx);
-    if needs_fences && ordering.releases() {
-        l.fence(
-            if ordering == Ordering::SeqCst { ordering } else { Ordering::Release },
-            scope.as_deref(),
-        );
-    }
-    let mut op = atomic::read_modify_write(l.ctx, operation, &l.op.operands(l.ctx), &modifiers);
-    let op = l.build(&mut op);
-    if needs_fences && ordering.acquires() {
-        l.fence(Ordering::Acquire, scope.as_deref());
-    }
     l.replace_with(op)
 }

@@ -4,7 +4,9 @@
 //! lowering sees operands that are already LLVM's, in whatever order the blocks come.
 
 mod arith;
+mod atomic;
 mod atomic_loop;
+mod block_size;
 mod build;
 mod c_interface;
 mod control;

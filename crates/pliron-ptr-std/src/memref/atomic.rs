@@ -8,7 +8,6 @@ use pliron_ptr::effects::MemoryAccess;
 use pliron_ptr::fat::Expansion;
 use pliron_ptr::flow::{Extent, Flow, Role};
 use pliron_ptr::space::{Access, AccessKind};
-use pliron_ptr::target::Scope;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::codec::{Choice, Generic};
 use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, rule};
@@ -44,7 +43,7 @@ const ORDERING: Ordering = Ordering::AcqRel;
 
 define_ops! {
     /// `%old = memref.atomic_rmw addi %v, %m[%i] : (i32, memref<4xi32>) -> i32`, which acquires and
-    /// releases for the whole system.
+    /// releases, and names no scope.
     AtomicRmwOp = "ptr_memref.atomic_rmw" as "memref.atomic_rmw" => |spec| spec
         .operands(&[Operand::one("value", rule::ANY), Operand::one("memref", RANKED), INDICES])
         .results(&[OpResult::like("result", 0)])
@@ -59,7 +58,8 @@ attach! {
     AtomicRmwOp => Expansion(|rewriter| {
         let (kind, value) = (operation(rewriter.ctx, rewriter.op), rewriter.op.operand(rewriter.ctx, 0));
         let (address, _) = element_address(rewriter, 1)?;
-        let modifiers = Modifiers::atomic(ORDERING, Scope::System);
+        let mut modifiers = Modifiers::default();
+        modifiers.ordering = ORDERING;
         let atomic = rewriter.add(|ctx| dialect::AtomicRmwOp::new(ctx, kind, address, value, &modifiers));
         rewriter.replace_with(atomic)
     }),

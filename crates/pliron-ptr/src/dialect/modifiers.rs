@@ -204,11 +204,7 @@ pub struct Modifiers {
 impl Modifiers {
     /// Those of an atomic access.
     pub fn atomic(ordering: Ordering, scope: Scope) -> Self {
-        Self {
-            ordering,
-            scope: (scope != Scope::System).then(|| scope.name().to_owned()),
-            ..Self::default()
-        }
+        Self { ordering, scope: Some(scope.name().to_owned()), ..Self::default() }
     }
 
     /// The same with this alignment.

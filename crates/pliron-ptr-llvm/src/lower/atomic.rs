@@ -1,0 +1,157 @@
+//! Atomic operations, fences and their scopes.
+
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron::value::Value;
+use pliron_llvm::ops::SubOp;
+use pliron_ptr::dialect::{AtomicKind, AtomicRmwOp, CmpXchgOp, FenceOp, Modifiers, Ordering};
+use pliron_ptr::target::{Gpu, Scope, Sharing, Target};
+use pliron_ptr::{layout, memory_space};
+use pliron_ptr_syntax::builtin::{FloatKind, Shape};
+use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::{Result, attach};
+
+use super::{Lowerer, Lowering};
+use crate::dialect::atomic;
+use crate::dialect::types::POINTER;
+
+attach! {
+    AtomicRmwOp => Lowering(read_modify_write),
+    CmpXchgOp => Lowering(|l| {
+        let failure = l.this::<CmpXchgOp>().failure_ordering(l.ctx);
+        let mut op = atomic::compare_exchange(l.ctx, &l.op.operands(l.ctx), failure, &for_target(l));
+        let op = l.build(&mut op);
+        l.bequeath(op);
+        let results = [0, 1].map(|position| l.extract(op.result(l.ctx), &[position]));
+        l.replace(&results)
+    }),
+    FenceOp => Lowering(|l| {
+        let Modifiers { ordering, scope, .. } = for_target(l);
+        l.finish_with(&mut atomic::fence(l.ctx, ordering, scope.as_deref()))
+    }),
+}
+
+impl Lowerer<'_> {
+    pub(crate) fn fence(&mut self, ordering: Ordering, scope: Option<&str>) {
+        let mut op = atomic::fence(self.ctx, ordering, scope);
+        self.build(&mut op);
+    }
+}
+
+/// The op's modifiers, with the target's word for a portable scope.
+pub(super) fn for_target(l: &Lowerer<'_>) -> Modifiers {
+    let (mut modifiers, target) = (Modifiers::of(l.ctx, l.op), &l.env.target);
+    let is_thread = modifiers.scope.as_deref() == Some("singlethread");
+    if let Some(scope) =
+        modifiers.scope.as_deref().and_then(Scope::named).or(is_thread.then_some(Scope::Thread))
+    {
+        // llc 22 aborts on an ordered NVPTX access within one thread. A wider scope orders no less.
+        let least = if target.gpu == Some(Gpu::Nvptx) { Scope::Workgroup } else { Scope::Thread };
+        modifiers.scope = target.scope_word(scope.max(least)).map(str::to_owned);
+    }
+    modifiers
+}
+
+/// What a `ptr.atomic_rmw` must become for llc 22 to do as it says.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Form {
+    Instruction,
+    /// NVVM's intrinsic for the whole system, by its operation and class of type.
+    SystemIntrinsic(&'static str),
+    /// A loop around a compare-exchange.
+    Loop,
+}
+
+impl Form {
+    pub(super) fn of(ctx: &Context, op: Ptr<Operation>, kind: AtomicKind, target: &Target) -> Self {
+        use AtomicKind::*;
+        match (target.gpu, kind) {
+            // llc makes a loop of its own for a vector, which keeps the scope.
+            _ if Shape::of(ctx, op.result_type(ctx)).is_some() => Self::Instruction,
+            (
+                Some(Gpu::OpenCl),
+                Nand | UIncWrap | UDecWrap | USubCond | USubSat | FMaximum | FMinimum,
+            ) => Self::Loop,
+            // An `atomicrmw` loses its scope here, and is atomic within one device.
+            (Some(Gpu::Nvptx), _) if reaches_other_devices(ctx, op, target) => {
+                system_intrinsic(ctx, op, kind, target).map_or(Self::Loop, Self::SystemIntrinsic)
+            }
+            _ => Self::Instruction,
+        }
+    }
+}
+
+/// Whether the op names the system's scope, for memory that is seen outside a workgroup.
+fn reaches_other_devices(ctx: &Context, op: Ptr<Operation>, target: &Target) -> bool {
+    let space = memory_space(ctx, op.operand_type(ctx, 0));
+    let info = space.and_then(|space| target.space(space.resolve(target).ok()?));
+    Modifiers::of(ctx, op).scope.as_deref() == Some(Scope::System.name())
+        && info.is_none_or(|info| info.sharing == Sharing::Program)
+}
+
+fn system_intrinsic(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    kind: AtomicKind,
+    target: &Target,
+) -> Option<&'static str> {
+    let ty = op.result_type(ctx);
+    let size = layout::of(ctx, target, ty).ok()?.size;
+    Some(match (kind, size) {
+        (AtomicKind::Exchange, 4 | 8) if FloatKind::of(ctx, ty).is_none() => "exch.gen.i",
+        (AtomicKind::Add | AtomicKind::Sub, 4 | 8) => "add.gen.i",
+        (AtomicKind::And, 4 | 8) => "and.gen.i",
+        (AtomicKind::Or, 4 | 8) => "or.gen.i",
+        (AtomicKind::Xor, 4 | 8) => "xor.gen.i",
+        (AtomicKind::Max, 4 | 8) => "max.gen.i",
+        (AtomicKind::Min, 4 | 8) => "min.gen.i",
+        (AtomicKind::UIncWrap, 4) => "inc.gen.i",
+        (AtomicKind::UDecWrap, 4) => "dec.gen.i",
+        (AtomicKind::FAdd, 4 | 8) => "add.gen.f",
+        _ => return None,
+    })
+}
+
+fn read_modify_write(l: &mut Lowerer<'_>) -> Result<()> {
+    let (modifiers, kind) = (for_target(l), l.this::<AtomicRmwOp>().kind(l.ctx));
+    let Modifiers { ordering, ref scope, .. } = modifiers;
+    // llc 22 drops the ordering of an NVPTX `atomicrmw`, so fences must give it.
+    let needs_fences = l.env.target.gpu == Some(Gpu::Nvptx);
+    if needs_fences && ordering.releases() {
+        let before = if ordering == Ordering::SeqCst { ordering } else { Ordering::Release };
+        l.fence(before, scope.as_deref());
+    }
+    let old = match Form::of(l.ctx, l.op, kind, &l.env.target) {
+        Form::SystemIntrinsic(name) => call_system_intrinsic(l, name, kind)?,
+        _ => {
+            let mut op = atomic::read_modify_write(l.ctx, kind, &l.op.operands(l.ctx), &modifiers);
+            let op = l.build(&mut op);
+            l.bequeath(op);
+            op.result(l.ctx)
+        }
+    };
+    if needs_fences && ordering.acquires() {
+        l.fence(Ordering::Acquire, scope.as_deref());
+    }
+    l.replace(&[old])
+}
+
+/// The intrinsics take a generic address and a number, and none subtracts.
+fn call_system_intrinsic(l: &mut Lowerer<'_>, name: &str, kind: AtomicKind) -> Result<Value> {
+    let (target, ty) = (&l.env.target, l.result_type());
+    let generic = l.pointer_type(target.generic.unwrap_or_default());
+    let (address, mut operand) = (l.space_cast(l.operand(0), generic), l.operand(1));
+    let is_pointer = POINTER.allows(l.ctx, ty);
+    if is_pointer {
+        let bits = l.integer_type(target.layout().pointer(l.space_of(ty)).width);
+        operand = l.ptr_to_int(operand, bits);
+    } else if kind == AtomicKind::Sub {
+        let zero = l.integer(ty, 0)?;
+        operand = l.binary::<SubOp>(zero, operand);
+    }
+    let (name, number) = (format!("llvm.nvvm.atomic.{name}.sys"), l.type_of(operand));
+    let call = l.intrinsic(&name, &[number, generic], &[address, operand], number);
+    l.bequeath(call);
+    let old = call.result(l.ctx);
+    Ok(if is_pointer { l.int_to_ptr(old, ty) } else { old })
+}
