@@ -10,6 +10,7 @@ const SAXPY: &str = "../docs/examples/saxpy.mlir";
 const REDUCE: &str = "../docs/examples/reduce.mlir";
 const INDICES: &str = "kernels/indices.mlir";
 const NULL: &str = "kernels/null.mlir";
+const SLOTS: &str = "kernels/slots.mlir";
 
 pub(crate) fn trials() -> Vec<Trial> {
     let mut trials = vec![
@@ -20,11 +21,15 @@ pub(crate) fn trials() -> Vec<Trial> {
             let buffers = run_on_pocl(&read(NULL), "null", [1, 1], &[Buffer(&[9; 4]), Number(1)]);
             assert_eq!(buffers, [[0, 0, 1, 1]]);
         }),
+        trial("kernels/slots runs", POCL_TOOLS, || {
+            let buffers = run_on_pocl(&read(SLOTS), "slots", [1, 1], &[Buffer(&[0; 4]), Number(3)]);
+            assert_eq!(buffers, [[10, 11, 12, 0]]);
+        }),
         trial("kernels/instructions", &[LLC], instructions),
     ];
     for chain in ALL {
         trials.push(trial(format!("kernels/compile for {}", chain.name), chain.tools, move || {
-            for path in [SAXPY, REDUCE, INDICES, NULL] {
+            for path in [SAXPY, REDUCE, INDICES, NULL, SLOTS] {
                 chain.build(&read(path));
             }
         }));

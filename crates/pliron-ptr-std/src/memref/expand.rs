@@ -1,6 +1,7 @@
 //! Each memref op in terms of its data pointer and metadata.
 
 use pliron::builtin::attributes::BoolAttr;
+use pliron::context::{Context, Ptr};
 use pliron::linked_list::{ContainsLinkedList, LinkedList};
 use pliron::operation::Operation;
 use pliron::r#type::{TypeHandle, Typed};
@@ -10,8 +11,8 @@ use pliron_ptr::dialect::{
 };
 use pliron_ptr::fat::{self, Expansion};
 use pliron_ptr::function::Function;
-use pliron_ptr::space::GenericSpace;
-use pliron_ptr::{Field, FieldValue, Rewriter, metadata_fields};
+use pliron_ptr::space::{Access, AccessKind, GenericSpace, Usage};
+use pliron_ptr::{Field, FieldValue, Rewriter, memory_space, metadata_fields};
 use pliron_ptr_syntax::builtin::{DYNAMIC, IndexAttr};
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::print::show;
@@ -24,6 +25,7 @@ use super::{
     ReinterpretCastOp, StoreOp, SubViewOp, view,
 };
 use crate::arith::{self, AddIOp, CmpIOp, MulIOp, SelectOp};
+use crate::scf;
 
 attach! {
     AllocaOp => Expansion(alloca),
@@ -153,6 +155,26 @@ fn in_type(rewriter: &mut Rewriter<'_>, pointer: Value, ty: TypeHandle) -> Value
     }
 }
 
+/// `address` in a space that can hold the fat `element`: its own, or else the generic one, since
+/// LLVM's spaces hold only LLVM's types.
+fn able_to_hold(rewriter: &mut Rewriter<'_>, address: Value, element: TypeHandle) -> Result<Value> {
+    let (ctx, target) = (&*rewriter.ctx, &rewriter.env.target);
+    let space = memory_space(ctx, address.get_type(ctx)).expect("an address has a space");
+    if space.permits(ctx, &Usage::Access(Access::new(AccessKind::Load, element))).is_ok() {
+        return Ok(address);
+    }
+    let number = space.number(ctx, target)?;
+    if !target.generic.is_some_and(|generic| target.encloses(generic, number)) {
+        let (element, space) = (show(ctx, element), target.show_space(number));
+        return Err(error!(
+            "cannot access {element} in {space}, which no generic pointer reaches on {target}"
+        )
+        .with_help("keep its pointer and its metadata there, and join them with `ptr.from_ptr`"));
+    }
+    let generic = PtrType::get(ctx, GenericSpace);
+    Ok(in_type(rewriter, address, generic))
+}
+
 /// The address of the element that a load or store names, whose memref is at `position`.
 pub(super) fn element_address(
     rewriter: &mut Rewriter<'_>,
@@ -169,8 +191,7 @@ pub(super) fn element_address(
             .value(|ctx| ElementPtrOp::new(ctx, address, index, element, AddFlags::Inbounds));
     }
     if fat::is_fat(rewriter.ctx, element) {
-        // LLVM's spaces hold only LLVM's types.
-        address = in_type(rewriter, address, PtrType::get(rewriter.ctx, GenericSpace));
+        address = able_to_hold(rewriter, address, element)?;
     }
     let mut modifiers = Modifiers::default().aligned(ALIGNMENT.get(rewriter.ctx, op));
     modifiers.nontemporal = NONTEMPORAL.get::<BoolAttr>(rewriter.ctx, op).is_some_and(bool::from);
@@ -191,6 +212,27 @@ fn store(rewriter: &mut Rewriter<'_>) -> Result<()> {
     rewriter.replace_with(store)
 }
 
+/// The start of the function, if one slot there can serve every run of the `alloca`. Anywhere else
+/// LLVM counts a slot as dynamic, which GPUs lack.
+fn hoisted_place(ctx: &Context, alloca: Ptr<Operation>) -> Option<Ptr<Operation>> {
+    // As in MLIR, each turn of an `scf.for` frees its slots. Other loops get new ones.
+    let (mut op, mut is_freed) = (alloca, false);
+    loop {
+        let block = op.deref(ctx).get_parent_block()?;
+        let is_entry = block.deref(ctx).get_prev().is_none();
+        op = block.deref(ctx).get_parent_op(ctx)?;
+        if let Some(function) = Function::of(ctx, op) {
+            return function.entry(ctx).filter(|_| is_freed || is_entry)?.deref(ctx).get_head();
+        }
+        let carries_pointer =
+            || op.deref(ctx).result_types().any(|ty| memory_space(ctx, ty).is_some());
+        is_freed |= Operation::is_op::<scf::ForOp>(op, ctx) && !carries_pointer();
+        if !(Operation::is_op::<scf::IfOp>(op, ctx) || is_freed && scf::is_structured(ctx, op)) {
+            return None;
+        }
+    }
+}
+
 fn alloca(rewriter: &mut Rewriter<'_>) -> Result<()> {
     let (op, ty) = (rewriter.op, rewriter.op.result_type(rewriter.ctx));
     let shape = memref(rewriter.ctx, ty).clone();
@@ -206,19 +248,9 @@ fn alloca(rewriter: &mut Rewriter<'_>) -> Result<()> {
         .try_fold(1i64, |count, &size| count.checked_mul(size));
     let fixed = fixed
         .ok_or_else(|| error!("the size of {} does not fit 64 bits", show(rewriter.ctx, ty)))?;
-    // A slot of fixed size goes to the start of its function, while that is still one block:
-    // after a loop it would count as dynamic, which GPUs lack.
-    let block = op
-        .deref(rewriter.ctx)
-        .get_parent_block()
-        .filter(|block| dynamic.is_empty() && block.deref(rewriter.ctx).get_prev().is_none());
-    let entry = block.filter(|block| {
-        block
-            .deref(rewriter.ctx)
-            .get_parent_op(rewriter.ctx)
-            .is_some_and(|parent| Function::of(rewriter.ctx, parent).is_some())
-    });
-    rewriter.op = entry.and_then(|entry| entry.deref(rewriter.ctx).get_head()).unwrap_or(op);
+    if dynamic.is_empty() {
+        rewriter.op = hoisted_place(rewriter.ctx, op).unwrap_or(op);
+    }
     let mut count = Ok(fixed);
     for &size in &dynamic {
         count = multiply(rewriter, count, Err(size));

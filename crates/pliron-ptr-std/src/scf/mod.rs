@@ -49,7 +49,7 @@ define_ops! {
         .operands(&[CONDITION, VALUES]).format("($condition) attr-dict {$values : type($values)}?").verifier(verify_parent);
 }
 
-fn is_structured(ctx: &Context, op: Ptr<Operation>) -> bool {
+pub(crate) fn is_structured(ctx: &Context, op: Ptr<Operation>) -> bool {
     Operation::is_op::<ForOp>(op, ctx)
         || Operation::is_op::<IfOp>(op, ctx)
         || Operation::is_op::<WhileOp>(op, ctx)
