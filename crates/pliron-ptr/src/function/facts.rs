@@ -1,110 +1,20 @@
 //! What is known of one argument or result.
 
 use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::{StringAttr, TypeAttr, UnitAttr, VecAttr};
+use pliron::builtin::attributes::{StringAttr, UnitAttr, VecAttr};
 use pliron::context::Context;
-use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::builtin::{
-    DictionaryAttr, element_type, integer_attr, integer_type, integer_width, is_float, is_index,
-    u64_value, unsigned_value,
+    DictionaryAttr, integer_attr, integer_type, u64_value, unsigned_value,
 };
-use pliron_ptr_syntax::print::{show, show_attr};
-use pliron_ptr_syntax::{Result, ensure, model};
+use pliron_ptr_syntax::model;
 
 use super::kernel::Text;
 use crate::dialect::Alignment;
-use crate::space::AddressSpace;
 use crate::{Field, memory_space};
 
-const NO_ALIAS: &str = "llvm.noalias";
-const SPACE: &str = "ptr.addr_space";
-const OPENCL_SPACE: &str = "ptr.kernel_arg_addr_space";
-
-/// What a fact can be said of.
-#[derive(Clone, Copy, PartialEq)]
-enum Subject {
-    Pointer,
-    Integer,
-    Anything,
-}
-
-/// What a fact's value is.
-#[derive(Clone, Copy)]
-enum Kind {
-    Flag,
-    Bytes,
-    /// A power of two, with at most this exponent.
-    Alignment(u32),
-    Space,
-    Type,
-    Text(Text),
-}
-
-const FACTS: &[(&str, Subject, Kind)] = &[
-    (SPACE, Subject::Anything, Kind::Space),
-    (OPENCL_SPACE, Subject::Anything, Kind::Space),
-    text(Text::Access),
-    text(Text::Type),
-    text(Text::BaseType),
-    text(Text::Qualifiers),
-    text(Text::Name),
-    ("llvm.align", Subject::Pointer, Kind::Alignment(32)),
-    ("llvm.alignstack", Subject::Anything, Kind::Alignment(31)),
-    ("llvm.allocalign", Subject::Integer, Kind::Flag),
-    ("llvm.allocptr", Subject::Pointer, Kind::Flag),
-    ("llvm.byref", Subject::Pointer, Kind::Type),
-    ("llvm.byval", Subject::Pointer, Kind::Type),
-    ("llvm.dead_on_return", Subject::Pointer, Kind::Flag),
-    ("llvm.dead_on_unwind", Subject::Pointer, Kind::Flag),
-    ("llvm.dereferenceable", Subject::Pointer, Kind::Bytes),
-    ("llvm.dereferenceable_or_null", Subject::Pointer, Kind::Bytes),
-    ("llvm.elementtype", Subject::Pointer, Kind::Type),
-    ("llvm.inalloca", Subject::Pointer, Kind::Type),
-    ("llvm.inreg", Subject::Anything, Kind::Flag),
-    ("llvm.nest", Subject::Pointer, Kind::Flag),
-    (NO_ALIAS, Subject::Pointer, Kind::Flag),
-    ("llvm.nocapture", Subject::Pointer, Kind::Flag),
-    ("llvm.nofree", Subject::Pointer, Kind::Flag),
-    ("llvm.nonnull", Subject::Pointer, Kind::Flag),
-    ("llvm.noundef", Subject::Anything, Kind::Flag),
-    ("llvm.preallocated", Subject::Pointer, Kind::Type),
-    ("llvm.readnone", Subject::Pointer, Kind::Flag),
-    ("llvm.readonly", Subject::Pointer, Kind::Flag),
-    ("llvm.returned", Subject::Anything, Kind::Flag),
-    ("llvm.signext", Subject::Integer, Kind::Flag),
-    ("llvm.sret", Subject::Pointer, Kind::Type),
-    ("llvm.writable", Subject::Pointer, Kind::Flag),
-    ("llvm.writeonly", Subject::Pointer, Kind::Flag),
-    ("llvm.zeroext", Subject::Integer, Kind::Flag),
-];
-
-const fn text(text: Text) -> (&'static str, Subject, Kind) {
-    (text.attribute(), Subject::Anything, Kind::Text(text))
-}
-
-impl Kind {
-    /// What the value should have been, if it is wrong.
-    fn complaint(self, ctx: &Context, value: &dyn Attribute) -> Option<&'static str> {
-        let (valid, expected) = match self {
-            Self::Flag => (value.is::<UnitAttr>(), "no value"),
-            Self::Bytes => {
-                (u64_value(ctx, value).is_some_and(|bytes| bytes > 0), "a positive integer")
-            }
-            Self::Alignment(most) => (
-                u64_value(ctx, value)
-                    .is_some_and(|bytes| bytes.is_power_of_two() && bytes.ilog2() <= most),
-                "a power of two that LLVM allows",
-            ),
-            Self::Space => (
-                unsigned_value(ctx, value).and_then(AddressSpace::new).is_some(),
-                "an integer of at most 24 bits",
-            ),
-            Self::Type => (value.is::<TypeAttr>(), "a type"),
-            Self::Text(text) => return text.complaint(value),
-        };
-        (!valid).then_some(expected)
-    }
-}
+pub(super) const NO_ALIAS: &str = "llvm.noalias";
+pub(super) const SPACE: &str = "ptr.addr_space";
+pub(super) const OPENCL_SPACE: &str = "ptr.kernel_arg_addr_space";
 
 /// What is known of an argument or result: a typed view of its attributes, which keeps those of
 /// other dialects too. Each back end spells the facts its own way.
@@ -161,7 +71,7 @@ impl ArgFacts {
         self.0.insert(NO_ALIAS, UnitAttr);
     }
 
-    fn states_no_alias(&self, wanted: bool) -> bool {
+    pub(super) fn states_no_alias(&self, wanted: bool) -> bool {
         self.0.iter().any(|(_, value)| aliasing(value).any(|said| said == Some(wanted)))
     }
 
@@ -263,82 +173,6 @@ impl ArgFacts {
         }
         facts
     }
-
-    pub(super) fn check(&self, ctx: &Context, ty: TypeHandle) -> Result<()> {
-        for (name, value) in self.0.iter() {
-            let Some(&(_, subject, kind)) = FACTS.iter().find(|fact| fact.0 == name) else {
-                continue;
-            };
-            if let Some(expected) = kind.complaint(ctx, &**value) {
-                pliron_ptr_syntax::bail!(
-                    "has `{name}` = {}, which must have {expected}",
-                    show_attr(ctx, &**value)
-                );
-            }
-            let (fits, what) = match subject {
-                Subject::Pointer => (
-                    memory_space(ctx, ty).is_some()
-                        && (element_type(ctx, ty) == ty || name == "llvm.align"),
-                    "pointer-like",
-                ),
-                Subject::Integer => {
-                    (integer_width(ctx, ty).is_some() || is_index(ctx, ty), "an integer")
-                }
-                Subject::Anything => (true, ""),
-            };
-            ensure!(fits, "has `{name}`, but its type {} is not {what}", show(ctx, ty));
-        }
-        ensure!(
-            !(self.is_no_alias() && self.states_no_alias(false)),
-            "cannot be both Aliased and Restrict, which is what `{NO_ALIAS}` says"
-        );
-        let lane = element_type(ctx, ty);
-        let is_number =
-            integer_width(ctx, lane).is_some() || is_index(ctx, lane) || is_float(ctx, lane);
-        ensure!(
-            !self.states_no_alias(true) || !is_number,
-            "is Restrict, but its type {} is not pointer-like",
-            show(ctx, ty)
-        );
-        let is_integer = integer_width(ctx, lane).is_some() || is_index(ctx, lane);
-        ensure!(
-            is_integer || !self.0.contains("llvm.range"),
-            "has `llvm.range`, but its type {} is not an integer",
-            show(ctx, ty)
-        );
-        ensure!(
-            !(is_integer || memory_space(ctx, ty).is_some()) || !self.0.contains("ptr.nofpclass"),
-            "has `ptr.nofpclass`, but its type {} is not a float",
-            show(ctx, ty)
-        );
-        if self.0.iter().nth(1).is_none() {
-            return Ok(());
-        }
-        let exclusive = [
-            &["llvm.readonly", "llvm.writeonly", "llvm.readnone"][..],
-            &["llvm.signext", "llvm.zeroext"],
-            &[
-                "llvm.byval",
-                "llvm.byref",
-                "llvm.sret",
-                "llvm.inalloca",
-                "llvm.preallocated",
-                "llvm.nest",
-            ],
-        ];
-        for names in exclusive {
-            let mut present = names.iter().filter(|name| self.0.contains(name));
-            if let (Some(first), Some(second)) = (present.next(), present.next()) {
-                pliron_ptr_syntax::bail!("cannot have both `{first}` and `{second}`");
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Whether there is nothing to check, as for most arguments that a C compiler passes.
-pub(super) fn suit_anything(facts: &DictionaryAttr) -> bool {
-    facts.iter().all(|(name, value)| name == "llvm.noundef" && value.is::<UnitAttr>())
 }
 
 fn small_number(ctx: &Context, number: u32) -> AttrObj {

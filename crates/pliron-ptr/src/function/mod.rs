@@ -1,11 +1,13 @@
 //! Functions of any dialect, what is known of their arguments, and the passes that turn that
 //! into metadata.
 
+mod dictionaries;
 mod facts;
 mod given;
 mod kernel;
 mod lists;
 mod parameter;
+mod rules;
 mod spaces;
 
 use alloc::borrow::Cow;
@@ -21,9 +23,13 @@ use pliron_ptr_syntax::builtin::DictionaryAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::parse::{Parser, Signature};
 use pliron_ptr_syntax::print::{Printer, show_all};
-use pliron_ptr_syntax::spec::{OpBuilder, Prop, codec};
+use pliron_ptr_syntax::spec::{OpBuilder, Prop};
 use pliron_ptr_syntax::{Result, ensure, error, model};
 
+pub use dictionaries::{
+    ARG_ATTRS, RES_ATTRS, adopt_dictionaries, argument_facts, check_facts, dictionaries,
+    dictionary_list, set_argument_facts,
+};
 pub use facts::{ArgFacts, StatesNoAlias};
 pub use given::{PASSTHROUGH, Passthrough, passthrough};
 pub use kernel::{ANNOTATE_KERNEL_ARGS, OpenClType};
@@ -33,16 +39,6 @@ pub use spaces::{ANNOTATE_ARG_SPACES, LOWER_ARG_METADATA, NO_ARG_METADATA};
 use crate::memory_space;
 use crate::prelude::*;
 use crate::target::Target;
-
-const DICTIONARIES: codec::Plain = codec::Plain(|attr| {
-    attr.downcast_ref::<VecAttr>()
-        .is_some_and(|list| list.0.iter().all(|entry| entry.is::<DictionaryAttr>()))
-});
-
-/// The property of a function or call that holds a dictionary for each argument.
-pub const ARG_ATTRS: Prop = Prop::named("arg_attrs", &DICTIONARIES);
-/// The property of a function or call that holds a dictionary for each result.
-pub const RES_ATTRS: Prop = Prop::named("res_attrs", &DICTIONARIES);
 
 /// The attribute of a function that holds its metadata: a dictionary from each kind to its node.
 pub const METADATA: &str = "ptr.metadata";
@@ -63,88 +59,6 @@ pub struct FunctionLike {
     pub set_inputs: fn(&Context, Ptr<Operation>, Vec<TypeHandle>),
     /// Its calling convention as LLVM spells it, unless it is C's.
     pub convention: fn(&Context, Ptr<Operation>) -> Option<&'static str>,
-}
-
-/// The dictionaries of [`ARG_ATTRS`] or [`RES_ATTRS`]; none if the op lacks the property.
-pub fn dictionaries(ctx: &Context, op: Ptr<Operation>, prop: &Prop) -> Vec<DictionaryAttr> {
-    let list = ir::attribute(ctx, op, prop.name());
-    let entries = list
-        .as_ref()
-        .and_then(|list| list.downcast_ref::<VecAttr>())
-        .map_or(&[][..], |list| &list.0);
-    entries.iter().filter_map(|entry| entry.downcast_ref().cloned()).collect()
-}
-
-/// The value of [`ARG_ATTRS`] or [`RES_ATTRS`] for these dictionaries; none if all are empty.
-pub fn dictionary_list(dictionaries: Vec<DictionaryAttr>) -> Option<AttrObj> {
-    dictionaries
-        .iter()
-        .any(|entry| !entry.is_empty())
-        .then(|| VecAttr(dictionaries.into_iter().map(AttrObj::from).collect()).into())
-}
-
-/// Gives a function or call that is being read the attributes of its arguments and results.
-pub fn adopt_dictionaries(
-    ctx: &Context,
-    op: &mut OpBuilder,
-    inputs: Vec<DictionaryAttr>,
-    results: Vec<DictionaryAttr>,
-) {
-    op.set_some(ctx, &ARG_ATTRS, dictionary_list(inputs)).set_some(
-        ctx,
-        &RES_ATTRS,
-        dictionary_list(results),
-    );
-}
-
-/// What is known of each argument of a function or call; nothing if the list is empty.
-pub fn argument_facts(ctx: &Context, op: Ptr<Operation>) -> Vec<ArgFacts> {
-    dictionaries(ctx, op, &ARG_ATTRS).into_iter().map(ArgFacts::from).collect()
-}
-
-/// Sets what is known of each argument of a function or call.
-pub fn set_argument_facts(
-    ctx: &Context,
-    op: Ptr<Operation>,
-    facts: impl IntoIterator<Item = ArgFacts>,
-) {
-    let list = dictionary_list(facts.into_iter().map(DictionaryAttr::from).collect());
-    ir::edit_attributes(ctx, op, |all| match list {
-        Some(list) => all.insert(ARG_ATTRS.name(), list),
-        None => _ = all.remove(ARG_ATTRS.name()),
-    });
-}
-
-/// Checks [`ARG_ATTRS`] and [`RES_ATTRS`] of a function or call against the types that they describe.
-pub fn check_facts(
-    ctx: &Context,
-    op: Ptr<Operation>,
-    inputs: &[TypeHandle],
-    results: &[TypeHandle],
-) -> Result<()> {
-    for (prop, types, what) in [(ARG_ATTRS, inputs, "argument"), (RES_ATTRS, results, "result")] {
-        let list = ir::attribute(ctx, op, prop.name());
-        let all = list
-            .as_ref()
-            .and_then(|list| list.downcast_ref::<VecAttr>())
-            .map_or(&[][..], |list| &list.0);
-        ensure!(
-            all.is_empty() || all.len() == types.len(),
-            "has {} {what}s, but attributes for {}",
-            types.len(),
-            all.len()
-        );
-        for (position, (facts, &ty)) in all.iter().zip(types).enumerate() {
-            let Some(facts) = facts.downcast_ref().filter(|facts| !facts::suit_anything(facts))
-            else {
-                continue;
-            };
-            ArgFacts::from(facts.clone())
-                .check(ctx, ty)
-                .map_err(|problem| problem.about(format_args!("{what} #{position}")))?;
-        }
-    }
-    Ok(())
 }
 
 fn set_metadata(ctx: &Context, op: Ptr<Operation>, kind: Cow<'static, str>, node: AttrObj) {
