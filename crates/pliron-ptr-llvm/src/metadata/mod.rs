@@ -32,7 +32,7 @@
 //!
 //! # In this crate
 //!
-//! **The `.ll` reader** implements `read::metadata::Host` and gets the methods of `ReadMetadata`:
+//! **The `.ll` reader** has its methods in `read/metadata.rs`:
 //! - `metadata_definition` at a top-level `!`, and `finish_metadata` once at the end. Until then a
 //!   node that is defined further down has no content, so look into nodes only after it.
 //! - `attachment` at each `!kind !7`, then [`attach`] once for the op, after its location is set.

@@ -21,7 +21,6 @@ use smallvec::SmallVec;
 use super::Reader;
 use super::branch::Edges;
 use super::lexer::Name;
-use super::metadata::ReadMetadata;
 use crate::metadata::Node;
 
 pub(super) type Attachments<'a> = SmallVec<[(Cow<'a, str>, Node); 4]>;

@@ -20,7 +20,6 @@ use smallvec::SmallVec;
 use super::Reader;
 use super::body::Attachments;
 use super::flags::Takes;
-use super::metadata::Host;
 use crate::debug;
 use crate::dialect::arithmetic::NAMED_FAST_MATH;
 use crate::dialect::assembly::AsmGotoOp;

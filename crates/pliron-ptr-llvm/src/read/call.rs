@@ -18,7 +18,6 @@ use pliron_ptr_syntax::{Result, ensure};
 use super::Reader;
 use super::flags::Takes;
 use super::lexer::Name;
-use super::metadata::{Host, ReadMetadata};
 use crate::debug::{Record, RecordKind};
 use crate::dialect::address::type_in;
 use crate::dialect::arithmetic::NAMED_FAST_MATH;

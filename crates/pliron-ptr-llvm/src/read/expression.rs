@@ -15,7 +15,6 @@ use pliron_ptr_syntax::{Result, ensure};
 use super::Reader;
 use super::flags::{Flags, Takes};
 use super::instruction::{cast_op, plain_op};
-use super::metadata::Host;
 use crate::dialect::constant::{CONSTANT, Constant};
 use crate::dialect::expression::{ExpressionAttr, Form, WAS_CONSTANT};
 use crate::dialect::global::ADDRESSED;

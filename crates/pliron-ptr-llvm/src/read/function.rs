@@ -15,7 +15,6 @@ use pliron_ptr_syntax::{Result, ensure, limits};
 
 use super::Reader;
 use super::body::Attachments;
-use super::metadata::{Host, ReadMetadata};
 use crate::dialect::function::*;
 use crate::dialect::modifiers::NAMED_ALIGNMENT;
 use crate::dialect::symbol::*;

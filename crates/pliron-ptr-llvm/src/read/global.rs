@@ -12,7 +12,6 @@ use pliron_ptr_syntax::{Result, ensure};
 
 use super::Reader;
 use super::body::Attachments;
-use super::metadata::{Host, ReadMetadata};
 use crate::dialect::alias::{self, AliasOp, IFuncOp};
 use crate::dialect::expression::Form;
 use crate::dialect::global::{

@@ -19,7 +19,6 @@ use pliron_ptr_syntax::{Result, ensure, error};
 
 use super::Reader;
 use super::flags::Takes;
-use super::metadata::{Host, ReadMetadata};
 use crate::dialect::aggregate;
 use crate::dialect::arithmetic::*;
 use crate::dialect::cast::*;

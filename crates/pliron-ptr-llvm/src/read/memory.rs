@@ -12,7 +12,6 @@ use smallvec::SmallVec;
 
 use super::Reader;
 use super::flags::Takes;
-use super::metadata::Host;
 use crate::dialect::address::{self, ALLOCATED, IN_ALLOCA, Index};
 use crate::dialect::modifiers::{ALIGNMENT, ALL_ORDERINGS, WIDEST_ALIGNMENT};
 use crate::dialect::types::pointer;

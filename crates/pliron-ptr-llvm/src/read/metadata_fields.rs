@@ -3,8 +3,8 @@
 use pliron_ptr_syntax::Result;
 use smallvec::{SmallVec, smallvec};
 
+use super::Reader;
 use super::lexer::Lexer;
-use super::metadata::{Host, ReadMetadata, list};
 use crate::metadata::field::{Field, Form};
 use crate::metadata::names::{self, DEFINITION, Names};
 use crate::metadata::{Kind, Operand, Store};
@@ -12,21 +12,21 @@ use crate::metadata::{Kind, Operand, Store};
 type Operands = SmallVec<[Operand; 28]>;
 
 /// Reads the operands of a node of `kind` that starts at `start`.
-pub(super) fn read<'a>(host: &mut impl Host<'a>, kind: Kind, start: usize) -> Result<Operands> {
+pub(super) fn read(reader: &mut Reader<'_, '_>, kind: Kind, start: usize) -> Result<Operands> {
     if kind == Kind::Expression {
-        return list(host, "(", ")", |host| element(host.lexer())).map(Operands::from_vec);
+        return reader.list("(", ")", |reader| element(&mut reader.lexer)).map(Operands::from_vec);
     }
     let fields = kind.fields();
     let (mut operands, mut given): (Operands, u32) = (smallvec![Operand::Null; fields.len()], 0);
     let mut old_flags = DEFINITION;
-    list(host, "(", ")", |host| {
-        let lexer = host.lexer();
+    reader.list("(", ")", |reader| {
+        let lexer = &mut reader.lexer;
         let (offset, name) = (lexer.offset(), lexer.word()?);
         lexer.expect(":")?;
         match kind.position(name).filter(|&at| !matches!(fields[at].form, Form::Space)) {
             Some(position) if given & 1 << position == 0 => {
                 given |= 1 << position;
-                operands[position] = value(host, &fields[position])?;
+                operands[position] = value(reader, &fields[position])?;
                 Ok(())
             }
             Some(_) => Err(lexer.error_at(offset, format!("the field `{name}` is given twice"))),
@@ -38,7 +38,7 @@ pub(super) fn read<'a>(host: &mut impl Host<'a>, kind: Kind, start: usize) -> Re
         match field.name {
             name if field.is_required => {
                 let message = format!("`!{kind}` needs the field `{name}`");
-                return Err(host.lexer().error_at(start, message));
+                return Err(reader.lexer.error_at(start, message));
             }
             "spFlags" => operands[position] = field.number(old_flags),
             "isDefinition" => operands[position] = field.number(1),
@@ -71,21 +71,21 @@ fn element(lexer: &mut Lexer<'_>) -> Result<Operand> {
         .map(Operand::Number)
 }
 
-fn value<'a>(host: &mut impl Host<'a>, field: &Field) -> Result<Operand> {
-    let lexer = host.lexer();
+fn value(reader: &mut Reader<'_, '_>, field: &Field) -> Result<Operand> {
+    let lexer = &mut reader.lexer;
     let (start, is_number) = (lexer.offset(), matches!(lexer.peek(), b'0'..=b'9' | b'-'));
     let number = match field.form {
         Form::Text => {
             let text = lexer.string()?;
-            return Ok(field.text(&mut Store::of_mut(host.ctx()), &text));
+            return Ok(field.text(&mut Store::of_mut(reader.ctx), &text));
         }
         Form::Digits => {
             let digits = lexer.number()?;
-            let stored = field.digits(&mut Store::of_mut(host.ctx()), digits);
-            return stored.map_err(|problem| host.lexer().place(start, problem));
+            let stored = field.digits(&mut Store::of_mut(reader.ctx), digits);
+            return stored.map_err(|problem| reader.lexer.place(start, problem));
         }
-        Form::Node(_) | Form::List => return host.metadata_operand(),
-        Form::Size | Form::Bound if !is_number => match host.metadata_operand()? {
+        Form::Node(_) | Form::List => return reader.metadata_operand(),
+        Form::Size | Form::Bound if !is_number => match reader.metadata_operand()? {
             Operand::Integer { value, .. } => value.into(),
             other => return Ok(other),
         },
@@ -101,7 +101,7 @@ fn value<'a>(host: &mut impl Host<'a>, field: &Field) -> Result<Operand> {
         _ => lexer.integer()?,
     };
     let message = || format!("this is out of range for `{}`", field.name);
-    field.integer(number).ok_or_else(|| host.lexer().error_at(start, message()))
+    field.integer(number).ok_or_else(|| reader.lexer.error_at(start, message()))
 }
 
 /// One of `names`, or its number.

@@ -37,7 +37,7 @@ use pliron_ptr_syntax::spec::OpBuilder;
 use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, symbol};
 
 use lexer::Lexer;
-use metadata::{Host, Nodes};
+use metadata::Nodes;
 
 /// Reads LLVM IR text as a module of `llvm` ops, which is not verified yet.
 ///
@@ -103,7 +103,7 @@ struct Reader<'a, 'c> {
     errors: Vec<Diagnostic>,
 }
 
-impl<'a> Reader<'a, '_> {
+impl Reader<'_, '_> {
     /// Builds an op whose text starts at `start`.
     fn build(&mut self, op: &mut OpBuilder, start: usize) -> Ptr<Operation> {
         let op = op.build(self.ctx);
@@ -119,6 +119,30 @@ impl<'a> Reader<'a, '_> {
             more = self.lexer.eat(",");
         }
         self.lexer.expect(close)
+    }
+
+    /// Reads and collects [`items`](Self::items) between `open` and `close`.
+    fn list<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let mut all = Vec::new();
+        self.lexer.expect(open)?;
+        self.items(close, |r| item(r).map(|one| all.push(one))).map(|()| all)
+    }
+
+    /// Reads a type and a constant, such as `ptr @kernel`.
+    fn typed_constant(&mut self) -> Result<AttrObj> {
+        let ty = self.ty()?;
+        Ok(self.constant(ty)? as AttrObj)
+    }
+
+    /// Reads a type and a value of the current function, which may be a constant or come later.
+    fn typed_value(&mut self) -> Result<Value> {
+        let ty = self.ty()?;
+        self.value(ty)
     }
 
     /// Reads a comma, unless an attachment follows it.
@@ -139,29 +163,5 @@ impl<'a> Reader<'a, '_> {
     #[cold]
     fn unsupported(&self, offset: usize, what: impl Display) -> Diagnostic {
         self.lexer.error_at(offset, format!("{what} is not supported"))
-    }
-}
-
-impl<'a> Host<'a> for Reader<'a, '_> {
-    fn lexer(&mut self) -> &mut Lexer<'a> {
-        &mut self.lexer
-    }
-
-    fn ctx(&mut self) -> &mut Context {
-        self.ctx
-    }
-
-    fn nodes(&mut self) -> &mut Nodes {
-        &mut self.nodes
-    }
-
-    fn typed_constant(&mut self) -> Result<AttrObj> {
-        let ty = self.ty()?;
-        Ok(self.constant(ty)? as AttrObj)
-    }
-
-    fn typed_value(&mut self) -> Result<Value> {
-        let ty = self.ty()?;
-        self.value(ty)
     }
 }

@@ -11,7 +11,6 @@ use pliron_ptr_syntax::builtin::{DictionaryAttr, string_attr};
 use pliron_ptr_syntax::ir::{self, OpExt};
 
 use super::Reader;
-use super::metadata::ReadMetadata;
 use crate::dialect::{ASSEMBLY, SOURCE_FILE};
 use crate::metadata::{NodeAttr, Store};
 
@@ -83,7 +82,7 @@ impl Reader<'_, '_> {
     fn entity(&mut self) -> Result<()> {
         let start = self.lexer.offset();
         match self.lexer.peek() {
-            b'!' => return self.metadata_definition(self.module),
+            b'!' => return self.metadata_definition(),
             b'@' => return self.global(),
             b'%' => return self.type_definition(),
             b'$' => return self.comdat_definition(),
