@@ -71,6 +71,14 @@ fn output_files() {
     assert_eq!(read(&path), written);
     assert_eq!(folder.path().read_dir().unwrap().count(), 1, "nothing is left beside it");
     assert!(refusal(&format!("-o {:?}", path.join("under-a-file")), GOOD).contains("cannot write"));
+    assert_eq!(opt("-o /dev/stdout", GOOD), opt("", GOOD));
+    #[cfg(unix)]
+    {
+        let link = folder.path().join("link.ll");
+        std::os::unix::fs::symlink("new.ll", &link).unwrap();
+        opt(&format!("-o {link:?}"), GOOD);
+        assert!(link.is_symlink() && read(folder.path().join("new.ll")) == written);
+    }
 }
 
 fn formats() {

@@ -220,6 +220,8 @@ fn request(driver: &Driver, flags: Flags, matches: &ArgMatches) -> Result<Reques
     }
     let [input, output] =
         [flags.file, flags.output].map(|path| path.filter(|path| path != Path::new("-")));
+    // The file behind it may hold other output, and must not be replaced.
+    let output = output.filter(|path| path != Path::new("/dev/stdout"));
     let (from, to) =
         (format_of(driver, flags.input_format, &input), format_of(driver, flags.emit, &output));
     if from.reader.is_none() {

@@ -2,7 +2,10 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+/// As many links in a row as Linux follows.
+const MOST_LINKS: usize = 40;
 
 /// Puts `bytes` at `path`. If that fails, a file that was there is as it was.
 pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
@@ -15,8 +18,7 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         return Err(io::ErrorKind::PermissionDenied.into());
     }
     // A link stays a link.
-    let path =
-        if existing.is_some() { fs::canonicalize(path)? } else { std::path::absolute(path)? };
+    let path = followed(path)?;
     let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
     // Made as any other file is, so that its mode follows the umask.
     let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
@@ -25,4 +27,15 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         file.as_file().set_permissions(existing.permissions())?;
     }
     file.persist(path).map(drop).map_err(|failure| failure.error)
+}
+
+/// Where the links that start at `path` end. There need be no file there yet.
+fn followed(path: &Path) -> io::Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..=MOST_LINKS {
+        let Ok(next) = fs::read_link(&path) else { return Ok(path) };
+        path.pop();
+        path.push(next);
+    }
+    Err(io::Error::other("too many levels of links"))
 }
