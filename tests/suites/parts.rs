@@ -1,5 +1,7 @@
 //! A module that is compiled in parts, on any number of threads, gives what it gives whole.
 
+use pliron::context::Context;
+use pliron_ptr::syntax::parse::{Outline, Source};
 use ptr_tests::{Trial, files, name_of, read, refusal, run, trial};
 
 pub(crate) fn trials() -> Vec<Trial> {
@@ -8,6 +10,9 @@ pub(crate) fn trials() -> Vec<Trial> {
         trial("parts: symbols are checked across parts", &[], checks_symbols_across_parts),
         trial("parts: a general warning is given once", &[], warns_once),
         trial("parts: each function reports its syntax error", &[], reports_each_syntax_error),
+        trial("parts: errors of each kind are reported together", &[], reports_errors_of_each_kind),
+        trial("parts: a struct has one body on every thread", &[], has_one_body_for_a_struct),
+        trial("parts: what ties functions together is kept", &[], keeps_ties),
     ];
     for path in
         [files("programs", "mlir"), files("syntax", "mlir"), files("c-callers", "mlir")].concat()
@@ -76,4 +81,58 @@ fn reports_each_syntax_error() {
         "func.func @a() { nonsense }\nfunc.func @b() { return }\nfunc.func @c() { return %x : i1 }";
     let messages = refusal("", text);
     assert!(messages.contains(":1:18: error") && messages.contains(":3:25: error"), "{messages}");
+}
+
+fn reports_errors_of_each_kind() {
+    let lines_of = |functions: &[&str]| -> Vec<usize> {
+        let messages = agrees("--target nvptx64", &functions.join("\n"));
+        let errors = messages.lines().filter(|line| line.contains(": error: "));
+        errors.map(|line| line.split(':').nth(1).unwrap().parse().unwrap()).collect()
+    };
+    let unreadable = "func.func @a() { nonsense }";
+    let sound = "func.func @b() { call @a() : () -> () return }";
+    let refused = "func.func @c(%p: !ptr.ptr<constant>, %x: i8) { ptr.store %x, %p : i8, !ptr.ptr<constant> return }";
+    assert_eq!(lines_of(&[unreadable, sound, refused]), [1, 3]);
+
+    let header = "func.func @llvm.call(%p: !ptr.ptr<sharde>) -> !llvm.ptr { return }";
+    let declaration = "llvm.func @e(i0)";
+    let generic = r#""func.func"() <{sym_name = "f", function_type = !no}> ({}) : () -> ()"#;
+    assert_eq!(lines_of(&[header, declaration, generic, sound, unreadable]), [1, 2, 3, 5]);
+    assert_eq!(lines_of(&["module {", header, "}", sound]), [2]);
+    assert_eq!(lines_of(&[header, "!t = i8", "func.func private @g(!t)"]), [1]);
+}
+
+fn has_one_body_for_a_struct() {
+    let module = |second: &str| {
+        let user = |(name, body)| {
+            format!(
+                "llvm.func @{name}() {{ %0 = llvm.mlir.zero : !llvm.struct<\"s\", ({body})> llvm.return }}\n"
+            )
+        };
+        [("a", "i8"), ("b", second)].map(user).concat()
+    };
+    assert!(agrees("", &module("i16")).contains("has another body"));
+    // One thread finds the second body whatever is done, so ask the outline too.
+    let can_be_split = |text: &str| {
+        Outline::read(&mut Context::new(), Source::new("s.mlir", text), Default::default()).is_ok()
+    };
+    assert!(can_be_split(&module("i8")) && !can_be_split(&module("i16")));
+}
+
+fn keeps_ties() {
+    let unnamed = "llvm.mlir.global private @ptr.unnamed.0(1 : i32) : i32
+        llvm.func @f() { %0 = llvm.mlir.addressof @ptr.unnamed.0 : !llvm.ptr
+          %1 = llvm.load %0 : !llvm.ptr -> i32 llvm.return }";
+    let overloaded = r#"llvm.func @a(%x: i32) {
+          %0 = llvm.call_intrinsic "llvm.ctpop"(%x) : (i32) -> i32 llvm.return }
+        llvm.func @b(%x: i32, %y: i64) {
+          %0 = llvm.call_intrinsic "llvm.ctpop"(%x) : (i32) -> i32
+          %1 = llvm.call_intrinsic "llvm.ctpop"(%y) : (i64) -> i64 llvm.return }"#;
+    let routine = "func.func private @p() -> i32
+        llvm.func @f() attributes {personality = @p} { llvm.return }";
+    for text in [unnamed, overloaded, routine] {
+        assert_eq!(agrees("--emit llvm-ir --target avr", text), "");
+    }
+    let late = "func.func @f() { %0 = arith.constant 1 : !t return }\n!t = i8\nllvm.func @g(!t)";
+    assert!(agrees("", late).contains("`!t` is not defined"));
 }

@@ -84,10 +84,9 @@ impl Linker {
         let name = after
             .strip_prefix('"')
             .map_or(after.split([' ', '(']).next(), |quoted| quoted.split('"').next())?;
-        if name.starts_with("llvm.") && entity.starts_with("declare") && !entity.contains('!') {
-            return (self.intrinsics.entry(name.to_owned()).or_insert_with(|| entity.to_owned())
-                == entity)
-                .then_some(());
+        if name.starts_with("llvm.") && entity.starts_with("declare") {
+            let first = self.intrinsics.entry(name.to_owned()).or_insert_with(|| entity.to_owned());
+            return (first == entity && references(entity).next().is_none()).then_some(());
         }
         self.symbols.insert(FxBuildHasher.hash_one(name)).then_some(())?;
         let out = if entity.starts_with('@') { &mut self.globals } else { &mut self.functions };

@@ -13,10 +13,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 
 use pliron::context::Context;
-use pliron_ptr::pass;
+use pliron_ptr::{pass, verify};
 
 use crate::command::Job;
 use crate::format::{Input, Linker};
+use crate::report::Message;
 use crate::steps::{Record, Steps};
 
 /// As much as a main thread has, which the limit on nesting is made for.
@@ -42,11 +43,10 @@ struct Schedule<'a> {
 
 pub(crate) fn compile(job: &Job, input: Input<'_>) -> Option<(Vec<u8>, Record)> {
     let most_parts = input.bytes.len() / job.part_size;
-    let linker = job
-        .to
-        .linker
-        .filter(|_| job.from.outliner.is_some() && most_parts > 1 && !job.prints_each)?(
-    );
+    if job.from.outliner.is_none() || most_parts < 2 || job.prints_each {
+        return None;
+    }
+    let linker = job.to.linker?();
     let done = Done { linker, linked: 0, early: BTreeMap::new(), record: Record::default() };
     let schedule = Schedule { job, input, next: AtomicUsize::new(0), done: Mutex::new(Some(done)) };
     let cores =
@@ -60,6 +60,29 @@ pub(crate) fn compile(job: &Job, input: Input<'_>) -> Option<(Vec<u8>, Record)> 
     });
     let Done { linker, record, .. } = schedule.done.into_inner().ok()??;
     Some((linker.finish(), record))
+}
+
+/// The verifier's errors in those ops of a module that can be read, when some others cannot.
+pub(crate) fn verify_readable(job: &Job, input: Input<'_>) -> Option<Vec<Message>> {
+    let ctx = &mut Context::new();
+    let mut outline = job.from.outliner?(ctx, input, &job.settings)?;
+    let (whole, mut left) = (outline.module(), outline.parts(job.part_size));
+    let (mut env, mut messages) =
+        (job.environment(outline.context(), whole, &job.settings).ok()?, Vec::new());
+    while let Some(positions) = left.pop() {
+        match outline.read_part(positions.clone()) {
+            Ok(part) => {
+                let ctx = outline.context();
+                env.set_outside(ctx, &part.outside);
+                let errors = verify::module(ctx, part.module, &env).err().into_iter().flatten();
+                messages.extend(errors.map(|error| Message::of(ctx, &error)));
+                outline.free(part);
+            }
+            Err(_) if positions.len() > 1 => left.extend(positions.map(|at| at..at + 1)),
+            Err(_) => {}
+        }
+    }
+    Some(messages)
 }
 
 impl Schedule<'_> {

@@ -10,8 +10,7 @@ use crate::{Format, Linker, Settings};
 
 pub(crate) const MLIR: Format = Format {
     outliner: Some(|ctx, input, settings| {
-        let source =
-            input.source(ctx).ok().filter(|source| !source.text().contains(SHARED_IDENTITY))?;
+        let source = input.source(ctx).ok()?;
         text::outline(ctx, source, &settings.target, reading(settings)).ok()
     }),
     ..Format::new("mlir", "mlir", |ctx, module, env, settings| {
@@ -24,9 +23,6 @@ pub(crate) const MLIR: Format = Format {
     })
     .linked_by(|| Box::<Modules>::default())
 };
-
-/// Such an attribute ties together the functions that have it, so they cannot be in different parts.
-const SHARED_IDENTITY: &str = "distinct[";
 
 pub(crate) const PLIRON: Format =
     Format::new("pliron", "plir", |ctx, module, _, _| Ok(native::print_module(ctx, module).into()))
@@ -56,7 +52,8 @@ fn reading(settings: &Settings) -> parse::Options {
 struct Modules {
     text: String,
     last_line: String,
-    has_casts: Option<bool>,
+    has_casts: bool,
+    has_memrefs_without_casts: bool,
 }
 
 impl Linker for Modules {
@@ -69,8 +66,9 @@ impl Linker for Modules {
         part[end..].clone_into(&mut self.last_line);
         // A cast to a pointer anywhere in a module changes how all its memrefs spell their spaces.
         let has_casts = part.contains("ptr.to_ptr") || part.contains("ptr.from_ptr");
-        let agrees =
-            !part.contains("memref<") || *self.has_casts.get_or_insert(has_casts) == has_casts;
+        self.has_casts |= has_casts;
+        self.has_memrefs_without_casts |= !has_casts && part.contains("memref<");
+        let agrees = !(self.has_casts && self.has_memrefs_without_casts);
         agrees && (part.starts_with("module") || part.starts_with("\"builtin.module\""))
     }
 

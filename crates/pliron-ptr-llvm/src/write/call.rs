@@ -148,6 +148,9 @@ impl Writer<'_> {
             {
                 self.text("\ndeclare ").ty(result).text(" @").name(name.as_bytes());
                 self.parameter_list(inputs.into_iter(), is_variadic, Self::ty).text("\n");
+            } else if ty.is_none() {
+                // The linker declines this, since another part may declare the name with one type.
+                self.text("\n; LLVM declares @").name(name.as_bytes()).text(" for each type\n");
             }
         }
     }

@@ -85,8 +85,7 @@ impl Writer<'_> {
         if let Some(SymbolRefAttr(path)) = value.downcast_ref()
             && let [name] = &path[..]
         {
-            let space = |op| crate::dialect::symbol::space(self.ctx, op, &self.env.target);
-            let space = self.definition(name).and_then(space).unwrap_or_default();
+            let space = self.space_of_symbol(name).unwrap_or_default();
             return self.text("ptr").space_unless_default(space).text(" ").symbol(name);
         }
         constant_type(self.ctx, value)

@@ -6,6 +6,7 @@ use pliron::identifier::Identifier;
 use pliron::operation::Operation;
 use pliron_llvm::attributes::{LinkageAttr, SymbolAddrAttr};
 use pliron_ptr::function::{ARG_ATTRS, KERNEL_MARKERS};
+use pliron_ptr::space::AddressSpace;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::Prop;
 use pliron_ptr_syntax::{Diagnostic, Result, ensure, error, symbol};
@@ -16,6 +17,10 @@ use crate::dialect::address::type_in;
 use crate::dialect::symbol::*;
 use crate::dialect::types::{SIZED, space_of};
 use crate::dialect::{alias, comdat, constant, function, global, modifiers};
+
+fn is_unnamed(name: &Identifier) -> bool {
+    symbol::unescape(name).starts_with(UNNAMED.as_bytes())
+}
 
 impl Writer<'_> {
     /// Lowering adds symbols, whose names may be taken.
@@ -32,7 +37,7 @@ impl Writer<'_> {
             }
         }
         for name in items.iter().filter_map(|&op| symbol::defined_by(ctx, op)) {
-            if symbol::unescape(&name).starts_with(UNNAMED.as_bytes()) {
+            if is_unnamed(&name) {
                 let next = self.unnamed.len();
                 self.unnamed.insert(name, next);
             }
@@ -45,11 +50,26 @@ impl Writer<'_> {
         self.symbols.get(name).copied().or_else(|| self.env.outside_symbol(name))
     }
 
+    /// Fails for what only the whole module tells of a symbol that another part defines.
+    fn elsewhere(&mut self, name: &Identifier) -> &mut Self {
+        self.fail(error!("this use of {} cannot be written apart from it", symbol::show(name)))
+    }
+
+    /// The space that a symbol is in. An op of another part is not lowered, and may not say.
+    pub(super) fn space_of_symbol(&mut self, name: &Identifier) -> Option<AddressSpace> {
+        let own = space(self.ctx, self.definition(name)?, &self.env.target);
+        if own.is_none() && !self.symbols.contains_key(name) {
+            self.elsewhere(name);
+        }
+        own
+    }
+
     pub(super) fn symbol(&mut self, name: &Identifier) -> &mut Self {
         if let Some(&number) = self.unnamed.get(name) {
             return self.text("@").number(number);
         }
         match self.definition(name) {
+            Some(_) if !self.symbols.contains_key(name) && is_unnamed(name) => self.elsewhere(name),
             Some(op) if LINK_NAME.is_set(self.ctx, op) => {
                 let name = link_name(self.ctx, op);
                 self.text("@").name(&name)
@@ -64,8 +84,7 @@ impl Writer<'_> {
         let (ctx, target) = (self.ctx, &self.env.target);
 
         match self
-            .definition(address.symbol())
-            .and_then(|op| space(ctx, op, target))
+            .space_of_symbol(address.symbol())
             .filter(|&actual| Some(actual) != space_of(ctx, address.ty().into()))
         {
             Some(actual) => self.fail(error!(
@@ -233,8 +252,7 @@ impl Writer<'_> {
             .alignment(op, " ", &modifiers::of(ctx, op))
             .setting(op, " gc ", &function::COLLECTOR);
         if let Some(name) = function::PERSONALITY.get::<IdentifierAttr>(ctx, op) {
-            let own =
-                self.definition(name.as_ref()).and_then(|routine| space(ctx, routine, target));
+            let own = self.space_of_symbol(name.as_ref());
             self.text(" personality ptr")
                 .space_unless_default(own.unwrap_or_default())
                 .text(" ")

@@ -119,6 +119,13 @@ impl<'a> Parser<'a> {
         self.aliases.defined.contains_key(name)
     }
 
+    /// Where the first alias after `offset` is, but for those of locations, which may come late.
+    pub(super) fn alias_after(&self, offset: usize) -> Option<usize> {
+        let all = self.aliases.defined.values();
+        let ordered = all.filter(|alias| !matches!(alias.meaning, Meaning::Location(_)));
+        ordered.map(|alias| alias.start).filter(|&start| start > offset).min()
+    }
+
     /// What the alias `name`, used at `offset`, stands for.
     pub(super) fn alias(&mut self, name: &str, offset: usize) -> Result<Meaning> {
         let Some(&Alias { length, depth, .. }) = self.aliases.defined.get(name) else {

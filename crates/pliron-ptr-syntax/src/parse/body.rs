@@ -3,9 +3,9 @@
 use pliron::basic_block::BasicBlock;
 
 use super::{Argument, Parser};
-use crate::Result;
 use crate::prelude::*;
-use crate::spec::OpBuilder;
+use crate::spec::{OpBuilder, OpSpec, registry};
+use crate::{Diagnostic, Result};
 
 impl<'a> Parser<'a> {
     /// Reads a function's body, or steps over it for an outline. After an error in one, reading
@@ -33,6 +33,40 @@ impl<'a> Parser<'a> {
         let region = self.empty_region(op);
         BasicBlock::new(self.ctx, None, Vec::new()).insert_at_back(region, self.ctx);
         Ok(())
+    }
+
+    /// Notes the `problem` of the op at `start` and goes on behind it, if that is a function and
+    /// another op is seen to follow.
+    #[cold]
+    pub(super) fn skip_function(&mut self, start: usize, problem: Diagnostic) -> Result<()> {
+        self.position = start;
+        if !self.peek_op().is_some_and(|spec| spec.has_body) {
+            return Err(problem);
+        }
+        let mut depth = 0usize;
+        self.skip_token();
+        while depth > 0 || self.peek_op().is_none() {
+            match self.peek() {
+                _ if self.at_end() => return Err(problem),
+                b'{' | b'(' | b'[' => depth += 1,
+                b'}' | b')' | b']' if depth > 0 => depth -= 1,
+                // The module ends here, or something is defined that what follows may use.
+                b'}' | b')' | b']' | b'=' if depth == 0 => return Err(problem),
+                // The name after a sigil is no op's.
+                b'@' | b'!' | b'#' => self.skip_token(),
+                _ => {}
+            }
+            self.skip_token();
+        }
+        self.in_type_or_alias = false;
+        self.problems.push(problem);
+        Ok(())
+    }
+
+    /// The op whose full name comes next, in either form.
+    fn peek_op(&self) -> Option<&'static OpSpec> {
+        let quoted = || self.text[self.position..].strip_prefix('"')?.split('"').next();
+        registry::op(self.peek_word().or_else(quoted)?)
     }
 }
 

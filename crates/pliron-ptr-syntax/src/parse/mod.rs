@@ -16,6 +16,7 @@ mod op;
 mod outline;
 mod region;
 mod scope;
+mod ties;
 mod types;
 
 use pliron::attribute::AttrObj;

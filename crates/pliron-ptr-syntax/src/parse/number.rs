@@ -95,11 +95,9 @@ impl<'a> Parser<'a> {
         let start = self.position;
         match self.rest().iter().take_while(|byte| byte.is_ascii_digit()).count() {
             0 => Ok(self.eat("?").then_some(DYNAMIC)),
-            length => self
-                .take(length)
-                .parse()
-                .map(Some)
-                .map_err(|_| self.error_at(start, "this size is out of range")),
+            length => self.take(length).parse().map(Some).map_err(|_| {
+                self.error_at(start, "this size is out of range: the limit is 2^63 - 1")
+            }),
         }
     }
 

@@ -105,7 +105,14 @@ impl<'a> Parser<'a> {
         }
         // As in MLIR, an op is where its name is.
         let here = self.location_at(self.position);
-        let op = self.named_operation().map_err(|problem| problem.at(&here))?;
+        let (offset, dialect) = (self.position, self.default_dialect);
+        let op = match self.named_operation() {
+            Ok(op) => op,
+            Err(problem) => {
+                self.default_dialect = dialect;
+                return self.skip_function(offset, problem.at(&here));
+            }
+        };
         op.insert_at_back(block, self.ctx);
 
         let location = self.trailing_location(here)?;

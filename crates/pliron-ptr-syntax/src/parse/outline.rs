@@ -10,7 +10,7 @@ use pliron::op::Op;
 use pliron::operation::Operation;
 
 use super::location::Mark;
-use super::{Options, Parser, Source};
+use super::{Options, Parser, Source, ties};
 use crate::ir::OpExt;
 use crate::prelude::*;
 use crate::spec::{self, OpSpec};
@@ -119,6 +119,9 @@ impl<'a> Outline<'a> {
         source: Source<'a>,
         options: Options,
     ) -> Result<Self, Diagnostics> {
+        if !ties::functions_stand_alone(source.text().as_bytes()) {
+            return Err(error!("the module's functions share an identity or a struct").into());
+        }
         let file = File::new_from_file(ctx, source.name);
         let mut parser = Parser::new(ctx, source, file, options);
         parser.index = Some(Index::default());
@@ -127,6 +130,10 @@ impl<'a> Outline<'a> {
         let is_explicit =
             top.first().is_some_and(|first| first.0.kept == Some(module.get_operation()));
         let found = if is_explicit { inner } else { top };
+        if let Some(late) = found.first().and_then(|first| parser.alias_after(first.0.start.offset))
+        {
+            return Err(parser.error_at(late, "a body above this alias could see it").into());
+        }
 
         let mut index = Index { is_complete: true, ..Index::default() };
         index.positions.reserve(found.len());

@@ -38,7 +38,7 @@ use crate::pass::{Env, Switch};
 use crate::prelude::*;
 
 /// A check of what ops share, such as a table that they refer to. It is a [model] of any subject,
-/// and runs on a whole module whose ops are valid.
+/// and runs on a module whose ops are valid. That may be a [part](Env::set_outside) of a file.
 #[derive(Debug)]
 pub struct ModuleRule(pub fn(&Context, ModuleOp) -> Result<()>);
 
