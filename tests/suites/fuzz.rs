@@ -41,10 +41,11 @@ pub(crate) fn trials() -> Vec<Trial> {
 
 fn saved(folder: &str, target: &str) -> Vec<Vec<u8>> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("fuzz").join(folder).join(target);
+    // A running fuzzer deletes the files that it has shortened.
     path.read_dir()
         .into_iter()
         .flatten()
-        .map(|entry| fs::read(entry.unwrap().path()).unwrap())
+        .filter_map(|entry| fs::read(entry.ok()?.path()).ok())
         .collect()
 }
 
