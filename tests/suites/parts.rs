@@ -133,6 +133,12 @@ fn keeps_ties() {
     for text in [unnamed, overloaded, routine] {
         assert_eq!(agrees("--emit llvm-ir --target avr", text), "");
     }
+    let no_comments = r#"func.func @a() { "x.y"() {a = #x.y<//>} : () -> ()
+          return }
+        func.func @b() { %0 = "x.y"() : () -> !x.y<//> "x.y"() ({
+          }) : () -> () return }
+        func.func private @c()"#;
+    assert_eq!(agrees("--allow-unregistered-dialect", no_comments), "");
     let late = "func.func @f() { %0 = arith.constant 1 : !t return }\n!t = i8\nllvm.func @g(!t)";
     assert!(agrees("", late).contains("`!t` is not defined"));
 }

@@ -14,7 +14,7 @@ use super::{Options, Parser, Source, ties};
 use crate::ir::OpExt;
 use crate::prelude::*;
 use crate::spec::{self, OpSpec};
-use crate::{Diagnostics, Result, error, limits, symbol};
+use crate::{Diagnostics, Result, ensure, error, limits, symbol};
 
 /// A symbol with less text than this, its body aside, is read again by each part that names it.
 const SHORT: usize = 512;
@@ -63,6 +63,7 @@ impl core::fmt::Debug for Part {
 
 struct Entry {
     start: Mark,
+    end: usize,
     kept: Option<Ptr<Operation>>,
 }
 
@@ -104,7 +105,8 @@ impl Parser<'_> {
             || length >= SHORT
             || op.deref(self.ctx).get_num_results() > 0
             || Operation::is_op::<ModuleOp>(op, self.ctx);
-        index.levels[self.depth - 1].push((Entry { start, kept: is_kept.then_some(op) }, name));
+        let entry = Entry { start, end: self.previous_end, kept: is_kept.then_some(op) };
+        index.levels[self.depth - 1].push((entry, name));
         if !is_kept {
             Operation::erase(op, self.ctx);
         }
@@ -227,10 +229,13 @@ impl<'a> Outline<'a> {
         }
         self.parser.top_level(|p| {
             positions.into_iter().try_for_each(|position| {
-                let start = self.entries[position].start;
+                let Entry { start, end, .. } = self.entries[position];
                 p.position = start.offset;
                 p.lines.restore(start);
-                p.operation(body)
+                p.operation(body)?;
+                // Stepping over a body only counts braces, which a dialect's own text can mislead.
+                ensure!(p.previous_end == end, "this op does not end where the outline has it end");
+                Ok(())
             })
         })?;
         Ok(module)
