@@ -10,6 +10,7 @@ const SAXPY: &str = "../docs/examples/saxpy.mlir";
 const REDUCE: &str = "../docs/examples/reduce.mlir";
 const INDICES: &str = "kernels/indices.mlir";
 const NULL: &str = "kernels/null.mlir";
+const BUFFERS: &str = "kernels/buffers.mlir";
 const SLOTS: &str = "kernels/slots.mlir";
 
 pub(crate) fn trials() -> Vec<Trial> {
@@ -21,6 +22,11 @@ pub(crate) fn trials() -> Vec<Trial> {
             let buffers = run_on_pocl(&read(NULL), "null", [1, 1], &[Buffer(&[9; 4]), Number(1)]);
             assert_eq!(buffers, [[0, 0, 1, 1]]);
         }),
+        trial("kernels/buffers runs", POCL_TOOLS, || {
+            let arguments = [Buffer(&[10, 0]), Buffer(&[0; 3]), Number(3)];
+            let buffers = run_on_pocl(&read(BUFFERS), "buffers", [1, 1], &arguments);
+            assert_eq!(buffers, [&[12, 0][..], &[13, 3, 0]]);
+        }),
         trial("kernels/slots runs", POCL_TOOLS, || {
             let buffers = run_on_pocl(&read(SLOTS), "slots", [1, 1], &[Buffer(&[0; 4]), Number(3)]);
             assert_eq!(buffers, [[10, 11, 12, 0]]);
@@ -29,7 +35,7 @@ pub(crate) fn trials() -> Vec<Trial> {
     ];
     for chain in ALL {
         trials.push(trial(format!("kernels/compile for {}", chain.name), chain.tools, move || {
-            for path in [SAXPY, REDUCE, INDICES, NULL, SLOTS] {
+            for path in [SAXPY, REDUCE, INDICES, NULL, BUFFERS, SLOTS] {
                 chain.build(&read(path));
             }
         }));

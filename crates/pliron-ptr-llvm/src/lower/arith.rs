@@ -14,7 +14,7 @@ use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::{OpBuilder, Prop};
 use pliron_ptr_syntax::{Result, attach, ensure};
 
-use super::{Lowerer, Lowering};
+use super::{Lowerer, Lowering, merge};
 use crate::dialect::arithmetic::*;
 use crate::dialect::constant::{self, CONSTANT};
 use crate::dialect::{call, cast};
@@ -154,7 +154,11 @@ fn select(l: &mut Lowerer<'_>) -> Result<()> {
     if !is_bool(l.ctx, l.type_of(l.operand(0))) {
         return same::<llvm::SelectOp>(l);
     }
-    let chosen = l.apply::<llvm::SelectOp>(&l.op.operands(l.ctx), l.result_type());
+    let chosen = if merge::is_by_parts(l.ctx, &l.env.target, l.former_result_type()) {
+        merge::select(l)
+    } else {
+        l.apply::<llvm::SelectOp>(&l.op.operands(l.ctx), l.result_type())
+    };
     l.finish(&[chosen])
 }
 

@@ -15,6 +15,7 @@ mod function;
 mod global;
 mod gpu;
 mod memory;
+mod merge;
 mod pointer;
 mod types;
 
@@ -136,6 +137,7 @@ fn convert(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr
         verify::erase_unreachable_blocks(ctx, root);
     }
     ir::rewrite(ctx, root, &mut |ctx, op| state.lower(ctx, op, env))?;
+    merge::unpack(ctx, root, env, &mut state);
     state.lower(ctx, root, env)?;
     let first =
         before.map_or_else(|| block?.deref(ctx).get_head(), |before| before.deref(ctx).get_next());
