@@ -7,10 +7,21 @@
 use pliron::context::{Context, Ptr};
 use pliron::location::Location;
 use pliron::operation::Operation;
+use pliron_ptr::flow::SourcePosition;
+use pliron_ptr_syntax::attach;
 use pliron_ptr_syntax::location::{stated, with_stated};
 
 use crate::metadata::field::Class;
 use crate::metadata::{Kind, Node, NodeAttr, Operand, Store};
+
+attach!(NodeAttr => SourcePosition(|ctx, attr| {
+    let (store, node) = (Store::of(ctx), NodeAttr::node_of(attr)?);
+    matches!(store.kind(node)?, Kind::Location | Kind::Subprogram).then_some(())?;
+    let (file, line, column) = position(&store, node);
+    let column = if column == 0 { String::new() } else { format!(":{column}") };
+    let file = String::from_utf8_lossy(file).replace(char::is_control, "?");
+    (line != 0).then(|| format!("{file}:{line}{column}"))
+}));
 
 /// The location of an op that stands `here` in a text and has the `!dbg` `node`.
 pub fn at(here: Location, node: Node) -> Location {

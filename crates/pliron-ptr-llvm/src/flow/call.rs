@@ -12,6 +12,7 @@ use pliron_ptr::space::{Access, AccessKind};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{attach, symbol};
 
+use super::assume;
 use crate::dialect::{call, function, symbol::keyword, types};
 
 attach! {
@@ -37,7 +38,7 @@ const BARRIERS: [&str; 9] = [
 const DERIVING: [&str; 3] =
     ["llvm.ptrmask", "llvm.launder.invariant.group", "llvm.strip.invariant.group"];
 
-fn name(ctx: &Context, op: Ptr<Operation>) -> Option<String> {
+pub(super) fn name(ctx: &Context, op: Ptr<Operation>) -> Option<String> {
     let callee = || String::from_utf8(symbol::unescape(&call::callee(ctx, op)?).into_owned()).ok();
     call::INTRINSIC.get::<StringAttr>(ctx, op).map(String::from).or_else(callee)
 }
@@ -70,6 +71,8 @@ fn intrinsic(ctx: &Context, op: Ptr<Operation>, name: &str) -> Role {
         {
             Role::Derive
         }
+        [_] if assume::tested_space(name).is_some() => Role::Examine,
+        [condition] if is("llvm.assume") => assume::role(ctx, condition).unwrap_or(Role::Call),
         // The forms that are atomic for each element take a size in place of the flag.
         _ if name.contains(".element.") => Role::Call,
         [_, second, length, volatile]

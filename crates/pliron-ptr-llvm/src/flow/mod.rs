@@ -1,5 +1,6 @@
 //! How pointers [flow](pliron_ptr::flow) through LLVM's ops, types and functions.
 
+mod assume;
 mod call;
 mod debug;
 
@@ -85,6 +86,8 @@ attach! {
     ZeroOp => Flow(|_, _| Role::Null),
     UndefOp | PoisonOp => Flow(|_, _| Role::Undefined),
     ConstantOp => Flow(|ctx, op| constant::CONSTANT.with(ctx, op, |value| of_constant(ctx, op, value)).unwrap_or(Role::Unknown)),
+    PtrToIntOp | VectorPtrToIntOp => Flow(|_, _| Role::ToInteger),
+    IntToPtrOp | VectorIntToPtrOp => Flow(|_, _| Role::FromInteger),
     MulOp => Flow(|_, _| Role::Product),
     ICmpOp => Flow(|ctx, op| {
         let predicate = arithmetic::INTEGER_PREDICATE.get(ctx, op);

@@ -41,6 +41,8 @@ attach! {
         Role::Stack(element, Some(Index::Value(op.operand(ctx, 0))), Modifiers::of(ctx, op).alignment)
     }),
     ToPtrOp | GetMetadataOp | FromPtrOp => Flow(|ctx, op| Role::forward(ctx, op, 0..op.deref(ctx).get_num_operands())),
+    PtrToIntOp => Flow(|_, _| Role::ToInteger),
+    IntToPtrOp => Flow(|_, _| Role::FromInteger),
     MakeMetadataOp => Flow(make_metadata),
     MetadataFieldOp => Flow(metadata_field),
     PtrAddOp | ElementPtrOp | PtrDiffOp | TypeOffsetOp | CmpOp | ConstantOp | AllocaOp

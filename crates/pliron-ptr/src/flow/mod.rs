@@ -135,6 +135,11 @@ pub struct Mentions(pub fn(&Context, &dyn Attribute, &mut Mentioned<'_>));
 /// Takes each symbol that an attribute [mentions](Mentions).
 pub type Mentioned<'a> = dyn FnMut(&Identifier) + 'a;
 
+/// The model of a location's metadata that names a place in the program's source, as debug info
+/// does. It gives that as `file:line:column`.
+#[derive(Debug)]
+pub struct SourcePosition(pub fn(&Context, &dyn Attribute) -> Option<String>);
+
 /// The op defines a global, whose address has the alignment that this gives.
 #[derive(Debug)]
 pub struct Aligned(pub fn(&Context, Ptr<Operation>) -> Option<Alignment>);

@@ -8,7 +8,7 @@ use pliron_ptr_syntax::ir::OpExt;
 
 use crate::dialect::Alignment;
 use crate::prelude::*;
-use crate::space::Access;
+use crate::space::{Access, AddressSpace};
 
 /// What an op does with pointers. An operand or result that its role does not name is treated
 /// like those of an [`Unknown`](Self::Unknown) op.
@@ -27,6 +27,14 @@ pub enum Role {
     Derive,
     /// It reads something other than an address from operand 0, such as a size, in any space.
     Inspect,
+    /// It asks something of the address in operand 0, such as its space, and has no effect.
+    Examine,
+    /// It promises that this generic pointer is in this space, and has no effect.
+    Assume(Value, AddressSpace),
+    /// Its result is the address in operand 0, as an integer.
+    ToInteger,
+    /// Its result points at the address that the integer in operand 0 is.
+    FromInteger,
     /// Its result is zero, which for a pointer is null.
     Null,
     /// Its result has no value that the program may rely on.

@@ -168,7 +168,8 @@ fn mentions_in(ctx: &Context, attr: &dyn Attribute, mention: &mut Mentioned<'_>)
     if let Some(name) = attr.downcast_ref::<IdentifierAttr>() {
         mention(name.as_ref());
     } else if let Some(SymbolRefAttr(path)) = attr.downcast_ref() {
-        path.iter().for_each(mention);
+        // The rest of a path, such as a comdat's name, is in another symbol table.
+        path.iter().take(1).for_each(mention);
     } else if let Some(VecAttr(elements)) = attr.downcast_ref() {
         elements.iter().for_each(|element| mentions_in(ctx, &**element, mention));
     } else if let Some(entries) = attr.downcast_ref::<DictionaryAttr>() {

@@ -27,7 +27,7 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::{self, OpSpec};
 use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, ensure, error, model, symbol};
 
-use dominance::Dominators;
+pub(crate) use dominance::Dominators;
 pub use dominance::erase_unreachable_blocks;
 pub use memory::check_reach;
 pub(crate) use memory::check_spaces;

@@ -5,6 +5,7 @@
 
 mod memory;
 mod read;
+mod values;
 
 use alloc::rc::Rc;
 use core::ops::Range;
@@ -19,6 +20,8 @@ use crate::dialect::Alignment;
 use crate::flow::Promise;
 use crate::prelude::*;
 use crate::space::Access;
+
+pub(super) use read::goes_on;
 
 /// The position of a [`Node`] in its body.
 pub(super) type NodeId = u32;
@@ -39,6 +42,8 @@ pub(super) struct Body {
     /// The number of ops.
     pub(super) size: usize,
     pub(super) barrier: Option<Ptr<Operation>>,
+    /// The ops that promise a pointer's space.
+    pub(super) assumptions: Vec<Ptr<Operation>>,
     pub(super) is_anchored: bool,
 }
 
@@ -82,6 +87,11 @@ pub(super) enum RuleKind {
         to: NodeId,
     },
     Cast {
+        from: NodeId,
+        to: NodeId,
+    },
+    /// `to` is made of all the bits of `from`, by way of an integer.
+    SameAddress {
         from: NodeId,
         to: NodeId,
     },
@@ -193,7 +203,10 @@ impl Rule {
         use RuleKind::*;
         match &self.kind {
             Seed { .. } | Observe(_) => Default::default(),
-            Copy { from, .. } | Cast { from, .. } | Offset { from, .. } => [*from][..].into(),
+            Copy { from, .. }
+            | Cast { from, .. }
+            | SameAddress { from, .. }
+            | Offset { from, .. } => [*from][..].into(),
             Load(Touch { address, .. }) | Reach { address, .. } | Escape(address) => {
                 [*address][..].into()
             }

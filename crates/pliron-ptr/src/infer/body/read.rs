@@ -1,6 +1,5 @@
 //! Reads a [`Body`] from a function's ops.
 
-use pliron::basic_block::BasicBlock;
 use pliron::context::{Context, Ptr};
 use pliron::linked_list::{ContainsLinkedList, LinkedList};
 use pliron::operation::Operation;
@@ -9,9 +8,9 @@ use pliron::value::Value;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::model;
 
-use super::{Body, Call, Need, Node, NodeId, Nodes, Origin, Rule, RuleKind, Seed, Use};
+use super::{Body, Need, Node, NodeId, Nodes, Origin, Rule, RuleKind, Seed, Use};
 use crate::effects::{MemoryAccess, SpaceCast};
-use crate::flow::{Aligned, Extent, Mentioned, Promise, Role, Tie};
+use crate::flow::{Aligned, Extent, Mentioned, Promise, Role};
 use crate::function::ArgFacts;
 use crate::infer::program::{Member, Program, mentions, used_symbol};
 use crate::prelude::*;
@@ -89,6 +88,16 @@ fn parameter_origin(facts: &ArgFacts) -> Origin {
     }
 }
 
+/// Whether the next op surely runs if this one does.
+pub(in crate::infer) fn goes_on(ctx: &Context, op: Ptr<Operation>, role: &Role) -> bool {
+    use Role::{Access, Assume, Examine, Marker, Stack};
+    op.deref(ctx).num_regions() == 0
+        && (matches!(
+            role,
+            Access { is_volatile: false, .. } | Assume(..) | Examine | Marker | Stack(..)
+        ) || crate::canonicalize::is_pure(ctx, op))
+}
+
 impl Reader<'_> {
     fn add_nodes(&mut self, ty: TypeHandle, value: Option<Value>) -> Nodes {
         let (types, start) = (&self.program.types, self.body.nodes.len() as NodeId);
@@ -113,7 +122,7 @@ impl Reader<'_> {
         nodes
     }
 
-    fn set_origin(&mut self, nodes: Nodes, origin: Origin) {
+    pub(super) fn set_origin(&mut self, nodes: Nodes, origin: Origin) {
         for node in nodes {
             self.has_source[node as usize] = true;
             let node = &mut self.body.nodes[node as usize];
@@ -150,7 +159,7 @@ impl Reader<'_> {
         self.body.rules.push(Rule { op: self.op, kind });
     }
 
-    fn copy(&mut self, from: Nodes, to: Nodes) {
+    pub(super) fn copy(&mut self, from: Nodes, to: Nodes) {
         from.zip(to).for_each(|(from, to)| self.rule(RuleKind::Copy { from, to }));
     }
 
@@ -206,15 +215,9 @@ impl Reader<'_> {
             self.body.is_anchored = true;
         }
         let has_regions = op.deref(ctx).num_regions() > 0;
-        let goes_on = !self.is_certain
-            || !has_regions
-                && (crate::canonicalize::is_pure(ctx, op)
-                    || matches!(
-                        role,
-                        Role::Access { is_volatile: false, .. } | Role::Marker | Role::Stack(..)
-                    ));
+        let stays_certain = self.is_certain && goes_on(ctx, op, &role);
         self.play(role);
-        self.is_certain &= goes_on;
+        self.is_certain = stays_certain;
         for operand in 0..op.deref(ctx).get_num_operands() {
             if !self.explained.remove(&(op, operand)) {
                 let nodes = self.take((op, operand), Some(Need::Generic));
@@ -249,6 +252,12 @@ impl Reader<'_> {
             }
             Role::Derive => self.derive(),
             Role::Inspect => _ = self.take((op, 0), None),
+            Role::Examine => {
+                let nodes = self.take((op, 0), Some(Need::Generic));
+                nodes.for_each(|node| self.rule(RuleKind::Observe(node)));
+            }
+            Role::Assume(..) => self.body.assumptions.push(op),
+            Role::FromInteger => self.same_address(),
             Role::Null => self.seed(|| Seed::Null),
             Role::Undefined => self.seed(|| Seed::Undefined),
             Role::Stack(element, count, alignment) => self.stack(element, count, alignment),
@@ -292,83 +301,5 @@ impl Reader<'_> {
             }
             _ => {}
         }
-    }
-
-    fn tie(&mut self, tie: &Tie) {
-        let Some((&first, others)) = tie.values.split_first() else { return };
-        let to = self.define(first, Origin::Free);
-        for &source in &tie.sources {
-            let from = self.take(source, Some(Need::Like(to.start)));
-            from.zip(to.clone()).for_each(|(from, to)| {
-                self.body.rules.push(Rule { op: source.0, kind: RuleKind::Copy { from, to } });
-            });
-        }
-        for &other in others {
-            let same = self.define(other, Origin::Free);
-            self.copy(to.clone(), same.clone());
-            self.copy(same, to.clone());
-        }
-    }
-
-    fn branch(&mut self) {
-        let (ctx, op) = (self.ctx, self.op);
-        let successors: Vec<Ptr<BasicBlock>> = op.deref(ctx).successors().collect();
-        for (block, operands) in successors.into_iter().zip(ir::successor_operands(ctx, op)) {
-            for (operand, argument) in operands.zip(ir::arguments(ctx, block)) {
-                self.tie(&Tie { sources: vec![(op, operand)], values: vec![argument] });
-            }
-        }
-    }
-
-    fn cast(&mut self) {
-        let (ctx, op) = (self.ctx, self.op);
-        let (source, result) = (self.nodes(op.operand(ctx, 0)), self.nodes(op.result(ctx)));
-        let (Some(from), Some(to)) = (source.clone().next(), result.clone().next()) else { return };
-        let [own, other] = [to, from].map(|node| &self.body.nodes[node as usize]);
-        let (origin, need) = match own.is_generic && other.is_generic {
-            true => (Origin::Free, Need::Like(to)),
-            false => (Origin::Fixed, Need::Cast(own.space)),
-        };
-        self.set_origin(result, origin);
-        self.take((op, 0), Some(need));
-        self.rule(RuleKind::Cast { from, to });
-    }
-
-    /// Reads an op that puts a member into an aggregate, or else takes one out.
-    fn member(&mut self, path: &[u32], inserts: bool) {
-        let (ctx, op) = (self.ctx, self.op);
-        let Some(part) = self.program.types.leaves_at(ctx, op.operand_type(ctx, 0), path) else {
-            return;
-        };
-        let (whole, to) = (self.take((op, 0), None), self.define(op.result(ctx), Origin::Fixed));
-        let (start, end) = (whole.start + part.start, whole.start + part.end);
-        if inserts {
-            let member = self.take((op, 1), Some(Need::Generic));
-            let from = (whole.start..start).chain(member).chain(end..whole.end);
-            from.zip(to).for_each(|(from, to)| self.rule(RuleKind::Copy { from, to }));
-        } else {
-            self.copy(start..end, to);
-        }
-    }
-
-    /// Reads a call, if it matches the signature of the function `name`.
-    fn call(&mut self, name: &pliron::identifier::Identifier) -> bool {
-        let (ctx, op) = (self.ctx, self.op);
-        let Some(&(_, Some(callee))) = self.program.symbols.get(name) else { return false };
-        let member = &self.program.members[callee as usize];
-        // A call of a function with no results may have one of a void type.
-        let results = if member.results.is_empty() { Default::default() } else { op.results(ctx) };
-        if ir::types_of(ctx, &op.operands(ctx)) != member.inputs
-            || ir::types_of(ctx, &results) != member.results
-        {
-            return false;
-        }
-        let position = self.body.calls.len() as u32;
-        let need = Some(Need::Argument(position));
-        let arguments = (0..member.inputs.len()).map(|at| self.take((op, at), need)).collect();
-        let results = results.iter().map(|&result| self.define(result, Origin::Call)).collect();
-        self.body.calls.push(Call { op, callee, arguments, results });
-        self.rule(RuleKind::Call(position));
-        true
     }
 }

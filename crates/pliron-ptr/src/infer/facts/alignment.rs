@@ -110,7 +110,7 @@ fn local_bounds(target: &Target, member: u32, body: &Body) -> Vec<Bound> {
                 seed: Seed::Stack { alignment, .. } | Seed::Global(alignment),
             } => bound(to, None, bits(alignment)),
             RuleKind::Seed { to, seed: Seed::Null } => bound(to, None, null(to)),
-            RuleKind::Seed { to, .. } => bound(to, None, 0),
+            RuleKind::Seed { to, .. } | RuleKind::SameAddress { to, .. } => bound(to, None, 0),
             RuleKind::Copy { from, to } => bound(to, Some(from), UNBOUNDED),
             RuleKind::Cast { from, to } => {
                 let [source, result] =

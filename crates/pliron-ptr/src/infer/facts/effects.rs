@@ -112,7 +112,7 @@ fn local_effects(
             }
             RuleKind::Observe(node) => effect(node, SHOWS),
             RuleKind::Escape(node) => effect(node, ALL),
-            RuleKind::Seed { .. } | RuleKind::Call(_) => {}
+            RuleKind::Seed { .. } | RuleKind::SameAddress { .. } | RuleKind::Call(_) => {}
         }
     }
 }

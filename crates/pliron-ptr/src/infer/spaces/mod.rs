@@ -1,10 +1,11 @@
-//! `--infer-address-spaces`, in four steps.
+//! `--infer-address-spaces`, in four steps, once [`assume`] has turned promises into casts.
 //!
 //! 1. [`solve`] analyses each function once for each way in which it is called.
 //! 2. [`versions`] merges the analyses that would give the same code.
 //! 3. [`plan`] decides which values can change type and keep their meaning.
 //! 4. [`rewrite`] clones, retypes and casts, and [`report`] says what is left.
 
+mod assume;
 mod calls;
 mod plan;
 mod report;
@@ -29,6 +30,9 @@ pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) {
         return;
     }
     let mut program = Program::read(ctx, module, &env.target);
+    if assume::cast_pointers(ctx, &program, env) {
+        program = Program::read(ctx, module, &env.target);
+    }
     let (mut versions, losses) = analyse(ctx, &program);
     plan::choose_types(&program, &mut versions);
     report::accesses(ctx, &program, &versions, &losses, env);

@@ -1,15 +1,16 @@
 //! Says which accesses stay generic, and which turned out to be illegal.
 
 use pliron::context::{Context, Ptr};
+use pliron::location::Location;
 use pliron::operation::Operation;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::name_of;
-use pliron_ptr_syntax::{Diagnostic, error, symbol};
+use pliron_ptr_syntax::{Diagnostic, error, location, model, symbol};
 
 use super::plan::{Obstacle, obstacle};
 use super::state::{Cause, Known, Loss};
 use super::versions::Version;
-use crate::flow::Linkage;
+use crate::flow::{Linkage, SourcePosition};
 use crate::infer::body::{Need, Use};
 use crate::infer::program::{Member, Program, used_symbol};
 use crate::infer::types::Space;
@@ -91,6 +92,17 @@ fn name(ctx: &Context, function: Ptr<Operation>) -> String {
     symbol::defined_by(ctx, function).map(|name| symbol::show(&name)).unwrap_or_default()
 }
 
+/// Where debug info says that `op` comes from, as the end of a message.
+fn source(ctx: &Context, op: Ptr<Operation>) -> String {
+    let position = match location::stated(op.deref(ctx).loc()) {
+        Location::Fused { metadata: Some(attr), .. } => {
+            model::of_attr(&**attr).and_then(|SourcePosition(position)| position(ctx, &**attr))
+        }
+        _ => None,
+    };
+    position.map(|position| format!(" (from {position})")).unwrap_or_default()
+}
+
 impl Reporter<'_> {
     fn show(&self, space: Space) -> String {
         match self.env.target.triple() {
@@ -108,6 +120,7 @@ impl Reporter<'_> {
             AccessKind::Store => "store",
             _ => "atomic access",
         };
+        let from = || source(ctx, usage.op);
         let (mut illegal, mut generic) = (Vec::new(), Vec::new());
         for version in self.versions {
             let known = version.states[usage.node as usize].space;
@@ -128,7 +141,8 @@ impl Reporter<'_> {
         }
         if let Some(&(space, refusal)) = illegal.first() {
             let problem = refusal.explain(format_args!(
-                "this {what} reaches {} through a generic pointer",
+                "this {what}{} reaches {} through a generic pointer",
+                from(),
                 self.show(space)
             ));
             // A function that also gets other spaces may well tell them apart before it gets here.
@@ -147,7 +161,9 @@ impl Reporter<'_> {
             all if all == generic.len() => String::new(),
             all => format!(" in {} of its {all} versions", generic.len()),
         };
-        let remark = usage.op.locate(ctx, error!("this {what} in {function} stays generic{share}"));
+        let remark = usage
+            .op
+            .locate(ctx, error!("this {what} in {function} stays generic{share}{}", from()));
         let remark = self.explain(remark, known, obstacle);
         if self.env.is_on(GENERIC_ACCESS_ERRORS) {
             self.env.fail(remark)
@@ -180,7 +196,7 @@ impl Reporter<'_> {
                 let (reason, help) = self.cause(op, cause);
                 let remark = remark.with_note(
                     op.deref(self.ctx).loc(),
-                    format!("the space is lost here: {reason}"),
+                    format!("the space is lost here: {reason}{}", source(self.ctx, op)),
                 );
                 help.into_iter().fold(remark, Diagnostic::with_help)
             }
@@ -210,7 +226,7 @@ impl Reporter<'_> {
                     name(ctx, op)
                 ),
                 Some(
-                    "give the parameter a space, or make the function internal and call it only directly",
+                    "give the parameter a space, or make the function internal (`static` in C) and call it only directly",
                 ),
             ),
             Cause::ByValue(position) => (

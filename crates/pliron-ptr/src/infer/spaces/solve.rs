@@ -268,6 +268,7 @@ impl<'a> Solver<'a> {
                     },
                 )
             }
+            RuleKind::SameAddress { from, to } => (to, self.same_address(instance, from, op)),
             RuleKind::Offset { from, to, by, promise, .. } => {
                 let mut state = self.state(instance, from);
                 state.may_stray |= promise != Promise::InBounds && by != Stride::ZERO;
@@ -296,6 +297,19 @@ impl<'a> Solver<'a> {
             RuleKind::Call(call) => return self.call(task, call, can_wait),
         };
         self.raise(instance, to, new, op);
+    }
+
+    /// A pointer with the bits of `from`. It may reach any allocation that has this address, so it
+    /// is in the same space only if no offset can have taken `from` out of that.
+    fn same_address(&mut self, instance: u32, from: NodeId, op: Ptr<Operation>) -> State {
+        let (source, state) =
+            (&self.body(instance).nodes[from as usize], self.state(instance, from));
+        match state.place {
+            _ if !source.is_generic => State::new(self.known(op, source.space), Place::Elsewhere),
+            _ if state.may_stray => self.unknown(op, Cause::Produced),
+            Place::Slot(..) => State { place: Place::Elsewhere, ..state },
+            _ => state,
+        }
     }
 
     fn seed(&mut self, instance: u32, seed: &Seed, op: Ptr<Operation>) -> State {
