@@ -9,10 +9,17 @@ use std::ptr::{self, null_mut};
 /// Small blocks are sized and aligned to this, and so can hold a link when free.
 const GRAIN: usize = 16;
 const CLASSES: usize = 64;
-const CHUNK: Layout = match Layout::from_size_align(1 << 20, GRAIN) {
-    Ok(layout) => layout,
-    Err(_) => unreachable!(),
-};
+const HUGE_PAGE: usize = 2 << 20;
+/// A thread starts with small pages, of which a small file touches few.
+const FIRST_CHUNK: Layout = layout(HUGE_PAGE, GRAIN);
+const CHUNK: Layout = layout(4 * HUGE_PAGE, HUGE_PAGE);
+
+const fn layout(size: usize, alignment: usize) -> Layout {
+    match Layout::from_size_align(size, alignment) {
+        Ok(layout) => layout,
+        Err(_) => unreachable!(),
+    }
+}
 
 /// Keeps small blocks in a free list for each size and thread, and leaves the rest to the system.
 ///
@@ -46,13 +53,32 @@ fn class_of(size: usize, alignment: usize) -> Option<usize> {
     Some(size.wrapping_sub(1) / GRAIN).filter(|&class| class < CLASSES && alignment <= GRAIN)
 }
 
+/// Asks for a large block to be kept in huge pages. A module is walked many times over, and faults
+/// and page walks would take a quarter of that time.
+#[inline(never)]
+fn in_huge_pages(block: *mut u8, size: usize) -> *mut u8 {
+    #[cfg(target_os = "linux")]
+    if size >= CHUNK.size() && !block.is_null() {
+        // The block's whole mapping is named, since a split one could not grow in place.
+        let before = block.addr() % 4096;
+        // SAFETY: this advice changes no memory, and does no harm if it is refused.
+        unsafe {
+            libc::madvise(block.wrapping_sub(before).cast(), before + size, libc::MADV_HUGEPAGE)
+        };
+    }
+    _ = size;
+    block
+}
+
 impl Heap {
     #[inline(never)]
     fn carve(&self, size: usize) -> *mut u8 {
         let (mut block, mut left) = self.fresh.get();
         if left < size {
+            let chunk = if block.is_null() { FIRST_CHUNK } else { CHUNK };
             // SAFETY: a chunk is not empty.
-            (block, left) = (unsafe { System.alloc(CHUNK) }, CHUNK.size());
+            (block, left) =
+                (in_huge_pages(unsafe { System.alloc(chunk) }, chunk.size()), chunk.size());
         }
         if !block.is_null() {
             self.fresh.set((block.wrapping_add(size), left - size));
@@ -68,7 +94,7 @@ unsafe impl GlobalAlloc for Allocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let Some(class) = class_of(layout.size(), layout.align()) else {
             // SAFETY: the caller's promises are passed on.
-            return unsafe { System.alloc(layout) };
+            return in_huge_pages(unsafe { System.alloc(layout) }, layout.size());
         };
         HEAP.with(|heap| {
             let block = heap.free[class].get();
@@ -98,7 +124,7 @@ unsafe impl GlobalAlloc for Allocator {
         // SAFETY: the caller promises a live block, and a `size` that is valid with its alignment.
         unsafe {
             match [layout.size(), size].map(|size| class_of(size, layout.align())) {
-                [None, None] => System.realloc(block, layout, size),
+                [None, None] => in_huge_pages(System.realloc(block, layout, size), size),
                 [old, new] if old == new => block,
                 _ => {
                     let moved = self.alloc(Layout::from_size_align_unchecked(size, layout.align()));
