@@ -1,6 +1,6 @@
 //! Short ways to look at and walk pliron's IR.
 
-use core::any::TypeId;
+use core::any::{Any, TypeId};
 use core::cell::Ref;
 use core::ops::Range;
 
@@ -32,7 +32,7 @@ pub type Values = SmallVec<[Value; 4]>;
 
 /// The Rust type of an op.
 pub fn kind(ctx: &Context, op: Ptr<Operation>) -> TypeId {
-    Operation::get_op_dyn(op, ctx).op_ref().as_any().type_id()
+    (Operation::get_op_dyn(op, ctx).op_ref() as &dyn Any).type_id()
 }
 
 /// Whether an op implements the pliron interface `I`.
@@ -45,17 +45,26 @@ pub fn implements<I: ?Sized + OpInterfaceMarker + 'static>(
 
 /// `ty` as the concrete type `T`.
 pub fn downcast<T: Type>(ctx: &Context, ty: TypeHandle) -> Option<Ref<'_, T>> {
-    Ref::filter_map(ty.deref(ctx), |ty| ty.downcast_ref()).ok()
+    Ref::filter_map(ty.deref(ctx), |ty| (ty as &dyn Any).downcast_ref()).ok()
 }
 
 /// Whether `ty` is the concrete type `T`.
 pub fn is<T: Type>(ctx: &Context, ty: TypeHandle) -> bool {
-    ty.deref(ctx).is::<T>()
+    (&*ty.deref(ctx) as &dyn Any).is::<T>()
+}
+
+/// The type of a value. For an op's only result, this is quicker than [`Typed::get_type`].
+#[inline]
+pub fn type_of(ctx: &Context, value: Value) -> TypeHandle {
+    match value.defining_op().map(|op| op.deref(ctx)) {
+        Some(op) if op.get_num_results() == 1 => op.get_type(0),
+        _ => value.get_type(ctx),
+    }
 }
 
 /// The types of some values.
 pub fn types_of(ctx: &Context, values: &[Value]) -> Vec<TypeHandle> {
-    values.iter().map(|value| value.get_type(ctx)).collect()
+    values.iter().map(|&value| type_of(ctx, value)).collect()
 }
 
 /// Reads an op without holding a borrow of it. Indices must exist, as they do in verified IR.
@@ -87,14 +96,14 @@ impl OpExt for Ptr<Operation> {
         self.deref(ctx).get_operand(index)
     }
     fn operand_type(self, ctx: &Context, index: usize) -> TypeHandle {
-        self.operand(ctx, index).get_type(ctx)
+        type_of(ctx, self.operand(ctx, index))
     }
     fn operands(self, ctx: &Context) -> Values {
-        self.deref(ctx).operands().collect()
+        gather(self.deref(ctx).operands())
     }
     fn operands_in(self, ctx: &Context, range: Range<usize>) -> Values {
         let op = self.deref(ctx);
-        range.map(|index| op.get_operand(index)).collect()
+        gather(range.map(|index| op.get_operand(index)))
     }
     fn result(self, ctx: &Context) -> Value {
         self.deref(ctx).get_result(0)
@@ -103,7 +112,7 @@ impl OpExt for Ptr<Operation> {
         self.deref(ctx).get_type(0)
     }
     fn results(self, ctx: &Context) -> Values {
-        self.deref(ctx).results().collect()
+        gather(self.deref(ctx).results())
     }
     fn entry(self, ctx: &Context, region: usize) -> Option<Ptr<BasicBlock>> {
         self.deref(ctx).regions().nth(region)?.deref(ctx).get_head()
@@ -118,7 +127,15 @@ impl OpExt for Ptr<Operation> {
 
 /// The arguments of a block.
 pub fn arguments(ctx: &Context, block: Ptr<BasicBlock>) -> Values {
-    block.deref(ctx).arguments().collect()
+    gather(block.deref(ctx).arguments())
+}
+
+/// For one or two values, `collect` spends more on making room than on them.
+#[inline]
+fn gather(values: impl Iterator<Item = Value>) -> Values {
+    let mut all = Values::new();
+    values.for_each(|value| all.push(value));
+    all
 }
 
 /// The attributes of an op that go by their MLIR names: all that are not among its own fields.
@@ -132,12 +149,14 @@ pub(crate) fn field<'a>(fields: &'a AttributeDict, key: &Identifier) -> Option<&
     if fields.0.is_empty() {
         return None;
     }
-    fields.0.iter().find_map(|(own, value)| (own == key).then_some(value))
+    let key: &str = key.as_ref();
+    let is_key = |own: &str| core::ptr::eq(own, key) || own == key;
+    fields.0.iter().find_map(|(own, value)| is_key(own.as_ref()).then_some(value))
 }
 
 #[inline]
 pub(crate) fn named(fields: &AttributeDict) -> Option<&DictionaryAttr> {
-    field(fields, &ATTRIBUTES_KEY)?.downcast_ref()
+    (&**field(fields, &ATTRIBUTES_KEY)? as &dyn Any).downcast_ref()
 }
 
 /// One of an op's [`attributes`].

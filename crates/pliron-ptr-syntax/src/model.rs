@@ -82,12 +82,12 @@ pub fn of_op<M: Any>(ctx: &Context, op: Ptr<Operation>) -> Option<&'static M> {
 
 /// The model `M` of a type.
 pub fn of_type<M: Any>(ctx: &Context, ty: TypeHandle) -> Option<&'static M> {
-    of(ty.deref(ctx).as_any().type_id())
+    of((&*ty.deref(ctx) as &dyn Any).type_id())
 }
 
 /// The model `M` of an attribute.
 pub fn of_attr<M: Any>(attr: &dyn Attribute) -> Option<&'static M> {
-    of(attr.as_any().type_id())
+    of((attr as &dyn Any).type_id())
 }
 
 /// Every model of type `M`, in no particular order.

@@ -127,7 +127,8 @@ pub(crate) fn indices(ctx: &Context, op: Ptr<Operation>) -> Vec<Index> {
 
 /// The type of the address that `base` and `indices` give: a vector if any of them is one.
 fn address_type(ctx: &Context, operands: &[Value]) -> TypeHandle {
-    let types: SmallVec<[_; 4]> = operands.iter().map(|operand| operand.get_type(ctx)).collect();
+    let types: SmallVec<[_; 4]> =
+        operands.iter().map(|&operand| ir::type_of(ctx, operand)).collect();
     address_of_types(ctx, &types)
 }
 

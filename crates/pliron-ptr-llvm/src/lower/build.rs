@@ -6,7 +6,7 @@ use pliron::context::{Context, Ptr};
 use pliron::linked_list::LinkedList;
 use pliron::op::Op;
 use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
+use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_llvm::attributes::{ICmpPredicateAttr, InsertExtractValueIndicesAttr as Position};
 use pliron_llvm::ops::*;
@@ -99,7 +99,7 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn type_of(&self, value: Value) -> TypeHandle {
-        value.get_type(self.ctx)
+        ir::type_of(self.ctx, value)
     }
 
     /// An operand of the op.

@@ -158,12 +158,12 @@ impl State {
         let mut has_others = false;
         for block in ir::blocks(ctx, owner) {
             for argument in ir::arguments(ctx, block) {
-                let place = if block.deref(ctx).get_prev().is_some() {
-                    block.deref(ctx).loc().clone()
-                } else {
-                    owner.deref(ctx).loc().clone()
-                };
-                self.retype(ctx, argument, env).map_err(|problem| problem.at(&place))?;
+                self.retype(ctx, argument, env).map_err(|problem| {
+                    match block.deref(ctx).get_prev() {
+                        Some(_) => problem.at(block.deref(ctx).loc()),
+                        None => owner.locate(ctx, problem),
+                    }
+                })?;
             }
             for op in block.iter(ctx) {
                 for result in op.results(ctx) {
@@ -179,7 +179,7 @@ impl State {
     }
 
     fn retype(&mut self, ctx: &Context, value: Value, env: &Env) -> Result<()> {
-        let former = value.get_type(ctx);
+        let former = ir::type_of(ctx, value);
         let lowered = self.types.lower(ctx, &env.target, former)?;
         if lowered == former {
             return Ok(());

@@ -1,5 +1,7 @@
 //! Finds ids that were never filled in, and fields that hold the wrong kind of node.
 
+use std::any::Any;
+
 use pliron::attribute::Attribute;
 use pliron::builtin::attributes::VecAttr;
 use pliron::builtin::ops::ModuleOp;
@@ -124,12 +126,12 @@ impl Store {
 }
 
 fn nodes_in(attr: &dyn Attribute, found: &mut Vec<Node>) {
-    if let Some(node) = NodeAttr::node_of(attr) {
-        found.push(node);
-    } else if let Some(VecAttr(elements)) = attr.downcast_ref() {
+    if let Some(VecAttr(elements)) = (attr as &dyn Any).downcast_ref() {
         elements.iter().for_each(|element| nodes_in(&**element, found));
-    } else if let Some(entries) = attr.downcast_ref::<DictionaryAttr>() {
+    } else if let Some(entries) = (attr as &dyn Any).downcast_ref::<DictionaryAttr>() {
         entries.iter().for_each(|(_, value)| nodes_in(&**value, found));
+    } else {
+        found.extend(NodeAttr::node_of(attr));
     }
 }
 
@@ -151,6 +153,9 @@ fn nodes_at(location: &Location, found: &mut Vec<Node>) {
 fn nodes_of(ctx: &Context, op: Ptr<Operation>, found: &mut Vec<Node>) {
     op.deref(ctx).attributes.0.iter().for_each(|(_, attr)| nodes_in(&**attr, found));
     nodes_at(op.deref(ctx).loc(), found);
+    if op.deref(ctx).num_regions() == 0 {
+        return;
+    }
     for block in ir::blocks(ctx, op) {
         let block = block.deref(ctx);
         let own = block.attributes.get::<ArgumentLocationsAttr>(&ARGUMENT_LOCATIONS_KEY);

@@ -9,7 +9,7 @@ use pliron::context::Ptr;
 use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron::region::Region;
-use pliron::r#type::{TypeHandle, Typed};
+use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::show;
@@ -141,7 +141,7 @@ impl<'a> Reader<'a, '_> {
         start: usize,
     ) -> Result<()> {
         let name = self.numbered(name, start)?;
-        self.define(name, Local::Value(value, value.get_type(self.ctx)), start)
+        self.define(name, Local::Value(value, ir::type_of(self.ctx, value)), start)
     }
 
     fn define(&mut self, name: Name<'a>, local: Local, start: usize) -> Result<()> {

@@ -91,7 +91,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn typed(&mut self, value: Value) -> &mut Self {
-        self.ty(value.get_type(self.ctx)).text(" ").value(value)
+        self.ty(ir::type_of(self.ctx, value)).text(" ").value(value)
     }
 
     /// `label %N` for a successor of the terminator that is being written.

@@ -29,6 +29,10 @@ impl DictionaryAttr {
 
     /// The entry called `name`.
     pub fn get(&self, name: &str) -> Option<&AttrObj> {
+        // Most names differ in length, which equality sees at once and ordering does not.
+        if self.0.len() <= 8 {
+            return self.0.iter().find_map(|(key, value)| (key == name).then_some(value));
+        }
         self.find(name).ok().map(|index| &self.0[index].1)
     }
 
@@ -39,7 +43,7 @@ impl DictionaryAttr {
 
     /// Whether there is an entry called `name`.
     pub fn contains(&self, name: &str) -> bool {
-        self.find(name).is_ok()
+        self.get(name).is_some()
     }
 
     /// Adds or replaces an entry.

@@ -24,6 +24,9 @@ pub struct Operand {
     is_forward: bool,
 }
 
+/// Most functions have no more values, and so never grow their table.
+const USUAL_VALUES: usize = 200;
+
 /// A name, and which of the results of that name.
 type Key<'a> = (&'a str, u32);
 
@@ -67,7 +70,7 @@ impl<'a> Parser<'a> {
 
     /// The value of `operand`, which the text says is of type `ty`.
     pub fn typed_as(&mut self, operand: Operand, ty: TypeHandle) -> Result<Value> {
-        let actual = operand.value.get_type(self.ctx);
+        let actual = ir::type_of(self.ctx, operand.value);
         if operand.is_forward && ir::is::<UnitType>(self.ctx, actual) {
             operand.value.set_type(self.ctx, ty);
         } else if actual != ty {
@@ -158,6 +161,9 @@ impl<'a> Parser<'a> {
         read: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let outer_scope = isolated.then(|| core::mem::take(&mut self.scope));
+        if isolated {
+            self.scope.values.reserve(USUAL_VALUES);
+        }
         let (outer_blocks, outer_values) =
             (core::mem::take(&mut self.scope.blocks), self.scope.order.len());
         self.nested(read)?;

@@ -21,7 +21,7 @@ use crate::spec::{Form, OpSpec, Prop, Successors, name_of, registry};
 pub(crate) fn visible_results(ctx: &Context, op: Ptr<Operation>) -> Values {
     let mut results = op.results(ctx);
     if let Some(hidden) = OpSpec::of(ctx, op).and_then(|spec| spec.hidden_result) {
-        results.retain(|result| !hidden(ctx, result.get_type(ctx)));
+        results.retain(|result| !hidden(ctx, crate::ir::type_of(ctx, *result)));
     }
     results
 }

@@ -13,7 +13,7 @@ use pliron::linked_list::ContainsLinkedList;
 use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron::region::Region;
-use pliron::r#type::{TypeHandle, Typed};
+use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use smallvec::SmallVec;
 
@@ -195,7 +195,7 @@ impl OpBuilder {
             results.extend(spec.results.iter().filter(|result| !result.many).map(|result| {
                 match result.ty {
                     ResultType::Like(operand) if operand < operands.len() => {
-                        operands[operand].get_type(ctx)
+                        ir::type_of(ctx, operands[operand])
                     }
                     _ => {
                         unknown = true;

@@ -76,7 +76,7 @@ pub(super) fn inputs(ctx: &Context, spec: &OpSpec, op: Ptr<Operation>) -> Result
             || range.is_empty() && group.arity == Arity::Optional;
         ensure!(fits, "cannot have {} operands for `{}`", range.len(), group.name);
         for value in range.map(|position| operation.get_operand(position)) {
-            let ty = value.get_type(ctx);
+            let ty = ir::type_of(ctx, value);
             // While reading, a value that is defined further down may have no type yet.
             let pending =
                 || value.defining_op().is_some_and(|op| Operation::is_op::<ForwardRefOp>(op, ctx));
@@ -87,8 +87,7 @@ pub(super) fn inputs(ctx: &Context, spec: &OpSpec, op: Ptr<Operation>) -> Result
                 group.rule.what,
                 show(ctx, ty)
             );
-            if let Some(other) = group.like.map(|other| operation.get_operand(other).get_type(ctx))
-            {
+            if let Some(other) = group.like.map(|other| op.operand_type(ctx, other)) {
                 ensure!(
                     ty == other || pending(),
                     "operand `{}` must be of type {}, but is {}",
@@ -142,7 +141,7 @@ fn successors(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     {
         let (passed, taken) = (op.operands_in(ctx, range), ir::arguments(ctx, block));
         let same = passed.len() == taken.len()
-            && passed.iter().zip(&taken).all(|(a, b)| a.get_type(ctx) == b.get_type(ctx));
+            && passed.iter().zip(&taken).all(|(&a, b)| ir::type_of(ctx, a) == b.get_type(ctx));
         let list = |values| show_all(ctx, &ir::types_of(ctx, values));
         ensure!(
             same,

@@ -21,7 +21,8 @@ pub trait Codec: Sync {
     /// Whether `stored` is a value of this property.
     fn holds(&self, stored: &dyn Attribute) -> bool;
 
-    /// The stored value for a generic one, unless it is none of this property's.
+    /// The stored value for a generic one, unless it is none of this property's. One that the
+    /// property [`holds`](Self::holds) as it is may be used without this.
     fn import(&self, _ctx: &Context, generic: AttrObj) -> Option<AttrObj> {
         self.holds(&*generic).then_some(generic)
     }
@@ -185,9 +186,9 @@ impl Prop {
         raw: &AttrObj,
         look: impl FnOnce(&dyn Attribute) -> R,
     ) -> Option<R> {
-        match self.key {
-            Some(_) => Some(look(&**raw)),
-            None => Some(look(&*self.codec.import(ctx, raw.clone())?)),
+        match self.key.is_some() || self.codec.holds(&**raw) {
+            true => Some(look(&**raw)),
+            false => Some(look(&*self.codec.import(ctx, raw.clone())?)),
         }
     }
 

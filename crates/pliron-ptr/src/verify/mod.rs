@@ -140,7 +140,9 @@ impl Verifier<'_> {
         let depth = self.frames.len();
         for op in sound {
             if depth == 1 {
-                self.passed = FxHashSet::default();
+                // A table that one large function has grown would be slow to clear after each small one.
+                self.passed.clear();
+                self.passed.shrink_to(256);
             }
             if let Err(error) = self.in_place(op) {
                 self.errors.push(error);
