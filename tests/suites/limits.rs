@@ -59,6 +59,18 @@ const CASES: &[Case] = &[
     ("arguments", TO_LLVM, 1000, ARGUMENTS + 1, |n| {
         format!("func.func @f({}) {{ return }}", list(n, |at| format!("%a{at}: i8")))
     }),
+    ("arguments once split", TO_LLVM, 10, 400, |n| {
+        let ty = format!("memref<{}i8>", "?x".repeat(RANK));
+        format!("func.func private @f({})", list(n, |_| ty.clone()))
+    }),
+    ("uses of aliases", "", 2, 1000, |n| {
+        let uses = (0..n).map(|at| format!("func.func private @f{at}() attributes {{a.b = #a}}\n"));
+        format!("#a = \"{}\"\n{}", "x".repeat(1 << 16), uses.collect::<String>())
+    }),
+    ("LLVM's arrays", FROM_LLVM, i64::MAX as usize, 1 << 63, |n| {
+        format!("@g = external global [{n} x i8]")
+    }),
+    ("LLVM's alignments", FROM_LLVM, 1 << 32, 1 << 33, |n| format!("@g = global i8 0, align {n}")),
     ("block arguments", "", 1000, ARGUMENTS + 1, |n| {
         format!("func.func @f() {{ return ^b({}): return }}", list(n, |at| format!("%a{at}: i8")))
     }),
@@ -82,7 +94,7 @@ const CASES: &[Case] = &[
     ("LLVM's metadata", FROM_LLVM, 100, 100_000, |n| {
         format!("!a = !{{!0}}\n!0 = {}", nest("!{", "", "}", n))
     }),
-    ("LLVM's integers", FROM_LLVM, INTEGER_WIDTH as usize, 1 << 22, |n| {
+    ("LLVM's integers", FROM_LLVM, INTEGER_WIDTH as usize, 1 << 40, |n| {
         format!("declare void @f(i{n})")
     }),
     ("LLVM's vectors", FROM_LLVM, VECTOR_LENGTH as usize, 1 << 30, |n| {
@@ -98,7 +110,7 @@ pub(crate) fn trials() -> Vec<Trial> {
         let check = move || {
             opt(flags, input(within));
             let messages = refusal(flags, input(past));
-            assert!(messages.contains("the limit of"), "{messages}");
+            assert_eq!(messages.matches("the limit of").count(), 1, "{messages}");
         };
         // The stack of a main thread, which is what the limits are made for.
         let thread = std::thread::Builder::new().stack_size(8 << 20);

@@ -146,7 +146,8 @@ fn line_ends() {
     let other = format!("\u{feff}; größe\n{}", clean.trim_end())
         .replace('\n', "\r\n")
         .replace("\n  ", "\n\t");
-    assert_eq!(opt(COPY, other), opt(COPY, clean));
+    assert_eq!(opt(COPY, other), opt(COPY, &clean));
+    assert_eq!(opt(COPY, format!("; a\n{clean}").replace('\n', "\r")), opt(COPY, clean));
 }
 
 /// A text that ends early is accepted or gets a located error.

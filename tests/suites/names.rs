@@ -43,6 +43,11 @@ fn in_a_tool() {
         assert!(outcome.messages.starts_with(&expected), "{what}: {}", outcome.messages);
         assert_eq!((outcome.status, outcome.output.len()), (1, 0));
     }
+    for name in ["", "o", "--x", "a b"] {
+        let messages = tool().with_pass(pass(name)).run(["-"], &b""[..]).messages;
+        assert!(messages.contains("cannot name a flag"), "{name}: {messages}");
+    }
+    assert_eq!(tool().with_version("7.1").run(["--version"], &b""[..]).output, b"my-opt 7.1\n");
 }
 
 fn in_a_choice() {

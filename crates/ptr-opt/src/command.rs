@@ -164,6 +164,7 @@ pub(crate) fn definition(driver: &Driver) -> Command {
     let flag = |name: &'static str, summary: &'static str| Arg::new(name).long(name).help(summary);
     Flags::command()
         .name(driver.name)
+        .version(driver.version)
         .mut_arg("emit", |emit| emit.value_parser(formats(false)))
         .mut_arg("input_format", |format| format.value_parser(formats(true)))
         .args(

@@ -51,13 +51,13 @@ fn split<'a>(input: Input<'a>, marker: &str) -> Vec<Input<'a>> {
 
 fn whole(job: &Job, input: Input<'_>) -> (Vec<u8>, Record) {
     let (mut ctx, mut steps, mut diagnostics) = (Context::new(), Steps::new(job), Vec::new());
-    let mut more = Vec::new();
+    let mut is_unreadable = false;
     let mut compile = || -> Result<_, Diagnostics> {
         let read = job.from.reader.expect("the command line has a format that can be read");
         let mut load = |ctx: &mut Context, settings: &Settings| -> Result<_, Diagnostics> {
             let module = steps
                 .timed("read", || read(ctx, input, settings))
-                .inspect_err(|_| more = parts::verify_readable(job, input).unwrap_or_default())?;
+                .inspect_err(|_| is_unreadable = true)?;
             Ok((module, job.environment(ctx, module, settings)?))
         };
         let (mut module, mut env) = load(&mut ctx, &job.settings)?;
@@ -74,8 +74,10 @@ fn whole(job: &Job, input: Input<'_>) -> (Vec<u8>, Record) {
     };
     let output = compile().map_err(|errors| diagnostics.extend(errors)).unwrap_or_default();
     let mut record = steps.finish(&ctx, diagnostics);
-    record.messages.append(&mut more);
-    if !job.frees_modules && !job.splits {
+    if is_unreadable {
+        drop(ctx);
+        record.messages.extend(parts::verify_readable(job, input).into_iter().flatten());
+    } else if !job.frees_modules && !job.splits {
         std::mem::forget(ctx);
     }
     (output, record)

@@ -21,6 +21,7 @@ use crate::{backends, compile, names, output};
 #[derive(Clone, Debug)]
 pub struct Driver {
     pub(crate) name: &'static str,
+    pub(crate) version: &'static str,
     pub(crate) passes: Vec<Pass>,
     pub(crate) switches: Vec<Switch>,
     pub(crate) targets: Vec<Target>,
@@ -53,6 +54,7 @@ impl Driver {
     pub fn new(name: &'static str) -> Self {
         backends::register(Self {
             name,
+            version: env!("CARGO_PKG_VERSION"),
             passes: vec![
                 pliron_ptr::canonicalize::CANONICALIZE,
                 pliron_ptr::infer::ADDRESS_SPACES,
@@ -73,6 +75,13 @@ impl Driver {
             formats: vec![text_formats::MLIR, text_formats::PLIRON],
             frees_modules: true,
         })
+    }
+
+    /// Sets what `--version` prints, which is otherwise this crate's version.
+    #[must_use]
+    pub fn with_version(mut self, version: &'static str) -> Self {
+        self.version = version;
+        self
     }
 
     /// Adds a pass, and a flag of its name.

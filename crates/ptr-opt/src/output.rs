@@ -18,10 +18,19 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
         return Err(io::ErrorKind::PermissionDenied.into());
     }
     // A link stays a link.
-    let path = followed(path)?;
+    let Some(path) = followed(path)? else {
+        return fs::OpenOptions::new().append(true).open(path)?.write_all(bytes);
+    };
     let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
     // Made as any other file is, so that its mode follows the umask.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    let mut file = tempfile::Builder::new()
+        .make_in(folder, |path| fs::File::create_new(path))
+        .map_err(|error| {
+            io::Error::new(
+                error.kind(),
+                format!("no file can be made in {}: {error}", folder.display()),
+            )
+        })?;
     file.write_all(bytes)?;
     if let Some(existing) = existing {
         file.as_file().set_permissions(existing.permissions())?;
@@ -30,11 +39,16 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 /// Where the links that start at `path` end. There need be no file there yet.
-fn followed(path: &Path) -> io::Result<PathBuf> {
+///
+/// None if one is an open descriptor, such as `/dev/fd/1`, whose file may hold other output.
+fn followed(path: &Path) -> io::Result<Option<PathBuf>> {
     let mut path = std::path::absolute(path)?;
     for _ in 0..=MOST_LINKS {
-        let Ok(next) = fs::read_link(&path) else { return Ok(path) };
+        let Ok(next) = fs::read_link(&path) else { return Ok(Some(path)) };
         path.pop();
+        if path.canonicalize()?.starts_with("/proc") {
+            return Ok(None);
+        }
         path.push(next);
     }
     Err(io::Error::other("too many levels of links"))

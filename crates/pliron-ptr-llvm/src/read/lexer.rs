@@ -40,12 +40,27 @@ pub(crate) struct Lexer<'a> {
     depth: usize,
 }
 
+/// Which bytes are letters, digits or among the `others`.
+const fn alphanumeric_or(others: &[u8]) -> [bool; 256] {
+    let (mut table, mut at) = ([false; 256], 0);
+    while at < table.len() {
+        table[at] |= (at as u8).is_ascii_alphanumeric();
+        if at < others.len() {
+            table[others[at] as usize] = true;
+        }
+        at += 1;
+    }
+    table
+}
+
 fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
+    static TABLE: [bool; 256] = alphanumeric_or(b"_");
+    TABLE[usize::from(byte)]
 }
 
 fn is_name_byte(byte: u8) -> bool {
-    is_word_byte(byte) || matches!(byte, b'.' | b'-' | b'$')
+    static TABLE: [bool; 256] = alphanumeric_or(b"_.-$");
+    TABLE[usize::from(byte)]
 }
 
 fn run(bytes: &[u8], test: impl Fn(u8) -> bool) -> usize {
@@ -78,14 +93,22 @@ impl<'a> Lexer<'a> {
     }
 
     /// Moves past `length` bytes and whatever is no token after them.
+    #[inline]
     fn advance(&mut self, length: usize) {
-        let bytes = self.text.as_bytes();
-        let mut position = self.position + length;
-        self.previous_end = position;
+        self.position += length;
+        self.previous_end = self.position;
+        self.position += usize::from(self.peek() == b' ');
+        if matches!(self.peek(), 0..=b' ' | b';' | b'/') {
+            self.skip_blanks();
+        }
+    }
+
+    fn skip_blanks(&mut self) {
+        let (bytes, mut position) = (self.text.as_bytes(), self.position);
         loop {
             position += match bytes.get(position) {
                 Some(b' ' | b'\n' | b'\t' | b'\r') => 1,
-                Some(b';') => self.text[position..].find('\n').unwrap_or(bytes.len() - position),
+                Some(b';') => run(&bytes[position..], |byte| !matches!(byte, b'\n' | b'\r')),
                 // A comment that is never closed stays, as a token that nothing accepts.
                 Some(b'/') if bytes.get(position + 1) == Some(&b'*') => {
                     let Some(length) = self.text[position + 2..].find("*/") else { break };
@@ -106,7 +129,7 @@ impl<'a> Lexer<'a> {
     /// The first byte of the next token; 0 at the end.
     #[inline]
     pub(crate) fn peek(&self) -> u8 {
-        self.rest().first().copied().unwrap_or(0)
+        self.text.as_bytes().get(self.position).copied().unwrap_or(0)
     }
 
     pub(crate) fn at_end(&self) -> bool {
@@ -137,6 +160,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// The next token, if it is a bare word such as `load`, `i32` or the `c` of `c"text"`.
+    #[inline]
     pub(crate) fn peek_word(&self) -> Option<&'a str> {
         let length = run(self.rest(), is_word_byte);
         (length > 0 && !self.peek().is_ascii_digit())
@@ -248,6 +272,19 @@ impl<'a> Lexer<'a> {
         value
             .and_then(|value| value.try_into().ok())
             .ok_or_else(|| self.error_at(start, "expected an integer that is in range"))
+    }
+
+    /// Reads a number of `what` that is at most `limit`.
+    pub(crate) fn count(&mut self, what: &str, limit: u64) -> Result<u64> {
+        let start = self.position;
+        let is_number = self.peek().is_ascii_digit();
+        match self.integer() {
+            Ok(count) if count <= limit => Ok(count),
+            Err(problem) if !is_number => Err(problem),
+            _ => {
+                Err(self.error_at(start, format!("this is more {what} than the limit of {limit}")))
+            }
+        }
     }
 
     /// Moves past one word, string or other character.

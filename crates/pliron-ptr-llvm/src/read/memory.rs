@@ -38,12 +38,11 @@ impl Reader<'_, '_> {
         if !self.lexer.eat_keyword("align") {
             return Ok(None);
         }
-        let (start, bytes) = (self.lexer.offset(), self.lexer.integer::<u64>()?);
+        let (start, bytes) = (self.lexer.offset(), self.lexer.count("alignment", 1 << 32)?);
         let is_widest = bytes == 1 << 32;
         let stored = Alignment::new(bytes >> u8::from(is_widest));
-        let stored = stored.ok_or_else(|| {
-            self.lexer.error_at(start, "an alignment must be a power of two, at most 2^32")
-        })?;
+        let stored = stored
+            .ok_or_else(|| self.lexer.error_at(start, "an alignment must be a power of two"))?;
         Ok(Some(Stated { stored, is_widest }))
     }
 

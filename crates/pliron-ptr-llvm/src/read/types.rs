@@ -203,8 +203,11 @@ impl<'a> Reader<'a, '_> {
     fn new_word_type(&mut self, word: &str, start: usize) -> Result<TypeHandle> {
         if word == "ptr" {
             return Ok(pointer(self.ctx, AddressSpace::DEFAULT));
-        } else if let Some(Ok(width)) = word.strip_prefix('i').map(str::parse) {
-            let limit = limits::INTEGER_WIDTH;
+        } else if let Some(digits) = word
+            .strip_prefix('i')
+            .filter(|rest| !rest.is_empty() && rest.bytes().all(|byte| byte.is_ascii_digit()))
+        {
+            let (width, limit) = (digits.parse().unwrap_or(u32::MAX), limits::INTEGER_WIDTH);
             let wrong = || {
                 self.lexer.error_at(
                     start,
@@ -272,7 +275,7 @@ impl<'a> Reader<'a, '_> {
     fn compound(&mut self) -> Result<Measured> {
         let (start, mut extent) = (self.lexer.offset(), Extent::default());
         let ty = if self.lexer.eat("[") {
-            let length = self.lexer.integer()?;
+            let length = self.lexer.count("elements", i64::MAX as u64)?;
             let element = self.lexer.expect_keyword("x").and_then(|()| self.member(&mut extent))?;
             self.lexer.expect("]").map(|()| ArrayType::get(self.ctx, element, length).into())?
         } else if self.at_struct() {
@@ -292,11 +295,8 @@ impl<'a> Reader<'a, '_> {
             true => self.lexer.expect_keyword("x").map(|()| VectorTypeKind::Scalable)?,
             false => VectorTypeKind::Fixed,
         };
-        let (lanes, limit): (u32, _) = (self.lexer.integer()?, limits::VECTOR_LENGTH);
-        ensure!(
-            (1..=limit).contains(&lanes.into()),
-            "a vector must have from 1 to the limit of {limit} lanes"
-        );
+        let lanes = self.lexer.count("lanes", limits::VECTOR_LENGTH)? as u32;
+        ensure!(lanes > 0, "a vector must have a lane");
         let element = self.lexer.expect_keyword("x").and_then(|()| self.part(extent))?;
         let ty = VectorType::get(self.ctx, element, lanes, kind).into();
         ensure!(VECTOR.allows(self.ctx, ty), "a vector cannot hold {}", show(self.ctx, element));

@@ -126,6 +126,11 @@ impl<'a> Parser<'a> {
         ordered.map(|alias| alias.start).filter(|&start| start > offset).min()
     }
 
+    /// Whether aliases have passed their limit, so that each further use of one would fail.
+    pub(super) fn has_spent_aliases(&self) -> bool {
+        self.aliases.expanded > limits::alias_expansion(self.text.len())
+    }
+
     /// What the alias `name`, used at `offset`, stands for.
     pub(super) fn alias(&mut self, name: &str, offset: usize) -> Result<Meaning> {
         let Some(&Alias { length, depth, .. }) = self.aliases.defined.get(name) else {
@@ -137,8 +142,8 @@ impl<'a> Parser<'a> {
         // Its name has taken the first of its levels.
         self.reach(depth.saturating_sub(1))?;
         self.aliases.expanded += length;
-        let limit = limits::alias_expansion(self.text.len());
-        if self.aliases.expanded > limit {
+        if self.has_spent_aliases() {
+            let limit = limits::alias_expansion(self.text.len());
             return Err(self.error_at(
                 offset,
                 format!("aliases expand to more than the limit of {limit} bytes"),

@@ -40,7 +40,7 @@ impl<'a> Parser<'a> {
     #[cold]
     pub(super) fn skip_function(&mut self, start: usize, problem: Diagnostic) -> Result<()> {
         self.position = start;
-        if !self.peek_op().is_some_and(|spec| spec.has_body) {
+        if self.has_spent_aliases() || !self.peek_op().is_some_and(|spec| spec.has_body) {
             return Err(problem);
         }
         let mut depth = 0usize;

@@ -24,7 +24,7 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::parse::{Parser, Signature};
 use pliron_ptr_syntax::print::{Printer, show_all};
 use pliron_ptr_syntax::spec::{OpBuilder, Prop};
-use pliron_ptr_syntax::{Result, ensure, error, model};
+use pliron_ptr_syntax::{Result, ensure, error, limits, model};
 
 pub use dictionaries::{
     ARG_ATTRS, RES_ATTRS, adopt_dictionaries, argument_facts, check_facts, dictionaries,
@@ -149,7 +149,14 @@ impl Function {
 
     /// Its parameters as they will be once fat pointers are split.
     pub fn final_parameters(self, ctx: &Context) -> Result<Vec<Parameter>> {
-        Parameter::split_all(ctx, self.parameters(ctx))
+        let (parameters, limit) =
+            (Parameter::split_all(ctx, self.parameters(ctx))?, limits::ARGUMENTS);
+        ensure!(
+            parameters.len() <= limit,
+            "the arguments are passed as {} values, which is more than the limit of {limit}",
+            parameters.len()
+        );
+        Ok(parameters)
     }
 
     /// Changes its signature and facts, and its lists such as `!kernel_arg_name` with them, so

@@ -88,7 +88,11 @@ impl Kind {
             Self::Alignment(most) => (
                 u64_value(ctx, value)
                     .is_some_and(|bytes| bytes.is_power_of_two() && bytes.ilog2() <= most),
-                "a power of two that LLVM allows",
+                if most < 32 {
+                    "a power of two, up to the limit of 2^31"
+                } else {
+                    "a power of two, up to the limit of 2^32"
+                },
             ),
             Self::Space => (
                 unsigned_value(ctx, value).and_then(AddressSpace::new).is_some(),
