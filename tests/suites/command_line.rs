@@ -34,6 +34,8 @@ fn bad_command_lines() {
         "'--pass-pipeline=builtin.module(canonicalize'",
         "--completions cmd",
         "--describe-target riscv32",
+        "--generic-access-errors",
+        "--generic-access-remarks --infer-arg-attrs",
     ] {
         let outcome = run(arguments, GOOD);
         assert_eq!((outcome.status, outcome.output.len()), (2, 0), "`{arguments}`");

@@ -11,6 +11,7 @@ use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches, 
 use clap_complete::Shell;
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::Context;
+use pliron_ptr::infer::{ADDRESS_SPACES, GENERIC_ACCESS_ERRORS, GENERIC_ACCESS_REMARKS};
 use pliron_ptr::layout::DataLayout;
 use pliron_ptr::pass::{Env, Pass, Switch};
 use pliron_ptr::target::{Target, TargetChoice};
@@ -233,18 +234,17 @@ fn request(driver: &Driver, flags: Flags, matches: &ArgMatches) -> Result<Reques
     {
         return Err(format!("`--split-input-file` needs text, which `{}` is not", binary.name));
     }
+    let passes = passes(driver, &flags.pass_pipeline, matches)?;
+    let switches: Vec<_> =
+        driver.switches.iter().filter(|switch| matches.get_flag(switch.name)).copied().collect();
+    check_switches(&switches, &passes)?;
     Ok(Request::Compile(Box::new(Job {
         input,
         output,
         from,
         to,
-        passes: passes(driver, &flags.pass_pipeline, matches)?,
-        switches: driver
-            .switches
-            .iter()
-            .filter(|switch| matches.get_flag(switch.name))
-            .copied()
-            .collect(),
+        passes,
+        switches,
         settings: Settings {
             target,
             space_names: flags.space_names,
@@ -261,6 +261,17 @@ fn request(driver: &Driver, flags: Flags, matches: &ArgMatches) -> Result<Reques
         part_size: flags.part_size.get(),
         frees_modules: driver.frees_modules,
     })))
+}
+
+/// Without inference its checks would check nothing, and pass.
+fn check_switches(switches: &[Switch], passes: &[Pass]) -> Result<(), String> {
+    let checks = [GENERIC_ACCESS_ERRORS.name, GENERIC_ACCESS_REMARKS.name];
+    match switches.iter().find(|switch| checks.contains(&switch.name)) {
+        Some(check) if passes.iter().all(|pass| pass.name != ADDRESS_SPACES.name) => {
+            Err(format!("`--{}` needs `--{}`", check.name, ADDRESS_SPACES.name))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn format_of(driver: &Driver, name: Option<String>, path: &Option<PathBuf>) -> Format {
