@@ -11,6 +11,10 @@ pub(crate) fn trials() -> Vec<Trial> {
             let flags = "--input-format llvm-ir --split-input-file --verify-diagnostics";
             opt(flags, read("debug-info/errors.ll"));
         }),
+        trial("debug-info global that cannot be unrolled", &[], || {
+            let flags = "--input-format llvm-ir --unroll-debug-info --verify-diagnostics";
+            opt(flags, read("debug-info/unrolled-global.ll"));
+        }),
         trial("debug-info chain of 100,000 types", &[], long_chain),
         trial("debug-info chain of aliases after the module", &[], chain_after_module),
         trial("debug-info any order of nodes", &[], any_order),

@@ -115,6 +115,7 @@ impl Parts {
         store: &mut Store,
         trees: Vec<Option<Node>>,
         identity: [Operand; 3],
+        losses: &mut Losses,
     ) -> Option<Node> {
         let mut trees = trees.into_iter().map(Operand::from);
         for (field, operand) in self.kind.fields().iter().zip(&mut self.operands) {
@@ -142,10 +143,13 @@ impl Parts {
         };
         let has =
             |name| self.kind.position(name).is_some_and(|at| self.operands[at] != Operand::Null);
-        needed
-            .iter()
-            .copied()
-            .all(has)
-            .then(|| store.unique(self.kind, &[&self.operands, &identity[..]].concat()))
+        let Some(missing) = needed.iter().find(|name| !has(name)) else {
+            return Some(store.unique(self.kind, &[&self.operands, &identity[..]].concat()));
+        };
+        // The others lack a field only if its node was lost, which has had its warning.
+        if self.kind == Kind::GlobalVariable {
+            losses.add(format!("{} without a `{missing}`", self.kind));
+        }
+        None
     }
 }

@@ -103,7 +103,7 @@ impl Graph {
             store.is_distinct(node) && matches!(parts.kind, Kind::CompileUnit | Kind::Subprogram);
         let [recursion, id] = [(is_recursive, false), (has_id, true)]
             .map(|(has, is_id)| if has { self.id(store, node, is_id) } else { Operand::Null });
-        let root = parts.build(store, trees, [recursion, id, Operand::Number(0)]);
+        let root = parts.build(store, trees, [recursion, id, Operand::Number(0)], &mut self.losses);
         open.last().into_iter().for_each(|&depth| stack[depth].dependents.push(node));
         self.trees.entry(node).insert_entry(Tree { root, open }).get().clone()
     }
