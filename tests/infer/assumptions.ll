@@ -29,7 +29,43 @@ define void @after_a_call(ptr %p) {
   ret void
 }
 
-declare void @may_exit()
+; Both calls return, so the store is sure to lead to the promise.
+define void @after_calls_that_return(ptr %p) {
+  store i32 1, ptr %p
+  %thread = call i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+  call void @returns()
+  %is = call i1 @llvm.nvvm.isspacep.shared(ptr %p)
+  call void @llvm.assume(i1 %is)
+  ret void
+}
+
+; The cluster's memory holds the block's, which is known already.
+define void @no_wider(ptr addrspace(3) %tile) {
+  %p = addrspacecast ptr addrspace(3) %tile to ptr
+  %is = call i1 @llvm.nvvm.isspacep.shared.cluster(ptr %p)
+  call void @llvm.assume(i1 %is)
+  store i32 1, ptr %p
+  ret void
+}
+
+; The promise is false, so it is never made, and no cause for a warning.
+define ptx_kernel void @never(ptr %p, i1 %pick) {
+  br i1 %pick, label %promised, label %after
+
+promised:
+  %is = call i1 @llvm.nvvm.isspacep.shared(ptr %p)
+  call void @llvm.assume(i1 %is)
+  store i32 1, ptr %p
+  br label %after
+
+after:
+  ret void
+}
+
+declare void @may_exit() nounwind
+declare void @returns() nounwind willreturn
+declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()
+declare i1 @llvm.nvvm.isspacep.shared.cluster(ptr)
 declare i1 @llvm.nvvm.isspacep.shared(ptr)
 declare i1 @llvm.nvvm.isspacep.global(ptr)
 declare void @llvm.assume(i1)
@@ -51,6 +87,17 @@ define void @neither(ptr %p, ptr %q) {
   call void @llvm.assume(i1 %not)
   store i32 2, ptr %q
   ret void
+}
+
+define i32 @stays_constant(ptr addrspace(4) %table) {
+  %p = addrspacecast ptr addrspace(4) %table to ptr
+  %shared = call i1 @llvm.amdgcn.is.shared(ptr %p)
+  %private = call i1 @llvm.amdgcn.is.private(ptr %p)
+  %either = or i1 %shared, %private
+  %global = xor i1 %either, true
+  call void @llvm.assume(i1 %global)
+  %v = load i32, ptr %p
+  ret i32 %v
 }
 
 declare i1 @llvm.amdgcn.is.shared(ptr)

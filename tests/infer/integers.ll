@@ -31,3 +31,10 @@ define amdgpu_kernel void @kernel(ptr addrspace(1) %out, ptr addrspace(3) %tile,
   store i32 6, ptr %anywhere
   ret void
 }
+
+define i32 @constant(ptr addrspace(4) %table) {
+  %bits = ptrtoint ptr addrspace(4) %table to i64
+  %same = inttoptr i64 %bits to ptr
+  %v = load i32, ptr %same
+  ret i32 %v
+}

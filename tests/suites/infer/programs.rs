@@ -1,4 +1,4 @@
-//! OpenCL and CUDA programs, from clang through inference to llc.
+//! OpenCL, CUDA and HIP programs, from clang through inference to llc.
 
 #[path = "../../../crates/xtask/src/inference/count.rs"]
 mod count;
@@ -60,7 +60,7 @@ fn keeps_debug_info(program: &str, level: &str) {
         assert!(output.contains(&format!("!DILocalVariable({name},")), "{name} is lost");
     }
     // llc makes no object file for NVPTX.
-    if program.ends_with(".cl") {
+    if !program.ends_with(".cu") {
         assert!(dwarf(&output).contains("DW_TAG_formal_parameter"));
     } else {
         assert!(LLC.text("", &output).contains(".debug_info"));

@@ -8,20 +8,30 @@ use pliron::context::{Context, Ptr};
 use pliron::location::Location;
 use pliron::operation::Operation;
 use pliron_ptr::flow::SourcePosition;
+use pliron_ptr::function::Function;
 use pliron_ptr_syntax::attach;
 use pliron_ptr_syntax::location::{stated, with_stated};
 
 use crate::metadata::field::Class;
 use crate::metadata::{Kind, Node, NodeAttr, Operand, Store};
 
-attach!(NodeAttr => SourcePosition(|ctx, attr| {
-    let (store, node) = (Store::of(ctx), NodeAttr::node_of(attr)?);
-    matches!(store.kind(node)?, Kind::Location | Kind::Subprogram).then_some(())?;
+attach!(NodeAttr => SourcePosition(source_position));
+
+/// The position that `op` has in LLVM IR, unless that is line 0.
+fn source_position(ctx: &Context, op: Ptr<Operation>) -> Option<String> {
+    let mut around = std::iter::successors(Some(op), |op| op.deref(ctx).get_parent_op(ctx));
+    let function = around.find(|&op| Function::of(ctx, op).is_some())?;
+    let subprogram = Subprogram::of(ctx, function);
+    let node = match op == function {
+        true => subprogram?.node,
+        false => Subprogram::location(subprogram, ctx, op.deref(ctx).loc())?,
+    };
+    let store = Store::of(ctx);
     let (file, line, column) = position(&store, node);
     let column = if column == 0 { String::new() } else { format!(":{column}") };
     let file = String::from_utf8_lossy(file).replace(char::is_control, "?");
     (line != 0).then(|| format!("{file}:{line}{column}"))
-}));
+}
 
 /// The location of an op that stands `here` in a text and has the `!dbg` `node`.
 pub fn at(here: Location, node: Node) -> Location {

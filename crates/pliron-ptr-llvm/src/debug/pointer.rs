@@ -1,11 +1,21 @@
 //! A pointer type's `memorySpace`, which LLVM and MLIR spell as a size and a DWARF address class.
 
 use pliron::context::Context;
-use pliron_ptr::space;
+use pliron_ptr::space::{self, AddressSpace};
 use pliron_ptr::target::Target;
 use pliron_ptr_syntax::{Result, ensure};
 
 use crate::metadata::{Kind, Node, Operand, Store};
+
+/// The position and value of each field of a pointer type that says that it is in `space`.
+pub(crate) fn fields(target: &Target, space: AddressSpace) -> [(usize, Operand); 2] {
+    let (width, class) =
+        (target.layout().pointer(space).width, target.space(space).and_then(|info| info.dwarf));
+    [("size", Some(width)), ("dwarfAddressSpace", class)].map(|(name, value)| {
+        let position = Kind::DerivedType.position(name).expect("a derived type has this field");
+        (position, value.map_or(Operand::Null, |value| Operand::Number(value.into())))
+    })
+}
 
 /// The operands of `node` on `target`, if it is a pointer type that names its space.
 pub(crate) fn on_target(
@@ -23,12 +33,8 @@ pub(crate) fn on_target(
         return Ok(None);
     };
     let space = space::from_attr(ctx, store.attribute(space).clone())?.number(ctx, target)?;
-    let (width, class) =
-        (target.layout().pointer(space).width, target.space(space).and_then(|info| info.dwarf));
     let mut operands = operands[..KIND.fields().len() - 1].to_vec();
-    for (name, value) in [("size", Some(width)), ("dwarfAddressSpace", class)] {
-        let position = KIND.position(name).expect("a derived type has this field");
-        let value = value.map_or(Operand::Null, |value| Operand::Number(value.into()));
+    for (position, value) in fields(target, space) {
         ensure!(
             [Operand::Null, value].contains(&operands[position]),
             "{} has a `{}` that is not that of {} on {target}",

@@ -1,24 +1,27 @@
-//! Calls, and the intrinsics whose meaning inference knows.
+//! The roles of calls, and how they follow the types of their operands.
 
 use pliron::builtin::attributes::{StringAttr, TypeAttr};
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
-use pliron_llvm::ops::{CallIntrinsicOp, CallOp};
+use pliron_llvm::ops::{CallIntrinsicOp, CallOp, FuncOp};
 use pliron_llvm::types::FuncType;
 use pliron_ptr::effects::TargetRule;
-use pliron_ptr::flow::{self, Flow, Index, Retyped, Role, Transfer};
-use pliron_ptr::function::{argument_facts, set_argument_facts};
-use pliron_ptr::space::{Access, AccessKind};
+use pliron_ptr::flow::{Flow, Returns, Retyped, Role};
+use pliron_ptr::function::{argument_facts, passthrough, set_argument_facts};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{attach, symbol};
 
-use super::assume;
+use super::intrinsic;
 use crate::dialect::{call, function, symbol::keyword, types};
 
 attach! {
     CallOp | CallIntrinsicOp => Flow(role),
     CallOp | CallIntrinsicOp => Retyped(retype),
     CallOp | CallIntrinsicOp => TargetRule(pliron_ptr::verify::check_reach),
+    CallOp | CallIntrinsicOp => Returns(|ctx, op| {
+        name(ctx, op).is_some_and(|name| intrinsic::returns(&name)) || says_it_returns(ctx, op)
+    }),
+    FuncOp => Returns(says_it_returns),
 }
 
 /// The starts of the names of functions that wait for the workgroup.
@@ -34,10 +37,6 @@ const BARRIERS: [&str; 9] = [
     "__syncthreads",
 ];
 
-/// The intrinsics whose result points into the allocation of their first operand.
-const DERIVING: [&str; 3] =
-    ["llvm.ptrmask", "llvm.launder.invariant.group", "llvm.strip.invariant.group"];
-
 pub(super) fn name(ctx: &Context, op: Ptr<Operation>) -> Option<String> {
     let callee = || String::from_utf8(symbol::unescape(&call::callee(ctx, op)?).into_owned()).ok();
     call::INTRINSIC.get::<StringAttr>(ctx, op).map(String::from).or_else(callee)
@@ -47,55 +46,22 @@ fn role(ctx: &Context, op: Ptr<Operation>) -> Role {
     if keyword(ctx, op, &call::TAIL, &call::TAIL_KINDS) == Some("musttail") {
         return Role::Anchor;
     }
-    if !call::bundles(ctx, op).is_empty() {
-        return Role::Unknown;
-    }
+    let has_bundles = !call::bundles(ctx, op).is_empty();
     match name(ctx, op) {
+        Some(name) if has_bundles && intrinsic::may_access(&name) => Role::Intrinsic,
+        _ if has_bundles => Role::Unknown,
         Some(name) if BARRIERS.iter().any(|start| name.starts_with(start)) => Role::Barrier,
-        Some(name) if name.starts_with("llvm.") => intrinsic(ctx, op, &name),
+        Some(name) if name.starts_with("llvm.") => intrinsic::role(ctx, op, &name),
         Some(_) => Role::Call,
         None => Role::Unknown,
     }
 }
 
-/// The role of an op that is the intrinsic `name`, and takes that one's operands.
-fn intrinsic(ctx: &Context, op: Ptr<Operation>, name: &str) -> Role {
-    let is = |family: &str| {
-        name.strip_prefix(family).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-    };
-    let operands = op.operands(ctx);
-    match operands[..] {
-        _ if is("llvm.lifetime") || is("llvm.invariant") => Role::Marker,
-        [_, ..]
-            if DERIVING.into_iter().any(is) && op.operand_type(ctx, 0) == op.result_type(ctx) =>
-        {
-            Role::Derive
-        }
-        [_] if assume::tested_space(name).is_some() => Role::Examine,
-        [condition] if is("llvm.assume") => assume::role(ctx, condition).unwrap_or(Role::Call),
-        // The forms that are atomic for each element take a size in place of the flag.
-        _ if name.contains(".element.") => Role::Call,
-        [_, second, length, volatile]
-            if is("llvm.memcpy")
-                || is("llvm.memmove")
-                || is("llvm.memset") && !name.contains(".pattern") =>
-        {
-            let source = if is("llvm.memset") { Err(second) } else { Ok(1) };
-            Role::Transfer(Transfer {
-                destination: 0,
-                source,
-                length: Index::Value(length),
-                is_volatile: !flow::is_zero(ctx, volatile),
-            })
-        }
-        [_, _, ..] if is("llvm.masked.load") || is("llvm.masked.gather") => {
-            Role::Reach(0, Access::new(AccessKind::Load, op.result_type(ctx)))
-        }
-        [_, _, ..] if is("llvm.masked.store") || is("llvm.masked.scatter") => {
-            Role::Reach(1, Access::new(AccessKind::Store, op.operand_type(ctx, 0)))
-        }
-        _ => Role::Call,
-    }
+fn says_it_returns(ctx: &Context, op: Ptr<Operation>) -> bool {
+    [("no_unwind", "nounwind"), ("will_return", "willreturn")].into_iter().all(|(flag, word)| {
+        ir::attribute(ctx, op, flag).is_some()
+            || passthrough(ctx, op).is_ok_and(|all| all.iter().any(|entry| entry.name == word))
+    })
 }
 
 /// `name` with the spaces of these pointers, which are those that its last pointer suffixes stand for.
@@ -117,7 +83,7 @@ fn retype(ctx: &mut Context, op: Ptr<Operation>) {
         Role::Transfer(transfer) => {
             [transfer.destination].into_iter().chain(transfer.source.ok()).collect()
         }
-        Role::Reach(pointer, _) => vec![pointer],
+        Role::Reach(pointer, _) | Role::ReachIn(pointer, ..) => vec![pointer],
         _ => {
             let is_variadic = types::signature(ctx, call::callee_type(ctx, op))
                 .is_some_and(|signature| signature.2);

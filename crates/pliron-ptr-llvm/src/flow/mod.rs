@@ -3,6 +3,7 @@
 mod assume;
 mod call;
 mod debug;
+pub(crate) mod intrinsic;
 
 pub(crate) use call::forget_null_facts;
 
@@ -19,17 +20,17 @@ use pliron_llvm::attributes::{
 use pliron_llvm::ops::*;
 use pliron_llvm::types::{ArrayType, FuncType, PointerType, StructLayout, StructType};
 use pliron_ptr::flow::{
-    Aggregate, Aligned, Castable, Extent, Flow, Index, Integers, Linkage, Linked, Members,
-    Mentions, Placed, Promise, Pure, Role, Step,
+    Aggregate, Aligned, Castable, Extent, Flow, Index, Integers, Label, Linkage, Linked, Members,
+    Mentioned, Mentions, Placed, Promise, Pure, Role, Step,
 };
 use pliron_ptr::function::{PASSTHROUGH, passthrough};
 use pliron_ptr_std::{arith, func};
-use pliron_ptr_syntax::attach;
 use pliron_ptr_syntax::builtin::{
     Shape, constant_type, integer_attr, integer_value, integer_width, is_index, string_bytes,
 };
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
+use pliron_ptr_syntax::{attach, model};
 
 use crate::dialect::access::{AnyLoadOp, AnyStoreOp};
 use crate::dialect::address::{self, VectorGepOp, type_in};
@@ -38,6 +39,7 @@ use crate::dialect::cast::{VectorAddrSpaceCastOp, VectorIntToPtrOp, VectorPtrToI
 use crate::dialect::control::PhiOp;
 use crate::dialect::expression::ExpressionAttr;
 use crate::dialect::{aggregate, arithmetic, constant, function, global, modifiers, symbol, types};
+use crate::metadata::{NodeAttr, Operand, Store};
 
 attach! {
     PointerType => Castable {
@@ -58,6 +60,8 @@ attach! {
     ArrayType => Aggregate(|ty| ty.downcast_ref::<ArrayType>().map(|ty| Members::Array(ty.elem_type(), ty.size()))),
 
     SymbolAddrAttr | AggregateAttr | SplatAttr | ExpressionAttr => Mentions(|_, attr, mention| symbols_in(attr, mention)),
+    // The metadata that gives a function a meaning, such as `!nvvm.annotations`, names it directly.
+    NodeAttr => Mentions(symbols_in_node),
     GlobalOp => Placed(global::space),
     GlobalOp => Aligned(|ctx, op| modifiers::of(ctx, op).alignment),
     FuncOp => Linked { linkage, set_results, adopt_clone, finish },
@@ -101,13 +105,14 @@ attach! {
     BrOp | CondBrOp | SwitchOp => Flow(|_, _| Role::Branch),
     ReturnOp => Flow(|_, _| Role::Return),
     BlockTagOp => Flow(|_, _| Role::Anchor),
+    BlockTagOp => Label(|ctx| UnreachableOp::new(ctx).get_operation()),
     PhiOp => Flow(|_, _| Role::Marker),
 
     // pliron-llvm says this of its other ops itself.
     AddrSpaceCastOp | GetElementPtrOp | VectorGepOp | VectorAddrSpaceCastOp | VectorIntToPtrOp | VectorPtrToIntOp => Pure,
 }
 
-fn symbols_in(attr: &dyn Attribute, mention: &mut pliron_ptr::flow::Mentioned<'_>) {
+fn symbols_in(attr: &dyn Attribute, mention: &mut Mentioned<'_>) {
     if let Some(address) = attr.downcast_ref::<SymbolAddrAttr>() {
         mention(address.symbol());
     } else if let Some(aggregate) = attr.downcast_ref::<AggregateAttr>() {
@@ -116,6 +121,17 @@ fn symbols_in(attr: &dyn Attribute, mention: &mut pliron_ptr::flow::Mentioned<'_
         expression.operands.iter().for_each(|operand| symbols_in(&**operand, mention));
     } else if let Some(splat) = attr.downcast_ref::<SplatAttr>() {
         symbols_in(splat.element(), mention);
+    }
+}
+
+fn symbols_in_node(ctx: &Context, attr: &dyn Attribute, mention: &mut Mentioned<'_>) {
+    let store = Store::of(ctx);
+    for operand in NodeAttr::node_of(attr).map_or(&[][..], |node| store.operands(node)) {
+        let Operand::Constant(constant) = *operand else { continue };
+        let constant = &**store.attribute(constant);
+        model::of_attr(constant)
+            .into_iter()
+            .for_each(|Mentions(each)| each(ctx, constant, mention));
     }
 }
 
@@ -184,7 +200,7 @@ fn adopt_clone(ctx: &mut Context, op: Ptr<Operation>) {
         .for_each(|prop| prop.clear(ctx, op));
     ir::edit_attributes(ctx, op, |all| all.retain(|name| !["comdat", C_INTERFACE].contains(&name)));
     symbol::reveal_name(ctx, op);
-    debug::renew(ctx, op, Default::default());
+    debug::copy_subprogram(ctx, op);
 }
 
 /// What AMDGPU's attributor says of a function that casts no local or private pointer to a flat one.

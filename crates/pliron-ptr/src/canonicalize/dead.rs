@@ -2,9 +2,7 @@
 
 use pliron::context::{Context, Ptr};
 use pliron::linked_list::ContainsLinkedList;
-use pliron::op::op_cast;
 use pliron::operation::Operation;
-use pliron::opts::dce::SideEffects;
 use pliron::value::Use;
 use pliron_ptr_syntax::builtin::UnregisteredOp;
 use pliron_ptr_syntax::ir::{self, OpExt};
@@ -12,16 +10,9 @@ use pliron_ptr_syntax::model;
 
 use crate::dialect::Ordering;
 use crate::effects::MemoryAccess;
-use crate::flow::{Forget, Pure, Role};
+use crate::flow::{Forget, Role, is_pure};
 use crate::prelude::*;
 use crate::space::AccessKind;
-
-/// Whether an op has no effect of its own, leaving aside the ops in its regions.
-pub(crate) fn is_pure(ctx: &Context, op: Ptr<Operation>) -> bool {
-    model::of_op::<Pure>(ctx, op).is_some()
-        || op_cast::<dyn SideEffects>(Operation::get_op_dyn(op, ctx).op_ref())
-            .is_some_and(|op| !op.has_side_effects(ctx))
-}
 
 /// Whether the regions of an op are known to hold ordinary code.
 pub(super) fn is_understood(ctx: &Context, op: Ptr<Operation>) -> bool {

@@ -14,8 +14,7 @@ use crate::dialect::{
     FromPtrOp, GetMetadataOp, MakeMetadataOp, MetadataFieldOp, MetadataType, ToPtrOp,
 };
 use crate::effects::SpaceCast;
-use crate::flow::{self, Index, Integers, Role, Step};
-use crate::infer::{has_known_layout, is_within};
+use crate::flow::{self, Index, Integers, Role, Step, has_known_layout, is_within};
 use crate::target::Target;
 use crate::{FieldValue, Rewriter, fat, layout, memory_space, metadata_fields};
 

@@ -18,8 +18,6 @@ use pliron_ptr_syntax::Result;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::model;
 
-pub(crate) use dead::is_pure;
-
 use crate::Rewriter;
 use crate::function::Function;
 use crate::pass::{Env, Pass, Work};

@@ -11,7 +11,7 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use super::Fold;
 use super::folds::{constant, fits, integers, width};
 use crate::dialect::{AddFlags, ElementPtrOp, PtrAddOp};
-use crate::infer::has_known_layout;
+use crate::flow::has_known_layout;
 use crate::{Rewriter, flow, layout, memory_space};
 
 attach!(PtrAddOp | ElementPtrOp => Fold(join));

@@ -21,19 +21,23 @@
 mod dialect;
 mod respace;
 mod role;
+mod spaces;
 
 use pliron::attribute::{AttrObj, Attribute};
 use pliron::context::{Context, Ptr};
 use pliron::identifier::Identifier;
+use pliron::op::op_cast;
 use pliron::operation::Operation;
+use pliron::opts::dce::SideEffects;
 use pliron::r#type::{Type, TypeHandle, Typed};
 use pliron::value::Value;
-use pliron_ptr_syntax::builtin::is_bool;
-use pliron_ptr_syntax::model;
+use pliron_ptr_syntax::builtin::{SymbolRefAttr, is_bool};
+use pliron_ptr_syntax::{attach, model};
 
 pub use respace::{Castable, in_space};
 pub(crate) use respace::{cast, space_of};
 pub use role::{Extent, Index, Promise, Role, Step, Tie, Transfer};
+pub(crate) use spaces::{has_known_layout, is_flat, is_within};
 
 use crate::dialect::Alignment;
 use crate::prelude::*;
@@ -58,6 +62,22 @@ impl Role {
 /// pliron's own `SideEffects` interface serves as well.
 #[derive(Debug)]
 pub struct Pure;
+
+/// Whether an op has no effect of its own, leaving aside the ops in its regions.
+pub(crate) fn is_pure(ctx: &Context, op: Ptr<Operation>) -> bool {
+    model::of_op::<Pure>(ctx, op).is_some()
+        || op_cast::<dyn SideEffects>(Operation::get_op_dyn(op, ctx).op_ref())
+            .is_some_and(|op| !op.has_side_effects(ctx))
+}
+
+/// The model of a call, or of a function. It says whether that neither unwinds nor runs for ever.
+#[derive(Debug)]
+pub struct Returns(pub fn(&Context, Ptr<Operation>) -> bool);
+
+/// The op gives its block an address, so the block must stay even if it never runs. This builds
+/// the terminator of such a block, outside any block.
+#[derive(Debug)]
+pub struct Label(pub fn(&mut Context) -> Ptr<Operation>);
 
 /// The op stores something that follows from its operands' and results' types, as a call may its
 /// callee's type. This brings that up to date once a pass has changed those types.
@@ -132,13 +152,18 @@ pub struct Linked {
 #[derive(Debug)]
 pub struct Mentions(pub fn(&Context, &dyn Attribute, &mut Mentioned<'_>));
 
+// The rest of a path, such as a comdat's name, is in another symbol table.
+attach!(SymbolRefAttr => Mentions(|_, attr, mention| {
+    attr.downcast_ref().and_then(|SymbolRefAttr(path)| path.first()).into_iter().for_each(mention);
+}));
+
 /// Takes each symbol that an attribute [mentions](Mentions).
 pub type Mentioned<'a> = dyn FnMut(&Identifier) + 'a;
 
-/// The model of a location's metadata that names a place in the program's source, as debug info
-/// does. It gives that as `file:line:column`.
+/// The model of metadata that names places in the program's source, as debug info does. For an op
+/// that has it in its location or its function's, this gives the op's `file:line:column`.
 #[derive(Debug)]
-pub struct SourcePosition(pub fn(&Context, &dyn Attribute) -> Option<String>);
+pub struct SourcePosition(pub fn(&Context, Ptr<Operation>) -> Option<String>);
 
 /// The op defines a global, whose address has the alignment that this gives.
 #[derive(Debug)]

@@ -62,6 +62,8 @@ pub enum Role {
     /// It accesses some of the memory at this operand, in any space. This is for an op that is
     /// only sometimes an access, as a call may be.
     Reach(usize, Access),
+    /// The same, for an op that works only in the generic space and in this one.
+    ReachIn(usize, Access, AddressSpace),
     /// It copies or fills memory, in any spaces.
     Transfer(Transfer),
     /// It compares its two operands, in any one space.
@@ -75,6 +77,9 @@ pub enum Role {
     Extract(Vec<u32>),
     /// It passes its operands to the function that it [uses](crate::effects::SymbolUser).
     Call,
+    /// A [call](Self::Call) that stands for an instruction, which may access memory at any of its
+    /// pointers. They keep their types.
+    Intrinsic,
     /// It returns its operands from the function.
     Return,
     /// It names pointers, as a debug or lifetime marker does, and does nothing with them.

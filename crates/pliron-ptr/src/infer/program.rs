@@ -10,7 +10,7 @@ use pliron::linked_list::ContainsLinkedList;
 use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::builtin::{DictionaryAttr, SymbolRefAttr, VerbatimAttr};
+use pliron_ptr_syntax::builtin::{DictionaryAttr, VerbatimAttr};
 use pliron_ptr_syntax::{ir, model, symbol};
 
 use super::body::Body;
@@ -167,9 +167,6 @@ pub(super) fn mentions(
 fn mentions_in(ctx: &Context, attr: &dyn Attribute, mention: &mut Mentioned<'_>) {
     if let Some(name) = attr.downcast_ref::<IdentifierAttr>() {
         mention(name.as_ref());
-    } else if let Some(SymbolRefAttr(path)) = attr.downcast_ref() {
-        // The rest of a path, such as a comdat's name, is in another symbol table.
-        path.iter().take(1).for_each(mention);
     } else if let Some(VecAttr(elements)) = attr.downcast_ref() {
         elements.iter().for_each(|element| mentions_in(ctx, &**element, mention));
     } else if let Some(entries) = attr.downcast_ref::<DictionaryAttr>() {

@@ -12,30 +12,14 @@ use pliron_ptr_syntax::builtin::integer_width;
 use pliron_ptr_syntax::model;
 
 use crate::flow::{self, Aggregate, Members};
-use crate::layout::{self, DataLayout};
+use crate::layout;
 use crate::prelude::*;
 use crate::ptr_like::is_bare_pointer;
 use crate::space::{AddressSpace, MemorySpace};
-use crate::target::{Gpu, Target};
+use crate::target::Target;
 
 /// The most pointers that one value or stack slot may hold and still be followed.
 pub(super) const MOST_LEAVES: usize = 64;
-
-/// Whether sizes are final, and not left for LLVM to choose.
-pub(crate) fn has_known_layout(target: &Target) -> bool {
-    target.triple().is_some() || *target.layout() != DataLayout::default()
-}
-
-/// Whether a pointer in `inner` can be cast to `outer` and back, and reaches the same memory in both.
-pub(crate) fn is_within(target: &Target, inner: AddressSpace, outer: AddressSpace) -> bool {
-    let is_named = |name| target.space(inner).is_some_and(|info| info.name == name);
-    match target.triple() {
-        None => inner == outer || target.generic == Some(outer),
-        // What an address in this space means depends on the function that uses it.
-        Some(_) if target.gpu == Some(Gpu::Nvptx) && is_named("param") => inner == outer,
-        Some(_) => target.encloses(outer, inner),
-    }
-}
 
 /// One spelling of a space. Two spellings may have one number, and each has its own rules.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -6,7 +6,9 @@ use pliron::linked_list::{ContainsLinkedList, LinkedList};
 use pliron::operation::Operation;
 use pliron::region::Region;
 use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::model;
 
+use crate::flow::Label;
 use crate::prelude::*;
 
 const UNREACHABLE: usize = usize::MAX;
@@ -118,6 +120,8 @@ impl Dominators {
 }
 
 /// Erases the blocks that never run from the regions of a verified op, such as a function.
+///
+/// Of a block whose address is taken, the [`Label`] stays.
 pub fn erase_unreachable_blocks(ctx: &mut Context, op: Ptr<Operation>) {
     let regions: Vec<_> = op.deref(ctx).regions().collect();
     for region in regions {
@@ -126,6 +130,7 @@ pub fn erase_unreachable_blocks(ctx: &mut Context, op: Ptr<Operation>) {
         }
         let Search { numbers, .. } = Search::of(ctx, region);
         let dead: Vec<_> = region.iter(ctx).filter(|block| numbers[block] == UNREACHABLE).collect();
+        dead.iter().for_each(|&block| save_labels(ctx, block));
         // They may use each other, so all let go before any is erased.
         dead.iter().for_each(|&block| BasicBlock::drop_all_uses(block, ctx));
         for &block in &dead {
@@ -138,5 +143,19 @@ pub fn erase_unreachable_blocks(ctx: &mut Context, op: Ptr<Operation>) {
             }
         }
         dead.into_iter().for_each(|block| BasicBlock::erase(block, ctx));
+    }
+}
+
+/// Moves each label of `block` to a block of its own.
+fn save_labels(ctx: &mut Context, block: Ptr<BasicBlock>) {
+    let labels = block.deref(ctx).iter(ctx).filter_map(|op| Some((op, model::of_op(ctx, op)?)));
+    for (op, Label(terminator)) in labels.collect::<Vec<_>>() {
+        let heir = BasicBlock::new(ctx, None, Vec::new());
+        heir.insert_before(ctx, block);
+        op.unlink(ctx);
+        op.insert_at_back(heir, ctx);
+        let (end, location) = (terminator(ctx), op.deref(ctx).loc().clone());
+        end.deref_mut(ctx).set_loc(location);
+        end.insert_at_back(heir, ctx);
     }
 }

@@ -3,24 +3,24 @@
 use std::collections::{HashMap, HashSet};
 
 /// A program of `tests/infer/programs`, and whether it has helper functions that take pointers.
-pub(crate) const PROGRAMS: [(&str, bool); 8] = [
+pub(crate) const PROGRAMS: [(&str, bool); 9] = [
     ("reduce.cl", true),
     ("stencil.cl", true),
     ("sort.cl", true),
     ("matrix.cl", true),
     ("scan.cu", true),
     ("spans.cu", true),
+    ("spans.hip", true),
     ("saxpy.cu", false),
     ("lists.cu", false),
 ];
 
 /// How clang is to compile `program`. Without `optnone`, so that LLVM's pass runs at `-O0` too.
 pub(crate) fn clang_flags(program: &str) -> String {
-    let language = match program.ends_with(".cl") {
-        true => "-cl-std=CL2.0 -nogpulib -target amdgcn-amd-amdhsa -mcpu=gfx90a",
-        false => {
-            "--cuda-device-only -nocudainc -nocudalib --cuda-gpu-arch=sm_80 --cuda-feature=+ptx70"
-        }
+    let language = match program.rsplit('.').next() {
+        Some("cl") => "-cl-std=CL2.0 -nogpulib -target amdgcn-amd-amdhsa -mcpu=gfx90a",
+        Some("hip") => "--cuda-device-only -nogpuinc -nogpulib --offload-arch=gfx90a",
+        _ => "--cuda-device-only -nocudainc -nocudalib --cuda-gpu-arch=sm_80 --cuda-feature=+ptx70",
     };
     format!("{language} -w -Xclang -disable-O0-optnone -S -emit-llvm -o -")
 }

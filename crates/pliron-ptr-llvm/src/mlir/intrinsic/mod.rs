@@ -13,7 +13,7 @@ pub(super) use call::expand;
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron_ptr::effects::TargetRule;
-use pliron_ptr::flow::{Flow, Retyped, Role};
+use pliron_ptr::flow::{Flow, Returns, Retyped, Role};
 use pliron_ptr::function::{ARG_ATTRS, RES_ATTRS};
 use pliron_ptr::target::Gpu;
 use pliron_ptr_syntax::spec::{Family, OpResult, OpSpec, Operand, Prop};
@@ -32,7 +32,14 @@ define_ops! {
 
 attach! {
     IntrinsicOp => Family(|| MEMBERS.iter().map(|(name, member)| member.row.spec(name)).collect()),
-    IntrinsicOp => Flow(|ctx, op| (Member::of(ctx, op).row.role)(ctx, op)),
+    IntrinsicOp => Flow(|ctx, op| {
+        let member = Member::of(ctx, op);
+        match (member.row.role)(ctx, op) {
+            Role::Call => crate::flow::intrinsic::role_by_name(ctx, op, &member.llvm_name()),
+            role => role,
+        }
+    }),
+    IntrinsicOp => Returns(|ctx, op| crate::flow::intrinsic::returns(&Member::of(ctx, op).llvm_name())),
     IntrinsicOp => TargetRule(pliron_ptr::verify::check_reach),
     IntrinsicOp => Retyped(|ctx, op| crate::flow::forget_null_facts(ctx, op)),
 }
@@ -150,5 +157,10 @@ impl Member {
     /// That of an op which has passed its checks, or is being checked as a member.
     fn of(ctx: &Context, op: Ptr<Operation>) -> &'static Self {
         &MEMBERS[OpSpec::of(ctx, op).expect("the op has a spec").name()]
+    }
+
+    /// The intrinsic's name, without the suffixes for types.
+    fn llvm_name(&self) -> String {
+        [self.table.llvm, self.llvm].concat()
     }
 }

@@ -9,11 +9,10 @@ use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::model;
 
 use super::read::Reader;
-use super::{Need, NodeId, Origin, RuleKind, Seed, Touch};
+use super::{Demand, Need, NodeId, Origin, RuleKind, Seed, Touch};
 use crate::dialect::Alignment;
 use crate::effects::MemoryAccess;
-use crate::flow::{self, Extent, Index, Role, Step, Transfer};
-use crate::infer::has_known_layout;
+use crate::flow::{self, Extent, Index, Role, Step, Transfer, has_known_layout};
 use crate::infer::stride::Stride;
 use crate::layout;
 use crate::space::{Access, AccessKind};
@@ -109,10 +108,10 @@ impl Reader<'_> {
         self.seed(|| Seed::Stack { contents: contents.clone(), alignment });
     }
 
-    fn address(&mut self, operand: usize, access: Access, is_volatile: bool) -> Option<NodeId> {
-        let need = Need::Address { access, is_volatile, is_certain: self.is_certain };
+    fn address(&mut self, operand: usize, demand: Demand) -> Option<NodeId> {
+        let need = Need::Address { demand, is_certain: self.is_certain };
         let address = self.take((self.op, operand), Some(need)).next()?;
-        if is_volatile {
+        if demand.is_volatile {
             // LLVM lets a volatile access do anything with its memory, and show its address.
             self.rule(RuleKind::Reach { address, reads: true, writes: true });
             self.rule(RuleKind::Observe(address));
@@ -122,25 +121,29 @@ impl Reader<'_> {
 
     pub(super) fn access(&mut self, extent: Extent, stored: Option<usize>, is_volatile: bool) {
         let Some(model) = model::of_op::<MemoryAccess>(self.ctx, self.op) else { return };
-        self.access_at(
-            model.pointer,
-            (model.access)(self.ctx, self.op),
-            extent,
-            stored,
-            is_volatile,
-        );
+        let demand = Demand::new((model.access)(self.ctx, self.op), is_volatile);
+        self.access_at(model.pointer, demand, extent, stored);
+    }
+
+    pub(super) fn intrinsic(&mut self) {
+        for operand in self.op.operands(self.ctx) {
+            for node in
+                self.nodes(operand).filter(|&node| self.body.nodes[node as usize].is_generic)
+            {
+                self.body.intrinsics.push((self.op, node));
+            }
+        }
     }
 
     pub(super) fn access_at(
         &mut self,
         pointer: usize,
-        access: Access,
+        demand: Demand,
         extent: Extent,
         stored: Option<usize>,
-        is_volatile: bool,
     ) {
-        let (ctx, op) = (self.ctx, self.op);
-        let Some(address) = self.address(pointer, access, is_volatile) else { return };
+        let (ctx, op, access) = (self.ctx, self.op, demand.access);
+        let Some(address) = self.address(pointer, demand) else { return };
         let value = match access.kind {
             AccessKind::Load => op.results(ctx).first().copied(),
             AccessKind::Store => stored.map(|operand| op.operand(ctx, operand)),
@@ -173,8 +176,9 @@ impl Reader<'_> {
 
     pub(super) fn transfer(&mut self, transfer: &Transfer) {
         let byte = integer_type(self.ctx, 8);
-        let mut address =
-            |operand, kind| self.address(operand, Access::new(kind, byte), transfer.is_volatile);
+        let mut address = |operand, kind| {
+            self.address(operand, Demand::new(Access::new(kind, byte), transfer.is_volatile))
+        };
         let source = transfer.source.ok().and_then(|operand| address(operand, AccessKind::Load));
         let Some(destination) = address(transfer.destination, AccessKind::Store) else { return };
         let length = self.known(transfer.length).and_then(|length| u32::try_from(length).ok());

@@ -19,7 +19,7 @@ use super::types::{Contents, Leaf, Space};
 use crate::dialect::Alignment;
 use crate::flow::Promise;
 use crate::prelude::*;
-use crate::space::Access;
+use crate::space::{Access, AddressSpace};
 
 pub(super) use read::goes_on;
 
@@ -44,6 +44,8 @@ pub(super) struct Body {
     pub(super) barrier: Option<Ptr<Operation>>,
     /// The ops that promise a pointer's space.
     pub(super) assumptions: Vec<Ptr<Operation>>,
+    /// Each generic pointer that an intrinsic may access, and that must stay generic for it.
+    pub(super) intrinsics: Vec<(Ptr<Operation>, NodeId)>,
     pub(super) is_anchored: bool,
 }
 
@@ -190,11 +192,26 @@ pub(super) enum Need {
     /// That of the parameter, in the call at this position.
     Argument(u32),
     /// Any that allows the access. `is_certain` says that it runs whenever the function does.
-    Address { access: Access, is_volatile: bool, is_certain: bool },
+    Address { demand: Demand, is_certain: bool },
     /// That of the other operand.
     Compare { other: NodeId, is_ordered: bool },
     /// Any: it is cast to this narrow space.
     Cast(Space),
+}
+
+/// What an access asks of its space.
+#[derive(Clone, Copy)]
+pub(super) struct Demand {
+    pub(super) access: Access,
+    pub(super) is_volatile: bool,
+    /// The one narrow space that its op works in, unless that works in any.
+    pub(super) only: Option<AddressSpace>,
+}
+
+impl Demand {
+    fn new(access: Access, is_volatile: bool) -> Self {
+        Self { access, is_volatile, only: None }
+    }
 }
 
 impl Rule {

@@ -8,9 +8,9 @@ use pliron::value::Value;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::model;
 
-use super::{Body, Need, Node, NodeId, Nodes, Origin, Rule, RuleKind, Seed, Use};
+use super::{Body, Demand, Need, Node, NodeId, Nodes, Origin, Rule, RuleKind, Seed, Use};
 use crate::effects::{MemoryAccess, SpaceCast};
-use crate::flow::{Aligned, Extent, Mentioned, Promise, Role};
+use crate::flow::{Aligned, Extent, Mentioned, Promise, Returns, Role, Transfer, is_pure};
 use crate::function::ArgFacts;
 use crate::infer::program::{Member, Program, mentions, used_symbol};
 use crate::prelude::*;
@@ -89,13 +89,26 @@ fn parameter_origin(facts: &ArgFacts) -> Origin {
 }
 
 /// Whether the next op surely runs if this one does.
-pub(in crate::infer) fn goes_on(ctx: &Context, op: Ptr<Operation>, role: &Role) -> bool {
-    use Role::{Access, Assume, Examine, Marker, Stack};
+pub(in crate::infer) fn goes_on(
+    ctx: &Context,
+    program: &Program<'_>,
+    op: Ptr<Operation>,
+    role: &Role,
+) -> bool {
+    let returns = |op| model::of_op(ctx, op).is_some_and(|Returns(returns)| returns(ctx, op));
+    let callee = || program.symbols.get(&used_symbol(ctx, op)?);
     op.deref(ctx).num_regions() == 0
-        && (matches!(
-            role,
-            Access { is_volatile: false, .. } | Assume(..) | Examine | Marker | Stack(..)
-        ) || crate::canonicalize::is_pure(ctx, op))
+        && match role {
+            Role::Access { is_volatile, .. } | Role::Transfer(Transfer { is_volatile, .. }) => {
+                !is_volatile
+            }
+            Role::Reach(..) | Role::ReachIn(..) | Role::Stack(..) => true,
+            Role::Assume(..) | Role::Derive | Role::Examine | Role::Marker => true,
+            Role::Call | Role::Intrinsic => {
+                returns(op) || callee().is_some_and(|&(callee, _)| returns(callee))
+            }
+            _ => is_pure(ctx, op),
+        }
 }
 
 impl Reader<'_> {
@@ -201,7 +214,8 @@ impl Reader<'_> {
         self.op = op;
         self.body.size += 1;
         let role = Role::of(ctx, op);
-        let callee = matches!(role, Role::Call).then(|| used_symbol(ctx, op)).flatten();
+        let callee =
+            matches!(role, Role::Call | Role::Intrinsic).then(|| used_symbol(ctx, op)).flatten();
         let callee = callee.filter(|name| self.call(name));
         mentions(ctx, op, callee.as_ref(), mention);
         if !matches!(role, Role::Branch) {
@@ -215,7 +229,7 @@ impl Reader<'_> {
             self.body.is_anchored = true;
         }
         let has_regions = op.deref(ctx).num_regions() > 0;
-        let stays_certain = self.is_certain && goes_on(ctx, op, &role);
+        let stays_certain = self.is_certain && goes_on(ctx, self.program, op, &role);
         self.play(role);
         self.is_certain = stays_certain;
         for operand in 0..op.deref(ctx).get_num_operands() {
@@ -271,8 +285,13 @@ impl Reader<'_> {
                 self.access(extent, stored, is_volatile)
             }
             Role::Reach(pointer, access) => {
-                self.access_at(pointer, access, Extent::Other, None, false)
+                self.access_at(pointer, Demand::new(access, false), Extent::Other, None)
             }
+            Role::ReachIn(pointer, access, space) => {
+                let demand = Demand { only: Some(space), ..Demand::new(access, false) };
+                self.access_at(pointer, demand, Extent::Other, None)
+            }
+            Role::Intrinsic => self.intrinsic(),
             Role::Transfer(transfer) => self.transfer(&transfer),
             Role::Compare { is_ordered } => {
                 for (own, other) in [(0, 1), (1, 0)] {

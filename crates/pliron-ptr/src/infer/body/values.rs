@@ -9,11 +9,8 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 
 use super::read::Reader;
 use super::{Call, Need, Origin, Rule, RuleKind};
-use crate::flow::{Role, Tie};
-use crate::infer::has_known_layout;
+use crate::flow::{Role, Tie, has_known_layout, is_flat};
 use crate::prelude::*;
-use crate::space::{MemorySpace, Portable};
-use crate::target::Gpu;
 
 impl Reader<'_> {
     pub(super) fn tie(&mut self, tie: &Tie) {
@@ -75,10 +72,8 @@ impl Reader<'_> {
             || !has_known_layout(target) || target.index_width() >= needed,
             |width| width >= needed,
         );
-        // Only there is a global address also the generic one of the same memory.
-        let is_flat = target.gpu == Some(Gpu::Amdgpu)
-            && Portable::Global.resolve(target).is_ok_and(|global| global == source.space.number);
-        if is_whole && own.is_generic && (source.is_generic || is_flat) {
+        if is_whole && own.is_generic && (source.is_generic || is_flat(target, source.space.number))
+        {
             self.set_origin(result, Origin::Fixed);
             self.rule(RuleKind::SameAddress { from, to });
         }

@@ -115,8 +115,8 @@ fn local_bounds(target: &Target, member: u32, body: &Body) -> Vec<Bound> {
             RuleKind::Cast { from, to } => {
                 let [source, result] =
                     [from, to].map(|node| body.nodes[node as usize].space.number);
-                let is_same_memory = crate::infer::is_within(target, source, result)
-                    || crate::infer::is_within(target, result, source);
+                let is_same_memory = crate::flow::is_within(target, source, result)
+                    || crate::flow::is_within(target, result, source);
                 bound(to, Some(from), if is_same_memory { null(to) } else { 0 });
             }
             RuleKind::Offset { from, to, by, is_portable, .. } => {

@@ -19,6 +19,7 @@ use crate::flow::Linkage;
 use crate::function::{ArgFacts, set_argument_facts};
 use crate::memory_space;
 use crate::pass::Env;
+use crate::target::Gpu;
 
 /// The facts that rule out effects, strongest first, each with what it rules out.
 const ACCESS_FACTS: [(&str, u8); 3] =
@@ -40,8 +41,13 @@ pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) {
                 .iter()
                 .any(|name| facts.attributes().contains(name));
             if is_pointer && !is_consumed {
-                state_effects(facts, effects.on(position, nodes.start));
-                state_alignment(ctx, facts, alignments.on(position, nodes.start));
+                let effects = effects.on(position, nodes.start);
+                state_access(facts, effects);
+                // Vulkan has no decoration for the others.
+                if env.target.gpu != Some(Gpu::Vulkan) {
+                    state_capture(facts, effects);
+                    state_alignment(ctx, facts, alignments.on(position, nodes.start));
+                }
             }
         }
         set_argument_facts(
@@ -70,7 +76,7 @@ fn stated_effects(facts: &ArgFacts) -> u8 {
     facts.fold(READS | WRITES | CAPTURES, |effects, fact| effects & !fact.1)
 }
 
-fn state_effects(facts: &mut ArgFacts, proved: u8) {
+fn state_access(facts: &mut ArgFacts, proved: u8) {
     let mut effects = proved & stated_effects(facts);
     let all = facts.attributes_mut();
     // LLVM refuses this one beside a fact that rules out writes.
@@ -79,8 +85,11 @@ fn state_effects(facts: &mut ArgFacts, proved: u8) {
         all.retain(|name| ACCESS_FACTS.iter().all(|fact| fact.0 != name));
         all.insert(*strongest, UnitAttr);
     }
-    if effects & CAPTURES == 0 {
-        all.insert(NO_CAPTURE, UnitAttr);
+}
+
+fn state_capture(facts: &mut ArgFacts, proved: u8) {
+    if proved & CAPTURES == 0 {
+        facts.attributes_mut().insert(NO_CAPTURE, UnitAttr);
     }
 }
 

@@ -12,10 +12,9 @@ use pliron::value::Value;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::model;
 
-use crate::effects::SpaceCast;
-use crate::flow::{self, Role};
+use crate::effects::{DebugOnly, SpaceCast};
+use crate::flow::{self, Role, is_within};
 use crate::infer::body::goes_on;
-use crate::infer::is_within;
 use crate::infer::program::Program;
 use crate::pass::Env;
 use crate::prelude::*;
@@ -24,21 +23,51 @@ use crate::verify::Dominators;
 use crate::{Rewriter, memory_space};
 
 /// A promise also holds for the ops that surely lead to it. This is how many are looked at.
+/// Debug records do not count, so that `-g` changes no code.
 const LOOK_BACK: usize = 16;
 
-/// Says whether it changed anything.
-pub(super) fn cast_pointers(ctx: &mut Context, program: &Program<'_>, env: &Env) -> bool {
-    let assumptions = program.defined().flat_map(|(_, _, body)| &body.assumptions);
-    let (mut seen, mut has_changed) = (FxHashSet::default(), false);
-    for op in assumptions {
+/// Gives the casts to a promised space that it made.
+pub(super) fn cast_pointers(
+    ctx: &mut Context,
+    program: &Program<'_>,
+    env: &Env,
+) -> FxHashSet<Ptr<Operation>> {
+    let (mut seen, mut casts) = (FxHashSet::default(), FxHashSet::default());
+    if program.defined().all(|(_, _, body)| body.assumptions.is_empty()) {
+        return casts;
+    }
+    let useful = useful_promises(ctx, program);
+    for op in program.defined().flat_map(|(_, _, body)| &body.assumptions) {
         let block = op.deref(ctx).get_parent_block();
         let region = block.and_then(|block| block.deref(ctx).get_parent_region());
         if let Some(region) = region.filter(|&region| seen.insert(region)) {
             let (dominators, promises) = (Dominators::of(ctx, region), FxHashMap::default());
-            has_changed |= Walk { ctx, env, dominators, promises, has_changed: false }.run();
+            Walk { ctx, env, program, dominators, promises, casts: &mut casts }.run(&useful);
         }
     }
-    has_changed
+    casts
+}
+
+/// The promises that say more than is known without any. Another could only widen a space.
+fn useful_promises(ctx: &Context, program: &Program<'_>) -> FxHashSet<Ptr<Operation>> {
+    let mut useful = FxHashSet::default();
+    for version in super::analyse(ctx, program).0 {
+        let body = program.body(version.member);
+        if body.assumptions.is_empty() {
+            continue;
+        }
+        let known: FxHashMap<_, _> = (0..)
+            .zip(&body.nodes)
+            .filter_map(|(at, node)| node.value.zip(version.space(at)))
+            .collect();
+        useful.extend(body.assumptions.iter().filter(|&&op| {
+            let Role::Assume(pointer, space) = Role::of(ctx, op) else { return false };
+            known
+                .get(&pointer)
+                .is_none_or(|own| !is_within(program.types.target, own.number, space))
+        }));
+    }
+    useful
 }
 
 struct Promise {
@@ -50,21 +79,24 @@ struct Promise {
 }
 
 /// Goes through a region in the order of its dominator tree.
-struct Walk<'a> {
+struct Walk<'a, 'b> {
     ctx: &'a mut Context,
     env: &'a Env,
+    program: &'a Program<'b>,
     dominators: Dominators,
     /// The last promise that was made of each pointer.
     promises: FxHashMap<Value, Promise>,
-    has_changed: bool,
+    casts: &'a mut FxHashSet<Ptr<Operation>>,
 }
 
-impl Walk<'_> {
-    fn run(mut self) -> bool {
+impl Walk<'_, '_> {
+    fn run(mut self, useful: &FxHashSet<Ptr<Operation>>) {
         for block in self.dominators.preorder() {
             let ops: Vec<_> = block.deref(self.ctx).iter(self.ctx).collect();
             for op in ops {
-                if let Role::Assume(pointer, space) = Role::of(self.ctx, op) {
+                if let Role::Assume(pointer, space) = Role::of(self.ctx, op)
+                    && useful.contains(&op)
+                {
                     self.promise(op, block, pointer, space);
                 }
                 let mut users = vec![op];
@@ -72,7 +104,6 @@ impl Walk<'_> {
                 users.into_iter().for_each(|user| self.replace_operands(user, block));
             }
         }
-        self.has_changed
     }
 
     fn holds(&self, pointer: Value, block: Ptr<BasicBlock>) -> bool {
@@ -98,10 +129,11 @@ impl Walk<'_> {
             return;
         };
         let leads_here = |&op: &Ptr<Operation>| {
-            pointer.defining_op() != Some(op) && goes_on(ctx, op, &Role::of(ctx, op))
+            pointer.defining_op() != Some(op) && goes_on(ctx, self.program, op, &Role::of(ctx, op))
         };
         let earlier =
             core::iter::successors(op.deref(ctx).get_prev(), |op| op.deref(ctx).get_prev());
+        let earlier = earlier.filter(|&op| model::of_op::<DebugOnly>(ctx, op).is_none());
         let earlier: Vec<_> = earlier.take(LOOK_BACK).take_while(leads_here).collect();
         let start = (earlier.last().copied().unwrap_or(op), block);
         self.promises.insert(pointer, Promise { start, narrow, replacement: None });
@@ -127,10 +159,10 @@ impl Walk<'_> {
                 let generic = pointer.get_type(ctx);
                 let rewriter = &mut Rewriter::before(ctx, self.env, promise.start.0);
                 let narrow = flow::cast(rewriter, pointer, promise.narrow);
+                self.casts.extend(narrow.defining_op());
                 flow::cast(rewriter, narrow, generic)
             });
             Operation::replace_operand(user, ctx, position, replacement);
-            self.has_changed = true;
         }
     }
 }

@@ -30,12 +30,13 @@ pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) {
         return;
     }
     let mut program = Program::read(ctx, module, &env.target);
-    if assume::cast_pointers(ctx, &program, env) {
+    let assumed = assume::cast_pointers(ctx, &program, env);
+    if !assumed.is_empty() {
         program = Program::read(ctx, module, &env.target);
     }
     let (mut versions, losses) = analyse(ctx, &program);
     plan::choose_types(&program, &mut versions);
-    report::accesses(ctx, &program, &versions, &losses, env);
+    report::accesses(ctx, &program, &versions, &losses, &assumed, env);
     rewrite::apply(ctx, &mut program, &versions, env);
 }
 

@@ -10,11 +10,11 @@ use pliron::context::Context;
 use super::state::{Known, State};
 use super::versions::Version;
 use crate::flow::Promise;
-use crate::infer::body::{Body, Need, NodeId, Origin, RuleKind, Use, flat};
+use crate::infer::body::{Body, Demand, Need, NodeId, Origin, RuleKind, Use, flat};
 use crate::infer::program::Program;
 use crate::infer::types::{Space, Types};
 use crate::prelude::*;
-use crate::space::{Access, Refusal, Usage};
+use crate::space::{Refusal, Usage};
 use crate::target::{Gpu, Memory, Null, Sharing, Target};
 
 /// Whether casts between the generic space and this one change no bit.
@@ -148,14 +148,15 @@ impl Pins {
 pub(super) enum Obstacle {
     Refused(Refusal),
     Volatile,
+    /// Its op does not work there.
+    NoForm,
 }
 
 pub(super) fn obstacle(
     ctx: &Context,
     types: &Types<'_>,
     space: Space,
-    access: Access,
-    is_volatile: bool,
+    Demand { access, is_volatile, only }: Demand,
 ) -> Option<Obstacle> {
     let target = types.target;
     // PTX has no volatile access to these, and its back end drops the word.
@@ -168,6 +169,7 @@ pub(super) fn obstacle(
     refusal
         .map(Obstacle::Refused)
         .or((is_volatile && drops_volatile()).then_some(Obstacle::Volatile))
+        .or(only.filter(|&only| only != space.number).map(|_| Obstacle::NoForm))
 }
 
 /// The space that an operand is to be in, unless that is the generic one.
@@ -186,9 +188,9 @@ pub(super) fn wanted_space(
             let callee = &versions[version.callees[call as usize]? as usize];
             callee.new_space(program.body(callee.member).parameters[usage.operand as usize].start)
         }
-        Need::Address { access, is_volatile, .. } => version
+        Need::Address { demand, .. } => version
             .space(usage.node)
-            .filter(|&space| obstacle(ctx, &program.types, space, access, is_volatile).is_none()),
+            .filter(|&space| obstacle(ctx, &program.types, space, demand).is_none()),
         Need::Compare { other, is_ordered } => {
             compared_in(target, body, version, [usage.node, other], is_ordered)
         }

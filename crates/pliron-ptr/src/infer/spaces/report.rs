@@ -5,26 +5,28 @@ use pliron::location::Location;
 use pliron::operation::Operation;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::name_of;
-use pliron_ptr_syntax::{Diagnostic, error, location, model, symbol};
+use pliron_ptr_syntax::{Diagnostic, error, model, symbol};
 
 use super::plan::{Obstacle, obstacle};
 use super::state::{Cause, Known, Loss};
 use super::versions::Version;
-use crate::flow::{Linkage, SourcePosition};
-use crate::infer::body::{Need, Use};
+use crate::flow::{Linkage, SourcePosition, is_within};
+use crate::infer::body::{Demand, Need, NodeId, Use};
 use crate::infer::program::{Member, Program, used_symbol};
 use crate::infer::types::Space;
-use crate::infer::{GENERIC_ACCESS_ERRORS, GENERIC_ACCESS_REMARKS, is_within};
+use crate::infer::{GENERIC_ACCESS_ERRORS, GENERIC_ACCESS_REMARKS};
 use crate::pass::Env;
 use crate::prelude::*;
-use crate::space::{Access, AccessKind, Refusal};
+use crate::space::{AccessKind, Refusal};
 use crate::verify::TRUST_SPACES;
 
+/// `assumed` are the casts that stand for promises, which the user never wrote.
 pub(super) fn accesses(
     ctx: &Context,
     program: &Program<'_>,
     versions: &[Version],
     losses: &[Loss],
+    assumed: &FxHashSet<Ptr<Operation>>,
     env: &Env,
 ) {
     let target = &env.target;
@@ -44,15 +46,15 @@ pub(super) fn accesses(
     for versions in kept.chunk_by(|a, b| a.member == b.member) {
         let member = &program.members[versions[0].member as usize];
         let reporter = Reporter { ctx, program, member, versions, losses, env, lists };
-        for usage in &program.body(versions[0].member).uses {
+        let body = program.body(versions[0].member);
+        for usage in &body.uses {
             match usage.need {
-                Need::Address { access, is_volatile, is_certain } => {
-                    reporter.access(usage, access, is_volatile, is_certain)
-                }
-                Need::Cast(space) => reporter.cast(usage, space),
+                Need::Address { demand, is_certain } => reporter.access(usage, demand, is_certain),
+                Need::Cast(space) if !assumed.contains(&usage.op) => reporter.cast(usage, space),
                 _ => {}
             }
         }
+        body.intrinsics.iter().for_each(|&(op, node)| reporter.intrinsic(op, node));
     }
 }
 
@@ -92,14 +94,24 @@ fn name(ctx: &Context, function: Ptr<Operation>) -> String {
     symbol::defined_by(ctx, function).map(|name| symbol::show(&name)).unwrap_or_default()
 }
 
+fn source_model(location: &Location) -> Option<&'static SourcePosition> {
+    match location {
+        Location::Fused { metadata, locations } => {
+            let own = metadata.as_ref().and_then(|attr| model::of_attr(&**attr));
+            own.or_else(|| locations.iter().find_map(source_model))
+        }
+        Location::Named { child_loc: inner, .. } | Location::CallSite { callee: inner, .. } => {
+            source_model(inner)
+        }
+        Location::SrcPos { .. } | Location::Unknown => None,
+    }
+}
+
 /// Where debug info says that `op` comes from, as the end of a message.
 fn source(ctx: &Context, op: Ptr<Operation>) -> String {
-    let position = match location::stated(op.deref(ctx).loc()) {
-        Location::Fused { metadata: Some(attr), .. } => {
-            model::of_attr(&**attr).and_then(|SourcePosition(position)| position(ctx, &**attr))
-        }
-        _ => None,
-    };
+    let mut around = core::iter::successors(Some(op), |op| op.deref(ctx).get_parent_op(ctx));
+    let model = around.find_map(|op| source_model(op.deref(ctx).loc()));
+    let position = model.and_then(|SourcePosition(position)| position(ctx, op));
     position.map(|position| format!(" (from {position})")).unwrap_or_default()
 }
 
@@ -113,14 +125,13 @@ impl Reporter<'_> {
         }
     }
 
-    fn access(&self, usage: &Use, access: Access, is_volatile: bool, is_certain: bool) {
+    fn access(&self, usage: &Use, demand: Demand, is_certain: bool) {
         let ctx = self.ctx;
-        let what = match access.kind {
+        let what = match demand.access.kind {
             AccessKind::Load => "load",
             AccessKind::Store => "store",
             _ => "atomic access",
         };
-        let from = || source(ctx, usage.op);
         let (mut illegal, mut generic) = (Vec::new(), Vec::new());
         for version in self.versions {
             let known = version.states[usage.node as usize].space;
@@ -128,7 +139,7 @@ impl Reporter<'_> {
                 generic.push((known, None));
                 continue;
             };
-            match obstacle(ctx, &self.program.types, space, access, is_volatile) {
+            match obstacle(ctx, &self.program.types, space, demand) {
                 None => {}
                 // The generic space takes more types than a numbered one does.
                 Some(Obstacle::Refused(refusal))
@@ -142,7 +153,7 @@ impl Reporter<'_> {
         if let Some(&(space, refusal)) = illegal.first() {
             let problem = refusal.explain(format_args!(
                 "this {what}{} reaches {} through a generic pointer",
-                from(),
+                source(ctx, usage.op),
                 self.show(space)
             ));
             // A function that also gets other spaces may well tell them apart before it gets here.
@@ -150,10 +161,28 @@ impl Reporter<'_> {
                 || illegal.len() + usize::from(self.versions[0].is_root && !generic.is_empty())
                     == self.versions.len();
             let problem = usage.op.locate(ctx, problem);
-            let is_error =
-                is_sure && !self.env.is_on(TRUST_SPACES) || self.env.is_on(GENERIC_ACCESS_ERRORS);
-            return if is_error { self.env.fail(problem) } else { self.env.warn(problem) };
+            return match is_sure && !self.env.is_on(TRUST_SPACES) {
+                _ if self.env.is_on(GENERIC_ACCESS_ERRORS) => self.env.fail(problem),
+                true => {
+                    let help = refusal.help().map(|help| format!("{help}; ")).unwrap_or_default();
+                    let way_out = "if this never runs, `--trust-spaces` makes it a warning";
+                    self.env.fail(problem.with_help(help + way_out))
+                }
+                false => self.env.warn(problem),
+            };
         }
+        self.stays_generic(usage.op, what, &generic);
+    }
+
+    fn intrinsic(&self, op: Ptr<Operation>, node: NodeId) {
+        let known = self.versions.iter().map(|version| version.states[node as usize].space);
+        let generic: Vec<_> = known.map(|known| (known, Some(Obstacle::NoForm))).collect();
+        self.stays_generic(op, "access by an intrinsic", &generic);
+    }
+
+    /// `generic` has an entry for each version in which it does.
+    fn stays_generic(&self, op: Ptr<Operation>, what: &str, generic: &[(Known, Option<Obstacle>)]) {
+        let ctx = self.ctx;
         // A clone says more than the exported function beside it does.
         let Some(&(known, obstacle)) = generic.last().filter(|_| self.lists) else { return };
         let function = name(ctx, self.member.function.operation());
@@ -161,9 +190,10 @@ impl Reporter<'_> {
             all if all == generic.len() => String::new(),
             all => format!(" in {} of its {all} versions", generic.len()),
         };
-        let remark = usage
-            .op
-            .locate(ctx, error!("this {what} in {function} stays generic{share}{}", from()));
+        let remark = op.locate(
+            ctx,
+            error!("this {what} in {function} stays generic{share}{}", source(ctx, op)),
+        );
         let remark = self.explain(remark, known, obstacle);
         if self.env.is_on(GENERIC_ACCESS_ERRORS) {
             self.env.fail(remark)
@@ -191,6 +221,13 @@ impl Reporter<'_> {
     fn explain(&self, remark: Diagnostic, known: Known, obstacle: Option<Obstacle>) -> Diagnostic {
         let here = remark.location().clone();
         match (known, obstacle) {
+            (_, Some(Obstacle::NoForm)) => {
+                let space =
+                    known.space().map_or("a narrower space".into(), |space| self.show(space));
+                remark
+                    .with_note(&here, format!("inference has no form of this intrinsic for {space}"))
+                    .with_help("use a load, a store or an atomic op, or an intrinsic that takes the narrow pointer")
+            }
             (Known::Lost(loss), _) => {
                 let Loss { op, cause } = self.losses[loss as usize];
                 let (reason, help) = self.cause(op, cause);

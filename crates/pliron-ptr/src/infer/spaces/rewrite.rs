@@ -75,6 +75,8 @@ fn clone_name(ctx: &Context, program: &mut Program<'_>, version: &Version) -> Id
     let mut stem = symbol::defined_by(ctx, op)
         .map(|name| symbol::unescape(&name).into_owned())
         .unwrap_or_default();
+    // A mangled name of C++ or Rust demangles only if its suffixes start with a dot.
+    let mark = if stem.starts_with(b"_Z") || stem.starts_with(b"_R") { '.' } else { '_' };
     for node in flat(&body.parameters).filter(|&node| body.nodes[node as usize].is_generic).take(8)
     {
         let word = version.space(node).map_or("generic".into(), |Space { number, .. }| {
@@ -87,9 +89,10 @@ fn clone_name(ctx: &Context, program: &mut Program<'_>, version: &Version) -> Id
                 .filter(is_plain)
                 .map_or_else(|| format!("as{number}"), str::to_owned)
         });
-        stem.extend(format!("_{word}").bytes());
+        stem.extend(format!("{mark}{word}").bytes());
     }
-    let suffixes = core::iter::once(String::new()).chain((2..).map(|count| format!("_{count}")));
+    let suffixes =
+        core::iter::once(String::new()).chain((2..).map(|count| format!("{mark}{count}")));
     let mut names = suffixes.map(|suffix| symbol::escape([&stem, suffix.as_bytes()].concat()));
     let name =
         names.find(|name| !program.symbols.contains_key(name)).expect("the names never run out");

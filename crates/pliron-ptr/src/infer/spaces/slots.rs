@@ -10,12 +10,13 @@ use smallvec::SmallVec;
 
 use super::solve::{Queue, Solver, Task};
 use super::state::{Cause, Known, Place, State};
+use crate::flow::is_flat;
 use crate::infer::body::{NodeId, Rule, RuleKind, Touch};
 use crate::infer::stride::Stride;
 use crate::infer::types::{Contents, Leaf};
 use crate::prelude::*;
 use crate::space::Portable;
-use crate::target::{Gpu, Memory};
+use crate::target::{Gpu, Memory, Target};
 
 /// The memory that one op of one instance allocates, if it may hold pointers.
 pub(super) struct Slot {
@@ -53,8 +54,17 @@ struct Overlap {
     loose: SmallVec<[usize; 2]>,
 }
 
+/// Whether `leaf` is a pointer that `cell` can hold. clang's HIP kernels store each global
+/// argument in a generic variable, with no cast.
+fn fits(target: &Target, leaf: &Leaf, cell: &Leaf) -> bool {
+    let is_cast = target.generic == Some(cell.space.number)
+        && cell.shape.is_none()
+        && is_flat(target, leaf.space.number);
+    leaf.shape == cell.shape && (leaf.space.number == cell.space.number || is_cast)
+}
+
 impl Slot {
-    fn overlap(&self, at: Stride, piece: Piece<'_>) -> Overlap {
+    fn overlap(&self, target: &Target, at: Stride, piece: Piece<'_>) -> Overlap {
         let last = self.contents.size.unwrap_or(0) - piece.size;
         let mut overlap = Overlap::default();
         for (position, cell) in self.contents.leaves.iter().enumerate() {
@@ -64,10 +74,8 @@ impl Slot {
             ) {
                 let leaf =
                     piece.leaves.binary_search_by_key(&(cell.offset - start), |leaf| leaf.offset);
-                let is_same = |leaf: &Leaf| {
-                    (leaf.space.number, leaf.shape) == (cell.space.number, cell.shape)
-                };
-                let Some(leaf) = leaf.ok().filter(|&leaf| is_same(&piece.leaves[leaf])) else {
+                let Some(leaf) = leaf.ok().filter(|&leaf| fits(target, &piece.leaves[leaf], cell))
+                else {
                     overlap.punned.push(position);
                     break;
                 };
@@ -119,7 +127,7 @@ impl Solver<'_> {
 
     /// The overlap of an access with a slot, whose punned cells are given up.
     fn touch(&mut self, slot: u32, at: Stride, piece: Piece<'_>, op: Ptr<Operation>) -> Overlap {
-        let overlap = self.slots[slot as usize].overlap(at, piece);
+        let overlap = self.slots[slot as usize].overlap(self.program.types.target, at, piece);
         for &cell in &overlap.punned {
             let unknown = self.unknown(op, Cause::Punned);
             self.raise_cell(slot, cell, unknown, op);
@@ -224,7 +232,14 @@ impl Solver<'_> {
             let nulls = States::from_elem(State::null(), leaves.len());
             return self.store(place, Piece { size, leaves: &leaves }, &nulls, op);
         }
-        let values: States = touch.nodes().map(|node| self.state(task.instance, node)).collect();
+        let stored = |(node, leaf): (NodeId, &Leaf)| {
+            let state = self.state(task.instance, node);
+            match is_flat(self.program.types.target, leaf.space.number) {
+                true => State::new(Known::In(leaf.space), state.place),
+                false => state,
+            }
+        };
+        let values: States = touch.nodes().zip(touch.leaves()).map(stored).collect();
         self.store(place, touch.piece(), &values, op);
     }
 

@@ -1,0 +1,31 @@
+//! Makes a debug record say that a value is gone.
+
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron::value::Value;
+use pliron_ptr::flow::Forget;
+use pliron_ptr_syntax::attach;
+
+use crate::debug::{Argument, DbgDeclareOp, DbgRecordOp, DbgValueOp, Record};
+use crate::metadata::Store;
+
+attach!(DbgValueOp | DbgDeclareOp | DbgRecordOp => Forget(forget));
+
+fn replace(ctx: &mut Context, op: Ptr<Operation>, record: &Record) {
+    let (new, location) = (record.build(ctx), op.deref(ctx).loc().clone());
+    new.deref_mut(ctx).set_loc(location);
+    new.insert_before(ctx, op);
+    Operation::erase(op, ctx);
+}
+
+fn forget(ctx: &mut Context, op: Ptr<Operation>, value: Value) {
+    let Some(mut record) = Record::of(ctx, op) else { return };
+    for argument in &mut record.arguments {
+        if *argument == Argument::Value(value)
+            || matches!(argument, Argument::List(list) if list.contains(&value))
+        {
+            *argument = Argument::Node(Store::of_mut(ctx).tuple(&[]));
+        }
+    }
+    replace(ctx, op, &record);
+}
