@@ -93,7 +93,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn operation(&mut self, block: Ptr<BasicBlock>) -> Result<()> {
-        let start = self.is_indexing().then(|| self.lines.mark(self.text, self.position));
+        let start = self.start_entry();
         let mut names = SmallVec::<[(&str, usize, u32); 2]>::new();
         while self.peek() == b'%' {
             let (offset, name) = (self.position, self.sigil_name(b'%', "a name")?);

@@ -76,7 +76,7 @@ pub(super) struct Index {
     named: Vec<u32>,
     is_complete: bool,
     pub(super) reads_bodies: bool,
-    /// The length of the bodies that were stepped over since the last op.
+    /// The length of the bodies that were stepped over in the op being read.
     pub(super) skipped: usize,
 }
 
@@ -91,16 +91,18 @@ impl Index {
 }
 
 impl Parser<'_> {
-    /// Whether the op that starts here may be one of the module's, in an outline being read.
-    pub(super) fn is_indexing(&self) -> bool {
-        self.depth <= 2 && self.index.as_ref().is_some_and(|index| !index.is_complete)
+    /// The place of the op that starts here, if it may be one of the module's in an outline being read.
+    pub(super) fn start_entry(&mut self) -> Option<Mark> {
+        let index = self.index.as_mut().filter(|index| self.depth <= 2 && !index.is_complete)?;
+        index.skipped = 0;
+        Some(self.lines.mark(self.text, self.position))
     }
 
     pub(super) fn add_to_index(&mut self, op: Ptr<Operation>, start: Mark) {
         let (name, Some(index)) = (symbol::defined_by(self.ctx, op), &mut self.index) else {
             return;
         };
-        let length = self.previous_end - start.offset - core::mem::take(&mut index.skipped);
+        let length = self.previous_end - start.offset - index.skipped;
         let is_kept = name.is_none()
             || length >= SHORT
             || op.deref(self.ctx).get_num_results() > 0
