@@ -83,3 +83,17 @@ func.func @memref_atomic(%m: memref<i32, 4>, %v: i32) {
   %0 = memref.atomic_rmw addi %v, %m[] : (i32, memref<i32, 4>) -> i32
   return
 }
+
+// expected-error @below {{which is private to each thread}}
+llvm.mlir.global @per_thread(1 : i32) {addr_space = 5 : i32} : i32
+// expected-error @below {{which is private to each thread}}
+memref.global @per_thread_memref : memref<i32, #gpu.address_space<private>> = uninitialized
+
+func.func @misaligned(%p: !global, %l: !llvm.ptr<1>, %v: i32) {
+  // expected-error @below {{an atomic access must be aligned to its size}}
+  %0 = ptr.atomic_rmw add %p, %v monotonic alignment = 1 : !global, i32
+  // expected-error @below {{an atomic access must be aligned to its size}}
+  %1 = llvm.load %l atomic acquire {alignment = 4 : i64} : !llvm.ptr<1> -> i64
+  %2 = ptr.load %p alignment = 1 : !global -> i32
+  return
+}

@@ -19,3 +19,8 @@ func.func @f(%c: !ptr.ptr<constant>, %l: !llvm.ptr<local>, %odd: !ptr.ptr<14>, %
 
 // expected-error @below {{argument #0 points into address space 0 (private)}}
 llvm.func spir_kernelcc @unqualified(%p: !llvm.ptr) { llvm.return }
+
+// expected-error @below {{cannot be in address space 0 (private)}}
+memref.global @unplaced : memref<i32> = uninitialized
+// clang emits this for a global in C.
+llvm.mlir.global @from_c(1 : i32) : i32

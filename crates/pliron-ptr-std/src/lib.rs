@@ -12,7 +12,10 @@ pub mod cf;
 mod flow;
 pub mod func;
 pub mod gpu;
+mod index;
 pub mod memref;
 pub mod scf;
+
+pub use index::CHECK_INDICES;
 
 pub use {pliron, pliron_ptr};

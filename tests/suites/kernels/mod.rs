@@ -12,6 +12,9 @@ const INDICES: &str = "kernels/indices.mlir";
 const NULL: &str = "kernels/null.mlir";
 const BUFFERS: &str = "kernels/buffers.mlir";
 const SLOTS: &str = "kernels/slots.mlir";
+const EXTREMES: &str = "kernels/extremes.mlir";
+const PACKED: &str = "kernels/packed.mlir";
+const WIDE_ATOMICS: &str = "kernels/wide-atomics.mlir";
 
 pub(crate) fn trials() -> Vec<Trial> {
     let mut trials = vec![
@@ -31,11 +34,26 @@ pub(crate) fn trials() -> Vec<Trial> {
             let buffers = run_on_pocl(&read(SLOTS), "slots", [1, 1], &[Buffer(&[0; 4]), Number(3)]);
             assert_eq!(buffers, [[10, 11, 12, 0]]);
         }),
+        trial("kernels/extremes runs", POCL_TOOLS, extremes),
+        trial("kernels/packed runs", POCL_TOOLS, || {
+            let buffers =
+                run_on_pocl(&read(PACKED), "packed", [1, 1], &[Buffer(&[5, 0, 0]), Number(1)]);
+            assert_eq!(buffers, [[5, 5, 10]]);
+        }),
+        trial("kernels/wide atomics runs", POCL_TOOLS, || {
+            let pair = bits([1.5, -4.0]);
+            let arguments = [Buffer(&[0; 2]), Buffer(&pair), Buffer(&[7, 0, 0])];
+            let buffers = run_on_pocl(&read(WIDE_ATOMICS), "wide", [1, 1], &arguments);
+            assert_eq!(buffers, [&[0; 2][..], &bits([2.5, -2.0]), &[7, 7, 1]]);
+        }),
+        trial("kernels/sizes on each AMDGPU system", &[LLC], amdgpu_systems),
         trial("kernels/instructions", &[LLC], instructions),
     ];
     for chain in ALL {
         trials.push(trial(format!("kernels/compile for {}", chain.name), chain.tools, move || {
-            for path in [SAXPY, REDUCE, INDICES, NULL, BUFFERS, SLOTS] {
+            for path in
+                [SAXPY, REDUCE, INDICES, NULL, BUFFERS, SLOTS, EXTREMES, PACKED, WIDE_ATOMICS]
+            {
                 chain.build(&read(path));
             }
         }));
@@ -43,8 +61,27 @@ pub(crate) fn trials() -> Vec<Trial> {
     trials
 }
 
+fn bits<const N: usize>(values: [f32; N]) -> [i32; N] {
+    values.map(|value| value.to_bits().cast_signed())
+}
+
+fn extremes() {
+    const NAN: f32 = f32::NAN;
+    let (a, b) = (bits([NAN, 1.0, 0.0, -0.0, 2.0, -3.0]), bits([1.0, NAN, -0.0, 0.0, -3.0, 2.0]));
+    let buffers = run_on_pocl(&read(EXTREMES), "extremes", [1, 6], &[Buffer(&a), Buffer(&b)]);
+    assert_eq!(buffers[0], bits([NAN, NAN, 0.0, 0.0, 2.0, 2.0]));
+    assert_eq!(buffers[1], bits([NAN, NAN, -0.0, -0.0, -3.0, -3.0]));
+}
+
+fn amdgpu_systems() {
+    for (triple, source) in [("amdgcn", "implicitarg"), ("amdgcn-mesa-mesa3d", "dispatch")] {
+        let ir = opt(&format!("--target {triple} --emit llvm-ir"), read(INDICES));
+        assert!(ir.contains(&format!("llvm.amdgcn.{source}.ptr")), "{ir}");
+        LLC.text("-mcpu=gfx90a", ir);
+    }
+}
+
 fn saxpy() {
-    let bits = |values: [f32; 3]| values.map(|value| value.to_bits().cast_signed());
     let (a, x, y) = (bits([0.5; 3]), bits([2.0, -4.0, 8.0]), bits([10.0, 20.0, 30.0]));
     let memref = [Buffer(&[0]), Buffer(&x), Number(0), Number(3), Number(1)];
     let arguments: Vec<_> =

@@ -46,8 +46,7 @@ pub(crate) const OPENCL: Toolchain = Toolchain {
     target: "--target spirv64",
     tools: &[LLC, SPIRV_VAL],
     compile: |ir| {
-        let floats = "+SPV_EXT_shader_atomic_float_add,+SPV_EXT_shader_atomic_float_min_max";
-        let module = LLC.bytes(&format!("-filetype=obj --spirv-ext={floats}"), ir);
+        let module = LLC.bytes("-filetype=obj", ir);
         SPIRV_VAL.bytes("-", &module);
         module
     },

@@ -5,7 +5,7 @@ use pliron_ptr::target::Target;
 use ptr_tests::{CLANG, OPT, Trial, opt, trial};
 
 /// Other spellings of the built-in triples.
-const SPELLINGS: [&str; 9] = [
+const SPELLINGS: [&str; 21] = [
     "nvptx64",
     "nvptx64-nvidia-nvcl",
     "amdgcn-amd-amdpal",
@@ -15,6 +15,18 @@ const SPELLINGS: [&str; 9] = [
     "x86_64-unknown-freebsd",
     "wasm32-wasip1",
     "bpf",
+    "x86_64-unknown-none-macho",
+    "x86_64-pc-windows-elf",
+    "x86_64-apple-none-elf",
+    "x86_64-apple-none",
+    "x86_64-unknown-ios",
+    "x86_64-unknown-none-coff",
+    "x86_64-pc-win32",
+    "x86_64-w64-mingw32",
+    "aarch64-unknown-none-macho",
+    "aarch64-unknown-none-coff",
+    "aarch64-pc-windows-elf",
+    "aarch64-apple-none",
 ];
 
 const WELL_FORMED: [&str; 14] = [
@@ -34,7 +46,7 @@ const WELL_FORMED: [&str; 14] = [
     "p1:32:32-p1:16:16",
 ];
 
-const MALFORMED: [&str; 22] = [
+const MALFORMED: [&str; 23] = [
     "x",
     "e-",
     "-e",
@@ -50,6 +62,7 @@ const MALFORMED: [&str; 22] = [
     "i8:16",
     "i32",
     "i0:8",
+    "S0",
     "S12",
     "Fx8",
     "m:q",

@@ -59,9 +59,12 @@ fn overlaps() {
     let nvptx: &[_] = &[(0, 1), (0, 3), (0, 4), (0, 5), (0, 7), (0, 101), (3, 7)];
     let amdgpu: &[_] = &[(0, 1), (0, 3), (0, 4), (0, 5), (0, 6), (1, 4), (1, 6), (4, 6)];
     let opencl: &[_] = &[(4, 0), (4, 1), (4, 3), (1, 5), (1, 6)];
-    for (triple, pairs) in
-        [("nvptx64", nvptx), ("amdgcn", amdgpu), ("spirv64", opencl), ("avr", &[(0, 1)])]
-    {
+    for (triple, pairs) in [
+        ("nvptx64", nvptx),
+        ("amdgcn", amdgpu),
+        ("spirv64", opencl),
+        ("x86_64", &[(0, 258), (0, 270)]),
+    ] {
         for (from, to) in pairs.iter().flat_map(|&(a, b)| [(a, b), (b, a)]) {
             opt(&format!("--target {triple}"), cast(from, to));
         }
@@ -122,9 +125,10 @@ fn null() {
     ];
     for (triple, spaces, spelling) in cases {
         for space in spaces {
-            // The region space lies outside the generic one.
+            // The region space, `gs` and flash lie outside the generic one.
             let generic = Target::for_triple(triple).unwrap().generic.unwrap().into();
-            let outer = if *space == 2 { 2 } else { generic };
+            let is_outside = [2, 256].contains(space) || triple == "avr";
+            let outer = if is_outside { *space } else { generic };
             let ours = format!(
                 "!p = !ptr.ptr<{space}>
                  !outer = !ptr.ptr<{outer}>

@@ -117,7 +117,7 @@ specs! {
 }
 
 attach! {
-    GlobalOp => TargetRule(check_initializer),
+    GlobalOp => TargetRule(|ctx, op, target| check_space(ctx, op, target).and_then(|()| check_initializer(ctx, op, target))),
     AddressOfOp => SymbolUser {
         symbol: ADDRESSED,
         check: |ctx, op, symbol, target| {
@@ -147,6 +147,13 @@ pub(crate) fn returned(ctx: &Context, op: Ptr<Operation>) -> Option<Ptr<Operatio
     let last = op.entry(ctx, 0)?.deref(ctx).get_tail()?;
     (Operation::is_op::<ReturnOp>(last, ctx) && last.deref(ctx).get_num_operands() == 1)
         .then_some(last)
+}
+
+fn check_space(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
+    // For SPIR-V, clang puts C's globals in space 0 and HLSL's in the layout's, and llc takes both.
+    let space = space(ctx, op);
+    let is_default = [AddressSpace::DEFAULT, target.layout().global_space()].contains(&space);
+    if is_default { Ok(()) } else { target.check_global(space) }
 }
 
 fn check_initializer(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {

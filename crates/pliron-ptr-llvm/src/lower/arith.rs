@@ -5,11 +5,15 @@ use pliron::builtin::attributes::BoolAttr;
 use pliron::op::Op;
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
+use pliron_llvm::attributes::FCmpPredicateAttr::{self, OEQ, OGT, OLT, UNO};
 use pliron_llvm::attributes::ICmpPredicateAttr::{EQ, NE, SLT, ULT};
-use pliron_llvm::attributes::ZeroAttr;
+use pliron_llvm::attributes::{FastmathFlags, ZeroAttr};
 use pliron_llvm::ops as llvm;
+use pliron_ptr::target::Gpu;
 use pliron_ptr_std::arith::{self, CaseAttr, FlagsAttr};
-use pliron_ptr_syntax::builtin::{IndexAttr, element_type, integer_width, is_bool, with_element};
+use pliron_ptr_syntax::builtin::{
+    FloatKind, bool_type, element_type, integer_width, is_bool, with_element,
+};
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::{OpBuilder, Prop};
 use pliron_ptr_syntax::{Result, attach, ensure};
@@ -53,8 +57,8 @@ attach! {
     arith::MaxUIOp => Lowering(|l| intrinsic(l, "llvm.umax")),
     arith::MinSIOp => Lowering(|l| intrinsic(l, "llvm.smin")),
     arith::MinUIOp => Lowering(|l| intrinsic(l, "llvm.umin")),
-    arith::MaximumFOp => Lowering(|l| intrinsic(l, "llvm.maximum")),
-    arith::MinimumFOp => Lowering(|l| intrinsic(l, "llvm.minimum")),
+    arith::MaximumFOp => Lowering(|l| extreme::<llvm::AndOp>(l, "llvm.maximum", OGT)),
+    arith::MinimumFOp => Lowering(|l| extreme::<llvm::OrOp>(l, "llvm.minimum", OLT)),
     arith::MaxNumFOp => Lowering(|l| intrinsic(l, "llvm.maxnum")),
     arith::MinNumFOp => Lowering(|l| intrinsic(l, "llvm.minnum")),
     arith::IndexCastOp => Lowering(|l| l.lanewise(|l, values, ty| Ok([l.resize::<llvm::SExtOp>(values[0], ty)]))),
@@ -73,9 +77,6 @@ attach! {
     arith::SelectOp => Lowering(select),
     arith::ConstantOp | arith::IndexConstantOp => Lowering(|l| {
         let value = arith::constant_value(l.ctx, l.op).expect("a verified constant has a value");
-        if let Some(&IndexAttr(number)) = value.downcast_ref() {
-            l.check_fits(number, l.result_type())?;
-        }
         let value = constant::typed(l.ctx, &*value, l.result_type())?;
         replace_constant(l, value)
     }),
@@ -168,6 +169,33 @@ fn intrinsic(l: &mut Lowerer<'_>, name: &str) -> Result<()> {
         let op = l.intrinsic(name, &[ty], operands, ty);
         flags.iter().for_each(|flags| call::INTRINSIC_FAST_MATH.set(l.ctx, op, flags.clone()));
         Ok([op.result(l.ctx)])
+    })
+}
+
+/// The float that `wins`, where a NaN beats all and `Tie` picks between the bits of 0 and -0.
+/// llc 22 makes OpenCL's `fmax` or `fmin` of the intrinsic `name`, and those do neither.
+fn extreme<Tie: Op>(l: &mut Lowerer<'_>, name: &str, wins: FCmpPredicateAttr) -> Result<()> {
+    let FlagsAttr(flags) = arith::FAST_MATH.get(l.ctx, l.op).unwrap_or_default();
+    let waivers = u32::from((FastmathFlags::NNAN | FastmathFlags::NSZ).bits());
+    if l.env.target.gpu != Some(Gpu::OpenCl) || flags & waivers == waivers {
+        return intrinsic(l, name);
+    }
+    l.lanewise(|l, operands, ty| {
+        let (lhs, rhs) = (operands[0], operands[1]);
+        let kind =
+            FloatKind::of(l.ctx, element_type(l.ctx, ty)).expect("the op's spec asks for floats");
+        let [bits, truths] = [l.integer_type(kind.width()), bool_type(l.ctx)]
+            .map(|lane| with_element(l.ctx, ty, lane));
+        let both = [lhs, rhs].map(|value| l.apply::<llvm::BitcastOp>(&[value], bits));
+        let tie = l.apply::<Tie>(&both, bits);
+        let tie = l.apply::<llvm::BitcastOp>(&[tie], ty);
+        let cases = [(wins.clone(), rhs, lhs), (OEQ, rhs, tie), (UNO, lhs, lhs)];
+        Ok([cases.into_iter().fold(rhs, |otherwise, (predicate, other, chosen)| {
+            let mut test = OpBuilder::new::<llvm::FCmpOp>();
+            test.operands(&[lhs, other]).results(&[truths]).set(l.ctx, &FLOAT_PREDICATE, predicate);
+            let holds = l.build_value(&mut test);
+            l.apply::<llvm::SelectOp>(&[holds, chosen, otherwise], ty)
+        })])
     })
 }
 

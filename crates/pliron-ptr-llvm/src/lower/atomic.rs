@@ -8,7 +8,7 @@ use pliron_ptr::dialect::{AtomicKind, AtomicRmwOp, CmpXchgOp, FenceOp, Modifiers
 use pliron_ptr::target::{Gpu, Scope, Sharing, Target};
 use pliron_ptr::{layout, memory_space};
 use pliron_ptr_syntax::builtin::{FloatKind, Shape};
-use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::ir::{OpExt, Values};
 use pliron_ptr_syntax::{Result, attach};
 
 use super::{Lowerer, Lowering};
@@ -17,14 +17,7 @@ use crate::dialect::types::POINTER;
 
 attach! {
     AtomicRmwOp => Lowering(read_modify_write),
-    CmpXchgOp => Lowering(|l| {
-        let failure = l.this::<CmpXchgOp>().failure_ordering(l.ctx);
-        let mut op = atomic::compare_exchange(l.ctx, &l.op.operands(l.ctx), failure, &for_target(l));
-        let op = l.build(&mut op);
-        l.bequeath(op);
-        let results = [0, 1].map(|position| l.extract(op.result(l.ctx), &[position]));
-        l.replace(&results)
-    }),
+    CmpXchgOp => Lowering(compare_exchange),
     FenceOp => Lowering(|l| {
         let Modifiers { ordering, scope, .. } = for_target(l);
         l.finish_with(&mut atomic::fence(l.ctx, ordering, scope.as_deref()))
@@ -66,12 +59,11 @@ impl Form {
     pub(super) fn of(ctx: &Context, op: Ptr<Operation>, kind: AtomicKind, target: &Target) -> Self {
         use AtomicKind::*;
         match (target.gpu, kind) {
+            // llc has none of these, or only with extensions that few drivers have.
+            (Some(Gpu::OpenCl), Nand | UIncWrap | UDecWrap | USubCond | USubSat) => Self::Loop,
+            (Some(Gpu::OpenCl), _) if kind.is_float() => Self::Loop,
             // llc makes a loop of its own for a vector, which keeps the scope.
             _ if Shape::of(ctx, op.result_type(ctx)).is_some() => Self::Instruction,
-            (
-                Some(Gpu::OpenCl),
-                Nand | UIncWrap | UDecWrap | USubCond | USubSat | FMaximum | FMinimum,
-            ) => Self::Loop,
             // An `atomicrmw` loses its scope here, and is atomic within one device.
             (Some(Gpu::Nvptx), _) if reaches_other_devices(ctx, op, target) => {
                 system_intrinsic(ctx, op, kind, target).map_or(Self::Loop, Self::SystemIntrinsic)
@@ -112,6 +104,41 @@ fn system_intrinsic(
     })
 }
 
+/// A pointer as an integer of its width; any other value itself.
+fn as_number(l: &mut Lowerer<'_>, value: Value) -> Value {
+    let ty = l.type_of(value);
+    if !POINTER.allows(l.ctx, ty) {
+        return value;
+    }
+    let bits = l.integer_type(l.env.target.layout().pointer(l.space_of(ty)).width);
+    l.ptr_to_int(value, bits)
+}
+
+/// What was in memory as the op's result, which may be a pointer that went [`as_number`].
+fn as_result(l: &mut Lowerer<'_>, old: Value) -> Value {
+    let ty = l.result_type();
+    if l.type_of(old) == ty { old } else { l.int_to_ptr(old, ty) }
+}
+
+/// The op's address and values. SPIR-V's atomics take no pointer as a value.
+fn operands(l: &mut Lowerer<'_>) -> Values {
+    let mut operands = l.op.operands(l.ctx);
+    if l.env.target.gpu == Some(Gpu::OpenCl) {
+        operands[1..].iter_mut().for_each(|value| *value = as_number(l, *value));
+    }
+    operands
+}
+
+fn compare_exchange(l: &mut Lowerer<'_>) -> Result<()> {
+    let (operands, failure) = (operands(l), l.this::<CmpXchgOp>().failure_ordering(l.ctx));
+    let mut op = atomic::compare_exchange(l.ctx, &operands, failure, &for_target(l));
+    let op = l.build(&mut op);
+    l.bequeath(op);
+    let [old, success] = [0, 1].map(|position| l.extract(op.result(l.ctx), &[position]));
+    let old = as_result(l, old);
+    l.replace(&[old, success])
+}
+
 fn read_modify_write(l: &mut Lowerer<'_>) -> Result<()> {
     let (modifiers, kind) = (for_target(l), l.this::<AtomicRmwOp>().kind(l.ctx));
     let Modifiers { ordering, ref scope, .. } = modifiers;
@@ -124,12 +151,14 @@ fn read_modify_write(l: &mut Lowerer<'_>) -> Result<()> {
     let old = match Form::of(l.ctx, l.op, kind, &l.env.target) {
         Form::SystemIntrinsic(name) => call_system_intrinsic(l, name, kind)?,
         _ => {
-            let mut op = atomic::read_modify_write(l.ctx, kind, &l.op.operands(l.ctx), &modifiers);
+            let operands = operands(l);
+            let mut op = atomic::read_modify_write(l.ctx, kind, &operands, &modifiers);
             let op = l.build(&mut op);
             l.bequeath(op);
             op.result(l.ctx)
         }
     };
+    let old = as_result(l, old);
     if needs_fences && ordering.acquires() {
         l.fence(Ordering::Acquire, scope.as_deref());
     }
@@ -140,18 +169,14 @@ fn read_modify_write(l: &mut Lowerer<'_>) -> Result<()> {
 fn call_system_intrinsic(l: &mut Lowerer<'_>, name: &str, kind: AtomicKind) -> Result<Value> {
     let (target, ty) = (&l.env.target, l.result_type());
     let generic = l.pointer_type(target.generic.unwrap_or_default());
-    let (address, mut operand) = (l.space_cast(l.operand(0), generic), l.operand(1));
-    let is_pointer = POINTER.allows(l.ctx, ty);
-    if is_pointer {
-        let bits = l.integer_type(target.layout().pointer(l.space_of(ty)).width);
-        operand = l.ptr_to_int(operand, bits);
-    } else if kind == AtomicKind::Sub {
+    let address = l.space_cast(l.operand(0), generic);
+    let mut operand = as_number(l, l.operand(1));
+    if kind == AtomicKind::Sub {
         let zero = l.integer(ty, 0)?;
         operand = l.binary::<SubOp>(zero, operand);
     }
     let (name, number) = (format!("llvm.nvvm.atomic.{name}.sys"), l.type_of(operand));
     let call = l.intrinsic(&name, &[number, generic], &[address, operand], number);
     l.bequeath(call);
-    let old = call.result(l.ctx);
-    Ok(if is_pointer { l.int_to_ptr(old, ty) } else { old })
+    Ok(call.result(l.ctx))
 }

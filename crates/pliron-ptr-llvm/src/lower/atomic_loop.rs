@@ -5,15 +5,17 @@ use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron::r#type::Typed;
 use pliron::value::Value;
+use pliron_llvm::ops::BitcastOp;
 use pliron_ptr::Rewriter;
 use pliron_ptr::dialect::{AtomicKind, AtomicRmwOp, CmpXchgOp, Modifiers, Ordering};
 use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr::target::Gpu;
 use pliron_ptr_std::{arith, scf};
-use pliron_ptr_syntax::Result;
-use pliron_ptr_syntax::builtin::{FloatKind, integer_attr, integer_type};
+use pliron_ptr_syntax::builtin::{FloatKind, Shape, element_type, integer_attr, integer_type};
 use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::spec::OpBuilder;
+use pliron_ptr_syntax::{Result, error};
 
 use super::atomic::Form;
 
@@ -63,8 +65,8 @@ fn update_of(operation: AtomicKind) -> Option<Update> {
             let zero = b.like(old, 0);
             b.subtract_or(old, operand, zero)
         },
-        AtomicKind::FMaximum => |b, old, operand| b.extreme::<arith::AndIOp>("ogt", old, operand),
-        AtomicKind::FMinimum => |b, old, operand| b.extreme::<arith::OrIOp>("olt", old, operand),
+        AtomicKind::FMaximum => |b, old, operand| b.combine::<arith::MaximumFOp>(old, operand),
+        AtomicKind::FMinimum => |b, old, operand| b.combine::<arith::MinimumFOp>(old, operand),
         _ => return None,
     })
 }
@@ -93,7 +95,18 @@ fn expand(mut b: Builder<'_>, update: Update) -> Result<()> {
     let (pointer, operand, modifiers) =
         (op.operand(ctx, 0), op.operand(ctx, 1), Modifiers::of(ctx, op));
     let ty = op.result_type(ctx);
-    let bits = FloatKind::of(ctx, ty).map_or(ty, |kind| integer_type(ctx, kind.width()));
+    let lanes = Shape::of(ctx, ty).and_then(|shape| shape.count()).unwrap_or(1);
+    let width =
+        FloatKind::of(ctx, element_type(ctx, ty)).map(|kind| u64::from(kind.width()) * lanes);
+    let target = &b.0.env.target;
+    if target.gpu == Some(Gpu::OpenCl) && width > Some(64) {
+        let problem = error!(
+            "cannot change {} in one step on {target}, whose atomics have at most 64 bits",
+            show(ctx, ty)
+        );
+        return Err(op.blame(ctx, problem));
+    }
+    let bits = width.map_or(ty, |width| integer_type(ctx, width as u32));
 
     let zero = b.0.value(|ctx| arith::ConstantOp::new(ctx, integer_attr(ctx, bits, 0)));
     let repeat = b.0.add(|ctx| scf::WhileOp::new(ctx, &[zero], &[bits]));
@@ -148,7 +161,8 @@ impl Builder<'_> {
         if ty == value.get_type(self.0.ctx) {
             return value;
         }
-        let mut cast = OpBuilder::new::<arith::BitcastOp>();
+        // `arith.bitcast` makes no integer of a vector.
+        let mut cast = OpBuilder::new::<BitcastOp>();
         self.0.build(cast.operands(&[value]).results(&[ty])).result(self.0.ctx)
     }
 
@@ -156,28 +170,9 @@ impl Builder<'_> {
         self.0.value(|ctx| arith::CmpIOp::new(ctx, predicate, lhs, rhs))
     }
 
-    fn compare_floats(&mut self, predicate: &str, lhs: Value, rhs: Value) -> Value {
-        let mut op = OpBuilder::new::<arith::CmpFOp>();
-        let predicate = arith::FLOAT_PREDICATES.value(predicate);
-        op.operands(&[lhs, rhs]).set_some(self.0.ctx, &arith::FLOAT_PREDICATE, predicate);
-        self.0.build(&mut op).result(self.0.ctx)
-    }
-
     fn subtract_or(&mut self, old: Value, operand: Value, otherwise: Value) -> Value {
         let (fits, rest) =
             (self.compare("uge", old, operand), self.apply::<arith::SubIOp>(&[old, operand]));
         self.apply::<arith::SelectOp>(&[fits, rest, otherwise])
-    }
-
-    /// The bits of the float that `wins`, where a NaN beats all and `Tie` picks between 0 and -0.
-    /// `arith.maximumf` would not do: llc makes OpenCL's `fmax` of it, in which a NaN loses.
-    fn extreme<Tie: Op>(&mut self, wins: &str, old_bits: Value, operand: Value) -> Value {
-        let (old, operand_bits) = (self.cast(old_bits, operand), self.cast(operand, old_bits));
-        let tie = self.apply::<Tie>(&[old_bits, operand_bits]);
-        let cases = [(wins, operand, old_bits), ("oeq", operand, tie), ("uno", old, old_bits)];
-        cases.into_iter().fold(operand_bits, |otherwise, (predicate, other, bits)| {
-            let holds = self.compare_floats(predicate, old, other);
-            self.apply::<arith::SelectOp>(&[holds, bits, otherwise])
-        })
     }
 }

@@ -9,9 +9,7 @@ use pliron::operation::Operation;
 use pliron::r#type::{TypeHandle, TypedHandle};
 use pliron::value::Value;
 use pliron_llvm::ops as llvm;
-use pliron_ptr::Rewriter;
-use pliron_ptr::pass::{Env, Pass, Work};
-use pliron_ptr_std::{cf, func, scf};
+use pliron_ptr_std::{cf, func};
 use pliron_ptr_syntax::ir::{self, OpExt, Values};
 use pliron_ptr_syntax::spec::OpBuilder;
 use pliron_ptr_syntax::{Result, attach, ensure, limits};
@@ -20,12 +18,6 @@ use super::function::drop_result_facts;
 use super::{Lowerer, Lowering};
 use crate::dialect::types::{record, void};
 use crate::dialect::{call, control, function, global};
-
-pub(super) const EXPAND_ASSERTS: Pass = Pass::new(
-    "expand-asserts",
-    "Make each `cf.assert` trap if it fails",
-    Work::Function(expand_asserts),
-);
 
 attach! {
     cf::BranchOp => Lowering(|l| l.finish_with(&mut branch::<llvm::BrOp>(l, 0))),
@@ -111,36 +103,4 @@ fn lower_call(l: &mut Lowerer<'_>, callee: Result<Identifier, Value>) -> Result<
         .map(|position| if count == 1 { packed } else { l.extract(packed, &[position]) })
         .collect();
     l.replace(&results)
-}
-
-fn expand_asserts(
-    ctx: &mut Context,
-    root: Ptr<Operation>,
-    env: &Env,
-) -> Result<Vec<Ptr<Operation>>> {
-    ir::rewrite(ctx, root, &mut |ctx, op| {
-        if !Operation::is_op::<cf::AssertOp>(op, ctx) {
-            return Ok(());
-        }
-        let (holds, mut rewriter) = (op.operand(ctx, 0), Rewriter::before(ctx, env, op));
-        // A GPU or a bare board has nowhere to print the message.
-        env.dropped(rewriter.location(), "msg");
-        let choice = rewriter.add(|ctx| scf::IfOp::new(ctx, holds, &[]));
-        let mut trap =
-            call::intrinsic(rewriter.ctx, "llvm.trap".to_owned(), &[], void(rewriter.ctx));
-        let ops = [
-            (0, rewriter.add(|ctx| scf::YieldOp::new(ctx, &[]))),
-            (1, rewriter.build(&mut trap)),
-            (1, rewriter.add(|ctx| scf::YieldOp::new(ctx, &[]))),
-        ];
-        for (region, inner) in ops {
-            inner.unlink(rewriter.ctx);
-            inner.insert_at_back(
-                choice.entry(rewriter.ctx, region).expect("a new `scf.if` has both blocks"),
-                rewriter.ctx,
-            );
-        }
-        rewriter.replace(&[])
-    })?;
-    Ok(vec![root])
 }

@@ -8,10 +8,10 @@ use pliron_llvm::attributes::{AddressSpaceAttr, AlignmentAttr, LinkageAttr};
 use pliron_llvm::ops as llvm;
 use pliron_llvm::types::ArrayType;
 use pliron_ptr::space::AddressSpace;
-use pliron_ptr::target::{Sharing, Target};
+use pliron_ptr::target::Target;
 use pliron_ptr_std::func::{self, NAME};
 use pliron_ptr_std::memref::{self, Initializer, MemRefType};
-use pliron_ptr_syntax::ir;
+use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
 use pliron_ptr_syntax::{Result, attach, error, symbol};
 
@@ -57,13 +57,8 @@ fn lower_global(l: &mut Lowerer<'_>) -> Result<()> {
         .expect("a verified global is a memref")
         .clone();
     let space = home_of(target, memref.space().number(l.ctx, target)?);
-    if target.space(space).is_some_and(|info| info.sharing == Sharing::Thread) {
-        return Err(error!(
-            "a global cannot be in {}, which is private to each thread on {target}",
-            target.show_space(space)
-        )
-        .with_help("give its memref a space, such as `#gpu.address_space<global>`"));
-    }
+    // The verifier lets Vulkan's pass, which only the SPIR-V back end can place.
+    target.check_global(space).map_err(|problem| l.op.blame(l.ctx, problem))?;
     if memref.layout().is_some() {
         return Err(error!("a global cannot be a memref with a layout")
             .with_help("make one without, and take a `memref.subview` of it"));

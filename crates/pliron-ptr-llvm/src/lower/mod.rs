@@ -3,7 +3,9 @@
 //! Every value gets its LLVM type in place. Then each op that has a [`Lowering`] is replaced, so a
 //! lowering sees operands that are already LLVM's, in whatever order the blocks come.
 
+mod amdgpu;
 mod arith;
+mod assert;
 mod atomic;
 mod atomic_loop;
 mod block_size;
@@ -16,6 +18,7 @@ mod global;
 mod gpu;
 mod memory;
 mod merge;
+mod pointee;
 mod pointer;
 mod types;
 
@@ -28,6 +31,7 @@ use pliron::operation::Operation;
 use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
 use pliron_ptr::pass::{Env, Pass, Work};
+use pliron_ptr::target::Gpu;
 use pliron_ptr::{Rewriter, verify};
 use pliron_ptr_std::scf;
 use pliron_ptr_syntax::ir::{self, OpExt};
@@ -43,7 +47,8 @@ pub const CONVERT: Pass = Pass::new(
     "Lower everything to the `llvm` dialect for the target",
     Work::Sequence(&[
         pliron_ptr::fat::EXPAND,
-        control::EXPAND_ASSERTS,
+        pliron_ptr_std::CHECK_INDICES,
+        assert::EXPAND_ASSERTS,
         atomic_loop::EXPAND_ATOMICS,
         scf::CONVERT_TO_CF,
         gpu::DECLARE_BUILTINS,
@@ -132,12 +137,16 @@ fn convert(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr
     }
     let (before, block) = (root.deref(ctx).get_prev(), root.deref(ctx).get_parent_block());
     let (after, mut state) = (root.deref(ctx).get_next(), State::default());
-    if state.retype_inside(ctx, root, env)? {
+    let has_others = state.retype_inside(ctx, root, env)?;
+    if has_others {
         // An op that never runs may use its own result, which could not replace itself.
         verify::erase_unreachable_blocks(ctx, root);
     }
     ir::rewrite(ctx, root, &mut |ctx, op| state.lower(ctx, op, env))?;
     merge::unpack(ctx, root, env, &mut state);
+    if has_others && env.target.gpu == Some(Gpu::OpenCl) {
+        pointee::point_at_bytes(ctx, root, env);
+    }
     state.lower(ctx, root, env)?;
     let first =
         before.map_or_else(|| block?.deref(ctx).get_head(), |before| before.deref(ctx).get_next());

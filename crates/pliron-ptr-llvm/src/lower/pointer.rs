@@ -8,7 +8,7 @@ use pliron_llvm::ops as llvm;
 use pliron_ptr::dialect::*;
 use pliron_ptr::layout;
 use pliron_ptr::space::AddressSpace;
-use pliron_ptr::target::Null;
+use pliron_ptr::target::{Null, Target};
 use pliron_ptr_syntax::builtin::{integer_width, with_element};
 use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::spec::OpBuilder;
@@ -150,26 +150,31 @@ fn difference(l: &mut Lowerer<'_>) -> Result<()> {
     })
 }
 
+/// Bounds a size where there is no layout yet: no CPU pads its numbers more.
+const ROOMIEST_LAYOUT: &str = "i64:64-i128:128";
+
 fn type_offset(l: &mut Lowerer<'_>) -> Result<()> {
     let (measured, ty, target) =
         (l.this::<TypeOffsetOp>().element_type(l.ctx), l.result_type(), &l.env.target);
     let element = l.sized_type(measured)?;
-    let size = match layout::of(l.ctx, target, element)
-        .ok()
-        .filter(|_| !target.layout().as_str().is_empty())
-    {
-        Some(layout) => {
-            let width = integer_width(l.ctx, ty).unwrap_or(64);
-            let fits = width >= 64 || layout.size >> width == 0;
-            ensure!(
-                fits,
-                "the size of {}, {} bytes, does not fit {}",
-                show(l.ctx, measured),
-                layout.size,
-                show(l.ctx, ty)
-            );
-            l.integer(ty, layout.size.into())?
-        }
+    let has_layout = !target.layout().as_str().is_empty();
+    let width = integer_width(l.ctx, ty).unwrap_or(64);
+    let size_on =
+        |target: &Target| layout::of(l.ctx, target, element).ok().map(|layout| layout.size);
+    let known = if has_layout { size_on(target) } else { None };
+    if width < 64 {
+        let roomiest = || size_on(&target.clone().with_layout(ROOMIEST_LAYOUT.parse().ok()?));
+        let size = known.or_else(roomiest).unwrap_or(0);
+        ensure!(
+            size >> width == 0,
+            "the size of {}, {}{size} bytes, does not fit {}",
+            show(l.ctx, measured),
+            if has_layout { "" } else { "up to " },
+            show(l.ctx, ty)
+        );
+    }
+    let size = match known {
+        Some(size) => l.integer(ty, size.into())?,
         // Whoever gives the module a layout later works this out.
         None => {
             let null = l.apply::<llvm::ZeroOp>(&[], l.pointer_type(AddressSpace::DEFAULT));

@@ -6,7 +6,7 @@ use pliron::r#type::{Type, TypeHandle};
 use pliron_llvm::types::{ArrayType, FuncType, PointerType, StructType, VoidType};
 use pliron_ptr::dialect::MetadataType;
 use pliron_ptr::space::AddressSpace;
-use pliron_ptr::target::{Gpu, Target};
+use pliron_ptr::target::{SpaceInfo, Target};
 use pliron_ptr::{Field, fat, memory_space, metadata_fields};
 use pliron_ptr_syntax::builtin::{ComplexType, FloatKind, Shape, integer_type, is_index};
 use pliron_ptr_syntax::ir::{downcast, is};
@@ -130,10 +130,7 @@ impl Types {
                 .filter(|_| !fat::is_fat(ctx, ty) && Shape::of(ctx, ty).is_none())
             {
                 let number = space.number(ctx, target)?;
-                let is_physical = target
-                    .space(number)
-                    .is_some_and(|info| info.storage_class == Some("PhysicalStorageBuffer"));
-                if is_physical && target.gpu == Some(Gpu::Vulkan) {
+                if target.space(number).is_some_and(SpaceInfo::is_physical_storage_buffer) {
                     return Err(error!(
                         "LLVM has no address space for Vulkan's physical storage buffers"
                     )

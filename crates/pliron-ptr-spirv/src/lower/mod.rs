@@ -154,7 +154,8 @@ fn convert(ctx: &mut Context, outer: Outer, env: &Env) -> Result<()> {
     let whole = outer.get_operation();
     let body = whole.entry(ctx, 0).expect("a verified module has a block");
     let minor = minor_version(&env.target).map_err(|problem| whole.locate(ctx, problem))?;
-    pass::run(ctx, outer, &[fat::EXPAND], env).or_else(|problems| fail(env, problems.to_vec()))?;
+    pass::run(ctx, outer, &[fat::EXPAND, pliron_ptr_std::CHECK_INDICES], env)
+        .or_else(|problems| fail(env, problems.to_vec()))?;
 
     let old: Vec<_> = body.iter(ctx).collect();
     let module = ModuleOp::empty(

@@ -9,6 +9,7 @@ use pliron::r#type::TypeHandle;
 use pliron_ptr::dialect::Alignment;
 use pliron_ptr::effects::{SymbolUser, TargetRule};
 use pliron_ptr::fat;
+use pliron_ptr::target::{Gpu, Target};
 use pliron_ptr_syntax::builtin::{DYNAMIC, DenseAttr, TensorType};
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::parse::Parser;
@@ -56,10 +57,7 @@ define_ops! {
 }
 
 attach! {
-    GlobalOp => TargetRule(|ctx, op, target| match (GlobalOp { op }).initializer(ctx) {
-        Initializer::Elements(_) => target.check_initializer(memref(ctx, GlobalOp { op }.ty(ctx)).space().number(ctx, target)?),
-        _ => Ok(()),
-    }),
+    GlobalOp => TargetRule(check_space),
     GetGlobalOp | GetGlobalPtrOp => SymbolUser {
         symbol: SYMBOL,
         check: |ctx, op, global, _| {
@@ -69,6 +67,19 @@ attach! {
             Ok(())
         },
     },
+}
+
+fn check_space(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
+    let global = GlobalOp { op };
+    let space = memref(ctx, global.ty(ctx)).space().number(ctx, target)?;
+    // Vulkan gives each thread a copy.
+    if target.gpu != Some(Gpu::Vulkan) {
+        target.check_global(space)?;
+    }
+    match global.initializer(ctx) {
+        Initializer::Elements(_) => target.check_initializer(space),
+        _ => Ok(()),
+    }
 }
 
 /// The type of the elements that a global of type `ty` starts with.

@@ -4,7 +4,8 @@ use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
-use pliron_ptr::effects::SpaceCast;
+use pliron_ptr::dialect::SpaceCastOp;
+use pliron_ptr::effects::{SpaceCast, TargetRule};
 use pliron_ptr_syntax::builtin::{DYNAMIC, DenseArrayAttr, index_type};
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::parse::Parser;
@@ -60,7 +61,10 @@ define_ops! {
         .verifier(verify_reinterpret);
 }
 
-attach!(MemorySpaceCastOp => SpaceCast);
+attach! {
+    MemorySpaceCastOp => SpaceCast,
+    MemorySpaceCastOp => TargetRule(SpaceCastOp::check_memory),
+}
 
 fn numbers(ctx: &Context, op: Ptr<Operation>) -> [Vec<i64>; 3] {
     LISTS

@@ -24,7 +24,7 @@ const VALUES: Operand = Operand::many("values", rule::ANY);
 const CONDITION: Operand = Operand::one("condition", rule::BOOL);
 const RESULTS: &[OpResult] = &[OpResult::many("results")];
 /// How many operands of a loop come before its initial values.
-const BOUNDS: usize = 3;
+pub(crate) const BOUNDS: usize = 3;
 
 define_ops! {
     /// `%sum = scf.for %i = %from to %to step %step iter_args(%s = %zero) -> i32 { ... }`

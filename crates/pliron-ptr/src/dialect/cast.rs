@@ -13,8 +13,9 @@ use pliron_ptr_syntax::{Result, attach, define_ops, ensure, error};
 use super::arithmetic::keeps_shape;
 use super::types::{METADATA, POINTER, POINTERS, PTR_LIKE};
 use super::{AsksItsSpace, MetadataType, PtrType};
-use crate::effects::{IntegerCast, SpaceCast};
+use crate::effects::{IntegerCast, SpaceCast, TargetRule};
 use crate::prelude::*;
+use crate::target::Target;
 use crate::{FieldValue, memory_space, metadata_fields};
 
 const OTHER_PTR_LIKE: Rule = Rule::new("pointer-like, and no `!ptr.ptr`", |ctx, ty| {
@@ -58,6 +59,7 @@ define_ops! {
 
 attach! {
     SpaceCastOp => SpaceCast,
+    SpaceCastOp => TargetRule(SpaceCastOp::check_memory),
     PtrToIntOp | IntToPtrOp => IntegerCast,
 }
 
@@ -118,6 +120,15 @@ impl FromPtrOp {
     /// Its metadata, if it is given any.
     pub fn metadata(self, ctx: &Context) -> Option<Value> {
         self.op.deref(ctx).operands().nth(1)
+    }
+}
+
+impl SpaceCastOp {
+    /// The [`TargetRule`] of any cast whose result must point at the same memory as its operand.
+    pub fn check_memory(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
+        let space = |ty| memory_space(ctx, ty)?.resolve(target).ok();
+        let spaces = space(op.operand_type(ctx, 0)).zip(space(op.result_type(ctx)));
+        spaces.map_or(Ok(()), |(from, to)| target.check_same_memory(from, to))
     }
 }
 

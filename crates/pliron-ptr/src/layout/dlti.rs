@@ -121,6 +121,17 @@ attr_syntax!(DlSpecAttr as "dlti.dl_spec", |p| p.list("<", ">", parse_entry).map
 });
 
 impl DlSpecAttr {
+    /// The entries that no layout string can stand for: the width of `index`, and other dialects'.
+    pub(crate) fn beyond_string(&self, ctx: &Context) -> Self {
+        let is_beyond = |key: &AttrObj| {
+            key.downcast_ref::<TypeAttr>().is_some_and(|ty| is_index(ctx, ty.clone().into()))
+                || key
+                    .downcast_ref::<StringAttr>()
+                    .is_some_and(|key| !key.as_str().starts_with("dlti."))
+        };
+        Self(self.0.iter().filter(|(key, _)| is_beyond(key)).cloned().collect())
+    }
+
     /// `target` with what this spec says, which wins over what its layout says.
     pub fn apply(&self, ctx: &Context, mut target: Target) -> Result<Target> {
         let mut parts = vec![target.layout().to_string()];
@@ -219,7 +230,11 @@ fn named_part(ctx: &Context, target: &Target, key: &str, value: &AttrObj) -> Opt
         Some("alloca_memory_space") => format!("A{}", space()?),
         Some("global_memory_space") => format!("G{}", space()?),
         Some("program_memory_space") => format!("P{}", space()?),
-        Some("stack_alignment") => format!("S{}", unsigned_value::<u32>(ctx, &**value)?),
+        // MLIR's 0 means that nothing is said, which LLVM's string cannot spell.
+        Some("stack_alignment") => match unsigned_value::<u32>(ctx, &**value)? {
+            0 => String::new(),
+            bits => format!("S{bits}"),
+        },
         Some("mangling_mode") => format!("m:{}", text()?),
         Some("legal_int_widths") => format!("n{}", joined(DenseArrayAttr::values_of(&**value)?)),
         Some("function_pointer_alignment") => {

@@ -173,7 +173,7 @@ impl DataLayout {
                     abi_alignment(&[&[if *abi == "0" { "8" } else { abi }], preferred].concat())?;
             }
             // These change no size or alignment, so they are only checked.
-            ("S", ["0"]) | ("m", ["", "e" | "l" | "o" | "m" | "x" | "w" | "a"]) | ("s", _) => {}
+            ("m", ["", "e" | "l" | "o" | "m" | "x" | "w" | "a"]) | ("s", _) => {}
             ("S", [bits]) => _ = alignment(bits)?,
             ("F", [bits]) if bits.starts_with(['i', 'n']) => _ = alignment(&bits[1..])?,
             ("n", widths) => widths.iter().try_for_each(|width| size(width).map(drop))?,

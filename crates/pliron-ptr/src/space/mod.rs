@@ -76,7 +76,11 @@ impl dyn MemorySpace {
     /// Whether both the space and the target allow `usage`.
     pub fn check(&self, ctx: &Context, target: &Target, usage: &Usage<'_>) -> Result<(), Refusal> {
         self.permits(ctx, usage)?;
-        target.permits(self.resolve(target)?, usage)
+        target.permits(self.resolve(target)?, usage)?;
+        match usage {
+            Usage::Access(access) => target.permits_alignment(ctx, access),
+            _ => Ok(()),
+        }
     }
 
     /// [`resolve`](MemorySpace::resolve), with the refusal as an error for the user.

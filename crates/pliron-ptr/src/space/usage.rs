@@ -94,6 +94,9 @@ pub enum Refusal {
     /// A type that no atomic operation of this kind takes.
     #[error("the type is not supported for this atomic access")]
     AtomicType,
+    /// An atomic access that may straddle two of the target's words.
+    #[error("an atomic access must be aligned to its size")]
+    Misaligned,
     /// A type that is not held in memory.
     #[error("the type must be an LLVM type with a size")]
     Unsized,
@@ -125,6 +128,7 @@ impl Refusal {
             Self::AtomicType => {
                 "use an integer or float whose width is a power of two, at least 8 bits, that suits the operation"
             }
+            Self::Misaligned => "align the data to its size, and state that alignment",
             Self::Disjoint => {
                 "copy the data to the other space, or keep the pointer in a space that encloses both"
             }

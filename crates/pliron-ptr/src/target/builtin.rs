@@ -3,6 +3,7 @@
 use super::Memory::{AtomicOnly, ByName, Handle, ReadOnly};
 use super::Null::{AllOnes, FromGeneric};
 use super::Sharing::{Thread, Workgroup};
+use super::triple::{architecture, is_coff, is_mach_o, is_physical_vulkan, is_windows_coff};
 use super::{Atomics, Gpu, Scope, SpaceInfo, Target};
 use crate::layout::DataLayout;
 use crate::prelude::*;
@@ -84,16 +85,18 @@ const MIXED_WIDTHS: &[SpaceInfo] = &[
     space(272, "ptr64"),
 ];
 
-const SEGMENTS: &[SpaceInfo] = &[space(256, "gs"), space(257, "fs"), space(258, "ss")];
+/// In 64-bit code, only `gs` and `fs` have a base other than 0.
+const SEGMENTS: &[SpaceInfo] =
+    &[space(256, "gs").apart(), space(257, "fs").apart(), space(258, "ss")];
 
 const AVR: &[SpaceInfo] = &[
     space(0, "data").opencl(4),
-    space(1, "flash").memory(ReadOnly),
-    space(2, "flash1").memory(ReadOnly),
-    space(3, "flash2").memory(ReadOnly),
-    space(4, "flash3").memory(ReadOnly),
-    space(5, "flash4").memory(ReadOnly),
-    space(6, "flash5").memory(ReadOnly),
+    space(1, "flash").memory(ReadOnly).apart(),
+    space(2, "flash1").memory(ReadOnly).apart(),
+    space(3, "flash2").memory(ReadOnly).apart(),
+    space(4, "flash3").memory(ReadOnly).apart(),
+    space(5, "flash4").memory(ReadOnly).apart(),
+    space(6, "flash5").memory(ReadOnly).apart(),
 ];
 
 const BPF: &[SpaceInfo] = &[FLAT, space(1, "arena")];
@@ -210,53 +213,42 @@ const VECTORS: &str = "v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:256-v51
 
 const NVPTX_SHORT: &str = "e-p3:32:32-p4:32:32-p5:32:32-p6:32:32-p7:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64";
 
-/// A triple, the words of which one must be in another triple of its architecture for that to be
-/// the same target, its spaces, and its layout. The first row that fits wins.
-type Row = (&'static str, &'static [&'static str], fn(Target) -> Target, &'static str);
+/// A triple, what must hold of another triple of its architecture for that to be the same target,
+/// its spaces, and its layout. The first row that fits wins.
+type Row = (&'static str, fn(&str) -> bool, fn(Target) -> Target, &'static str);
 
-const APPLE: &[&str] = &["apple", "darwin", "macos"];
-const COFF: &[&str] = &["windows", "mingw", "cygwin", "uefi"];
+fn any(_: &str) -> bool {
+    true
+}
 
 #[rustfmt::skip]
 const ROWS: &[Row] = &[
-    ("nvptx64-nvidia-cuda", &[], nvptx, "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"),
-    ("nvptx-nvidia-cuda", &[], nvptx, "e-p:32:32-p6:32:32-p7:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"),
-    ("amdgcn-amd-amdhsa", &[], amdgpu, "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-V-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"),
-    ("spir-unknown-unknown", &[], opencl, "e-p:32:32-i64:64-V-G1"),
-    ("spir64-unknown-unknown", &[], opencl, "e-i64:64-V-G1"),
-    ("spirv32-unknown-unknown", &[], opencl, "e-p:32:32-i64:64-V-n8:16:32:64-G1"),
-    ("spirv64-amd-amdhsa", &["amdhsa"], opencl, "e-i64:64-V-n32:64-S32-G1-P4-A0"),
-    ("spirv64-intel", &["intel"], opencl, "e-i64:64-V-n8:16:32:64-G1-P9-A0"),
-    ("spirv64-unknown-unknown", &[], opencl, "e-i64:64-V-n8:16:32:64-G1"),
-    ("spirv-unknown-vulkan1.3-compute", &[], vulkan, "e-i64:64-V-n8:16:32:64-G10"),
-    ("wasm32-unknown-emscripten", &["emscripten"], wasm, "e-m:e-p:32:32-p10:8:8-p20:8:8-i64:64-i128:128-f128:64-n32:64-S128-ni:1:10:20"),
-    ("wasm32-unknown-unknown", &[], wasm, "e-m:e-p:32:32-p10:8:8-p20:8:8-i64:64-i128:128-n32:64-S128-ni:1:10:20"),
-    ("wasm64-unknown-emscripten", &["emscripten"], wasm, "e-m:e-p:64:64-p10:8:8-p20:8:8-i64:64-i128:128-f128:64-n32:64-S128-ni:1:10:20"),
-    ("wasm64-unknown-unknown", &[], wasm, "e-m:e-p:64:64-p10:8:8-p20:8:8-i64:64-i128:128-n32:64-S128-ni:1:10:20"),
-    ("x86_64-apple-macosx", APPLE, x86, "e-m:o-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"),
-    ("x86_64-pc-windows-msvc", COFF, x86, "e-m:w-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"),
-    ("x86_64-unknown-linux-gnux32", &["x32"], x86, "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"),
-    ("x86_64-unknown-linux-gnu", &[], x86, "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"),
-    ("aarch64-apple-macosx", APPLE, aarch64, "e-m:o-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-n32:64-S128-Fn32"),
-    ("aarch64-pc-windows-msvc", COFF, aarch64, "e-m:w-p270:32:32-p271:32:32-p272:64:64-p:64:64-i32:32-i64:64-i128:128-n32:64-S128-Fn32"),
-    ("aarch64-unknown-linux-gnu_ilp32", &["ilp32"], aarch64, "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32"),
-    ("aarch64-unknown-linux-gnu", &[], aarch64, "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32"),
-    ("avr", &[], avr, "e-P1-p:16:8-i8:8-i16:8-i32:8-i64:8-f32:8-f64:8-n8:16-a:8"),
-    ("bpfel", &[], bpf, "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128"),
-    ("bpfeb", &[], bpf, "E-m:e-p:64:64-i64:64-i128:128-n32:64-S128"),
+    ("nvptx64-nvidia-cuda", any, nvptx, "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"),
+    ("nvptx-nvidia-cuda", any, nvptx, "e-p:32:32-p6:32:32-p7:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"),
+    ("amdgcn-amd-amdhsa", any, amdgpu, "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-V-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"),
+    ("spir-unknown-unknown", any, opencl, "e-p:32:32-i64:64-V-G1"),
+    ("spir64-unknown-unknown", any, opencl, "e-i64:64-V-G1"),
+    ("spirv32-unknown-unknown", any, opencl, "e-p:32:32-i64:64-V-n8:16:32:64-G1"),
+    ("spirv64-amd-amdhsa", |triple| triple.contains("amdhsa"), opencl, "e-i64:64-V-n32:64-S32-G1-P4-A0"),
+    ("spirv64-intel", |triple| triple.contains("intel"), opencl, "e-i64:64-V-n8:16:32:64-G1-P9-A0"),
+    ("spirv64-unknown-unknown", any, opencl, "e-i64:64-V-n8:16:32:64-G1"),
+    ("spirv-unknown-vulkan1.3-compute", any, vulkan, "e-i64:64-V-n8:16:32:64-G10"),
+    ("wasm32-unknown-emscripten", |triple| triple.contains("emscripten"), wasm, "e-m:e-p:32:32-p10:8:8-p20:8:8-i64:64-i128:128-f128:64-n32:64-S128-ni:1:10:20"),
+    ("wasm32-unknown-unknown", any, wasm, "e-m:e-p:32:32-p10:8:8-p20:8:8-i64:64-i128:128-n32:64-S128-ni:1:10:20"),
+    ("wasm64-unknown-emscripten", |triple| triple.contains("emscripten"), wasm, "e-m:e-p:64:64-p10:8:8-p20:8:8-i64:64-i128:128-f128:64-n32:64-S128-ni:1:10:20"),
+    ("wasm64-unknown-unknown", any, wasm, "e-m:e-p:64:64-p10:8:8-p20:8:8-i64:64-i128:128-n32:64-S128-ni:1:10:20"),
+    ("x86_64-apple-macosx", is_mach_o, x86, "e-m:o-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"),
+    ("x86_64-pc-windows-msvc", is_windows_coff, x86, "e-m:w-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"),
+    ("x86_64-unknown-linux-gnux32", |triple| triple.contains("x32"), x86, "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"),
+    ("x86_64-unknown-linux-gnu", any, x86, "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"),
+    ("aarch64-apple-macosx", is_mach_o, aarch64, "e-m:o-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-n32:64-S128-Fn32"),
+    ("aarch64-pc-windows-msvc", is_coff, aarch64, "e-m:w-p270:32:32-p271:32:32-p272:64:64-p:64:64-i32:32-i64:64-i128:128-n32:64-S128-Fn32"),
+    ("aarch64-unknown-linux-gnu_ilp32", |triple| triple.contains("ilp32"), aarch64, "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32"),
+    ("aarch64-unknown-linux-gnu", any, aarch64, "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32"),
+    ("avr", any, avr, "e-P1-p:16:8-i8:8-i16:8-i32:8-i64:8-f32:8-f64:8-n8:16-a:8"),
+    ("bpfel", any, bpf, "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128"),
+    ("bpfeb", any, bpf, "E-m:e-p:64:64-i64:64-i128:128-n32:64-S128"),
 ];
-
-/// The first part of a triple, under the name that [`ROWS`] has for it.
-pub(super) fn architecture(triple: &str) -> &str {
-    match triple.split('-').next().unwrap_or_default() {
-        "amd64" | "x86_64h" => "x86_64",
-        "arm64" | "arm64e" => "aarch64",
-        "bpf" => "bpfel",
-        // SPIR-V's may end in a version: `spirv64v1.4`, `spirv1.6`.
-        name if name.starts_with("spirv1.") => "spirv",
-        name => name.split_once("v1.").map_or(name, |(plain, _)| plain),
-    }
-}
 
 fn parsed(layout: &str) -> DataLayout {
     layout.replace('V', VECTORS).parse().expect("the built-in layouts are well formed")
@@ -265,9 +257,10 @@ fn parsed(layout: &str) -> DataLayout {
 impl Target {
     /// The built-in target for a triple, with its default layout.
     pub fn for_triple(triple: &str) -> Option<Self> {
-        let fits = |(known, words, ..): &&Row| {
+        let fits = |(known, holds, ..): &&Row| {
             architecture(known) == architecture(triple)
-                && (words.is_empty() || words.iter().any(|word| triple.contains(word)))
+                && holds(triple)
+                && !is_physical_vulkan(triple)
         };
         ROWS.iter().find(fits).map(|(.., family, layout)| family(Self::new(triple, parsed(layout))))
     }

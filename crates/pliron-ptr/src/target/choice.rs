@@ -9,7 +9,7 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Diagnostic, Result, ensure, error};
 
 use super::Target;
-use super::builtin::architecture;
+use super::triple::{architecture, is_physical_vulkan};
 use crate::layout::{DataLayout, DlSpecAttr};
 use crate::prelude::*;
 
@@ -41,14 +41,15 @@ impl TargetChoice {
         Self { triple: Some(triple.into()), ..Self::default() }
     }
 
+    /// Whether the module was written for another architecture than the chosen one.
+    fn retargets(&self, module_triple: Option<&str>) -> bool {
+        let triples = self.triple.as_deref().zip(module_triple);
+        triples.is_some_and(|(chosen, stated)| architecture(chosen) != architecture(stated))
+    }
+
     /// Whether the module's layout is not to be used: another was given, or it is another machine's.
     fn replaces_layout(&self, module_triple: Option<&str>) -> bool {
-        let retargets = self
-            .triple
-            .as_deref()
-            .zip(module_triple)
-            .is_some_and(|(chosen, stated)| architecture(chosen) != architecture(stated));
-        retargets || self.layout.is_some() || self.short_pointers
+        self.retargets(module_triple) || self.layout.is_some() || self.short_pointers
     }
 
     /// The target for a module that states this triple and this layout string.
@@ -70,6 +71,15 @@ impl TargetChoice {
         let mut custom = self.custom.iter().filter(|target| target.triple() == Some(triple));
         let known = custom.next().cloned().or_else(|| Target::for_triple(triple));
         ensure!(custom.next().is_none(), "the target `{triple}` is registered twice");
+        if known.is_none() && is_physical_vulkan(triple) {
+            return Err(error!(
+                "the target `{}` mixes OpenCL's architecture with Vulkan",
+                triple.escape_debug()
+            )
+            .with_help(
+                "use `spirv-unknown-vulkan1.3-compute` for Vulkan, or `spirv64` for OpenCL",
+            ));
+        }
         if self.short_pointers {
             return known.and_then(Target::with_short_pointers).ok_or_else(no_short_pointers);
         }
@@ -107,7 +117,12 @@ impl TargetChoice {
         };
         let (triple, mut layout) = (string(TRIPLE_ATTRIBUTE)?, string(LAYOUT_ATTRIBUTE)?);
         if self.replaces_layout(triple.as_deref()) {
+            let kept = attributes
+                .get_as::<DlSpecAttr>(SPEC_ATTRIBUTE)
+                .map(|spec| spec.beyond_string(ctx))
+                .filter(|spec| !spec.0.is_empty() && !self.retargets(triple.as_deref()));
             attributes.retain(|name| name != LAYOUT_ATTRIBUTE && name != SPEC_ATTRIBUTE);
+            kept.into_iter().for_each(|spec| attributes.insert(SPEC_ATTRIBUTE, spec));
         }
         let spec = attributes.get(SPEC_ATTRIBUTE).map(|spec| {
             spec.downcast_ref::<DlSpecAttr>()

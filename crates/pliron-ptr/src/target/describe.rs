@@ -48,15 +48,7 @@ impl Target {
                     layout.program_space()
                 ),
             ),
-            (
-                "Casts",
-                if self.casts_freely {
-                    "between any spaces"
-                } else {
-                    "between a space and those it is within"
-                }
-                .to_owned(),
-            ),
+            ("Casts", self.casts()),
             ("Scopes", listed(scopes.take(Scope::System as usize))),
             ("Kernels", format!("`{}`", self.kernel_convention.unwrap_or("ccc"))),
         ];
@@ -85,6 +77,18 @@ impl Target {
             let _ = writeln!(text, "| {} |", cells.collect::<Vec<_>>().join(" | "));
         }
         text
+    }
+
+    fn casts(&self) -> String {
+        let apart = self.spaces.iter().filter(|info| info.is_apart);
+        let apart = listed(apart.map(|info| info.number.to_string()));
+        match (self.casts_freely, apart.is_empty()) {
+            (false, _) => "between a space and those it is within".to_owned(),
+            (true, true) => "between any spaces".to_owned(),
+            (true, false) => {
+                format!("between any spaces, but only `llvm.addrspacecast` to or from {apart}")
+            }
+        }
     }
 
     fn row(&self, number: AddressSpace) -> [String; 12] {

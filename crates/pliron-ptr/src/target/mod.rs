@@ -19,6 +19,7 @@ mod describe;
 mod rules;
 mod scope;
 mod space_info;
+mod triple;
 
 use core::fmt;
 

@@ -1,10 +1,12 @@
 //! What a target's table allows. llc compiles most of what is refused here without a word.
 
+use pliron::context::Context;
 use pliron_ptr_syntax::{Result, error};
 
 use super::{Atomics, Gpu, Memory, Sharing, Target};
-use crate::dialect::Ordering;
-use crate::space::{AccessKind, AddressSpace, Refusal, Usage};
+use crate::dialect::{Alignment, Ordering};
+use crate::layout;
+use crate::space::{Access, AccessKind, AddressSpace, Refusal, Usage};
 
 impl Target {
     /// Whether the target allows `usage` of a pointer in `space`.
@@ -18,8 +20,7 @@ impl Target {
             (Usage::CastFrom(other), _) => self.permits_cast(other.resolve(self)?, space),
             // Vulkan's pointers are logical, but for those that are reached by address.
             (Usage::IntegerCast, Some(info))
-                if self.gpu == Some(Gpu::Vulkan)
-                    && info.storage_class != Some("PhysicalStorageBuffer") =>
+                if self.gpu == Some(Gpu::Vulkan) && !info.is_physical_storage_buffer() =>
             {
                 Err(Refusal::NotIntegral)
             }
@@ -71,6 +72,33 @@ impl Target {
         allowed.then_some(()).ok_or(Refusal::Disjoint)
     }
 
+    /// Checks that a cast keeps the memory that is pointed at. One that the target merely
+    /// [permits](Self::permits_cast) may keep only the address, as C's does.
+    pub(crate) fn check_same_memory(&self, from: AddressSpace, to: AddressSpace) -> Result<()> {
+        let is_apart = |space| self.space(space).is_some_and(|info| info.is_apart);
+        if from == to || !is_apart(from) && !is_apart(to) {
+            return Ok(());
+        }
+        let (from, to) = (self.show_space(from), self.show_space(to));
+        Err(error!("cannot cast from {from} to {to} on {self}: {}", Refusal::Disjoint).with_help(
+            "copy the data to the other space, or go through `ptr.ptr_to_int` to keep only the address",
+        ))
+    }
+
+    /// Whether an access is aligned as the target needs. A CPU calls a library for an atomic one
+    /// that is not aligned to its size, and a GPU has none to call.
+    pub(crate) fn permits_alignment(&self, ctx: &Context, access: &Access) -> Result<(), Refusal> {
+        let is_short = |alignment: Alignment| {
+            layout::of(ctx, self, access.ty).is_ok_and(|ty| u64::from(alignment.bytes()) < ty.size)
+        };
+        let matters = self.gpu.is_some() && access.ordering != Ordering::NotAtomic;
+        if matters && access.alignment.is_some_and(is_short) {
+            Err(Refusal::Misaligned)
+        } else {
+            Ok(())
+        }
+    }
+
     fn sharing(&self, space: AddressSpace) -> Sharing {
         self.space(space).map_or(Sharing::Program, |info| info.sharing)
     }
@@ -104,6 +132,18 @@ impl Target {
         let stack = self.show_space(self.layout().alloca_space());
         error!("allocates in {}, but the stack of {self} is in {stack}", self.show_space(space))
             .with_help("allocate there and cast the pointer, or use a global for memory that threads share")
+    }
+
+    /// Checks that a global can be in `space`.
+    pub fn check_global(&self, space: AddressSpace) -> Result<()> {
+        if self.sharing(space) != Sharing::Thread {
+            return Ok(());
+        }
+        Err(error!(
+            "cannot be in {}, which is private to each thread on {self}",
+            self.show_space(space)
+        )
+        .with_help("put it in global or constant memory, or use a stack slot"))
     }
 
     /// Checks that a global in `space` can have an initial value.

@@ -74,6 +74,8 @@ pub struct SpaceInfo {
     pub within: &'static [u32],
     /// Further spaces that its pointers can be cast to, but not back from.
     pub casts_to: &'static [u32],
+    /// Whether its addresses mean other memory in every other space, though LLVM casts them.
+    pub(super) is_apart: bool,
     /// OpenCL's number for it.
     pub opencl: Option<u32>,
     /// DWARF's address class for it.
@@ -108,10 +110,21 @@ impl SpaceInfo {
             null: Null::Zero,
             within: &[],
             casts_to: &[],
+            is_apart: false,
             opencl: None,
             dwarf: None,
             storage_class: None,
         }
+    }
+
+    pub(super) const fn apart(mut self) -> Self {
+        self.is_apart = true;
+        self
+    }
+
+    /// Whether it is SPIR-V's storage class of buffers that are reached by address.
+    pub fn is_physical_storage_buffer(&self) -> bool {
+        self.storage_class == Some("PhysicalStorageBuffer")
     }
 
     setters! {

@@ -1,0 +1,96 @@
+//! Where an AMDGPU thread finds its indices and the sizes of its launch.
+
+use pliron::value::Value;
+use pliron_llvm::attributes::{GepNoWrapFlags, ICmpPredicateAttr};
+use pliron_llvm::ops::{AddOp, SubOp, UDivOp, ZExtOp};
+use pliron_ptr::dialect::{Alignment, Modifiers};
+use pliron_ptr::space::{MemorySpace, Portable};
+use pliron_ptr_std::gpu::Dimension;
+use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::{Result, error};
+
+use super::Lowerer;
+use crate::dialect::{access, address};
+
+/// Three numbers, one for each dimension, in what an intrinsic points at.
+struct Field {
+    intrinsic: &'static str,
+    offset: i32,
+    bytes: u8,
+}
+
+/// HSA's dispatch packet.
+const PACKET: &str = "llvm.amdgcn.dispatch.ptr";
+const GROUP_SIZES: Field = Field { intrinsic: PACKET, offset: 4, bytes: 2 };
+const THREADS: Field = Field { intrinsic: PACKET, offset: 12, bytes: 4 };
+
+/// The hidden arguments of a kernel, from version 5 of the code object on.
+const HIDDEN: &str = "llvm.amdgcn.implicitarg.ptr";
+const HIDDEN_FULL_GROUPS: Field = Field { intrinsic: HIDDEN, offset: 0, bytes: 4 };
+const HIDDEN_GROUP_SIZES: Field = Field { intrinsic: HIDDEN, offset: 12, bytes: 2 };
+const HIDDEN_REMAINDERS: Field = Field { intrinsic: HIDDEN, offset: 18, bytes: 2 };
+
+pub(super) fn thread_id(l: &mut Lowerer<'_>, dimension: Dimension) -> Result<Value> {
+    Ok(register(l, "workitem", dimension))
+}
+
+pub(super) fn block_id(l: &mut Lowerer<'_>, dimension: Dimension) -> Result<Value> {
+    Ok(register(l, "workgroup", dimension))
+}
+
+pub(super) fn block_dim(l: &mut Lowerer<'_>, dimension: Dimension) -> Result<Value> {
+    read(l, if has_packet(l)? { GROUP_SIZES } else { HIDDEN_GROUP_SIZES }, dimension)
+}
+
+/// The last workgroup may not be full, and the grid is never empty.
+pub(super) fn grid_dim(l: &mut Lowerer<'_>, dimension: Dimension) -> Result<Value> {
+    let word = l.integer_type(32);
+    if has_packet(l)? {
+        let (threads, size) = (read(l, THREADS, dimension)?, read(l, GROUP_SIZES, dimension)?);
+        let one = l.integer(word, 1)?;
+        let (last_thread, size) = (l.binary::<SubOp>(threads, one), l.resize::<ZExtOp>(size, word));
+        let last_group = l.binary::<UDivOp>(last_thread, size);
+        return Ok(l.binary::<AddOp>(last_group, one));
+    }
+    let (full, rest) =
+        (read(l, HIDDEN_FULL_GROUPS, dimension)?, read(l, HIDDEN_REMAINDERS, dimension)?);
+    let zero = l.integer(l.type_of(rest), 0)?;
+    let has_partial = l.compare(ICmpPredicateAttr::NE, rest, zero);
+    let partial = l.resize::<ZExtOp>(has_partial, word);
+    Ok(l.binary::<AddOp>(full, partial))
+}
+
+/// Whether llc gives the dispatch packet for the triple's system. Where it does not, the hidden
+/// arguments serve, as in clang. `llvm.r600.read.local.size` would read address 0 outside a kernel.
+fn has_packet(l: &Lowerer<'_>) -> Result<bool> {
+    let target = &l.env.target;
+    let system = target.triple().and_then(|triple| triple.split('-').nth(2)).unwrap_or_default();
+    if system.starts_with("amdpal") {
+        let problem = error!("needs the sizes of the launch, which no kernel is given on {target}")
+            .with_help("use `--target amdgcn-amd-amdhsa`, or pass the sizes as arguments");
+        return Err(l.op.blame(l.ctx, problem));
+    }
+    Ok(system.starts_with("amdhsa") || system.starts_with("mesa3d"))
+}
+
+fn register(l: &mut Lowerer<'_>, of: &str, dimension: Dimension) -> Value {
+    let name = format!("llvm.amdgcn.{of}.id.{}", dimension.name());
+    l.intrinsic(&name, &[], &[], l.integer_type(32)).result(l.ctx)
+}
+
+fn read(l: &mut Lowerer<'_>, field: Field, dimension: Dimension) -> Result<Value> {
+    let constant = (&Portable::Constant as &dyn MemorySpace).number(l.ctx, &l.env.target)?;
+    let start = l.intrinsic(field.intrinsic, &[], &[], l.pointer_type(constant)).result(l.ctx);
+    let offset = field.offset + i32::from(field.bytes) * dimension as i32;
+    let (byte, ty) = (l.integer_type(8), l.integer_type(8 * u32::from(field.bytes)));
+    let place = l.build_value(&mut address::element_pointer(
+        l.ctx,
+        start,
+        byte,
+        &[Ok(offset)],
+        GepNoWrapFlags::INBOUNDS,
+    ));
+    let mut modifiers = Modifiers::default().aligned(Alignment::new(field.bytes.into()));
+    modifiers.invariant = true;
+    Ok(l.build_value(&mut access::load(l.ctx, place, ty, &modifiers)))
+}

@@ -1,0 +1,55 @@
+//! Pointers that go into and come out of structs, for SPIR-V.
+//!
+//! llc 22 gives each SPIR-V pointer a pointee by how it is used. It takes a struct's members for
+//! pointers to bytes, and does not cast one that is inserted or extracted and used as another.
+
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron::value::Value;
+use pliron_llvm::attributes::GepNoWrapFlags;
+use pliron_llvm::ops::{ExtractValueOp, InsertValueOp};
+use pliron_ptr::Rewriter;
+use pliron_ptr::pass::Env;
+use pliron_ptr_syntax::builtin::integer_type;
+use pliron_ptr_syntax::ir::{self, OpExt};
+
+use crate::dialect::address::element_pointer;
+use crate::dialect::types::POINTER;
+
+/// Offsets each pointer that a lowered function inserts or extracts by no bytes, so that llc casts it.
+pub(super) fn point_at_bytes(ctx: &mut Context, function: Ptr<Operation>, env: &Env) {
+    let mut ops = Vec::new();
+    ir::walk(ctx, function, &mut |op| ops.push(op));
+    for op in ops {
+        if Operation::is_op::<InsertValueOp>(op, ctx)
+            && POINTER.allows(ctx, op.operand_type(ctx, 1))
+        {
+            let pointer = op.operand(ctx, 1);
+            let offset = offset_before(ctx, env, op, pointer);
+            Operation::replace_operand(op, ctx, 1, offset.result(ctx));
+        } else if Operation::is_op::<ExtractValueOp>(op, ctx)
+            && POINTER.allows(ctx, op.result_type(ctx))
+        {
+            let pointer = op.result(ctx);
+            let offset = offset_before(ctx, env, op, pointer);
+            offset.unlink(ctx);
+            offset.insert_after(ctx, op);
+            pointer.replace_some_uses_with(
+                ctx,
+                |_, place| place.user_op() != offset,
+                &offset.result(ctx),
+            );
+        }
+    }
+}
+
+fn offset_before(
+    ctx: &mut Context,
+    env: &Env,
+    op: Ptr<Operation>,
+    pointer: Value,
+) -> Ptr<Operation> {
+    let byte = integer_type(ctx, 8);
+    let mut offset = element_pointer(ctx, pointer, byte, &[Ok(0)], GepNoWrapFlags::empty());
+    Rewriter::before(ctx, env, op).build(&mut offset)
+}
