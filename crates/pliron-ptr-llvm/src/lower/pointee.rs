@@ -24,32 +24,31 @@ pub(super) fn point_at_bytes(ctx: &mut Context, function: Ptr<Operation>, env: &
         if Operation::is_op::<InsertValueOp>(op, ctx)
             && POINTER.allows(ctx, op.operand_type(ctx, 1))
         {
-            let pointer = op.operand(ctx, 1);
-            let offset = offset_before(ctx, env, op, pointer);
-            Operation::replace_operand(op, ctx, 1, offset.result(ctx));
+            // There and back, since llc folds an offset of 0 here before it gives pointees.
+            let (pointer, mut rewriter) = (op.operand(ctx, 1), Rewriter::before(ctx, env, op));
+            let same = [1, -1].into_iter().fold(pointer, |pointer, bytes| {
+                offset(&mut rewriter, pointer, bytes).result(rewriter.ctx)
+            });
+            Operation::replace_operand(op, ctx, 1, same);
         } else if Operation::is_op::<ExtractValueOp>(op, ctx)
             && POINTER.allows(ctx, op.result_type(ctx))
         {
             let pointer = op.result(ctx);
-            let offset = offset_before(ctx, env, op, pointer);
-            offset.unlink(ctx);
-            offset.insert_after(ctx, op);
+            let same = offset(&mut Rewriter::before(ctx, env, op), pointer, 0);
+            same.unlink(ctx);
+            same.insert_after(ctx, op);
             pointer.replace_some_uses_with(
                 ctx,
-                |_, place| place.user_op() != offset,
-                &offset.result(ctx),
+                |_, place| place.user_op() != same,
+                &same.result(ctx),
             );
         }
     }
 }
 
-fn offset_before(
-    ctx: &mut Context,
-    env: &Env,
-    op: Ptr<Operation>,
-    pointer: Value,
-) -> Ptr<Operation> {
-    let byte = integer_type(ctx, 8);
-    let mut offset = element_pointer(ctx, pointer, byte, &[Ok(0)], GepNoWrapFlags::empty());
-    Rewriter::before(ctx, env, op).build(&mut offset)
+fn offset(rewriter: &mut Rewriter<'_>, pointer: Value, bytes: i32) -> Ptr<Operation> {
+    let byte = integer_type(rewriter.ctx, 8);
+    let mut op =
+        element_pointer(rewriter.ctx, pointer, byte, &[Ok(bytes)], GepNoWrapFlags::empty());
+    rewriter.build(&mut op)
 }
