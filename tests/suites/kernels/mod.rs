@@ -14,6 +14,7 @@ const BUFFERS: &str = "kernels/buffers.mlir";
 const SLOTS: &str = "kernels/slots.mlir";
 const EXTREMES: &str = "kernels/extremes.mlir";
 const PACKED: &str = "kernels/packed.mlir";
+const ORDERED: &str = "kernels/ordered.mlir";
 const WIDE_ATOMICS: &str = "kernels/wide-atomics.mlir";
 
 pub(crate) fn trials() -> Vec<Trial> {
@@ -46,14 +47,30 @@ pub(crate) fn trials() -> Vec<Trial> {
             let buffers = run_on_pocl(&read(WIDE_ATOMICS), "wide", [1, 1], &arguments);
             assert_eq!(buffers, [&[0; 2][..], &bits([2.5, -2.0]), &[7, 7, 1]]);
         }),
+        trial("kernels/ordered runs", POCL_TOOLS, || {
+            let written = opt("--target spirv64 --emit llvm-ir", read(ORDERED));
+            assert_eq!(written.matches("atomicrmw").count(), 6, "{written}");
+            let buffers =
+                run_on_pocl(&read(ORDERED), "ordered", [1, 1], &[Buffer(&[7, 0]), Buffer(&[0; 2])]);
+            assert_eq!(buffers[0], [7, 7]);
+        }),
         trial("kernels/sizes on each AMDGPU system", &[LLC], amdgpu_systems),
         trial("kernels/instructions", &[LLC], instructions),
     ];
     for chain in ALL {
         trials.push(trial(format!("kernels/compile for {}", chain.name), chain.tools, move || {
-            for path in
-                [SAXPY, REDUCE, INDICES, NULL, BUFFERS, SLOTS, EXTREMES, PACKED, WIDE_ATOMICS]
-            {
+            for path in [
+                SAXPY,
+                REDUCE,
+                INDICES,
+                NULL,
+                BUFFERS,
+                SLOTS,
+                EXTREMES,
+                PACKED,
+                ORDERED,
+                WIDE_ATOMICS,
+            ] {
                 chain.build(&read(path));
             }
         }));

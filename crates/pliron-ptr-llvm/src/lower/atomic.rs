@@ -2,8 +2,9 @@
 
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
 use pliron::value::Value;
-use pliron_llvm::ops::SubOp;
+use pliron_llvm::ops::{BitcastOp, SubOp};
 use pliron_ptr::dialect::{AtomicKind, AtomicRmwOp, CmpXchgOp, FenceOp, Modifiers, Ordering};
 use pliron_ptr::target::{Gpu, Scope, Sharing, Target};
 use pliron_ptr::{layout, memory_space};
@@ -114,12 +115,6 @@ fn as_number(l: &mut Lowerer<'_>, value: Value) -> Value {
     l.ptr_to_int(value, bits)
 }
 
-/// What was in memory as the op's result, which may be a pointer that went [`as_number`].
-fn as_result(l: &mut Lowerer<'_>, old: Value) -> Value {
-    let ty = l.result_type();
-    if l.type_of(old) == ty { old } else { l.int_to_ptr(old, ty) }
-}
-
 /// The op's address and values. SPIR-V's atomics take no pointer as a value.
 fn operands(l: &mut Lowerer<'_>) -> Values {
     let mut operands = l.op.operands(l.ctx);
@@ -129,13 +124,52 @@ fn operands(l: &mut Lowerer<'_>) -> Values {
     operands
 }
 
+/// Whether the op, a load or store, is atomic on a target where llc 22 would make a plain one of it.
+pub(super) fn needs_update(l: &Lowerer<'_>) -> bool {
+    l.env.target.gpu == Some(Gpu::OpenCl)
+        && Modifiers::of(l.ctx, l.op).ordering != Ordering::NotAtomic
+}
+
+/// Replaces a store by an exchange of its bits, and a load by an `or` with 0.
+pub(super) fn access_by_update(
+    l: &mut Lowerer<'_>,
+    address: Value,
+    stored: Option<Value>,
+) -> Result<()> {
+    let ty = stored.map_or_else(|| l.result_type(), |value| l.type_of(value));
+    let bits = l.integer_type(8 * layout::of(l.ctx, &l.env.target, ty)?.size as u32);
+    let mut modifiers = for_target(l);
+    if modifiers.ordering == Ordering::Unordered {
+        modifiers.ordering = Ordering::Monotonic;
+    }
+    let (kind, operand) = match stored {
+        Some(value) => (AtomicKind::Exchange, reinterpret(l, value, bits)),
+        None => (AtomicKind::Or, l.integer(bits, 0)?),
+    };
+    let mut op = atomic::read_modify_write(l.ctx, kind, &[address, operand], &modifiers);
+    let op = l.build(&mut op);
+    l.bequeath(op);
+    let loaded = stored.is_none().then(|| reinterpret(l, op.result(l.ctx), ty));
+    l.replace(loaded.as_slice())
+}
+
+/// `value` as a `ty` of the same bits. One of the two is an integer.
+fn reinterpret(l: &mut Lowerer<'_>, value: Value, ty: TypeHandle) -> Value {
+    match l.type_of(value) {
+        own if own == ty => value,
+        own if POINTER.allows(l.ctx, own) => l.ptr_to_int(value, ty),
+        _ if POINTER.allows(l.ctx, ty) => l.int_to_ptr(value, ty),
+        _ => l.apply::<BitcastOp>(&[value], ty),
+    }
+}
+
 fn compare_exchange(l: &mut Lowerer<'_>) -> Result<()> {
     let (operands, failure) = (operands(l), l.this::<CmpXchgOp>().failure_ordering(l.ctx));
     let mut op = atomic::compare_exchange(l.ctx, &operands, failure, &for_target(l));
     let op = l.build(&mut op);
     l.bequeath(op);
     let [old, success] = [0, 1].map(|position| l.extract(op.result(l.ctx), &[position]));
-    let old = as_result(l, old);
+    let old = reinterpret(l, old, l.result_type());
     l.replace(&[old, success])
 }
 
@@ -158,7 +192,7 @@ fn read_modify_write(l: &mut Lowerer<'_>) -> Result<()> {
             op.result(l.ctx)
         }
     };
-    let old = as_result(l, old);
+    let old = reinterpret(l, old, l.result_type());
     if needs_fences && ordering.acquires() {
         l.fence(Ordering::Acquire, scope.as_deref());
     }

@@ -15,7 +15,7 @@ use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::OpBuilder;
 use pliron_ptr_syntax::{Result, attach};
 
-use super::atomic::for_target;
+use super::atomic::{access_by_update, for_target, needs_update};
 use super::{Lowerer, Lowering};
 use crate::dialect::types::void;
 use crate::dialect::{access, address, constant, modifiers};
@@ -28,10 +28,16 @@ attach! {
     }),
     LoadOp => Lowering(|l| {
         let ty = l.sized_type(l.result_type())?;
+        if needs_update(l) {
+            return access_by_update(l, l.operand(0), None);
+        }
         l.finish_with(&mut access::load(l.ctx, l.operand(0), ty, &for_target(l)))
     }),
     StoreOp => Lowering(|l| {
         l.sized_type(l.type_of(l.operand(0)))?;
+        if needs_update(l) {
+            return access_by_update(l, l.operand(1), Some(l.operand(0)));
+        }
         l.finish_with(&mut access::store(l.ctx, l.operand(0), l.operand(1), &for_target(l)))
     }),
     MaskedLoadOp => Lowering(|l| masked(l, "llvm.masked.load", 0)),
