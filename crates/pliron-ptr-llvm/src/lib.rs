@@ -50,7 +50,7 @@ pub use {pliron, pliron_llvm, pliron_ptr};
 ///     if let Some(function) = Function::of(ctx, op) {
 ///         function.list_argument_attribute(ctx, "my.unit", "arg_units", string_attr(""))?;
 ///     }
-///     Ok(vec![op])
+///     Ok(())
 /// }));
 ///
 /// let source = r#"func.func @f(%a: f32 {my.unit = "m"}, %b: i32) { return }"#;

@@ -23,13 +23,13 @@ pub const CHECK_INDICES: Pass = Pass::new(
 )
 .only_if(|env| env.target.index_width() < 64);
 
-fn check_all(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr<Operation>>> {
+fn check_all(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
     let mut ops = vec![root];
     ir::walk(ctx, root, &mut |op| ops.push(op));
     for op in ops {
         check(ctx, op, &env.target).map_err(|problem| op.locate(ctx, problem))?;
     }
-    Ok(vec![root])
+    Ok(())
 }
 
 fn check(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {

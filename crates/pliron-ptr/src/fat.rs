@@ -160,7 +160,7 @@ fn forward(rewriter: &mut Rewriter<'_>, known: Option<Value>) -> Result<()> {
     known.map_or(Ok(()), |value| rewriter.replace(&[value]))
 }
 
-fn expand(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr<Operation>>> {
+fn expand(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
     let mut has_work = false;
     ir::walk(ctx, root, &mut |op| {
         has_work = has_work || model::of_op::<Expansion>(ctx, op).is_some()
@@ -173,7 +173,7 @@ fn expand(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr<
         split_parameters(ctx, function, env)?;
     }
     if !has_work {
-        return Ok(vec![root]);
+        return Ok(());
     }
     ir::rewrite(ctx, root, &mut |ctx, op| {
         let Some(Expansion(expand)) = model::of_op(ctx, op) else { return Ok(()) };
@@ -181,7 +181,7 @@ fn expand(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr<
         expand(&mut rewriter).map_err(|problem| problem.at(rewriter.location()))
     })?;
     erase_unused_packing(ctx, root);
-    Ok(vec![root])
+    Ok(())
 }
 
 fn split_parameters(ctx: &mut Context, function: Function, env: &Env) -> Result<()> {

@@ -121,8 +121,8 @@ impl Env {
 
 /// Changes one op of a module, such as a function or a global, and looks at no other.
 ///
-/// It gives back what stands in the op's place. Those ops are in the module, and follow each other.
-pub type FunctionPass = fn(&mut Context, Ptr<Operation>, &Env) -> Result<Vec<Ptr<Operation>>>;
+/// It may erase the op, or put others beside it. The next pass gets all that then stands in its place.
+pub type FunctionPass = fn(&mut Context, Ptr<Operation>, &Env) -> Result<()>;
 
 /// What a pass works on.
 #[derive(Clone, Copy, Debug)]
@@ -226,6 +226,16 @@ fn run_on_children(
 }
 
 fn run_on(ctx: &mut Context, op: Ptr<Operation>, steps: &[Work], env: &Env) -> Result<()> {
-    let [Work::Function(first), rest @ ..] = steps else { return Ok(()) };
-    first(ctx, op, env)?.into_iter().try_for_each(|op| run_on(ctx, op, rest, env))
+    let block = op.deref(ctx).get_parent_block().expect("the op is in a module");
+    let (before, after) = (op.deref(ctx).get_prev(), op.deref(ctx).get_next());
+    for step in steps {
+        let Work::Function(run) = step else { continue };
+        let mut next = before
+            .map_or_else(|| block.deref(ctx).get_head(), |before| before.deref(ctx).get_next());
+        while let Some(op) = next.filter(|&op| Some(op) != after) {
+            next = op.deref(ctx).get_next();
+            run(ctx, op, env)?;
+        }
+    }
+    Ok(())
 }

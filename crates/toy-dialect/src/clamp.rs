@@ -16,7 +16,7 @@ pub(crate) const CLAMP_INDICES: Pass = Pass::new(
     Work::Function(clamp),
 );
 
-fn clamp(ctx: &mut Context, function: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr<Operation>>> {
+fn clamp(ctx: &mut Context, function: Ptr<Operation>, env: &Env) -> Result<()> {
     ir::rewrite(ctx, function, &mut |ctx, op| {
         if Operation::is_op::<GetOp>(op, ctx) {
             let (slice, index) = (op.operand(ctx, 0), op.operand(ctx, 1));
@@ -27,6 +27,5 @@ fn clamp(ctx: &mut Context, function: Ptr<Operation>, env: &Env) -> Result<Vec<P
             Operation::replace_operand(op, ctx, 1, inside.result(ctx));
         }
         Ok(())
-    })?;
-    Ok(vec![function])
+    })
 }

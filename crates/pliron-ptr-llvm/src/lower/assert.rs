@@ -17,11 +17,7 @@ pub(super) const EXPAND_ASSERTS: Pass = Pass::new(
     Work::Function(expand_asserts),
 );
 
-fn expand_asserts(
-    ctx: &mut Context,
-    root: Ptr<Operation>,
-    env: &Env,
-) -> Result<Vec<Ptr<Operation>>> {
+fn expand_asserts(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
     ir::rewrite(ctx, root, &mut |ctx, op| {
         if !Operation::is_op::<cf::AssertOp>(op, ctx) {
             return Ok(());
@@ -45,6 +41,5 @@ fn expand_asserts(
             );
         }
         rewriter.replace(&[])
-    })?;
-    Ok(vec![root])
+    })
 }

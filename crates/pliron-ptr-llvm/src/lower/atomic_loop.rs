@@ -71,11 +71,7 @@ fn update_of(operation: AtomicKind) -> Option<Update> {
     })
 }
 
-fn expand_atomics(
-    ctx: &mut Context,
-    root: Ptr<Operation>,
-    env: &Env,
-) -> Result<Vec<Ptr<Operation>>> {
+fn expand_atomics(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
     if matches!(env.target.gpu, Some(Gpu::OpenCl | Gpu::Nvptx)) {
         ir::rewrite(ctx, root, &mut |ctx, op| {
             let kind = Operation::get_op::<AtomicRmwOp>(op, ctx).map(|atomic| atomic.kind(ctx));
@@ -86,7 +82,7 @@ fn expand_atomics(
             }
         })?;
     }
-    Ok(vec![root])
+    Ok(())
 }
 
 /// The first guess is 0, and each failure gives the next.

@@ -26,7 +26,7 @@ use std::ops::{Deref, DerefMut};
 
 use pliron::builtin::attributes::TypeAttr;
 use pliron::context::{Context, Ptr};
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
+use pliron::linked_list::LinkedList;
 use pliron::operation::Operation;
 use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
@@ -131,12 +131,11 @@ impl Lowerer<'_> {
     }
 }
 
-fn convert(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr<Operation>>> {
+fn convert(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
     if root.deref(ctx).get_num_results() > 0 {
         return Err(root.blame(ctx, error!("cannot be lowered to LLVM outside a function")));
     }
-    let (before, block) = (root.deref(ctx).get_prev(), root.deref(ctx).get_parent_block());
-    let (after, mut state) = (root.deref(ctx).get_next(), State::default());
+    let mut state = State::default();
     let has_others = state.retype_inside(ctx, root, env)?;
     if has_others {
         // An op that never runs may use its own result, which could not replace itself.
@@ -147,11 +146,7 @@ fn convert(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr
     if has_others && env.target.gpu == Some(Gpu::OpenCl) {
         pointee::point_at_bytes(ctx, root, env);
     }
-    state.lower(ctx, root, env)?;
-    let first =
-        before.map_or_else(|| block?.deref(ctx).get_head(), |before| before.deref(ctx).get_next());
-    let heirs = std::iter::successors(first, |op| op.deref(ctx).get_next());
-    Ok(heirs.take_while(|&op| Some(op) != after).collect())
+    state.lower(ctx, root, env)
 }
 
 fn is_llvm(ctx: &Context, op: Ptr<Operation>) -> bool {

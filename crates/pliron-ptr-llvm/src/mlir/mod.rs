@@ -27,7 +27,7 @@ pub const EXPAND_MLIR_FORMS: Pass = Pass::new(
     Work::Function(expand),
 );
 
-fn expand(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr<Operation>>> {
+fn expand(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
     attr::translate(ctx, root, env)?;
     if let Some(kernel) = Function::of(ctx, root).filter(|function| function.is_kernel(ctx)) {
         attr::translate_arguments(ctx, root, env).map_err(|problem| root.blame(ctx, problem))?;
@@ -37,6 +37,5 @@ fn expand(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr<
         attr::translate(ctx, op, env)?;
         assembly::fold_immediates(ctx, op);
         intrinsic::expand(ctx, op, env)
-    })?;
-    Ok(vec![root])
+    })
 }

@@ -23,7 +23,7 @@ pub const CONVERT_TO_CF: Pass = Pass::new(
 type Block = Ptr<BasicBlock>;
 
 /// Goes through each block from its end, and from the outside in, so that no op is moved twice.
-fn convert(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr<Operation>>> {
+fn convert(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
     let mut pending = ir::blocks(ctx, root);
     while let Some(block) = pending.pop() {
         let mut next = block.deref(ctx).get_tail();
@@ -36,7 +36,7 @@ fn convert(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr
             }
         }
     }
-    Ok(vec![root])
+    Ok(())
 }
 
 /// Moves the `inner` blocks of `op` out behind its `block`, and what follows it to a block after them.

@@ -37,12 +37,12 @@ pub const CANONICALIZE: Pass = Pass::new(
 #[derive(Debug)]
 pub struct Fold(pub fn(&mut Rewriter<'_>) -> Option<Value>);
 
-fn run(ctx: &mut Context, op: Ptr<Operation>, env: &Env) -> Result<Vec<Ptr<Operation>>> {
+fn run(ctx: &mut Context, op: Ptr<Operation>, env: &Env) -> Result<()> {
     if Function::of(ctx, op).is_some() {
         fold_regions(ctx, op, env);
         dead::erase_in(ctx, op);
     }
-    Ok(vec![op])
+    Ok(())
 }
 
 fn fold_regions(ctx: &mut Context, owner: Ptr<Operation>, env: &Env) {

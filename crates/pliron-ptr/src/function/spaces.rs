@@ -48,11 +48,10 @@ pub(super) fn on_function(
     op: Ptr<Operation>,
     env: &Env,
     run: fn(&Context, Function, &Env) -> Result<()>,
-) -> Result<Vec<Ptr<Operation>>> {
+) -> Result<()> {
     Function::of(ctx, op)
         .map_or(Ok(()), |function| run(ctx, function, env))
-        .map_err(|problem| op.blame(ctx, problem))?;
-    Ok(vec![op])
+        .map_err(|problem| op.blame(ctx, problem))
 }
 
 impl Parameter {
