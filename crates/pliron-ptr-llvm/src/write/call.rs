@@ -8,7 +8,7 @@ use pliron_llvm::ops::{CallIntrinsicOp, CallOp, FuncOp, InlineAsmOp};
 use pliron_ptr::function::ARG_ATTRS;
 use pliron_ptr::function::KERNEL_CONVENTIONS;
 use pliron_ptr_syntax::ir::{OpExt, Values};
-use pliron_ptr_syntax::{error, symbol};
+use pliron_ptr_syntax::symbol;
 
 use super::Writer;
 use super::attributes::is_function_attribute;
@@ -37,16 +37,10 @@ impl Writer<'_> {
         {
             self.require(super::rules::signature(ctx, &inputs, result, pointer.is_none()));
         }
-        if let Some((name, function)) = callee.as_ref().zip(function)
-            && symbol::unescape(name).starts_with(b"llvm.")
-            && Operation::get_op::<FuncOp>(function, ctx)
-                .is_some_and(|own| ty != own.get_type(ctx).into())
-        {
-            self.fail(error!(
-                "an intrinsic must be called with the types that it is declared with"
-            ));
-        }
         let tail = keyword(ctx, op, &TAIL, &TAIL_KINDS);
+        if tail == Some("musttail") {
+            self.require(super::rules::sure_tail_call(ctx, op));
+        }
         self.call_word(tail);
         if takes_fast_math(ctx, op.result_type(ctx)) {
             self.flags(op);

@@ -2,15 +2,17 @@
 
 use std::sync::LazyLock;
 
-use pliron::context::Context;
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
+use pliron_llvm::ops::FuncOp;
 use pliron_llvm::types::StructType;
-use pliron_ptr_syntax::ir::downcast;
+use pliron_ptr_syntax::ir::{OpExt, downcast};
 use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::{Result, ensure};
 use rustc_hash::FxHashMap;
 
-use crate::dialect::opaque;
+use crate::dialect::{function, opaque};
 
 type Test = fn(&str) -> bool;
 
@@ -55,6 +57,21 @@ pub(super) fn string_attribute(name: &[u8], value: &[u8]) -> Result<()> {
     let Some((what, test)) = BY_NAME.get(name) else { return Ok(()) };
     let [name, value] = [name, value].map(String::from_utf8_lossy);
     ensure!(test(&value), "the attribute `{name}` must be {what}, but is {value:?}");
+    Ok(())
+}
+
+/// Checks a `musttail` call, whose result is its caller's.
+pub(super) fn sure_tail_call(ctx: &Context, call: Ptr<Operation>) -> Result<()> {
+    let caller = call.deref(ctx).get_parent_op(ctx);
+    let Some(caller) = caller.filter(|&caller| Operation::is_op::<FuncOp>(caller, ctx)) else {
+        return Ok(());
+    };
+    let (own, returned) = (call.result_type(ctx), function::signature(ctx, caller).1);
+    ensure!(
+        own == returned,
+        "a `musttail` call must give {}, as its caller does",
+        show(ctx, returned)
+    );
     Ok(())
 }
 

@@ -82,7 +82,15 @@ impl Writer<'_> {
     /// A symbol within a constant has not been checked against its definition.
     pub(super) fn address(&mut self, address: &SymbolAddrAttr) -> &mut Self {
         let (ctx, target) = (self.ctx, &self.env.target);
-
+        let name = address.symbol();
+        if symbol::unescape(name).starts_with(b"llvm.")
+            && self
+                .definition(name)
+                .is_some_and(|op| Operation::is_op::<pliron_llvm::ops::FuncOp>(op, ctx))
+        {
+            let name = symbol::show(name);
+            return self.fail(error!("the intrinsic {name} has no address, and must be called with the types that it is declared with"));
+        }
         match self
             .space_of_symbol(address.symbol())
             .filter(|&actual| Some(actual) != space_of(ctx, address.ty().into()))

@@ -103,7 +103,7 @@ fn check_header(
         let mut implied = vec![stated];
         while let Some(next) = implied.pop() {
             ensure!(
-                !matches!(next, Cap::Kernel | Cap::Addresses | Cap::Linkage),
+                !matches!(next, Cap::Kernel | Cap::Addresses | Cap::Linkage | Cap::SampledRect),
                 "has the capability {stated:?}, which Vulkan lacks"
             );
             implied.extend(Operand::Capability(next).required_capabilities().concat());

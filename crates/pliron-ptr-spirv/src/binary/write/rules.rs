@@ -14,6 +14,11 @@ use crate::dialect::types::{Kind, PointerType};
 pub(super) fn check(ctx: &Context, op: Ptr<Operation>, code: Op) -> Result<()> {
     let types = ir::types_of(ctx, &[&op.operands(ctx)[..], &op.results(ctx)].concat());
     let first = types.first().and_then(|&ty| PointerType::of(ctx, ty));
+    if matches!(code, Op::UConvert | Op::UDiv | Op::UMod | Op::ConvertFToU | Op::ConvertPtrToU) {
+        let ty = op.result_type(ctx);
+        let is_signed = matches!(Kind::of_lane(ctx, ty), Some(Kind::Int { signed: true, .. }));
+        ensure!(!is_signed, "cannot give the signed type {}", show(ctx, ty));
+    }
     match (code, first) {
         (Op::ConvertPtrToU | Op::ConvertUToPtr | Op::Bitcast, _) => {
             let is_logical = |&ty: &TypeHandle| {
@@ -23,11 +28,6 @@ pub(super) fn check(ctx: &Context, op: Ptr<Operation>, code: Op) -> Result<()> {
                 !types.iter().any(is_logical),
                 "can cast only pointers to PhysicalStorageBuffer"
             );
-        }
-        (Op::UConvert | Op::UDiv | Op::UMod | Op::ConvertFToU, _) => {
-            let ty = op.result_type(ctx);
-            let is_signed = matches!(Kind::of_lane(ctx, ty), Some(Kind::Int { signed: true, .. }));
-            ensure!(!is_signed, "cannot give the signed type {}", show(ctx, ty));
         }
         (Op::Store | Op::CopyMemory, Some(PointerType { class, .. })) => {
             ensure!(
