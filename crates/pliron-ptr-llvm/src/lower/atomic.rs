@@ -6,7 +6,7 @@ use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_llvm::ops::{BitcastOp, SubOp};
 use pliron_ptr::dialect::{AtomicKind, AtomicRmwOp, CmpXchgOp, FenceOp, Modifiers, Ordering};
-use pliron_ptr::target::{Gpu, Scope, Sharing, Target};
+use pliron_ptr::target::{Gpu, Memory, Scope, Sharing, Target};
 use pliron_ptr::{layout, memory_space};
 use pliron_ptr_syntax::builtin::{FloatKind, Shape};
 use pliron_ptr_syntax::ir::{OpExt, Values};
@@ -124,10 +124,14 @@ fn operands(l: &mut Lowerer<'_>) -> Values {
     operands
 }
 
-/// Whether the op, a load or store, is atomic on a target where llc 22 would make a plain one of it.
-pub(super) fn needs_update(l: &Lowerer<'_>) -> bool {
-    l.env.target.gpu == Some(Gpu::OpenCl)
+/// Whether the op is an atomic access that llc 22 would make a plain one, in memory that can change.
+pub(super) fn needs_update(l: &Lowerer<'_>, address: Value) -> bool {
+    let target = &l.env.target;
+    target.gpu == Some(Gpu::OpenCl)
         && Modifiers::of(l.ctx, l.op).ordering != Ordering::NotAtomic
+        && target
+            .space(l.space_of(l.type_of(address)))
+            .is_none_or(|info| info.memory != Memory::ReadOnly)
 }
 
 /// Replaces a store by an exchange of its bits, and a load by an `or` with 0.

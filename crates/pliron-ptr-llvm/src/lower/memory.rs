@@ -28,14 +28,14 @@ attach! {
     }),
     LoadOp => Lowering(|l| {
         let ty = l.sized_type(l.result_type())?;
-        if needs_update(l) {
+        if needs_update(l, l.operand(0)) {
             return access_by_update(l, l.operand(0), None);
         }
         l.finish_with(&mut access::load(l.ctx, l.operand(0), ty, &for_target(l)))
     }),
     StoreOp => Lowering(|l| {
         l.sized_type(l.type_of(l.operand(0)))?;
-        if needs_update(l) {
+        if needs_update(l, l.operand(1)) {
             return access_by_update(l, l.operand(1), Some(l.operand(0)));
         }
         l.finish_with(&mut access::store(l.ctx, l.operand(0), l.operand(1), &for_target(l)))
