@@ -6,7 +6,7 @@ use super::{Operand, Parser};
 use crate::Result;
 use crate::spec::format::{Element, Format, Item};
 use crate::spec::rule::Rule;
-use crate::spec::{Arity, OpBuilder};
+use crate::spec::{Arity, OpBuilder, append};
 
 use pliron::r#type::TypeHandle;
 
@@ -21,11 +21,13 @@ impl Parser<'_> {
         // The successors' operands were added as they came, and belong after the op's own.
         let passed = (op.operands.len(), op.segments.len());
         for group in &groups {
-            op.operands.extend(group.iter().map(|operand| operand.value));
+            append(&mut op.operands, group.iter().map(|operand| operand.value));
             op.segments.push(group.len() as u32);
         }
-        op.operands.rotate_left(passed.0);
-        op.segments.rotate_left(passed.1);
+        if passed.1 > 0 {
+            op.operands.rotate_left(passed.0);
+            op.segments.rotate_left(passed.1);
+        }
         Ok(())
     }
 
@@ -66,7 +68,7 @@ impl Parser<'_> {
                 op.results = self.separated(Self::ty)?
             }
             Item::ResultTypes(group) => {
-                op.results.push(self.type_under(&op.spec.results[group].rule)?)
+                op.results(&[self.type_under(&op.spec.results[group].rule)?]);
             }
             Item::Signature(group) => {
                 let (inputs, results) = self.function_type()?;

@@ -43,6 +43,17 @@ fn spec_of<T: Op>() -> &'static OpSpec {
     model::of(TypeId::of::<T>()).expect("an op that is built from its spec has one attached")
 }
 
+/// An empty vector's first growth is slow, and almost every op would pay for it twice.
+#[inline]
+pub(crate) fn append<T>(list: &mut Vec<T>, items: impl Iterator<Item = T>) {
+    for item in items {
+        if list.capacity() == 0 {
+            *list = Vec::with_capacity(4);
+        }
+        list.push(item);
+    }
+}
+
 impl OpBuilder {
     /// Starts an op of type `T`.
     ///
@@ -72,15 +83,15 @@ impl OpBuilder {
 
     /// Adds a group of one operand for each value.
     pub fn operands(&mut self, values: &[Value]) -> &mut Self {
-        self.segments.extend(values.iter().map(|_| 1));
-        self.operands.extend(values);
+        values.iter().for_each(|_| self.segments.push(1));
+        append(&mut self.operands, values.iter().copied());
         self
     }
 
     /// Adds one group of operands.
     pub fn group(&mut self, values: &[Value]) -> &mut Self {
         self.segments.push(values.len() as u32);
-        self.operands.extend(values);
+        append(&mut self.operands, values.iter().copied());
         self
     }
 
@@ -92,7 +103,7 @@ impl OpBuilder {
 
     /// Adds results. Without any, they get the types that the spec implies.
     pub fn results(&mut self, types: &[TypeHandle]) -> &mut Self {
-        self.results.extend(types);
+        append(&mut self.results, types.iter().copied());
         self
     }
 
@@ -192,8 +203,9 @@ impl OpBuilder {
         }
         let mut unknown = false;
         if results.is_empty() {
-            results.extend(spec.results.iter().filter(|result| !result.many).map(|result| {
-                match result.ty {
+            append(
+                &mut results,
+                spec.results.iter().filter(|result| !result.many).map(|result| match result.ty {
                     ResultType::Like(operand) if operand < operands.len() => {
                         ir::type_of(ctx, operands[operand])
                     }
@@ -201,8 +213,8 @@ impl OpBuilder {
                         unknown = true;
                         UnitType::get(ctx).into()
                     }
-                }
-            }));
+                }),
+            );
         }
         let empty_regions =
             if regions.is_empty() && !spec.omits_empty_region { spec.regions } else { 0 };

@@ -51,6 +51,7 @@ pub mod rule;
 mod value_syntax;
 
 pub use builder::OpBuilder;
+pub(crate) use builder::append;
 pub use check::verify;
 pub use family::Family;
 pub(crate) use op::{Arity, Form};

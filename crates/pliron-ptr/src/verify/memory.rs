@@ -4,7 +4,7 @@ use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::builtin::integer_type;
-use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::{show, show_attr};
 use pliron_ptr_syntax::{Result, model};
 
@@ -20,13 +20,14 @@ use crate::target::{Memory, Scope, Target};
 pub(super) fn check(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
     check_spaces(ctx, op, Some(target))?;
     let rest = || {
-        if let Some(ordered) = model::of_op::<Synchronizes>(ctx, op)
+        let kind = ir::kind(ctx, op);
+        if let Some(ordered) = model::of::<Synchronizes>(kind)
             && let Some(name) = (ordered.scope)(ctx, op)
                 .filter(|name| !ordered.is_portable || Scope::named(name).is_none())
         {
             target.check_scope(&name)?;
         }
-        if let Some(TargetRule(rule)) = model::of_op(ctx, op) {
+        if let Some(TargetRule(rule)) = model::of(kind) {
             rule(ctx, op, target)?;
         }
         Function::of(ctx, op)
@@ -43,12 +44,13 @@ pub(crate) fn check_spaces(
 ) -> Result<()> {
     let question = Question { ctx, target };
     let answer = || {
-        if let Some(model) = model::of_op::<MemoryAccess>(ctx, op) {
+        let kind = ir::kind(ctx, op);
+        if let Some(model) = model::of::<MemoryAccess>(kind) {
             let usage = Usage::Access((model.access)(ctx, op));
             question.ask(op.operand_type(ctx, model.pointer), &usage)?;
             return question.ask_by_name(op, model.pointer, &usage);
         }
-        if model::of_op::<SpaceCast>(ctx, op).is_some() {
+        if model::of::<SpaceCast>(kind).is_some() {
             let (from, to) = (op.operand_type(ctx, 0), op.result_type(ctx));
             let Some((source, destination)) = memory_space(ctx, from).zip(memory_space(ctx, to))
             else {
@@ -57,7 +59,7 @@ pub(crate) fn check_spaces(
             question.ask(from, &Usage::CastTo(&*destination))?;
             return question.ask(to, &Usage::CastFrom(&*source));
         }
-        if model::of_op::<IntegerCast>(ctx, op).is_some() {
+        if model::of::<IntegerCast>(kind).is_some() {
             question.ask(op.operand_type(ctx, 0), &Usage::IntegerCast)?;
             return question.ask(op.result_type(ctx), &Usage::IntegerCast);
         }
