@@ -70,12 +70,22 @@ fn in_huge_pages(block: *mut u8, size: usize) -> *mut u8 {
     block
 }
 
+/// glibc otherwise comes to keep freed tables of many megabytes, which chunks cannot reuse.
+fn give_back_large_blocks() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    // SAFETY: the setting only chooses where later blocks come from.
+    unsafe {
+        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+    }
+}
+
 impl Heap {
     #[inline(never)]
     fn carve(&self, size: usize) -> *mut u8 {
         let (mut block, mut left) = self.fresh.get();
         if left < size {
             let chunk = if block.is_null() { FIRST_CHUNK } else { CHUNK };
+            give_back_large_blocks();
             // SAFETY: a chunk is not empty.
             (block, left) =
                 (in_huge_pages(unsafe { System.alloc(chunk) }, chunk.size()), chunk.size());
