@@ -1,6 +1,6 @@
 //! Links the command at a fixed address where that is sure to work.
 //!
-//! Otherwise the loader relocates some 80,000 pointers in the tables of ops, which is a third of the
+//! Otherwise the loader relocates some 80,000 pointers in the tables of ops, which is half of the
 //! time that a small file takes.
 
 fn main() {
