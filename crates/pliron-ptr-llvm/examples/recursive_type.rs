@@ -32,8 +32,7 @@ fn list_pointer(di: Builder<'_>) -> Type {
 pub(crate) fn compile() -> Result<String, Diagnostics> {
     let (ctx, choice) = (&mut Context::new(), TargetChoice::triple("amdgcn-amd-amdhsa"));
     let module = text::read(ctx, Source::new("list.mlir", FUNCTION), &choice, Default::default())?;
-    let mut ops = Vec::new();
-    ir::walk(ctx, module.get_operation(), &mut |op| ops.push(op));
+    let ops = ir::nested(ctx, module.get_operation());
     let [function, end] = ops[..] else { unreachable!("the text has two ops") };
     let list = ir::arguments(ctx, function.entry(ctx, 0).expect("the function has a body"))[0];
 

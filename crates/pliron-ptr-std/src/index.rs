@@ -24,9 +24,7 @@ pub const CHECK_INDICES: Pass = Pass::new(
 .only_if(|env| env.target.index_width() < 64);
 
 fn check_all(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
-    let mut ops = vec![root];
-    ir::walk(ctx, root, &mut |op| ops.push(op));
-    for op in ops {
+    for op in [root].into_iter().chain(ir::nested(ctx, root)) {
         check(ctx, op, &env.target).map_err(|problem| op.locate(ctx, problem))?;
     }
     Ok(())

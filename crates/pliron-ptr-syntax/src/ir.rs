@@ -11,7 +11,7 @@ use pliron::builtin::op_interfaces::ATTR_KEY_OPERAND_SEGMENT_SIZES;
 use pliron::context::{Context, Ptr};
 use pliron::identifier::Identifier;
 use pliron::linked_list::{ContainsLinkedList, LinkedList};
-use pliron::op::{OpInterfaceMarker, op_impls};
+use pliron::op::{Op, OpInterfaceMarker, op_impls};
 use pliron::operation::Operation;
 use pliron::r#type::{Type, TypeHandle, Typed};
 use pliron::value::Value;
@@ -41,6 +41,11 @@ pub fn implements<I: ?Sized + OpInterfaceMarker + 'static>(
     op: Ptr<Operation>,
 ) -> bool {
     op_impls::<I>(Operation::get_op_dyn(op, ctx).op_ref())
+}
+
+/// The op that gives `value`, if it is a `T`.
+pub fn made_by<T: Op>(ctx: &Context, value: Value) -> Option<Ptr<Operation>> {
+    value.defining_op().filter(|&op| Operation::is_op::<T>(op, ctx))
 }
 
 /// `ty` as the concrete type `T`.
@@ -225,6 +230,13 @@ pub fn walk(ctx: &Context, root: Ptr<Operation>, visit: &mut impl FnMut(Ptr<Oper
             }
         }
     }
+}
+
+/// The ops that [`walk`] visits, for a caller that changes them as it goes.
+pub fn nested(ctx: &Context, root: Ptr<Operation>) -> Vec<Ptr<Operation>> {
+    let mut ops = Vec::new();
+    walk(ctx, root, &mut |op| ops.push(op));
+    ops
 }
 
 /// Like [`walk`], but each op comes after those nested in it, and `visit` may replace it.

@@ -1,13 +1,12 @@
 //! What `llvm.assume` can promise of a pointer's space.
 
-use pliron::context::{Context, Ptr};
+use pliron::context::Context;
 use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron::value::Value;
 use pliron_llvm::ops::{AndOp, CallIntrinsicOp, CallOp, OrOp, XorOp};
 use pliron_ptr::flow::Role;
 use pliron_ptr::space::AddressSpace;
-use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::ir::{OpExt, made_by};
 
 const IS_LOCAL: &str = "llvm.amdgcn.is.shared";
 const IS_PRIVATE: &str = "llvm.amdgcn.is.private";
@@ -37,10 +36,6 @@ pub(super) fn role(ctx: &Context, condition: Value) -> Option<Role> {
         }
     };
     Some(Role::Assume(pointer, AddressSpace::new(space)?))
-}
-
-fn made_by<T: Op>(ctx: &Context, value: Value) -> Option<Ptr<Operation>> {
-    value.defining_op().filter(|&op| Operation::is_op::<T>(op, ctx))
 }
 
 fn operands_of<T: Op>(ctx: &Context, value: Value) -> Option<[Value; 2]> {

@@ -68,8 +68,7 @@ pub(super) fn unpack(ctx: &mut Context, function: Ptr<Operation>, env: &Env, sta
 
 /// Uses each part where it is extracted again, and erases the structs that are then unused.
 fn forward_parts(ctx: &mut Context, function: Ptr<Operation>) {
-    let mut ops = Vec::new();
-    ir::walk(ctx, function, &mut |op| ops.push(op));
+    let ops = ir::nested(ctx, function);
     for &op in &ops {
         if let Some(part) = extracted_part(ctx, op) {
             op.result(ctx).replace_all_uses_with(ctx, &part);

@@ -18,9 +18,7 @@ use crate::dialect::types::POINTER;
 
 /// Offsets each pointer that a lowered function inserts or extracts by no bytes, so that llc casts it.
 pub(super) fn point_at_bytes(ctx: &mut Context, function: Ptr<Operation>, env: &Env) {
-    let mut ops = Vec::new();
-    ir::walk(ctx, function, &mut |op| ops.push(op));
-    for op in ops {
+    for op in ir::nested(ctx, function) {
         if Operation::is_op::<InsertValueOp>(op, ctx)
             && POINTER.allows(ctx, op.operand_type(ctx, 1))
         {

@@ -194,8 +194,7 @@ pub(super) fn chain<const FIRST: usize>(ctx: &Context, op: Op) -> Result<()> {
     for index in &op.operands(ctx)[FIRST..] {
         ty = match Kind::of(ctx, ty) {
             Some(Kind::Struct) => {
-                let constant =
-                    index.defining_op().filter(|&op| Operation::is_op::<ConstantOp>(op, ctx));
+                let constant = ir::made_by::<ConstantOp>(ctx, *index);
                 let position = constant
                     .and_then(|op| VALUE.with(ctx, op, |value| unsigned_value(ctx, value))?);
                 let Some(position) = position else {

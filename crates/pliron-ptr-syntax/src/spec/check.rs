@@ -78,8 +78,7 @@ pub(super) fn inputs(ctx: &Context, spec: &OpSpec, op: Ptr<Operation>) -> Result
         for value in range.map(|position| operation.get_operand(position)) {
             let ty = ir::type_of(ctx, value);
             // While reading, a value that is defined further down may have no type yet.
-            let pending =
-                || value.defining_op().is_some_and(|op| Operation::is_op::<ForwardRefOp>(op, ctx));
+            let pending = || ir::made_by::<ForwardRefOp>(ctx, value).is_some();
             ensure!(
                 group.rule.allows(ctx, ty) || pending() && ir::is::<UnitType>(ctx, ty),
                 "operand `{}` must be {}, but is {}",

@@ -1,7 +1,6 @@
 //! The folds of casts, metadata and sizes.
 
 use pliron::context::{Context, Ptr};
-use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
@@ -19,15 +18,10 @@ use crate::target::Target;
 use crate::{FieldValue, Rewriter, fat, layout, memory_space, metadata_fields};
 
 attach! {
-    ToPtrOp => Fold(|r| Some(source::<FromPtrOp>(r.ctx, r.op.operand(r.ctx, 0))?.operand(r.ctx, 0))),
-    GetMetadataOp => Fold(|r| source::<FromPtrOp>(r.ctx, r.op.operand(r.ctx, 0))?.operands(r.ctx).get(1).copied()),
+    ToPtrOp => Fold(|r| Some(ir::made_by::<FromPtrOp>(r.ctx, r.op.operand(r.ctx, 0))?.operand(r.ctx, 0))),
+    GetMetadataOp => Fold(|r| ir::made_by::<FromPtrOp>(r.ctx, r.op.operand(r.ctx, 0))?.operands(r.ctx).get(1).copied()),
     FromPtrOp => Fold(|r| from_ptr(r.ctx, r.op)),
     MetadataFieldOp => Fold(metadata_field),
-}
-
-/// The op that defines `value`, if it is a `T`.
-pub(super) fn source<T: Op>(ctx: &Context, value: Value) -> Option<Ptr<Operation>> {
-    value.defining_op().filter(|&op| Operation::is_op::<T>(op, ctx))
 }
 
 /// The folds that hold for any op with a certain role.
@@ -72,12 +66,12 @@ fn space_cast(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Option<Valu
 
 fn from_ptr(ctx: &Context, op: Ptr<Operation>) -> Option<Value> {
     let (pointer, metadata) = (op.operand(ctx, 0), op.operands(ctx).get(1).copied());
-    let taken_from = source::<ToPtrOp>(ctx, pointer).map(|cast| cast.operand(ctx, 0));
+    let taken_from = ir::made_by::<ToPtrOp>(ctx, pointer).map(|cast| cast.operand(ctx, 0));
     let Some(metadata) = metadata else {
         return taken_from.filter(|_| !fat::is_fat(ctx, op.result_type(ctx)));
     };
-    let whole = source::<GetMetadataOp>(ctx, metadata)?.operand(ctx, 0);
-    let made_from = source::<FromPtrOp>(ctx, whole).map(|cast| cast.operand(ctx, 0));
+    let whole = ir::made_by::<GetMetadataOp>(ctx, metadata)?.operand(ctx, 0);
+    let made_from = ir::made_by::<FromPtrOp>(ctx, whole).map(|cast| cast.operand(ctx, 0));
     (taken_from == Some(whole) || made_from == Some(pointer)).then_some(whole)
 }
 

@@ -60,9 +60,8 @@ fn each_node(ctx: &Context, function: Ptr<Operation>, visit: &mut dyn FnMut(&mut
             }
         }
     };
-    let mut ops = vec![function];
-    ir::walk(ctx, function, &mut |op| ops.push(op));
-    ops.into_iter().for_each(&mut in_op);
+    in_op(function);
+    ir::nested(ctx, function).into_iter().for_each(in_op);
 }
 
 fn in_location(location: &mut Location, visit: &mut dyn FnMut(&mut Node)) {

@@ -94,14 +94,13 @@ impl Walk<'_, '_> {
         for block in self.dominators.preorder() {
             let ops: Vec<_> = block.deref(self.ctx).iter(self.ctx).collect();
             for op in ops {
-                if let Role::Assume(pointer, space) = Role::of(self.ctx, op)
-                    && useful.contains(&op)
+                if useful.contains(&op)
+                    && let Role::Assume(pointer, space) = Role::of(self.ctx, op)
                 {
                     self.promise(op, block, pointer, space);
                 }
-                let mut users = vec![op];
-                ir::walk(self.ctx, op, &mut |inner| users.push(inner));
-                users.into_iter().for_each(|user| self.replace_operands(user, block));
+                let users = [op].into_iter().chain(ir::nested(self.ctx, op));
+                users.for_each(|user| self.replace_operands(user, block));
             }
         }
     }
