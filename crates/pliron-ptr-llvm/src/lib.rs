@@ -17,23 +17,21 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod analysis;
 pub mod debug;
-mod dialect;
-mod flow;
-mod link;
+mod ir;
+mod ll;
 mod lower;
 pub mod metadata;
 mod mlir;
-mod read;
-mod write;
 
-pub use link::Linker;
+pub use ll::link::Linker;
+pub use ll::read::read;
+pub use ll::write::write;
 pub use lower::{CONVERT, Lowerer, Lowering, TypeLowering};
 pub use mlir::{EXPAND_MLIR_FORMS, mlir_coverage};
 use pliron_ptr::function::LOWER_ARG_METADATA;
 use pliron_ptr::pass::Pass;
-pub use read::read;
-pub use write::write;
 pub use {pliron, pliron_llvm, pliron_ptr};
 
 /// The passes that make a verified module ready to [`write()`].

@@ -10,7 +10,7 @@ use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::{Result, error};
 
 use super::Lowerer;
-use crate::dialect::{access, address};
+use crate::ir::{access, address};
 
 /// Three numbers, one for each dimension, in what an intrinsic points at.
 struct Field {

@@ -19,9 +19,9 @@ use pliron_ptr_syntax::spec::{OpBuilder, Prop};
 use pliron_ptr_syntax::{Result, attach, ensure};
 
 use super::{Lowerer, Lowering, merge};
-use crate::dialect::arithmetic::*;
-use crate::dialect::constant::{self, CONSTANT};
-use crate::dialect::{call, cast};
+use crate::ir::arithmetic::*;
+use crate::ir::constant::{self, CONSTANT};
+use crate::ir::{call, cast};
 
 attach! {
     arith::AddIOp => Lowering(|l| wrapping::<llvm::AddOp>(l, &OVERFLOW)),

@@ -8,8 +8,8 @@ use pliron_ptr_std::{cf, scf};
 use pliron_ptr_syntax::Result;
 use pliron_ptr_syntax::ir::{self, OpExt};
 
-use crate::dialect::call;
-use crate::dialect::types::void;
+use crate::ir::call;
+use crate::ir::types::void;
 
 pub(super) const EXPAND_ASSERTS: Pass = Pass::new(
     "expand-asserts",

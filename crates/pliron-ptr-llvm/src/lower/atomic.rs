@@ -13,8 +13,8 @@ use pliron_ptr_syntax::ir::{OpExt, Values};
 use pliron_ptr_syntax::{Result, attach};
 
 use super::{Lowerer, Lowering};
-use crate::dialect::atomic;
-use crate::dialect::types::POINTER;
+use crate::ir::atomic;
+use crate::ir::types::POINTER;
 
 attach! {
     AtomicRmwOp => Lowering(read_modify_write),

@@ -21,8 +21,8 @@ use pliron_ptr_syntax::ir::{self, OpExt, Values};
 use pliron_ptr_syntax::spec::OpBuilder;
 
 use super::Lowerer;
-use crate::dialect::types::{member, pointer, space_of};
-use crate::dialect::{aggregate, arithmetic, call, cast, constant};
+use crate::ir::types::{member, pointer, space_of};
+use crate::ir::{aggregate, arithmetic, call, cast, constant};
 
 impl Lowerer<'_> {
     /// Builds an op and inserts it, and gives its result.

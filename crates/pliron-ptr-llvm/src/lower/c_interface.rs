@@ -24,9 +24,9 @@ use pliron_ptr_syntax::{Result, ensure, symbol};
 
 use super::Lowerer;
 use super::types::paths;
-use crate::dialect::access;
-use crate::dialect::function::{LINKAGE, signature};
-use crate::dialect::types::void;
+use crate::ir::access;
+use crate::ir::function::{LINKAGE, signature};
+use crate::ir::types::void;
 
 /// Takes the attribute off `function`, and gives its parameters as they were before any was split.
 pub(super) fn whole_inputs(ctx: &Context, function: Function) -> Option<Vec<TypeHandle>> {

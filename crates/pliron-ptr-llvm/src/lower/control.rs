@@ -16,8 +16,8 @@ use pliron_ptr_syntax::{Result, attach, ensure, limits};
 
 use super::function::drop_result_facts;
 use super::{Lowerer, Lowering};
-use crate::dialect::types::{record, void};
-use crate::dialect::{call, control, function, global};
+use crate::ir::types::{record, void};
+use crate::ir::{call, control, function, global};
 
 attach! {
     cf::BranchOp => Lowering(|l| l.finish_with(&mut branch::<llvm::BrOp>(l, 0))),

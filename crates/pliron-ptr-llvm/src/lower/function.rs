@@ -18,8 +18,8 @@ use pliron_ptr_syntax::{Result, attach, error, symbol};
 
 use super::control::packed_type;
 use super::{Lowerer, Lowering, c_interface};
-use crate::dialect::function::{LINKAGE, TYPE, set_convention, signature};
-use crate::dialect::symbol::{LINKAGES, reveal_name};
+use crate::ir::function::{LINKAGE, TYPE, set_convention, signature};
+use crate::ir::symbol::{LINKAGES, reveal_name};
 
 attach! {
     func::FuncOp => Lowering(lower_func),

@@ -17,10 +17,10 @@ use pliron_ptr_syntax::{Result, attach, error, symbol};
 
 use super::control::address_of;
 use super::{Lowerer, Lowering};
-use crate::dialect::address::type_in;
-use crate::dialect::global::{CONSTANT, INITIALIZER, LINKAGE, SPACE, TYPE};
-use crate::dialect::symbol::reveal_name;
-use crate::dialect::{constant, modifiers};
+use crate::ir::address::type_in;
+use crate::ir::global::{CONSTANT, INITIALIZER, LINKAGE, SPACE, TYPE};
+use crate::ir::symbol::reveal_name;
+use crate::ir::{constant, modifiers};
 
 attach! {
     memref::GlobalOp => Lowering(lower_global),

@@ -19,7 +19,7 @@ use pliron_ptr_syntax::{Result, attach, error, symbol};
 use rustc_hash::FxHashSet;
 
 use super::{Lowerer, Lowering, State, amdgpu};
-use crate::dialect::types::void;
+use crate::ir::types::void;
 
 pub(super) const DECLARE_BUILTINS: Pass = Pass::new(
     "declare-builtins",

@@ -17,8 +17,8 @@ use pliron_ptr_syntax::{Result, attach};
 
 use super::atomic::{access_by_update, for_target, needs_update};
 use super::{Lowerer, Lowering};
-use crate::dialect::types::void;
-use crate::dialect::{access, address, constant, modifiers};
+use crate::ir::types::void;
+use crate::ir::{access, address, constant, modifiers};
 
 attach! {
     AllocaOp => Lowering(|l| {

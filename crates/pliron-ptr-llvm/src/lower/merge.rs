@@ -23,8 +23,8 @@ use pliron_ptr_syntax::limits;
 use rustc_hash::FxHashMap;
 
 use super::{Lowerer, State};
-use crate::dialect::aggregate::{EXTRACTED, INSERTED};
-use crate::dialect::types::{member, member_count};
+use crate::ir::aggregate::{EXTRACTED, INSERTED};
+use crate::ir::types::{member, member_count};
 
 /// The path to a scalar in an aggregate, and its type.
 type Part = (Vec<u32>, TypeHandle);

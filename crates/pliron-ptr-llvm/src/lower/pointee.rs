@@ -13,8 +13,8 @@ use pliron_ptr::pass::Env;
 use pliron_ptr_syntax::builtin::integer_type;
 use pliron_ptr_syntax::ir::{self, OpExt};
 
-use crate::dialect::address::element_pointer;
-use crate::dialect::types::POINTER;
+use crate::ir::address::element_pointer;
+use crate::ir::types::POINTER;
 
 /// Offsets each pointer that a lowered function inserts or extracts by no bytes, so that llc casts it.
 pub(super) fn point_at_bytes(ctx: &mut Context, function: Ptr<Operation>, env: &Env) {

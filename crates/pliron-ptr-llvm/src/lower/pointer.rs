@@ -15,9 +15,9 @@ use pliron_ptr_syntax::spec::OpBuilder;
 use pliron_ptr_syntax::{Result, attach, ensure};
 
 use super::{Lowerer, Lowering};
-use crate::dialect::address::element_pointer;
-use crate::dialect::arithmetic::OVERFLOW;
-use crate::dialect::types::SIZED;
+use crate::ir::address::element_pointer;
+use crate::ir::arithmetic::OVERFLOW;
+use crate::ir::types::SIZED;
 
 attach! {
     ConstantOp => Lowering(constant),

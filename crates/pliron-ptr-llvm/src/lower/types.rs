@@ -15,7 +15,7 @@ use pliron_ptr_syntax::{Result, ensure, error, limits, model};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use crate::dialect::types::{VECTOR, is_member, pointer, record, signature, twin_of, vector};
+use crate::ir::types::{VECTOR, is_member, pointer, record, signature, twin_of, vector};
 
 /// The [model](model) of a type that is not pointer-like and can be lowered to LLVM. It gives the
 /// type that stands for it, which is lowered in turn.

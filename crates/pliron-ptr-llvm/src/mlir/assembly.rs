@@ -7,8 +7,8 @@ use pliron_llvm::ops::InlineAsmOp;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::name_of;
 
-use crate::dialect::assembly::CONSTRAINTS;
-use crate::dialect::expression::WAS_CONSTANT;
+use crate::ir::assembly::CONSTRAINTS;
+use crate::ir::expression::WAS_CONSTANT;
 
 const ADDRESS_ARITHMETIC: [&str; 5] =
     ["llvm.getelementptr", "llvm.addrspacecast", "llvm.ptrtoint", "llvm.inttoptr", "llvm.add"];

@@ -15,7 +15,7 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::symbol;
 use rustc_hash::FxHashSet;
 
-use crate::dialect::call;
+use crate::ir::call;
 
 /// OpenCL's numbers.
 const SAMPLER: u32 = 0;

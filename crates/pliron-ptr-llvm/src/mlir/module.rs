@@ -12,7 +12,7 @@ use pliron_ptr_syntax::{Result, define_ops, ensure, error, ir};
 use super::attr::node::{integer, text, tuple};
 use super::attr::record::RecordAttr;
 use super::attr::schema::FLAG_BEHAVIORS;
-use crate::dialect::constant::is_zero;
+use crate::ir::constant::is_zero;
 use crate::metadata::{Node, Operand, Store};
 
 /// The attributes of a module that hold a string or several, and the list that has a node for each.

@@ -4,8 +4,8 @@ use pliron_llvm::types::StructType;
 use pliron_ptr::function::OpenClType;
 use pliron_ptr_syntax::{attach, ir};
 
-use crate::dialect::opaque::TargetType;
-use crate::dialect::types::struct_name;
+use crate::ir::opaque::TargetType;
+use crate::ir::types::struct_name;
 
 attach!(StructType => OpenClType {
     // clang calls `struct Body` `struct.Body`, and adds a number where a name is taken.

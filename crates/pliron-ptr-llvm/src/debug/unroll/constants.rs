@@ -17,8 +17,8 @@ use pliron_ptr_syntax::builtin::{FloatAttr, Shape, integer_value};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
 
-use crate::dialect::expression::ExpressionAttr;
-use crate::dialect::{address, aggregate, constant, global};
+use crate::ir::expression::ExpressionAttr;
+use crate::ir::{address, aggregate, constant, global};
 
 /// Replaces such a constant in the rewriter's op, if that is a global or a constant.
 pub(super) fn compute(rewriter: &mut Rewriter<'_>) {

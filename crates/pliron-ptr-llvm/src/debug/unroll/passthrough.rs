@@ -4,7 +4,7 @@ use pliron::attribute::AttrObj;
 use pliron::builtin::attributes::{StringAttr, VecAttr};
 use pliron_ptr_syntax::builtin::string_attr;
 
-use crate::dialect::function_attribute::Valued;
+use crate::ir::function_attribute::Valued;
 
 /// A `passthrough` list with each such argument as its number.
 pub(super) fn encoded(mut list: AttrObj) -> AttrObj {

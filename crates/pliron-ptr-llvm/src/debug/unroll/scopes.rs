@@ -5,8 +5,8 @@ use pliron::operation::Operation;
 use pliron_ptr_syntax::ir;
 use pliron_ptr_syntax::symbol;
 
-use crate::dialect::call;
-use crate::dialect::opaque::MetadataOp;
+use crate::ir::call;
+use crate::ir::opaque::MetadataOp;
 
 const DECLARATION: &[u8] = b"llvm.experimental.noalias.scope.decl";
 

@@ -9,7 +9,7 @@ use pliron_ptr_syntax::builtin::{DenseArrayAttr, integer_value, unsigned_value};
 
 use super::node::{integer, text, tuple};
 use super::record::RecordAttr;
-use crate::dialect::types::SIZED;
+use crate::ir::types::SIZED;
 use crate::metadata::{Node, Operand, Store};
 
 /// Where an attribute has its meaning.

@@ -21,8 +21,8 @@ use smallvec::SmallVec;
 
 use super::named::{Becomes, FLAT_SIZES, Place, ROWS, Reading, Row, UNIFORM_SIZES};
 use super::record::RecordAttr;
-use crate::dialect::parameter_attribute::STRINGS;
-use crate::dialect::types::POINTER;
+use crate::ir::parameter_attribute::STRINGS;
+use crate::ir::types::POINTER;
 use crate::metadata;
 
 const GRID_CONSTANT: &str = "nvvm.grid_constant";

@@ -8,8 +8,8 @@ use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::spec::{OpBuilder, Operand};
 use pliron_ptr_syntax::{Result, define_ops, ensure, error};
 
-use crate::dialect::call::{self, INTRINSIC, INTRINSIC_TYPE};
-use crate::dialect::types::VALUE;
+use crate::ir::call::{self, INTRINSIC, INTRINSIC_TYPE};
+use crate::ir::types::VALUE;
 
 define_ops! {
     /// Only a name in the text.

@@ -19,10 +19,10 @@ use pliron_ptr_syntax::{Result, ensure, error};
 use super::property::{FAST_MATH, RANGE, number};
 use super::signature::Term;
 use super::{IntrinsicOp, Member};
-use crate::dialect::call::INTRINSIC_FAST_MATH;
-use crate::dialect::constant::CONSTANT;
-use crate::dialect::opaque::{METADATA_VALUE, MetadataOp, MetadataType};
-use crate::dialect::types::{space_of, void};
+use crate::ir::call::INTRINSIC_FAST_MATH;
+use crate::ir::constant::CONSTANT;
+use crate::ir::opaque::{METADATA_VALUE, MetadataOp, MetadataType};
+use crate::ir::types::{space_of, void};
 use crate::lower::Lowerer;
 use crate::metadata;
 

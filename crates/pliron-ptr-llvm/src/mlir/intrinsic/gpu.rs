@@ -20,8 +20,8 @@ use super::property::{RANGE, Word, held};
 use super::signature::Term::{self, Free, Int, Maybe};
 use super::table::{ANY, FLOAT, I32, IT, LISTED, RESULT_ONLY, SCALAR};
 use super::{Row, Table, row};
-use crate::dialect::parameter_attribute::{self, range_parts};
-use crate::dialect::types::{INTEGERS, VALUE, record};
+use crate::ir::parameter_attribute::{self, range_parts};
+use crate::ir::types::{INTEGERS, VALUE, record};
 
 verbatim_attrs!("nvvm", "nvvm.reduction", "nvvm.mem_scope");
 

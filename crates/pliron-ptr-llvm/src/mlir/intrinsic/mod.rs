@@ -21,7 +21,7 @@ use pliron_ptr_syntax::{Result, attach, define_ops, error};
 use rustc_hash::FxHashMap;
 use signature::Term;
 
-use crate::dialect::types::VALUE;
+use crate::ir::types::VALUE;
 
 define_ops! {
     /// An op that MLIR has for an intrinsic.
@@ -35,13 +35,13 @@ attach! {
     IntrinsicOp => Flow(|ctx, op| {
         let member = Member::of(ctx, op);
         match (member.row.role)(ctx, op) {
-            Role::Call => crate::flow::intrinsic::role_by_name(ctx, op, &member.llvm_name()),
+            Role::Call => crate::analysis::intrinsic::role_by_name(ctx, op, &member.llvm_name()),
             role => role,
         }
     }),
-    IntrinsicOp => Returns(|ctx, op| crate::flow::intrinsic::returns(&Member::of(ctx, op).llvm_name())),
+    IntrinsicOp => Returns(|ctx, op| crate::analysis::intrinsic::returns(&Member::of(ctx, op).llvm_name())),
     IntrinsicOp => TargetRule(pliron_ptr::verify::check_reach),
-    IntrinsicOp => Retyped(|ctx, op| crate::flow::forget_null_facts(ctx, op)),
+    IntrinsicOp => Retyped(|ctx, op| crate::analysis::forget_null_facts(ctx, op)),
 }
 
 /// Rows whose names start alike.

@@ -16,8 +16,8 @@ use pliron_ptr_syntax::spec::codec::{Choice, Generic};
 use pliron_ptr_syntax::spec::{Codec, Prop};
 
 use super::signature::Term;
-use crate::dialect::arithmetic::FAST_MATH_FLAGS;
-use crate::dialect::parameter_attribute::{self, range_parts};
+use crate::ir::arithmetic::FAST_MATH_FLAGS;
+use crate::ir::parameter_attribute::{self, range_parts};
 use crate::metadata::NodeAttr;
 use crate::mlir::attr::ALIAS_SCOPE;
 use crate::mlir::attr::node::tuple;

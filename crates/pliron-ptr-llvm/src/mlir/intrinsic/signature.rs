@@ -17,7 +17,7 @@ use pliron_ptr_syntax::{Result, ensure, error};
 use smallvec::SmallVec;
 
 use super::{Member, Row};
-use crate::dialect::types::{member, member_count, pointer};
+use crate::ir::types::{member, member_count, pointer};
 
 /// An argument or a result.
 #[derive(Clone, Copy)]

@@ -16,7 +16,7 @@ use super::property::{
 };
 use super::signature::Term::{self, Free, Held, Int, Lane, Mask, Maybe, Own, Pointer, Same};
 use super::{CALL_FORM, Row, Table, row};
-use crate::dialect::types::{FLOATS, INTEGERS, POINTER, POINTERS, VALUE, VECTOR};
+use crate::ir::types::{FLOATS, INTEGERS, POINTER, POINTERS, VALUE, VECTOR};
 
 pub(super) const FLOAT: Term = Own(FLOATS);
 pub(super) const INTEGER: Term = Own(INTEGERS);

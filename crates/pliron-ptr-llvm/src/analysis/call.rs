@@ -1,0 +1,142 @@
+//! The roles of calls, and how they follow the types of their operands.
+
+use pliron::builtin::attributes::{StringAttr, TypeAttr};
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron_llvm::ops::{CallIntrinsicOp, CallOp, FuncOp};
+use pliron_llvm::types::FuncType;
+use pliron_ptr::effects::TargetRule;
+use pliron_ptr::flow::{Flow, Returns, Retyped, Role};
+use pliron_ptr::function::{argument_facts, passthrough, set_argument_facts};
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::{attach, symbol};
+
+use super::intrinsic;
+use crate::ir::{call, function, symbol::keyword, types};
+
+attach! {
+    CallOp | CallIntrinsicOp => Flow(role),
+    CallOp | CallIntrinsicOp => Retyped(retype),
+    CallOp | CallIntrinsicOp => TargetRule(pliron_ptr::verify::check_reach),
+    CallOp | CallIntrinsicOp => Returns(|ctx, op| {
+        name(ctx, op).is_some_and(|name| intrinsic::returns(&name)) || says_it_returns(ctx, op)
+    }),
+    FuncOp => Returns(says_it_returns),
+}
+
+/// The starts of the names of functions that wait for the workgroup.
+const BARRIERS: [&str; 9] = [
+    "llvm.nvvm.barrier",
+    "llvm.nvvm.bar.sync",
+    "llvm.amdgcn.s.barrier",
+    "llvm.spv.group.memory.barrier.with.group.sync",
+    "_Z7barrierj",
+    "_Z18work_group_barrier",
+    "_Z22__spirv_ControlBarrier",
+    "_Z13__syncthreadsv",
+    "__syncthreads",
+];
+
+pub(super) fn name(ctx: &Context, op: Ptr<Operation>) -> Option<String> {
+    let callee = || String::from_utf8(symbol::unescape(&call::callee(ctx, op)?).into_owned()).ok();
+    call::INTRINSIC.get::<StringAttr>(ctx, op).map(String::from).or_else(callee)
+}
+
+fn role(ctx: &Context, op: Ptr<Operation>) -> Role {
+    if keyword(ctx, op, &call::TAIL, &call::TAIL_KINDS) == Some("musttail") {
+        return Role::Anchor;
+    }
+    let has_bundles = !call::bundles(ctx, op).is_empty();
+    match name(ctx, op) {
+        Some(name) if has_bundles && intrinsic::may_access(&name) => Role::Intrinsic,
+        _ if has_bundles => Role::Unknown,
+        Some(name) if BARRIERS.iter().any(|start| name.starts_with(start)) => Role::Barrier,
+        Some(name) if name.starts_with("llvm.") => intrinsic::role(ctx, op, &name),
+        Some(_) => Role::Call,
+        None => Role::Unknown,
+    }
+}
+
+fn says_it_returns(ctx: &Context, op: Ptr<Operation>) -> bool {
+    [("no_unwind", "nounwind"), ("will_return", "willreturn")].into_iter().all(|(flag, word)| {
+        ir::attribute(ctx, op, flag).is_some()
+            || passthrough(ctx, op).is_ok_and(|all| all.iter().any(|entry| entry.name == word))
+    })
+}
+
+/// `name` with the spaces of these pointers, which are those that its last pointer suffixes stand for.
+fn remangled(name: &str, mut spaces: Vec<u32>) -> String {
+    let mut parts: Vec<_> = name.split('.').map(str::to_owned).collect();
+    for part in parts.iter_mut().rev() {
+        let stem = part.trim_end_matches(|c: char| c.is_ascii_digit());
+        let is_pointer = stem.len() < part.len()
+            && (stem == "p" || stem.ends_with('p') && stem.contains(|c: char| c.is_ascii_digit()));
+        if let Some(space) = is_pointer.then(|| spaces.pop()).flatten() {
+            *part = format!("{stem}{space}");
+        }
+    }
+    parts.join(".")
+}
+
+fn retype(ctx: &mut Context, op: Ptr<Operation>) {
+    let addresses = match role(ctx, op) {
+        Role::Transfer(transfer) => {
+            [transfer.destination].into_iter().chain(transfer.source.ok()).collect()
+        }
+        Role::Reach(pointer, _) | Role::ReachIn(pointer, ..) => vec![pointer],
+        _ => {
+            let is_variadic = types::signature(ctx, call::callee_type(ctx, op))
+                .is_some_and(|signature| signature.2);
+            let ty = FuncType::get(
+                ctx,
+                op.result_type(ctx),
+                ir::types_of(ctx, &op.operands(ctx)),
+                is_variadic,
+            );
+            return call::CALLEE_TYPE.set(ctx, op, TypeAttr::new(ty.into()));
+        }
+    };
+    let spaces = addresses
+        .iter()
+        .filter_map(|&at| types::space_of(ctx, op.operand_type(ctx, at)))
+        .map(u32::from);
+    let name = remangled(&name(ctx, op).unwrap_or_default(), spaces.collect());
+    let new = call::intrinsic(ctx, name, &op.operands(ctx), op.result_type(ctx)).build(ctx);
+    let mut attributes = ir::edit_attributes(ctx, op, std::mem::take);
+    attributes.retain(|name| name != call::TAIL.name() && name != function::CONVENTION.name());
+    ir::edit_attributes(ctx, new, |all| all.merge(attributes));
+    forget_null_facts(ctx, new);
+    let location = op.deref(ctx).loc().clone();
+    new.deref_mut(ctx).set_loc(location);
+    new.insert_before(ctx, op);
+    ir::replace(ctx, op, &[new.result(ctx)]);
+}
+
+/// 0 can be a valid address in the new space.
+pub(crate) fn forget_null_facts(ctx: &Context, op: Ptr<Operation>) {
+    let mut facts = argument_facts(ctx, op);
+    facts.iter_mut().for_each(|facts| {
+        facts
+            .attributes_mut()
+            .retain(|name| !["llvm.nonnull", "llvm.dereferenceable_or_null"].contains(&name))
+    });
+    set_argument_facts(ctx, op, facts);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::remangled;
+
+    #[test]
+    fn only_the_addresses_change_in_a_name() {
+        assert_eq!(
+            remangled("llvm.memcpy.inline.p0.p4.i64", vec![3, 4]),
+            "llvm.memcpy.inline.p3.p4.i64"
+        );
+        assert_eq!(
+            remangled("llvm.masked.gather.v4p0.v4p0", vec![1]),
+            "llvm.masked.gather.v4p0.v4p1"
+        );
+        assert_eq!(remangled("llvm.memset", vec![1]), "llvm.memset");
+    }
+}

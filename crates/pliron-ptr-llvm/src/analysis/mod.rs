@@ -1,0 +1,226 @@
+//! How pointers [flow](pliron_ptr::flow) through LLVM's ops, types and functions.
+
+mod assume;
+mod call;
+mod debug;
+pub(crate) mod intrinsic;
+
+pub(crate) use call::forget_null_facts;
+
+use pliron::attribute::{AttrObj, Attribute};
+use pliron::builtin::attributes::{TypeAttr, VecAttr};
+use pliron::context::{Context, Ptr};
+use pliron::op::Op;
+use pliron::operation::Operation;
+use pliron::r#type::Typed;
+use pliron_llvm::attributes::{
+    AggregateAttr, GepNoWrapFlags, GepNoWrapFlagsAttr, ICmpPredicateAttr, LinkageAttr, SplatAttr,
+    SymbolAddrAttr,
+};
+use pliron_llvm::ops::*;
+use pliron_llvm::types::{ArrayType, FuncType, PointerType, StructLayout, StructType};
+use pliron_ptr::flow::{
+    Aggregate, Aligned, Castable, Extent, Flow, Index, Integers, Label, Linkage, Linked, Members,
+    Mentioned, Mentions, Placed, Promise, Pure, Role, Step,
+};
+use pliron_ptr::function::{PASSTHROUGH, passthrough};
+use pliron_ptr_std::{arith, func};
+use pliron_ptr_syntax::builtin::{
+    Shape, constant_type, integer_attr, integer_value, integer_width, is_index, string_bytes,
+};
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::spec::OpBuilder;
+use pliron_ptr_syntax::{attach, model};
+
+use crate::ir::access::{AnyLoadOp, AnyStoreOp};
+use crate::ir::address::{self, VectorGepOp, type_in};
+use crate::ir::atomic::AnyRmwOp;
+use crate::ir::cast::{VectorAddrSpaceCastOp, VectorIntToPtrOp, VectorPtrToIntOp};
+use crate::ir::control::PhiOp;
+use crate::ir::expression::ExpressionAttr;
+use crate::ir::{aggregate, arithmetic, constant, function, global, modifiers, symbol, types};
+use crate::metadata::{NodeAttr, Operand, Store};
+
+attach! {
+    PointerType => Castable {
+        in_space: Some(types::pointer),
+        cast: |ctx, value, ty| {
+            let mut op = match Shape::of(ctx, ty) {
+                Some(_) => OpBuilder::new::<VectorAddrSpaceCastOp>(),
+                None => OpBuilder::new::<AddrSpaceCastOp>(),
+            };
+            op.operands(&[value]).results(&[ty]).build(ctx)
+        },
+    },
+    StructType => Aggregate(|ty| {
+        let ty = ty.downcast_ref::<StructType>().filter(|ty| !ty.is_opaque())?;
+        let fields = ty.fields().collect();
+        Some(if ty.layout() == StructLayout::Packed { Members::Packed(fields) } else { Members::Struct(fields) })
+    }),
+    ArrayType => Aggregate(|ty| ty.downcast_ref::<ArrayType>().map(|ty| Members::Array(ty.elem_type(), ty.size()))),
+
+    SymbolAddrAttr | AggregateAttr | SplatAttr | ExpressionAttr => Mentions(|_, attr, mention| symbols_in(attr, mention)),
+    // The metadata that gives a function a meaning, such as `!nvvm.annotations`, names it directly.
+    NodeAttr => Mentions(symbols_in_node),
+    GlobalOp => Placed(global::space),
+    GlobalOp => Aligned(|ctx, op| modifiers::of(ctx, op).alignment),
+    FuncOp => Linked { linkage, set_results, adopt_clone, finish },
+    FuncOp => Integers {
+        constant: |ctx, value| match constant_type(ctx, &*value).filter(|&ty| !is_index(ctx, ty)) {
+            Some(ty) => OpBuilder::new::<ConstantOp>().results(&[ty]).set(ctx, &constant::CONSTANT, value).build(ctx),
+            None => arith::ConstantOp::new(ctx, value).get_operation(),
+        },
+        add: |ctx, a, b| match is_index(ctx, a.get_type(ctx)) {
+            true => arith::apply::<arith::AddIOp>(ctx, &[a, b]).get_operation(),
+            false => OpBuilder::new::<AddOp>().operands(&[a, b]).build(ctx),
+        },
+    },
+
+    LoadOp | AtomicLoadOp | AnyLoadOp => Flow(|ctx, op| Role::access(None, modifiers::of(ctx, op).volatile)),
+    StoreOp | AtomicStoreOp | AnyStoreOp => Flow(|ctx, op| Role::access(Some(0), modifiers::of(ctx, op).volatile)),
+    AtomicRmwOp | AnyRmwOp | AtomicCmpxchgOp => Flow(|ctx, op| {
+        Role::Access { extent: Extent::Other, stored: None, is_volatile: modifiers::of(ctx, op).volatile }
+    }),
+    AllocaOp => Flow(|ctx, op| {
+        let count = Some(Index::Value(op.operand(ctx, 0)));
+        Role::Stack(type_in(ctx, op, &address::ALLOCATED), count, modifiers::of(ctx, op).alignment)
+    }),
+    GetElementPtrOp | VectorGepOp => Flow(offset),
+    AddressOfOp => Flow(|_, _| Role::Symbol),
+    ZeroOp => Flow(|_, _| Role::Null),
+    UndefOp | PoisonOp => Flow(|_, _| Role::Undefined),
+    ConstantOp => Flow(|ctx, op| constant::CONSTANT.with(ctx, op, |value| of_constant(ctx, op, value)).unwrap_or(Role::Unknown)),
+    PtrToIntOp | VectorPtrToIntOp => Flow(|_, _| Role::ToInteger),
+    IntToPtrOp | VectorIntToPtrOp => Flow(|_, _| Role::FromInteger),
+    MulOp => Flow(|_, _| Role::Product),
+    ICmpOp => Flow(|ctx, op| {
+        let predicate = arithmetic::INTEGER_PREDICATE.get(ctx, op);
+        Role::Compare { is_ordered: !matches!(predicate, Some(ICmpPredicateAttr::EQ | ICmpPredicateAttr::NE)) }
+    }),
+    SelectOp => Flow(|ctx, op| Role::forward(ctx, op, 1..3)),
+    FreezeOp | BitcastOp | ExtractElementOp => Flow(|ctx, op| Role::forward(ctx, op, [0])),
+    InsertElementOp | ShuffleVectorOp => Flow(|ctx, op| Role::forward(ctx, op, 0..2)),
+    InsertValueOp => Flow(|ctx, op| Role::Insert(aggregate::position(ctx, op, &aggregate::INSERTED))),
+    ExtractValueOp => Flow(|ctx, op| Role::Extract(aggregate::position(ctx, op, &aggregate::EXTRACTED))),
+    BrOp | CondBrOp | SwitchOp => Flow(|_, _| Role::Branch),
+    ReturnOp => Flow(|_, _| Role::Return),
+    BlockTagOp => Flow(|_, _| Role::Anchor),
+    BlockTagOp => Label(|ctx| UnreachableOp::new(ctx).get_operation()),
+    PhiOp => Flow(|_, _| Role::Marker),
+
+    // pliron-llvm says this of its other ops itself.
+    AddrSpaceCastOp | GetElementPtrOp | VectorGepOp | VectorAddrSpaceCastOp | VectorIntToPtrOp | VectorPtrToIntOp => Pure,
+}
+
+fn symbols_in(attr: &dyn Attribute, mention: &mut Mentioned<'_>) {
+    if let Some(address) = attr.downcast_ref::<SymbolAddrAttr>() {
+        mention(address.symbol());
+    } else if let Some(aggregate) = attr.downcast_ref::<AggregateAttr>() {
+        aggregate.elements().iter().for_each(|element| symbols_in(&**element, mention));
+    } else if let Some(expression) = attr.downcast_ref::<ExpressionAttr>() {
+        expression.operands.iter().for_each(|operand| symbols_in(&**operand, mention));
+    } else if let Some(splat) = attr.downcast_ref::<SplatAttr>() {
+        symbols_in(splat.element(), mention);
+    }
+}
+
+fn symbols_in_node(ctx: &Context, attr: &dyn Attribute, mention: &mut Mentioned<'_>) {
+    let store = Store::of(ctx);
+    for operand in NodeAttr::node_of(attr).map_or(&[][..], |node| store.operands(node)) {
+        let Operand::Constant(constant) = *operand else { continue };
+        let constant = &**store.attribute(constant);
+        model::of_attr(constant)
+            .into_iter()
+            .for_each(|Mentions(each)| each(ctx, constant, mention));
+    }
+}
+
+fn of_constant(ctx: &Context, op: Ptr<Operation>, value: &dyn Attribute) -> Role {
+    let ty = op.result_type(ctx);
+    // The attribute's own type may be wider than the result's.
+    let wrapped = |number| integer_value(ctx, &*integer_attr(ctx, ty, number));
+    match integer_width(ctx, ty).and_then(|_| wrapped(integer_value(ctx, value)?)) {
+        Some(number) => Role::Integer(number),
+        None if constant::is_undefined(value) => Role::Undefined,
+        None if constant::is_zero(value) => Role::Null,
+        None => Role::Unknown,
+    }
+}
+
+fn offset(ctx: &Context, op: Ptr<Operation>) -> Role {
+    let mut ty = type_in(ctx, op, &address::INDEXED);
+    let mut steps = Vec::new();
+    for (position, index) in address::indices(ctx, op).into_iter().enumerate() {
+        let field = index
+            .ok()
+            .filter(|_| position > 0 && ir::is::<StructType>(ctx, ty))
+            .map(i32::cast_unsigned);
+        let outer = ty;
+        if position > 0 {
+            let Some(inner) = types::member(ctx, ty, field.unwrap_or(0).into()) else {
+                return Role::Unknown;
+            };
+            ty = inner;
+        }
+        let count = index.map_or_else(Index::Value, |number| Index::Known(number.into()));
+        steps.push(field.map_or(Step::Elements(ty, count), |field| Step::Field(outer, field)));
+    }
+    let promise = match address::NO_WRAP.get(ctx, op) {
+        Some(GepNoWrapFlagsAttr(flags)) if flags.contains(GepNoWrapFlags::INBOUNDS) => {
+            Promise::InBounds
+        }
+        Some(GepNoWrapFlagsAttr(flags)) if !flags.is_empty() => Promise::NoWrap,
+        _ => Promise::None,
+    };
+    Role::Offset(steps, promise)
+}
+
+fn linkage(ctx: &Context, op: Ptr<Operation>) -> Linkage {
+    let is_naked =
+        passthrough(ctx, op).is_ok_and(|all| all.iter().any(|entry| entry.name == "naked"));
+    let word = symbol::LINKAGES.word(&function::linkage(ctx, op)).filter(|_| !is_naked);
+    match word.map_or(Linkage::Replaceable, Linkage::named) {
+        Linkage::Internal if ir::attribute(ctx, op, C_INTERFACE).is_some() => Linkage::Exported,
+        linkage => linkage,
+    }
+}
+
+const C_INTERFACE: &str = "llvm.emit_c_interface";
+
+fn set_results(ctx: &Context, op: Ptr<Operation>, results: Vec<pliron::r#type::TypeHandle>) {
+    let (inputs, void, is_variadic) = function::signature(ctx, op);
+    let ty = FuncType::get(ctx, results.first().copied().unwrap_or(void), inputs, is_variadic);
+    function::TYPE.set(ctx, op, TypeAttr::new(ty.into()));
+}
+
+fn adopt_clone(ctx: &mut Context, op: Ptr<Operation>) {
+    function::LINKAGE.set(ctx, op, LinkageAttr::InternalLinkage);
+    [symbol::VISIBILITY, symbol::LINK_NAME, func::VISIBILITY]
+        .iter()
+        .for_each(|prop| prop.clear(ctx, op));
+    ir::edit_attributes(ctx, op, |all| all.retain(|name| !["comdat", C_INTERFACE].contains(&name)));
+    symbol::reveal_name(ctx, op);
+    debug::copy_subprogram(ctx, op);
+}
+
+/// What AMDGPU's attributor says of a function that casts no local or private pointer to a flat one.
+const NO_CASTS: [&str; 3] =
+    ["amdgpu-no-flat-scratch-init", "amdgpu-no-implicitarg-ptr", "amdgpu-no-queue-ptr"];
+
+fn finish(ctx: &mut Context, op: Ptr<Operation>, target: &pliron_ptr::target::Target) {
+    debug::follow_spaces(ctx, op, target);
+    let is_stale = |entry: &AttrObj| {
+        let name = entry.downcast_ref::<VecAttr>().and_then(|pair| pair.0.first()).unwrap_or(entry);
+        string_bytes(&**name)
+            .is_some_and(|name| NO_CASTS.iter().any(|stale| stale.as_bytes() == name))
+    };
+    // A kernel already had whatever its callees needed, and the cast came from one of them.
+    if linkage(ctx, op) == Linkage::Internal {
+        ir::edit_attributes(ctx, op, |all| {
+            if let Some(VecAttr(mut entries)) = all.get_as(PASSTHROUGH).cloned() {
+                entries.retain(|entry| !is_stale(entry));
+                all.insert(PASSTHROUGH, VecAttr(entries));
+            }
+        });
+    }
+}

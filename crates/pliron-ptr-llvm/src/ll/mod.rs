@@ -1,0 +1,5 @@
+//! LLVM IR as text, in and out.
+
+pub(crate) mod link;
+pub(crate) mod read;
+pub(crate) mod write;

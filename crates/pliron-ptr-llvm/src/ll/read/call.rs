@@ -1,0 +1,219 @@
+//! Calls of functions, intrinsics and inline assembly.
+
+use pliron::basic_block::BasicBlock;
+use pliron::builtin::attributes::{BoolAttr, IdentifierAttr, StringAttr, TypeAttr};
+use pliron::context::Ptr;
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use pliron::value::Value;
+use pliron_llvm::ops::{AddressOfOp, CallOp, FuncOp, InlineAsmOp};
+use pliron_llvm::types::FuncType;
+use pliron_ptr::function::adopt_dictionaries;
+use pliron_ptr_std::arith::CaseAttr;
+use pliron_ptr_syntax::builtin::DictionaryAttr;
+use pliron_ptr_syntax::ir::{self, OpExt, Values};
+use pliron_ptr_syntax::spec::OpBuilder;
+use pliron_ptr_syntax::{Result, ensure};
+
+use super::Reader;
+use super::flags::Takes;
+use super::lexer::Name;
+use crate::debug::{Record, RecordKind};
+use crate::ir::address::type_in;
+use crate::ir::arithmetic::NAMED_FAST_MATH;
+use crate::ir::call::{self, CALL_FAST_MATH, CALLEE, CALLEE_TYPE, TAIL, TAIL_KINDS};
+use crate::ir::global::ADDRESSED;
+use crate::ir::opaque::{METADATA_VALUE, MetadataOp, MetadataType};
+use crate::ir::types::pointer;
+use crate::ir::{assembly, function};
+use crate::metadata::Store;
+
+/// A call of a symbol, which may turn out to be no function of the call's type.
+pub(super) struct Direct {
+    op: Ptr<Operation>,
+    symbol: usize,
+    /// The type of the symbol's address.
+    pointer: TypeHandle,
+    offset: usize,
+}
+
+impl Reader<'_, '_> {
+    /// Reads what follows `call`, `callbr` or a tail kind.
+    pub(super) fn call(
+        &mut self,
+        word: &str,
+        block: Ptr<BasicBlock>,
+        start: usize,
+    ) -> Result<Ptr<Operation>> {
+        let (op, tail) = (&mut OpBuilder::new::<CallOp>(), TAIL_KINDS.value(word));
+        tail.is_some().then(|| self.lexer.expect_keyword("call")).transpose()?;
+        let flags = self.flags(Takes::FastMath(&CALL_FAST_MATH));
+        self.convention(op)?;
+        let (result_facts, space) = (self.parameter_attributes()?, self.space()?);
+        let (stated, offset) = (self.ty()?, self.lexer.offset());
+        let pointer = pointer(self.ctx, space.unwrap_or(self.target.layout().program_space()));
+        let (is_assembly, mut symbol) = (self.lexer.eat_keyword("asm"), None);
+        ensure!(
+            is_assembly || word != "callbr",
+            "a `callbr` of anything but assembly is not supported"
+        );
+        if is_assembly {
+            self.assembly(op.set_some(self.ctx, &assembly::TAIL, tail))?;
+            flags.held_in(&NAMED_FAST_MATH).apply(self.ctx, op);
+        } else if let Some(record) = self.debug_intrinsic(start)? {
+            return Ok(record);
+        } else {
+            flags.apply(self.ctx, op.set_some(self.ctx, &TAIL, tail));
+            match self.lexer.peek() {
+                b'@' => symbol = Some(self.symbol()?),
+                _ => _ = op.operands(&[self.value(pointer)?]),
+            }
+        }
+        let (arguments, facts) = self.arguments(word == "musttail")?;
+        let result = ir::downcast::<FuncType>(self.ctx, stated).map(|ty| ty.result_type());
+        op.group(&arguments).results(&[result.unwrap_or(stated)]);
+        adopt_dictionaries(self.ctx, op, facts, vec![result_facts]);
+        let attributes = self.function_attributes()?;
+        if !is_assembly {
+            let implied = || {
+                FuncType::get(self.ctx, stated, ir::types_of(self.ctx, &arguments), false).into()
+            };
+            op.set(
+                self.ctx,
+                &CALLEE_TYPE,
+                TypeAttr::new(if result.is_some() { stated } else { implied() }),
+            );
+            self.bundles(op)?;
+        }
+        let callee =
+            symbol.map(|symbol| IdentifierAttr::new(self.symbols.all[symbol].identifier.clone()));
+        let op = self.build(op.set_some(self.ctx, &CALLEE, callee), start);
+        self.give_attributes(op, attributes);
+        self.symbols.calls.extend(symbol.map(|symbol| Direct { op, symbol, pointer, offset }));
+        (word == "callbr").then(|| self.assembly_labels(block, start)).transpose()?;
+        Ok(op)
+    }
+
+    /// Reads what follows `asm`.
+    fn assembly(&mut self, op: &mut OpBuilder) -> Result<()> {
+        ensure!(
+            op.get::<CaseAttr>(self.ctx, &function::CONVENTION).is_none(),
+            "assembly with a calling convention is not supported"
+        );
+        op.become_variant::<InlineAsmOp>();
+        for (prop, word) in assembly::WORDS {
+            match self.lexer.eat_keyword(word) {
+                true if prop.name() == assembly::DIALECT.name() => {
+                    op.set(self.ctx, prop, CaseAttr(1))
+                }
+                true => op.set(self.ctx, prop, BoolAttr::new(true)),
+                false => op,
+            };
+        }
+        ensure!(
+            !self.lexer.eat_keyword("unwind"),
+            "`unwind` is not supported: it is exception handling"
+        );
+        let (template, constraints) =
+            (self.utf8()?, self.lexer.expect(",").and_then(|()| self.utf8())?);
+        op.set(self.ctx, &assembly::TEMPLATE, StringAttr::new(template));
+        op.set(self.ctx, &assembly::CONSTRAINTS, StringAttr::new(constraints));
+        Ok(())
+    }
+
+    /// Reads `@llvm.dbg.value(...)`, as LLVM 18 and before spell a debug record, if one comes next.
+    fn debug_intrinsic(&mut self, start: usize) -> Result<Option<Ptr<Operation>>> {
+        let name = self.lexer.at("@llvm.dbg.").then(|| self.lexer.peek_atom());
+        let Some(kind) = name.and_then(|name| RecordKind::called(&name["@llvm.dbg.".len()..]))
+        else {
+            return Ok(None);
+        };
+        let mut arguments = Vec::new();
+        self.lexer.name(b'@').and_then(|_| self.lexer.expect("("))?;
+        self.items(")", |r| {
+            r.lexer.expect_keyword("metadata")?;
+            r.record_argument().map(|argument| arguments.push(argument))
+        })?;
+        self.function_attributes()?;
+        let op = Record { kind, arguments }.build(self.ctx);
+        op.deref_mut(self.ctx).set_loc(self.lexer.location_at(start));
+        Ok(Some(op))
+    }
+
+    /// A `musttail` call in a variadic function always passes on its `...`, so that need not be kept.
+    fn arguments(&mut self, may_forward: bool) -> Result<(Values, Vec<DictionaryAttr>)> {
+        let (mut arguments, mut facts) = (Values::new(), Vec::new());
+        self.lexer.expect("(")?;
+        self.items(")", |r| {
+            if may_forward && r.dots()? {
+                return Ok(());
+            }
+            let ty = r.ty()?;
+            facts.push(r.parameter_attributes()?);
+            let is_metadata = ir::is::<MetadataType>(r.ctx, ty);
+            arguments.push(if is_metadata { r.metadata_argument(ty)? } else { r.value(ty)? });
+            Ok(())
+        })?;
+        Ok((arguments, facts))
+    }
+
+    fn metadata_argument(&mut self, ty: TypeHandle) -> Result<Value> {
+        let (start, operand) = (self.lexer.offset(), self.metadata_operand()?);
+        let (value, mut op) =
+            (Store::of(self.ctx).to_attribute(self.ctx, operand), OpBuilder::new::<MetadataOp>());
+        op.results(&[ty]).set(self.ctx, &METADATA_VALUE, value);
+        Ok(self.hoist(&mut op, start).result(self.ctx))
+    }
+
+    fn bundles(&mut self, op: &mut OpBuilder) -> Result<()> {
+        let mut bundles = Vec::new();
+        if self.lexer.eat("[") {
+            self.items("]", |r| {
+                let (tag, mut values) = (r.utf8()?, Values::new());
+                r.lexer.expect("(")?;
+                r.items(")", |r| r.typed_value().map(|value| values.push(value)))?;
+                bundles.push((tag, values));
+                Ok(())
+            })?;
+        }
+        call::add_bundles(self.ctx, op, bundles);
+        Ok(())
+    }
+
+    /// Makes a call go through its callee's address, unless that is a function of its type and convention.
+    pub(super) fn resolve_call(&mut self, Direct { op, symbol, pointer, offset }: Direct) {
+        let (ctx, callee) = (&*self.ctx, &self.symbols.all[symbol]);
+        if let (None, Name::Text(name)) = (callee.definition, &callee.name)
+            && let Some(name) = str::from_utf8(name).ok().filter(|name| name.starts_with("llvm."))
+        {
+            return self.call_intrinsic(op, name.to_owned());
+        }
+        let fits = callee.definition.is_some_and(|callee| {
+            Operation::is_op::<FuncOp>(callee, ctx)
+                && type_in(ctx, callee, &function::TYPE) == call::callee_type(ctx, op)
+                && function::convention(ctx, callee) == function::convention(ctx, op)
+        });
+        let name = self.note_use(symbol, pointer, offset);
+        if !fits {
+            let mut address = OpBuilder::new::<AddressOfOp>();
+            address.results(&[pointer]).set(self.ctx, &ADDRESSED, IdentifierAttr::new(name));
+            let address = self.build(&mut address, offset);
+            address.insert_before(self.ctx, op);
+            Operation::insert_operand(op, self.ctx, 0, address.result(self.ctx));
+            CALLEE.clear(self.ctx, op);
+        }
+    }
+
+    /// LLVM declares an intrinsic that the text does not.
+    fn call_intrinsic(&mut self, old: Ptr<Operation>, name: String) {
+        let ctx = &mut *self.ctx;
+        let mut new = call::intrinsic(ctx, name, &old.operands(ctx), old.result_type(ctx));
+        new.set_some(ctx, &call::INTRINSIC_FAST_MATH, CALL_FAST_MATH.get_any(ctx, old));
+        new.set_some(ctx, &call::INTRINSIC_TYPE, CALLEE_TYPE.get_any(ctx, old));
+        new.edit_attributes(|all| *all = ir::edit_attributes(ctx, old, std::mem::take));
+        let (new, location) = (new.build(ctx), old.deref(ctx).loc().clone());
+        new.deref_mut(ctx).set_loc(location);
+        new.insert_before(ctx, old);
+        ir::replace(ctx, old, &[new.result(ctx)]);
+    }
+}

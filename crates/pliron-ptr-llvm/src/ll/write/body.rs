@@ -1,0 +1,298 @@
+//! The blocks of a function. Their arguments become phis.
+
+use pliron::basic_block::BasicBlock;
+use pliron::context::Ptr;
+use pliron::identifier::Identifier;
+use pliron::linked_list::ContainsLinkedList;
+use pliron::operation::Operation;
+use pliron::r#type::Typed;
+use pliron::value::Value;
+use pliron_llvm::ops::IndirectBrOp;
+use pliron_llvm::types::VoidType;
+use pliron_ptr_syntax::ir::{self, OpExt, Values};
+use pliron_ptr_syntax::{Result, ensure, error, model, symbol};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Writer;
+use super::constant::Literal;
+use super::instruction::{Expression, Implicit, Instruction};
+use crate::ir::control::PhiOp;
+use crate::ir::expression::WAS_CONSTANT;
+use crate::ir::label;
+use crate::ir::modifiers::WIDEST_ALIGNMENT;
+use crate::ir::opaque::{METADATA_VALUE, MetadataOp};
+
+enum Name {
+    Number(u32),
+    Text(Box<str>),
+}
+
+/// The name of a block. One whose address is taken needs a name that is known outside its function.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Label {
+    Number(u32),
+    Tag(u64),
+}
+
+impl Default for Label {
+    fn default() -> Self {
+        Self::Number(0)
+    }
+}
+
+/// The blocks whose addresses can be taken and are taken, each as its function and tag.
+#[derive(Default)]
+pub(super) struct Tags {
+    pub(super) defined: FxHashSet<(Identifier, u64)>,
+    pub(super) wanted: Vec<(Identifier, u64)>,
+}
+
+/// An op with a longer operand is written as an instruction, since shared operands could make the
+/// text of an expression exponentially long.
+const LONGEST_OPERAND: usize = 1 << 16;
+
+/// A branch's place among the successors of a block.
+type Edge = (Label, usize);
+
+#[derive(Default)]
+struct Block {
+    label: Label,
+    /// What each edge passes, and whether it goes through a block of its own.
+    incoming: Vec<(Edge, Values, bool)>,
+}
+
+/// The names in the function that is being written.
+#[derive(Default)]
+pub(super) struct Body {
+    values: FxHashMap<Value, Name>,
+    blocks: FxHashMap<Ptr<BasicBlock>, Block>,
+    /// A phi has one value for each predecessor, so a second edge with others needs its own block.
+    detours: FxHashMap<Edge, Ptr<BasicBlock>>,
+    current: Label,
+}
+
+impl Body {
+    /// Makes `value` stand for a constant.
+    pub(super) fn spell(&mut self, value: Value, text: String) {
+        self.values.insert(value, Name::Text(text.into()));
+    }
+}
+
+impl Writer<'_> {
+    pub(super) fn value(&mut self, value: Value) -> &mut Self {
+        match self.body.values.get(&value) {
+            Some(&Name::Number(number)) => self.text("%").number(number),
+            Some(Name::Text(text)) => {
+                self.out.push_str(text);
+                self
+            }
+            None => self.fail(error!("a value from outside the function is used")),
+        }
+    }
+
+    pub(super) fn typed(&mut self, value: Value) -> &mut Self {
+        self.ty(ir::type_of(self.ctx, value)).text(" ").value(value)
+    }
+
+    /// `label %N` for a successor of the terminator that is being written.
+    pub(super) fn successor(&mut self, op: Ptr<Operation>, position: usize) -> &mut Self {
+        let (edge, block) =
+            ((self.body.current, position), op.deref(self.ctx).get_successor(position));
+        self.text("label %");
+        if self.body.detours.contains_key(&edge) {
+            self.detour(edge)
+        } else {
+            self.label(self.body.blocks[&block].label)
+        }
+    }
+
+    pub(super) fn label(&mut self, label: Label) -> &mut Self {
+        match label {
+            Label::Number(number) => self.number(number),
+            Label::Tag(tag) => self.text("tag.").number(tag),
+        }
+    }
+
+    fn detour(&mut self, (from, position): Edge) -> &mut Self {
+        self.text("edge.").label(from).text(".").number(position)
+    }
+
+    /// Names the arguments, blocks and values of a function, in the order in which LLVM numbers them.
+    pub(super) fn name_all(
+        &mut self,
+        function: Ptr<Operation>,
+        blocks: &[Ptr<BasicBlock>],
+    ) -> Result<()> {
+        let (ctx, mut numbers) = (self.ctx, 0..);
+        // A table that one large function has grown would make every small one after it slow to clear.
+        if self.body.values.capacity() > 1024 {
+            self.body = Body::default();
+        }
+        self.body.values.clear();
+        self.body.blocks.clear();
+        self.body.detours.clear();
+        let mut fresh = || numbers.next().unwrap_or_default();
+        for (position, &block) in blocks.iter().enumerate() {
+            let tag = label::tag_of(ctx, block);
+            if let Some((name, tag)) =
+                tag.and_then(|tag| Some((symbol::defined_by(ctx, function)?, tag)))
+            {
+                ensure!(position > 0, "the address of the entry block cannot be taken");
+                ensure!(self.tags.defined.insert((name, tag)), "two blocks have the tag {tag}");
+            }
+            let label =
+                tag.map(Label::Tag).or_else(|| (position > 0).then(|| Label::Number(fresh())));
+            for argument in ir::arguments(ctx, block) {
+                // LLVM has no phi without a predecessor.
+                let is_passed = position == 0 || block.has_pred(ctx);
+                self.body.values.insert(
+                    argument,
+                    if is_passed { Name::Number(fresh()) } else { Name::Text("poison".into()) },
+                );
+            }
+            let label = label.unwrap_or_else(|| Label::Number(fresh()));
+            self.body.blocks.entry(block).or_default().label = label;
+            for op in block.iter(ctx) {
+                let Some(result) = op.deref(ctx).results().next() else { continue };
+                if let Some(text) = self.constant_text(op)? {
+                    self.body.spell(result, text);
+                } else if !ir::is::<VoidType>(ctx, op.result_type(ctx)) {
+                    self.body.values.insert(result, Name::Number(fresh()));
+                }
+            }
+            if let Some(last) =
+                block.deref(ctx).get_tail().filter(|last| last.deref(ctx).get_num_successors() > 0)
+            {
+                self.note_edges(last, label)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The text of an op that is written where it is used.
+    fn constant_text(&mut self, op: Ptr<Operation>) -> Result<Option<String>> {
+        let (ctx, start) = (self.ctx, self.out.len());
+        let is_short = |value| matches!(self.body.values.get(&value), Some(Name::Text(text)) if text.len() < LONGEST_OPERAND);
+        if let Some(literal) = model::of_op::<Literal>(ctx, op) {
+            self.guarded(op, |w| literal.of(ctx, op).map(|value| _ = w.constant(&*value)))?;
+        } else if Operation::is_op::<MetadataOp>(op, ctx)
+            && let Some(value) = METADATA_VALUE.get_any(ctx, op)
+        {
+            self.guarded(op, |w| Ok(_ = w.metadata_operand(&*value)))?;
+        } else if ir::attribute(ctx, op, WAS_CONSTANT).is_some()
+            && op.operands(ctx).into_iter().all(is_short)
+            && let Some(Expression(write)) = model::of_op(ctx, op)
+        {
+            self.guarded(op, |w| Ok(_ = write(w, op)))?;
+        } else {
+            return Ok(None);
+        }
+        self.leftovers(op, |name| name == WAS_CONSTANT)?;
+        Ok(Some(self.out.split_off(start)))
+    }
+
+    fn note_edges(&mut self, terminator: Ptr<Operation>, from: Label) -> Result<()> {
+        let ctx = self.ctx;
+        for (position, (block, passed)) in terminator
+            .deref(ctx)
+            .successors()
+            .zip(ir::successor_operands(ctx, terminator))
+            .enumerate()
+        {
+            if passed.is_empty() {
+                continue;
+            }
+            let (passed, incoming) = (
+                terminator.operands_in(ctx, passed),
+                &mut self.body.blocks.entry(block).or_default().incoming,
+            );
+            let differs = incoming.last().is_some_and(|(edge, earlier, detoured)| {
+                edge.0 == from && (*detoured || *earlier != passed)
+            });
+            if differs && Operation::is_op::<IndirectBrOp>(terminator, ctx) {
+                return Err(terminator.blame(ctx, error!("passes different values to one block")));
+            }
+            incoming.push(((from, position), passed, differs));
+            self.body.detours.extend(differs.then_some(((from, position), block)));
+        }
+        Ok(())
+    }
+
+    pub(super) fn blocks(&mut self, blocks: &[Ptr<BasicBlock>]) -> Result<()> {
+        let ctx = self.ctx;
+        for (position, &block) in blocks.iter().enumerate() {
+            let Block { label, incoming } =
+                self.body.blocks.get_mut(&block).expect("every block was named");
+            let (label, incoming) = (*label, std::mem::take(incoming));
+            self.body.current = label;
+            if position > 0 {
+                self.text("\n").label(label).text(":\n");
+            }
+            let mut details = FxHashMap::default();
+            if !incoming.is_empty() {
+                let ops = block.iter(ctx).filter(|&op| Operation::is_op::<PhiOp>(op, ctx));
+                details.extend(ops.map(|op| (op.operand(ctx, 0), op)));
+            }
+            for (at, argument) in
+                ir::arguments(ctx, block).into_iter().enumerate().filter(|_| !incoming.is_empty())
+            {
+                let (ty, details) = (argument.get_type(ctx), details.get(&argument).copied());
+                self.text("  ").value(argument).text(" = phi");
+                details.into_iter().for_each(|op| _ = self.named_fast_math(op, ty));
+                self.text(" ").ty(ty).text(" ");
+                self.separated(&incoming, |w, (edge, passed, detoured)| {
+                    w.text("[ ").value(passed[at]).text(", %");
+                    if *detoured { w.detour(*edge) } else { w.label(edge.0) }.text(" ]")
+                });
+                self.phi_location(block, at);
+                details.into_iter().fold(&mut *self, |w, op| w.attachments(op, ", ")).text("\n");
+            }
+            for op in block.iter(ctx) {
+                self.guarded(op, |w| w.instruction(op))?;
+            }
+            let successors =
+                block.deref(ctx).get_tail().map_or(0, |last| last.deref(ctx).get_num_successors());
+            for edge in (0..successors).map(|position| (label, position)) {
+                if let Some(next) =
+                    self.body.detours.get(&edge).map(|next| self.body.blocks[next].label)
+                {
+                    self.text("\n").detour(edge).text(":\n  br label %").label(next).text("\n");
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn instruction(&mut self, op: Ptr<Operation>) -> Result<()> {
+        let ctx = self.ctx;
+        let name = op.deref(ctx).results().next().and_then(|result| self.body.values.get(&result));
+        let number = match name {
+            Some(Name::Text(_)) => return Ok(()),
+            Some(&Name::Number(number)) => Some(number),
+            None => None,
+        };
+        let Some(Instruction(write)) = model::of_op(ctx, op) else {
+            return if model::of_op::<Implicit>(ctx, op).is_some() {
+                Ok(())
+            } else if let Some(record) = crate::debug::Record::of(ctx, op) {
+                self.record(op, &record)
+            } else {
+                Err(op.blame(ctx, error!("is no LLVM instruction")))
+            };
+        };
+        self.text("  ");
+        if let Some(number) = number {
+            self.text("%").number(number).text(" = ");
+        }
+        write(self, op);
+        self.attachments(op, ", ");
+        if ir::attributes(ctx, op).is_some() {
+            self.leftovers(op, |name| {
+                [WAS_CONSTANT, WIDEST_ALIGNMENT].contains(&name)
+                    || super::call::takes_attribute(ctx, op, name)
+            })?;
+        }
+        self.text("\n");
+        Ok(())
+    }
+}

@@ -1,0 +1,186 @@
+//! Constants.
+
+use std::fmt::Write;
+
+use pliron::attribute::AttrObj;
+use pliron::attribute::Attribute;
+use pliron::builtin::attributes::IdentifierAttr;
+use pliron::builtin::attributes::IntegerAttr;
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use pliron::r#type::TypedHandle;
+use pliron_llvm::attributes::{
+    AggregateAttr, BytesAttr, PoisonAttr, SplatAttr, SymbolAddrAttr, UndefAttr, ZeroAttr,
+};
+use pliron_llvm::ops::BlockAddressOp;
+use pliron_llvm::ops::{AddressOfOp, ConstantOp, PoisonOp, UndefOp, ZeroOp};
+use pliron_ptr_syntax::builtin::unsigned_value;
+use pliron_ptr_syntax::builtin::{
+    FloatAttr, FloatKind, SymbolRefAttr, constant_type, integer_value, is_bool,
+};
+use pliron_ptr_syntax::ir;
+use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::print::show_attr;
+use pliron_ptr_syntax::spec::Prop;
+use pliron_ptr_syntax::{Result, attach, error};
+
+use super::Writer;
+use super::body::Label;
+use crate::ir::alias::{EQUIVALENT, EquivalentOp};
+use crate::ir::constant::{self, CONSTANT, Constant};
+use crate::ir::expression::{ExpressionAttr, Form};
+use crate::ir::global::ADDRESSED;
+use crate::ir::label;
+use crate::ir::opaque::{NoneOp, TokenType};
+use crate::ir::types::POINTER;
+
+/// The model of an op that is no instruction, but a constant that is written where it is used.
+pub(super) struct Literal(pub(super) fn(&Context, Ptr<Operation>, TypeHandle) -> Result<Constant>);
+
+attach! {
+    ConstantOp => Literal(|ctx, op, ty| CONSTANT.with(ctx, op, |value| constant::typed(ctx, value, ty)).expect("a verified constant has a value")),
+    ZeroOp => Literal(|_, _, ty| Ok(Box::new(ZeroAttr(ty)))),
+    UndefOp => Literal(|_, _, ty| Ok(Box::new(UndefAttr(ty)))),
+    NoneOp => Literal(|_, _, ty| Ok(Box::new(ZeroAttr(ty)))),
+    EquivalentOp => Literal(|ctx, op, ty| of_function(ctx, op, "dso_local_equivalent", &EQUIVALENT, None, ty)),
+    BlockAddressOp => Literal(|ctx, op, ty| of_function(ctx, op, "blockaddress", &label::FUNCTION, label::ADDRESSED_TAG.get_any(ctx, op), ty)),
+    PoisonOp => Literal(|_, _, ty| Ok(Box::new(PoisonAttr(ty)))),
+    AddressOfOp => Literal(|ctx, op, ty| address(ctx, op, &ADDRESSED, ty)),
+}
+
+/// The address of the symbol in `prop`.
+pub(super) fn address(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    prop: &Prop,
+    ty: TypeHandle,
+) -> Result<Constant> {
+    let name = prop.get::<IdentifierAttr>(ctx, op).expect("a verified op has its symbol");
+    Ok(Box::new(SymbolAddrAttr::new(name.into(), TypedHandle::from_handle(ty, ctx)?)))
+}
+
+fn of_function(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    word: &str,
+    function: &Prop,
+    tag: Option<AttrObj>,
+    ty: TypeHandle,
+) -> Result<Constant> {
+    let operands = [address(ctx, op, function, ty)? as AttrObj].into_iter().chain(tag).collect();
+    Ok(Box::new(ExpressionAttr { head: word.into(), indexed: None, operands, ty }))
+}
+
+impl Literal {
+    pub(super) fn of(&self, ctx: &Context, op: Ptr<Operation>) -> Result<Constant> {
+        (self.0)(ctx, op, op.result_type(ctx))
+    }
+}
+
+impl Writer<'_> {
+    /// A constant of pliron-llvm's, after its type.
+    pub(super) fn typed_constant(&mut self, value: &dyn Attribute) -> &mut Self {
+        // Metadata may hold a bare symbol, whose definition gives the type.
+        if let Some(SymbolRefAttr(path)) = value.downcast_ref()
+            && let [name] = &path[..]
+        {
+            let space = self.space_of_symbol(name).unwrap_or_default();
+            return self.text("ptr").space_unless_default(space).text(" ").symbol(name);
+        }
+        constant_type(self.ctx, value)
+            .into_iter()
+            .fold(self, |w, ty| w.ty(ty).text(" "))
+            .constant(value)
+    }
+
+    pub(super) fn constant(&mut self, value: &dyn Attribute) -> &mut Self {
+        if let Some(integer) = value.downcast_ref::<IntegerAttr>() {
+            match integer_value(self.ctx, value) {
+                Some(truth) if is_bool(self.ctx, integer.get_type().into()) => {
+                    self.text(if truth == 0 { "false" } else { "true" })
+                }
+                Some(small) => self.number(small),
+                None => self.text(&integer.value().to_string_decimal(true)),
+            }
+        } else if let Some(float) = FloatAttr::of(value) {
+            self.float(float)
+        } else if let Some(address) = value.downcast_ref::<SymbolAddrAttr>() {
+            self.address(address)
+        } else if let Some(aggregate) = value.downcast_ref::<AggregateAttr>() {
+            self.members(aggregate.ty(), aggregate.elements(), |w, member| {
+                w.typed_constant(&**member)
+            })
+        } else if let Some(splat) = value.downcast_ref::<SplatAttr>() {
+            self.text("splat (").typed_constant(splat.element()).text(")")
+        } else if let Some(bytes) = value.downcast_ref::<BytesAttr>() {
+            self.text("c").string(bytes.as_ref())
+        } else if let Some(&ZeroAttr(ty)) = value.downcast_ref() {
+            self.text(match () {
+                () if POINTER.allows(self.ctx, ty) => "null",
+                () if ir::is::<TokenType>(self.ctx, ty) => "none",
+                () => "zeroinitializer",
+            })
+        } else if let Some(expression) = value.downcast_ref() {
+            self.expression(expression)
+        } else if value.is::<UndefAttr>() || value.is::<PoisonAttr>() {
+            self.text(if value.is::<UndefAttr>() { "undef" } else { "poison" })
+        } else {
+            self.fail(error!("LLVM has no constant {}", show_attr(self.ctx, value)))
+        }
+    }
+
+    fn expression(&mut self, expression: &ExpressionAttr) -> &mut Self {
+        let (first, w) = (&*expression.operands[0], self.text(&expression.head));
+        match expression.form() {
+            Form::Cast => {
+                w.text(" (").typed_constant(first).text(" to ").ty(expression.ty).text(")")
+            }
+            Form::Function => w.text(" ").constant(first),
+            Form::Block => {
+                let tag = unsigned_value(w.ctx, &*expression.operands[1]).unwrap_or_default();
+                w.tags.wanted.extend(
+                    first
+                        .downcast_ref::<SymbolAddrAttr>()
+                        .map(|function| (function.symbol().clone(), tag)),
+                );
+                w.text("(").constant(first).text(", %").label(Label::Tag(tag)).text(")")
+            }
+            Form::Binary | Form::Offset => expression
+                .indexed
+                .into_iter()
+                .fold(w.text(" ("), |w, ty| w.ty(ty).text(", "))
+                .separated(&expression.operands, |w, operand| w.typed_constant(&**operand))
+                .text(")"),
+        }
+    }
+
+    /// In decimal where that is exact. Otherwise LLVM takes the bits: those of a double for a float.
+    fn float(&mut self, float: FloatAttr) -> &mut Self {
+        let (bits, value) = (float.bits, float.to_f64());
+        let decimal = format!("{value:.6e}");
+        let exact =
+            decimal.split_once('e').filter(|_| value.is_finite() && decimal.parse() == Ok(value));
+        _ = match (
+            float.kind,
+            exact.and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))),
+        ) {
+            (FloatKind::F32 | FloatKind::F64, Some((digits, exponent))) => {
+                write!(self.out, "{digits}e{exponent:+03}")
+            }
+            // Widening a signalling NaN would quiet it.
+            (FloatKind::F32, _) if value.is_nan() => write!(
+                self.out,
+                "0x{:016X}",
+                (bits >> 31) << 63 | 0x7FF << 52 | (bits & 0x7F_FFFF) << 29
+            ),
+            (FloatKind::F32, _) => write!(self.out, "0x{:016X}", value.to_bits()),
+            (FloatKind::F16, _) => write!(self.out, "0xH{bits:04X}"),
+            (FloatKind::BF16, _) => write!(self.out, "0xR{bits:04X}"),
+            (FloatKind::F80, _) => write!(self.out, "0xK{bits:020X}"),
+            (FloatKind::F128, _) => write!(self.out, "0xL{:032X}", bits.rotate_left(64)),
+            _ => write!(self.out, "0x{bits:016X}"),
+        };
+        self
+    }
+}

@@ -1,0 +1,238 @@
+//! LLVM IR as text.
+//!
+//! The writer's methods chain and do not fail. The first problem is kept, and is located at the op
+//! that was being written.
+
+mod attributes;
+mod body;
+mod call;
+mod constant;
+mod fold;
+mod instruction;
+mod metadata;
+mod mlir;
+mod rules;
+mod symbol;
+mod types;
+
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+use pliron::builtin::attributes::VecAttr;
+use pliron::builtin::ops::ModuleOp;
+use pliron::context::{Context, Ptr};
+use pliron::identifier::Identifier;
+use pliron::op::Op;
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use pliron_llvm::ops::{FuncOp, GlobalOp};
+use pliron_ptr::pass::Env;
+use pliron_ptr::text::SpaceNames;
+use pliron_ptr_syntax::builtin::string_bytes;
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, error};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::ir::alias::{AliasOp, IFuncOp};
+use crate::ir::comdat::ComdatOp;
+use crate::ir::{ASSEMBLY, SOURCE_FILE};
+
+/// Writes a verified module of `llvm` ops as LLVM IR, for the target of `env`.
+///
+/// What LLVM IR cannot say is an error, and each function or global reports its first.
+pub fn write(
+    ctx: &Context,
+    module: ModuleOp,
+    env: &Env,
+    names: SpaceNames,
+) -> Result<String, Diagnostics> {
+    let metadata = crate::metadata::Writer::new(ctx, &env.target, module)?;
+    let (module, mut errors) = (module.get_operation(), Vec::new());
+    let mut writer = Writer {
+        ctx,
+        env,
+        names,
+        out: String::new(),
+        problem: None,
+        symbols: FxHashMap::default(),
+        unnamed: FxHashMap::default(),
+        comdats: FxHashSet::default(),
+        tags: Default::default(),
+        types: Default::default(),
+        body: Default::default(),
+        metadata: Some(metadata),
+        intrinsics: BTreeMap::new(),
+    };
+    let mut items: Vec<_> =
+        module.entry(ctx, 0).into_iter().flat_map(|body| body.iter(ctx)).collect();
+    let is_function = |op| Operation::is_op::<FuncOp>(op, ctx);
+    items.sort_by_cached_key(|&op| (is_function(op), !Operation::is_op::<ComdatOp>(op, ctx)));
+    errors.extend(writer.collect_symbols(&items));
+    errors.extend(writer.guarded(module, |writer| writer.header(module)).err());
+    let header_end = writer.out.len();
+    writer.text(if items.first().is_none_or(|&op| is_function(op)) { "" } else { "\n" });
+    errors.extend(writer.structors(&items).err());
+    for op in items {
+        errors.extend(writer.guarded(op, |writer| writer.item(op)).err());
+    }
+    errors.extend(writer.guarded(module, Writer::trailer).err());
+    if !errors.is_empty() {
+        return Err(errors.into());
+    }
+    // A struct must be defined before a constant of it, but is found only while the rest is written.
+    writer.out.insert_str(header_end, &writer.types.definitions());
+    Ok(writer.out)
+}
+
+struct Writer<'a> {
+    ctx: &'a Context,
+    env: &'a Env,
+    names: SpaceNames,
+    out: String,
+    problem: Option<Diagnostic>,
+    symbols: FxHashMap<Identifier, Ptr<Operation>>,
+    /// The number of each symbol that has no name.
+    unnamed: FxHashMap<Identifier, usize>,
+    comdats: FxHashSet<Identifier>,
+    tags: body::Tags,
+    types: types::Spellings,
+    body: body::Body,
+    metadata: Option<crate::metadata::Writer<'a>>,
+    /// The type of each intrinsic that is called; none if it is called with several.
+    intrinsics: BTreeMap<String, Option<TypeHandle>>,
+}
+
+impl Writer<'_> {
+    fn text(&mut self, text: &str) -> &mut Self {
+        self.out.push_str(text);
+        self
+    }
+
+    /// A space and `word`, if there is one.
+    fn word(&mut self, word: Option<&str>) -> &mut Self {
+        word.into_iter().fold(self, |w, word| w.text(" ").text(word))
+    }
+
+    fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
+        self.text(itoa::Buffer::new().format(number))
+    }
+
+    fn string(&mut self, bytes: impl AsRef<[u8]>) -> &mut Self {
+        self.out.push('"');
+        for &byte in bytes.as_ref() {
+            match byte {
+                b' '..=b'~' if byte != b'"' && byte != b'\\' => self.out.push(byte.into()),
+                _ => _ = write!(self.out, "\\{byte:02X}"),
+            }
+        }
+        self.text("\"")
+    }
+
+    /// The name of a symbol or a type, after its sigil.
+    fn name(&mut self, name: &[u8]) -> &mut Self {
+        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-$._".contains(byte);
+        match str::from_utf8(name) {
+            _ if name.is_empty() || name.contains(&0) => {
+                self.fail(error!("a name in LLVM IR cannot be empty or have a NUL in it"))
+            }
+            Ok(text) if name.iter().all(is_plain) && !name[0].is_ascii_digit() => self.text(text),
+            _ => self.string(name),
+        }
+    }
+
+    fn separated<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut write: impl FnMut(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
+        for (position, item) in items.into_iter().enumerate() {
+            write(self.text(if position > 0 { ", " } else { "" }), item);
+        }
+        self
+    }
+
+    /// What `write` writes, kept out of the output.
+    fn aside(&mut self, write: impl FnOnce(&mut Self)) -> String {
+        let start = self.out.len();
+        write(self);
+        self.out.split_off(start)
+    }
+
+    fn fail(&mut self, problem: Diagnostic) -> &mut Self {
+        self.problem.get_or_insert(problem);
+        self
+    }
+
+    fn require(&mut self, rule: Result<()>) {
+        self.problem = self.problem.take().or(rule.err());
+    }
+
+    /// Runs `write`, and gives its first problem the location of `op`.
+    fn guarded(
+        &mut self,
+        op: Ptr<Operation>,
+        write: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let written = write(self);
+        self.problem.take().map_or(written, Err).map_err(|problem| op.locate(self.ctx, problem))
+    }
+
+    fn header(&mut self, module: Ptr<Operation>) -> Result<()> {
+        let (target, layout) = (&self.env.target, self.env.target.layout().without_names());
+        if let Some(name) = ir::attribute(self.ctx, module, SOURCE_FILE) {
+            let name =
+                string_bytes(&**name).ok_or_else(|| error!("`{SOURCE_FILE}` must be a string"))?;
+            self.text("source_filename = ").string(name).text("\n");
+        }
+        if !layout.is_empty() {
+            self.text("target datalayout = ").string(layout).text("\n");
+        }
+        if let Some(triple) = target.triple() {
+            self.text("target triple = ").string(triple).text("\n");
+        }
+        if let Some(lines) = ir::attribute(self.ctx, module, ASSEMBLY) {
+            let lines = lines.downcast_ref().and_then(|VecAttr(lines)| {
+                lines.iter().map(|line| string_bytes(&**line)).collect::<Option<Vec<_>>>()
+            });
+            for line in lines.ok_or_else(|| error!("`{ASSEMBLY}` must be an array of strings"))? {
+                self.text("module asm ").string(line).text("\n");
+            }
+        }
+        self.string_lists(module)?;
+        self.leftovers(module, |name| {
+            mlir::takes_attribute(name)
+                || [SOURCE_FILE, ASSEMBLY, "llvm.target_triple", "llvm.data_layout", "dlti.dl_spec"]
+                    .contains(&name)
+        })
+    }
+
+    fn item(&mut self, op: Ptr<Operation>) -> Result<()> {
+        self.metadata().0.enter(op)?;
+        match () {
+            () if Operation::is_op::<FuncOp>(op, self.ctx) => self.function(op),
+            () if Operation::is_op::<GlobalOp>(op, self.ctx) => self.global(op),
+            () if Operation::is_op::<AliasOp>(op, self.ctx) => self.alias(op),
+            () if Operation::is_op::<IFuncOp>(op, self.ctx) => self.indirect_function(op),
+            () if Operation::is_op::<ComdatOp>(op, self.ctx) => self.comdats(op),
+            () if self.mlir_item(op)? => Ok(()),
+            () => Err(op.blame(
+                self.ctx,
+                error!(
+                    "cannot stand at the top level of LLVM IR, which has only functions and globals"
+                ),
+            )),
+        }
+    }
+
+    fn trailer(&mut self) -> Result<()> {
+        self.declare_intrinsics();
+        self.metadata_nodes()?;
+        match self.tags.wanted.iter().find(|block| !self.tags.defined.contains(block)) {
+            Some((function, tag)) => Err(error!(
+                "no block of {} has the tag {tag}",
+                pliron_ptr_syntax::symbol::show(function)
+            )),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,171 @@
+//! Types and address spaces.
+
+use pliron::r#type::TypeHandle;
+use pliron_llvm::types::{ArrayType, StructType, VoidType};
+use pliron_ptr::space::AddressSpace;
+use pliron_ptr::text::SpaceNames;
+use pliron_ptr_syntax::builtin::{FloatKind, Shape, integer_width};
+use pliron_ptr_syntax::error;
+use pliron_ptr_syntax::ir::{downcast, is};
+use pliron_ptr_syntax::print::show;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Writer;
+use crate::ir::opaque::{self, TargetType};
+use crate::ir::symbol::UNNAMED;
+use crate::ir::types::FLOAT_WORDS;
+use crate::ir::types::{signature, space_of, struct_name};
+use crate::lower::Types;
+
+#[derive(Default)]
+pub(super) struct Spellings {
+    /// Types in attributes are still as they were read.
+    lowered: Types,
+    known: FxHashMap<TypeHandle, String>,
+    named: FxHashSet<Vec<u8>>,
+    definitions: String,
+}
+
+impl Spellings {
+    /// The lines that define the named structs.
+    pub(super) fn definitions(&self) -> String {
+        if self.definitions.is_empty() { String::new() } else { format!("\n{}", self.definitions) }
+    }
+}
+
+impl Writer<'_> {
+    pub(super) fn ty(&mut self, ty: TypeHandle) -> &mut Self {
+        if let Some(known) = self.types.known.get(&ty) {
+            self.out.push_str(known);
+            return self;
+        }
+        let start = self.out.len();
+        match self.types.lowered.lower(self.ctx, &self.env.target, ty) {
+            Ok(lowered) => self.new_type(lowered),
+            Err(problem) => self.fail(problem),
+        };
+        if self.problem.is_none() {
+            self.types.known.insert(ty, self.out[start..].to_owned());
+        }
+        self
+    }
+
+    /// ` addrspace(N)`
+    pub(super) fn space(&mut self, space: AddressSpace) -> &mut Self {
+        let (env, number) = (self.env, u32::from(space));
+        self.text(" addrspace(");
+        match (self.names, env.target.space_name(space)) {
+            (SpaceNames::Name, Some(name)) => self.text(name),
+            (SpaceNames::Comment, Some(name)) => {
+                self.text("/* ").text(name).text(" */ ").number(number)
+            }
+            _ => self.number(number),
+        }
+        .text(")")
+    }
+
+    pub(super) fn space_unless_default(&mut self, space: AddressSpace) -> &mut Self {
+        if space == AddressSpace::DEFAULT { self } else { self.space(space) }
+    }
+
+    /// `(a, b, ...)`
+    pub(super) fn parameter_list<T>(
+        &mut self,
+        parameters: impl ExactSizeIterator<Item = T>,
+        is_variadic: bool,
+        write: impl FnMut(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
+        let more = if !is_variadic {
+            ""
+        } else if parameters.len() == 0 {
+            "..."
+        } else {
+            ", ..."
+        };
+        self.text("(").separated(parameters, write).text(more).text(")")
+    }
+
+    fn new_type(&mut self, ty: TypeHandle) -> &mut Self {
+        let ctx = self.ctx;
+        let array = downcast::<ArrayType>(ctx, ty).map(|array| (array.size(), array.elem_type()));
+        if let Some(width) = integer_width(ctx, ty) {
+            self.text("i").number(width)
+        } else if let Some((_, name)) =
+            FLOAT_WORDS.iter().find(|row| Some(row.0) == FloatKind::of(ctx, ty))
+        {
+            self.text(name)
+        } else if let Some(shape) = Shape::of(ctx, ty) {
+            self.text(if shape.scalable == 0 { "<" } else { "<vscale x " })
+                .number(shape.sizes[0])
+                .text(" x ")
+                .ty(shape.element)
+                .text(">")
+        } else if let Some(space) = space_of(ctx, ty) {
+            self.text("ptr").space_unless_default(space)
+        } else if let Some((length, element)) = array {
+            self.text("[").number(length).text(" x ").ty(element).text("]")
+        } else if let Some((inputs, result, is_variadic)) = signature(ctx, ty) {
+            self.ty(result).text(" ").parameter_list(inputs.into_iter(), is_variadic, Self::ty)
+        } else if is::<StructType>(ctx, ty) {
+            self.struct_type(ty)
+        } else if is::<VoidType>(ctx, ty) {
+            self.text("void")
+        } else if let Some(word) = opaque::word(ctx, ty) {
+            self.text(word)
+        } else if let Some(own) = downcast::<TargetType>(ctx, ty).map(|own| own.clone()) {
+            self.text("target(").string(own.name);
+            own.types.into_iter().for_each(|inner| _ = self.text(", ").ty(inner));
+            own.numbers.into_iter().fold(self, |w, number| w.text(", ").number(number)).text(")")
+        } else {
+            self.fail(error!("LLVM has no type {}", show(ctx, ty)))
+        }
+    }
+
+    fn struct_type(&mut self, ty: TypeHandle) -> &mut Self {
+        let Some(identifier) = downcast::<StructType>(self.ctx, ty).and_then(|ty| ty.name()) else {
+            return self.struct_body(ty);
+        };
+        let name = struct_name(&identifier);
+        if self.types.named.insert(name.to_vec()) {
+            let definition = self
+                .aside(|w| _ = w.struct_name(&name).text(" = type ").struct_body(ty).text("\n"));
+            self.types.definitions += &definition;
+        }
+        self.struct_name(&name)
+    }
+
+    fn struct_name(&mut self, name: &[u8]) -> &mut Self {
+        let number = name
+            .strip_prefix(UNNAMED.as_bytes())
+            .and_then(|digits| str::from_utf8(digits).ok()?.parse::<u32>().ok());
+        match number {
+            Some(number) => self.text("%").number(number),
+            None => self.text("%").name(name),
+        }
+    }
+
+    fn struct_body(&mut self, ty: TypeHandle) -> &mut Self {
+        let body = downcast::<StructType>(self.ctx, ty).filter(|ty| !ty.is_opaque());
+        match body.map(|ty| ty.fields().collect::<Vec<_>>()) {
+            Some(fields) => self.members(ty, fields, Self::ty),
+            None => self.text("opaque"),
+        }
+    }
+
+    /// The members of a struct, array or vector, in the brackets of its type.
+    pub(super) fn members<T>(
+        &mut self,
+        ty: TypeHandle,
+        members: impl IntoIterator<Item = T>,
+        write: impl FnMut(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
+        let (open, close) =
+            match downcast::<StructType>(self.ctx, ty).map(|ty| bool::from(ty.layout())) {
+                Some(true) => ("<{ ", " }>"),
+                Some(false) => ("{ ", " }"),
+                None if is::<ArrayType>(self.ctx, ty) => ("[", "]"),
+                None => ("<", ">"),
+            };
+        self.text(open).separated(members, write).text(close)
+    }
+}
