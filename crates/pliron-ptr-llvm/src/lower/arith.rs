@@ -9,7 +9,6 @@ use pliron_llvm::attributes::FCmpPredicateAttr::{self, OEQ, OGT, OLT, UNO};
 use pliron_llvm::attributes::ICmpPredicateAttr::{EQ, NE, SLT, ULT};
 use pliron_llvm::attributes::{FastmathFlags, ZeroAttr};
 use pliron_llvm::ops as llvm;
-use pliron_ptr::target::Gpu;
 use pliron_ptr_std::arith::{self, CaseAttr, FlagsAttr};
 use pliron_ptr_syntax::builtin::{
     FloatKind, bool_type, element_type, integer_width, is_bool, with_element,
@@ -177,7 +176,7 @@ fn intrinsic(l: &mut Lowerer<'_>, name: &str) -> Result<()> {
 fn extreme<Tie: Op>(l: &mut Lowerer<'_>, name: &str, wins: FCmpPredicateAttr) -> Result<()> {
     let FlagsAttr(flags) = arith::FAST_MATH.get(l.ctx, l.op).unwrap_or_default();
     let waivers = u32::from((FastmathFlags::NNAN | FastmathFlags::NSZ).bits());
-    if l.env.target.gpu != Some(Gpu::OpenCl) || flags & waivers == waivers {
+    if l.env.target.vendor != Some("opencl") || flags & waivers == waivers {
         return intrinsic(l, name);
     }
     l.lanewise(|l, operands, ty| {

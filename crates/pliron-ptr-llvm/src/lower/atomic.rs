@@ -6,7 +6,7 @@ use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_llvm::ops::{BitcastOp, SubOp};
 use pliron_ptr::dialect::{AtomicKind, AtomicRmwOp, CmpXchgOp, FenceOp, Modifiers, Ordering};
-use pliron_ptr::target::{Gpu, Memory, Scope, Sharing, Target};
+use pliron_ptr::target::{Memory, Scope, Sharing, Target};
 use pliron_ptr::{layout, memory_space};
 use pliron_ptr_syntax::builtin::{FloatKind, Shape};
 use pliron_ptr_syntax::ir::{OpExt, Values};
@@ -40,7 +40,7 @@ pub(super) fn for_target(l: &Lowerer<'_>) -> Modifiers {
         modifiers.scope.as_deref().and_then(Scope::named).or(is_thread.then_some(Scope::Thread))
     {
         // llc 22 aborts on an ordered NVPTX access within one thread. A wider scope orders no less.
-        let least = if target.gpu == Some(Gpu::Nvptx) { Scope::Workgroup } else { Scope::Thread };
+        let least = if target.vendor == Some("nvptx") { Scope::Workgroup } else { Scope::Thread };
         modifiers.scope = target.scope_word(scope.max(least)).map(str::to_owned);
     }
     modifiers
@@ -59,14 +59,14 @@ pub(super) enum Form {
 impl Form {
     pub(super) fn of(ctx: &Context, op: Ptr<Operation>, kind: AtomicKind, target: &Target) -> Self {
         use AtomicKind::*;
-        match (target.gpu, kind) {
+        match (target.vendor, kind) {
             // llc has none of these, or only with extensions that few drivers have.
-            (Some(Gpu::OpenCl), Nand | UIncWrap | UDecWrap | USubCond | USubSat) => Self::Loop,
-            (Some(Gpu::OpenCl), _) if kind.is_float() => Self::Loop,
+            (Some("opencl"), Nand | UIncWrap | UDecWrap | USubCond | USubSat) => Self::Loop,
+            (Some("opencl"), _) if kind.is_float() => Self::Loop,
             // llc makes a loop of its own for a vector, which keeps the scope.
             _ if Shape::of(ctx, op.result_type(ctx)).is_some() => Self::Instruction,
             // An `atomicrmw` loses its scope here, and is atomic within one device.
-            (Some(Gpu::Nvptx), _) if reaches_other_devices(ctx, op, target) => {
+            (Some("nvptx"), _) if reaches_other_devices(ctx, op, target) => {
                 system_intrinsic(ctx, op, kind, target).map_or(Self::Loop, Self::SystemIntrinsic)
             }
             _ => Self::Instruction,
@@ -118,7 +118,7 @@ fn as_number(l: &mut Lowerer<'_>, value: Value) -> Value {
 /// The op's address and values. SPIR-V's atomics take no pointer as a value.
 fn operands(l: &mut Lowerer<'_>) -> Values {
     let mut operands = l.op.operands(l.ctx);
-    if l.env.target.gpu == Some(Gpu::OpenCl) {
+    if l.env.target.vendor == Some("opencl") {
         operands[1..].iter_mut().for_each(|value| *value = as_number(l, *value));
     }
     operands
@@ -127,7 +127,7 @@ fn operands(l: &mut Lowerer<'_>) -> Values {
 /// Whether the op is an atomic access that llc 22 would make a plain one, in memory that can change.
 pub(super) fn needs_update(l: &Lowerer<'_>, address: Value) -> bool {
     let target = &l.env.target;
-    target.gpu == Some(Gpu::OpenCl)
+    target.vendor == Some("opencl")
         && Modifiers::of(l.ctx, l.op).ordering != Ordering::NotAtomic
         && target
             .space(l.space_of(l.type_of(address)))
@@ -181,7 +181,7 @@ fn read_modify_write(l: &mut Lowerer<'_>) -> Result<()> {
     let (modifiers, kind) = (for_target(l), l.this::<AtomicRmwOp>().kind(l.ctx));
     let Modifiers { ordering, ref scope, .. } = modifiers;
     // llc 22 drops the ordering of an NVPTX `atomicrmw`, so fences must give it.
-    let needs_fences = l.env.target.gpu == Some(Gpu::Nvptx);
+    let needs_fences = l.env.target.vendor == Some("nvptx");
     if needs_fences && ordering.releases() {
         let before = if ordering == Ordering::SeqCst { ordering } else { Ordering::Release };
         l.fence(before, scope.as_deref());

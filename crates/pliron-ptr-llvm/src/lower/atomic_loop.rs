@@ -9,7 +9,6 @@ use pliron_llvm::ops::BitcastOp;
 use pliron_ptr::Rewriter;
 use pliron_ptr::dialect::{AtomicKind, AtomicRmwOp, CmpXchgOp, Modifiers, Ordering};
 use pliron_ptr::pass::{Env, Pass, Work};
-use pliron_ptr::target::Gpu;
 use pliron_ptr_std::{arith, scf};
 use pliron_ptr_syntax::builtin::{FloatKind, Shape, element_type, integer_attr, integer_type};
 use pliron_ptr_syntax::ir::{self, OpExt};
@@ -72,7 +71,7 @@ fn update_of(operation: AtomicKind) -> Option<Update> {
 }
 
 fn expand_atomics(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
-    if matches!(env.target.gpu, Some(Gpu::OpenCl | Gpu::Nvptx)) {
+    if matches!(env.target.vendor, Some("opencl" | "nvptx")) {
         ir::rewrite(ctx, root, &mut |ctx, op| {
             let kind = Operation::get_op::<AtomicRmwOp>(op, ctx).map(|atomic| atomic.kind(ctx));
             let looped = kind.filter(|&kind| Form::of(ctx, op, kind, &env.target) == Form::Loop);
@@ -95,7 +94,7 @@ fn expand(mut b: Builder<'_>, update: Update) -> Result<()> {
     let width =
         FloatKind::of(ctx, element_type(ctx, ty)).map(|kind| u64::from(kind.width()) * lanes);
     let target = &b.0.env.target;
-    if target.gpu == Some(Gpu::OpenCl) && width > Some(64) {
+    if target.vendor == Some("opencl") && width > Some(64) {
         let problem = error!(
             "cannot change {} in one step on {target}, whose atomics have at most 64 bits",
             show(ctx, ty)

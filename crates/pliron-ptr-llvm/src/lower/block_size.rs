@@ -1,7 +1,6 @@
 //! The size of a kernel's workgroups, in each vendor's way.
 
 use pliron_ptr::function::Function;
-use pliron_ptr::target::Gpu;
 use pliron_ptr_syntax::builtin::DenseArrayAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Result, error};
@@ -30,16 +29,16 @@ pub(super) fn state_block_size(l: &Lowerer<'_>, function: Function) -> Result<()
         return Ok(());
     }
     let pass_through = |key, value: String| pass_through(ctx, op, key, &value, false);
-    match l.env.target.gpu.filter(|_| function.is_kernel(ctx)) {
+    match l.env.target.vendor.filter(|_| function.is_kernel(ctx)) {
         None => l.env.dropped(l.location(), BLOCK_SIZE),
-        Some(Gpu::Nvptx) => pass_through("nvvm.reqntid", format!("{x},{y},{z}"))?,
+        Some("nvptx") => pass_through("nvvm.reqntid", format!("{x},{y},{z}"))?,
         Some(vendor) => {
             function.set_metadata(
                 ctx,
                 "reqd_work_group_size",
                 DenseArrayAttr::integers(ctx, 32, [x, y, z]),
             );
-            if vendor == Gpu::Amdgpu {
+            if vendor == "amdgpu" {
                 let threads: u64 = [x, y, z].into_iter().map(u64::from).product();
                 pass_through("amdgpu-flat-work-group-size", format!("{threads},{threads}"))?;
             }

@@ -95,7 +95,7 @@ impl Lowerer<'_> {
         );
         let op = self.build(&mut op);
         reveal_name(self.ctx, op);
-        if self.env.target.gpu.is_some() {
+        if self.env.target.is_gpu() {
             // It may reach a barrier, so LLVM must not move a call of it across a branch.
             ir::edit_attributes(self.ctx, op, |all| all.insert("convergent", UnitAttr));
             set_convention(self.ctx, op, self.env.target.function_convention)?;

@@ -44,7 +44,7 @@ attach! {
 
 /// Where a global that is used through `space` lives. No memory is in a GPU's generic space itself.
 fn home_of(target: &Target, space: AddressSpace) -> AddressSpace {
-    if target.gpu.is_some() && target.generic == Some(space) {
+    if target.is_gpu() && target.generic == Some(space) {
         target.layout().global_space()
     } else {
         space

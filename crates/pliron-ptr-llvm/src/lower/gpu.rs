@@ -12,7 +12,7 @@ use pliron_llvm::ops::{AddOp, MulOp, ZExtOp};
 use pliron_ptr::Rewriter;
 use pliron_ptr::dialect::Ordering;
 use pliron_ptr::pass::{Env, Pass, Work};
-use pliron_ptr::target::{Gpu, Scope};
+use pliron_ptr::target::Scope;
 use pliron_ptr_std::gpu::{self, Dimension};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Result, attach, error, symbol};
@@ -26,7 +26,7 @@ pub(super) const DECLARE_BUILTINS: Pass = Pass::new(
     "Declare the OpenCL functions that `gpu` ops will call",
     Work::Module(declare_builtins),
 )
-.only_if(|env| env.target.gpu == Some(Gpu::OpenCl));
+.only_if(|env| env.target.vendor == Some("opencl"));
 
 /// What a thread can ask about its launch.
 struct Query {
@@ -71,9 +71,8 @@ attach! {
     gpu::BarrierOp => Lowering(barrier),
 }
 
-fn vendor(l: &Lowerer<'_>) -> Result<Gpu> {
-    let known =
-        l.env.target.gpu.filter(|gpu| matches!(gpu, Gpu::Nvptx | Gpu::Amdgpu | Gpu::OpenCl));
+fn vendor(l: &Lowerer<'_>) -> Result<&'static str> {
+    let known = l.env.target.vendor.filter(|gpu| matches!(*gpu, "nvptx" | "amdgpu" | "opencl"));
     known.ok_or_else(|| {
         let problem = error!("has no form in LLVM IR for {}", l.env.target);
         l.op.blame(
@@ -93,7 +92,7 @@ fn lower_query(l: &mut Lowerer<'_>, query: &Query) -> Result<()> {
 fn ask(l: &mut Lowerer<'_>, query: &Query, dimension: Dimension) -> Result<Value> {
     let word = l.integer_type(32);
     let answer = match (vendor(l)?, &query.source) {
-        (Gpu::OpenCl, _) => {
+        ("opencl", _) => {
             let size = size_type(l);
             let dimension = l.integer(word, dimension as i128)?;
             l.call(Ok(symbol::escape(query.opencl)), &[dimension], size)?.result(l.ctx)
@@ -104,7 +103,7 @@ fn ask(l: &mut Lowerer<'_>, query: &Query, dimension: Dimension) -> Result<Value
             let first = l.binary::<MulOp>(block?, size?);
             l.binary::<AddOp>(first, thread?)
         }
-        (Gpu::Nvptx, Source::Machine(register, _)) => {
+        ("nvptx", Source::Machine(register, _)) => {
             let name = format!("llvm.nvvm.read.ptx.sreg.{register}.{}", dimension.name());
             l.intrinsic(&name, &[], &[], word).result(l.ctx)
         }
@@ -116,11 +115,11 @@ fn ask(l: &mut Lowerer<'_>, query: &Query, dimension: Dimension) -> Result<Value
 fn barrier(l: &mut Lowerer<'_>) -> Result<()> {
     let (word, void) = (l.integer_type(32), void(l.ctx));
     let op = match vendor(l)? {
-        Gpu::Nvptx => {
+        "nvptx" => {
             let first = l.integer(word, 0)?;
             l.intrinsic("llvm.nvvm.barrier.cta.sync.aligned.all", &[], &[first], void)
         }
-        Gpu::Amdgpu => {
+        "amdgpu" => {
             // The instruction only waits; it does not order memory.
             let scope = l.env.target.scope_word(Scope::Workgroup);
             l.fence(Ordering::Release, scope);

@@ -8,7 +8,6 @@ use pliron_llvm::ops as llvm;
 use pliron_llvm::types::ArrayType;
 use pliron_ptr::dialect::*;
 use pliron_ptr::function::{ArgFacts, set_argument_facts};
-use pliron_ptr::target::Gpu;
 use pliron_ptr_std::arith;
 use pliron_ptr_syntax::builtin::integer_value;
 use pliron_ptr_syntax::ir::OpExt;
@@ -81,7 +80,7 @@ impl Lowerer<'_> {
             constant::CONSTANT.with(ctx, op, |value| integer_value(ctx, value))??.try_into().ok()
         };
         let unlowered = || arith::constant_integer(ctx, count)?.try_into().ok();
-        let is_opencl = self.env.target.gpu == Some(Gpu::OpenCl);
+        let is_opencl = self.env.target.vendor == Some("opencl");
         match is_opencl.then(|| lowered().or_else(unlowered)).flatten() {
             None | Some(1u64) => Ok((count, element)),
             Some(length) => {

@@ -16,7 +16,7 @@ use pliron_llvm::ops::{ExtractValueOp, InsertValueOp, SelectOp};
 use pliron_llvm::types::{ArrayType, StructType};
 use pliron_ptr::dialect::MetadataType;
 use pliron_ptr::pass::Env;
-use pliron_ptr::target::{Gpu, Target};
+use pliron_ptr::target::Target;
 use pliron_ptr::{Rewriter, fat};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::limits;
@@ -31,7 +31,7 @@ type Part = (Vec<u32>, TypeHandle);
 
 /// Whether values that had the type `former` must be merged part by part.
 pub(super) fn is_by_parts(ctx: &Context, target: &Target, former: TypeHandle) -> bool {
-    target.gpu == Some(Gpu::OpenCl)
+    target.vendor == Some("opencl")
         && (fat::is_fat(ctx, former) || ir::is::<MetadataType>(ctx, former))
 }
 

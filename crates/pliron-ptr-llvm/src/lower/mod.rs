@@ -31,7 +31,6 @@ use pliron::operation::Operation;
 use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
 use pliron_ptr::pass::{Env, Pass, Work};
-use pliron_ptr::target::Gpu;
 use pliron_ptr::{Rewriter, verify};
 use pliron_ptr_std::scf;
 use pliron_ptr_syntax::ir::{self, OpExt};
@@ -143,7 +142,7 @@ fn convert(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
     }
     ir::rewrite(ctx, root, &mut |ctx, op| state.lower(ctx, op, env))?;
     merge::unpack(ctx, root, env, &mut state);
-    if has_others && env.target.gpu == Some(Gpu::OpenCl) {
+    if has_others && env.target.vendor == Some("opencl") {
         pointee::point_at_bytes(ctx, root, env);
     }
     state.lower(ctx, root, env)

@@ -9,7 +9,7 @@ use pliron::operation::Operation;
 use pliron::value::Value;
 use pliron_llvm::ops::{CallOp, LoadOp, StoreOp};
 use pliron_ptr::function::{Function, METADATA, passthrough, set_argument_facts};
-use pliron_ptr::target::{Gpu, Target};
+use pliron_ptr::target::Target;
 use pliron_ptr_syntax::builtin::DictionaryAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::symbol;
@@ -34,7 +34,8 @@ pub(super) fn mark(ctx: &Context, kernel: Function, target: &Target) {
     let is_listed = ir::attribute(ctx, op, METADATA).is_some_and(|all| {
         all.downcast_ref().is_some_and(|all: &DictionaryAttr| all.contains(LIST))
     });
-    let passes_handles = matches!(target.gpu, Some(Gpu::Nvptx | Gpu::Amdgpu));
+    let passes_handles =
+        target.samplers_are_constant_pointers || target.images_are_constant_pointers;
     if !passes_handles || !has_entry(CLANGS_MARK) || has_entry(LIST) || is_listed {
         return;
     }
@@ -47,7 +48,7 @@ pub(super) fn mark(ctx: &Context, kernel: Function, target: &Target) {
             && one.facts.opencl_space(ctx).is_none()
             && one.opencl_space_of_type(ctx, target) == Some(CONSTANT)
         {
-            let is_image = target.gpu == Some(Gpu::Amdgpu) && !samples(ctx, op, value);
+            let is_image = target.images_are_constant_pointers && !samples(ctx, op, value);
             one.facts.set_opencl_space(ctx, if is_image { IMAGE } else { SAMPLER });
         }
     }

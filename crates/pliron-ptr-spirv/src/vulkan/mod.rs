@@ -9,7 +9,7 @@ use pliron::context::{Context, Ptr};
 use pliron::identifier::Identifier;
 use pliron::op::Op as _;
 use pliron::operation::Operation;
-use pliron_ptr::target::{Gpu, Target};
+use pliron_ptr::target::Target;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Result, ensure, error, symbol};
 use rustc_hash::FxHashSet;
@@ -32,7 +32,7 @@ pub(crate) struct Version {
 
 impl Version {
     pub(crate) fn of(target: &Target) -> Option<Self> {
-        let triple = target.triple().filter(|_| target.gpu == Some(Gpu::Vulkan))?;
+        let triple = target.triple().filter(|_| target.vendor == Some("vulkan"))?;
         let after = |word| triple.split_once(word)?.1.get(..1)?.parse::<u8>().ok();
         Some(Self { vulkan: after("vulkan1.").unwrap_or(2), spirv: after("spirv1.") })
     }

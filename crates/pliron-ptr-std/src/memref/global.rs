@@ -9,7 +9,7 @@ use pliron::r#type::TypeHandle;
 use pliron_ptr::dialect::Alignment;
 use pliron_ptr::effects::{SymbolUser, TargetRule};
 use pliron_ptr::fat;
-use pliron_ptr::target::{Gpu, Target};
+use pliron_ptr::target::Target;
 use pliron_ptr_syntax::builtin::{DYNAMIC, DenseAttr, TensorType};
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::parse::Parser;
@@ -72,8 +72,7 @@ attach! {
 fn check_space(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
     let global = GlobalOp { op };
     let space = memref(ctx, global.ty(ctx)).space().number(ctx, target)?;
-    // Vulkan gives each thread a copy.
-    if target.gpu != Some(Gpu::Vulkan) {
+    if !target.has_per_thread_globals {
         target.check_global(space)?;
     }
     match global.initializer(ctx) {

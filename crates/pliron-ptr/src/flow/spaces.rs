@@ -1,8 +1,8 @@
 //! What a target lets a pass rely on when it moves a pointer between spaces.
 
 use crate::layout::DataLayout;
-use crate::space::{AddressSpace, MemorySpace, Portable};
-use crate::target::{Gpu, Target};
+use crate::space::AddressSpace;
+use crate::target::Target;
 
 /// Whether sizes are final, and not left for LLVM to choose.
 pub(crate) fn has_known_layout(target: &Target) -> bool {
@@ -11,11 +11,9 @@ pub(crate) fn has_known_layout(target: &Target) -> bool {
 
 /// Whether a pointer in `inner` can be cast to `outer` and back, and reaches the same memory in both.
 pub(crate) fn is_within(target: &Target, inner: AddressSpace, outer: AddressSpace) -> bool {
-    let is_named = |name| target.space(inner).is_some_and(|info| info.name == name);
     match target.triple() {
         None => inner == outer || target.generic == Some(outer),
-        // What an address in this space means depends on the function that uses it.
-        Some(_) if target.gpu == Some(Gpu::Nvptx) && is_named("param") => inner == outer,
+        Some(_) if target.space(inner).is_some_and(|info| info.is_per_function) => inner == outer,
         Some(_) => target.encloses(outer, inner),
     }
 }
@@ -23,9 +21,6 @@ pub(crate) fn is_within(target: &Target, inner: AddressSpace, outer: AddressSpac
 /// Whether the bits of a pointer in `space` are also the generic address of the same memory.
 pub(crate) fn is_flat(target: &Target, space: AddressSpace) -> bool {
     let width = |space| target.layout().pointer(space).width;
-    target.gpu == Some(Gpu::Amdgpu)
-        && [Portable::Global, Portable::Constant]
-            .iter()
-            .any(|flat| flat.resolve(target) == Ok(space))
+    target.space(space).is_some_and(|info| info.is_flat)
         && target.generic.map(width) == Some(width(space))
 }

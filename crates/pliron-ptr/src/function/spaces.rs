@@ -14,7 +14,7 @@ use crate::memory_space;
 use crate::pass::{Env, Pass, Switch, Work};
 use crate::prelude::*;
 use crate::space::MemorySpace;
-use crate::target::{Gpu, Target};
+use crate::target::Target;
 
 /// `--annotate-arg-spaces`
 pub const ANNOTATE_ARG_SPACES: Pass = Pass::new(
@@ -102,8 +102,7 @@ impl Parameter {
         let (stated, derived) =
             (listed.or(self.facts.opencl_space(ctx)), self.opencl_space_of_type(ctx, target));
         // Only a GPU's own spaces fix the number: a generic pointer may be anywhere.
-        let fixed =
-            derived.filter(|&number| number != GENERIC && number != 0 && target.gpu.is_some());
+        let fixed = derived.filter(|&number| number != GENERIC && number != 0 && target.is_gpu());
         // An image, which counts as global, a sampler or a struct of one pointer may be passed as a
         // pointer. Only the type in the source tells those apart, but for handles in constant memory.
         let source_type = self.facts.attributes().get(Text::BaseType.attribute());
@@ -112,10 +111,9 @@ impl Parameter {
             .and_then(|name| string_bytes(&**name))
             .is_some_and(|name| !name.ends_with(b"*"));
         let is_handle = |stated, fixed| {
-            let is_constant_handle = match target.gpu {
-                Some(Gpu::Amdgpu) => true,
-                Some(Gpu::Nvptx) => stated == 0,
-                _ => false,
+            let is_constant_handle = match stated {
+                0 => target.samplers_are_constant_pointers,
+                _ => target.images_are_constant_pointers,
             };
             stated <= 1 && (is_no_pointer || is_constant_handle && fixed == 2)
         };

@@ -4,7 +4,7 @@ use super::Memory::{AtomicOnly, ByName, Handle, ReadOnly};
 use super::Null::{AllOnes, FromGeneric};
 use super::Sharing::{Thread, Workgroup};
 use super::triple::{architecture, is_coff, is_mach_o, is_physical_vulkan, is_windows_coff};
-use super::{Atomics, Gpu, Scope, SpaceInfo, Target};
+use super::{Atomics, Scope, SpaceInfo, Target};
 use crate::layout::DataLayout;
 use crate::prelude::*;
 use crate::space::{AddressSpace, Portable};
@@ -18,22 +18,22 @@ const NVPTX: &[SpaceInfo] = &[
     space(0, "generic").opencl(4),
     space(1, "global").within(&[0]).opencl(1).dwarf(5),
     space(3, "shared").within(&[0, 7]).sharing(Workgroup).null(FromGeneric).opencl(3).dwarf(8),
-    space(4, "constant").within(&[0]).memory(ReadOnly).null(FromGeneric).opencl(2).dwarf(4),
-    space(5, "local").within(&[0]).sharing(Thread).atomics(Atomics::NoCompareExchange).null(FromGeneric).opencl(0),
+    space(4, "constant").within(&[0]).memory(ReadOnly).without_volatile().null(FromGeneric).opencl(2).dwarf(4),
+    space(5, "local").within(&[0]).sharing(Thread).atomics(Atomics::NoCompareExchange).without_volatile().null(FromGeneric).opencl(0),
     space(6, "tensor").memory(Handle),
     space(7, "shared_cluster").within(&[0]).sharing(Workgroup).null(FromGeneric).opencl(3),
-    space(101, "param").within(&[0]).memory(ReadOnly).opencl(0),
+    space(101, "param").within(&[0]).memory(ReadOnly).without_volatile().per_function().opencl(0),
 ];
 
 #[rustfmt::skip]
 const AMDGPU: &[SpaceInfo] = &[
     space(0, "flat").opencl(4).dwarf(1),
-    space(1, "global").within(&[0]).opencl(1),
+    space(1, "global").within(&[0]).flat().opencl(1),
     space(2, "region").memory(AtomicOnly).sharing(Workgroup).null(AllOnes).dwarf(2),
     space(3, "local").within(&[0]).sharing(Workgroup).null(AllOnes).opencl(3).dwarf(3),
-    space(4, "constant").within(&[0, 1]).memory(ReadOnly).atomics(Atomics::None).opencl(2),
+    space(4, "constant").within(&[0, 1]).flat().memory(ReadOnly).filled_by_host().atomics(Atomics::None).opencl(2),
     space(5, "private").within(&[0]).sharing(Thread).null(AllOnes).opencl(0).dwarf(5),
-    space(6, "constant_32bit").within(&[0, 1, 4]).memory(ReadOnly).atomics(Atomics::None).opencl(2),
+    space(6, "constant_32bit").within(&[0, 1, 4]).memory(ReadOnly).filled_by_host().atomics(Atomics::None).opencl(2),
     space(7, "buffer_fat_pointer").opencl(1),
     space(8, "buffer_resource").memory(Handle).casts_to(&[7]).opencl(1),
     space(9, "buffer_strided_pointer").memory(Handle).opencl(1),
@@ -57,14 +57,14 @@ const PHYSICAL_STORAGE_BUFFER: u32 = 5349;
 
 #[rustfmt::skip]
 const VULKAN: &[SpaceInfo] = &[
-    space(0, "function").sharing(Thread).atomics(Atomics::None).opencl(0).storage_class("Function"),
-    space(3, "workgroup").sharing(Workgroup).opencl(3).storage_class("Workgroup"),
-    space(7, "input").memory(ReadOnly).storage_class("Input"),
-    space(8, "output").atomics(Atomics::None).storage_class("Output"),
-    space(10, "private").sharing(Thread).atomics(Atomics::None).opencl(0).storage_class("Private"),
-    space(11, "storage_buffer").opencl(1).storage_class("StorageBuffer"),
-    space(12, "uniform").memory(ReadOnly).opencl(2).storage_class("Uniform"),
-    space(13, "push_constant").memory(ReadOnly).opencl(2).storage_class("PushConstant"),
+    space(0, "function").logical().sharing(Thread).atomics(Atomics::None).opencl(0).storage_class("Function"),
+    space(3, "workgroup").logical().sharing(Workgroup).opencl(3).storage_class("Workgroup"),
+    space(7, "input").logical().memory(ReadOnly).storage_class("Input"),
+    space(8, "output").logical().atomics(Atomics::None).storage_class("Output"),
+    space(10, "private").logical().sharing(Thread).atomics(Atomics::None).opencl(0).storage_class("Private"),
+    space(11, "storage_buffer").logical().opencl(1).storage_class("StorageBuffer"),
+    space(12, "uniform").logical().memory(ReadOnly).opencl(2).storage_class("Uniform"),
+    space(13, "push_constant").logical().memory(ReadOnly).opencl(2).storage_class("PushConstant"),
     space(PHYSICAL_STORAGE_BUFFER, "physical_storage_buffer").opencl(1).storage_class("PhysicalStorageBuffer"),
 ];
 
@@ -110,9 +110,9 @@ const NO_TARGET: &[SpaceInfo] = &[
 ];
 
 /// `target` as a GPU whose global, workgroup, private and constant spaces have these numbers.
-fn gpu(target: Target, gpu: Gpu, spaces: &[SpaceInfo], numbers: [u32; 4]) -> Target {
+fn gpu(target: Target, vendor: &'static str, spaces: &[SpaceInfo], numbers: [u32; 4]) -> Target {
     Target {
-        gpu: Some(gpu),
+        vendor: Some(vendor),
         spaces: spaces.to_vec(),
         portable: portable(numbers),
         casts_freely: false,
@@ -133,7 +133,12 @@ fn nvptx(target: Target) -> Target {
             (Scope::Device, "device"),
         ],
         kernel_convention: Some("ptx_kernel"),
-        ..gpu(target, Gpu::Nvptx, NVPTX, [1, 3, 5, 4])
+        physical_stack: Some(AddressSpace(5)),
+        // NVIDIA's OpenCL driver may pass any space.
+        host_passes_global: target.triple().is_some_and(|triple| !triple.contains("nvcl")),
+        moves_generic_globals: true,
+        samplers_are_constant_pointers: true,
+        ..gpu(target, "nvptx", NVPTX, [1, 3, 5, 4])
     }
 }
 
@@ -155,7 +160,12 @@ fn amdgpu(target: Target) -> Target {
             "agent-one-as",
         ],
         kernel_convention: Some("amdgpu_kernel"),
-        ..gpu(target, Gpu::Amdgpu, AMDGPU, [1, 3, 5, 4])
+        casts_unlisted_spaces: true,
+        host_passes_global: true,
+        moves_generic_globals: true,
+        samplers_are_constant_pointers: true,
+        images_are_constant_pointers: true,
+        ..gpu(target, "amdgpu", AMDGPU, [1, 3, 5, 4])
     }
 }
 
@@ -175,16 +185,18 @@ fn opencl(target: Target) -> Target {
         scopes: spirv_scopes(),
         kernel_convention: Some("spir_kernel"),
         function_convention: Some("spir_func"),
-        ..gpu(target, Gpu::OpenCl, OPENCL, [1, 3, 0, 2])
+        ..gpu(target, "opencl", OPENCL, [1, 3, 0, 2])
     }
 }
 
 fn vulkan(target: Target) -> Target {
     Target {
         generic: None,
+        has_per_thread_globals: true,
+        takes_pointer_attributes: false,
         has_only_listed_spaces: true,
         scopes: spirv_scopes(),
-        ..gpu(target, Gpu::Vulkan, VULKAN, [PHYSICAL_STORAGE_BUFFER, 3, 0, PHYSICAL_STORAGE_BUFFER])
+        ..gpu(target, "vulkan", VULKAN, [PHYSICAL_STORAGE_BUFFER, 3, 0, PHYSICAL_STORAGE_BUFFER])
     }
 }
 
@@ -270,7 +282,7 @@ impl Target {
         ROWS.iter().map(|row| row.0)
     }
 
-    /// The same with 32-bit shared, constant and local pointers, if this is 64-bit NVPTX.
+    /// This target with 32-bit shared, constant and local pointers, if this is 64-bit NVPTX.
     /// llc then needs `--nvptx-short-ptr`.
     pub fn with_short_pointers(self) -> Option<Self> {
         (self.triple().map(architecture) == Some("nvptx64"))

@@ -32,20 +32,6 @@ use crate::layout::DataLayout;
 use crate::prelude::*;
 use crate::space::{AddressSpace, Portable};
 
-/// Whose way a target has of telling threads apart and of making them wait.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Gpu {
-    /// NVIDIA's.
-    Nvptx,
-    /// AMD's.
-    Amdgpu,
-    /// OpenCL's.
-    OpenCl,
-    /// Vulkan's.
-    Vulkan,
-}
-
 /// A machine to compile for. The default is no machine in particular: nothing is refused, the
 /// portable spaces get the numbers that NVPTX and AMDGPU share, and LLVM chooses the layout later.
 #[derive(Clone, Debug)]
@@ -72,8 +58,27 @@ pub struct Target {
     pub kernel_convention: Option<&'static str>,
     /// The calling convention of other functions, if it is not C's.
     pub function_convention: Option<&'static str>,
-    /// Which kind of GPU it is, if any.
-    pub gpu: Option<Gpu>,
+    /// The GPU vendor: `"nvptx"`, `"amdgpu"`, `"opencl"`, `"vulkan"`, or a name of one's own. A back
+    /// end finds its code for the vendor by this name. A pass asks for a fact instead.
+    pub vendor: Option<&'static str>,
+    /// Whether the back end casts a space that is not in [`spaces`](Self::spaces) to and from the
+    /// generic one.
+    pub casts_unlisted_spaces: bool,
+    /// The space that the back end moves stack slots to, if the layout names another. A slot may
+    /// be allocated in either.
+    pub physical_stack: Option<AddressSpace>,
+    /// Whether the ABI says that each generic pointer which a host gives a kernel is to global memory.
+    pub host_passes_global: bool,
+    /// Whether the back end puts a global variable of the generic space in global memory.
+    pub moves_generic_globals: bool,
+    /// Whether a global variable may be in per-thread memory, which gives each thread a copy.
+    pub has_per_thread_globals: bool,
+    /// Whether the back end can be told a pointer argument's alignment, and that it is not captured.
+    pub takes_pointer_attributes: bool,
+    /// Whether clang passes an OpenCL sampler as a pointer into constant memory.
+    pub samplers_are_constant_pointers: bool,
+    /// Whether clang passes an OpenCL image as a pointer into constant memory.
+    pub images_are_constant_pointers: bool,
 }
 
 impl Target {
@@ -92,11 +97,19 @@ impl Target {
             other_scopes: Vec::new(),
             kernel_convention: None,
             function_convention: None,
-            gpu: None,
+            vendor: None,
+            casts_unlisted_spaces: false,
+            physical_stack: None,
+            host_passes_global: false,
+            moves_generic_globals: false,
+            has_per_thread_globals: false,
+            takes_pointer_attributes: true,
+            samplers_are_constant_pointers: false,
+            images_are_constant_pointers: false,
         }
     }
 
-    /// The same with another layout.
+    /// This target with another layout.
     #[must_use]
     pub fn with_layout(self, layout: DataLayout) -> Self {
         Self { layout, ..self }
@@ -105,6 +118,17 @@ impl Target {
     /// The triple, unless no target was given.
     pub fn triple(&self) -> Option<&str> {
         self.triple.as_deref()
+    }
+
+    /// Whether it has a [vendor](Self::vendor): its code runs as kernels, with no library to call.
+    pub fn is_gpu(&self) -> bool {
+        self.vendor.is_some()
+    }
+
+    /// Whether the ops and attributes of a vendor's own dialect apply: it is this target's vendor,
+    /// or no target has been chosen yet.
+    pub fn takes_dialect_of(&self, vendor: &str) -> bool {
+        self.triple.is_none() || self.vendor == Some(vendor)
     }
 
     /// The layout.

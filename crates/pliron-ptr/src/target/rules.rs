@@ -3,7 +3,7 @@
 use pliron::context::Context;
 use pliron_ptr_syntax::{Result, error};
 
-use super::{Atomics, Gpu, Memory, Sharing, Target};
+use super::{Atomics, Memory, Sharing, Target};
 use crate::dialect::{Alignment, Ordering};
 use crate::layout;
 use crate::space::{Access, AccessKind, AddressSpace, Refusal, Usage};
@@ -18,14 +18,9 @@ impl Target {
         match (usage, info) {
             (Usage::CastTo(other), _) => self.permits_cast(space, other.resolve(self)?),
             (Usage::CastFrom(other), _) => self.permits_cast(other.resolve(self)?, space),
-            // Vulkan's pointers are logical, but for those that are reached by address.
             (Usage::IntegerCast, Some(info))
-                if self.gpu == Some(Gpu::Vulkan) && !info.is_physical_storage_buffer() =>
-            {
-                Err(Refusal::NotIntegral)
-            }
-            (Usage::IntegerCast, Some(info))
-                if self.gpu.is_none() && matches!(info.memory, Memory::Handle | Memory::ByName) =>
+                if info.is_logical
+                    || !self.is_gpu() && matches!(info.memory, Memory::Handle | Memory::ByName) =>
             {
                 Err(Refusal::NotIntegral)
             }
@@ -61,8 +56,7 @@ impl Target {
 
     /// Whether a pointer can be cast from one space to another.
     pub fn permits_cast(&self, from: AddressSpace, to: AddressSpace) -> Result<(), Refusal> {
-        // Of the targets that restrict casts, only AMDGPU has code for a space that it does not list.
-        let is_known = |space| self.space(space).is_some() || self.gpu == Some(Gpu::Amdgpu);
+        let is_known = |space| self.space(space).is_some() || self.casts_unlisted_spaces;
         if !(self.casts_freely || from == to || is_known(from) && is_known(to)) {
             return Err(Refusal::NotOnTarget);
         }
@@ -91,7 +85,7 @@ impl Target {
         let is_short = |alignment: Alignment| {
             layout::of(ctx, self, access.ty).is_ok_and(|ty| u64::from(alignment.bytes()) < ty.size)
         };
-        let matters = self.gpu.is_some() && access.ordering != Ordering::NotAtomic;
+        let matters = self.is_gpu() && access.ordering != Ordering::NotAtomic;
         if matters && access.alignment.is_some_and(is_short) {
             Err(Refusal::Misaligned)
         } else {
@@ -119,9 +113,7 @@ impl Target {
     pub fn check_stack(&self, space: AddressSpace) -> Result<()> {
         let unknown =
             self.triple().is_none() && self.layout().alloca_space() == AddressSpace::DEFAULT;
-        // NVPTX's back end itself moves the stack to the per-thread space, and takes it there too.
-        let per_thread = self.gpu == Some(Gpu::Nvptx) && self.sharing(space) == Sharing::Thread;
-        if unknown || per_thread || space == self.layout().alloca_space() {
+        if unknown || self.physical_stack == Some(space) || space == self.layout().alloca_space() {
             Ok(())
         } else {
             Err(self.wrong_stack(space))

@@ -75,7 +75,19 @@ pub struct SpaceInfo {
     /// Further spaces that its pointers can be cast to, but not back from.
     pub casts_to: &'static [u32],
     /// Whether its addresses mean other memory in every other space, though LLVM casts them.
-    pub(super) is_apart: bool,
+    pub is_apart: bool,
+    /// Whether its pointers are logical: they have no address, and cannot be cast to integers.
+    pub is_logical: bool,
+    /// Whether the bits of its pointers are also the generic address of the same memory, where the
+    /// two are equally wide.
+    pub is_flat: bool,
+    /// Whether what an address means depends on the function that uses it. No pass may then move a
+    /// generic pointer into the space.
+    pub is_per_function: bool,
+    /// Whether the back end drops `volatile` from an access.
+    pub drops_volatile: bool,
+    /// Whether only the host fills it, so that each generic pointer in it is to global memory.
+    pub is_filled_by_host: bool,
     /// OpenCL's number for it.
     pub opencl: Option<u32>,
     /// DWARF's address class for it.
@@ -90,6 +102,17 @@ macro_rules! setters {
         #[must_use]
         pub const fn $field(mut self, $field: $ty) -> Self {
             self.$field = $value;
+            self
+        }
+    )+};
+}
+
+macro_rules! flags {
+    ($($method:ident => $field:ident;)+) => {$(
+        #[doc = concat!("Sets [`", stringify!($field), "`](Self::", stringify!($field), ").")]
+        #[must_use]
+        pub const fn $method(mut self) -> Self {
+            self.$field = true;
             self
         }
     )+};
@@ -111,15 +134,15 @@ impl SpaceInfo {
             within: &[],
             casts_to: &[],
             is_apart: false,
+            is_logical: false,
+            is_flat: false,
+            is_per_function: false,
+            drops_volatile: false,
+            is_filled_by_host: false,
             opencl: None,
             dwarf: None,
             storage_class: None,
         }
-    }
-
-    pub(super) const fn apart(mut self) -> Self {
-        self.is_apart = true;
-        self
     }
 
     /// Whether it is SPIR-V's storage class of buffers that are reached by address.
@@ -137,5 +160,14 @@ impl SpaceInfo {
         opencl: u32 => Some(opencl);
         dwarf: u32 => Some(dwarf);
         storage_class: &'static str => Some(storage_class);
+    }
+
+    flags! {
+        apart => is_apart;
+        logical => is_logical;
+        flat => is_flat;
+        per_function => is_per_function;
+        without_volatile => drops_volatile;
+        filled_by_host => is_filled_by_host;
     }
 }

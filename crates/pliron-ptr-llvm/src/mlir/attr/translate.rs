@@ -11,7 +11,7 @@ use pliron_ptr::function::{
     Function, PASSTHROUGH, argument_facts, passthrough, set_argument_facts,
 };
 use pliron_ptr::pass::Env;
-use pliron_ptr::target::{Gpu, Target};
+use pliron_ptr::target::Target;
 use pliron_ptr_syntax::builtin::string_attr;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::show_attr;
@@ -130,8 +130,7 @@ pub(crate) fn pass_through(
 
 /// Adds what `rocdl.kernel` implies beyond the calling convention.
 pub(crate) fn kernel_defaults(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
-    let is_amdgpu = target.triple().is_none() || target.gpu == Some(Gpu::Amdgpu);
-    if is_amdgpu && ir::attribute(ctx, op, "rocdl.kernel").is_some() {
+    if target.takes_dialect_of("amdgpu") && ir::attribute(ctx, op, "rocdl.kernel").is_some() {
         pass_through(ctx, op, FLAT_SIZES, "1,256", false)?;
         pass_through(ctx, op, UNIFORM_SIZES, "true", false)?;
     }

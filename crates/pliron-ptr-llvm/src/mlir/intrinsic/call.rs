@@ -52,8 +52,7 @@ pub(crate) fn expand(ctx: &mut Context, op: Ptr<Operation>, env: &Env) -> Result
 fn replace(l: &mut Lowerer<'_>) -> Result<()> {
     let (op, target) = (l.op, &l.env.target);
     let member = Member::of(l.ctx, op);
-    let suits =
-        member.table.gpu.is_none() || target.triple().is_none() || target.gpu == member.table.gpu;
+    let suits = member.table.vendor.is_none_or(|vendor| target.takes_dialect_of(vendor));
     ensure!(suits, "has no meaning on {target}");
     let spec = OpSpec::of(l.ctx, op).expect("a member has a spec");
     let (heir, value) = (member.row.emit)(&mut Call::new(l, member)?)?;

@@ -6,7 +6,6 @@ use pliron_llvm::attributes::ICmpPredicateAttr;
 use pliron_llvm::ops::{SExtOp, ZExtOp};
 use pliron_ptr::dialect::Ordering;
 use pliron_ptr::flow::Role;
-use pliron_ptr::target::Gpu;
 use pliron_ptr_syntax::builtin::{FloatKind, VerbatimAttr, bool_type, integer_type};
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::print::show;
@@ -72,7 +71,7 @@ macro_rules! registers {
 }
 
 #[rustfmt::skip]
-pub(super) static NVVM: Table = Table { mlir: "nvvm.", llvm: "llvm.nvvm.", gpu: Some(Gpu::Nvptx), rows: &[
+pub(super) static NVVM: Table = Table { mlir: "nvvm.", llvm: "llvm.nvvm.", vendor: Some("nvptx"), rows: &[
     index(registers!(
         "tid.x" "tid.y" "tid.z" "ntid.x" "ntid.y" "ntid.z" "ctaid.x" "ctaid.y" "ctaid.z"
         "nctaid.x" "nctaid.y" "nctaid.z" "laneid" "warpsize" "warpid" "nwarpid" "smid" "nsmid" "gridid"
@@ -119,7 +118,7 @@ pub(super) static NVVM: Table = Table { mlir: "nvvm.", llvm: "llvm.nvvm.", gpu: 
 ]};
 
 #[rustfmt::skip]
-pub(super) static ROCDL: Table = Table { mlir: "rocdl.", llvm: "llvm.amdgcn.", gpu: Some(Gpu::Amdgpu), rows: &[
+pub(super) static ROCDL: Table = Table { mlir: "rocdl.", llvm: "llvm.amdgcn.", vendor: Some("amdgpu"), rows: &[
     index("workitem.id.x workitem.id.y workitem.id.z workgroup.id.x workgroup.id.y workgroup.id.z \
            cluster.id.x cluster.id.y cluster.id.z wavefrontsize"),
     Row { result: &[Free(INTEGERS)], ..index(

@@ -15,7 +15,6 @@ use pliron::operation::Operation;
 use pliron_ptr::effects::TargetRule;
 use pliron_ptr::flow::{Flow, Returns, Retyped, Role};
 use pliron_ptr::function::{ARG_ATTRS, RES_ATTRS};
-use pliron_ptr::target::Gpu;
 use pliron_ptr_syntax::spec::{Family, OpResult, OpSpec, Operand, Prop};
 use pliron_ptr_syntax::{Result, attach, define_ops, error};
 use rustc_hash::FxHashMap;
@@ -48,8 +47,8 @@ attach! {
 pub(super) struct Table {
     pub(super) mlir: &'static str,
     pub(super) llvm: &'static str,
-    /// The only kind of GPU that has them.
-    gpu: Option<Gpu>,
+    /// The only vendor that has them.
+    vendor: Option<&'static str>,
     pub(super) rows: &'static [Row],
 }
 

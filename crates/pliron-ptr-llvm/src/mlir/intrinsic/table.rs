@@ -85,7 +85,7 @@ fn stores(ctx: &Context, op: Ptr<Operation>) -> Role {
 }
 
 #[rustfmt::skip]
-pub(super) static GENERAL: Table = Table { mlir: "llvm.intr.", llvm: "llvm.", gpu: None, rows: &[
+pub(super) static GENERAL: Table = Table { mlir: "llvm.intr.", llvm: "llvm.", vendor: None, rows: &[
     math("sqrt fabs ceil floor trunc rint nearbyint round roundeven exp exp2 exp10 log log2 log10 \
           sin cos tan asin acos atan sinh cosh tanh", &[FLOAT], &[IT]),
     math("pow atan2 copysign maxnum minnum maximum minimum", &[FLOAT], &[IT, IT]),

@@ -19,7 +19,6 @@ use crate::flow::Linkage;
 use crate::function::{ArgFacts, set_argument_facts};
 use crate::memory_space;
 use crate::pass::Env;
-use crate::target::Gpu;
 
 /// The facts that rule out effects, strongest first, each with what it rules out.
 const ACCESS_FACTS: [(&str, u8); 3] =
@@ -43,8 +42,7 @@ pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) {
             if is_pointer && !is_consumed {
                 let effects = effects.on(position, nodes.start);
                 state_access(facts, effects);
-                // Vulkan has no decoration for the others.
-                if env.target.gpu != Some(Gpu::Vulkan) {
+                if env.target.takes_pointer_attributes {
                     state_capture(facts, effects);
                     state_alignment(ctx, facts, alignments.on(position, nodes.start));
                 }

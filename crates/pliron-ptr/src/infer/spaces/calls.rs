@@ -15,7 +15,6 @@ use crate::infer::program::Program;
 use crate::infer::types::Space;
 use crate::prelude::*;
 use crate::space::Portable;
-use crate::target::Gpu;
 
 /// The most combinations of argument spaces that one function is specialised for.
 const MOST_COMBINATIONS: usize = 32;
@@ -121,7 +120,7 @@ impl Solver<'_> {
                 (self.add_instance(position, 0, true), member.function.operation());
             let global = self
                 .portable(Portable::Global)
-                .filter(|_| member.is_kernel && self.host_passes_global());
+                .filter(|_| member.is_kernel && self.program.types.target.host_passes_global);
             let mut facts = argument_facts(self.ctx, op).into_iter();
             for (at, nodes) in body.parameters.iter().enumerate() {
                 let facts = facts.next().unwrap_or_default();
@@ -143,16 +142,6 @@ impl Solver<'_> {
                     (nodes().map(|_| None).collect(), nodes().map(|_| Place::Elsewhere).collect());
                 self.contexts.add(Key { member: position, spaces, places }, instance);
             }
-        }
-    }
-
-    /// Whether the ABI says that each generic pointer which a host gives a kernel is to global memory.
-    fn host_passes_global(&self) -> bool {
-        let target = self.program.types.target;
-        match target.gpu {
-            Some(Gpu::Amdgpu) => true,
-            Some(Gpu::Nvptx) => target.triple().is_some_and(|triple| !triple.contains("nvcl")),
-            _ => false,
         }
     }
 

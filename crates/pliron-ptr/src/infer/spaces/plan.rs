@@ -15,7 +15,7 @@ use crate::infer::program::Program;
 use crate::infer::types::{Space, Types};
 use crate::prelude::*;
 use crate::space::{Refusal, Usage};
-use crate::target::{Gpu, Memory, Null, Sharing, Target};
+use crate::target::{Null, Target};
 
 /// Whether casts between the generic space and this one change no bit.
 pub(super) fn keeps_bits(target: &Target, space: Space) -> bool {
@@ -159,12 +159,7 @@ pub(super) fn obstacle(
     Demand { access, is_volatile, only }: Demand,
 ) -> Option<Obstacle> {
     let target = types.target;
-    // PTX has no volatile access to these, and its back end drops the word.
-    let is_plain = |info: &crate::target::SpaceInfo| {
-        info.sharing == Sharing::Thread || info.memory == Memory::ReadOnly
-    };
-    let drops_volatile =
-        || target.gpu == Some(Gpu::Nvptx) && target.space(space.number).is_some_and(is_plain);
+    let drops_volatile = || target.space(space.number).is_some_and(|info| info.drops_volatile);
     let refusal = types.spelling(space).check(ctx, target, &Usage::Access(access)).err();
     refusal
         .map(Obstacle::Refused)

@@ -16,7 +16,7 @@ use crate::infer::stride::Stride;
 use crate::infer::types::{Contents, Leaf};
 use crate::prelude::*;
 use crate::space::Portable;
-use crate::target::{Gpu, Memory, Target};
+use crate::target::Target;
 
 /// The memory that one op of one instance allocates, if it may hold pointers.
 pub(super) struct Slot {
@@ -150,12 +150,9 @@ impl Solver<'_> {
     /// What is known of a pointer in memory that is not followed.
     fn stranger(&mut self, instance: u32, address: NodeId, op: Ptr<Operation>) -> State {
         let target = self.program.types.target;
-        let memory = self
-            .space(instance, address)
-            .and_then(|space| Some(target.space(space.number)?.memory));
+        let info = self.space(instance, address).and_then(|space| target.space(space.number));
         match self.portable(Portable::Global).filter(|_| !self.program.initializers_leave_global) {
-            // The host fills AMDGPU's constant memory, and it has no other addresses to give.
-            Some(global) if target.gpu == Some(Gpu::Amdgpu) && memory == Some(Memory::ReadOnly) => {
+            Some(global) if info.is_some_and(|info| info.is_filled_by_host) => {
                 State::new(Known::In(global), Place::Elsewhere)
             }
             _ => self.unknown(op, Cause::Loaded),

@@ -15,7 +15,6 @@ use crate::infer::stride::Stride;
 use crate::infer::types::Space;
 use crate::prelude::*;
 use crate::space::Portable;
-use crate::target::Gpu;
 
 /// One rule of one instance.
 #[derive(Clone, Copy, Debug)]
@@ -174,13 +173,8 @@ impl<'a> Solver<'a> {
     /// What is known of a generic pointer to the stack.
     pub(super) fn stack(&mut self, op: Ptr<Operation>) -> Known {
         let types = &self.program.types;
-        // NVPTX's layout names no space for the stack, but its back end always uses this one.
-        let private =
-            self.portable(Portable::Private).filter(|_| types.target.gpu == Some(Gpu::Nvptx));
-        self.known(
-            op,
-            private.unwrap_or_else(|| types.numbered(types.target.layout().alloca_space())),
-        )
+        let space = types.target.physical_stack.unwrap_or(types.target.layout().alloca_space());
+        self.known(op, types.numbered(space))
     }
 
     pub(super) fn escape(&mut self, place: Place, op: Ptr<Operation>) {
@@ -314,15 +308,12 @@ impl<'a> Solver<'a> {
     fn seed(&mut self, instance: u32, seed: &Seed, op: Ptr<Operation>) -> State {
         match seed {
             Seed::Unknown => self.unknown(op, Cause::Produced),
-            // These back ends put a generic variable, such as clang's strings, in global memory.
-            Seed::Global(_) => {
-                match (self.program.types.target.gpu, self.portable(Portable::Global)) {
-                    (Some(Gpu::Amdgpu | Gpu::Nvptx), Some(global)) => {
-                        State::new(Known::In(global), Place::Elsewhere)
-                    }
-                    _ => self.unknown(op, Cause::Produced),
+            Seed::Global(_) => match self.portable(Portable::Global) {
+                Some(global) if self.program.types.target.moves_generic_globals => {
+                    State::new(Known::In(global), Place::Elsewhere)
                 }
-            }
+                _ => self.unknown(op, Cause::Produced),
+            },
             Seed::Null => State::null(),
             Seed::Undefined => State::default(),
             Seed::Stack { contents, .. } => {
