@@ -24,6 +24,7 @@ mod ll;
 mod lower;
 pub mod metadata;
 mod mlir;
+mod native;
 
 pub use ll::link::Linker;
 pub use ll::read::read;

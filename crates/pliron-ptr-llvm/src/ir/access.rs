@@ -15,9 +15,9 @@ use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Operand, Prop};
 use pliron_ptr_syntax::{Result, attach, define_ops, key};
 
+use super::mlir_record::DEREFERENCEABLE;
 use super::modifiers::{self, *};
 use super::types::{POINTER, SIZED};
-use crate::mlir::attr::DEREFERENCEABLE;
 
 const ANY_ORDERING: Prop = Prop::field("ordering", key!("ptr_ordering"), &ALL_ORDERINGS);
 const LOAD_ORDERING: Prop = ordering("ordering", key!("llvm_ld_ordering"));

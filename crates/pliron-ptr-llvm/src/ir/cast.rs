@@ -16,8 +16,8 @@ use pliron_ptr_syntax::spec::{OpBuilder, OpSpec, Prop};
 use pliron_ptr_syntax::{Result, attach, define_ops, ensure};
 
 use super::arithmetic::{FAST_MATH, OVERFLOW_FLAGS};
+use super::mlir_record::DEREFERENCEABLE;
 use super::types::{FLOATS, INTEGERS, POINTERS, VALUE, space_of};
-use crate::mlir::attr::DEREFERENCEABLE;
 
 pub(crate) const TRUNCATION_OVERFLOW: Prop = Prop::named("overflowFlags", &OVERFLOW_FLAGS);
 pub(crate) const NON_NEGATIVE: Prop =

@@ -185,7 +185,7 @@ fn parse(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
     let ty =
         function_type(p.ctx, signature.inputs.clone(), &signature.results, signature.is_variadic);
     op.set(p.ctx, &TYPE, ty.map_err(|problem| problem.about("'llvm.func' op"))?);
-    crate::mlir::attr::parse_vscale_range(p, op)?;
+    super::mlir_record::parse_vscale_range(p, op)?;
     comdat::parse(p, op)?;
     Function::parse_body(p, op, signature)
 }

@@ -1,5 +1,6 @@
 //! LLVM IR as text, in and out.
 
 pub(crate) mod link;
+mod metadata;
 pub(crate) mod read;
 pub(crate) mod write;

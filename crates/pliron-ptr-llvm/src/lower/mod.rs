@@ -151,7 +151,7 @@ fn convert(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
 fn is_llvm(ctx: &Context, op: Ptr<Operation>) -> bool {
     OpSpec::of(ctx, op).is_some_and(|spec| {
         spec.name().starts_with("llvm.") || spec.name().starts_with("ptr.llvm.")
-    }) || Operation::is_op::<crate::debug::DbgRecordOp>(op, ctx)
+    }) || Operation::is_op::<crate::ir::debug_record::DbgRecordOp>(op, ctx)
         || Operation::is_op::<crate::mlir::intrinsic::IntrinsicOp>(op, ctx)
 }
 

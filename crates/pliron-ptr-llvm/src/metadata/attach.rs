@@ -15,8 +15,8 @@ use pliron_ptr_syntax::{Result, error, ir};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::debug::{self, GLOBAL_EXPRESSIONS};
 use super::{Kind, Node, NodeAttr, Operand, Store};
-use crate::debug::{self, GLOBAL_EXPRESSIONS};
 
 /// The module's attribute for named metadata: `[["llvm.ident", #node, ...], ...]`.
 pub const NAMED_METADATA: &str = "ptr.named_metadata";

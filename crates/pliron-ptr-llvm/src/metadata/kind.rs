@@ -1,5 +1,6 @@
 //! The kinds of nodes and their fields: the one table that every reader and writer follows.
 
+use super::Operand;
 use super::field::Class::{self, Any, LocalScope, Only, Scope, Type};
 use super::field::{Field, Form};
 use super::names::{self, Names};
@@ -85,13 +86,31 @@ macro_rules! kinds {
             }
         }
 
-        $(super::mlir::attribute!($mlir, |p| super::mlir::node(p, Kind::$kind).map(Into::into));)+
+        /// Calls a macro with each kind and its name in MLIR's text.
+        macro_rules! each_kind {
+            ($callback:ident) => { $($callback!($kind, $mlir);)+ };
+        }
+        pub(crate) use each_kind;
     };
 }
 
 impl Kind {
     pub(crate) fn position(self, name: &str) -> Option<usize> {
         self.fields().iter().position(|field| field.name == name)
+    }
+
+    /// Whether a node with these operands is distinct by nature, as MLIR takes it to be.
+    pub(crate) fn is_distinct(self, operands: &[Operand]) -> bool {
+        let number =
+            |name| self.position(name).and_then(|at| operands.get(at)).map_or(0, |o| o.number());
+        match self {
+            // Classes, enumerations, structures and unions.
+            Self::CompositeType => matches!(number("tag"), 0x2 | 0x4 | 0x13 | 0x17),
+            Self::Subprogram => number("spFlags") & names::DEFINITION != 0,
+            Self::CompileUnit | Self::GlobalVariable | Self::AssignId => true,
+            Self::LexicalBlock | Self::LexicalBlockFile => true,
+            _ => false,
+        }
     }
 }
 

@@ -30,51 +30,33 @@
 //! assert_eq!(store.children(id).collect::<Vec<_>>(), [id, hint]);
 //! ```
 //!
-//! # In this crate
-//!
-//! **The `.ll` reader** has its methods in `read/metadata.rs`:
-//! - `metadata_definition` at a top-level `!`, and `finish_metadata` once at the end. Until then a
-//!   node that is defined further down has no content, so look into nodes only after it.
-//! - `attachment` at each `!kind !7`, then [`attach`] once for the op, after its location is set.
-//!   The `!dbg` of a phi goes in the block's `ArgumentLocationsAttr`, as `debug::at(here, node)`.
-//! - `debug_record` at `#dbg_`. It gives an op to insert, whose values may be defined later.
-//! - `metadata_operand` after the type `metadata`, as in a call.
-//! - [`Store::flat_tuple`] after the finish, to turn `kernel_arg_*` lists into the plain arrays
-//!   that [`pliron_ptr::function`] understands.
-//!
-//! **The `.ll` writer** has its methods in `write/metadata.rs`: `attachment` notes a node for the op
-//! that is being written, `attachments` writes all of an op's in LLVM's order, `metadata_operand`
-//! writes an argument of a call, and `metadata().0.add_named` extends a list that an op stands for.
-//!
-//! **MLIR's own attributes for metadata** (TBAA, alias scopes, loop annotations) become nodes
-//! through [`Store::tuple`], [`Store::distinct_tuple`], [`Store::reserve`] and [`Store::operand`].
-//! `distinct[N]<>` is read and numbered by the syntax crate's `DistinctAttr`, which can be the key
-//! of a map to nodes. An attribute that is shared through many aliases should be small and have the
-//! model `print::Handle`; `Printer::define_alias` writes it once. `Writer::location` gives the
-//! `DILocation` for a `loc(...)`.
-//!
-//! **Threads.** A store is plain data that is `Send` and `Sync`, and only its typed constants
-//! belong to a context. No text depends on the order in which nodes were made.
+//! A store is `Send` and `Sync`, and no text depends on the order in which its nodes were made.
 
 mod attach;
 mod attr;
 mod check;
+pub(crate) mod debug;
 pub(crate) mod field;
-mod foreign;
 mod kind;
-pub(crate) mod mlir;
 pub(crate) mod names;
+mod native_table;
 mod operand;
+pub(crate) mod record;
+pub(crate) mod rules;
+pub(crate) mod schema;
 mod settle;
 mod statics;
 mod store;
-mod writer;
 
 pub use attach::{NAMED_METADATA, add_named, attach, attachments, named};
 pub use attr::NodeAttr;
 pub use check::verify;
-pub use foreign::adopt;
 pub use kind::Kind;
+pub(crate) use kind::each_kind;
+pub(crate) use native_table::NativeTable;
 pub use operand::{Constant, Node, Operand, Text};
+pub(crate) use record::RecordAttr;
 pub use store::Store;
-pub(crate) use writer::Writer;
+
+// Only for its public path: nothing in this folder uses it.
+pub use crate::native::adopt;

@@ -56,7 +56,7 @@ impl Store {
     }
 
     /// Makes `node` another name for `same`.
-    pub(super) fn forward(&mut self, node: Node, same: Node) {
+    pub(crate) fn forward(&mut self, node: Node, same: Node) {
         self.entries[node.index()].state = State::Same(same);
     }
 }

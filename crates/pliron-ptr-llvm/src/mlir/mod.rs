@@ -9,6 +9,8 @@ pub(crate) mod attr;
 mod coverage;
 mod handle;
 pub(crate) mod intrinsic;
+pub(crate) mod legalize;
+mod metadata;
 pub(crate) mod module;
 mod opencl;
 

@@ -10,10 +10,9 @@ use pliron_ptr_syntax::spec::{OpSpec, Prop};
 use pliron_ptr_syntax::{Result, define_ops, ensure, error, ir};
 
 use super::attr::node::{integer, text, tuple};
-use super::attr::record::RecordAttr;
-use super::attr::schema::FLAG_BEHAVIORS;
 use crate::ir::constant::is_zero;
-use crate::metadata::{Node, Operand, Store};
+use crate::metadata::schema::FLAG_BEHAVIORS;
+use crate::metadata::{Node, Operand, RecordAttr, Store};
 
 /// The attributes of a module that hold a string or several, and the list that has a node for each.
 pub(crate) const STRING_LISTS: [(&str, &str); 3] = [

@@ -20,6 +20,17 @@ impl Parser<'_> {
         self.nested(Self::any_attribute).map_err(|problem| self.place(start, problem))
     }
 
+    /// Reads an attribute where `#name<...>` may be stripped to `<...>`.
+    pub fn stripped_attribute(&mut self, name: &str) -> Result<AttrObj> {
+        let start = self.position;
+        if self.at("<")
+            && let Some(parse) = REGISTRY.attrs.get(name).and_then(|syntax| syntax.parse)
+        {
+            return self.nested(parse).map_err(|problem| self.place(start, problem));
+        }
+        self.attribute()
+    }
+
     /// Reads `{name = value, flag}`.
     pub fn dictionary(&mut self) -> Result<DictionaryAttr> {
         let start = self.position;

@@ -6,7 +6,7 @@ use pliron::value::Value;
 use pliron_ptr::flow::Forget;
 use pliron_ptr_syntax::attach;
 
-use crate::debug::{Argument, DbgDeclareOp, DbgRecordOp, DbgValueOp, Record};
+use crate::ir::debug_record::{Argument, DbgDeclareOp, DbgRecordOp, DbgValueOp, Record};
 use crate::metadata::Store;
 
 attach!(DbgValueOp | DbgDeclareOp | DbgRecordOp => Forget(forget));

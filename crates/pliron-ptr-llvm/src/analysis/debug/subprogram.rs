@@ -10,9 +10,8 @@ use pliron_ptr_syntax::ir;
 use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr};
 use rustc_hash::FxHashMap;
 
-use crate::debug::{LocalCopy, Subprogram};
-use crate::metadata::{Node, NodeAttr, Store};
-use crate::mlir::attr::record::RecordAttr;
+use crate::metadata::debug::{LocalCopy, Subprogram};
+use crate::metadata::{Node, NodeAttr, RecordAttr, Store};
 
 /// For a clone. The types and static variables that it declares stay with the original.
 pub(in crate::analysis) fn copy_subprogram(ctx: &Context, function: Ptr<Operation>) {

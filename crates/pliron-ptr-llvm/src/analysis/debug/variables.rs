@@ -14,7 +14,8 @@ use pliron_ptr_syntax::model;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::subprogram::replace_subprogram;
-use crate::debug::{Argument, Record, RecordKind, Subprogram, pointer};
+use crate::ir::debug_record::{Argument, Record, RecordKind};
+use crate::metadata::debug::{Subprogram, pointer};
 use crate::metadata::{Kind, Node, Operand, Store};
 
 const POINTER_TAG: u64 = 0x0f;

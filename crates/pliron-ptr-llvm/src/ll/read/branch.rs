@@ -20,12 +20,11 @@ use smallvec::SmallVec;
 use super::Reader;
 use super::body::Attachments;
 use super::flags::Takes;
-use crate::debug;
 use crate::ir::arithmetic::NAMED_FAST_MATH;
 use crate::ir::assembly::AsmGotoOp;
 use crate::ir::control::{self, PhiOp};
 use crate::ir::types::VALUE;
-use crate::metadata::attach;
+use crate::metadata::{attach, debug};
 
 type Block = Ptr<BasicBlock>;
 type Successors = SmallVec<[Block; 2]>;

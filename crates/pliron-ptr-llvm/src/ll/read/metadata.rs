@@ -11,8 +11,8 @@ use rustc_hash::FxHashMap;
 
 use super::lexer::{Lexer, Name};
 use super::{Reader, metadata_fields};
-use crate::debug::{self, Argument, Record, RecordKind};
-use crate::metadata::{Kind, Node, Operand, Store, add_named};
+use crate::ir::debug_record::{Argument, Record, RecordKind};
+use crate::metadata::{Kind, Node, Operand, Store, add_named, debug};
 
 /// The nodes of a text so far.
 pub(super) struct Nodes {

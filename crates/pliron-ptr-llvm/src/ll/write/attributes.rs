@@ -14,11 +14,11 @@ use pliron_ptr_syntax::{Result, bail, ensure, error};
 use smallvec::SmallVec;
 
 use super::Writer;
-use crate::debug::GLOBAL_EXPRESSIONS;
 use crate::ir::function_attribute::{FLAGS, STRINGS, Valued, keyword};
 use crate::ir::parameter_attribute::{self as parameter, Form, ParameterAttribute};
 use crate::ir::zero::ZERO_IS_ADDRESS;
 use crate::metadata::NAMED_METADATA;
+use crate::metadata::debug::GLOBAL_EXPRESSIONS;
 
 /// Pairs that LLVM refuses on one function.
 const CONFLICTS: &[[&str; 2]] = &[

@@ -274,7 +274,7 @@ impl Writer<'_> {
         let Some(Instruction(write)) = model::of_op(ctx, op) else {
             return if model::of_op::<Implicit>(ctx, op).is_some() {
                 Ok(())
-            } else if let Some(record) = crate::debug::Record::of(ctx, op) {
+            } else if let Some(record) = crate::ir::debug_record::Record::of(ctx, op) {
                 self.record(op, &record)
             } else {
                 Err(op.blame(ctx, error!("is no LLVM instruction")))

@@ -12,8 +12,9 @@ use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr}
 use pliron_ptr_syntax::{Result, error};
 
 use super::Writer;
-use crate::debug::{Argument, Record};
-use crate::metadata::{self, Node, Operand, Store};
+use crate::ir::debug_record::{Argument, Record};
+use crate::ll::metadata;
+use crate::metadata::{Node, Operand, Store};
 
 impl<'a> Writer<'a> {
     pub(super) fn metadata(&mut self) -> (&mut metadata::Writer<'a>, &mut String) {

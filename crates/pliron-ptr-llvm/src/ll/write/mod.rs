@@ -46,7 +46,7 @@ pub fn write(
     env: &Env,
     names: SpaceNames,
 ) -> Result<String, Diagnostics> {
-    let metadata = crate::metadata::Writer::new(ctx, &env.target, module)?;
+    let metadata = super::metadata::Writer::new(ctx, &env.target, module)?;
     let (module, mut errors) = (module.get_operation(), Vec::new());
     let mut writer = Writer {
         ctx,
@@ -97,7 +97,7 @@ struct Writer<'a> {
     tags: body::Tags,
     types: types::Spellings,
     body: body::Body,
-    metadata: Option<crate::metadata::Writer<'a>>,
+    metadata: Option<super::metadata::Writer<'a>>,
     /// The type of each intrinsic that is called; none if it is called with several.
     intrinsics: BTreeMap<String, Option<TypeHandle>>,
 }

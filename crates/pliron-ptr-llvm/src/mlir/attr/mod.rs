@@ -2,10 +2,8 @@
 
 pub(super) mod named;
 pub(super) mod node;
-pub(crate) mod record;
-pub(super) mod schema;
 mod syntax;
 mod translate;
 
-pub(crate) use syntax::{ALIAS_SCOPE, DEREFERENCEABLE, parse_vscale_range};
+pub(crate) use syntax::ALIAS_SCOPE;
 pub(crate) use translate::{kernel_defaults, pass_through, translate, translate_arguments};

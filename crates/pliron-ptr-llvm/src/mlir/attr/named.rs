@@ -8,9 +8,8 @@ use pliron_llvm::attributes::UndefAttr;
 use pliron_ptr_syntax::builtin::{DenseArrayAttr, integer_value, unsigned_value};
 
 use super::node::{integer, text, tuple};
-use super::record::RecordAttr;
 use crate::ir::types::SIZED;
-use crate::metadata::{Node, Operand, Store};
+use crate::metadata::{Node, Operand, RecordAttr, Store};
 
 /// Where an attribute has its meaning.
 #[derive(Clone, Copy, PartialEq, Eq)]

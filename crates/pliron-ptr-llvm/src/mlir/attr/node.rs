@@ -5,9 +5,9 @@ use pliron::context::Context;
 use pliron_ptr_syntax::Result;
 use pliron_ptr_syntax::builtin::integer_value;
 
-use super::record::{RecordAttr, Value};
-use super::schema::Hint;
-use crate::debug::Subprogram;
+use crate::metadata::debug::Subprogram;
+use crate::metadata::record::{RecordAttr, Value};
+use crate::metadata::schema::Hint;
 use crate::metadata::{Node, Operand, Store};
 
 pub(crate) fn tuple(ctx: &Context, operands: &[Operand]) -> Node {

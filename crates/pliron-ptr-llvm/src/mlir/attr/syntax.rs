@@ -1,15 +1,16 @@
 //! Reads and writes records.
 
 use pliron::attribute::{AttrObj, Attribute};
-use pliron_ptr_syntax::builtin::{integer_type, integer_value};
+use pliron_ptr_syntax::builtin::integer_value;
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::{Handle, Printer};
-use pliron_ptr_syntax::spec::{AttrSyntax, Codec, OpBuilder, Prop};
+use pliron_ptr_syntax::spec::{AttrSyntax, Codec, Prop};
 use pliron_ptr_syntax::{Result, attach, error};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::record::{LARGEST_TREE, RecordAttr, Value};
-use super::schema::{Kind, Schema};
+use crate::metadata::record::{LARGEST_TREE, RecordAttr, Value};
+use crate::metadata::schema::{Kind, Schema, each_aliased, each_inline};
+use crate::mlir::metadata::attribute;
 
 /// The records that were read. Equal ones share their content, which makes them quick to compare.
 #[derive(Default)]
@@ -28,8 +29,17 @@ attach! {
     RecordAttr => Handle { print_location: |_, _| false },
 }
 
+macro_rules! register {
+    ($name:literal) => {
+        attribute!(concat!("llvm.", $name), |p| parse(p, Schema::called($name)).map(Into::into));
+    };
+}
+
+each_aliased!(register);
+each_inline!(register);
+
 /// Reads what follows the name of a record.
-pub(super) fn parse(p: &mut Parser<'_>, schema: &'static Schema) -> Result<RecordAttr> {
+fn parse(p: &mut Parser<'_>, schema: &'static Schema) -> Result<RecordAttr> {
     let mut values = vec![None; schema.fields.len()];
     match schema.separator {
         Some(separator) => p.enclosed("<", ">", |p| {
@@ -198,26 +208,6 @@ fn inner<'p, 'c>(p: &'p mut Printer<'c>, record: &RecordAttr) -> &'p mut Printer
     p
 }
 
-/// A record that an op's custom form writes without `#llvm.`.
-struct Inline(&'static str);
-
-impl Codec for Inline {
-    fn holds(&self, stored: &dyn Attribute) -> bool {
-        RecordAttr::of(stored, self.0).is_some()
-    }
-
-    fn parse(&self, p: &mut Parser<'_>) -> Result<Option<AttrObj>> {
-        p.eat_keyword(self.0).then(|| record(p, &[self.0]).map(Into::into)).transpose()
-    }
-
-    fn print(&self, p: &mut Printer<'_>, stored: &dyn Attribute) {
-        body(p.text(self.0), stored.downcast_ref().expect("a codec is given what it holds"));
-    }
-}
-
-/// `dereferenceable<bytes = 8>` of a load or an `inttoptr`.
-pub(crate) const DEREFERENCEABLE: Prop = Prop::named("dereferenceable", &Inline("dereferenceable"));
-
 /// A record whose name the custom form may leave out.
 struct Only(&'static str);
 
@@ -233,16 +223,3 @@ impl Codec for Only {
 
 /// The scope that `llvm.intr.experimental.noalias.scope.decl` declares.
 pub(crate) const ALIAS_SCOPE: Prop = Prop::named("scope", &Only("alias_scope")).required();
-
-/// Reads a function's `vscale_range(1, 16)`, if it comes next.
-pub(crate) fn parse_vscale_range(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
-    const NAME: &str = "vscale_range";
-    if p.eat_keyword(NAME) {
-        let bound = |p: &mut Parser<'_>| p.number_of(integer_type(p.ctx, 32)).map(Value::Attribute);
-        let bounds =
-            p.enclosed("(", ")", |p| Ok([bound(p)?, p.expect(",").and_then(|()| bound(p))?]))?;
-        let range = RecordAttr::new(Schema::called(NAME), bounds.map(Some).into())?;
-        op.edit_attributes(|all| all.insert(NAME, range));
-    }
-    Ok(())
-}

@@ -20,10 +20,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::named::{Becomes, FLAT_SIZES, Place, ROWS, Reading, Row, UNIFORM_SIZES};
-use super::record::RecordAttr;
 use crate::ir::parameter_attribute::STRINGS;
 use crate::ir::types::POINTER;
-use crate::metadata;
+use crate::metadata::{self, RecordAttr};
 
 const GRID_CONSTANT: &str = "nvvm.grid_constant";
 const WORKGROUP_ATTRIBUTION: &str = "llvm.workgroup_attribution";

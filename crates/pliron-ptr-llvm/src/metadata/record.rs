@@ -14,7 +14,7 @@ use rustc_hash::FxBuildHasher;
 use super::schema::{Field, Schema};
 
 /// The most records that are ever handled as a tree, in which shared ones count each time.
-pub(super) const LARGEST_TREE: usize = 10_000;
+pub(crate) const LARGEST_TREE: usize = 10_000;
 
 /// The value of a field.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -82,7 +82,7 @@ fn mentions(attr: &dyn Attribute, found: &mut Mentioned<'_>) {
 
 impl RecordAttr {
     /// The record with a value, or none, for each field of `schema`.
-    pub(super) fn new(schema: &'static Schema, values: Vec<Option<Value>>) -> Result<Self> {
+    pub(crate) fn new(schema: &'static Schema, values: Vec<Option<Value>>) -> Result<Self> {
         let (mut depth, mut size) = (1, 1usize);
         for value in values.iter().flatten() {
             if let Value::Records(records) = value {
@@ -117,7 +117,7 @@ impl RecordAttr {
         self.0.schema
     }
 
-    pub(super) fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         self.0.size
     }
 

@@ -42,12 +42,12 @@ fn at_place(here: Location, stated: Location) -> Location {
     if here.is_unknown() || here == stated { stated } else { with_stated(here, stated) }
 }
 
-pub(super) fn fused(node: Node, locations: Vec<Location>) -> Location {
+pub(crate) fn fused(node: Node, locations: Vec<Location>) -> Location {
     Location::Fused { metadata: Some(NodeAttr(node).into()), locations }
 }
 
 /// Changes where an op says that it comes from. Diagnostics still show its place in the text.
-pub(super) fn restate(ctx: &Context, op: Ptr<Operation>, new: impl FnOnce(&Location) -> Location) {
+pub(crate) fn restate(ctx: &Context, op: Ptr<Operation>, new: impl FnOnce(&Location) -> Location) {
     let old = op.deref(ctx).loc().clone();
     let new = at_place(place_in_text(&old), new(stated(&old)));
     op.deref_mut(ctx).set_loc(new);

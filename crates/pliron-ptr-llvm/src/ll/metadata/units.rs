@@ -4,10 +4,13 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Writer;
-use crate::debug::{UNITS, VERSION_FLAG};
+use crate::metadata::debug::UNITS;
 use crate::metadata::{Kind, Node, Operand, Store};
 
 pub(super) const FLAGS: &str = "llvm.module.flags";
+
+/// The module flag without which LLVM drops all debug info.
+const VERSION_FLAG: &str = "Debug Info Version";
 
 fn list<'a>(lists: &'a [(String, Vec<Node>)], name: &str) -> &'a [Node] {
     lists.iter().find(|(known, _)| known == name).map_or(&[], |(_, nodes)| nodes)

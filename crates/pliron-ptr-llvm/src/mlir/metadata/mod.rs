@@ -13,14 +13,11 @@ use pliron_ptr_syntax::attach;
 use pliron_ptr_syntax::print::Handle;
 use pliron_ptr_syntax::spec::AttrSyntax;
 
-pub(crate) use parse::{node, node_of_kind};
-
-use super::names::DEFINITION;
-use super::{Kind, NodeAttr, Operand};
+use crate::metadata::{Kind, NodeAttr, each_kind};
 
 /// Gives a name in MLIR's text to a function that reads what follows it.
 macro_rules! attribute {
-    ($name:literal, $parse:expr) => {
+    ($name:expr, $parse:expr) => {
         const _: () = {
             struct Subject;
             pliron_ptr_syntax::attach!(Subject => pliron_ptr_syntax::spec::AttrSyntax {
@@ -33,6 +30,13 @@ macro_rules! attribute {
 }
 pub(super) use attribute;
 
+macro_rules! node {
+    ($kind:ident, $name:literal) => {
+        attribute!($name, |p| parse::node(p, Kind::$kind).map(Into::into));
+    };
+}
+
+each_kind!(node);
 attribute!("llvm.di_null_type", |_| Ok(pliron::builtin::attributes::UnitAttr.into()));
 attribute!("llvm.di_annotation", |p| parse::annotation(p).map(Into::into));
 attribute!("ptr.undefined_node", |_| {
@@ -47,18 +51,4 @@ attach! {
         print: |attr, p| print::reference(p, NodeAttr::node_of(attr).expect("it is the subject")),
     },
     NodeAttr => Handle { print_location: print::location },
-}
-
-/// Whether MLIR makes such a node distinct though its text has no `id`.
-pub(crate) fn is_distinct_by_kind(kind: Kind, operands: &[Operand]) -> bool {
-    let number =
-        |name| kind.position(name).and_then(|at| operands.get(at)).map_or(0, |o| o.number());
-    match kind {
-        // Classes, enumerations, structures and unions.
-        Kind::CompositeType => matches!(number("tag"), 0x2 | 0x4 | 0x13 | 0x17),
-        Kind::Subprogram => number("spFlags") & DEFINITION != 0,
-        Kind::CompileUnit | Kind::GlobalVariable | Kind::AssignId => true,
-        Kind::LexicalBlock | Kind::LexicalBlockFile => true,
-        _ => false,
-    }
 }

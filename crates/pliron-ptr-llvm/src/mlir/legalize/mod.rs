@@ -1,4 +1,4 @@
-//! Rewrites a module's debug info into what MLIR 22 reads.
+//! Legalizes a module for MLIR 22: its debug info, constant expressions and attributes.
 
 mod constants;
 mod fields;
@@ -23,9 +23,12 @@ use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr,
 use pliron_ptr_syntax::{Result, ensure, error, limits};
 use rustc_hash::FxHashSet;
 
-use super::location::{fused, restate};
-use super::{Argument, DbgRecordOp, Record, RecordKind, Subprogram, UNITS, position};
-use crate::metadata::{Kind, NAMED_METADATA, Node, NodeAttr, Operand, Store, named, names};
+use crate::ir::debug_record::{Argument, DbgRecordOp, Record, RecordKind};
+use crate::metadata::debug::location::{fused, restate};
+use crate::metadata::debug::{Subprogram, UNITS, position};
+use crate::metadata::{
+    Kind, NAMED_METADATA, Node, NodeAttr, Operand, RecordAttr, Store, named, names,
+};
 
 pub use graph::MOST_COPIES;
 
@@ -165,7 +168,7 @@ impl Unroller<'_> {
         } else if let Some(VecAttr(elements)) = attr.downcast_ref() {
             let elements = elements.iter().map(|element| self.attribute(element));
             elements.collect::<Result<Option<_>>>()?.map(|elements| VecAttr(elements).into())
-        } else if let Some(record) = attr.downcast_ref::<crate::mlir::attr::record::RecordAttr>() {
+        } else if let Some(record) = attr.downcast_ref::<RecordAttr>() {
             Some(record.map_locations(&mut |location| self.location(location, false))?.into())
         } else if let Some(entries) = attr.downcast_ref() {
             Some(self.dictionary(entries)?.into())

@@ -1,7 +1,6 @@
 //! Metadata in LLVM's text. Nodes are numbered in the order of their first mention.
 
 mod node;
-mod rules;
 mod units;
 
 use pliron::attribute::Attribute;
@@ -16,9 +15,8 @@ use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::{Result, ensure, symbol};
 use rustc_hash::FxHashSet;
 
-use super::foreign::Table;
-use super::{Kind, Node, Store, attachments, named, verify};
-use crate::debug::{self, LocalCopy, Subprogram};
+use crate::metadata::debug::{self, LocalCopy, Subprogram};
+use crate::metadata::{Kind, NativeTable, Node, Store, attachments, named, rules, verify};
 
 /// Writes a constant with its type in front.
 pub(crate) type WriteConstant<'a> = dyn FnMut(&mut String, &dyn Attribute) -> Result<()> + 'a;
@@ -49,7 +47,7 @@ pub(crate) struct Writer<'a> {
     ctx: &'a Context,
     target: &'a Target,
     module: ModuleOp,
-    foreign: Table,
+    foreign: NativeTable,
     numbers: Numbers,
     lists: Vec<(String, Vec<Node>)>,
     /// The `DIGlobalVariableExpression`s of the globals so far.
@@ -66,7 +64,7 @@ pub(crate) struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     pub(crate) fn new(ctx: &'a Context, target: &'a Target, module: ModuleOp) -> Result<Self> {
-        let foreign = Table::of(ctx, module)?;
+        let foreign = NativeTable::of(ctx, module)?;
         let lists = named(ctx, module).and_then(|ours| Ok([foreign.named(ctx, module)?, ours]));
         let [theirs, lists] =
             lists.map_err(|problem| module.get_operation().locate(ctx, problem))?;

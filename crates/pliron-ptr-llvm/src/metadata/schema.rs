@@ -118,8 +118,8 @@ pub(crate) const FLAG_BEHAVIORS: [&str; 8] =
     ["error", "warning", "require", "override", "append", "append_unique", "max", "min"];
 
 macro_rules! schemas {
-    ($aliased:literal: $($name:literal $(by $separator:literal)? [$($field:expr),+ $(,)?];)+) => {$(
-        const _: () = {
+    ($each:ident, $aliased:literal: $($name:literal $(by $separator:literal)? [$($field:expr),+ $(,)?];)+) => {
+        $(const _: () = {
             struct Subject;
             const SCHEMA: Schema = Schema {
                 name: $name,
@@ -127,19 +127,17 @@ macro_rules! schemas {
                 is_aliased: $aliased,
                 fields: &[$($field),+],
             };
-            pliron_ptr_syntax::attach! {
-                Subject => SCHEMA,
-                Subject => pliron_ptr_syntax::spec::AttrSyntax {
-                    name: concat!("llvm.", $name),
-                    parse: Some(|p| super::syntax::parse(p, Schema::called($name)).map(Into::into)),
-                    print: |_, _| {},
-                },
-            }
-        };
-    )+};
+            pliron_ptr_syntax::attach!(Subject => SCHEMA);
+        };)+
+
+        macro_rules! $each {
+            ($callback:ident) => { $($callback!($name);)+ };
+        }
+        pub(crate) use $each;
+    };
 }
 
-schemas! { true:
+schemas! { each_aliased, true:
     "tbaa_root" [optional("id", TEXT)];
     "tbaa_type_desc" [required("id", TEXT), required("members", Braced(&["tbaa_member"]))];
     "tbaa_tag" [
@@ -219,7 +217,7 @@ schemas! { true:
     "loop_unswitch" [switch("partialDisable", "llvm.loop.unswitch.partial.disable", "")];
 }
 
-schemas! { false:
+schemas! { each_inline, false:
     "tbaa_member" by "," [
         required("type", Record(&["tbaa_type_desc", "tbaa_root"])), required("offset", Number),
     ];

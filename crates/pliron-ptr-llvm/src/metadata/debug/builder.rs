@@ -6,7 +6,6 @@ use pliron::attribute::AttrObj;
 use pliron::context::Context;
 
 use crate::metadata::field::Form;
-use crate::metadata::mlir::is_distinct_by_kind;
 use crate::metadata::{Kind, Node, Operand, Store};
 
 /// The id of a node that a `T` describes.
@@ -81,7 +80,7 @@ impl Description {
     }
 }
 
-/// Makes debug-info nodes in a context. See the [module's docs](super) for an example.
+/// Makes debug-info nodes in a context. See the [module's docs](crate::debug) for an example.
 #[derive(Clone, Copy)]
 pub struct Builder<'a>(&'a Context);
 
@@ -103,7 +102,7 @@ impl<'a> Builder<'a> {
     pub fn add<T: Into<Description>>(self, description: T) -> Id<T> {
         let (description, mut store) = (description.into(), Store::of_mut(self.0));
         let (kind, operands) = (description.kind, description.operands(self.0, &mut store));
-        let node = match is_distinct_by_kind(kind, &operands) {
+        let node = match kind.is_distinct(&operands) {
             true => store.distinct(kind, &operands),
             false => store.unique(kind, &operands),
         };

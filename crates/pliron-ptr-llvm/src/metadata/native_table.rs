@@ -5,19 +5,17 @@ use pliron::context::{Context, Ptr};
 use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron_llvm::metadata::{
-    ATTR_KEY_MD_ATTACHMENTS, ATTR_KEY_MD_TABLE, ATTR_KEY_NAMED_MD, MdNodeId, MdOperandAttr,
-    MdTableAttr, get_attachments, get_named_metadata,
+    ATTR_KEY_MD_TABLE, MdNodeId, MdOperandAttr, MdTableAttr, get_attachments, get_named_metadata,
 };
-use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Result, error};
 
-use super::{Kind, Node, Operand, Store, add_named, attach};
+use super::{Kind, Node, Operand, Store};
 
 /// The node for each entry of a module's table.
-pub(super) struct Table(Vec<Node>);
+pub(crate) struct NativeTable(Vec<Node>);
 
-impl Table {
-    pub(super) fn of(ctx: &Context, module: ModuleOp) -> Result<Self> {
+impl NativeTable {
+    pub(crate) fn of(ctx: &Context, module: ModuleOp) -> Result<Self> {
         let module = module.get_operation().deref(ctx);
         let Some(theirs) = module.attributes.get::<MdTableAttr>(&ATTR_KEY_MD_TABLE) else {
             return Ok(Self(Vec::new()));
@@ -45,7 +43,7 @@ impl Table {
         node.ok_or_else(|| error!("the module's metadata table has no node #{id}"))
     }
 
-    pub(super) fn attachments(
+    pub(crate) fn attachments(
         &self,
         ctx: &Context,
         op: Ptr<Operation>,
@@ -54,7 +52,7 @@ impl Table {
         attached.iter().map(|(kind, id)| Ok((kind.to_owned(), self.node(id)?))).collect()
     }
 
-    pub(super) fn named(
+    pub(crate) fn named(
         &self,
         ctx: &Context,
         module: ModuleOp,
@@ -63,27 +61,4 @@ impl Table {
         let lists = get_named_metadata(ctx, module).unwrap_or_default();
         lists.iter().map(|(name, ids)| Ok((name.to_owned(), nodes(ids)?))).collect()
     }
-}
-
-/// Moves the metadata that a module keeps in pliron-llvm's own attributes into the [`Store`], so
-/// that passes and MLIR's text see it. The `.ll` writer understands both.
-pub fn adopt(ctx: &Context, module: ModuleOp) -> Result<()> {
-    let (table, root) = (Table::of(ctx, module)?, module.get_operation());
-    let lists = table.named(ctx, module).map_err(|problem| root.locate(ctx, problem))?;
-    let mut users = Vec::new();
-    ir::walk(ctx, root, &mut |op| {
-        if op.deref(ctx).attributes.0.contains_key(&ATTR_KEY_MD_ATTACHMENTS) {
-            let nodes = table.attachments(ctx, op).map_err(|problem| op.locate(ctx, problem));
-            users.push(nodes.map(|nodes| (op, nodes)));
-        }
-    });
-    for (op, nodes) in users.into_iter().collect::<Result<Vec<_>>>()? {
-        op.deref_mut(ctx).attributes.0.remove(&ATTR_KEY_MD_ATTACHMENTS);
-        attach(ctx, op, nodes);
-    }
-    lists.iter().for_each(|(name, nodes)| add_named(ctx, module, name, nodes));
-    for key in [&ATTR_KEY_MD_TABLE, &ATTR_KEY_NAMED_MD] {
-        root.deref_mut(ctx).attributes.0.remove(key);
-    }
-    Ok(())
 }

@@ -1,30 +1,24 @@
 //! Reads `#llvm.di_...<...>` and `#ptr.node<...>`. Each becomes a term, to be [merged](super::merge).
 
-use pliron::attribute::AttrObj;
 use pliron_ptr_syntax::builtin::{DistinctAttr, integer_value};
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::{Result, bail, ensure, error};
 use smallvec::{SmallVec, smallvec};
 
-use super::is_distinct_by_kind;
 use super::merge::{Identity, Terms};
+use crate::metadata::debug::nodes::Flags;
 use crate::metadata::field::{Class, Field, Form};
 use crate::metadata::names::{self, Names};
 use crate::metadata::{Kind, Node, NodeAttr, Operand, Store};
 
 /// Reads what follows the name of an attribute of `kind`.
-pub(crate) fn node(p: &mut Parser<'_>, kind: Kind) -> Result<NodeAttr> {
+pub(super) fn node(p: &mut Parser<'_>, kind: Kind) -> Result<NodeAttr> {
     let start = p.offset();
     let read = |p: &mut Parser<'_>| match kind {
         Kind::Expression => expression(p),
         _ => fields(p, kind, start),
     };
     p.enclosed("<", ">", read).map(NodeAttr).map_err(|problem| p.place(start, problem))
-}
-
-/// Reads a node where only `kind` can stand, so that MLIR may leave the attribute's name out.
-pub(crate) fn node_of_kind(p: &mut Parser<'_>, kind: Kind) -> Result<AttrObj> {
-    if p.at("<") { p.nested(|p| node(p, kind)).map(Into::into) } else { p.attribute() }
 }
 
 /// `<name = "a", value = "b">`, which LLVM keeps as a tuple of two strings.
@@ -120,10 +114,9 @@ fn fields(p: &mut Parser<'_>, kind: Kind, start: usize) -> Result<Node> {
         (kind, kind.position("tag"), kind.position("flags"))
         && (operands[tag], operands[flags]) == (Operand::Number(0x34), Operand::Null)
     {
-        operands[flags] = Operand::Number(crate::debug::nodes::Flags::STATIC_MEMBER.0.into());
+        operands[flags] = Operand::Number(Flags::STATIC_MEMBER.0.into());
     }
-    identity.is_distinct =
-        !is_uniqued && (identity.id.is_some() || is_distinct_by_kind(kind, &operands));
+    identity.is_distinct = !is_uniqued && (identity.id.is_some() || kind.is_distinct(&operands));
     Ok(Terms::add(p, kind, identity, &operands, start))
 }
 
@@ -149,10 +142,8 @@ fn operand(p: &mut Parser<'_>, class: Class) -> Result<Operand> {
         return Ok(Operand::Null);
     }
     let start = p.offset();
-    let attr = match class {
-        Class::Only(kind) => node_of_kind(p, kind)?,
-        _ => node_of_kind(p, Kind::Expression)?,
-    };
+    let kind = if let Class::Only(kind) = class { kind } else { Kind::Expression };
+    let attr = p.stripped_attribute(kind.mlir_name())?;
     Store::of_mut(p.ctx).operand(p.ctx, &*attr).map_err(|problem| p.place(start, problem))
 }
 

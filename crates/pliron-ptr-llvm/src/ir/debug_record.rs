@@ -15,7 +15,7 @@ use pliron_ptr_syntax::spec::codec::{self, Plain};
 use pliron_ptr_syntax::spec::{OpBuilder, OpSpec, Operand, Prop, rule};
 use pliron_ptr_syntax::{Result, attach, bail, define_ops, ensure, error};
 
-use crate::metadata::{Kind, Node, NodeAttr, Store, mlir};
+use crate::metadata::{Kind, Node, NodeAttr, Store};
 
 const NODE: Plain = Plain(|attr| attr.is::<NodeAttr>());
 const VARIABLE: Prop = Prop::named("varInfo", &NODE).required();
@@ -44,7 +44,7 @@ define_ops! {
         .props(&[LABEL])
         .custom(
             |p, op| {
-                let label = mlir::node_of_kind(p, Kind::Label)?;
+                let label = p.stripped_attribute(Kind::Label.mlir_name())?;
                 op.set(p.ctx, &LABEL, label);
                 p.attr_dict(op)
             },

@@ -30,29 +30,10 @@
 //! assert_eq!(store.kind(list.into()), Some(Kind::CompositeType));
 //! ```
 
-mod builder;
-mod copy;
-mod dwarf;
-mod line_tables;
-mod location;
-pub mod nodes;
-pub(crate) mod pointer;
-mod record;
-mod unroll;
-
-pub use builder::{Builder, Description, Id};
-pub(crate) use copy::LocalCopy;
-pub use line_tables::ADD_LINE_TABLES;
-pub(crate) use location::{Subprogram, position};
-pub use location::{at, locate};
-pub use record::{Argument, DbgDeclareOp, DbgLabelOp, DbgRecordOp, DbgValueOp, Record, RecordKind};
-pub use unroll::{MOST_COPIES, UNROLL};
-
-/// A global's attribute for its `!dbg`s: an array of `#llvm.di_global_variable_expression`.
-pub const GLOBAL_EXPRESSIONS: &str = "dbg_exprs";
-
-/// The named metadata that lists the compile units.
-pub(crate) const UNITS: &str = "llvm.dbg.cu";
-
-/// The module flag without which LLVM drops all debug info.
-pub(crate) const VERSION_FLAG: &str = "Debug Info Version";
+pub use crate::ir::debug_record::{
+    Argument, DbgDeclareOp, DbgLabelOp, DbgRecordOp, DbgValueOp, Record, RecordKind,
+};
+pub use crate::metadata::debug::{
+    ADD_LINE_TABLES, Builder, Description, GLOBAL_EXPRESSIONS, Id, at, locate, nodes,
+};
+pub use crate::mlir::legalize::{MOST_COPIES, UNROLL};

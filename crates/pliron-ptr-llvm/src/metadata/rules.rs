@@ -36,10 +36,10 @@ const ATTACHMENTS: &[(&str, &str, Test)] = &[
 
 /// The attachments that were checked, since most are shared by many instructions.
 #[derive(Default)]
-pub(super) struct Checked(FxHashSet<(usize, Node)>);
+pub(crate) struct Checked(FxHashSet<(usize, Node)>);
 
 impl Checked {
-    pub(super) fn attachment(&mut self, store: &Store, kind: &str, node: Node) -> Result<()> {
+    pub(crate) fn attachment(&mut self, store: &Store, kind: &str, node: Node) -> Result<()> {
         if let Some(row) = ATTACHMENTS.iter().position(|row| row.0 == kind)
             && self.0.insert((row, node))
         {
@@ -51,7 +51,7 @@ impl Checked {
     }
 }
 
-pub(super) fn module_flags(store: &Store, flags: &[Node]) -> Result<()> {
+pub(crate) fn module_flags(store: &Store, flags: &[Node]) -> Result<()> {
     const REQUIRE: i64 = 3;
     let mut names = FxHashSet::default();
     for &flag in flags {

@@ -5,9 +5,8 @@ use pliron_ptr_syntax::builtin::DistinctAttr;
 use pliron_ptr_syntax::print::Printer;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::is_distinct_by_kind;
 use super::syntax::{self, Header, Spelling};
-use crate::debug;
+use crate::metadata::debug;
 use crate::metadata::field::Form;
 use crate::metadata::{Kind, Node, NodeAttr, Operand, Store};
 
@@ -162,7 +161,7 @@ impl Aliases {
     /// The reader merges what looks alike, so this gives an id to all that it might mistake.
     fn header(&mut self, store: &Store, node: Node, kind: Kind) -> Header {
         let (operands, is_distinct) = (store.operands(node), store.is_distinct(node));
-        let goes_without_saying = is_distinct_by_kind(kind, operands);
+        let goes_without_saying = kind.is_distinct(operands);
         let needs_id = is_distinct
             && (!goes_without_saying
                 || matches!(kind, Kind::CompileUnit | Kind::Subprogram | Kind::AssignId)

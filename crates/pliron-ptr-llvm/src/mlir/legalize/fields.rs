@@ -5,8 +5,8 @@ use pliron_ptr::target::Target;
 use pliron_ptr_syntax::Result;
 
 use super::Losses;
-use crate::debug::nodes::{Flags, Tag};
-use crate::debug::pointer;
+use crate::metadata::debug::nodes::{Flags, Tag};
+use crate::metadata::debug::pointer;
 use crate::metadata::field::{Field, Form};
 use crate::metadata::{Kind, Node, Operand, Store};
 
