@@ -22,6 +22,7 @@ mod mlir_import;
 mod names;
 mod parts;
 mod programs;
+mod released;
 mod spirv;
 mod syntax;
 mod targets;
@@ -50,6 +51,7 @@ fn main() {
     trials.extend(manual::trials());
     trials.extend(mlir_import::trials());
     trials.extend(programs::trials());
+    trials.extend(released::trials());
     trials.extend(spirv::trials());
     trials.extend(syntax::trials());
     trials.extend(targets::trials());
