@@ -25,12 +25,21 @@ pub struct Switch {
     pub name: &'static str,
     /// One line on what it does.
     pub summary: &'static str,
+    /// The name of the pass without which it would do nothing.
+    pub required_pass: Option<&'static str>,
 }
 
 impl Switch {
     /// A switch, which is off until it is [turned on](Env::turn_on).
     pub const fn new(name: &'static str, summary: &'static str) -> Self {
-        Self { name, summary }
+        Self { name, summary, required_pass: None }
+    }
+
+    /// Makes it an error to give the switch to a driver that does not run `pass`.
+    #[must_use]
+    pub const fn requires(mut self, pass: Pass) -> Self {
+        self.required_pass = Some(pass.name);
+        self
     }
 }
 

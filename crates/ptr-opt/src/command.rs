@@ -11,7 +11,6 @@ use clap::{Arg, ArgAction, ArgMatches, Command, CommandFactory, FromArgMatches, 
 use clap_complete::Shell;
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::Context;
-use pliron_ptr::infer::{ADDRESS_SPACES, GENERIC_ACCESS_ERRORS, GENERIC_ACCESS_REMARKS};
 use pliron_ptr::layout::DataLayout;
 use pliron_ptr::pass::{Env, Pass, Switch};
 use pliron_ptr::target::{Target, TargetChoice};
@@ -237,7 +236,13 @@ fn request(driver: &Driver, flags: Flags, matches: &ArgMatches) -> Result<Reques
     let passes = passes(driver, &flags.pass_pipeline, matches)?;
     let switches: Vec<_> =
         driver.switches.iter().filter(|switch| matches.get_flag(switch.name)).copied().collect();
-    check_switches(&switches, &passes)?;
+    for switch in &switches {
+        if let Some(required) = switch.required_pass
+            && passes.iter().all(|pass| pass.name != required)
+        {
+            return Err(format!("`--{}` needs `--{required}`", switch.name));
+        }
+    }
     Ok(Request::Compile(Box::new(Job {
         input,
         output,
@@ -261,17 +266,6 @@ fn request(driver: &Driver, flags: Flags, matches: &ArgMatches) -> Result<Reques
         part_size: flags.part_size.get(),
         frees_modules: driver.frees_modules,
     })))
-}
-
-/// Without inference its checks would check nothing, and pass.
-fn check_switches(switches: &[Switch], passes: &[Pass]) -> Result<(), String> {
-    let checks = [GENERIC_ACCESS_ERRORS.name, GENERIC_ACCESS_REMARKS.name];
-    match switches.iter().find(|switch| checks.contains(&switch.name)) {
-        Some(check) if passes.iter().all(|pass| pass.name != ADDRESS_SPACES.name) => {
-            Err(format!("`--{}` needs `--{}`", check.name, ADDRESS_SPACES.name))
-        }
-        _ => Ok(()),
-    }
 }
 
 fn format_of(driver: &Driver, name: Option<String>, path: &Option<PathBuf>) -> Format {

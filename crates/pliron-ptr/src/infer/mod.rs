@@ -40,13 +40,14 @@ pub const ARG_ATTRS: Pass = Pass::new(
 pub const GENERIC_ACCESS_REMARKS: Switch = Switch::new(
     "generic-access-remarks",
     "With --infer-address-spaces, list each access that stays generic, and where its space was lost",
-);
+).requires(ADDRESS_SPACES);
 
 /// `--generic-access-errors`
 pub const GENERIC_ACCESS_ERRORS: Switch = Switch::new(
     "generic-access-errors",
     "With --infer-address-spaces, make each access that stays generic an error",
-);
+)
+.requires(ADDRESS_SPACES);
 
 /// Each module has symbols of its own, so each is a program of its own.
 fn each_module(
