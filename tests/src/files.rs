@@ -2,7 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::{Trial, trial};
+use ptr_opt::{Driver, testing};
+use regex::Regex;
+
+use crate::{LLVM_AS, SPIRV_VAL, Tool, Trial, trial, words};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -28,14 +31,56 @@ pub fn name_of(path: &Path) -> String {
     path.strip_prefix(ROOT).unwrap_or(path).display().to_string()
 }
 
-/// A trial for each file of a folder, which [carries its own commands](ptr_opt::testing).
+/// A trial for each file of a folder, which [carries its own commands](ptr_opt::testing), and one
+/// that validates its snapshot.
 pub fn file_trials(folder: &str, extension: &str) -> Vec<Trial> {
-    files(folder, extension)
-        .into_iter()
-        .map(|path| {
-            trial(name_of(&path), &[], move || {
-                ptr_opt::testing::check_file(&ptr_opt::Driver::new("ptr-opt"), &path)
-            })
-        })
-        .collect()
+    let (driver, mut trials) = (|| Driver::new("ptr-opt"), Vec::new());
+    for path in files(folder, extension) {
+        trials.extend(snapshot_trial(driver, &path));
+        trials.push(trial(name_of(&path), &[], move || testing::check_file(&driver(), &path)));
+    }
+    trials
+}
+
+/// A trial that validates the LLVM IR and SPIR-V in a file's `.out` snapshot, if it has any.
+pub fn snapshot_trial(driver: fn() -> Driver, path: &Path) -> Option<Trial> {
+    let snapshot = std::fs::read_to_string(path.with_extension("out")).ok()?;
+    let lines = snapshot.lines().filter_map(|line| line.strip_prefix("$ ")?.split_once(' '));
+    let mut runs = Vec::new();
+    for (_, command) in lines {
+        let command = command.replace("--split-input-file", "");
+        let has = |flags: &str| command.replace('=', " ").contains(flags);
+        // LLVM does not read the names of spaces.
+        if has("--emit llvm-ir") && !has("--space-names name") {
+            runs.push((LLVM_AS, command));
+        } else if has("--emit spirv") || has("--convert-to-spirv") {
+            runs.push((SPIRV_VAL, format!("{command} --emit spirv")));
+        }
+    }
+    if runs.is_empty() {
+        return None;
+    }
+    let (tools, text): (Vec<_>, _) = (runs.iter().map(|run| run.0).collect(), read(path));
+    Some(trial(format!("{} is valid", name_of(path)), &tools, move || {
+        for (validator, command) in runs {
+            let modules = Regex::new("(?m)^(//|;) -----$").expect("the pattern is well formed");
+            for module in modules.split(&text) {
+                let outcome = driver().run(words(&command), module.as_bytes());
+                assert_eq!(outcome.status, 0, "{}", outcome.messages);
+                validate(validator, &command, outcome.output);
+            }
+        }
+    }))
+}
+
+fn validate(validator: Tool, command: &str, module: Vec<u8>) {
+    let mut arguments = "--disable-output".to_owned();
+    if validator.0 == SPIRV_VAL.0 {
+        let version = command.split_once("vulkan").and_then(|(_, rest)| rest.get(..3));
+        arguments = format!("--target-env vulkan{} -", version.unwrap_or("1.2"));
+    }
+    // LLVM only warns of invalid debug info.
+    let verdict = validator.run(&arguments, module);
+    let complaints = String::from_utf8_lossy(&verdict.stderr);
+    assert!(verdict.status.success() && complaints.is_empty(), "`{command}`: {complaints}");
 }

@@ -8,7 +8,7 @@ mod files;
 mod page;
 mod tool;
 
-pub use files::{file_trials, files, name_of, read};
+pub use files::{file_trials, files, name_of, read, snapshot_trial};
 pub use libtest_mimic::Trial;
 pub use page::{expect_generated, page_trial, page_trial_with};
 use ptr_opt::Driver;

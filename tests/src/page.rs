@@ -55,7 +55,7 @@ pub fn page_trial(name: &str) -> Trial {
     page_trial_with(|| Driver::new("ptr-opt"), name)
 }
 
-/// The same, with another `driver` in the place of `ptr-opt`.
+/// A [`page_trial`] with another `driver` in the place of `ptr-opt`.
 pub fn page_trial_with(driver: fn() -> Driver, name: &str) -> Trial {
     let blocks = blocks(&read(Path::new(REPOSITORY).join(name)));
     let sessions = blocks.iter().filter(|block| block.language == "console");

@@ -19,6 +19,7 @@ llvm_tools!(
     CLANG = "clang",
     LLC = "llc",
     LLI = "lli",
+    LLVM_AS = "llvm-as",
     LLVM_DIFF = "llvm-diff",
     LLVM_DWARFDUMP = "llvm-dwarfdump",
     MLIR_OPT = "mlir-opt",

@@ -4,6 +4,16 @@ use pliron::context::Context;
 use pliron_ptr::syntax::parse::{Outline, Source};
 use ptr_tests::{Trial, files, name_of, read, refusal, run, trial};
 
+/// The files that fall back to whole-module compilation on the way to MLIR text, since a cast to a
+/// pointer in one part changes how the memrefs of another are spelled.
+const WHOLE_AS_MLIR: &str = "from-ptr-static ptr-flow ptr-make-metadata ptr-metadata ptr-numbered-space to-ptr-lanes ptr-values";
+
+/// Those that do on the way to LLVM IR, since a part names a `memref.global` or a `func.func` of
+/// another by its address.
+const WHOLE_AS_LLVM_IR: &str = "calls from-ptr-static memref-atomics memref-casts memref-elements \
+    memref-flow memref-storage memref-subviews ptr-flow ptr-metadata ptr-numbered-space \
+    to-ptr-lanes func";
+
 pub(crate) fn trials() -> Vec<Trial> {
     let mut trials = vec![
         trial("parts: a large module is split", &[], splits_a_large_module),
@@ -12,21 +22,38 @@ pub(crate) fn trials() -> Vec<Trial> {
         trial("parts: each function reports its syntax error", &[], reports_each_syntax_error),
         trial("parts: errors of each kind are reported together", &[], reports_errors_of_each_kind),
         trial("parts: a struct has one body on every thread", &[], has_one_body_for_a_struct),
-        trial("parts: what ties functions together is kept", &[], keeps_ties),
+        trial("parts: dependences between functions are kept", &[], keeps_dependences),
     ];
     for path in
         [files("programs", "mlir"), files("syntax", "mlir"), files("c-callers", "mlir")].concat()
     {
         trials.push(trial(format!("parts: {}", name_of(&path)), &[], move || {
-            for flags in ["", "--mlir-print-op-generic --mlir-print-debuginfo", "--emit llvm-ir"] {
-                agrees(&format!("--allow-unregistered-dialect {flags}"), &read(&path));
+            for (flags, whole) in [
+                ("", WHOLE_AS_MLIR),
+                ("--mlir-print-op-generic --mlir-print-debuginfo", WHOLE_AS_MLIR),
+                ("--emit llvm-ir", WHOLE_AS_LLVM_IR),
+            ] {
+                let flags = format!("--allow-unregistered-dialect {flags}");
+                if whole.split(' ').any(|stem| path.file_stem().unwrap() == stem) {
+                    agrees(&flags, &read(&path));
+                } else {
+                    agrees_in_parts(&flags, &read(&path));
+                }
             }
         }));
     }
     trials
 }
 
-/// Gives the messages.
+/// As [`agrees`], and a module without errors must not fall back to whole-module compilation.
+fn agrees_in_parts(flags: &str, text: &str) -> String {
+    let timed = run(&format!("{flags} --part-size 1 --mlir-timing"), text);
+    let is_split = timed.messages.lines().any(|line| line.ends_with(" s  outline"));
+    assert!(is_split || timed.status != 0, "`{flags}` fell back to the whole module");
+    agrees(flags, text)
+}
+
+/// Checks that the size of the parts makes no difference, and gives the messages.
 fn agrees(flags: &str, text: &str) -> String {
     let outcome = |schedule: &str| {
         let outcome = run(&format!("{flags} {schedule}"), text);
@@ -58,9 +85,7 @@ fn ring(count: usize, attributes: &str) -> String {
 fn splits_a_large_module() {
     let text = ring(100, "");
     for format in ["mlir", "llvm-ir"] {
-        assert_eq!(agrees(&format!("--emit {format}"), &text), "");
-        let timing = run(&format!("--emit {format} --part-size 300 --mlir-timing"), &text).messages;
-        assert!(timing.contains("outline"), "{timing}");
+        assert_eq!(agrees_in_parts(&format!("--emit {format}"), &text), "");
     }
 }
 
@@ -73,7 +98,8 @@ fn checks_symbols_across_parts() {
 }
 
 fn warns_once() {
-    assert_eq!(agrees("--emit llvm-ir", &ring(50, ", note")).matches("warning").count(), 1);
+    let messages = agrees_in_parts("--emit llvm-ir", &ring(50, ", note"));
+    assert_eq!(messages.matches("warning").count(), 1);
 }
 
 fn reports_each_syntax_error() {
@@ -119,7 +145,7 @@ fn has_one_body_for_a_struct() {
     assert!(can_be_split(&module("i8")) && !can_be_split(&module("i16")));
 }
 
-fn keeps_ties() {
+fn keeps_dependences() {
     let unnamed = "llvm.mlir.global private @ptr.unnamed.0(1 : i32) : i32
         llvm.func @f() { %0 = llvm.mlir.addressof @ptr.unnamed.0 : !llvm.ptr
           %1 = llvm.load %0 : !llvm.ptr -> i32 llvm.return }";

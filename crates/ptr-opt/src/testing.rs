@@ -2,7 +2,7 @@
 //!
 //! Each `RUN: arguments` comment in a file runs the driver on it, in process, and must succeed. The
 //! outputs and messages of the runs without `--verify-diagnostics` must be what `FILE.out` holds,
-//! which `UPDATE_EXPECT=1` rewrites.
+//! which `UPDATE_EXPECT=1` rewrites. FileCheck's `CHECK:` lines are refused, since nothing checks them.
 //!
 //! ```no_run
 //! // tests/ir.rs, with `harness = false` in Cargo.toml
@@ -13,6 +13,7 @@ use std::path::Path;
 
 use expect_test::expect_file;
 use libtest_mimic::{Arguments, Trial};
+use regex::Regex;
 
 use crate::Driver;
 
@@ -54,6 +55,11 @@ pub fn check_file(driver: &Driver, path: &Path) {
     let commands: Vec<_> =
         text.lines().filter_map(|line| Some(line.split_once(" RUN:")?.1.trim())).collect();
     assert!(!commands.is_empty(), "the file has no `RUN:` comment");
+    let directive = Regex::new(r"(//|;)\s*CHECK[\w{}-]*:").expect("the pattern is well formed");
+    if let Some(line) = text.lines().position(|line| directive.is_match(line)) {
+        let (path, line) = (path.display(), line + 1);
+        panic!("{path}:{line}: `CHECK` lines are not supported; the `.out` file has the output");
+    }
     let (name, mut transcript) = (driver.name, String::new());
     for command in commands {
         let arguments =

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use ptr_tests::{page_trial_with, read, trial};
+use ptr_tests::{page_trial_with, read, snapshot_trial, trial};
 
 const CRATE: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -32,9 +32,15 @@ fn listings_are_current() {
 }
 
 fn main() {
-    let trials = vec![
+    let mut trials = vec![
         trial("listings are current", &[], listings_are_current),
         page_trial_with(toy_dialect::driver, "docs/tutorial.md"),
     ];
+    for entry in Path::new(CRATE).join("tests/ir").read_dir().unwrap() {
+        let path = entry.unwrap().path();
+        if path.extension().is_some_and(|extension| extension == "mlir") {
+            trials.extend(snapshot_trial(toy_dialect::driver, &path));
+        }
+    }
     libtest_mimic::run(&libtest_mimic::Arguments::from_args(), trials).exit();
 }
