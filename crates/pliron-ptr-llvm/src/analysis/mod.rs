@@ -32,7 +32,6 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
 use pliron_ptr_syntax::{attach, model};
 
-use crate::ir::access::{AnyLoadOp, AnyStoreOp};
 use crate::ir::address::{self, VectorGepOp, type_in};
 use crate::ir::atomic::AnyRmwOp;
 use crate::ir::cast::{VectorAddrSpaceCastOp, VectorIntToPtrOp, VectorPtrToIntOp};
@@ -76,8 +75,8 @@ attach! {
         },
     },
 
-    LoadOp | AtomicLoadOp | AnyLoadOp => Flow(|ctx, op| Role::access(None, modifiers::of(ctx, op).volatile)),
-    StoreOp | AtomicStoreOp | AnyStoreOp => Flow(|ctx, op| Role::access(Some(0), modifiers::of(ctx, op).volatile)),
+    LoadOp | AtomicLoadOp => Flow(|ctx, op| Role::access(None, modifiers::of(ctx, op).volatile)),
+    StoreOp | AtomicStoreOp => Flow(|ctx, op| Role::access(Some(0), modifiers::of(ctx, op).volatile)),
     AtomicRmwOp | AnyRmwOp | AtomicCmpxchgOp => Flow(|ctx, op| {
         Role::Access { extent: Extent::Other, stored: None, is_volatile: modifiers::of(ctx, op).volatile }
     }),

@@ -1,25 +1,33 @@
-//! Loads and stores. MLIR has one op for each, and pliron-llvm a plain and an atomic one.
+//! Loads and stores.
+//!
+//! As in LLVM and MLIR, an atomic access is a [`LoadOp`] or [`StoreOp`] with an ordering.
+//! pliron-llvm's [`AtomicLoadOp`] and [`AtomicStoreOp`] are accepted as input, and lowered to those.
+
+use std::fmt;
 
 use pliron::context::{Context, Ptr};
-use pliron::op::Op;
+use pliron::derive::pliron_op;
+use pliron::identifier::Identifier;
+use pliron::location::Location;
+use pliron::op::{Op, OpObj, canonical_syntax_parse, canonical_syntax_print};
 use pliron::operation::Operation;
+use pliron::parsable::{Parsable, ParseResult, StateStream};
+use pliron::printable::{Printable, State};
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
-use pliron_llvm::attributes::{AlignmentAttr, SyncScopeAttr};
-use pliron_llvm::op_interfaces::{ATTR_KEY_LLVM_VOLATILE, ATTR_KEY_SYNC_SCOPE};
+use pliron_llvm::attributes::AlignmentAttr;
 use pliron_llvm::ops::{AtomicLoadOp, AtomicStoreOp, LoadOp, StoreOp};
 use pliron_ptr::dialect::{Modifiers, Ordering};
 use pliron_ptr::effects::MemoryAccess;
 use pliron_ptr::space::{Access, AccessKind};
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Operand, Prop};
-use pliron_ptr_syntax::{Result, attach, define_ops, key};
+use pliron_ptr_syntax::{Result, attach, key};
 
 use super::mlir_record::DEREFERENCEABLE;
 use super::modifiers::{self, *};
 use super::types::{POINTER, SIZED};
 
-const ANY_ORDERING: Prop = Prop::field("ordering", key!("ptr_ordering"), &ALL_ORDERINGS);
 const LOAD_ORDERING: Prop = ordering("ordering", key!("llvm_ld_ordering"));
 const STORE_ORDERING: Prop = ordering("ordering", key!("llvm_st_ordering"));
 
@@ -36,30 +44,11 @@ const fn storing(spec: OpSpec) -> OpSpec {
         .verifier(|ctx, op| verify(ctx, op, store_access(ctx, op)))
 }
 
-define_ops! {
-    /// `load atomic ... unordered`. Every load is read as this, and becomes pliron-llvm's if it can.
-    AnyLoadOp = "ptr_llvm.load" as "llvm.load" => |spec| loading(spec)
-        .props(&[ALIGNMENT, VOLATILE, ANY_ORDERING, SCOPE, NONTEMPORAL, INVARIANT, INVARIANT_GROUP, DEREFERENCEABLE])
-        .after_parse(|ctx, op| {
-            settle::<LoadOp, AtomicLoadOp>(ctx, op, &LOAD_ORDERING);
-            Ok(())
-        });
-    /// `store atomic ... unordered`. Every store is read as this, and becomes pliron-llvm's if it can.
-    AnyStoreOp = "ptr_llvm.store" as "llvm.store" => |spec| storing(spec)
-        .props(&[ALIGNMENT, VOLATILE, ANY_ORDERING, SCOPE, NONTEMPORAL, INVARIANT_GROUP])
-        .after_parse(|ctx, op| {
-            settle::<StoreOp, AtomicStoreOp>(ctx, op, &STORE_ORDERING);
-            Ok(())
-        });
-}
-
 specs! {
-    LoadOp as "llvm.load" => |spec| loading(spec).variant()
-        .props(&[ALIGNMENT, VOLATILE, NONTEMPORAL, INVARIANT, INVARIANT_GROUP, DEREFERENCEABLE])
-        .format("$volatile_ $ptr $invariant $invariantGroup {$dereferenceable}? attr-dict : type($ptr) -> type($value)");
-    StoreOp as "llvm.store" => |spec| storing(spec).variant()
-        .props(&[ALIGNMENT, VOLATILE, NONTEMPORAL, INVARIANT_GROUP])
-        .format("$volatile_ $value, $ptr $invariantGroup attr-dict : type($value), type($ptr)");
+    LoadOp as "llvm.load" => |spec| loading(spec)
+        .props(&[ALIGNMENT, VOLATILE, NAMED_ORDERING, NAMED_SCOPE, NONTEMPORAL, INVARIANT, INVARIANT_GROUP, DEREFERENCEABLE]);
+    StoreOp as "llvm.store" => |spec| storing(spec)
+        .props(&[ALIGNMENT, VOLATILE, NAMED_ORDERING, NAMED_SCOPE, NONTEMPORAL, INVARIANT_GROUP]);
     AtomicLoadOp as "llvm.load" => |spec| loading(spec).variant()
         .props(&[ALIGNMENT, NAMED_VOLATILE, LOAD_ORDERING, SCOPE, NONTEMPORAL, INVARIANT, INVARIANT_GROUP, DEREFERENCEABLE]);
     AtomicStoreOp as "llvm.store" => |spec| storing(spec).variant()
@@ -67,9 +56,9 @@ specs! {
 }
 
 attach! {
-    LoadOp | AtomicLoadOp | AnyLoadOp => MemoryAccess { pointer: 0, access: load_access },
-    StoreOp | AtomicStoreOp | AnyStoreOp => MemoryAccess { pointer: 1, access: store_access },
-    AtomicLoadOp | AnyLoadOp | AtomicStoreOp | AnyStoreOp => SYNCHRONIZES,
+    LoadOp | AtomicLoadOp => MemoryAccess { pointer: 0, access: load_access },
+    StoreOp | AtomicStoreOp => MemoryAccess { pointer: 1, access: store_access },
+    LoadOp | StoreOp | AtomicLoadOp | AtomicStoreOp => SYNCHRONIZES,
 }
 
 pub(super) fn access(
@@ -91,25 +80,8 @@ fn store_access(ctx: &Context, op: Ptr<Operation>) -> Access {
 }
 
 fn verify(ctx: &Context, op: Ptr<Operation>, access: Access) -> Result<()> {
-    access.check_ordering(SCOPE.is_set(ctx, op))?;
+    access.check_ordering(NAMED_SCOPE.is_set(ctx, op))?;
     access.check_atomic(ctx)
-}
-
-/// Turns the builder of our op into that of pliron-llvm's, if one of those can say the same.
-fn settle<Plain: Op, Atomic: Op>(ctx: &Context, op: &mut OpBuilder, ordering: &Prop) {
-    let stated = op.get::<Ordering>(ctx, &ANY_ORDERING).unwrap_or_default();
-    if let Some(native) = native(stated) {
-        op.fields().0.remove(key!("ptr_ordering"));
-        let volatile = op.fields().0.remove(&ATTR_KEY_LLVM_VOLATILE);
-        op.set(ctx, ordering, native)
-            .set_some(ctx, &NAMED_VOLATILE, volatile)
-            .become_variant::<Atomic>();
-    } else if stated == Ordering::NotAtomic
-        && op.get(ctx, &SCOPE).is_none_or(|scope: SyncScopeAttr| scope == SyncScopeAttr::System)
-    {
-        op.fields().0.remove(&ATTR_KEY_SYNC_SCOPE);
-        op.become_variant::<Plain>();
-    }
 }
 
 fn modified<T: Op>(ctx: &Context, operands: &[Value], modifiers: &Modifiers) -> OpBuilder {
@@ -122,10 +94,10 @@ fn modified<T: Op>(ctx: &Context, operands: &[Value], modifiers: &Modifiers) -> 
         )
         .set_some(
             ctx,
-            &ANY_ORDERING,
-            Some(modifiers.ordering).filter(|&ordering| ordering != Ordering::NotAtomic),
+            &NAMED_ORDERING,
+            Some(modifiers.ordering).filter(|&it| it != Ordering::NotAtomic),
         )
-        .set_some(ctx, &SCOPE, modifiers.scope.as_deref().map(scope_named))
+        .set_some(ctx, &NAMED_SCOPE, modifiers.scope.as_deref().map(scope_named))
         .set_some(ctx, &VOLATILE, flag(modifiers.volatile))
         .set_some(ctx, &NONTEMPORAL, flag(modifiers.nontemporal))
         .set_some(ctx, &INVARIANT_GROUP, flag(modifiers.invariant_group));
@@ -138,9 +110,8 @@ pub(crate) fn load(
     ty: TypeHandle,
     modifiers: &Modifiers,
 ) -> OpBuilder {
-    let mut op = modified::<AnyLoadOp>(ctx, &[pointer], modifiers);
+    let mut op = modified::<LoadOp>(ctx, &[pointer], modifiers);
     op.results(&[ty]).set_some(ctx, &INVARIANT, flag(modifiers.invariant));
-    settle::<LoadOp, AtomicLoadOp>(ctx, &mut op, &LOAD_ORDERING);
     op
 }
 
@@ -150,7 +121,51 @@ pub(crate) fn store(
     pointer: Value,
     modifiers: &Modifiers,
 ) -> OpBuilder {
-    let mut op = modified::<AnyStoreOp>(ctx, &[value, pointer], modifiers);
-    settle::<StoreOp, AtomicStoreOp>(ctx, &mut op, &STORE_ORDERING);
-    op
+    modified::<StoreOp>(ctx, &[value, pointer], modifiers)
+}
+
+/// The [`LoadOp`] or [`StoreOp`] for one of pliron-llvm's atomic accesses, which it is to replace.
+pub(crate) fn from_native(ctx: &Context, op: Ptr<Operation>) -> OpBuilder {
+    let modifiers = modifiers::of(ctx, op);
+    NAMED_VOLATILE.clear(ctx, op);
+    match op.operands(ctx)[..] {
+        [value, pointer] => store(ctx, value, pointer, &modifiers),
+        _ => load(ctx, op.operand(ctx, 0), op.result_type(ctx), &modifiers),
+    }
+}
+
+/// Reads the op that older `.plir` files have for an `unordered` access as `$op`.
+macro_rules! former_name {
+    ($name:ident = $id:literal as $op:ty) => {
+        #[pliron_op(name = $id, verifier = "succ")]
+        struct $name;
+
+        impl Printable for $name {
+            fn fmt(&self, ctx: &Context, state: &State, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                canonical_syntax_print(OpObj::new(*self), ctx, state, f)
+            }
+        }
+
+        impl Parsable for $name {
+            type Arg = Vec<(Identifier, Location)>;
+            type Parsed = OpObj;
+
+            fn parse<'a>(text: &mut StateStream<'a>, results: Self::Arg) -> ParseResult<'a, OpObj> {
+                let parsed = canonical_syntax_parse::<$op>(text, results)?;
+                migrate(text.state.ctx, parsed.0.get_operation());
+                Ok(parsed)
+            }
+        }
+    };
+}
+
+former_name!(UnorderedLoadOp = "ptr_llvm.load" as LoadOp);
+former_name!(UnorderedStoreOp = "ptr_llvm.store" as StoreOp);
+
+fn migrate(ctx: &Context, op: Ptr<Operation>) {
+    let Modifiers { ordering, scope, .. } = modifiers::of(ctx, op);
+    op.deref_mut(ctx).attributes.0.remove(key!("ptr_ordering"));
+    SCOPE.clear(ctx, op);
+    NAMED_ORDERING.set(ctx, op, ordering);
+    NAMED_SCOPE.set(ctx, op, scope_named(&scope.unwrap_or_default()));
 }

@@ -11,7 +11,6 @@ use pliron_llvm::op_interfaces::{
 };
 use pliron_ptr::dialect::{Alignment, Modifiers, Ordering};
 use pliron_ptr::effects::Synchronizes;
-use pliron_ptr::function::METADATA;
 use pliron_ptr_syntax::builtin::DictionaryAttr;
 use pliron_ptr_syntax::key;
 use pliron_ptr_syntax::spec::codec::{Choice, Flag, Generic, Number};
@@ -67,10 +66,15 @@ pub(super) const INVARIANT_GROUP: Prop = Prop::named("invariantGroup", &Flag("in
 pub(super) const WEAK: Prop = Prop::named("weak", &Flag("weak"));
 pub(super) const SCOPE: Prop =
     Prop::field("syncscope", &ATTR_KEY_SYNC_SCOPE, &Scopes).always_stored();
+pub(super) const NAMED_SCOPE: Prop = Prop::named("syncscope", &Scopes);
+pub(super) const NAMED_ORDERING: Prop = Prop::named("ordering", &ALL_ORDERINGS);
 pub(super) const FAILURE: Prop = ordering("failure_ordering", key!("llvm_cas_failure_ordering"));
 
-pub(super) const SYNCHRONIZES: Synchronizes =
-    Synchronizes { scope: |ctx, op| of(ctx, op).scope, is_portable: false };
+pub(super) const SYNCHRONIZES: Synchronizes = Synchronizes { scope, is_portable: false };
+
+fn scope(ctx: &Context, op: Ptr<Operation>) -> Option<String> {
+    scope_name(&SCOPE.get(ctx, op).or_else(|| NAMED_SCOPE.get(ctx, op))?)
+}
 
 struct Scopes;
 
@@ -101,6 +105,10 @@ pub(super) fn scope_named(name: &str) -> SyncScopeAttr {
     }
 }
 
+fn scope_name(scope: &SyncScopeAttr) -> Option<String> {
+    Some(scope.to_name()).filter(|name| !name.is_empty())
+}
+
 pub(super) fn flag(is_set: bool) -> Option<BoolAttr> {
     is_set.then(|| BoolAttr::new(true))
 }
@@ -126,19 +134,29 @@ pub(crate) fn of(ctx: &Context, op: Ptr<Operation>) -> Modifiers {
         } else if let Some(&ordering) = value.downcast_ref() {
             modifiers.ordering = ordering;
         } else if let Some(scope) = value.downcast_ref::<SyncScopeAttr>() {
-            modifiers.scope = Some(scope.to_name()).filter(|name| !name.is_empty());
+            modifiers.scope = scope_name(scope);
         } else if *key == ATTR_KEY_LLVM_VOLATILE {
             modifiers.volatile |= VOLATILE.is_set(ctx, op);
-        } else if value
-            .downcast_ref::<DictionaryAttr>()
-            .is_some_and(|named| named.iter().any(|(name, _)| name != METADATA))
-        {
-            modifiers.alignment = modifiers.alignment.or(NAMED_ALIGNMENT.get(ctx, op));
-            modifiers.volatile |= NAMED_VOLATILE.is_set(ctx, op);
-            modifiers.nontemporal = NONTEMPORAL.is_set(ctx, op);
-            modifiers.invariant = INVARIANT.is_set(ctx, op);
-            modifiers.invariant_group = INVARIANT_GROUP.is_set(ctx, op);
-            modifiers.weak = WEAK.is_set(ctx, op);
+        } else if let Some(named) = value.downcast_ref::<DictionaryAttr>() {
+            for (name, _) in named.iter() {
+                match name {
+                    "alignment" => {
+                        modifiers.alignment = modifiers.alignment.or(NAMED_ALIGNMENT.get(ctx, op))
+                    }
+                    "ordering" => {
+                        modifiers.ordering = NAMED_ORDERING.get(ctx, op).unwrap_or_default()
+                    }
+                    "syncscope" => {
+                        modifiers.scope = NAMED_SCOPE.get(ctx, op).as_ref().and_then(scope_name)
+                    }
+                    "volatile_" => modifiers.volatile |= NAMED_VOLATILE.is_set(ctx, op),
+                    "nontemporal" => modifiers.nontemporal = NONTEMPORAL.is_set(ctx, op),
+                    "invariant" => modifiers.invariant = INVARIANT.is_set(ctx, op),
+                    "invariantGroup" => modifiers.invariant_group = INVARIANT_GROUP.is_set(ctx, op),
+                    "weak" => modifiers.weak = WEAK.is_set(ctx, op),
+                    _ => {}
+                }
+            }
         }
     }
     modifiers

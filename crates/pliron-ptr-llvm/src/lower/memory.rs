@@ -39,6 +39,7 @@ attach! {
         }
         l.finish_with(&mut access::store(l.ctx, l.operand(0), l.operand(1), &for_target(l)))
     }),
+    llvm::AtomicLoadOp | llvm::AtomicStoreOp => Lowering(|l| l.finish_with(&mut access::from_native(l.ctx, l.op))),
     MaskedLoadOp => Lowering(|l| masked(l, "llvm.masked.load", 0)),
     GatherOp => Lowering(|l| masked(l, "llvm.masked.gather", 0)),
     MaskedStoreOp => Lowering(|l| masked(l, "llvm.masked.store", 1)),

@@ -14,7 +14,6 @@ use pliron_ptr_syntax::spec::Prop;
 use pliron_ptr_syntax::{attach, error};
 
 use super::Writer;
-use crate::ir::access::{AnyLoadOp, AnyStoreOp};
 use crate::ir::address::{self, VectorGepOp, type_in};
 use crate::ir::arithmetic::*;
 use crate::ir::assembly::AsmGotoOp;
@@ -87,12 +86,12 @@ attach! {
             None => w,
         }
     }),
-    LoadOp | AtomicLoadOp | AnyLoadOp => Instruction(|w, op| {
+    LoadOp | AtomicLoadOp => Instruction(|w, op| {
         let (ctx, modifiers) = (w.ctx, modifiers::of(w.ctx, op));
         w.text("load").access(&modifiers).text(" ").ty(op.result_type(ctx)).text(", ").typed(op.operand(ctx, 0));
         w.ordering(&modifiers).alignment(op, ", ", &modifiers).hints(&modifiers)
     }),
-    StoreOp | AtomicStoreOp | AnyStoreOp => Instruction(|w, op| {
+    StoreOp | AtomicStoreOp => Instruction(|w, op| {
         let modifiers = modifiers::of(w.ctx, op);
         w.text("store").access(&modifiers).operands(op).ordering(&modifiers).alignment(op, ", ", &modifiers).hints(&modifiers)
     }),
