@@ -9,6 +9,7 @@
 
 pub mod arith;
 pub mod cf;
+pub mod expand;
 mod flow;
 pub mod func;
 pub mod gpu;

@@ -6,7 +6,7 @@ use pliron::op::Op;
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_llvm::attributes::FCmpPredicateAttr::{self, OEQ, OGT, OLT, UNO};
-use pliron_llvm::attributes::ICmpPredicateAttr::{EQ, NE, SLT, ULT};
+use pliron_llvm::attributes::ICmpPredicateAttr::ULT;
 use pliron_llvm::attributes::{FastmathFlags, ZeroAttr};
 use pliron_llvm::ops as llvm;
 use pliron_ptr_std::arith::{self, CaseAttr, FlagsAttr};
@@ -62,9 +62,6 @@ attach! {
     arith::MinNumFOp => Lowering(|l| intrinsic(l, "llvm.minnum")),
     arith::IndexCastOp => Lowering(|l| l.lanewise(|l, values, ty| Ok([l.resize::<llvm::SExtOp>(values[0], ty)]))),
     arith::IndexCastUIOp => Lowering(|l| l.lanewise(|l, values, ty| Ok([l.resize::<llvm::ZExtOp>(values[0], ty)]))),
-    arith::CeilDivSIOp => Lowering(|l| l.lanewise(|l, values, ty| rounded_quotient(l, values, ty, true))),
-    arith::FloorDivSIOp => Lowering(|l| l.lanewise(|l, values, ty| rounded_quotient(l, values, ty, false))),
-    arith::CeilDivUIOp => Lowering(|l| l.lanewise(unsigned_ceiling)),
     arith::MulSIExtendedOp => Lowering(|l| l.lanewise(wide_product::<llvm::SExtOp>)),
     arith::MulUIExtendedOp => Lowering(|l| l.lanewise(wide_product::<llvm::ZExtOp>)),
     arith::AddUIExtendedOp => Lowering(|l| l.lanewise(|l, values, _| {
@@ -196,40 +193,6 @@ fn extreme<Tie: Op>(l: &mut Lowerer<'_>, name: &str, wins: FCmpPredicateAttr) ->
             l.apply::<llvm::SelectOp>(&[holds, chosen, otherwise], ty)
         })])
     })
-}
-
-/// `sdiv` rounds toward zero, which is one short where there is a remainder and the quotient's sign
-/// is that of the way to round.
-fn rounded_quotient(
-    l: &mut Lowerer<'_>,
-    operands: &[Value],
-    ty: TypeHandle,
-    up: bool,
-) -> Result<[Value; 1]> {
-    let (&[dividend, divisor], zero) =
-        (operands.try_into().expect("a division has two operands"), l.integer(ty, 0)?);
-    let (quotient, remainder) =
-        (l.binary::<llvm::SDivOp>(dividend, divisor), l.binary::<llvm::SRemOp>(dividend, divisor));
-    let [dividend_is_negative, divisor_is_negative] =
-        [dividend, divisor].map(|value| l.compare(SLT, value, zero));
-    let fell_short = l.compare(if up { EQ } else { NE }, dividend_is_negative, divisor_is_negative);
-    let is_inexact = l.compare(NE, remainder, zero);
-    let adjusts = l.binary::<llvm::AndOp>(is_inexact, fell_short);
-    let step = if up {
-        l.resize::<llvm::ZExtOp>(adjusts, ty)
-    } else {
-        l.resize::<llvm::SExtOp>(adjusts, ty)
-    };
-    Ok([l.binary::<llvm::AddOp>(quotient, step)])
-}
-
-fn unsigned_ceiling(l: &mut Lowerer<'_>, operands: &[Value], ty: TypeHandle) -> Result<[Value; 1]> {
-    let (quotient, remainder) =
-        (l.apply::<llvm::UDivOp>(operands, ty), l.apply::<llvm::URemOp>(operands, ty));
-    let zero = l.integer(ty, 0)?;
-    let is_inexact = l.compare(NE, remainder, zero);
-    let step = l.resize::<llvm::ZExtOp>(is_inexact, ty);
-    Ok([l.binary::<llvm::AddOp>(quotient, step)])
 }
 
 fn wide_product<Extend: Op>(
