@@ -4,10 +4,12 @@ mod api;
 mod atomics;
 mod cases;
 mod command_line;
+mod conformance;
 mod debug_api;
 mod debug_info;
 mod debug_merge;
 mod debug_text;
+mod devices;
 mod dominance;
 mod examples;
 mod fuzz;
@@ -28,11 +30,13 @@ mod syntax;
 mod targets;
 
 fn main() {
+    devices::serve_launch();
     let mut trials = Vec::new();
     trials.extend(api::trials());
     trials.extend(atomics::trials());
     trials.extend(cases::trials());
     trials.extend(command_line::trials());
+    trials.extend(conformance::trials());
     trials.extend(debug_api::trials());
     trials.extend(dominance::trials());
     trials.extend(fuzz::trials());

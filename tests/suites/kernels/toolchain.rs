@@ -1,14 +1,12 @@
 //! Each GPU's way from LLVM IR to code, and a way to run it.
 
-use std::process::Command;
+use ptr_tests::{LLC, PTXAS, SPIRV_VAL, Tool, opt};
 
-use ptr_tests::{CLANG, LLC, PTXAS, SPIRV_VAL, Tool, opt};
-
-/// PoCL 7 or later, by a program that is installed with it.
-const POCL: Tool = Tool(&["poclcc"]);
+pub(crate) use crate::devices::Argument;
+use crate::devices::Device;
 
 /// What [`run_on_pocl`] needs.
-pub(crate) const POCL_TOOLS: &[Tool] = &[POCL, CLANG, LLC, SPIRV_VAL];
+pub(crate) const POCL_TOOLS: &[Tool] = Device::OpenCl.tools();
 
 #[derive(Clone, Copy)]
 pub(crate) struct Toolchain {
@@ -75,43 +73,12 @@ impl Toolchain {
     }
 }
 
-pub(crate) enum Argument<'a> {
-    Number(i64),
-    Buffer(&'a [i32]),
-}
-
 /// Launches `groups` workgroups of `size` threads, and gives the buffers as they are afterwards.
 pub(crate) fn run_on_pocl(
     text: &str,
     kernel: &str,
-    [groups, size]: [u32; 2],
+    grid: [u32; 2],
     arguments: &[Argument<'_>],
 ) -> Vec<Vec<i32>> {
-    let (folder, program) = (tempfile::tempdir().unwrap(), POCL.path().unwrap());
-    let prefix = program.ancestors().nth(2).unwrap();
-    let (host, module, libraries) =
-        (folder.path().join("host"), folder.path().join("module.spv"), prefix.join("lib"));
-    let flags = format!(
-        "-Wall -Wextra -Werror -I {:?} -L {libraries:?} -rpath {libraries:?}",
-        prefix.join("include")
-    );
-    CLANG.bytes(&format!("{flags} -x c - -lOpenCL -o {host:?}"), ptr_tests::read("kernels/host.c"));
-    std::fs::write(&module, OPENCL.build(text)).unwrap();
-
-    let output = Command::new(host)
-        .args([kernel.to_owned(), (groups * size).to_string(), size.to_string()])
-        .args(arguments.iter().map(|argument| match argument {
-            Argument::Number(number) => number.to_string(),
-            Argument::Buffer(words) => format!("{words:?}"),
-        }))
-        .env("OCL_ICD_VENDORS", prefix.join("etc/OpenCL/vendors"))
-        .env("POCL_CACHE_DIR", folder.path())
-        .stdin(std::fs::File::open(module).unwrap())
-        .output()
-        .unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    let words = |line: &str| {
-        line.trim_matches(['[', ']']).split(", ").map(|word| word.parse().unwrap()).collect()
-    };
-    String::from_utf8_lossy(&output.stdout).lines().map(words).collect()
+    Device::OpenCl.run(text, kernel, grid, arguments)
 }

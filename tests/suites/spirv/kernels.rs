@@ -5,11 +5,12 @@ use ptr_tests::{
     trial,
 };
 
-use super::device::{Launch, address};
 use super::{
     ALIASED, RESTRICT, VULKAN, check_forms, compile, device_trial, parameter_decorations, text_of,
     valid_in,
 };
+use crate::devices::Grid;
+use crate::devices::lavapipe::{Launch, address};
 
 pub(super) fn trials() -> Vec<Trial> {
     let mut trials = vec![
@@ -104,7 +105,11 @@ fn reduction() {
     for binary in variants(&read("../docs/examples/reduce.mlir")) {
         for count in [1, 64, 1000] {
             let push_constants = &[count as u64, address(1), address(0)];
-            let launch = Launch { entry: "reduce", groups: 17, group_size: 64, push_constants };
+            let launch = Launch {
+                entry: "reduce",
+                grid: Grid::linear(17, 64),
+                ..Launch::main(push_constants)
+            };
             assert_eq!(launch.run(&binary, &memory)[0], memory[..=count].iter().sum::<u32>());
         }
     }
@@ -166,7 +171,8 @@ fn sizes() {
     {
         for binary in variants(text) {
             assert_eq!(
-                Launch { entry, group_size: 5, ..Launch::main(&[address(0)]) }.run(&binary, &[0]),
+                Launch { entry, grid: Grid::linear(1, 5), ..Launch::main(&[address(0)]) }
+                    .run(&binary, &[0]),
                 [expected]
             );
         }

@@ -1,7 +1,6 @@
 //! The SPIR-V back end, as spirv-val, glslang, MLIR and lavapipe judge it.
 
 mod damage;
-mod device;
 mod kernels;
 mod modules;
 mod programs;
@@ -32,7 +31,8 @@ fn device_trial(
     body: impl FnOnce() + Send + 'static,
 ) -> Trial {
     let trial = trial(name, &[tools, &[SPIRV_VAL]].concat(), body);
-    let lacks_device = !device::is_installed() && std::env::var_os("PTR_REQUIRE_TOOLS").is_none();
+    let lacks_device = !crate::devices::lavapipe::is_installed()
+        && std::env::var_os("PTR_REQUIRE_TOOLS").is_none();
     let is_ignored = trial.has_ignored_flag() || lacks_device;
     trial.with_ignored_flag(is_ignored)
 }

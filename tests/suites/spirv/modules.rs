@@ -8,11 +8,11 @@ use ptr_tests::{
     MLIR_OPT, MLIR_TRANSLATE, SPIRV_VAL, Trial, files, name_of, opt, opt_bytes, read, trial,
 };
 
-use super::device::{Launch, address};
 use super::{
     ALIASED, ALIASED_POINTER, RESTRICT, RESTRICT_POINTER, check_forms, compile, device_trial,
     parameter_decorations, text_of, valid_in,
 };
+use crate::devices::lavapipe::{Launch, address};
 
 const SERIALIZE: &str = "--no-implicit-module --serialize-spirv";
 

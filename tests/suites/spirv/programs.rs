@@ -2,8 +2,8 @@
 
 use ptr_tests::{Trial, read};
 
-use super::device::{Launch, address};
 use super::{compile, device_trial};
+use crate::devices::lavapipe::{Launch, address};
 
 /// Those that need nothing that Vulkan lacks, but for their printing.
 const PROGRAMS: &[&str] = &[

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use ptr_tests::{SPIRV_VAL, Tool, Trial, files, name_of, opt_bytes, refusal, trial};
 
-use super::device::{Launch, address};
 use super::{
     ALIASED, ALIASED_POINTER, RESTRICT, RESTRICT_POINTER, check_forms, device_trial,
     parameter_decorations, text_of, valid_in,
 };
+use crate::devices::lavapipe::{Launch, address};
 
 pub(super) const GLSLANG: Tool = Tool(&["glslangValidator"]);
 const SPIRV_OPT: Tool = Tool(&["spirv-opt"]);

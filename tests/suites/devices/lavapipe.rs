@@ -8,44 +8,78 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 
 use ash::vk;
 
+use super::{Grid, Passed};
+
 /// The words of the one buffer that all kernels work in.
-const WORDS: usize = 1 << 14;
+const WORDS: usize = 1 << 23;
 
 static DEVICE: LazyLock<Mutex<Device>> =
     LazyLock::new(|| Mutex::new(Device::open().expect("lavapipe starts")));
 
-pub(super) fn is_installed() -> bool {
+pub(crate) fn is_installed() -> bool {
     let drivers = std::fs::read_dir("/usr/share/vulkan/icd.d").into_iter().flatten().flatten();
     drivers.map(|driver| driver.file_name()).any(|name| name.to_string_lossy().starts_with("lvp_"))
 }
 
 /// The device address of a word of the buffer.
-pub(super) fn address(word: usize) -> u64 {
+pub(crate) fn address(word: usize) -> u64 {
     DEVICE.lock().unwrap_or_else(PoisonError::into_inner).address + 4 * word as u64
 }
 
-pub(super) struct Launch<'a> {
+pub(crate) struct Launch<'a> {
     pub entry: &'a str,
-    pub groups: u32,
-    /// For specialization constant 0.
-    pub group_size: u32,
+    /// Its size goes to the specialization constants 0, 1 and 2.
+    pub grid: Grid,
+    /// For specialization constant 3.
+    pub workgroup_bytes: u32,
     pub push_constants: &'a [u64],
 }
 
 impl<'a> Launch<'a> {
     /// One workgroup of `main`.
-    pub(super) fn main(push_constants: &'a [u64]) -> Self {
-        Self { entry: "main", groups: 1, group_size: 1, push_constants }
+    pub(crate) fn main(push_constants: &'a [u64]) -> Self {
+        Self { entry: "main", grid: Grid::linear(1, 1), workgroup_bytes: 4, push_constants }
     }
 
     /// What the start of the buffer holds after the kernel, if it held `memory` before.
-    pub(super) fn run(&self, binary: &[u8], memory: &[u32]) -> Vec<u32> {
-        DEVICE
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .run(self, binary, memory)
-            .expect("the kernel runs")
+    pub(crate) fn run(&self, binary: &[u8], memory: &[u32]) -> Vec<u32> {
+        let bytes: Vec<_> = memory.iter().flat_map(|word| word.to_le_bytes()).collect();
+        let after = self.run_on_bytes(binary, &bytes);
+        after.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect()
     }
+
+    fn run_on_bytes(&self, binary: &[u8], memory: &[u8]) -> Vec<u8> {
+        let mut device = DEVICE.lock().unwrap_or_else(PoisonError::into_inner);
+        device.run(self, binary, memory).expect("the kernel runs")
+    }
+}
+
+/// Gives the buffers, one after the other.
+pub(super) fn launch(binary: &[u8], entry: &str, grid: Grid, passed: &[Passed]) -> Vec<u8> {
+    let (start, mut memory, mut places) = (address(0) as usize, Vec::new(), Vec::new());
+    let (mut pushed, mut workgroup_bytes) = (Vec::new(), 4);
+    let mut push = |bytes: &[u8]| {
+        pushed.resize(pushed.len().next_multiple_of(bytes.len()), 0);
+        pushed.extend_from_slice(bytes);
+    };
+    for argument in passed {
+        match argument {
+            Passed::Value(bytes) => push(bytes),
+            Passed::Workgroup(bytes) => workgroup_bytes = *bytes,
+            Passed::Buffer(bytes) => {
+                let address = (start + memory.len()).next_multiple_of(128);
+                push(&address.to_le_bytes());
+                memory.resize(address - start, 0);
+                memory.extend_from_slice(bytes);
+                places.push(address - start..memory.len());
+            }
+        }
+    }
+    pushed.resize(128, 0);
+    let words: Vec<_> = pushed.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)).collect();
+    let launch = Launch { entry, grid, workgroup_bytes, push_constants: &words };
+    let after = launch.run_on_bytes(binary, &memory);
+    Vec::from_iter(places.into_iter().map(|place| &after[place])).concat()
 }
 
 /// Its objects live as long as the process.
@@ -54,7 +88,7 @@ struct Device {
     device: ash::Device,
     pool: vk::CommandPool,
     layout: vk::PipelineLayout,
-    words: &'static mut [u32],
+    bytes: &'static mut [u8],
     address: u64,
 }
 
@@ -121,7 +155,7 @@ impl Device {
                     &vk::PipelineLayoutCreateInfo::default().push_constant_ranges(&pushed),
                     None,
                 )?,
-                words: std::slice::from_raw_parts_mut(start.cast(), WORDS),
+                bytes: std::slice::from_raw_parts_mut(start.cast(), 4 * WORDS),
                 address: device.get_buffer_device_address(
                     &vk::BufferDeviceAddressInfo::default().buffer(buffer),
                 ),
@@ -131,16 +165,19 @@ impl Device {
         }
     }
 
-    fn run(&mut self, launch: &Launch<'_>, binary: &[u8], memory: &[u32]) -> Result<Vec<u32>> {
-        self.words[..memory.len()].copy_from_slice(memory);
+    fn run(&mut self, launch: &Launch<'_>, binary: &[u8], memory: &[u8]) -> Result<Vec<u8>> {
+        self.bytes[..memory.len()].copy_from_slice(memory);
         let (device, compute) = (&self.device, vk::ShaderStageFlags::COMPUTE);
         let (code, entry) =
             (ash::util::read_spv(&mut Cursor::new(binary))?, CString::new(launch.entry)?);
         let pushed: Vec<_> =
             launch.push_constants.iter().flat_map(|each| each.to_le_bytes()).collect();
-        let (constants, size) =
-            ([vk::SpecializationMapEntry::default().size(4)], launch.group_size.to_le_bytes());
-        let specialization = vk::SpecializationInfo::default().map_entries(&constants).data(&size);
+        let Grid { groups: [x, y, z], size: [width, height, depth] } = launch.grid;
+        let values = [width, height, depth, launch.workgroup_bytes].map(u32::to_le_bytes).concat();
+        let constants = [0, 1, 2, 3]
+            .map(|id| vk::SpecializationMapEntry::default().constant_id(id).offset(4 * id).size(4));
+        let specialization =
+            vk::SpecializationInfo::default().map_entries(&constants).data(&values);
         // SAFETY: as above. The tests' kernels are valid, and stay within the buffer.
         unsafe {
             let module = device
@@ -162,7 +199,7 @@ impl Device {
             device.begin_command_buffer(commands[0], &Default::default())?;
             device.cmd_bind_pipeline(commands[0], vk::PipelineBindPoint::COMPUTE, pipeline);
             device.cmd_push_constants(commands[0], self.layout, compute, 0, &pushed);
-            device.cmd_dispatch(commands[0], launch.groups, 1, 1);
+            device.cmd_dispatch(commands[0], x, y, z);
             device.end_command_buffer(commands[0])?;
             let queue = device.get_device_queue(0, 0);
             device.queue_submit(
@@ -172,6 +209,6 @@ impl Device {
             )?;
             device.queue_wait_idle(queue)?;
         }
-        Ok(self.words[..memory.len()].to_vec())
+        Ok(self.bytes[..memory.len()].to_vec())
     }
 }
