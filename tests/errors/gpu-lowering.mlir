@@ -12,7 +12,7 @@ module attributes {llvm.target_triple = "amdgcn-amd-amdpal"} {
 // -----
 module attributes {llvm.target_triple = "spirv64"} {
   func.func @f(%p: !ptr.ptr<1>, %v: vector<4xf32>) {
-    // expected-error @below {{whose atomics have at most 64 bits}}
+    // expected-error @below {{an atomic access has at most 64 bits}}
     %r = ptr.atomic_rmw fadd %p, %v monotonic : !ptr.ptr<1>, vector<4xf32>
     return
   }

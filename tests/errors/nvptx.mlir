@@ -35,7 +35,7 @@ func.func @scopes(%p: !ptr.ptr<global>, %l: !llvm.ptr<global>, %v: i32) {
   ptr.fence syncscope("galaxy") acquire
   // expected-error @below {{its word for that scope is "block"}}
   %0 = llvm.atomicrmw add %l, %v syncscope("workgroup") monotonic : !llvm.ptr<global>, i32
-  // expected-error @below {{leave `syncscope` out to mean the whole system}}
+  // expected-error @below {{the whole system without `syncscope`}}
   llvm.fence syncscope("system") acquire
   return
 }

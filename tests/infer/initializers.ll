@@ -1,8 +1,9 @@
 ; As clang has `float *row = tile;` in HIP: a constant that holds no global address.
-; RUN: --input-format llvm-ir --infer-address-spaces --generic-access-errors --verify-diagnostics
+; RUN: --input-format llvm-ir --infer-address-spaces --generic-access-errors --trust-spaces --verify-diagnostics
 target triple = "amdgcn-amd-amdhsa"
 
 @tile = internal addrspace(3) global float poison
+; expected-warning @+1 {{starts with the address of @tile}}
 @rows = private addrspace(4) constant [1 x ptr] [ptr addrspacecast (ptr addrspace(3) @tile to ptr)]
 
 define amdgpu_kernel void @kernel() {

@@ -1,5 +1,5 @@
 // Where a space can be learned, and where it must not be.
-// RUN: --target amdgcn-amd-amdhsa --infer-address-spaces --generic-access-errors --split-input-file --verify-diagnostics
+// RUN: --target amdgcn-amd-amdhsa --infer-address-spaces --generic-access-errors --trust-spaces --split-input-file --verify-diagnostics
 llvm.mlir.global private constant @text("abc")
 
 llvm.func amdgpu_kernelcc @known(%table: !llvm.ptr<4>, %tile: !llvm.ptr<3>, %mask: i64) {
@@ -26,6 +26,7 @@ llvm.func amdgpu_kernelcc @known(%table: !llvm.ptr<4>, %tile: !llvm.ptr<3>, %mas
 
 // This constant is not the host's work, and what it holds is not global.
 llvm.mlir.global internal @tile() {addr_space = 3 : i32} : i32
+// expected-warning @below {{starts with the address of @tile}}
 llvm.mlir.global private constant @row() {addr_space = 4 : i32} : !llvm.ptr {
   %tile = llvm.mlir.addressof @tile : !llvm.ptr<3>
   %wide = llvm.addrspacecast %tile : !llvm.ptr<3> to !llvm.ptr

@@ -132,10 +132,10 @@ fn splitting() {
 
 fn targets() {
     let module =
-        "module attributes {llvm.target_triple = \"nvptx\", llvm.data_layout = \"e-p:16:16\"} {}";
+        "module attributes {llvm.target_triple = \"msp430\", llvm.data_layout = \"e-p:16:16\"} {}";
     let header = |arguments: &str| opt(&format!("--emit llvm-ir {arguments}"), module);
-    assert!(header("").contains("\"e-p:16:16\"\ntarget triple = \"nvptx\""));
-    assert!(header("--data-layout E").contains("\"E\"\ntarget triple = \"nvptx\""));
+    assert!(header("").contains("\"e-p:16:16\"\ntarget triple = \"msp430\""));
+    assert!(header("--data-layout E").contains("\"E\"\ntarget triple = \"msp430\""));
     assert!(header("--target avr").contains("-n8:16-a:8\"\ntarget triple = \"avr\""));
     assert!(
         header("--target riscv32 --data-layout e-p:32:32")

@@ -12,6 +12,7 @@ mod debug_text;
 mod devices;
 mod dominance;
 mod examples;
+mod faults;
 mod fuzz;
 mod infer;
 mod inputs;
@@ -39,6 +40,7 @@ fn main() {
     trials.extend(conformance::trials());
     trials.extend(debug_api::trials());
     trials.extend(dominance::trials());
+    trials.extend(faults::trials());
     trials.extend(fuzz::trials());
     trials.extend(examples::trials());
     trials.extend(debug_info::trials());

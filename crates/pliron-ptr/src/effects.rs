@@ -24,6 +24,11 @@ pub struct MemoryAccess {
 #[derive(Debug)]
 pub struct SpaceCast;
 
+/// The op is a [`SpaceCast`] that gives poison between disjoint spaces, and null for null. An
+/// optimizer leaves such casts on paths that never run, so only one that is sure to run is an error.
+#[derive(Debug)]
+pub struct Speculatable;
+
 /// The op turns a pointer into an integer, or an integer into a pointer.
 #[derive(Debug)]
 pub struct IntegerCast;

@@ -118,7 +118,7 @@ fn null() {
         ("nvptx64-nvidia-cuda", &[1], "null"),
         ("x86_64-unknown-linux-gnu", &[256, 270], "null"),
         ("aarch64-unknown-linux-gnu", &[270, 272], "null"),
-        ("spirv64-unknown-unknown", &[1, 3], "null"),
+        ("spirv64-unknown-unknown", &[1], "null"),
         ("wasm32-unknown-unknown", &[0], "null"),
         ("bpfel", &[1], "null"),
         ("avr", &[1], "null"),

@@ -88,7 +88,10 @@ define_ops! {
     VectorGepOp = "ptr_llvm.vector_gep" as "llvm.getelementptr" => |spec| indexing(spec).variant();
 }
 
-attach!(AllocaOp => TargetRule(|ctx, op, target| target.check_stack(space_of(ctx, op.result_type(ctx)).unwrap_or_default())));
+attach!(AllocaOp => TargetRule(|ctx, op, target| {
+    target.check_stack(space_of(ctx, op.result_type(ctx)).unwrap_or_default())?;
+    pliron_ptr::verify::check_slot_size(ctx, op, target)
+}));
 
 /// The type that a verified op holds in `prop`.
 pub(crate) fn type_in(ctx: &Context, op: Ptr<Operation>, prop: &Prop) -> TypeHandle {

@@ -6,7 +6,7 @@ use pliron::op::Op;
 use pliron::r#type::TypeHandle;
 use pliron_llvm::op_interfaces::ATTR_KEY_NNEG_FLAG;
 use pliron_llvm::ops::*;
-use pliron_ptr::effects::{IntegerCast, SpaceCast};
+use pliron_ptr::effects::{IntegerCast, SpaceCast, Speculatable};
 use pliron_ptr_std::arith::{cast, narrowing, number_width, widening};
 use pliron_ptr_syntax::builtin::{Shape, element_type, same_shape};
 use pliron_ptr_syntax::ir::OpExt;
@@ -71,6 +71,7 @@ define_ops! {
 
 attach! {
     AddrSpaceCastOp | VectorAddrSpaceCastOp => SpaceCast,
+    AddrSpaceCastOp | VectorAddrSpaceCastOp => Speculatable,
     PtrToIntOp | IntToPtrOp | VectorPtrToIntOp | VectorIntToPtrOp => IntegerCast,
 }
 

@@ -153,7 +153,10 @@ fn check_space(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()>
     // For SPIR-V, clang puts C's globals in space 0 and HLSL's in the layout's, and llc takes both.
     let space = space(ctx, op);
     let is_default = [AddressSpace::DEFAULT, target.layout().global_space()].contains(&space);
-    if is_default { Ok(()) } else { target.check_global(space) }
+    if !is_default {
+        target.check_global(space)?;
+    }
+    target.check_size(ctx, space, type_in(ctx, op, &TYPE), 1)
 }
 
 fn check_initializer(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {

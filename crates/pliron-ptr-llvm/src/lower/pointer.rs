@@ -157,11 +157,10 @@ fn type_offset(l: &mut Lowerer<'_>) -> Result<()> {
     let (measured, ty, target) =
         (l.this::<TypeOffsetOp>().element_type(l.ctx), l.result_type(), &l.env.target);
     let element = l.sized_type(measured)?;
-    let has_layout = !target.layout().as_str().is_empty();
     let width = integer_width(l.ctx, ty).unwrap_or(64);
     let size_on =
         |target: &Target| layout::of(l.ctx, target, element).ok().map(|layout| layout.size);
-    let known = if has_layout { size_on(target) } else { None };
+    let known = layout::settled(l.ctx, target, element).map(|layout| layout.size);
     if width < 64 {
         let roomiest = || size_on(&target.clone().with_layout(ROOMIEST_LAYOUT.parse().ok()?));
         let size = known.or_else(roomiest).unwrap_or(0);
@@ -169,13 +168,13 @@ fn type_offset(l: &mut Lowerer<'_>) -> Result<()> {
             size >> width == 0,
             "the size of {}, {}{size} bytes, does not fit {}",
             show(l.ctx, measured),
-            if has_layout { "" } else { "up to " },
+            if known.is_some() { "" } else { "up to " },
             show(l.ctx, ty)
         );
     }
     let size = match known {
         Some(size) => l.integer(ty, size.into())?,
-        // Whoever gives the module a layout later works this out.
+        // Whoever settles the layout works this out, as it does the step of an offset.
         None => {
             let null = l.apply::<llvm::ZeroOp>(&[], l.pointer_type(AddressSpace::DEFAULT));
             let end = l.build_value(&mut element_pointer(

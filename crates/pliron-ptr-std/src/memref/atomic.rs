@@ -8,6 +8,7 @@ use pliron_ptr::effects::MemoryAccess;
 use pliron_ptr::fat::Expansion;
 use pliron_ptr::flow::{Extent, Flow, Role};
 use pliron_ptr::space::{Access, AccessKind};
+use pliron_ptr::target::Scope;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::codec::{Choice, Generic};
 use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, rule};
@@ -43,7 +44,7 @@ const ORDERING: Ordering = Ordering::AcqRel;
 
 define_ops! {
     /// `%old = memref.atomic_rmw addi %v, %m[%i] : (i32, memref<4xi32>) -> i32`, which acquires and
-    /// releases, and names no scope.
+    /// releases in the device's scope.
     AtomicRmwOp = "ptr_memref.atomic_rmw" as "memref.atomic_rmw" => |spec| spec
         .operands(&[Operand::one("value", rule::ANY), Operand::one("memref", RANKED), INDICES])
         .results(&[OpResult::like("result", 0)])
@@ -60,6 +61,8 @@ attach! {
         let (address, _) = element_address(rewriter, 1)?;
         let mut modifiers = Modifiers::default();
         modifiers.ordering = ORDERING;
+        // With no target, no word for the device is known, and the system's scope has it.
+        modifiers.scope = rewriter.env.target.triple().map(|_| Scope::Device.name().to_owned());
         let atomic = rewriter.add(|ctx| dialect::AtomicRmwOp::new(ctx, kind, address, value, &modifiers));
         rewriter.replace_with(atomic)
     }),

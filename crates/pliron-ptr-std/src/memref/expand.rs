@@ -1,8 +1,6 @@
 //! Each memref op in terms of its data pointer and metadata.
 
 use pliron::builtin::attributes::BoolAttr;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
 use pliron::operation::Operation;
 use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
@@ -10,7 +8,6 @@ use pliron_ptr::dialect::{
     self, AddFlags, ElementPtrOp, FromPtrOp, Modifiers, PtrType, SpaceCastOp,
 };
 use pliron_ptr::fat::{self, Expansion};
-use pliron_ptr::function::Function;
 use pliron_ptr::space::{Access, AccessKind, GenericSpace, Usage};
 use pliron_ptr::{Field, FieldValue, Rewriter, memory_space, metadata_fields};
 use pliron_ptr_syntax::builtin::{DYNAMIC, IndexAttr};
@@ -22,10 +19,9 @@ use super::access::NONTEMPORAL;
 use super::types::{OFFSET, memref};
 use super::{
     ALIGNMENT, AllocaOp, CastOp, DimOp, GetGlobalOp, GetGlobalPtrOp, LoadOp, MemorySpaceCastOp,
-    ReinterpretCastOp, StoreOp, SubViewOp, view,
+    ReinterpretCastOp, StoreOp, SubViewOp, hoist, view,
 };
 use crate::arith::{self, AddIOp, CmpIOp, MulIOp, SelectOp};
-use crate::scf;
 
 attach! {
     AllocaOp => Expansion(alloca),
@@ -212,27 +208,6 @@ fn store(rewriter: &mut Rewriter<'_>) -> Result<()> {
     rewriter.replace_with(store)
 }
 
-/// The start of the function, if one slot there can serve every run of the `alloca`. Anywhere else
-/// LLVM counts a slot as dynamic, which GPUs lack.
-fn hoisted_place(ctx: &Context, alloca: Ptr<Operation>) -> Option<Ptr<Operation>> {
-    // As in MLIR, each turn of an `scf.for` frees its slots. Other loops get new ones.
-    let (mut op, mut is_freed) = (alloca, false);
-    loop {
-        let block = op.deref(ctx).get_parent_block()?;
-        let is_entry = block.deref(ctx).get_prev().is_none();
-        op = block.deref(ctx).get_parent_op(ctx)?;
-        if let Some(function) = Function::of(ctx, op) {
-            return function.entry(ctx).filter(|_| is_freed || is_entry)?.deref(ctx).get_head();
-        }
-        let carries_pointer =
-            || op.deref(ctx).result_types().any(|ty| memory_space(ctx, ty).is_some());
-        is_freed |= Operation::is_op::<scf::ForOp>(op, ctx) && !carries_pointer();
-        if !(Operation::is_op::<scf::IfOp>(op, ctx) || is_freed && scf::is_structured(ctx, op)) {
-            return None;
-        }
-    }
-}
-
 fn alloca(rewriter: &mut Rewriter<'_>) -> Result<()> {
     let (op, ty) = (rewriter.op, rewriter.op.result_type(rewriter.ctx));
     let shape = memref(rewriter.ctx, ty).clone();
@@ -249,7 +224,7 @@ fn alloca(rewriter: &mut Rewriter<'_>) -> Result<()> {
     let fixed = fixed
         .ok_or_else(|| error!("the size of {} does not fit 64 bits", show(rewriter.ctx, ty)))?;
     if dynamic.is_empty() {
-        rewriter.op = hoisted_place(rewriter.ctx, op).unwrap_or(op);
+        rewriter.op = hoist::place(rewriter.ctx, op, &rewriter.env.target).unwrap_or(op);
     }
     let mut count = Ok(fixed);
     for &size in &dynamic {

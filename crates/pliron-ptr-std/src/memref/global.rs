@@ -71,10 +71,13 @@ attach! {
 
 fn check_space(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
     let global = GlobalOp { op };
-    let space = memref(ctx, global.ty(ctx)).space().number(ctx, target)?;
+    let ty = memref(ctx, global.ty(ctx)).clone();
+    let space = ty.space().number(ctx, target)?;
     if !target.has_per_thread_globals {
         target.check_global(space)?;
     }
+    let sizes = ty.sizes().iter().map(|size| size.unsigned_abs().into());
+    target.check_size(ctx, space, ty.element(), sizes.fold(1, u128::saturating_mul))?;
     match global.initializer(ctx) {
         Initializer::Elements(_) => target.check_initializer(space),
         _ => Ok(()),

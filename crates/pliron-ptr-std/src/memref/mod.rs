@@ -5,6 +5,7 @@ mod access;
 mod atomic;
 mod expand;
 mod global;
+mod hoist;
 mod types;
 mod view;
 

@@ -39,8 +39,8 @@ pub(super) fn by_role(rewriter: &mut Rewriter<'_>) -> Option<Value> {
     };
     match Role::of(ctx, op) {
         Role::Offset(steps, _) if steps.iter().all(is_zero) => Some(op.operand(ctx, 0)),
-        Role::SizeOf(ty) if has_known_layout(target) => {
-            let (size, result) = (layout::of(ctx, target, ty).ok()?.size, op.result_type(ctx));
+        Role::SizeOf(ty) => {
+            let (size, result) = (layout::settled(ctx, target, ty)?.size, op.result_type(ctx));
             constant(rewriter, result, size.into())
         }
         _ => None,

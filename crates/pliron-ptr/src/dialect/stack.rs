@@ -53,7 +53,9 @@ impl AllocaOp {
 
     /// The [`TargetRule`] of any op whose pointer-like result is new memory on the stack.
     pub fn check_space(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
-        memory_space(ctx, op.result_type(ctx))
-            .map_or(Ok(()), |space| target.stack_space_for(space.number(ctx, target)?).map(drop))
+        if let Some(space) = memory_space(ctx, op.result_type(ctx)) {
+            target.stack_space_for(space.number(ctx, target)?)?;
+        }
+        crate::verify::check_slot_size(ctx, op, target)
     }
 }

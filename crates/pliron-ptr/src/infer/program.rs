@@ -147,7 +147,7 @@ pub(super) fn used_symbol(ctx: &Context, op: Ptr<Operation>) -> Option<Identifie
 }
 
 /// Passes on each symbol that an op's attributes refer to, but for one use of `callee`.
-pub(super) fn mentions(
+pub(crate) fn mentions(
     ctx: &Context,
     op: Ptr<Operation>,
     mut callee: Option<&Identifier>,

@@ -157,7 +157,8 @@ impl DlSpecAttr {
                 )
             })?;
             // MLIR's importer spells out the target's layout and LLVM's defaults.
-            if !says(&parts[0], &part) {
+            let is_filler = target.fixed_layout.is_some() && says("", &part);
+            if !is_filler && !says(&parts[0], &part) {
                 parts.push(part);
             }
         }

@@ -13,6 +13,8 @@ pub use dlti::{DlSpecAttr, PtrSpecAttr};
 pub use string::{DataLayout, PointerLayout};
 
 use crate::dialect::MetadataType;
+use crate::flow::{Aggregate, Members};
+use crate::prelude::*;
 use crate::target::Target;
 use crate::{fat, memory_space, metadata_fields};
 
@@ -51,10 +53,18 @@ impl Layout {
         fields: impl IntoIterator<Item = TypeHandle>,
         packed: bool,
     ) -> Result<Self> {
+        Self::of_fields(target, fields.into_iter().map(|field| of(ctx, target, field)), packed)
+    }
+
+    fn of_fields(
+        target: &Target,
+        fields: impl Iterator<Item = Result<Self>>,
+        packed: bool,
+    ) -> Result<Self> {
         let (mut size, mut alignment) =
             (0, if packed { 1 } else { target.layout().aggregate_alignment() });
         for field in fields {
-            let field = of(ctx, target, field)?;
+            let field = field?;
             let field_alignment = if packed { 1 } else { field.alignment };
             size = Self::padded(size, field_alignment)?
                 .size
@@ -73,6 +83,51 @@ pub struct HasLayout(pub fn(&dyn Type, &Context, &Target) -> Result<Layout>);
 
 /// The layout of `ty` on `target`.
 pub fn of(ctx: &Context, target: &Target, ty: TypeHandle) -> Result<Layout> {
+    memoized(ctx, target, ty, &mut FxHashMap::default())
+}
+
+/// The layout of `ty`, unless whoever compiles the module may come to another: there is no data
+/// layout yet, or the back end may use its own in place of the module's.
+pub fn settled(ctx: &Context, target: &Target, ty: TypeHandle) -> Option<Layout> {
+    if target.layout().as_str().is_empty() {
+        return None;
+    }
+    let layout = of(ctx, target, ty).ok()?;
+    match target.fixed_layout.as_ref().filter(|&fixed| fixed != target.layout()) {
+        Some(fixed) => {
+            of(ctx, &target.clone().with_layout(fixed.clone()), ty).ok().filter(|&it| it == layout)
+        }
+        None => Some(layout),
+    }
+}
+
+/// Aggregates share their members, so without `known` the time could be exponential.
+fn memoized(
+    ctx: &Context,
+    target: &Target,
+    ty: TypeHandle,
+    known: &mut FxHashMap<TypeHandle, Layout>,
+) -> Result<Layout> {
+    if let Some(&layout) = known.get(&ty) {
+        return Ok(layout);
+    }
+    let members = model::of_type(ctx, ty).and_then(|Aggregate(members)| members(&*ty.deref(ctx)));
+    let measure = |member| memoized(ctx, target, member, known);
+    let layout = match members {
+        Some(Members::Struct(all)) => {
+            Layout::of_fields(target, all.into_iter().map(measure), false)
+        }
+        Some(Members::Packed(all)) => Layout::of_fields(target, all.into_iter().map(measure), true),
+        Some(Members::Array(element, count)) => {
+            memoized(ctx, target, element, known)?.repeated(count)
+        }
+        None => return of_leaf(ctx, target, ty),
+    }?;
+    known.insert(ty, layout);
+    Ok(layout)
+}
+
+fn of_leaf(ctx: &Context, target: &Target, ty: TypeHandle) -> Result<Layout> {
     if let Some(HasLayout(layout)) = model::of_type(ctx, ty) {
         return layout(&*ty.deref(ctx), ctx, target);
     }

@@ -113,6 +113,45 @@ impl DataLayout {
         self.program
     }
 
+    /// Whether the string says anything of `space` in particular.
+    pub(crate) fn declares(&self, space: AddressSpace) -> bool {
+        self.pointers.contains_key(&space) || !self.is_integral(space)
+    }
+
+    /// Whether both give each type the same size and alignment, and put it in the same space.
+    pub(crate) fn agrees_with(&self, other: &Self) -> bool {
+        let rest =
+            |one: &Self| (one.big_endian, one.aggregate, one.alloca, one.global, one.program);
+        let listed_agree = |a: &Self, b: &Self| {
+            a.pointers.iter().all(|(&space, &pointer)| b.pointer(space) == pointer)
+                && a.integers.iter().all(|(&bits, &n)| b.integer_alignment(bits as u32) == n)
+                && a.floats.iter().all(|(&bits, &n)| b.float_alignment(bits as u32) == n)
+                && a.vectors.iter().all(|(&bits, &n)| b.vector_alignment(bits) == n)
+        };
+        rest(self) == rest(other) && listed_agree(self, other) && listed_agree(other, self)
+    }
+
+    /// This layout with what `other` says of spaces besides their sizes: their names, which are
+    /// non-integral, and which exist beyond those that are `known`.
+    pub(crate) fn with_spaces_of(
+        &self,
+        other: &Self,
+        known: impl Fn(AddressSpace) -> bool,
+    ) -> Result<Self> {
+        let mut parts = vec![self.text.clone()];
+        for &space in other.pointers.keys() {
+            let name = other.names.get(&space).map(|name| format!("({name})"));
+            if name.is_some() || !known(space) {
+                let PointerLayout { width, index_width, alignment } = self.pointer(space);
+                let (name, bits) = (name.unwrap_or_default(), alignment * 8);
+                parts.push(format!("p{space}{name}:{width}:{bits}:{bits}:{index_width}"));
+            }
+        }
+        let added = other.non_integral.iter().filter(|&&space| self.is_integral(space));
+        parts.extend(added.map(|space| format!("ni:{space}")));
+        parts.join("-").parse()
+    }
+
     pub(crate) fn names(&self) -> impl Iterator<Item = (AddressSpace, &str)> {
         self.names.iter().map(|(&space, name)| (space, name.as_str()))
     }

@@ -78,7 +78,7 @@ impl dyn MemorySpace {
         self.permits(ctx, usage)?;
         target.permits(self.resolve(target)?, usage)?;
         match usage {
-            Usage::Access(access) => target.permits_alignment(ctx, access),
+            Usage::Access(access) => target.permits_size(ctx, access),
             _ => Ok(()),
         }
     }

@@ -94,6 +94,12 @@ pub enum Refusal {
     /// A type that no atomic operation of this kind takes.
     #[error("the type is not supported for this atomic access")]
     AtomicType,
+    /// An atomic access that is wider than any that the target has.
+    #[error("an atomic access has at most {widest} bits")]
+    AtomicWidth {
+        /// The bits of the target's widest.
+        widest: u32,
+    },
     /// An atomic access that may straddle two of the target's words.
     #[error("an atomic access must be aligned to its size")]
     Misaligned,
@@ -128,6 +134,7 @@ impl Refusal {
             Self::AtomicType => {
                 "use an integer or float whose width is a power of two, at least 8 bits, that suits the operation"
             }
+            Self::AtomicWidth { .. } => "use a narrower type, or guard the data with a lock",
             Self::Misaligned => "align the data to its size, and state that alignment",
             Self::Disjoint => {
                 "copy the data to the other space, or keep the pointer in a space that encloses both"

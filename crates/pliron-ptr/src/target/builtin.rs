@@ -2,7 +2,7 @@
 
 use super::Memory::{AtomicOnly, ByName, Handle, ReadOnly};
 use super::Null::{AllOnes, FromGeneric};
-use super::Sharing::{Thread, Workgroup};
+use super::Sharing::{Cluster, Thread, Workgroup};
 use super::triple::{architecture, is_coff, is_mach_o, is_physical_vulkan, is_windows_coff};
 use super::{Atomics, Scope, SpaceInfo, Target};
 use crate::layout::DataLayout;
@@ -20,9 +20,9 @@ const NVPTX: &[SpaceInfo] = &[
     space(3, "shared").within(&[0, 7]).sharing(Workgroup).null(FromGeneric).opencl(3).dwarf(8),
     space(4, "constant").within(&[0]).memory(ReadOnly).without_volatile().null(FromGeneric).opencl(2).dwarf(4),
     space(5, "local").within(&[0]).sharing(Thread).atomics(Atomics::NoCompareExchange).without_volatile().null(FromGeneric).opencl(0),
-    space(6, "tensor").memory(Handle),
-    space(7, "shared_cluster").within(&[0]).sharing(Workgroup).null(FromGeneric).opencl(3),
-    space(101, "param").within(&[0]).memory(ReadOnly).without_volatile().per_function().opencl(0),
+    space(6, "tensor").memory(Handle).without_globals(),
+    space(7, "shared_cluster").within(&[0]).sharing(Cluster).without_globals().null(FromGeneric).opencl(3),
+    space(101, "param").within(&[0]).memory(ReadOnly).without_volatile().per_function().without_globals().opencl(0),
 ];
 
 #[rustfmt::skip]
@@ -34,17 +34,17 @@ const AMDGPU: &[SpaceInfo] = &[
     space(4, "constant").within(&[0, 1]).flat().memory(ReadOnly).filled_by_host().atomics(Atomics::None).opencl(2),
     space(5, "private").within(&[0]).sharing(Thread).null(AllOnes).opencl(0).dwarf(5),
     space(6, "constant_32bit").within(&[0, 1, 4]).memory(ReadOnly).filled_by_host().atomics(Atomics::None).opencl(2),
-    space(7, "buffer_fat_pointer").opencl(1),
+    space(7, "buffer_fat_pointer").without_globals().opencl(1),
     space(8, "buffer_resource").memory(Handle).casts_to(&[7]).opencl(1),
     space(9, "buffer_strided_pointer").memory(Handle).opencl(1),
 ];
 
 #[rustfmt::skip]
 const OPENCL: &[SpaceInfo] = &[
-    space(0, "private").within(&[4]).sharing(Thread).opencl(0).dwarf(0).storage_class("Function"),
+    space(0, "private").within(&[4]).sharing(Thread).null(FromGeneric).opencl(0).dwarf(0).storage_class("Function"),
     space(1, "global").within(&[4]).opencl(1).dwarf(1).storage_class("CrossWorkgroup"),
     space(2, "constant").memory(ReadOnly).opencl(2).dwarf(2).storage_class("UniformConstant"),
-    space(3, "local").within(&[4]).sharing(Workgroup).opencl(3).dwarf(3).storage_class("Workgroup"),
+    space(3, "local").within(&[4]).sharing(Workgroup).null(FromGeneric).opencl(3).dwarf(3).storage_class("Workgroup"),
     space(4, "generic").opencl(4).dwarf(4).storage_class("Generic"),
     space(5, "global_device").within(&[1, 4]).opencl(5).storage_class("CrossWorkgroup"),
     space(6, "global_host").within(&[1, 4]).opencl(6).storage_class("CrossWorkgroup"),
@@ -116,6 +116,8 @@ fn gpu(target: Target, vendor: &'static str, spaces: &[SpaceInfo], numbers: [u32
         spaces: spaces.to_vec(),
         portable: portable(numbers),
         casts_freely: false,
+        has_only_listed_spaces: true,
+        widest_atomic: Some(64),
         ..target
     }
 }
@@ -133,6 +135,8 @@ fn nvptx(target: Target) -> Target {
             (Scope::Device, "device"),
         ],
         kernel_convention: Some("ptx_kernel"),
+        // From sm_90 on.
+        widest_atomic: Some(128),
         physical_stack: Some(AddressSpace(5)),
         // NVIDIA's OpenCL driver may pass any space.
         host_passes_global: target.triple().is_some_and(|triple| !triple.contains("nvcl")),
@@ -181,7 +185,6 @@ fn spirv_scopes() -> Vec<(Scope, &'static str)> {
 fn opencl(target: Target) -> Target {
     Target {
         generic: Some(AddressSpace(4)),
-        has_only_listed_spaces: true,
         scopes: spirv_scopes(),
         kernel_convention: Some("spir_kernel"),
         function_convention: Some("spir_func"),
@@ -189,12 +192,17 @@ fn opencl(target: Target) -> Target {
     }
 }
 
+/// llc has no back end for these triples. Their translators read the module's layout.
+fn spir(target: Target) -> Target {
+    Target { fixed_layout: None, ..opencl(target) }
+}
+
 fn vulkan(target: Target) -> Target {
     Target {
+        fixed_layout: None,
         generic: None,
         has_per_thread_globals: true,
         takes_pointer_attributes: false,
-        has_only_listed_spaces: true,
         scopes: spirv_scopes(),
         ..gpu(target, "vulkan", VULKAN, [PHYSICAL_STORAGE_BUFFER, 3, 0, PHYSICAL_STORAGE_BUFFER])
     }
@@ -213,11 +221,11 @@ fn aarch64(target: Target) -> Target {
 }
 
 fn avr(target: Target) -> Target {
-    Target { spaces: AVR.to_vec(), ..target }
+    Target { spaces: AVR.to_vec(), widest_atomic: Some(128), ..target }
 }
 
 fn bpf(target: Target) -> Target {
-    Target { spaces: BPF.to_vec(), ..target }
+    Target { spaces: BPF.to_vec(), widest_atomic: Some(64), ..target }
 }
 
 /// `V` in a layout below.
@@ -238,8 +246,8 @@ const ROWS: &[Row] = &[
     ("nvptx64-nvidia-cuda", any, nvptx, "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"),
     ("nvptx-nvidia-cuda", any, nvptx, "e-p:32:32-p6:32:32-p7:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64"),
     ("amdgcn-amd-amdhsa", any, amdgpu, "e-m:e-p:64:64-p1:64:64-p2:32:32-p3:32:32-p4:64:64-p5:32:32-p6:32:32-p7:160:256:256:32-p8:128:128:128:48-p9:192:256:256:32-i64:64-V-v2048:2048-n32:64-S32-A5-G1-ni:7:8:9"),
-    ("spir-unknown-unknown", any, opencl, "e-p:32:32-i64:64-V-G1"),
-    ("spir64-unknown-unknown", any, opencl, "e-i64:64-V-G1"),
+    ("spir-unknown-unknown", any, spir, "e-p:32:32-i64:64-V-G1"),
+    ("spir64-unknown-unknown", any, spir, "e-i64:64-V-G1"),
     ("spirv32-unknown-unknown", any, opencl, "e-p:32:32-i64:64-V-n8:16:32:64-G1"),
     ("spirv64-amd-amdhsa", |triple| triple.contains("amdhsa"), opencl, "e-i64:64-V-n32:64-S32-G1-P4-A0"),
     ("spirv64-intel", |triple| triple.contains("intel"), opencl, "e-i64:64-V-n8:16:32:64-G1-P9-A0"),
@@ -274,7 +282,13 @@ impl Target {
                 && holds(triple)
                 && !is_physical_vulkan(triple)
         };
-        ROWS.iter().find(fits).map(|(.., family, layout)| family(Self::new(triple, parsed(layout))))
+        let (.., family, layout) = ROWS.iter().find(fits)?;
+        let layout = parsed(layout);
+        Some(family(Self {
+            fixed_layout: Some(layout.clone()),
+            scopes: vec![(Scope::Thread, "singlethread")],
+            ..Self::new(triple, layout)
+        }))
     }
 
     /// One triple for each built-in target.
@@ -285,8 +299,12 @@ impl Target {
     /// This target with 32-bit shared, constant and local pointers, if this is 64-bit NVPTX.
     /// llc then needs `--nvptx-short-ptr`.
     pub fn with_short_pointers(self) -> Option<Self> {
-        (self.triple().map(architecture) == Some("nvptx64"))
-            .then(|| self.with_layout(parsed(NVPTX_SHORT)))
+        let short = self.short_pointer_layout()?;
+        Some(Self { fixed_layout: Some(short.clone()), ..self.with_layout(short) })
+    }
+
+    pub(super) fn short_pointer_layout(&self) -> Option<DataLayout> {
+        (architecture(self.triple()?) == "nvptx64").then(|| parsed(NVPTX_SHORT))
     }
 }
 

@@ -1,6 +1,6 @@
 //! Finds the target of a module.
 
-use pliron::builtin::attributes::StringAttr;
+use pliron::builtin::attributes::{StringAttr, UnitAttr};
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::Context;
 use pliron::op::Op;
@@ -15,6 +15,9 @@ use crate::prelude::*;
 
 pub(crate) const TRIPLE_ATTRIBUTE: &str = "llvm.target_triple";
 pub(crate) const LAYOUT_ATTRIBUTE: &str = "llvm.data_layout";
+/// The unit attribute of a module whose layout stands although the back end has another. LLVM IR
+/// gets it, since its front end has already relied on that layout.
+pub const KEEPS_LAYOUT: &str = "ptr.keeps_layout";
 const SPEC_ATTRIBUTE: &str = "dlti.dl_spec";
 
 /// What the user says of the target. The module says the rest.
@@ -94,6 +97,29 @@ impl TargetChoice {
         }
     }
 
+    /// Gives `module` the triple and layout of the LLVM IR that it is read from, and finds its target.
+    pub fn import(
+        &self,
+        ctx: &Context,
+        module: ModuleOp,
+        triple: Option<String>,
+        layout: Option<String>,
+    ) -> Result<Target> {
+        let target = self.resolve(triple.as_deref(), layout.as_deref())?;
+        let differs = !self.replaces_layout(triple.as_deref()) && !target.has_back_end_layout();
+        ir::edit_attributes(ctx, module.get_operation(), |all| {
+            for (name, text) in [(TRIPLE_ATTRIBUTE, triple), (LAYOUT_ATTRIBUTE, layout)] {
+                if let Some(text) = text {
+                    all.insert(name, StringAttr::new(text));
+                }
+            }
+            if differs {
+                all.insert(KEEPS_LAYOUT, UnitAttr::new());
+            }
+        });
+        Ok(target)
+    }
+
     /// The target for `module`. What was chosen is written into the module's attributes, so that
     /// its text means the same when it is read again.
     pub fn apply(&self, ctx: &Context, module: ModuleOp) -> Result<Target> {
@@ -121,8 +147,11 @@ impl TargetChoice {
                 .get_as::<DlSpecAttr>(SPEC_ATTRIBUTE)
                 .map(|spec| spec.beyond_string(ctx))
                 .filter(|spec| !spec.0.is_empty() && !self.retargets(triple.as_deref()));
-            attributes.retain(|name| name != LAYOUT_ATTRIBUTE && name != SPEC_ATTRIBUTE);
-            kept.into_iter().for_each(|spec| attributes.insert(SPEC_ATTRIBUTE, spec));
+            attributes
+                .retain(|name| ![LAYOUT_ATTRIBUTE, SPEC_ATTRIBUTE, KEEPS_LAYOUT].contains(&name));
+            if let Some(spec) = kept {
+                attributes.insert(SPEC_ATTRIBUTE, spec);
+            }
         }
         let spec = attributes.get(SPEC_ATTRIBUTE).map(|spec| {
             spec.downcast_ref::<DlSpecAttr>()
@@ -133,21 +162,52 @@ impl TargetChoice {
             // The spec is a layout too, so an unknown triple is no obstacle.
             layout.get_or_insert_with(|| "e".to_owned());
         }
-        let target = self.resolve(triple.as_deref(), layout.as_deref())?;
-        let target = match spec {
-            Some(spec) => spec.apply(ctx, target)?,
-            None => target,
-        };
-        let chosen = [
-            (TRIPLE_ATTRIBUTE, self.triple.clone()),
-            (
-                LAYOUT_ATTRIBUTE,
-                (self.layout.is_some() || self.short_pointers).then(|| target.layout().to_string()),
-            ),
-        ];
-        for (name, value) in chosen {
-            value.into_iter().for_each(|value| attributes.insert(name, StringAttr::new(value)));
+        let mut target = self.resolve(triple.as_deref(), layout.as_deref())?;
+        let is_stated = layout.is_some() || self.layout.is_some() || spec.is_some();
+        if let Some(spec) = spec {
+            target = spec.apply(ctx, target)?;
+        }
+        if is_stated && !attributes.contains(KEEPS_LAYOUT) {
+            target = target.with_back_end_layout()?;
+        }
+        if let Some(triple) = &self.triple {
+            attributes.insert(TRIPLE_ATTRIBUTE, StringAttr::new(triple.clone()));
+        }
+        if self.layout.is_some() || self.short_pointers {
+            attributes.insert(LAYOUT_ATTRIBUTE, StringAttr::new(target.layout().to_string()));
         }
         Ok(target)
+    }
+}
+
+impl Target {
+    /// Whether the back end can be made to give each type the size that the layout does.
+    fn has_back_end_layout(&self) -> bool {
+        self.fixed_layout.as_ref().is_none_or(|fixed| fixed.agrees_with(&self.layout))
+            || self.short_pointer_layout().is_some_and(|short| short.agrees_with(&self.layout))
+    }
+
+    /// This target with the sizes that its back end will use.
+    fn with_back_end_layout(mut self) -> Result<Self> {
+        if let Some(fixed) = &self.fixed_layout
+            && !self.has_back_end_layout()
+        {
+            let layout = fixed.with_spaces_of(&self.layout, |space| self.space(space).is_some())?;
+            self.overruled_layout = Some(core::mem::replace(&mut self.layout, layout).to_string());
+        }
+        Ok(self)
+    }
+
+    /// The warning that the layout which was asked for is not the one in use.
+    pub(crate) fn layout_warning(&self) -> Option<Diagnostic> {
+        let asked = self.overruled_layout.as_ref()?;
+        let help = match self.short_pointer_layout() {
+            Some(_) => "leave the layout out, and give `--nvptx-short-ptr` for 32-bit pointers",
+            None => "leave the layout out, or choose a triple that has it",
+        };
+        Some(
+            error!("the layout `{asked}` gives way to that of {self}, which llc always uses")
+                .with_help(help),
+        )
     }
 }

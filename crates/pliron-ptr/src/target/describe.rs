@@ -50,6 +50,11 @@ impl Target {
             ),
             ("Casts", self.casts()),
             ("Scopes", listed(scopes.take(Scope::System as usize))),
+            (
+                "Atomics",
+                self.widest_atomic
+                    .map_or("any width".to_owned(), |bits| format!("up to {bits} bits")),
+            ),
             ("Kernels", format!("`{}`", self.kernel_convention.unwrap_or("ccc"))),
         ];
         let mut text = format!("### {self}\n\n");
@@ -114,6 +119,7 @@ impl Target {
         };
         let sharing = match info.sharing {
             Sharing::Program => "all",
+            Sharing::Cluster => "cluster",
             Sharing::Workgroup => "workgroup",
             Sharing::Thread => "thread",
         };

@@ -23,7 +23,7 @@ mod triple;
 
 use core::fmt;
 
-pub use choice::TargetChoice;
+pub use choice::{KEEPS_LAYOUT, TargetChoice};
 pub(crate) use choice::{LAYOUT_ATTRIBUTE, TRIPLE_ATTRIBUTE};
 pub use scope::Scope;
 pub use space_info::{Atomics, Memory, Null, Sharing, SpaceInfo};
@@ -40,6 +40,10 @@ pub struct Target {
     triple: Option<String>,
     layout: DataLayout,
     pub(crate) index_width: Option<u32>,
+    /// The layout that the back end uses whatever a module says, as llc does.
+    pub fixed_layout: Option<DataLayout>,
+    /// What was asked for, where the fixed layout had to take its place.
+    pub(crate) overruled_layout: Option<String>,
     /// The spaces that there is something to know about.
     pub spaces: Vec<SpaceInfo>,
     /// The space that `#ptr.generic_space` is.
@@ -50,6 +54,8 @@ pub struct Target {
     pub casts_freely: bool,
     /// Whether the back end refuses a space that is not in [`spaces`](Self::spaces).
     pub has_only_listed_spaces: bool,
+    /// The most bits that an atomic access may have. Without a limit, a wide one is a library call.
+    pub widest_atomic: Option<u32>,
     /// The target's word for each scope below the system that it has. Without any, every name is taken.
     pub scopes: Vec<(Scope, &'static str)>,
     /// Further names of scopes that it takes.
@@ -88,11 +94,14 @@ impl Target {
             triple: Some(triple.into()),
             layout,
             index_width: None,
+            fixed_layout: None,
+            overruled_layout: None,
             spaces: Vec::new(),
             generic: Some(AddressSpace::DEFAULT),
             portable: Portable::all().map(|space| (space, AddressSpace::DEFAULT)).collect(),
             casts_freely: true,
             has_only_listed_spaces: false,
+            widest_atomic: None,
             scopes: Vec::new(),
             other_scopes: Vec::new(),
             kernel_convention: None,
@@ -146,6 +155,11 @@ impl Target {
     /// What is known of a space.
     pub fn space(&self, space: AddressSpace) -> Option<&SpaceInfo> {
         self.spaces.iter().find(|info| info.number == space)
+    }
+
+    /// Who sees the memory of a space.
+    pub fn sharing(&self, space: AddressSpace) -> Sharing {
+        self.space(space).map_or(Sharing::Program, |info| info.sharing)
     }
 
     /// Each name with its space. The layout's come first, and win.

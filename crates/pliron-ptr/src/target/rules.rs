@@ -1,18 +1,20 @@
 //! What a target's table allows. llc compiles most of what is refused here without a word.
 
 use pliron::context::Context;
+use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::{Result, error};
 
 use super::{Atomics, Memory, Sharing, Target};
-use crate::dialect::{Alignment, Ordering};
-use crate::layout;
+use crate::dialect::Ordering;
+use crate::layout::{self, Layout};
 use crate::space::{Access, AccessKind, AddressSpace, Refusal, Usage};
 
 impl Target {
     /// Whether the target allows `usage` of a pointer in `space`.
     pub fn permits(&self, space: AddressSpace, usage: &Usage<'_>) -> Result<(), Refusal> {
         let info = self.space(space);
-        if info.is_none() && self.has_only_listed_spaces {
+        let is_cast = !matches!(usage, Usage::Access(_));
+        if self.lacks(space) && !(is_cast && self.casts_unlisted_spaces) {
             return Err(Refusal::NotOnTarget);
         }
         match (usage, info) {
@@ -45,6 +47,16 @@ impl Target {
         }
     }
 
+    /// Whether only the layout knows `space`. A front end tags its pointers so, as Julia does those
+    /// that it collects, and removes the tags before the back end runs.
+    fn is_front_end_space(&self, space: AddressSpace) -> bool {
+        self.space(space).is_none() && self.layout().declares(space)
+    }
+
+    fn lacks(&self, space: AddressSpace) -> bool {
+        self.has_only_listed_spaces && self.space(space).is_none() && !self.layout().declares(space)
+    }
+
     /// Whether every address of `inner` is also one of `outer`. The generic space of a GPU is
     /// taken to enclose a space of which nothing is known.
     pub fn encloses(&self, outer: AddressSpace, inner: AddressSpace) -> bool {
@@ -56,6 +68,9 @@ impl Target {
 
     /// Whether a pointer can be cast from one space to another.
     pub fn permits_cast(&self, from: AddressSpace, to: AddressSpace) -> Result<(), Refusal> {
+        if self.is_front_end_space(from) || self.is_front_end_space(to) {
+            return Ok(());
+        }
         let is_known = |space| self.space(space).is_some() || self.casts_unlisted_spaces;
         if !(self.casts_freely || from == to || is_known(from) && is_known(to)) {
             return Err(Refusal::NotOnTarget);
@@ -79,22 +94,18 @@ impl Target {
         ))
     }
 
-    /// Whether an access is aligned as the target needs. A CPU calls a library for an atomic one
-    /// that is not aligned to its size, and a GPU has none to call.
-    pub(crate) fn permits_alignment(&self, ctx: &Context, access: &Access) -> Result<(), Refusal> {
-        let is_short = |alignment: Alignment| {
-            layout::of(ctx, self, access.ty).is_ok_and(|ty| u64::from(alignment.bytes()) < ty.size)
-        };
-        let matters = self.is_gpu() && access.ordering != Ordering::NotAtomic;
-        if matters && access.alignment.is_some_and(is_short) {
-            Err(Refusal::Misaligned)
-        } else {
-            Ok(())
+    /// Whether the target has an access of this width and alignment. A CPU calls a library for an
+    /// atomic one that is not aligned to its size, and a GPU has none to call.
+    pub(crate) fn permits_size(&self, ctx: &Context, access: &Access) -> Result<(), Refusal> {
+        if access.ordering == Ordering::NotAtomic {
+            return Ok(());
         }
-    }
-
-    fn sharing(&self, space: AddressSpace) -> Sharing {
-        self.space(space).map_or(Sharing::Program, |info| info.sharing)
+        let Ok(Layout { size, .. }) = layout::of(ctx, self, access.ty) else { return Ok(()) };
+        if let Some(widest) = self.widest_atomic.filter(|&bits| size > u64::from(bits / 8)) {
+            return Err(Refusal::AtomicWidth { widest });
+        }
+        let is_short = access.alignment.is_some_and(|stated| u64::from(stated.bytes()) < size);
+        if self.is_gpu() && is_short { Err(Refusal::Misaligned) } else { Ok(()) }
     }
 
     /// The space in which to put a stack slot that is wanted in `space`; a cast bridges the two.
@@ -113,11 +124,10 @@ impl Target {
     pub fn check_stack(&self, space: AddressSpace) -> Result<()> {
         let unknown =
             self.triple().is_none() && self.layout().alloca_space() == AddressSpace::DEFAULT;
-        if unknown || self.physical_stack == Some(space) || space == self.layout().alloca_space() {
-            Ok(())
-        } else {
-            Err(self.wrong_stack(space))
-        }
+        let is_stack = space == self.layout().alloca_space() || self.physical_stack == Some(space);
+        // Such a slot becomes a local variable.
+        let is_named = self.space(space).is_some_and(|info| info.memory == Memory::ByName);
+        if unknown || is_stack || is_named { Ok(()) } else { Err(self.wrong_stack(space)) }
     }
 
     fn wrong_stack(&self, space: AddressSpace) -> pliron_ptr_syntax::Diagnostic {
@@ -128,6 +138,15 @@ impl Target {
 
     /// Checks that a global can be in `space`.
     pub fn check_global(&self, space: AddressSpace) -> Result<()> {
+        if self.lacks(space) {
+            let attempt = format!("cannot be in {} on {self}", self.show_space(space));
+            return Err(Refusal::NotOnTarget.explain(attempt));
+        }
+        if self.space(space).is_some_and(|info| info.refuses_globals) {
+            let space = self.show_space(space);
+            return Err(error!("cannot be in {space}, which holds no globals on {self}")
+                .with_help("put it in global, constant or workgroup memory"));
+        }
         if self.sharing(space) != Sharing::Thread {
             return Ok(());
         }
@@ -140,7 +159,7 @@ impl Target {
 
     /// Checks that a global in `space` can have an initial value.
     pub fn check_initializer(&self, space: AddressSpace) -> Result<()> {
-        if self.sharing(space) != Sharing::Workgroup {
+        if !self.sharing(space).is_made_at_launch() {
             return Ok(());
         }
         Err(error!(
@@ -150,6 +169,25 @@ impl Target {
         .with_help(
             "leave the global uninitialized, and store to it in the kernel before a barrier",
         ))
+    }
+
+    /// Checks that an object of `count` elements of a type is no larger than `space`.
+    pub fn check_size(
+        &self,
+        ctx: &Context,
+        space: AddressSpace,
+        element: TypeHandle,
+        count: u128,
+    ) -> Result<()> {
+        let width = self.layout().pointer(space).index_width.min(64);
+        let Ok(element) = layout::of(ctx, self, element) else { return Ok(()) };
+        let size = count.saturating_mul(element.size.into());
+        if size >> width == 0 {
+            return Ok(());
+        }
+        let space = self.show_space(space);
+        Err(error!("has {size} bytes, but an address in {space} has only {width} bits on {self}")
+            .with_help("make it smaller, or put it in a space with wider addresses"))
     }
 
     /// Checks that a kernel can be given a pointer in `space`.

@@ -48,6 +48,12 @@ impl Scope {
     pub fn named(name: &str) -> Option<Self> {
         Self::all().find(|scope| scope.name() == name)
     }
+
+    /// The scope that some vendor calls `name`.
+    pub(crate) fn meant_by(name: &str) -> Option<Self> {
+        let name = name.trim_end_matches("-one-as");
+        WORDS.iter().find(|(_, known)| known.contains(&name)).map(|row| row.0)
+    }
 }
 
 impl Target {
@@ -73,17 +79,11 @@ impl Target {
         {
             return Ok(());
         }
-        let meant = WORDS
-            .iter()
-            .find(|(_, known)| known.contains(&name.trim_end_matches("-one-as")))
-            .map(|row| row.0);
-        let help = match meant.map(|scope| self.scope_word(scope)) {
-            Some(Some(word)) => format!("its word for that scope is \"{word}\""),
-            Some(None) => "leave `syncscope` out to mean the whole system".to_owned(),
-            None => format!(
-                "its scopes are {}",
-                words().map(|word| format!("\"{word}\"")).collect::<Vec<_>>().join(", ")
-            ),
+        let known: Vec<_> = words().map(|word| format!("\"{word}\"")).collect();
+        let known = known.join(", ");
+        let help = match Scope::meant_by(name).and_then(|scope| self.scope_word(scope)) {
+            Some(word) => format!("its word for that scope is \"{word}\", among {known}"),
+            None => format!("its scopes are {known}, and the whole system without `syncscope`"),
         };
         Err(error!("has the sync scope {name:?}, which {self} does not know").with_help(help))
     }

@@ -1,5 +1,6 @@
 //! One row of a target's table.
 
+use super::Scope;
 use crate::space::AddressSpace;
 
 /// What is behind a pointer in a space.
@@ -36,10 +37,29 @@ pub enum Atomics {
 pub enum Sharing {
     /// The whole program.
     Program,
-    /// One workgroup or cluster. The memory is new at each launch, so it has no initial value.
+    /// One cluster of workgroups.
+    Cluster,
+    /// One workgroup.
     Workgroup,
     /// One thread.
     Thread,
+}
+
+impl Sharing {
+    /// The narrowest scope that has every thread which sees the memory.
+    pub fn scope(self) -> Scope {
+        match self {
+            Self::Program => Scope::System,
+            Self::Cluster => Scope::Cluster,
+            Self::Workgroup => Scope::Workgroup,
+            Self::Thread => Scope::Thread,
+        }
+    }
+
+    /// Whether a launch makes the memory. Before that it has neither a value nor an address.
+    pub fn is_made_at_launch(self) -> bool {
+        matches!(self, Self::Cluster | Self::Workgroup)
+    }
 }
 
 /// The null pointer of a space.
@@ -88,6 +108,8 @@ pub struct SpaceInfo {
     pub drops_volatile: bool,
     /// Whether only the host fills it, so that each generic pointer in it is to global memory.
     pub is_filled_by_host: bool,
+    /// Whether no global variable can be in it.
+    pub refuses_globals: bool,
     /// OpenCL's number for it.
     pub opencl: Option<u32>,
     /// DWARF's address class for it.
@@ -139,6 +161,7 @@ impl SpaceInfo {
             is_per_function: false,
             drops_volatile: false,
             is_filled_by_host: false,
+            refuses_globals: false,
             opencl: None,
             dwarf: None,
             storage_class: None,
@@ -169,5 +192,6 @@ impl SpaceInfo {
         per_function => is_per_function;
         without_volatile => drops_volatile;
         filled_by_host => is_filled_by_host;
+        without_globals => refuses_globals;
     }
 }

@@ -19,12 +19,15 @@ struct Search {
     parents: Vec<usize>,
     /// Each edge as (to, from).
     edges: Vec<(usize, usize)>,
+    /// The blocks that have no successors.
+    exits: Vec<usize>,
 }
 
 impl Search {
     fn of(ctx: &Context, region: Ptr<Region>) -> Self {
         let numbers = region.iter(ctx).map(|block| (block, UNREACHABLE)).collect();
-        let mut search = Self { numbers, parents: Vec::new(), edges: Vec::new() };
+        let mut search =
+            Self { numbers, parents: Vec::new(), edges: Vec::new(), exits: Vec::new() };
         let mut stack: Vec<_> =
             region.deref(ctx).get_head().map(|entry| (entry, 0)).into_iter().collect();
         while let Some((block, from)) = stack.pop() {
@@ -32,8 +35,12 @@ impl Search {
             if *number == UNREACHABLE {
                 *number = search.parents.len();
                 search.parents.push(from);
+                let pending = stack.len();
                 if let Some(last) = block.deref(ctx).get_tail() {
                     stack.extend(last.deref(ctx).successors().map(|next| (next, *number)));
+                }
+                if stack.len() == pending {
+                    search.exits.push(*number);
                 }
             }
             search.edges.push((*number, from));
@@ -78,6 +85,8 @@ pub(crate) struct Dominators {
     numbers: FxHashMap<Ptr<BasicBlock>, usize>,
     /// For each block, the preorder numbers of its subtree in the dominator tree.
     subtrees: Vec<core::ops::Range<usize>>,
+    /// The least and the greatest preorder number of an exit; the entry's if there is none.
+    exits: [usize; 2],
 }
 
 impl Dominators {
@@ -96,7 +105,15 @@ impl Dominators {
             next_free[block] = start + 1;
             subtrees.push(start..start + size);
         }
-        Self { numbers: search.numbers, subtrees }
+        let exits = || search.exits.iter().map(|&exit| subtrees[exit].start);
+        let exits = [exits().min(), exits().max()].map(Option::unwrap_or_default);
+        Self { numbers: search.numbers, subtrees, exits }
+    }
+
+    /// Whether `block` is in the region, and no path leaves the region without passing it.
+    pub(super) fn is_on_every_path(&self, block: Ptr<BasicBlock>) -> bool {
+        let subtree = self.numbers.get(&block).and_then(|&number| self.subtrees.get(number));
+        subtree.is_some_and(|subtree| self.exits.iter().all(|exit| subtree.contains(exit)))
     }
 
     pub(super) fn is_reachable(&self, block: Ptr<BasicBlock>) -> bool {

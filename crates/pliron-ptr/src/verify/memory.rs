@@ -1,16 +1,19 @@
 //! Asks the spaces and the target about one op.
 
 use pliron::context::{Context, Ptr};
+use pliron::identifier::Identifier;
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
+use pliron::value::Value;
 use pliron_ptr_syntax::builtin::integer_type;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::{show, show_attr};
-use pliron_ptr_syntax::{Result, model};
+use pliron_ptr_syntax::{Result, error, model, symbol};
 
 use crate::effects::{IntegerCast, MemoryAccess, SpaceCast, SymbolUser, Synchronizes, TargetRule};
-use crate::flow::Role;
+use crate::flow::{self, Index, Placed, Role};
 use crate::function::Function;
+use crate::infer::mentions;
 use crate::memory_space;
 use crate::prelude::*;
 use crate::space::{Access, AccessKind, AddressSpace, MemorySpace, Refusal, Usage};
@@ -25,7 +28,12 @@ pub(super) fn check(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Resul
             && let Some(name) = (ordered.scope)(ctx, op)
                 .filter(|name| !ordered.is_portable || Scope::named(name).is_none())
         {
-            target.check_scope(&name)?;
+            // LLVM lets a front end name scopes of its own. A CPU gives an access in one the
+            // system's scope, though it drops such a fence.
+            let is_own = !ordered.is_portable && Scope::meant_by(&name).is_none();
+            if !is_own || target.is_gpu() || model::of::<MemoryAccess>(kind).is_none() {
+                target.check_scope(&name)?;
+            }
         }
         if let Some(TargetRule(rule)) = model::of(kind) {
             rule(ctx, op, target)?;
@@ -83,6 +91,58 @@ pub fn check_reach(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result
     }
 }
 
+/// Checks that the memory which an op [allocates](Role::Stack) fits the stack's space.
+pub fn check_slot_size(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
+    let Role::Stack(element, Some(count), _) = Role::of(ctx, op) else { return Ok(()) };
+    let count = match count {
+        Index::Known(count) => Some(count.into()),
+        Index::Value(count) => flow::integer(ctx, count),
+    };
+    // A count with its top bit set is at least that large.
+    let count = count.map_or(0, i128::unsigned_abs);
+    let stack = target.physical_stack.unwrap_or(target.layout().alloca_space());
+    target.check_size(ctx, stack, element, count)
+}
+
+/// Checks that `op`, if it is a global, starts with no address that only a launch makes.
+pub(super) fn check_initializer(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    target: &Target,
+    definition: impl Fn(&Identifier) -> Option<(Ptr<Operation>, bool)>,
+) -> Result<()> {
+    // Lists such as `@llvm.used` are for the compiler, and are never loaded.
+    let is_list = |name| symbol::unescape(&name).starts_with(b"llvm.");
+    if !target.is_gpu()
+        || model::of_op::<Placed>(ctx, op).is_none()
+        || symbol::defined_by(ctx, op).is_some_and(is_list)
+    {
+        return Ok(());
+    }
+    let mut found = None;
+    let mut look_up = |name: &Identifier| {
+        if let Some((global, true)) = definition(name)
+            && let Some(Placed(space)) = model::of_op(ctx, global)
+            && target.sharing(space(ctx, global)).is_made_at_launch()
+        {
+            found.get_or_insert_with(|| (symbol::show(name), space(ctx, global)));
+        }
+    };
+    mentions(ctx, op, None, &mut look_up);
+    ir::walk(ctx, op, &mut |inner| mentions(ctx, inner, None, &mut look_up));
+    let Some((name, space)) = found else { return Ok(()) };
+    let space = target.show_space(space);
+    let problem =
+        error!("starts with the address of {name}, but memory in {space} has none before a launch");
+    Err(op.blame(ctx, problem.with_help("take the address in the kernel")))
+}
+
+/// Whether `pointer` is null, or a cast of null.
+pub(super) fn is_null(ctx: &Context, pointer: Value) -> bool {
+    let cast = pointer.defining_op().filter(|&op| model::of_op::<SpaceCast>(ctx, op).is_some());
+    flow::is_zero(ctx, cast.map_or(pointer, |cast| cast.operand(ctx, 0)))
+}
+
 struct Question<'a> {
     ctx: &'a Context,
     target: Option<&'a Target>,
@@ -114,10 +174,10 @@ impl Question<'_> {
             .ok()
             .and_then(|number| target.space(number))
             .is_some_and(|info| info.memory == Memory::ByName);
-        let is_named = op
-            .operand(self.ctx, pointer)
-            .defining_op()
-            .is_some_and(|source| model::of_op::<SymbolUser>(self.ctx, source).is_some());
+        let is_named = op.operand(self.ctx, pointer).defining_op().is_some_and(|source| {
+            model::of_op::<SymbolUser>(self.ctx, source).is_some()
+                || matches!(Role::of(self.ctx, source), Role::Stack(..))
+        });
         if by_name && !is_named {
             Err(self.explain(Refusal::Handle, &*space, usage))
         } else {

@@ -29,10 +29,11 @@ use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, ensure, error, model, s
 
 pub(crate) use dominance::Dominators;
 pub use dominance::erase_unreachable_blocks;
-pub use memory::check_reach;
 pub(crate) use memory::check_spaces;
+pub use memory::{check_reach, check_slot_size};
 
-use crate::effects::{DebugOnly, SymbolUser};
+use crate::effects::{DebugOnly, Speculatable, SymbolUser};
+use crate::flow::Role;
 use crate::function::Function;
 use crate::pass::{Env, Switch};
 use crate::prelude::*;
@@ -62,6 +63,9 @@ pub fn module(ctx: &Context, module: ModuleOp, env: &Env) -> Result<(), Diagnost
         checked_types: FxHashSet::default(),
     };
     let op = module.get_operation();
+    if let Some(warning) = env.target.layout_warning() {
+        env.warn(op.locate(ctx, warning.into_general()));
+    }
     match verifier.op(op) {
         Ok(()) => verifier.module_body(op),
         Err(error) => verifier.errors.push(error),
@@ -147,6 +151,10 @@ impl Verifier<'_> {
             if let Err(error) = self.in_place(op) {
                 self.errors.push(error);
                 self.frames.truncate(depth);
+            } else if let Err(refused) =
+                memory::check_initializer(ctx, op, &self.env.target, |name| self.definition(name))
+            {
+                self.refuse(op, refused);
             }
         }
         self.frames.pop();
@@ -190,16 +198,64 @@ impl Verifier<'_> {
         let ctx = self.ctx;
         self.links(op).map_err(|problem| op.blame(ctx, problem))?;
         if let Err(refused) = memory::check(ctx, op, &self.env.target) {
-            match self.env.is_on(TRUST_SPACES) {
-                true => self.env.warn(refused),
-                false => self.errors.push(refused),
-            }
+            self.refuse(op, refused);
         }
         if op.entry(ctx, 0).is_some() && ir::implements::<dyn SymbolTableInterface>(ctx, op) {
             self.module_body(op);
             return Ok(());
         }
         op.deref(ctx).regions().try_for_each(|region| self.region(op, region))
+    }
+
+    /// Reports what a space or the target refuses.
+    fn refuse(&mut self, op: Ptr<Operation>, refused: Diagnostic) {
+        let is_speculatable = model::of_op::<Speculatable>(self.ctx, op).is_some();
+        if is_speculatable && memory::is_null(self.ctx, op.operand(self.ctx, 0)) {
+            return;
+        }
+        if self.env.is_on(TRUST_SPACES) || is_speculatable && !self.is_sure_to_matter(op) {
+            return self.env.warn(refused);
+        }
+        let help = refused.help().map(|help| format!("{help}; ")).unwrap_or_default();
+        self.errors.push(refused.with_help(help + "`--trust-spaces` makes this a warning"));
+    }
+
+    /// Whether `cast` runs whenever its function does, and is not only there for a use that may not.
+    fn is_sure_to_matter(&self, cast: Ptr<Operation>) -> bool {
+        let ctx = self.ctx;
+        // Each module has a frame, and so has the function's body.
+        let [body] = &self.frames[self.modules..] else { return false };
+        let is_sure = |op: Ptr<Operation>| {
+            op.deref(ctx).get_parent_block().is_some_and(|block| match &body.dominators {
+                Some(tree) => tree.is_on_every_path(block),
+                None => block == body.block,
+            })
+        };
+        let chooses = |op| match Role::of(ctx, op) {
+            Role::Branch => op.deref(ctx).get_num_successors() > 1,
+            Role::Forward(ties) => ties.iter().any(|tie| tie.sources.len() > 1),
+            _ => false,
+        };
+        // An offset is speculated along with the cast, so its uses count instead.
+        let (mut pending, mut seen) = (vec![cast], FxHashSet::default());
+        while let Some(op) = pending.pop() {
+            if !is_sure(op) || chooses(op) || !seen.insert(op) {
+                continue;
+            }
+            let passes_on = op == cast || matches!(Role::of(ctx, op), Role::Offset(..));
+            if !passes_on || !op.deref(ctx).has_use() {
+                return true;
+            }
+            pending.extend(op.result(ctx).uses(ctx).iter().map(|place| place.user_op()));
+        }
+        false
+    }
+
+    /// The op that defines `name`, and whether it passed its own checks.
+    fn definition(&self, name: &Identifier) -> Option<(Ptr<Operation>, bool)> {
+        let outside =
+            || self.env.outside_symbol(name).filter(|_| self.modules == 1).map(|op| (op, true));
+        self.symbols.get(name).copied().or_else(outside)
     }
 
     /// The values, blocks and symbol that an op refers to.
@@ -228,12 +284,9 @@ impl Verifier<'_> {
             let Some(name) = name.downcast_ref::<IdentifierAttr>().map(AsRef::as_ref) else {
                 return Ok(());
             };
-            let outlined =
-                || self.env.outside_symbol(name).filter(|_| self.modules == 1).map(|op| (op, true));
-            let (definition, is_sound) =
-                self.symbols.get(name).copied().or_else(outlined).ok_or_else(|| {
-                    error!("refers to {}, which is not defined", symbol::show(name))
-                })?;
+            let (definition, is_sound) = self
+                .definition(name)
+                .ok_or_else(|| error!("refers to {}, which is not defined", symbol::show(name)))?;
             let checked =
                 if is_sound { (user.check)(ctx, op, definition, &self.env.target) } else { Ok(()) };
             checked.map_err(|problem| {

@@ -1,6 +1,6 @@
 //! The top level of a text.
 
-use pliron::builtin::attributes::{StringAttr, VecAttr};
+use pliron::builtin::attributes::VecAttr;
 use pliron::context::Ptr;
 use pliron::op::Op;
 use pliron::operation::Operation;
@@ -43,12 +43,8 @@ impl Reader<'_, '_> {
             }
         }
         module.deref_mut(self.ctx).set_loc(self.lexer.location_at(place));
-        let target = choice.resolve(triple.as_deref(), layout.as_deref());
+        let target = choice.import(self.ctx, self.module, triple, layout);
         self.target = target.map_err(|problem| self.lexer.place(place, problem))?;
-        for (name, text) in [("llvm.target_triple", triple), ("llvm.data_layout", layout)] {
-            let Some(text) = text else { continue };
-            ir::edit_attributes(self.ctx, module, |all| all.insert(name, StringAttr::new(text)));
-        }
         Ok(())
     }
 

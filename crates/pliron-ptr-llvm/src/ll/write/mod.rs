@@ -201,8 +201,15 @@ impl Writer<'_> {
         self.string_lists(module)?;
         self.leftovers(module, |name| {
             mlir::takes_attribute(name)
-                || [SOURCE_FILE, ASSEMBLY, "llvm.target_triple", "llvm.data_layout", "dlti.dl_spec"]
-                    .contains(&name)
+                || [
+                    SOURCE_FILE,
+                    ASSEMBLY,
+                    "llvm.target_triple",
+                    "llvm.data_layout",
+                    "dlti.dl_spec",
+                    pliron_ptr::target::KEEPS_LAYOUT,
+                ]
+                .contains(&name)
         })
     }
 

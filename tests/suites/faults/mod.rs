@@ -1,0 +1,9 @@
+//! Inputs that are easy to compile wrongly, each with its right result. The files are in `faults/`.
+
+mod targets;
+
+pub(crate) fn trials() -> Vec<ptr_tests::Trial> {
+    let mut trials = Vec::new();
+    trials.extend(targets::trials());
+    trials
+}
