@@ -16,6 +16,7 @@ use pliron_ptr::Rewriter;
 use pliron_ptr::effects::SymbolUser;
 use pliron_ptr::fat::{self, Expansion};
 use pliron_ptr::function::{self, ARG_ATTRS, Function, FunctionLike, Parameter, RES_ATTRS};
+use pliron_ptr::symbols::CallLike;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::{Printer, show};
@@ -117,6 +118,7 @@ attach! {
         },
     },
     ConstantOp => SymbolUser { symbol: VALUE, check: |ctx, op, callee, _| agree(ctx, signature(ctx, op.result_type(ctx)), defined_signature(ctx, callee)?) },
+    CallOp | CallIndirectOp => CallLike::SYMBOL_OR_OPERAND,
     CallOp => Expansion(|rewriter| split_arguments(rewriter, 0)),
     CallIndirectOp => Expansion(|rewriter| split_arguments(rewriter, 1)),
 }

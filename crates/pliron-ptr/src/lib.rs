@@ -4,6 +4,7 @@
 //! - [`space`] and [`PtrLike`] are the interfaces that a dialect implements to take part.
 //! - [`target`] and [`layout`] say what each space is on a machine.
 //! - [`function`] holds what is known of arguments, and turns it into metadata.
+//! - [`symbols`] has the symbol table and the interface of calls.
 //! - [`infer`], [`canonicalize`] and [`alias`] work on any op that says how pointers [`flow`].
 //! - [`verify`] checks a module, and [`pass`] changes one.
 //!
@@ -36,6 +37,7 @@ pub mod pass;
 mod ptr_like;
 mod rewriter;
 pub mod space;
+pub mod symbols;
 pub mod target;
 pub mod text;
 pub mod verify;

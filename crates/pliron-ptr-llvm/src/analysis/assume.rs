@@ -3,7 +3,7 @@
 use pliron::context::Context;
 use pliron::op::Op;
 use pliron::value::Value;
-use pliron_llvm::ops::{AndOp, CallIntrinsicOp, CallOp, OrOp, XorOp};
+use pliron_llvm::ops::{AndOp, OrOp, XorOp};
 use pliron_ptr::flow::Role;
 use pliron_ptr::space::AddressSpace;
 use pliron_ptr_syntax::ir::{OpExt, made_by};
@@ -44,7 +44,7 @@ fn operands_of<T: Op>(ctx: &Context, value: Value) -> Option<[Value; 2]> {
 
 /// The callee and the one argument of the call that gives `value`.
 fn test(ctx: &Context, value: Value) -> Option<(String, Value)> {
-    let op = made_by::<CallOp>(ctx, value).or_else(|| made_by::<CallIntrinsicOp>(ctx, value))?;
+    let op = value.defining_op()?;
     let [pointer] = op.operands(ctx)[..] else { return None };
     Some((super::call::name(ctx, op)?, pointer))
 }

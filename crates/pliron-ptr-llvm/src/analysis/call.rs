@@ -8,6 +8,7 @@ use pliron_llvm::types::FuncType;
 use pliron_ptr::effects::TargetRule;
 use pliron_ptr::flow::{Flow, Returns, Retyped, Role};
 use pliron_ptr::function::{argument_facts, passthrough, set_argument_facts};
+use pliron_ptr::symbols::CallLike;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{attach, symbol};
 
@@ -15,6 +16,7 @@ use super::intrinsic;
 use crate::ir::{call, function, symbol::keyword, types};
 
 attach! {
+    CallOp => CallLike::SYMBOL_OR_OPERAND,
     CallOp | CallIntrinsicOp => Flow(role),
     CallOp | CallIntrinsicOp => Retyped(retype),
     CallOp | CallIntrinsicOp => TargetRule(pliron_ptr::verify::check_reach),

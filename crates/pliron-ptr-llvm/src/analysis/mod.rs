@@ -21,16 +21,17 @@ use pliron_llvm::ops::*;
 use pliron_llvm::types::{ArrayType, FuncType, PointerType, StructLayout, StructType};
 use pliron_ptr::flow::{
     Aggregate, Aligned, Castable, Extent, Flow, Index, Integers, Label, Linkage, Linked, Members,
-    Mentioned, Mentions, Placed, Promise, Pure, Role, Step,
+    Placed, Promise, Pure, Role, Step,
 };
 use pliron_ptr::function::{PASSTHROUGH, passthrough};
+use pliron_ptr::symbols::{SymbolRefs, Visitor, walk_attribute};
 use pliron_ptr_std::{arith, func};
+use pliron_ptr_syntax::attach;
 use pliron_ptr_syntax::builtin::{
     Shape, constant_type, integer_attr, integer_value, integer_width, is_index, string_bytes,
 };
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{attach, model};
 
 use crate::ir::address::{self, VectorGepOp, type_in};
 use crate::ir::atomic::AnyRmwOp;
@@ -58,9 +59,9 @@ attach! {
     }),
     ArrayType => Aggregate(|ty| ty.downcast_ref::<ArrayType>().map(|ty| Members::Array(ty.elem_type(), ty.size()))),
 
-    SymbolAddrAttr | AggregateAttr | SplatAttr | ExpressionAttr => Mentions(|_, attr, mention| symbols_in(attr, mention)),
+    SymbolAddrAttr | AggregateAttr | SplatAttr | ExpressionAttr => SymbolRefs(symbols_in),
     // The metadata that gives a function a meaning, such as `!nvvm.annotations`, names it directly.
-    NodeAttr => Mentions(symbols_in_node),
+    NodeAttr => SymbolRefs(symbols_in_node),
     GlobalOp => Placed(global::space),
     GlobalOp => Aligned(|ctx, op| modifiers::of(ctx, op).alignment),
     FuncOp => Linked { linkage, set_results, adopt_clone, finish },
@@ -111,26 +112,24 @@ attach! {
     AddrSpaceCastOp | GetElementPtrOp | VectorGepOp | VectorAddrSpaceCastOp | VectorIntToPtrOp | VectorPtrToIntOp => Pure,
 }
 
-fn symbols_in(attr: &dyn Attribute, mention: &mut Mentioned<'_>) {
+fn symbols_in(ctx: &Context, attr: &dyn Attribute, visit: &mut Visitor<'_>) {
     if let Some(address) = attr.downcast_ref::<SymbolAddrAttr>() {
-        mention(address.symbol());
+        visit(address.symbol());
     } else if let Some(aggregate) = attr.downcast_ref::<AggregateAttr>() {
-        aggregate.elements().iter().for_each(|element| symbols_in(&**element, mention));
+        aggregate.elements().iter().for_each(|element| walk_attribute(ctx, &**element, visit));
     } else if let Some(expression) = attr.downcast_ref::<ExpressionAttr>() {
-        expression.operands.iter().for_each(|operand| symbols_in(&**operand, mention));
+        expression.operands.iter().for_each(|operand| walk_attribute(ctx, &**operand, visit));
     } else if let Some(splat) = attr.downcast_ref::<SplatAttr>() {
-        symbols_in(splat.element(), mention);
+        walk_attribute(ctx, splat.element(), visit);
     }
 }
 
-fn symbols_in_node(ctx: &Context, attr: &dyn Attribute, mention: &mut Mentioned<'_>) {
+fn symbols_in_node(ctx: &Context, attr: &dyn Attribute, visit: &mut Visitor<'_>) {
     let store = Store::of(ctx);
     for operand in NodeAttr::node_of(attr).map_or(&[][..], |node| store.operands(node)) {
-        let Operand::Constant(constant) = *operand else { continue };
-        let constant = &**store.attribute(constant);
-        model::of_attr(constant)
-            .into_iter()
-            .for_each(|Mentions(each)| each(ctx, constant, mention));
+        if let Operand::Constant(constant) = *operand {
+            walk_attribute(ctx, &**store.attribute(constant), visit);
+        }
     }
 }
 

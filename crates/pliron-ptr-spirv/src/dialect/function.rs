@@ -12,6 +12,7 @@ use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron_ptr::effects::SymbolUser;
 use pliron_ptr::function::{self, ARG_ATTRS, Function, FunctionLike, Parameter, RES_ATTRS};
+use pliron_ptr::symbols::CallLike;
 use pliron_ptr_std::func::NAME;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::parse::Parser;
@@ -85,6 +86,7 @@ attach! {
         set_inputs: |ctx, op, inputs| TYPE.set(ctx, op, function_type(ctx, inputs, signature(ctx, op).1)),
         convention: |_, _| None,
     },
+    CallOp => CallLike::SYMBOL_OR_OPERAND,
     CallOp => SymbolUser {
         symbol: CALLEE,
         check: |ctx, op, callee, _| {

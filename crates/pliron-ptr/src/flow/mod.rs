@@ -23,17 +23,17 @@ mod respace;
 mod role;
 mod spaces;
 
-use pliron::attribute::{AttrObj, Attribute};
+use pliron::attribute::AttrObj;
 use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
 use pliron::op::op_cast;
 use pliron::operation::Operation;
 use pliron::opts::dce::SideEffects;
 use pliron::r#type::{Type, TypeHandle, Typed};
 use pliron::value::Value;
-use pliron_ptr_syntax::builtin::{SymbolRefAttr, is_bool};
-use pliron_ptr_syntax::{attach, model};
+use pliron_ptr_syntax::builtin::is_bool;
+use pliron_ptr_syntax::model;
 
+pub use crate::symbols::{SymbolRefs as Mentions, Visitor as Mentioned};
 pub use respace::{Castable, in_space};
 pub(crate) use respace::{cast, space_of};
 pub use role::{Extent, Index, Promise, Role, Step, Tie, Transfer};
@@ -147,18 +147,6 @@ pub struct Linked {
     /// Updates what describes the body, such as debug info, once pointers in it have changed space.
     pub finish: fn(&mut Context, Ptr<Operation>, &Target),
 }
-
-/// The model of an attribute that refers to symbols. It passes each to the callback.
-#[derive(Debug)]
-pub struct Mentions(pub fn(&Context, &dyn Attribute, &mut Mentioned<'_>));
-
-// The rest of a path, such as a comdat's name, is in another symbol table.
-attach!(SymbolRefAttr => Mentions(|_, attr, mention| {
-    attr.downcast_ref().and_then(|SymbolRefAttr(path)| path.first()).into_iter().for_each(mention);
-}));
-
-/// Takes each symbol that an attribute [mentions](Mentions).
-pub type Mentioned<'a> = dyn FnMut(&Identifier) + 'a;
 
 /// The model of metadata that names places in the program's source, as debug info does. For an op
 /// that has it in its location or its function's, this gives the op's `file:line:column`.

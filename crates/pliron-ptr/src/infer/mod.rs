@@ -19,8 +19,6 @@ use pliron::operation::Operation;
 use pliron_ptr_syntax::Result;
 use pliron_ptr_syntax::ir;
 
-pub(crate) use program::mentions;
-
 use crate::pass::{Env, Pass, Switch, Work};
 use crate::prelude::*;
 

@@ -1,8 +1,5 @@
 //! The functions of a module: who may call each, and what each does with pointers.
 
-use pliron::attribute::Attribute;
-use pliron::builtin::attributes::{IdentifierAttr, VecAttr};
-use pliron::builtin::op_interfaces::ATTR_KEY_SYM_NAME;
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::{Context, Ptr};
 use pliron::identifier::Identifier;
@@ -10,15 +7,14 @@ use pliron::linked_list::ContainsLinkedList;
 use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::builtin::{DictionaryAttr, VerbatimAttr};
-use pliron_ptr_syntax::{ir, model, symbol};
+use pliron_ptr_syntax::{ir, model};
 
 use super::body::Body;
 use super::types::Types;
-use crate::effects::SymbolUser;
-use crate::flow::{Linkage, Linked, Mentioned, Mentions, Placed};
+use crate::flow::{Linkage, Linked, Placed};
 use crate::function::Function;
 use crate::prelude::*;
+use crate::symbols::{self, SymbolTable, Visitor};
 use crate::target::{Sharing, Target};
 
 /// A function that the module defines or declares.
@@ -51,8 +47,9 @@ impl Member {
 pub(super) struct Program<'a> {
     pub(super) types: Types<'a>,
     pub(super) members: Vec<Member>,
-    /// Each symbol's op, and its position among the members if it is a function.
-    pub(super) symbols: FxHashMap<Identifier, (Ptr<Operation>, Option<u32>)>,
+    pub(super) symbols: SymbolTable,
+    /// The index of each function in `members`.
+    indices: FxHashMap<Ptr<Operation>, u32>,
     /// Whether an initializer has an address in memory that only some threads see. clang keeps
     /// the first values of a local array in a constant, even if they point at shared memory.
     pub(super) initializers_leave_global: bool,
@@ -60,12 +57,17 @@ pub(super) struct Program<'a> {
 
 impl<'a> Program<'a> {
     pub(super) fn read(ctx: &Context, module: ModuleOp, target: &'a Target) -> Self {
-        let (types, symbols) = (Types::new(target), FxHashMap::default());
-        let mut program =
-            Self { types, members: Vec::new(), symbols, initializers_leave_global: false };
+        let (types, symbols) = (Types::new(target), SymbolTable::of(ctx, module.get_operation()));
+        let mut program = Self {
+            types,
+            members: Vec::new(),
+            symbols,
+            indices: FxHashMap::default(),
+            initializers_leave_global: false,
+        };
         let mut mentioned = FxHashSet::default();
         let mention = &mut |name: &Identifier| _ = mentioned.insert(name.clone());
-        mentions(ctx, module.get_operation(), None, mention);
+        symbols::walk_op(ctx, module.get_operation(), mention);
         for block in ir::blocks(ctx, module.get_operation()) {
             for op in block.deref(ctx).iter(ctx) {
                 program.declare(ctx, op, mention);
@@ -79,22 +81,20 @@ impl<'a> Program<'a> {
             program.members[position].body = body;
         }
         for name in &mentioned {
-            if let Some(&(_, Some(position))) = program.symbols.get(name) {
+            if let Some(position) = program.function_named(name) {
                 program.members[position as usize].is_mentioned = true;
             }
         }
         program
     }
 
-    fn declare(&mut self, ctx: &Context, op: Ptr<Operation>, mention: &mut Mentioned<'_>) {
+    fn declare(&mut self, ctx: &Context, op: Ptr<Operation>, mention: &mut Visitor<'_>) {
         let function = Function::of(ctx, op);
-        if let Some(name) = symbol::defined_by(ctx, op) {
-            self.symbols.insert(name, (op, function.map(|_| self.members.len() as u32)));
-        }
-        mentions(ctx, op, None, mention);
+        symbols::walk_op(ctx, op, mention);
         let Some(function) = function else {
-            return ir::walk(ctx, op, &mut |inner| mentions(ctx, inner, None, mention));
+            return ir::walk(ctx, op, &mut |inner| symbols::walk_op(ctx, inner, mention));
         };
+        self.indices.insert(op, self.members.len() as u32);
         let linked = model::of_op::<Linked>(ctx, op);
         self.members.push(Member {
             function,
@@ -109,10 +109,15 @@ impl<'a> Program<'a> {
 
     /// Whether `name` is a global in memory that only some threads see.
     fn is_local(&self, ctx: &Context, name: &Identifier) -> bool {
-        let info = self.symbols.get(name).and_then(|&(op, _)| {
-            self.types.target.space((model::of_op::<Placed>(ctx, op)?.0)(ctx, op))
-        });
+        let info = self
+            .symbols
+            .get(name)
+            .and_then(|op| self.types.target.space((model::of_op::<Placed>(ctx, op)?.0)(ctx, op)));
         info.is_some_and(|info| info.sharing != Sharing::Program)
+    }
+
+    pub(super) fn function_named(&self, name: &Identifier) -> Option<u32> {
+        self.indices.get(&self.symbols.get(name)?).copied()
     }
 
     /// The members that have a body, each with its position.
@@ -138,50 +143,5 @@ impl<'a> Program<'a> {
             }
         }
         reached
-    }
-}
-
-/// The symbol that a [`SymbolUser`] refers to.
-pub(super) fn used_symbol(ctx: &Context, op: Ptr<Operation>) -> Option<Identifier> {
-    model::of_op::<SymbolUser>(ctx, op)?.symbol.get::<IdentifierAttr>(ctx, op).map(Into::into)
-}
-
-/// Passes on each symbol that an op's attributes refer to, but for one use of `callee`.
-pub(crate) fn mentions(
-    ctx: &Context,
-    op: Ptr<Operation>,
-    mut callee: Option<&Identifier>,
-    mention: &mut Mentioned<'_>,
-) {
-    for (key, attr) in op.deref(ctx).attributes.0.iter() {
-        if *key != ATTR_KEY_SYM_NAME {
-            mentions_in(ctx, &**attr, &mut |name| {
-                if callee.take_if(|callee| *callee == name).is_none() {
-                    mention(name);
-                }
-            });
-        }
-    }
-}
-
-fn mentions_in(ctx: &Context, attr: &dyn Attribute, mention: &mut Mentioned<'_>) {
-    if let Some(name) = attr.downcast_ref::<IdentifierAttr>() {
-        mention(name.as_ref());
-    } else if let Some(VecAttr(elements)) = attr.downcast_ref() {
-        elements.iter().for_each(|element| mentions_in(ctx, &**element, mention));
-    } else if let Some(entries) = attr.downcast_ref::<DictionaryAttr>() {
-        entries.iter().for_each(|(_, value)| mentions_in(ctx, &**value, mention));
-    } else if let Some(VerbatimAttr(text)) = attr.downcast_ref() {
-        for rest in text.split('@').skip(1) {
-            let name = match rest.strip_prefix('"') {
-                Some(quoted) => quoted.split('"').next(),
-                None => {
-                    rest.split(|c: char| !c.is_ascii_alphanumeric() && !"_$.".contains(c)).next()
-                }
-            };
-            mention(&symbol::escape(name.unwrap_or_default()));
-        }
-    } else if let Some(Mentions(each)) = model::of_attr(attr) {
-        each(ctx, attr, mention);
     }
 }

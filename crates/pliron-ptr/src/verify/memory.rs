@@ -13,10 +13,10 @@ use pliron_ptr_syntax::{Result, error, model, symbol};
 use crate::effects::{IntegerCast, MemoryAccess, SpaceCast, SymbolUser, Synchronizes, TargetRule};
 use crate::flow::{self, Index, Placed, Role};
 use crate::function::Function;
-use crate::infer::mentions;
 use crate::memory_space;
 use crate::prelude::*;
 use crate::space::{Access, AccessKind, AddressSpace, MemorySpace, Refusal, Usage};
+use crate::symbols::walk_op;
 use crate::target::{Memory, Scope, Target};
 
 /// All the checks that a user may choose to have as warnings.
@@ -128,8 +128,8 @@ pub(super) fn check_initializer(
             found.get_or_insert_with(|| (symbol::show(name), space(ctx, global)));
         }
     };
-    mentions(ctx, op, None, &mut look_up);
-    ir::walk(ctx, op, &mut |inner| mentions(ctx, inner, None, &mut look_up));
+    walk_op(ctx, op, &mut look_up);
+    ir::walk(ctx, op, &mut |inner| walk_op(ctx, inner, &mut look_up));
     let Some((name, space)) = found else { return Ok(()) };
     let space = target.show_space(space);
     let problem =

@@ -10,10 +10,11 @@ use pliron_ptr_syntax::model;
 
 use super::{Body, Demand, Need, Node, NodeId, Nodes, Origin, Rule, RuleKind, Seed, Use};
 use crate::effects::{MemoryAccess, SpaceCast};
-use crate::flow::{Aligned, Extent, Mentioned, Promise, Returns, Role, Transfer, is_pure};
+use crate::flow::{Aligned, Extent, Promise, Returns, Role, Transfer, is_pure};
 use crate::function::ArgFacts;
-use crate::infer::program::{Member, Program, mentions, used_symbol};
+use crate::infer::program::{Member, Program};
 use crate::prelude::*;
+use crate::symbols::{self, Visitor};
 
 /// The facts that make a parameter's type part of the calling convention.
 const CONVENTIONS: [&str; 8] = [
@@ -49,7 +50,7 @@ impl Body {
         ctx: &Context,
         program: &Program<'_>,
         member: &Member,
-        mention: &mut Mentioned<'_>,
+        mention: &mut Visitor<'_>,
     ) -> Option<Self> {
         let (op, entry) = (member.function.operation(), member.function.entry(ctx)?);
         let (body, values, explained, has_source) = Default::default();
@@ -96,7 +97,6 @@ pub(in crate::infer) fn goes_on(
     role: &Role,
 ) -> bool {
     let returns = |op| model::of_op(ctx, op).is_some_and(|Returns(returns)| returns(ctx, op));
-    let callee = || program.symbols.get(&used_symbol(ctx, op)?);
     op.deref(ctx).num_regions() == 0
         && match role {
             Role::Access { is_volatile, .. } | Role::Transfer(Transfer { is_volatile, .. }) => {
@@ -105,7 +105,7 @@ pub(in crate::infer) fn goes_on(
             Role::Reach(..) | Role::ReachIn(..) | Role::Stack(..) => true,
             Role::Assume(..) | Role::Derive | Role::Examine | Role::Marker => true,
             Role::Call | Role::Intrinsic => {
-                returns(op) || callee().is_some_and(|&(callee, _)| returns(callee))
+                returns(op) || program.symbols.resolve(ctx, op).is_some_and(returns)
             }
             _ => is_pure(ctx, op),
         }
@@ -193,7 +193,7 @@ impl Reader<'_> {
         }
     }
 
-    fn regions(&mut self, owner: Ptr<Operation>, mention: &mut Mentioned<'_>) {
+    fn regions(&mut self, owner: Ptr<Operation>, mention: &mut Visitor<'_>) {
         let ctx = self.ctx;
         for region in owner.deref(ctx).regions() {
             for (position, block) in region.deref(ctx).iter(ctx).enumerate() {
@@ -209,15 +209,19 @@ impl Reader<'_> {
         }
     }
 
-    fn read(&mut self, op: Ptr<Operation>, mention: &mut Mentioned<'_>) {
+    fn read(&mut self, op: Ptr<Operation>, mention: &mut Visitor<'_>) {
         let ctx = self.ctx;
         self.op = op;
         self.body.size += 1;
         let role = Role::of(ctx, op);
         let callee =
-            matches!(role, Role::Call | Role::Intrinsic).then(|| used_symbol(ctx, op)).flatten();
-        let callee = callee.filter(|name| self.call(name));
-        mentions(ctx, op, callee.as_ref(), mention);
+            symbols::used_by(ctx, op).filter(|_| matches!(role, Role::Call | Role::Intrinsic));
+        let mut callee = callee.filter(|name| self.call(name));
+        symbols::walk_op(ctx, op, &mut |name| {
+            if callee.take_if(|callee| callee == name).is_none() {
+                mention(name);
+            }
+        });
         if !matches!(role, Role::Branch) {
             let successors: Vec<_> = op.deref(ctx).successors().collect();
             successors.into_iter().for_each(|block| self.lose(&ir::arguments(ctx, block), true));
@@ -276,9 +280,9 @@ impl Reader<'_> {
             Role::Undefined => self.seed(|| Seed::Undefined),
             Role::Stack(element, count, alignment) => self.stack(element, count, alignment),
             Role::Symbol => {
-                let symbol = used_symbol(ctx, op).and_then(|name| self.program.symbols.get(&name));
-                let global = symbol
-                    .and_then(|&(op, _)| Some((model::of_op::<Aligned>(ctx, op)?.0)(ctx, op)));
+                let symbol = self.program.symbols.resolve(ctx, op);
+                let global =
+                    symbol.and_then(|op| Some((model::of_op::<Aligned>(ctx, op)?.0)(ctx, op)));
                 self.seed(|| global.map_or(Seed::Unknown, Seed::Global));
             }
             Role::Access { extent, stored, is_volatile } => {

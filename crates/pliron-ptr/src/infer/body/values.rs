@@ -99,7 +99,7 @@ impl Reader<'_> {
     /// Reads a call, if it matches the signature of the function `name`.
     pub(super) fn call(&mut self, name: &pliron::identifier::Identifier) -> bool {
         let (ctx, op) = (self.ctx, self.op);
-        let Some(&(_, Some(callee))) = self.program.symbols.get(name) else { return false };
+        let Some(callee) = self.program.function_named(name) else { return false };
         let member = &self.program.members[callee as usize];
         // A call of a function with no results may have one of a void type.
         let results = if member.results.is_empty() { Default::default() } else { op.results(ctx) };

@@ -37,7 +37,7 @@ pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) {
     let (mut versions, losses) = analyse(ctx, &program);
     plan::choose_types(&program, &mut versions);
     report::accesses(ctx, &program, &versions, &losses, &assumed, env);
-    rewrite::apply(ctx, &mut program, &versions, env);
+    rewrite::apply(ctx, &program, &versions, env);
 }
 
 fn analyse(ctx: &Context, program: &Program<'_>) -> (Vec<versions::Version>, Vec<state::Loss>) {

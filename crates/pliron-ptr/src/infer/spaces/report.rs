@@ -12,12 +12,13 @@ use super::state::{Cause, Known, Loss};
 use super::versions::Version;
 use crate::flow::{Linkage, SourcePosition, is_within};
 use crate::infer::body::{Demand, Need, NodeId, Use};
-use crate::infer::program::{Member, Program, used_symbol};
+use crate::infer::program::{Member, Program};
 use crate::infer::types::Space;
 use crate::infer::{GENERIC_ACCESS_ERRORS, GENERIC_ACCESS_REMARKS};
 use crate::pass::Env;
 use crate::prelude::*;
 use crate::space::{AccessKind, Refusal};
+use crate::symbols::Callee;
 use crate::verify::TRUST_SPACES;
 
 /// `assumed` are the casts that stand for promises, which the user never wrote.
@@ -253,7 +254,7 @@ impl Reporter<'_> {
     /// What happened at `op`, and the way out.
     fn cause(&self, op: Ptr<Operation>, cause: Cause) -> (String, Option<&'static str>) {
         let ctx = self.ctx;
-        let callee = || used_symbol(ctx, op).map(|name| symbol::show(&name)).unwrap_or_default();
+        let callee = || Callee::symbol(ctx, op).map(|name| symbol::show(&name)).unwrap_or_default();
         let meet =
             |a, b| format!("a pointer into {} meets one into {}", self.show(a), self.show(b));
         match cause {

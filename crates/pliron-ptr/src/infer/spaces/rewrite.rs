@@ -37,12 +37,13 @@ struct Interface {
     changes: Changes,
 }
 
-pub(super) fn apply(ctx: &mut Context, program: &mut Program<'_>, versions: &[Version], env: &Env) {
+pub(super) fn apply(ctx: &mut Context, program: &Program<'_>, versions: &[Version], env: &Env) {
+    let mut clone_names = FxHashSet::default();
     let effects = core::cell::OnceCell::new();
     let mut interfaces = Vec::with_capacity(versions.len());
     for (position, version) in versions.iter().enumerate() {
         let is_clone = position > 0 && versions[position - 1].member == version.member;
-        let name = is_clone.then(|| clone_name(ctx, program, version));
+        let name = is_clone.then(|| clone_name(ctx, program, version, &mut clone_names));
         interfaces.push(Interface { name, changes: changes(ctx, program, version, &effects) });
     }
     // Backwards, so that each clone is made before its original changes, and comes after it.
@@ -67,7 +68,12 @@ pub(super) fn apply(ctx: &mut Context, program: &mut Program<'_>, versions: &[Ve
 }
 
 /// The function's name and the spaces of its generic parameters, such as `sum_shared`.
-fn clone_name(ctx: &Context, program: &mut Program<'_>, version: &Version) -> Identifier {
+fn clone_name(
+    ctx: &Context,
+    program: &Program<'_>,
+    version: &Version,
+    taken: &mut FxHashSet<Identifier>,
+) -> Identifier {
     let (op, body) = (
         program.members[version.member as usize].function.operation(),
         program.body(version.member),
@@ -94,10 +100,9 @@ fn clone_name(ctx: &Context, program: &mut Program<'_>, version: &Version) -> Id
     let suffixes =
         core::iter::once(String::new()).chain((2..).map(|count| format!("{mark}{count}")));
     let mut names = suffixes.map(|suffix| symbol::escape([&stem, suffix.as_bytes()].concat()));
-    let name =
-        names.find(|name| !program.symbols.contains_key(name)).expect("the names never run out");
-    program.symbols.insert(name.clone(), (op, None));
-    name
+    names
+        .find(|name| !program.symbols.contains(name) && taken.insert(name.clone()))
+        .expect("the names never run out")
 }
 
 fn clone_function(
