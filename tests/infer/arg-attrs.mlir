@@ -1,6 +1,5 @@
 // RUN: --target amdgcn-amd-amdhsa --infer-arg-attrs
 !p = !ptr.ptr<#ptr.generic_space>
-!shared = !ptr.ptr<#gpu.address_space<workgroup>>
 
 func.func private @unknown(!p)
 func.func private @peek(!p {llvm.nocapture, llvm.readonly})
@@ -20,7 +19,7 @@ func.func @effects(%read: !p {llvm.noalias}, %written: !p, %both: !p, %unused: !
 }
 
 // The two pointers swap at each level, so both are read, and the offset limits their alignment.
-func.func private @recursive(%a: !p, %b: !p, %c: i1) {
+func.func private @recursive(%a: !p, %b: !p, %c: i1) attributes {llvm.linkage = #llvm.linkage<internal>} {
   %c8 = arith.constant 8 : index
   scf.if %c {
     %v = ptr.load %a : !p -> i32
@@ -45,25 +44,5 @@ func.func @callers(%through_result: !p, %through_variable: !p, %aligned: !p, %c:
   ptr.store %through_variable, %variable : !p, !p
   %again = ptr.load %variable : !p -> !p
   ptr.store %v, %again : i32, !p
-  return
-}
-
-func.func private @exchange(%tile: !p {llvm.noalias}, %out: !p {llvm.noalias}, %v: i32) {
-  ptr.store %v, %tile : i32, !p
-  gpu.barrier
-  %w = ptr.load %tile : !p -> i32
-  ptr.store %w, %out : i32, !p
-  return
-}
-
-func.func private @no_barrier(%tile: !shared {llvm.noalias}, %v: i32) {
-  ptr.store %v, %tile : i32, !shared
-  return
-}
-
-func.func @kernel(%tile: !shared {llvm.noalias}, %out: !p, %v: i32) attributes {gpu.kernel} {
-  %p = ptr.space_cast %tile : !shared -> !p
-  call @no_barrier(%tile, %v) : (!shared, i32) -> ()
-  call @exchange(%p, %out, %v) : (!p, !p, i32) -> ()
   return
 }

@@ -5,6 +5,7 @@
 !shape = !ptr.ptr_metadata<!view>
 
 func.func private @first(%m: !view {llvm.noalias, ptr.addr_space = 0 : i32}) -> f32 attributes {
+  llvm.linkage = #llvm.linkage<internal>,
   passthrough = [["arg_addr_space", "0"], ["arg_addr_space", "0"], ["arg_addr_space", "0"], ["arg_addr_space", "0"], ["arg_addr_space", "0"]]
 } {
   %c0 = arith.constant 0 : index

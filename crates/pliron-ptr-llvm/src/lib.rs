@@ -29,6 +29,8 @@ mod native;
 pub use ll::link::Linker;
 pub use ll::read::read;
 pub use ll::write::write;
+use lower::noalias::ADD_ALIAS_SCOPES;
+pub use lower::noalias::SCOPE_NOALIAS;
 pub use lower::{CONVERT, Lowerer, Lowering, TypeLowering};
 pub use mlir::{EXPAND_MLIR_FORMS, mlir_coverage};
 use pliron_ptr::function::LOWER_ARG_METADATA;
@@ -61,4 +63,4 @@ pub use {pliron, pliron_llvm, pliron_ptr};
 /// assert!(ir.contains("!arg_units") && ir.contains(r#"!{!"m", !""}"#));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub const LOWERING: &[Pass] = &[CONVERT, EXPAND_MLIR_FORMS, LOWER_ARG_METADATA];
+pub const LOWERING: &[Pass] = &[CONVERT, EXPAND_MLIR_FORMS, LOWER_ARG_METADATA, ADD_ALIAS_SCOPES];

@@ -8,7 +8,7 @@ use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron::value::Value;
 use pliron_ptr::flow::{
-    Aligned, Castable, Extent, Flow, Index, Integers, Linkage, Linked, Pure, Role, Tie,
+    Aligned, Castable, Extent, Flow, Index, Integers, Linkage, Linked, NoSync, Pure, Role, Tie,
 };
 use pliron_ptr::function::Function;
 use pliron_ptr_syntax::attach;
@@ -21,10 +21,7 @@ use crate::{cf, func, gpu, memref, scf};
 
 attach! {
     func::FuncOp => Linked {
-        linkage: |ctx, op| match func::VISIBILITY.get::<StringAttr>(ctx, op) {
-            Some(word) if word.as_str() == "private" && ir::attribute(ctx, op, C_INTERFACE).is_none() => stated_linkage(ctx, op, Linkage::Internal),
-            _ => stated_linkage(ctx, op, Linkage::Exported),
-        },
+        linkage,
         set_results: |ctx, op, results| {
             let inputs = Function::of(ctx, op).map(|function| function.inputs(ctx)).unwrap_or_default();
             func::TYPE.set(ctx, op, TypeAttr::new(FunctionType::get(ctx, inputs, results).into()));
@@ -64,6 +61,7 @@ attach! {
     ConstantOp | IndexConstantOp => Flow(constant),
     MulIOp => Flow(|_, _| Role::Product),
     SelectOp => Flow(|ctx, op| Role::forward(ctx, op, 1..3)),
+    cf::AssertOp => NoSync(|_, _| true),
     gpu::BarrierOp => Flow(|_, _| Role::Barrier),
 
     memref::MemRefType => Castable {
@@ -97,9 +95,9 @@ attach! {
 const C_INTERFACE: &str = "llvm.emit_c_interface";
 const LINKAGE: &str = "llvm.linkage";
 
-/// The linkage that a function asks to be lowered with, if it asks for one.
-fn stated_linkage(ctx: &Context, op: Ptr<Operation>, otherwise: Linkage) -> Linkage {
-    let Some(stated) = ir::attribute(ctx, op, LINKAGE) else { return otherwise };
+/// The linkage that a function is lowered with. As in MLIR, `private` alone leaves it external.
+fn linkage(ctx: &Context, op: Ptr<Operation>) -> Linkage {
+    let Some(stated) = ir::attribute(ctx, op, LINKAGE) else { return Linkage::Exported };
     let text = pliron_ptr_syntax::print::show_attr(ctx, &**stated);
     match Linkage::named(text.split(['<', '>']).nth(1).unwrap_or_default().trim_matches('"')) {
         Linkage::Internal if ir::attribute(ctx, op, C_INTERFACE).is_some() => Linkage::Exported,

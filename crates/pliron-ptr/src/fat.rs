@@ -169,26 +169,28 @@ fn expand(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
         // An op in a block that never runs may use its own result, and following that would not end.
         crate::verify::erase_unreachable_blocks(ctx, root);
     }
-    if let Some(function) = Function::of(ctx, root) {
-        split_parameters(ctx, function, env)?;
+    let function = Function::of(ctx, root).map(|function| (function, function.inputs(ctx)));
+    let function = function.filter(|(_, whole)| whole.iter().any(|&ty| is_fat(ctx, ty)));
+    if let Some((function, whole)) = &function {
+        split_parameters(ctx, *function, whole.clone(), env)?;
     }
-    if !has_work {
-        return Ok(());
+    if has_work {
+        ir::rewrite(ctx, root, &mut |ctx, op| {
+            let Some(Expansion(expand)) = model::of_op(ctx, op) else { return Ok(()) };
+            let mut rewriter = Rewriter::before(ctx, env, op);
+            expand(&mut rewriter).map_err(|problem| problem.at(rewriter.location()))
+        })?;
+        erase_unused_packing(ctx, root);
     }
-    ir::rewrite(ctx, root, &mut |ctx, op| {
-        let Some(Expansion(expand)) = model::of_op(ctx, op) else { return Ok(()) };
-        let mut rewriter = Rewriter::before(ctx, env, op);
-        expand(&mut rewriter).map_err(|problem| problem.at(rewriter.location()))
-    })?;
-    erase_unused_packing(ctx, root);
-    Ok(())
+    function.map_or(Ok(()), |(function, whole)| function.group_split_no_alias(ctx, &whole))
 }
 
-fn split_parameters(ctx: &mut Context, function: Function, env: &Env) -> Result<()> {
-    let inputs = function.inputs(ctx);
-    if !inputs.iter().any(|&ty| is_fat(ctx, ty)) {
-        return Ok(());
-    }
+fn split_parameters(
+    ctx: &mut Context,
+    function: Function,
+    inputs: Vec<TypeHandle>,
+    env: &Env,
+) -> Result<()> {
     let parameters = function.final_parameters(ctx)?;
     function.set_parameters(ctx, &parameters);
     if ir::attribute(ctx, function.operation(), C_INTERFACE).is_some() {

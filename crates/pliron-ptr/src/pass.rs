@@ -141,6 +141,9 @@ pub enum Work {
     Function(FunctionPass),
     /// The whole module.
     Module(fn(&mut Context, ModuleOp, &Env) -> Result<()>),
+    /// Some functions with their callees. It may run on a [part](Env::set_outside) of a module, and
+    /// fails if it needs a callee in another part; a driver then compiles the module whole.
+    CallGraph(fn(&mut Context, ModuleOp, &Env) -> Result<()>),
     /// Other passes, in order.
     Sequence(&'static [Pass]),
 }
@@ -179,7 +182,7 @@ impl Pass {
 
 /// Whether the passes can run on each part of a module alone, since none needs the whole.
 pub fn work_on_parts(passes: &[Pass], env: &Env) -> bool {
-    steps(passes, env).iter().all(|step| matches!(step, Work::Function(_)))
+    steps(passes, env).iter().all(|step| matches!(step, Work::Function(_) | Work::CallGraph(_)))
 }
 
 /// Runs passes on a verified module.
@@ -197,7 +200,9 @@ pub fn run(
     {
         let mut errors = Vec::new();
         match group {
-            [Work::Module(run)] => errors.extend(run(ctx, module, env).err()),
+            [Work::Module(run) | Work::CallGraph(run)] => {
+                errors.extend(run(ctx, module, env).err())
+            }
             _ => run_on_children(ctx, module.get_operation(), group, env, &mut errors),
         }
         errors.append(&mut env.errors.borrow_mut());

@@ -141,10 +141,11 @@ impl Writer {
     }
 
     fn helper(&mut self, helper: usize) {
-        let visibility = if self.rng.u8(..4) == 0 { "" } else { "private" };
+        let linkage = if self.rng.u8(..4) == 0 { "external" } else { "internal" };
         emit!(
             self,
-            "func.func {visibility} @helper{}_{helper}(%tank: i32, %a: !p, %b: !p, %w: !p, %h: !p) -> !p {{",
+            "func.func @helper{}_{helper}(%tank: i32, %a: !p, %b: !p, %w: !p, %h: !p) -> !p \
+             attributes {{llvm.linkage = #llvm.linkage<{linkage}>}} {{",
             self.seed
         );
         emit!(self, "%one = arith.constant 1 : i32\n%fuel = arith.subi %tank, %one : i32");

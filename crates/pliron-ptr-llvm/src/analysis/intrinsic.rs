@@ -42,7 +42,7 @@ const RETURNING: &[&str] = &[
     "umin", "amdgcn.workgroup.id", "amdgcn.workitem.id", "nvvm.read.ptx.sreg",
 ];
 
-fn is_in(name: &str, family: &str) -> bool {
+pub(super) fn is_in(name: &str, family: &str) -> bool {
     name.strip_prefix(family).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
@@ -98,6 +98,9 @@ pub(super) fn role(ctx: &Context, op: Ptr<Operation>, name: &str) -> Role {
 
 /// The role of an op for the intrinsic `name`, which may hold its constant arguments as attributes.
 pub(crate) fn role_by_name(ctx: &Context, op: Ptr<Operation>, name: &str) -> Role {
+    if is_in(name, "llvm.coro.id") {
+        return Role::Coroutine;
+    }
     if op.deref(ctx).get_num_operands() == 0 || !may_access(name) {
         return Role::Call;
     }

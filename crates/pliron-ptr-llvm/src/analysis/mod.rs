@@ -4,6 +4,8 @@ mod assume;
 mod call;
 mod debug;
 pub(crate) mod intrinsic;
+pub(crate) mod linkage;
+pub(crate) mod sync;
 
 pub(crate) use call::forget_null_facts;
 
@@ -23,7 +25,7 @@ use pliron_ptr::flow::{
     Aggregate, Aligned, Castable, Extent, Flow, Index, Integers, Label, Linkage, Linked, Members,
     Placed, Promise, Pure, Role, Step,
 };
-use pliron_ptr::function::{PASSTHROUGH, passthrough};
+use pliron_ptr::function::PASSTHROUGH;
 use pliron_ptr::symbols::{SymbolRefs, Visitor, walk_attribute};
 use pliron_ptr_std::{arith, func};
 use pliron_ptr_syntax::attach;
@@ -33,6 +35,7 @@ use pliron_ptr_syntax::builtin::{
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
 
+use self::linkage::{C_INTERFACE, linkage};
 use crate::ir::address::{self, VectorGepOp, type_in};
 use crate::ir::atomic::AnyRmwOp;
 use crate::ir::cast::{VectorAddrSpaceCastOp, VectorIntToPtrOp, VectorPtrToIntOp};
@@ -172,18 +175,6 @@ fn offset(ctx: &Context, op: Ptr<Operation>) -> Role {
     };
     Role::Offset(steps, promise)
 }
-
-fn linkage(ctx: &Context, op: Ptr<Operation>) -> Linkage {
-    let is_naked =
-        passthrough(ctx, op).is_ok_and(|all| all.iter().any(|entry| entry.name == "naked"));
-    let word = symbol::LINKAGES.word(&function::linkage(ctx, op)).filter(|_| !is_naked);
-    match word.map_or(Linkage::Replaceable, Linkage::named) {
-        Linkage::Internal if ir::attribute(ctx, op, C_INTERFACE).is_some() => Linkage::Exported,
-        linkage => linkage,
-    }
-}
-
-const C_INTERFACE: &str = "llvm.emit_c_interface";
 
 fn set_results(ctx: &Context, op: Ptr<Operation>, results: Vec<pliron::r#type::TypeHandle>) {
     let (inputs, void, is_variadic) = function::signature(ctx, op);

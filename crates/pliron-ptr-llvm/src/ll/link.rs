@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
+use std::ops::Range;
 
 use memchr::memmem::{self, Finder};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -20,13 +21,17 @@ pub struct Linker {
     /// The hashes of the names so far. Two that collide only make [`add`](Self::add) decline.
     symbols: FxHashSet<u64>,
     type_lines: FxHashSet<String>,
-    node_numbers: FxHashMap<String, usize>,
-    nodes: String,
+    flat_nodes: FxHashMap<String, usize>,
+    /// The metadata in the writer's order, which is breadth first: what code refers to, then alias
+    /// scopes, then their domains. Each has its part, whose numbers it still uses.
+    nodes: [Vec<(String, usize)>; 3],
+    /// For each node of each part, its level in `nodes` and its position there.
+    places: Vec<Vec<(usize, usize)>>,
 }
 
 impl Linker {
-    /// Adds the next part. It declines a part with more than functions, globals and flat metadata,
-    /// or with a symbol that another has, and is then of no further use.
+    /// Adds the next part. It declines a part with more than functions, globals, flat metadata
+    /// and alias scopes, or with a symbol that another has, and is then of no further use.
     #[must_use]
     pub fn add(&mut self, part: &str) -> bool {
         self.try_add(part).is_some()
@@ -35,12 +40,14 @@ impl Linker {
     fn try_add(&mut self, part: &str) -> Option<()> {
         let (mut rest, nodes) =
             part.split_at(memmem::find(part.as_bytes(), b"\n!").unwrap_or(part.len()));
-        let numbers = nodes
-            .lines()
-            .skip(1)
-            .enumerate()
-            .map(|(own, line)| self.node(own, line))
-            .collect::<Option<Vec<_>>>()?;
+        self.add_nodes(nodes)?;
+        let numbers: Vec<_> = self
+            .places
+            .last()?
+            .iter()
+            .take_while(|place| place.0 == 0)
+            .map(|place| place.1)
+            .collect();
         let (mut header, closing_brace) = (String::new(), Finder::new("\n}\n"));
         while !rest.is_empty() {
             let end = if rest.starts_with("define") {
@@ -63,20 +70,38 @@ impl Linker {
         Some(())
     }
 
-    /// The number in the whole of a part's node, which must be a tuple that holds no other.
-    fn node(&mut self, own: usize, line: &str) -> Option<usize> {
-        let (name, body) = line.split_once(" = ")?;
-        (name.strip_prefix('!')?.parse() == Ok(own)
-            && body.starts_with("!{")
-            && references(body).next().is_none())
-        .then_some(())?;
-        if let Some(&known) = self.node_numbers.get(body) {
-            return Some(known);
+    fn add_nodes(&mut self, lines: &str) -> Option<()> {
+        let mut bodies = Vec::new();
+        for (own, line) in lines.lines().skip(1).enumerate() {
+            let (name, body) = line.split_once(" = ")?;
+            bodies.push((name.strip_prefix('!')?.parse() == Ok(own)).then_some(body)?);
         }
-        let number = self.node_numbers.len();
-        self.nodes += &format!("!{number} = {body}\n");
-        self.node_numbers.insert(body.to_owned(), number);
-        Some(number)
+        // A named distinct tuple is an alias scope or its domain, which only one function has.
+        let is_scope = |body: &str| body.starts_with("distinct !{") && body.ends_with("\"}");
+        let mut places = Vec::new();
+        for &body in &bodies {
+            let child = |digits: Range<usize>| bodies.get(body[digits].parse::<usize>().ok()?);
+            let holds_scopes =
+                references(body).all(|digits| child(digits).is_some_and(|child| is_scope(child)));
+            let level = match (is_scope(body), references(body).count()) {
+                _ if !holds_scopes => return None,
+                (true, 2) => 1,
+                (true, 1) => 2,
+                _ if body.starts_with("!{") => 0,
+                _ => return None,
+            };
+            let next = self.nodes[level].len();
+            let position = match references(body).next() {
+                None => *self.flat_nodes.entry(body.to_owned()).or_insert(next),
+                Some(_) => next,
+            };
+            if position == next {
+                self.nodes[level].push((body.to_owned(), self.places.len()));
+            }
+            places.push((level, position));
+        }
+        self.places.push(places);
+        Some(())
     }
 
     fn symbol(&mut self, entity: &str, numbers: &[usize]) -> Option<()> {
@@ -91,16 +116,7 @@ impl Linker {
         self.symbols.insert(FxBuildHasher.hash_one(name)).then_some(())?;
         let out = if entity.starts_with('@') { &mut self.globals } else { &mut self.functions };
         out.push_str(if entity.starts_with('@') { "" } else { "\n" });
-        let mut copied = 0;
-        for digits in references(entity) {
-            out.push_str(&entity[copied..digits.start]);
-            copied = digits.end;
-            out.push_str(
-                itoa::Buffer::new().format(*numbers.get(entity[digits].parse::<usize>().ok()?)?),
-            );
-        }
-        out.push_str(&entity[copied..]);
-        Some(())
+        renumber(entity, |own| numbers.get(own).copied(), out)
     }
 
     /// The whole file.
@@ -115,8 +131,31 @@ impl Linker {
                 .concat(),
         );
         text.extend(self.intrinsics.values().map(|line| section(line)));
-        text + &section(&self.nodes)
+        let starts = [0, self.nodes[0].len(), self.nodes[0].len() + self.nodes[1].len()];
+        let mut nodes = String::new();
+        for (number, (body, part)) in self.nodes.iter().flatten().enumerate() {
+            nodes += &format!("!{number} = ");
+            let place = |own| {
+                self.places[*part].get(own).map(|&(level, at): &(usize, usize)| starts[level] + at)
+            };
+            renumber(body, place, &mut nodes)
+                .expect("its references were checked when it was added");
+            nodes.push('\n');
+        }
+        text + &section(&nodes)
     }
+}
+
+/// Appends `text` to `out`, with each `!N` replaced by its `number`.
+fn renumber(text: &str, number: impl Fn(usize) -> Option<usize>, out: &mut String) -> Option<()> {
+    let mut copied = 0;
+    for digits in references(text) {
+        out.push_str(&text[copied..digits.start]);
+        copied = digits.end;
+        out.push_str(itoa::Buffer::new().format(number(text[digits].parse().ok()?)?));
+    }
+    out.push_str(&text[copied..]);
+    Some(())
 }
 
 /// Where `wanted` stands in code. A string has no quote in it, since the writer escapes those.
@@ -129,7 +168,7 @@ fn outside_strings(text: &str, wanted: u8) -> impl Iterator<Item = usize> {
 }
 
 /// The digits of each `!N`.
-fn references(text: &str) -> impl Iterator<Item = std::ops::Range<usize>> {
+fn references(text: &str) -> impl Iterator<Item = Range<usize>> {
     let digits =
         |at: usize| at + 1..at + 1 + text[at + 1..].bytes().take_while(u8::is_ascii_digit).count();
     outside_strings(text, b'!').map(digits).filter(|digits| !digits.is_empty())

@@ -97,6 +97,7 @@ fn lower_call(l: &mut Lowerer<'_>, callee: Result<Identifier, Value>) -> Result<
     let result = packed_type(l.ctx, results)?;
     let op = l.call(callee, &operands[skipped..], result)?;
     l.bequeath(op);
+    super::noalias::clear_at_call(l.ctx, op);
     drop_result_facts(l, op, result);
     let packed = op.result(l.ctx);
     let results: Values = (0..count)

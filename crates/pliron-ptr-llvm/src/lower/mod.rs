@@ -18,6 +18,7 @@ mod global;
 mod gpu;
 mod memory;
 mod merge;
+pub(crate) mod noalias;
 mod pointee;
 mod pointer;
 mod types;
@@ -30,6 +31,7 @@ use pliron::linked_list::LinkedList;
 use pliron::operation::Operation;
 use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
+use pliron_ptr::function::Function;
 use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr::{Rewriter, verify};
 use pliron_ptr_std::scf;
@@ -52,6 +54,7 @@ pub const CONVERT: Pass = Pass::new(
         scf::CONVERT_TO_CF,
         gpu::DECLARE_BUILTINS,
         Pass::new("lower-to-llvm", "Replace each op and type by LLVM's", Work::Function(convert)),
+        noalias::RESOLVE,
     ]),
 );
 
@@ -139,6 +142,9 @@ fn convert(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
     if has_others {
         // An op that never runs may use its own result, which could not replace itself.
         verify::erase_unreachable_blocks(ctx, root);
+    }
+    if let Some(function) = Function::of(ctx, root).filter(|_| has_others || !is_llvm(ctx, root)) {
+        function.group_no_alias(ctx);
     }
     ir::rewrite(ctx, root, &mut |ctx, op| state.lower(ctx, op, env))?;
     merge::unpack(ctx, root, env, &mut state);

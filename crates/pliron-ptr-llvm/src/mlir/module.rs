@@ -7,9 +7,10 @@ use pliron::operation::Operation;
 use pliron_ptr_syntax::builtin::{SymbolRefAttr, integer_value, string_bytes};
 use pliron_ptr_syntax::spec::codec::Plain;
 use pliron_ptr_syntax::spec::{OpSpec, Prop};
-use pliron_ptr_syntax::{Result, define_ops, ensure, error, ir};
+use pliron_ptr_syntax::{Result, attach, define_ops, ensure, error, ir};
 
 use super::attr::node::{integer, text, tuple};
+use crate::analysis::linkage::ModuleFlags;
 use crate::ir::constant::is_zero;
 use crate::metadata::schema::FLAG_BEHAVIORS;
 use crate::metadata::{Node, Operand, RecordAttr, Store};
@@ -62,6 +63,10 @@ define_ops! {
         .props(&[DTORS, PRIORITIES, DATA])
         .format("dtors = $dtors, priorities = $priorities, data = $data attr-dict");
 }
+
+attach!(ModuleFlagsOp => ModuleFlags(|ctx, op| {
+    named_nodes(ctx, op).and_then(|(_, nodes)| nodes.ok()).unwrap_or_default()
+}));
 
 /// The global that the entries of each kind of op go to, and the property with their functions.
 pub(crate) const STRUCTORS: [(&str, Prop); 2] =

@@ -7,7 +7,7 @@ use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::attach;
 use pliron_ptr_syntax::ir::{self, OpExt};
 
-use super::{Extent, Flow, Index, Promise, Pure, Role, Step};
+use super::{Extent, Flow, Index, NoSync, Promise, Pure, Role, Step};
 use crate::dialect::*;
 use crate::prelude::*;
 use crate::space::AddressSpace;
@@ -18,6 +18,13 @@ attach! {
     StoreOp => Flow(|ctx, op| Role::access(Some(0), Modifiers::of(ctx, op).volatile)),
     AtomicRmwOp | CmpXchgOp => Flow(|ctx, op| {
         Role::Access { extent: Extent::Other, stored: None, is_volatile: Modifiers::of(ctx, op).volatile }
+    }),
+    MaskedLoadOp | MaskedStoreOp | GatherOp | ScatterOp => Flow(|_, _| {
+        Role::Access { extent: Extent::Other, stored: None, is_volatile: false }
+    }),
+    CmpXchgOp => NoSync(|ctx, op| {
+        let on_failure = typed::<CmpXchgOp>(ctx, op).failure_ordering(ctx);
+        [Modifiers::of(ctx, op).ordering, on_failure] == [Ordering::Monotonic; 2]
     }),
     PtrAddOp => Flow(|ctx, op| {
         let bytes = Step::Bytes(Index::Value(op.operand(ctx, 1)));

@@ -24,6 +24,7 @@ mod role;
 mod spaces;
 
 use pliron::attribute::AttrObj;
+use pliron::builtin::ops::ModuleOp;
 use pliron::context::{Context, Ptr};
 use pliron::op::op_cast;
 use pliron::operation::Operation;
@@ -73,6 +74,11 @@ pub(crate) fn is_pure(ctx: &Context, op: Ptr<Operation>) -> bool {
 /// The model of a call, or of a function. It says whether that neither unwinds nor runs for ever.
 #[derive(Debug)]
 pub struct Returns(pub fn(&Context, Ptr<Operation>) -> bool);
+
+/// The model of a call, a function, a compare-exchange or an op without a [`Role`]. It says whether
+/// that is known not to [synchronize](crate::infer::synchronizing_ops) with other threads.
+#[derive(Debug)]
+pub struct NoSync(pub fn(&Context, Ptr<Operation>) -> bool);
 
 /// The op gives its block an address, so the block must stay even if it never runs. This builds
 /// the terminator of such a block, outside any block.
@@ -132,6 +138,15 @@ impl Linkage {
             _ => Self::Replaceable,
         }
     }
+}
+
+/// The model of a module whose exported functions the dynamic linker may replace.
+#[derive(Debug)]
+pub struct Interposition {
+    /// Whether the module allows that.
+    pub is_allowed: fn(&Context, ModuleOp) -> bool,
+    /// Whether a function is bound within its own library all the same.
+    pub is_exempt: fn(&Context, Ptr<Operation>) -> bool,
 }
 
 /// What inference needs of a [function](crate::function::FunctionLike). One without this model

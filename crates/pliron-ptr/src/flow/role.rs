@@ -88,6 +88,8 @@ pub enum Role {
     Barrier,
     /// It ties its function down, as a `musttail` call does: no clone, and no other signature.
     Anchor,
+    /// It makes its function a coroutine that is not yet split, whose body proves nothing of a call.
+    Coroutine,
 }
 
 impl Role {

@@ -10,12 +10,15 @@ pub(crate) fn has_known_layout(target: &Target) -> bool {
 }
 
 /// Whether a pointer in `inner` can be cast to `outer` and back, and reaches the same memory in both.
+///
+/// The target must state it. A space that it does not list may be a segment, or a collected heap.
 pub(crate) fn is_within(target: &Target, inner: AddressSpace, outer: AddressSpace) -> bool {
-    match target.triple() {
-        None => inner == outer || target.generic == Some(outer),
-        Some(_) if target.space(inner).is_some_and(|info| info.is_per_function) => inner == outer,
-        Some(_) => target.encloses(outer, inner),
-    }
+    let Some(info) = target.space(inner).filter(|_| inner != outer) else { return inner == outer };
+    let is_stated = match target.triple() {
+        None => target.generic == Some(outer),
+        Some(_) => info.within.contains(&outer.into()),
+    };
+    is_stated && !info.is_per_function && target.layout().is_integral(inner)
 }
 
 /// Whether the bits of a pointer in `space` are also the generic address of the same memory.

@@ -10,9 +10,11 @@ use pliron_ptr_syntax::model;
 
 use super::kernel::Text;
 use crate::dialect::Alignment;
+use crate::prelude::*;
 use crate::{Field, memory_space};
 
 pub(super) const NO_ALIAS: &str = "llvm.noalias";
+pub(super) const NO_ALIAS_GROUP: &str = "ptr.noalias_group";
 pub(super) const SPACE: &str = "ptr.addr_space";
 pub(super) const OPENCL_SPACE: &str = "ptr.kernel_arg_addr_space";
 
@@ -69,6 +71,44 @@ impl ArgFacts {
     /// Makes [`is_no_alias`](Self::is_no_alias) true.
     pub fn set_no_alias(&mut self) {
         self.0.insert(NO_ALIAS, UnitAttr);
+    }
+
+    /// Makes [`is_no_alias`](Self::is_no_alias) false.
+    pub fn clear_no_alias(&mut self) {
+        let says_no_alias = |entry: &AttrObj| aliasing(entry).any(|said| said == Some(true));
+        let stating: Vec<_> = self
+            .0
+            .iter()
+            .filter(|(_, value)| says_no_alias(value))
+            .map(|(name, _)| name.to_owned())
+            .collect();
+        for name in stating {
+            if let Some(Ok(mut list)) =
+                self.0.remove(&name).map(|value| value.downcast::<VecAttr>())
+            {
+                list.0.retain(|entry| !says_no_alias(entry));
+                if !list.0.is_empty() {
+                    self.0.insert(name, *list);
+                }
+            }
+        }
+        self.0.remove(NO_ALIAS);
+    }
+
+    /// `ptr.noalias_group`: only the parameters with this number reach the pointer's buffer. Unlike
+    /// LLVM's `noalias`, this lets other threads use the buffer.
+    pub fn no_alias_group(&self, ctx: &Context) -> Option<u32> {
+        self.number(ctx, NO_ALIAS_GROUP)
+    }
+
+    /// Removes the [`no_alias_group`](Self::no_alias_group).
+    pub fn clear_no_alias_group(&mut self) {
+        self.0.remove(NO_ALIAS_GROUP);
+    }
+
+    pub(super) fn set_no_alias_group(&mut self, ctx: &Context, group: u32) {
+        self.clear_no_alias();
+        self.0.insert(NO_ALIAS_GROUP, small_number(ctx, group));
     }
 
     pub(super) fn states_no_alias(&self, wanted: bool) -> bool {

@@ -131,7 +131,7 @@ impl Text {
             Self::Qualifiers => {
                 let is_constant = parameter.opencl_space_of_type(ctx, target) == Some(CONSTANT);
                 let words = [
-                    (facts.is_no_alias(), "restrict"),
+                    (facts.is_no_alias() || facts.no_alias_group(ctx).is_some(), "restrict"),
                     (facts.is_read_only() || is_constant, "const"),
                 ];
                 words.iter().filter(|word| word.0).map(|word| word.1).collect::<Vec<_>>().join(" ")
@@ -211,6 +211,24 @@ fn annotate(ctx: &Context, function: Function, env: &Env) -> Result<()> {
     }
     set_argument_facts(ctx, function.operation(), parameters.into_iter().map(|one| one.facts));
     Ok(())
+}
+
+impl Function {
+    /// States each argument's qualifiers if any has them, before the facts that imply them change.
+    pub(crate) fn state_qualifiers(self, ctx: &Context, target: &Target) {
+        let (text, mut parameters) = (Text::Qualifiers, self.parameters(ctx));
+        let is_stated = |one: &Parameter| one.facts.attributes().contains(text.attribute());
+        if !parameters.iter().any(is_stated) {
+            return;
+        }
+        for (position, one) in parameters.iter_mut().enumerate() {
+            if !is_stated(one) && one.listed(text.kind()).is_none() {
+                let entry = string_attr(text.derive(ctx, target, one, position));
+                one.facts.attributes_mut().insert(text.attribute(), entry);
+            }
+        }
+        set_argument_facts(ctx, self.op, parameters.into_iter().map(|one| one.facts));
+    }
 }
 
 /// Writes each list for which one of the final `parameters` has the attribute.

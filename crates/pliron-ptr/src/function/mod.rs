@@ -6,6 +6,7 @@ mod facts;
 mod given;
 mod kernel;
 mod lists;
+mod no_alias;
 mod parameter;
 mod rules;
 mod spaces;

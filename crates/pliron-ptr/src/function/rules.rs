@@ -10,7 +10,7 @@ use pliron_ptr_syntax::builtin::{
 use pliron_ptr_syntax::print::{show, show_attr};
 use pliron_ptr_syntax::{Result, bail, ensure};
 
-use super::facts::{ArgFacts, NO_ALIAS, OPENCL_SPACE, SPACE};
+use super::facts::{ArgFacts, NO_ALIAS, NO_ALIAS_GROUP, OPENCL_SPACE, SPACE};
 use super::kernel::Text;
 use crate::memory_space;
 use crate::space::AddressSpace;
@@ -38,6 +38,7 @@ enum Kind {
 const FACTS: &[(&str, Subject, Kind)] = &[
     (SPACE, Subject::Anything, Kind::Space),
     (OPENCL_SPACE, Subject::Anything, Kind::Space),
+    (NO_ALIAS_GROUP, Subject::Pointer, Kind::Space),
     text(Text::Access),
     text(Text::Type),
     text(Text::BaseType),

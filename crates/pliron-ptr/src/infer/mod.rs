@@ -19,6 +19,9 @@ use pliron::operation::Operation;
 use pliron_ptr_syntax::Result;
 use pliron_ptr_syntax::ir;
 
+pub use facts::noalias;
+pub use facts::sync::synchronizing_ops;
+
 use crate::pass::{Env, Pass, Switch, Work};
 use crate::prelude::*;
 

@@ -11,8 +11,8 @@ use pliron_ptr_syntax::{ir, model};
 
 use super::body::Body;
 use super::types::Types;
-use crate::flow::{Linkage, Linked, Placed};
-use crate::function::Function;
+use crate::flow::{Interposition, Linkage, Linked, Placed};
+use crate::function::{Function, passthrough};
 use crate::prelude::*;
 use crate::symbols::{self, SymbolTable, Visitor};
 use crate::target::{Sharing, Target};
@@ -30,6 +30,12 @@ pub(super) struct Member {
 }
 
 impl Member {
+    /// Whether its `passthrough` has the attribute `name`.
+    pub(super) fn has_attribute(&self, ctx: &Context, name: &str) -> bool {
+        passthrough(ctx, self.function.operation())
+            .is_ok_and(|all| all.iter().any(|entry| entry.name == name))
+    }
+
     /// The body, if that is what a call runs.
     pub(super) fn trusted_body(&self) -> Option<&Body> {
         self.body.as_ref().filter(|body| self.linkage != Linkage::Replaceable && !body.is_anchored)
@@ -57,6 +63,16 @@ pub(super) struct Program<'a> {
 
 impl<'a> Program<'a> {
     pub(super) fn read(ctx: &Context, module: ModuleOp, target: &'a Target) -> Self {
+        Self::read_from(ctx, module, target, |_| true)
+    }
+
+    /// Reads only the bodies of the functions that a root reaches in the call graph.
+    pub(super) fn read_from(
+        ctx: &Context,
+        module: ModuleOp,
+        target: &'a Target,
+        is_root: impl Fn(Ptr<Operation>) -> bool,
+    ) -> Self {
         let (types, symbols) = (Types::new(target), SymbolTable::of(ctx, module.get_operation()));
         let mut program = Self {
             types,
@@ -73,12 +89,32 @@ impl<'a> Program<'a> {
                 program.declare(ctx, op, mention);
             }
         }
+        let interposition = model::of_op::<Interposition>(ctx, module.get_operation())
+            .filter(|model| (model.is_allowed)(ctx, module));
+        for member in &mut program.members {
+            let is_interposable = member.linkage != Linkage::Internal
+                && interposition
+                    .is_some_and(|model| !(model.is_exempt)(ctx, member.function.operation()));
+            // The body of a naked function is assembly, which finds its arguments in registers.
+            if is_interposable || member.has_attribute(ctx, "naked") {
+                member.linkage = Linkage::Replaceable;
+            }
+        }
         program.initializers_leave_global =
             mentioned.iter().any(|name| program.is_local(ctx, name));
         let mention = &mut |name: &Identifier| _ = mentioned.insert(name.clone());
-        for position in 0..program.members.len() {
-            let body = Body::read(ctx, &program, &program.members[position], mention);
-            program.members[position].body = body;
+        let mut is_queued: Vec<_> =
+            program.members.iter().map(|member| is_root(member.function.operation())).collect();
+        let mut worklist: Vec<_> =
+            (0..is_queued.len()).rev().filter(|&index| is_queued[index]).collect();
+        while let Some(index) = worklist.pop() {
+            let body = Body::read(ctx, &program, &program.members[index], mention);
+            for call in body.iter().flat_map(|body| &body.calls) {
+                if !core::mem::replace(&mut is_queued[call.callee as usize], true) {
+                    worklist.push(call.callee as usize);
+                }
+            }
+            program.members[index].body = body;
         }
         for name in &mentioned {
             if let Some(position) = program.function_named(name) {

@@ -38,6 +38,17 @@ pub(super) struct Leaf {
     pub(super) shape: Option<TypeHandle>,
 }
 
+impl Leaf {
+    /// Whether the leaf `cell` of a stack slot can hold this pointer. clang's HIP kernels store
+    /// each global argument in a generic variable, with no cast.
+    pub(super) fn fits(&self, target: &Target, cell: &Self) -> bool {
+        let needs_no_cast = target.generic == Some(cell.space.number)
+            && cell.shape.is_none()
+            && flow::is_flat(target, self.space.number);
+        self.shape == cell.shape && (self.space.number == cell.space.number || needs_no_cast)
+    }
+}
+
 /// Where a type holds pointers.
 #[derive(Debug, Default)]
 pub(super) struct Contents {

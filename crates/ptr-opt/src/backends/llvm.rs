@@ -41,6 +41,7 @@ pub(super) fn register(driver: Driver) -> Driver {
     driver
         .with_pass(pliron_ptr_llvm::CONVERT)
         .with_pass(pliron_ptr_llvm::EXPAND_MLIR_FORMS)
+        .with_pass(pliron_ptr_llvm::SCOPE_NOALIAS)
         .with_pass(debug::ADD_LINE_TABLES)
         .with_pass(debug::UNROLL)
         .with_format(LLVM_IR)

@@ -13,7 +13,7 @@ pub(super) use call::expand;
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron_ptr::effects::TargetRule;
-use pliron_ptr::flow::{Flow, Returns, Retyped, Role};
+use pliron_ptr::flow::{Flow, NoSync, Returns, Retyped, Role};
 use pliron_ptr::function::{ARG_ATTRS, RES_ATTRS};
 use pliron_ptr_syntax::spec::{Family, OpResult, OpSpec, Operand, Prop};
 use pliron_ptr_syntax::{Result, attach, define_ops, error};
@@ -39,6 +39,7 @@ attach! {
         }
     }),
     IntrinsicOp => Returns(|ctx, op| crate::analysis::intrinsic::returns(&Member::of(ctx, op).llvm_name())),
+    IntrinsicOp => NoSync(|ctx, op| crate::analysis::sync::is_no_sync(&Member::of(ctx, op).llvm_name())),
     IntrinsicOp => TargetRule(pliron_ptr::verify::check_reach),
     IntrinsicOp => Retyped(|ctx, op| crate::analysis::forget_null_facts(ctx, op)),
 }

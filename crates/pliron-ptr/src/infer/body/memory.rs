@@ -10,7 +10,7 @@ use pliron_ptr_syntax::model;
 
 use super::read::Reader;
 use super::{Demand, Need, NodeId, Origin, RuleKind, Seed, Touch};
-use crate::dialect::Alignment;
+use crate::dialect::{Alignment, Ordering};
 use crate::effects::MemoryAccess;
 use crate::flow::{self, Extent, Index, Role, Step, Transfer, has_known_layout};
 use crate::infer::stride::Stride;
@@ -164,7 +164,16 @@ impl Reader<'_> {
         };
         let certain_alignment = access.alignment.filter(|_| self.is_certain && at == Stride::ZERO);
         let fills_zero = contents.leaves.is_empty() && flow::is_zero(ctx, value);
-        let touch = |first| Touch { address, at, contents, first, certain_alignment, fills_zero };
+        let is_atomic = access.ordering != Ordering::NotAtomic;
+        let touch = |first| Touch {
+            address,
+            at,
+            contents,
+            first,
+            certain_alignment,
+            fills_zero,
+            is_atomic,
+        };
         let rule = match stored {
             Some(operand) => {
                 RuleKind::Store(touch(self.take((op, operand), Some(Need::Generic)).start))

@@ -41,12 +41,12 @@ pub(super) struct Body {
     pub(super) results: Vec<Nodes>,
     /// The number of ops.
     pub(super) size: usize,
-    pub(super) barrier: Option<Ptr<Operation>>,
     /// The ops that promise a pointer's space.
     pub(super) assumptions: Vec<Ptr<Operation>>,
-    /// Each generic pointer that an intrinsic may access, and that must stay generic for it.
+    /// Each generic pointer that an intrinsic or an op without a role may access, and that must stay generic for it.
     pub(super) intrinsics: Vec<(Ptr<Operation>, NodeId)>,
     pub(super) is_anchored: bool,
+    pub(super) is_coroutine: bool,
 }
 
 pub(super) struct Node {
@@ -152,6 +152,7 @@ pub(super) struct Touch {
     pub(super) certain_alignment: Option<Alignment>,
     /// Whether it stores an integer zero, which is how an optimiser writes a short fill.
     pub(super) fills_zero: bool,
+    pub(super) is_atomic: bool,
 }
 
 impl Touch {

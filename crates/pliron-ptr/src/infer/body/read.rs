@@ -77,7 +77,24 @@ impl Body {
             reader.body.results.push(nodes);
         }
         reader.regions(op, mention);
-        Some(reader.body)
+        let mut body = reader.body;
+        if body.is_coroutine || member.has_attribute(ctx, "presplitcoroutine") {
+            body.make_coroutine();
+        }
+        Some(body)
+    }
+
+    /// An unsplit coroutine goes on after it returns, and its stack slots may move to the heap.
+    fn make_coroutine(&mut self) {
+        self.is_anchored = true;
+        for rule in &mut self.rules {
+            if let RuleKind::Seed { seed: seed @ Seed::Stack { .. }, .. } = &mut rule.kind {
+                *seed = Seed::Unknown;
+            }
+        }
+        for node in self.nodes.iter_mut().filter(|node| node.origin == Origin::ByValue) {
+            node.origin = Origin::Fixed;
+        }
     }
 }
 
@@ -316,12 +333,10 @@ impl Reader<'_> {
                 (0..op.operands(ctx).len())
                     .for_each(|at| _ = self.take((op, at), Some(Need::Marker)));
             }
-            Role::Barrier => _ = self.body.barrier.get_or_insert(op),
+            Role::Coroutine => self.body.is_coroutine = true,
             Role::Return | Role::Anchor => self.body.is_anchored = true,
             _ if model::of_op::<SpaceCast>(ctx, op).is_some() => self.cast(),
-            _ if model::of_op::<MemoryAccess>(ctx, op).is_some() => {
-                self.access(Extent::Other, None, false)
-            }
+            _ if model::of_op::<MemoryAccess>(ctx, op).is_some() => self.intrinsic(),
             _ => {}
         }
     }

@@ -4,9 +4,10 @@
 //! recursion keep what it starts with.
 
 use pliron::context::Context;
+use pliron::operation::Operation;
 
 use super::graph::{Table, Variables, passed};
-use crate::dialect::Alignment;
+use crate::dialect::{Alignment, MetadataFieldOp};
 use crate::function::argument_facts;
 use crate::infer::body::{Body, NodeId, Origin, RuleKind, Seed, flat};
 use crate::infer::program::Program;
@@ -16,7 +17,7 @@ use crate::target::{Null, Target};
 /// What a pointer keeps that is only ever null, or never made at all.
 const UNBOUNDED: u8 = 32;
 
-pub(super) struct Alignments(Table);
+pub(super) struct Alignments(Table<u8>);
 
 fn bits(alignment: Option<Alignment>) -> u8 {
     alignment.map_or(0, |alignment| alignment.bytes().trailing_zeros() as u8)
@@ -34,7 +35,7 @@ impl Alignments {
         let (mut table, mut floors) = (Table::new(program, UNBOUNDED), Table::new(program, 0));
         let mut bounds = Vec::new();
         for (position, member, body) in program.defined() {
-            let mut own = local_bounds(program.types.target, position, body);
+            let mut own = local_bounds(ctx, program.types.target, position, body);
             let mut facts = argument_facts(ctx, member.function.operation()).into_iter();
             let certain = certain_alignments(body);
             for nodes in &body.parameters {
@@ -88,8 +89,8 @@ impl Alignments {
     }
 }
 
-fn local_bounds(target: &Target, member: u32, body: &Body) -> Vec<Bound> {
-    let (variables, mut bounds) = (Variables::of(body), Vec::new());
+fn local_bounds(ctx: &Context, target: &Target, member: u32, body: &Body) -> Vec<Bound> {
+    let (variables, mut bounds) = (Variables::of(target, body), Vec::new());
     let mut bound = |to, from: Option<NodeId>, limit| {
         bounds.push(Bound { to, from: from.map(|node| (member, node)), limit })
     };
@@ -111,6 +112,10 @@ fn local_bounds(target: &Target, member: u32, body: &Body) -> Vec<Bound> {
             } => bound(to, None, bits(alignment)),
             RuleKind::Seed { to, seed: Seed::Null } => bound(to, None, null(to)),
             RuleKind::Seed { to, .. } | RuleKind::SameAddress { to, .. } => bound(to, None, 0),
+            // A fat pointer's node has the alignment of its data pointer, which says nothing of a field.
+            RuleKind::Copy { to, .. } if Operation::is_op::<MetadataFieldOp>(rule.op, ctx) => {
+                bound(to, None, 0)
+            }
             RuleKind::Copy { from, to } => bound(to, Some(from), UNBOUNDED),
             RuleKind::Cast { from, to } => {
                 let [source, result] =

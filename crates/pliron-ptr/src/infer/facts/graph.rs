@@ -4,15 +4,16 @@ use crate::infer::body::{Body, NodeId, Origin, RuleKind, Seed, Touch, flat};
 use crate::infer::program::Program;
 use crate::infer::stride::Stride;
 use crate::prelude::*;
+use crate::target::Target;
 
 /// A value for each node of each function.
-pub(super) struct Table {
+pub(super) struct Table<T> {
     starts: Vec<u32>,
-    pub(super) values: Vec<u8>,
+    pub(super) values: Vec<T>,
 }
 
-impl Table {
-    pub(super) fn new(program: &Program<'_>, value: u8) -> Self {
+impl<T: Copy + PartialEq> Table<T> {
+    pub(super) fn new(program: &Program<'_>, value: T) -> Self {
         let mut end = 0;
         let sizes = program
             .members
@@ -27,11 +28,16 @@ impl Table {
         Self { starts, values: vec![value; end as usize] }
     }
 
+    /// A table for one function, which is indexed by its nodes.
+    pub(super) fn for_body(body: &Body, value: T) -> Self {
+        Self { starts: vec![0], values: vec![value; body.nodes.len()] }
+    }
+
     pub(super) fn id(&self, member: u32, node: NodeId) -> usize {
         (self.starts[member as usize] + node) as usize
     }
 
-    pub(super) fn get(&self, member: u32, node: NodeId) -> u8 {
+    pub(super) fn get(&self, member: u32, node: NodeId) -> T {
         self.values[self.id(member, node)]
     }
 
@@ -39,7 +45,7 @@ impl Table {
     pub(super) fn settle<L: Copy>(
         &mut self,
         mut edges: Vec<(usize, usize, L)>,
-        update: impl Fn(u8, u8, L) -> u8,
+        update: impl Fn(T, T, L) -> T,
     ) {
         edges.sort_unstable_by_key(|edge| edge.0);
         let mut firsts = vec![0; self.values.len() + 1];
@@ -63,7 +69,7 @@ impl Table {
 pub(super) struct Variables(FxHashMap<NodeId, NodeId>);
 
 impl Variables {
-    pub(super) fn of(body: &Body) -> Self {
+    pub(super) fn of(target: &Target, body: &Body) -> Self {
         let (mut addresses, mut cells) = (FxHashMap::default(), FxHashMap::default());
         for rule in &body.rules {
             match &rule.kind {
@@ -85,10 +91,7 @@ impl Variables {
                 let cell = addresses.get(&touch.address).map(|slot| cells[slot]);
                 touch.at == Stride::ZERO
                     && touch.contents.is_pointer
-                    && cell.is_some_and(|cell| {
-                        (cell.space.number, cell.shape)
-                            == (touch.leaves()[0].space.number, touch.leaves()[0].shape)
-                    })
+                    && cell.is_some_and(|cell| touch.leaves()[0].fits(target, &cell))
             };
             let others = match &rule.kind {
                 RuleKind::Load(touch) if is_whole(touch) => continue,

@@ -1,9 +1,10 @@
 //! `--infer-arg-attrs`.
 
 mod alignment;
-mod barrier;
 mod effects;
 mod graph;
+pub mod noalias;
+pub(super) mod sync;
 
 use pliron::builtin::attributes::UnitAttr;
 use pliron::builtin::ops::ModuleOp;
@@ -13,7 +14,7 @@ use pliron_ptr_syntax::builtin::element_type;
 pub(super) use effects::Effects;
 use effects::{CAPTURES, READS, WRITES};
 
-use super::program::Program;
+use super::program::{Member, Program};
 use crate::dialect::Alignment;
 use crate::flow::Linkage;
 use crate::function::{ArgFacts, set_argument_facts};
@@ -27,9 +28,8 @@ const NO_CAPTURE: &str = "llvm.nocapture";
 
 pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) {
     let program = Program::read(ctx, module, &env.target);
-    let effects = Effects::of(ctx, &program);
+    let effects = Effects::of(ctx, &program, Member::is_exact);
     let alignments = alignment::Alignments::of(ctx, &program);
-    barrier::check_no_alias(ctx, &program, &effects, env);
     for (position, member, body) in program.defined().filter(|(_, member, _)| member.is_exact()) {
         let mut parameters = member.function.parameters(ctx);
         for (parameter, nodes) in parameters.iter_mut().zip(&body.parameters) {
@@ -56,10 +56,10 @@ pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) {
     }
 }
 
-impl super::program::Member {
+impl Member {
     /// Whether the body is the very one that runs. Another copy of an inline function may still
     /// have an access that this one's optimiser removed.
-    fn is_exact(&self) -> bool {
+    pub(super) fn is_exact(&self) -> bool {
         matches!(self.linkage, Linkage::Internal | Linkage::Exported)
             && self.trusted_body().is_some()
     }

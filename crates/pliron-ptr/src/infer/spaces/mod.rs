@@ -19,11 +19,9 @@ mod versions;
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::Context;
 
-use super::body::NodeId;
 use super::program::Program;
 use crate::pass::Env;
 use crate::prelude::*;
-use crate::space::AddressSpace;
 
 pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) {
     if env.target.generic.is_none() {
@@ -43,20 +41,4 @@ pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) {
 fn analyse(ctx: &Context, program: &Program<'_>) -> (Vec<versions::Version>, Vec<state::Loss>) {
     let solver = solve::Solver::run(ctx, program);
     (versions::merge(&solver), solver.losses)
-}
-
-/// Passes on each space that some caller gives a generic parameter: the member, the node, the space.
-pub(super) fn parameter_spaces(
-    ctx: &Context,
-    program: &Program<'_>,
-    mut each: impl FnMut(u32, NodeId, AddressSpace),
-) {
-    for version in analyse(ctx, program).0 {
-        for node in super::body::flat(&program.body(version.member).parameters) {
-            version
-                .space(node)
-                .into_iter()
-                .for_each(|space| each(version.member, node, space.number));
-        }
-    }
 }

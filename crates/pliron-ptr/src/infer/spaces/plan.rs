@@ -150,6 +150,8 @@ pub(super) enum Obstacle {
     Volatile,
     /// Its op does not work there.
     NoForm,
+    /// Its op does not say which spaces it works in.
+    NoFlow,
 }
 
 pub(super) fn obstacle(

@@ -10,7 +10,7 @@ use pliron_ptr_syntax::{Diagnostic, error, model, symbol};
 use super::plan::{Obstacle, obstacle};
 use super::state::{Cause, Known, Loss};
 use super::versions::Version;
-use crate::flow::{Linkage, SourcePosition, is_within};
+use crate::flow::{Linkage, Role, SourcePosition, is_within};
 use crate::infer::body::{Demand, Need, NodeId, Use};
 use crate::infer::program::{Member, Program};
 use crate::infer::types::Space;
@@ -176,9 +176,16 @@ impl Reporter<'_> {
     }
 
     fn intrinsic(&self, op: Ptr<Operation>, node: NodeId) {
+        let (what, obstacle) = match Role::of(self.ctx, op) {
+            Role::Intrinsic => ("access by an intrinsic", Obstacle::NoForm),
+            _ => ("access", Obstacle::NoFlow),
+        };
         let known = self.versions.iter().map(|version| version.states[node as usize].space);
-        let generic: Vec<_> = known.map(|known| (known, Some(Obstacle::NoForm))).collect();
-        self.stays_generic(op, "access by an intrinsic", &generic);
+        self.stays_generic(
+            op,
+            what,
+            &known.map(|known| (known, Some(obstacle))).collect::<Vec<_>>(),
+        );
     }
 
     /// `generic` has an entry for each version in which it does.
@@ -222,6 +229,7 @@ impl Reporter<'_> {
     fn explain(&self, remark: Diagnostic, known: Known, obstacle: Option<Obstacle>) -> Diagnostic {
         let here = remark.location().clone();
         match (known, obstacle) {
+            (_, Some(Obstacle::NoFlow)) => remark.with_note(&here, "its op has no `Flow` model"),
             (_, Some(Obstacle::NoForm)) => {
                 let space =
                     known.space().map_or("a narrower space".into(), |space| self.show(space));
@@ -264,7 +272,7 @@ impl Reporter<'_> {
                     name(ctx, op)
                 ),
                 Some(
-                    "give the parameter a space, or make the function internal (`static` in C) and call it only directly",
+                    "give the parameter a space, or make the function internal (`static` in C, `llvm.linkage` on a `func.func`) and call it only directly",
                 ),
             ),
             Cause::ByValue(position) => (

@@ -25,7 +25,7 @@ use crate::flow::{self, Linked, Retyped};
 use crate::function::{Function, argument_facts};
 use crate::infer::body::{NodeId, Nodes, RuleKind, flat};
 use crate::infer::facts::Effects;
-use crate::infer::program::Program;
+use crate::infer::program::{Member, Program};
 use crate::infer::types::Space;
 use crate::pass::Env;
 use crate::prelude::*;
@@ -151,7 +151,9 @@ fn changes(
         let is_only_accessed = is_parameter
             && has_facts
             && !keeps_null
-            && !effects.get_or_init(|| Effects::of(ctx, program)).captures(version.member, node);
+            && !effects
+                .get_or_init(|| Effects::of(ctx, program, Member::is_exact))
+                .captures(version.member, node);
         let null_matters = version.states[node as usize].may_be_null || !is_only_accessed;
         Some(Change {
             ty: narrow_type(ctx, program, version, node, space)?,

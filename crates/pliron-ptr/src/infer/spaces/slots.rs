@@ -54,15 +54,6 @@ struct Overlap {
     loose: SmallVec<[usize; 2]>,
 }
 
-/// Whether `leaf` is a pointer that `cell` can hold. clang's HIP kernels store each global
-/// argument in a generic variable, with no cast.
-fn fits(target: &Target, leaf: &Leaf, cell: &Leaf) -> bool {
-    let is_cast = target.generic == Some(cell.space.number)
-        && cell.shape.is_none()
-        && is_flat(target, leaf.space.number);
-    leaf.shape == cell.shape && (leaf.space.number == cell.space.number || is_cast)
-}
-
 impl Slot {
     fn overlap(&self, target: &Target, at: Stride, piece: Piece<'_>) -> Overlap {
         let last = self.contents.size.unwrap_or(0) - piece.size;
@@ -74,7 +65,7 @@ impl Slot {
             ) {
                 let leaf =
                     piece.leaves.binary_search_by_key(&(cell.offset - start), |leaf| leaf.offset);
-                let Some(leaf) = leaf.ok().filter(|&leaf| fits(target, &piece.leaves[leaf], cell))
+                let Some(leaf) = leaf.ok().filter(|&leaf| piece.leaves[leaf].fits(target, cell))
                 else {
                     overlap.punned.push(position);
                     break;

@@ -1,0 +1,54 @@
+//! Which functions the static or the dynamic linker may replace.
+
+use pliron::builtin::ops::ModuleOp;
+use pliron::context::{Context, Ptr};
+use pliron::linked_list::ContainsLinkedList;
+use pliron::op::Op;
+use pliron::operation::Operation;
+use pliron_ptr::flow::{Interposition, Linkage};
+use pliron_ptr_syntax::{attach, ir, model};
+
+use crate::ir::comdat::COMDAT;
+use crate::ir::function;
+use crate::ir::symbol::{DSO_LOCAL, LINKAGES, VISIBILITIES, VISIBILITY, keyword};
+use crate::metadata::{self, Node, Operand, Store};
+
+pub(super) const C_INTERFACE: &str = "llvm.emit_c_interface";
+
+/// The model of an op that stands for entries of `!llvm.module.flags`. It gives them.
+pub(crate) struct ModuleFlags(pub(crate) fn(&Context, Ptr<Operation>) -> Vec<Node>);
+
+attach!(ModuleOp => Interposition {
+    is_allowed: has_semantic_interposition,
+    is_exempt: |ctx, op| DSO_LOCAL.is_set(ctx, op) || keyword(ctx, op, &VISIBILITY, &VISIBILITIES).is_some(),
+});
+
+pub(super) fn linkage(ctx: &Context, op: Ptr<Operation>) -> Linkage {
+    match LINKAGES.word(&function::linkage(ctx, op)).map_or(Linkage::Replaceable, Linkage::named) {
+        Linkage::Internal if ir::attribute(ctx, op, C_INTERFACE).is_some() => Linkage::Exported,
+        Linkage::Exported if COMDAT.is_set(ctx, op) => Linkage::Equivalent,
+        linkage => linkage,
+    }
+}
+
+/// Whether the module has the flag that `-fsemantic-interposition` sets.
+fn has_semantic_interposition(ctx: &Context, module: ModuleOp) -> bool {
+    let lists = metadata::named(ctx, module).unwrap_or_default().into_iter();
+    let mut flags: Vec<_> =
+        lists.filter(|list| list.0 == "llvm.module.flags").flat_map(|list| list.1).collect();
+    for block in ir::blocks(ctx, module.get_operation()) {
+        for op in block.deref(ctx).iter(ctx) {
+            if let Some(ModuleFlags(nodes)) = model::of_op(ctx, op) {
+                flags.extend(nodes(ctx, op));
+            }
+        }
+    }
+    let store = Store::of(ctx);
+    flags.iter().map(|&flag| store.operands(flag)).any(|flag| match *flag {
+        [_, Operand::Text(key), value] => {
+            store.bytes(key) == b"SemanticInterposition"
+                && !matches!(value, Operand::Integer { value: 0, .. })
+        }
+        _ => false,
+    })
+}
