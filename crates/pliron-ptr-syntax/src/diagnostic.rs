@@ -1,12 +1,14 @@
 //! The error and warning type of every reader, verifier, pass and writer.
 
+use alloc::sync::Arc;
+use core::error::Error;
 use core::fmt;
 
 use pliron::context::Context;
 use pliron::location::Location;
 use pliron::printable::{Printable, State};
-use pliron::result::ErrorKind;
 
+use crate::ErrorKind;
 use crate::location::Position;
 use crate::prelude::*;
 
@@ -37,18 +39,22 @@ impl fmt::Display for Severity {
 
 /// What is wrong, where, and the way out if there is one.
 ///
-/// Its `Display` is the cause and the way out. [`disp`](Printable::disp) adds the place.
+/// Its `Display` is the message and the way out. [`disp`](Printable::disp) adds the place.
 #[derive(Clone, Debug)]
 pub struct Diagnostic(Box<Parts>);
 
 #[derive(Clone, Debug)]
 struct Parts {
     severity: Severity,
+    kind: ErrorKind,
+    cause: Option<Arc<dyn Error + Send + Sync>>,
     location: Location,
     message: String,
     is_general: bool,
     help: Option<String>,
     notes: Vec<(Location, String)>,
+    /// The rest of the [`Diagnostics`](crate::Diagnostics) that this was converted from.
+    others: Vec<Diagnostic>,
 }
 
 impl Diagnostic {
@@ -57,22 +63,45 @@ impl Diagnostic {
     pub fn error(message: impl Into<String>) -> Self {
         Self(Box::new(Parts {
             severity: Severity::Error,
+            kind: ErrorKind::Other,
+            cause: None,
             location: Location::Unknown,
             message: message.into(),
             is_general: false,
             help: None,
             notes: Vec::new(),
+            others: Vec::new(),
         }))
     }
 
-    /// The same, as a warning.
+    /// Gives it a kind unless it has one: the innermost caller knows best.
+    #[must_use]
+    pub fn of_kind(mut self, kind: ErrorKind) -> Self {
+        if self.0.kind == ErrorKind::Other {
+            self.0.kind = kind;
+        }
+        self
+    }
+
+    /// Attaches an error of any type, which [`reason`](Self::reason) gives back.
+    #[must_use]
+    pub fn caused_by(mut self, cause: impl Error + Send + Sync + 'static) -> Self {
+        self.0.cause = Some(Arc::new(cause));
+        self
+    }
+
+    pub(crate) fn others(&mut self) -> &mut Vec<Self> {
+        &mut self.0.others
+    }
+
+    /// Makes it a warning.
     #[must_use]
     pub fn into_warning(mut self) -> Self {
         self.0.severity = Severity::Warning;
         self
     }
 
-    /// The same, as standing for every other place that has its message, so that one is enough.
+    /// Lets it stand for every other place that has its message, so that only the first is reported.
     #[must_use]
     pub fn into_general(mut self) -> Self {
         self.0.is_general = true;
@@ -84,7 +113,7 @@ impl Diagnostic {
         self.0.is_general
     }
 
-    /// The same as a remark.
+    /// Makes it a remark.
     #[must_use]
     pub fn into_remark(mut self) -> Self {
         self.0.severity = Severity::Remark;
@@ -126,12 +155,22 @@ impl Diagnostic {
         self.0.severity
     }
 
+    /// Why it was given.
+    pub fn kind(&self) -> &ErrorKind {
+        &self.0.kind
+    }
+
+    /// The error that it was [caused by](Self::caused_by), if that is an `E`.
+    pub fn reason<E: Error + 'static>(&self) -> Option<&E> {
+        self.0.cause.as_deref()?.downcast_ref()
+    }
+
     /// Where it happened.
     pub fn location(&self) -> &Location {
         &self.0.location
     }
 
-    /// The cause.
+    /// What is wrong.
     pub fn message(&self) -> &str {
         &self.0.message
     }
@@ -154,7 +193,13 @@ impl fmt::Display for Diagnostic {
     }
 }
 
-impl core::error::Error for Diagnostic {}
+impl Error for Diagnostic {}
+
+impl From<ErrorKind> for Diagnostic {
+    fn from(kind: ErrorKind) -> Self {
+        Self::error(kind.to_string()).of_kind(kind)
+    }
+}
 
 /// `FILE:LINE:COL: error: ...`, and such a line for each note.
 impl Printable for Diagnostic {
@@ -162,7 +207,8 @@ impl Printable for Diagnostic {
         let place =
             |location| Position::of(ctx, location).map(|at| format!("{at}: ")).unwrap_or_default();
         write!(f, "{}{}: {self}", place(self.location()), self.severity())?;
-        self.notes().iter().try_for_each(|(at, note)| write!(f, "\n{}note: {note}", place(at)))
+        self.notes().iter().try_for_each(|(at, note)| write!(f, "\n{}note: {note}", place(at)))?;
+        self.0.others.iter().try_for_each(|other| write!(f, "\n{}", other.disp(ctx)))
     }
 }
 
@@ -178,7 +224,7 @@ impl From<pliron::result::Error> for Diagnostic {
 impl From<Diagnostic> for pliron::result::Error {
     fn from(diagnostic: Diagnostic) -> Self {
         let location = diagnostic.location().clone();
-        pliron::create_error!(location, ErrorKind::VerificationFailed, diagnostic)
+        pliron::create_error!(location, pliron::result::ErrorKind::VerificationFailed, diagnostic)
     }
 }
 

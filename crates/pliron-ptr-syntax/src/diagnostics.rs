@@ -6,9 +6,9 @@ use core::ops::Deref;
 use pliron::context::Context;
 use pliron::printable::{Printable, State};
 
-use crate::Diagnostic;
 use crate::location::line_and_column;
 use crate::prelude::*;
+use crate::{Diagnostic, ErrorKind};
 
 /// All that one step found wrong, as a slice of [`Diagnostic`]s.
 ///
@@ -29,30 +29,27 @@ use crate::prelude::*;
 pub struct Diagnostics(Vec<Diagnostic>);
 
 impl Diagnostics {
-    fn write_lines(
-        &self,
-        f: &mut fmt::Formatter<'_>,
-        line: impl Fn(&Diagnostic, &mut fmt::Formatter<'_>) -> fmt::Result,
-    ) -> fmt::Result {
-        self.iter().enumerate().try_for_each(|(position, diagnostic)| {
-            f.write_str(if position == 0 { "" } else { "\n" })?;
-            line(diagnostic, f)
-        })
+    /// Gives each that has no kind this one.
+    #[must_use]
+    pub fn of_kind(self, kind: ErrorKind) -> Self {
+        Self(self.into_iter().map(|one| one.of_kind(kind.clone())).collect())
     }
 }
 
 impl fmt::Display for Diagnostics {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write_lines(f, |diagnostic, f| match line_and_column(diagnostic.location()) {
-            Some((line, column)) => write!(f, "{line}:{column}: {diagnostic}"),
-            None => write!(f, "{diagnostic}"),
-        })
+        let lines = self.iter().map(|one| match line_and_column(one.location()) {
+            Some((line, column)) => format!("{line}:{column}: {one}"),
+            None => one.to_string(),
+        });
+        f.write_str(&lines.collect::<Vec<_>>().join("\n"))
     }
 }
 
 impl Printable for Diagnostics {
-    fn fmt(&self, ctx: &Context, state: &State, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.write_lines(f, |diagnostic, f| Printable::fmt(diagnostic, ctx, state, f))
+    fn fmt(&self, ctx: &Context, _: &State, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let lines = self.iter().map(|one| one.disp(ctx).to_string());
+        f.write_str(&lines.collect::<Vec<_>>().join("\n"))
     }
 }
 
@@ -85,8 +82,10 @@ impl<'a> IntoIterator for &'a Diagnostics {
 }
 
 impl From<Diagnostic> for Diagnostics {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self(vec![diagnostic])
+    fn from(mut first: Diagnostic) -> Self {
+        let mut all = core::mem::take(first.others());
+        all.insert(0, first);
+        Self(all)
     }
 }
 
@@ -98,7 +97,7 @@ impl From<pliron::result::Error> for Diagnostics {
 
 impl From<Vec<Diagnostic>> for Diagnostics {
     fn from(diagnostics: Vec<Diagnostic>) -> Self {
-        Self(diagnostics)
+        Self(diagnostics.into_iter().flat_map(Self::from).collect())
     }
 }
 
@@ -108,11 +107,13 @@ impl From<Diagnostics> for Vec<Diagnostic> {
     }
 }
 
-/// For a pass that runs other passes, or a step of pliron's: the first, with the others as notes.
+/// The first, which carries the others until it is converted back. A pass returns several errors so.
 impl From<Diagnostics> for Diagnostic {
     fn from(diagnostics: Diagnostics) -> Self {
-        let noted = |first: Self, next: Self| first.with_note(next.location(), next.to_string());
-        diagnostics.into_iter().reduce(noted).unwrap_or_else(|| Self::error("an unknown error"))
+        let mut all = diagnostics.into_iter();
+        let mut first = all.next().unwrap_or_else(|| ErrorKind::Other.into());
+        first.others().extend(all);
+        first
     }
 }
 

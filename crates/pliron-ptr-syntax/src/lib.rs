@@ -28,6 +28,7 @@ pub mod builtin;
 mod diagnostic;
 mod diagnostics;
 mod document;
+mod error_kind;
 mod extensions;
 pub mod ir;
 pub mod limits;
@@ -43,5 +44,6 @@ pub mod symbol;
 
 pub use diagnostic::{Diagnostic, Result, Severity};
 pub use diagnostics::Diagnostics;
+pub use error_kind::ErrorKind;
 pub use extensions::Extensions;
 pub use pliron;

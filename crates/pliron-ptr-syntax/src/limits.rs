@@ -1,5 +1,14 @@
 //! The sizes past which input is refused.
 
+use crate::{Diagnostic, ErrorKind, error};
+
+/// The error "`excess` than the limit of `limit`", where `excess` is such as "more results".
+#[cold]
+pub fn exceeded(excess: impl core::fmt::Display, limit: impl TryInto<u64>) -> Diagnostic {
+    let limit = limit.try_into().unwrap_or(u64::MAX);
+    error!("{excess} than the limit of {limit}").of_kind(ErrorKind::Limit(limit))
+}
+
 /// How deep regions, types, attributes and locations may nest, all counted together.
 pub const NESTING: usize = 256;
 

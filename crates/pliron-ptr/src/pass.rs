@@ -12,7 +12,7 @@ use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::location::line_and_column;
-use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, error, symbol};
+use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, error, symbol};
 
 use crate::prelude::*;
 use crate::target::Target;
@@ -207,7 +207,7 @@ pub fn run(
         }
         errors.append(&mut env.errors.borrow_mut());
         if !errors.is_empty() {
-            return Err(errors.into());
+            return Err(Diagnostics::from(errors).of_kind(ErrorKind::Unsupported));
         }
     }
     Ok(())

@@ -8,7 +8,7 @@ use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron_ptr_syntax::parse::{self, Parser};
 use pliron_ptr_syntax::print::{self, Printer};
-use pliron_ptr_syntax::{Diagnostics, Result, error, ir};
+use pliron_ptr_syntax::{Diagnostics, ErrorKind, Result, error, ir};
 
 use crate::dialect::{FromPtrOp, ToPtrOp};
 use crate::prelude::*;
@@ -109,7 +109,7 @@ fn named(p: &mut Parser<'_>, name: &str) -> Result<AddressSpace> {
 /// The space that `target` calls `name`, or the error that lists its names.
 pub fn lookup(target: &Target, name: &str) -> Result<AddressSpace> {
     target.space_named(name).ok_or_else(|| {
-        match (target.triple(), target.space_names().join(", ")) {
+        let error = match (target.triple(), target.space_names().join(", ")) {
             (None, _) => error!("a target triple is needed to know the address space `{name}`")
                 .with_help(format!(
                     "give `--target`, set `{TRIPLE_ATTRIBUTE}` on the module, or write the number"
@@ -120,7 +120,8 @@ pub fn lookup(target: &Target, name: &str) -> Result<AddressSpace> {
             }
             (_, names) => error!("unknown address space `{name}` on {target}")
                 .with_help(format!("its names are {names}")),
-        }
+        };
+        error.of_kind(ErrorKind::Unknown(name.to_owned()))
     })
 }
 

@@ -117,8 +117,15 @@ impl Driver {
         builtin.chain(self.targets.iter().filter_map(Target::triple))
     }
 
-    /// Runs with the process's arguments and streams.
+    /// Runs as the whole process: with its arguments and streams, and with a panic hook that is
+    /// quiet where pliron's parser panics on bad input.
     pub fn main(mut self) -> ExitCode {
+        let hook = std::panic::take_hook();
+        std::panic::set_hook(Box::new(move |panic| {
+            if !pliron_ptr_syntax::native::is_panic_expected() {
+                hook(panic);
+            }
+        }));
         self.frees_modules = false;
         let mut outcome = self.run(std::env::args_os().skip(1), io::stdin());
         let mut stdout = io::stdout().lock();

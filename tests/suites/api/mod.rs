@@ -19,6 +19,7 @@ pub(crate) fn trials() -> Vec<Trial> {
     vec![
         trial("api/builders", &[], builders::every_op),
         trial("api/errors", &[], errors::conversions),
+        trial("api/error kinds", &[], errors::kinds),
         trial("api/pointer-like types", &[], interfaces::pointer_like),
         trial("api/memory spaces", &[], interfaces::memory_spaces),
         trial("api/pliron's verifier", &[], || {

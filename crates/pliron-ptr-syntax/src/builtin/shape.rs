@@ -95,11 +95,11 @@ impl Verify for VectorType {
     fn verify(&self, ctx: &Context) -> pliron::result::Result<()> {
         let Shape { sizes, element, .. } = &self.0;
         ensure!(sizes.iter().all(|&size| size > 0), "a vector's sizes must be positive constants");
-        let limit = limits::VECTOR_LENGTH;
-        ensure!(
-            self.0.count().is_some_and(|count| count <= limit),
-            "a vector has more elements than the limit of {limit}"
-        );
+        if self.0.count().is_none_or(|count| count > limits::VECTOR_LENGTH) {
+            return Err(
+                limits::exceeded("a vector has more elements", limits::VECTOR_LENGTH).into()
+            );
+        }
         let scalar = Shape::of(ctx, *element).is_none()
             && !is::<FunctionType>(ctx, *element)
             && !is::<UnitType>(ctx, *element);

@@ -22,7 +22,7 @@ use pliron::r#type::{Type, TypeHandle, TypedHandle};
 
 use crate::location::in_file;
 use crate::prelude::*;
-use crate::{Diagnostic, Result, error, limits, parse};
+use crate::{Diagnostic, ErrorKind, Result, error, limits, parse};
 
 #[cfg(feature = "std")]
 pub use module::{LateRegistration, parse_module, print_module};
@@ -52,9 +52,7 @@ fn guarded<T>(
         )
     };
     if let Some(offset) = too_deep(text) {
-        return Err(
-            error!("nesting is deeper than the limit of {}", limits::NESTING).at(&at(offset))
-        );
+        return Err(limits::exceeded("nesting is deeper", limits::NESTING).at(&at(offset)));
     }
     let outcome = unless_it_panics(|| {
         let characters = text.char_indices().map(|(offset, character)| {
@@ -68,27 +66,25 @@ fn guarded<T>(
             Diagnostic::error(reasons).at(&Location::SrcPos { src: file, pos: errors.position })
         })
     });
-    outcome.unwrap_or_else(|| Err(error!("this is not valid pliron syntax").at(&at(reached.get()))))
+    let panicked = || Err(error!("this is not valid pliron syntax").at(&at(reached.get())));
+    outcome.unwrap_or_else(panicked).map_err(|problem| problem.of_kind(ErrorKind::Syntax))
+}
+
+#[cfg(feature = "std")]
+std::thread_local!(static IS_GUARDED: Cell<bool> = const { Cell::new(false) });
+
+/// Whether a panic on this thread is in pliron's parser, and will become an ordinary error. A
+/// program's panic hook may then stay quiet, as `ptr-opt`'s does.
+#[cfg(feature = "std")]
+pub fn is_panic_expected() -> bool {
+    IS_GUARDED.get()
 }
 
 #[cfg(feature = "std")]
 fn unless_it_panics<R>(work: impl FnOnce() -> R) -> Option<R> {
-    use std::panic::{self, AssertUnwindSafe};
-    use std::sync::Once;
-
-    thread_local!(static GUARDED: Cell<bool> = const { Cell::new(false) });
-    static QUIET_HOOK: Once = Once::new();
-    QUIET_HOOK.call_once(|| {
-        let previous = panic::take_hook();
-        panic::set_hook(Box::new(move |info| {
-            if !GUARDED.get() {
-                previous(info)
-            }
-        }));
-    });
-    let was_guarded = GUARDED.replace(true);
-    let outcome = panic::catch_unwind(AssertUnwindSafe(work));
-    GUARDED.set(was_guarded);
+    let was_guarded = IS_GUARDED.replace(true);
+    let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
+    IS_GUARDED.set(was_guarded);
     outcome.ok()
 }
 

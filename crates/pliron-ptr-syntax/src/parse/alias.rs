@@ -8,6 +8,7 @@ use pliron::location::Location;
 use pliron::r#type::TypeHandle;
 
 use super::Parser;
+use crate::ErrorKind::{Redefined, Undefined};
 use crate::document::Document;
 use crate::prelude::*;
 use crate::{Result, limits, model, print};
@@ -78,7 +79,7 @@ impl<'a> Parser<'a> {
                 return Ok(());
             }
             Some(_) => {
-                return Err(self.error_at(start, format!("the alias `{name}` is defined twice")));
+                return Err(self.place(start, Redefined(name.into())).about("the alias"));
             }
             None if name.contains('.') => {
                 return Err(self.error_at(start, "an alias cannot have a `.` in its name"));
@@ -101,10 +102,9 @@ impl<'a> Parser<'a> {
         // Aliases that double each other end here, long before they reach the limit for all.
         let limit = limits::alias_length(self.text.len());
         if length > limit {
-            return Err(self.error_at(
-                start,
-                format!("this alias expands to more than the limit of {limit} bytes"),
-            ));
+            return Err(
+                self.place(start, limits::exceeded("this alias expands to more bytes", limit))
+            );
         }
         let is_handle = matches!(&meaning, Meaning::Attribute(attr)
             if model::of_attr::<print::Handle>(&**attr).is_some());
@@ -135,19 +135,15 @@ impl<'a> Parser<'a> {
     pub(super) fn alias(&mut self, name: &str, offset: usize) -> Result<Meaning> {
         let Some(&Alias { length, depth, .. }) = self.aliases.defined.get(name) else {
             let inherited = self.aliases.inherited.get(name).cloned().map(Meaning::Attribute);
-            return inherited.ok_or_else(|| {
-                self.error_at(offset, format!("the alias `{name}` is not defined"))
-            });
+            return inherited
+                .ok_or_else(|| self.place(offset, Undefined(name.into())).about("the alias"));
         };
         // Its name has taken the first of its levels.
         self.reach(depth.saturating_sub(1))?;
         self.aliases.expanded += length;
         if self.has_spent_aliases() {
             let limit = limits::alias_expansion(self.text.len());
-            return Err(self.error_at(
-                offset,
-                format!("aliases expand to more than the limit of {limit} bytes"),
-            ));
+            return Err(self.place(offset, limits::exceeded("aliases expand to more bytes", limit)));
         }
         Ok(self.aliases.defined[name].meaning.clone())
     }

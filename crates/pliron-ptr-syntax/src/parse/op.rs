@@ -16,7 +16,7 @@ use crate::ir::{OpExt, Values};
 use crate::prelude::*;
 use crate::spec::registry::{self, REGISTRY};
 use crate::spec::{Form, OpBuilder};
-use crate::{Diagnostic, Diagnostics, Result, error, limits, symbol};
+use crate::{Diagnostic, Diagnostics, ErrorKind, Result, limits, symbol};
 
 /// An argument of a region's entry block that the op's own syntax declares.
 #[derive(Clone, Debug)]
@@ -58,7 +58,8 @@ impl<'a> Parser<'a> {
         let last = self.in_region(true, read).and_then(|()| self.finish());
         self.problems.extend(last.err());
         if !self.problems.is_empty() {
-            return Err(core::mem::take(&mut self.problems).into());
+            let problems = Diagnostics::from(core::mem::take(&mut self.problems));
+            return Err(problems.of_kind(ErrorKind::Syntax));
         }
         Operation::erase(holder, self.ctx);
         Ok(())
@@ -118,7 +119,9 @@ impl<'a> Parser<'a> {
         let location = self.trailing_location(here)?;
         op.deref_mut(self.ctx).set_loc(location);
         self.name_results(op, &names)?;
-        start.into_iter().for_each(|start| self.add_to_index(op, start));
+        if let Some(start) = start {
+            self.add_to_index(op, start);
+        }
         Ok(())
     }
 
@@ -166,11 +169,11 @@ impl<'a> Parser<'a> {
                 .find_map(|dialect| find(&format!("{dialect}.{name}")))
         };
         let spec = registry::op(name).or_else(short).ok_or_else(|| {
-            match self.options.allow_unregistered {
-                true => error!("unknown op `{name}`")
-                    .with_help("an unknown op can be read only in the generic form"),
-                false => self.unknown("op", name, start),
+            let unknown = self.unknown("op", name, start);
+            if !self.options.allow_unregistered {
+                return unknown;
             }
+            unknown.with_help("an unknown op can be read only in the generic form")
         })?;
         let mut op = OpBuilder::from_spec(spec);
         match spec.form {
@@ -194,11 +197,10 @@ impl<'a> Parser<'a> {
 
     /// Reads `attributes {...}`, if that comes next.
     pub fn attr_dict_with_keyword(&mut self, op: &mut OpBuilder) -> Result<()> {
-        match self.eat_keyword("attributes") {
-            true if !self.at("{") => Err(self.expected("`{`")),
-            true => self.attr_dict(op),
-            false => Ok(()),
+        if !self.eat_keyword("attributes") {
+            return Ok(());
         }
+        if self.at("{") { self.attr_dict(op) } else { Err(self.expected("`{`")) }
     }
 
     /// Reads `^block` or `^block(%a : type)` as the next successor of `op`.
@@ -247,9 +249,10 @@ impl<'a> Parser<'a> {
             } else {
                 !signature.arguments.is_empty()
             };
-            let argument = named
-                .then(|| p.argument().and_then(|argument| p.expect(":").map(|()| argument)))
-                .transpose()?;
+            let argument = if named { Some(p.argument()?) } else { None };
+            if named {
+                p.expect(":")?;
+            }
             let ty = p.ty()?;
             signature.inputs.push(ty);
             p.within(limits::ARGUMENTS, signature.inputs.len(), "arguments", p.previous_end)?;
@@ -263,9 +266,10 @@ impl<'a> Parser<'a> {
             Ok(())
         })?;
         if self.eat("->") {
-            let results = match self.at("(") {
-                true => self.list("(", ")", |p| Ok((p.ty()?, p.optional_dictionary()?)))?,
-                false => vec![(self.ty()?, DictionaryAttr::default())],
+            let results = if self.at("(") {
+                self.list("(", ")", |p| Ok((p.ty()?, p.optional_dictionary()?)))?
+            } else {
+                vec![(self.ty()?, DictionaryAttr::default())]
             };
             (signature.results, signature.result_attributes) = results.into_iter().unzip();
         }

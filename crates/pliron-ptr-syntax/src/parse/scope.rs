@@ -10,6 +10,7 @@ use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
 
 use super::Parser;
+use crate::ErrorKind::{Redefined, Undefined};
 use crate::Result;
 use crate::ir::{self, OpExt, Values};
 use crate::prelude::*;
@@ -115,7 +116,7 @@ impl<'a> Parser<'a> {
 
     pub(super) fn define_value(&mut self, key: Key<'a>, offset: usize, value: Value) -> Result<()> {
         if self.scope.values.insert(key, value).is_some() {
-            return Err(self.error_at(offset, format!("the value `{}` is defined twice", key.0)));
+            return Err(self.place(offset, Redefined(key.0.into())).about("the value"));
         }
         self.scope.order.push(key);
         if !self.scope.pending.is_empty()
@@ -150,7 +151,7 @@ impl<'a> Parser<'a> {
         let name = &self.text[offset..self.previous_end];
         match self.scope.blocks.get_mut(name).and_then(|(_, first_use)| first_use.take()) {
             Some(_) => Ok(block),
-            None => Err(self.error_at(offset, format!("the block `{name}` is defined twice"))),
+            None => Err(self.place(offset, Redefined(name.into())).about("the block")),
         }
     }
 
@@ -171,7 +172,7 @@ impl<'a> Parser<'a> {
         if let Some((offset, name)) =
             blocks.iter().filter_map(|(name, (_, first_use))| Some(((*first_use)?, name))).min()
         {
-            return Err(self.error_at(offset, format!("the block `{name}` is not defined")));
+            return Err(self.place(offset, Undefined(name.to_string())).about("the block"));
         }
         let Some(outer_scope) = outer_scope else {
             for key in self.scope.order.drain(outer_values..) {
@@ -184,9 +185,9 @@ impl<'a> Parser<'a> {
             scope.pending.iter().map(|(key, (_, first_use))| (*first_use, *key)).min()
         {
             let position = if position > 0 { format!("#{position}") } else { String::new() };
-            return Err(
-                self.error_at(offset, format!("the value `{name}{position}` is not defined"))
-            );
+            return Err(self
+                .place(offset, Undefined(format!("{name}{position}")))
+                .about("the value"));
         }
         for (stand_in, value) in scope.resolved {
             stand_in.replace_all_uses_with(self.ctx, &value);

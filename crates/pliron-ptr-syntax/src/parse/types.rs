@@ -12,7 +12,7 @@ use crate::builtin::{
 };
 use crate::prelude::*;
 use crate::spec::registry::REGISTRY;
-use crate::{Diagnostic, Result, limits, native};
+use crate::{Diagnostic, ErrorKind, Result, limits, native};
 
 impl<'a> Parser<'a> {
     /// Reads a type.
@@ -130,13 +130,9 @@ impl<'a> Parser<'a> {
         }
         let width = digits.parse().ok().filter(|width| (1..=limits::INTEGER_WIDTH).contains(width));
         let width = width.ok_or_else(|| {
-            self.error_at(
-                start,
-                format!(
-                    "an integer's width must be from 1 to the limit of {}",
-                    limits::INTEGER_WIDTH
-                ),
-            )
+            let limit = limits::INTEGER_WIDTH;
+            let message = format!("an integer's width must be from 1 to the limit of {limit}");
+            self.error_at(start, message).of_kind(ErrorKind::Limit(limit.into()))
         })?;
         Ok(IntegerType::get(self.ctx, width, signedness).into())
     }
@@ -161,7 +157,7 @@ impl<'a> Parser<'a> {
 
     fn tensor(&mut self) -> Result<TypeHandle> {
         let (sizes, element) = (self.sizes()?, self.ty()?);
-        let encoding = self.eat(",").then(|| self.attribute()).transpose()?;
+        let encoding = if self.eat(",") { Some(self.attribute()?) } else { None };
         Ok(TensorType::get(self.ctx, sizes, element, encoding))
     }
 
@@ -224,10 +220,14 @@ impl<'a> Parser<'a> {
 
     pub(super) fn unknown(&self, what: &str, name: &str, offset: usize) -> Diagnostic {
         let dialect = name.trim_start_matches(['!', '#']).split('.').next().unwrap_or_default();
+        let help = if crate::spec::registry::has_dialect(dialect) {
+            format!(
+                "only a part of the `{dialect}` dialect is covered; `--allow-unregistered-dialect` keeps the rest unchecked"
+            )
+        } else {
+            "`--allow-unregistered-dialect` keeps what is unknown, unchecked".to_owned()
+        };
         let error = self.error_at(offset, format!("unknown {what} `{name}`"));
-        match crate::spec::registry::has_dialect(dialect) {
-            true => error.with_help(format!("only a part of the `{dialect}` dialect is covered; `--allow-unregistered-dialect` keeps the rest unchecked")),
-            false => error.with_help("`--allow-unregistered-dialect` keeps what is unknown, unchecked"),
-        }
+        error.with_help(help).of_kind(ErrorKind::Unknown(name.into()))
     }
 }

@@ -4,14 +4,14 @@ use pliron::builtin::ops::ForwardRefOp;
 use pliron::builtin::types::UnitType;
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
-use pliron::r#type::Typed;
+use pliron::r#type::{TypeHandle, Typed};
 
 use super::prop::Presence;
 use super::{Arity, OpSpec, Successors};
 use crate::ir::{self, OpExt};
 use crate::prelude::*;
 use crate::print::{show, show_all};
-use crate::{Result, bail, ensure};
+use crate::{Diagnostic, ErrorKind, Result, bail, ensure};
 
 /// Checks one op against `spec`, without what is nested in it. After this passes, the op's
 /// operands, results, regions and required properties can be read without a panic.
@@ -24,7 +24,7 @@ pub fn verify(ctx: &Context, spec: &OpSpec, op: Ptr<Operation>) -> Result<()> {
         }
         spec.verifier.map_or(Ok(()), |check| check(ctx, op))
     };
-    all().map_err(|problem| op.blame(ctx, problem))
+    all().map_err(|problem| op.blame(ctx, problem.of_kind(ErrorKind::Invalid)))
 }
 
 /// Everything but results.
@@ -79,25 +79,23 @@ pub(super) fn inputs(ctx: &Context, spec: &OpSpec, op: Ptr<Operation>) -> Result
             let ty = ir::type_of(ctx, value);
             // While reading, a value that is defined further down may have no type yet.
             let pending = || ir::made_by::<ForwardRefOp>(ctx, value).is_some();
-            ensure!(
-                group.rule.allows(ctx, ty) || pending() && ir::is::<UnitType>(ctx, ty),
-                "operand `{}` must be {}, but is {}",
-                group.name,
-                group.rule.what,
-                show(ctx, ty)
-            );
-            if let Some(other) = group.like.map(|other| op.operand_type(ctx, other)) {
-                ensure!(
-                    ty == other || pending(),
-                    "operand `{}` must be of type {}, but is {}",
-                    group.name,
-                    show(ctx, other),
-                    show(ctx, ty)
-                );
+            let mismatch = |expected: &str| {
+                wrong_type(ctx, expected, ty).about(format_args!("operand `{}`", group.name))
+            };
+            if !(group.rule.allows(ctx, ty) || pending() && ir::is::<UnitType>(ctx, ty)) {
+                return Err(mismatch(group.rule.what));
+            }
+            let other = group.like.map_or(ty, |other| op.operand_type(ctx, other));
+            if ty != other && !pending() {
+                return Err(mismatch(&format!("of type {}", show(ctx, other))));
             }
         }
     }
     Ok(())
+}
+
+fn wrong_type(ctx: &Context, expected: &str, found: TypeHandle) -> Diagnostic {
+    ErrorKind::Type { expected: expected.to_owned(), found: show(ctx, found) }.into()
 }
 
 fn results(ctx: &Context, spec: &OpSpec, op: Ptr<Operation>) -> Result<()> {
@@ -112,19 +110,12 @@ fn results(ctx: &Context, spec: &OpSpec, op: Ptr<Operation>) -> Result<()> {
         spec.results.len()
     );
     for (result, ty) in spec.results.iter().zip(operation.result_types()) {
-        ensure!(
-            result.rule.allows(ctx, ty),
-            "result must be {}, but is {}",
-            result.rule.what,
-            show(ctx, ty)
-        );
-        if let Some(implied) = result.implied_type(ctx, op)? {
-            ensure!(
-                ty == implied,
-                "result must be of type {}, but is {}",
-                show(ctx, implied),
-                show(ctx, ty)
-            );
+        if !result.rule.allows(ctx, ty) {
+            return Err(wrong_type(ctx, result.rule.what, ty).about("result"));
+        }
+        if let Some(implied) = result.implied_type(ctx, op)?.filter(|&implied| implied != ty) {
+            let expected = format!("of type {}", show(ctx, implied));
+            return Err(wrong_type(ctx, &expected, ty).about("result"));
         }
     }
     Ok(())

@@ -4,10 +4,10 @@ use core::fmt;
 
 use pliron::context::Context;
 use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::Diagnostic;
 use pliron_ptr_syntax::builtin::{FloatKind, Shape, element_type, integer_width, is_index};
+use pliron_ptr_syntax::{Diagnostic, ErrorKind, error};
 
-use super::MemorySpace;
+use super::{AddressSpace, MemorySpace};
 use crate::dialect::{Alignment, AtomicKind, Ordering};
 use crate::ptr_like::is_bare_pointer;
 
@@ -100,7 +100,7 @@ pub enum Refusal {
         /// The bits of the target's widest.
         widest: u32,
     },
-    /// An atomic access that may straddle two of the target's words.
+    /// An atomic access that is aligned to less than its size.
     #[error("an atomic access must be aligned to its size")]
     Misaligned,
     /// A type that is not held in memory.
@@ -112,6 +112,9 @@ pub enum Refusal {
     /// A cast between an integer and a pointer that has no address.
     #[error("pointers in this space are not integers")]
     NotIntegral,
+    /// A stack slot, global, initial value or kernel argument in a space that has none.
+    #[error("the space cannot hold this")]
+    Misplaced,
     /// A rule of somebody's own space.
     #[error("{0}")]
     Other(&'static str),
@@ -140,17 +143,27 @@ impl Refusal {
                 "copy the data to the other space, or keep the pointer in a space that encloses both"
             }
             Self::NotIntegral => "keep the pointer and an offset from it instead",
-            Self::Unsized | Self::Other(_) => return None,
+            Self::Unsized | Self::Misplaced | Self::Other(_) => return None,
         })
     }
 
     /// The error "`attempt`: the reason", with the way out.
     pub fn explain(self, attempt: impl fmt::Display) -> Diagnostic {
-        let error = Diagnostic::error(format!("{attempt}: {self}"));
+        self.explain_in(None, attempt)
+    }
+
+    /// As [`explain`](Self::explain), where the number of the space is known.
+    pub fn explain_in(self, space: Option<AddressSpace>, attempt: impl fmt::Display) -> Diagnostic {
+        let error = self.classify(space, error!("{attempt}: {self}"));
         match self.help() {
             Some(help) => error.with_help(help),
             None => error,
         }
+    }
+
+    /// Marks `error`, which has a message of its own, as this refusal.
+    pub(crate) fn classify(self, space: Option<AddressSpace>, error: Diagnostic) -> Diagnostic {
+        error.of_kind(ErrorKind::Space(space.map(u32::from))).caused_by(self)
     }
 }
 

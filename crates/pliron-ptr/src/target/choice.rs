@@ -6,7 +6,7 @@ use pliron::context::Context;
 use pliron::op::Op;
 use pliron_ptr_syntax::builtin::DictionaryAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Diagnostic, Result, ensure, error};
+use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, ensure, error};
 
 use super::Target;
 use super::triple::{architecture, is_physical_vulkan};
@@ -61,6 +61,10 @@ impl TargetChoice {
         module_triple: Option<&str>,
         module_layout: Option<&str>,
     ) -> Result<Target> {
+        self.find(module_triple, module_layout).map_err(|error| error.of_kind(ErrorKind::Target))
+    }
+
+    fn find(&self, module_triple: Option<&str>, module_layout: Option<&str>) -> Result<Target> {
         let module_triple = module_triple.filter(|triple| !triple.is_empty());
         let stated = module_layout
             .filter(|layout| !layout.is_empty() && !self.replaces_layout(module_triple));
@@ -127,7 +131,7 @@ impl TargetChoice {
         let mut attributes = ir::edit_attributes(ctx, op, core::mem::take);
         let target = self.apply_to(ctx, &mut attributes);
         ir::edit_attributes(ctx, op, |all| *all = attributes);
-        target.map_err(|problem| op.locate(ctx, problem))
+        target.map_err(|problem| op.locate(ctx, problem.of_kind(ErrorKind::Target)))
     }
 
     fn apply_to(&self, ctx: &Context, attributes: &mut DictionaryAttr) -> Result<Target> {

@@ -2,11 +2,12 @@
 
 use pliron::context::Context;
 use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::{Result, error};
+use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, error};
 
 use super::{Atomics, Memory, Sharing, Target};
 use crate::dialect::Ordering;
 use crate::layout::{self, Layout};
+use crate::prelude::*;
 use crate::space::{Access, AccessKind, AddressSpace, Refusal, Usage};
 
 impl Target {
@@ -88,8 +89,12 @@ impl Target {
         if from == to || !is_apart(from) && !is_apart(to) {
             return Ok(());
         }
-        let (from, to) = (self.show_space(from), self.show_space(to));
-        Err(error!("cannot cast from {from} to {to} on {self}: {}", Refusal::Disjoint).with_help(
+        let attempt = format!(
+            "cannot cast from {} to {} on {self}",
+            self.show_space(from),
+            self.show_space(to)
+        );
+        Err(Refusal::Disjoint.explain_in(Some(from), attempt).with_help(
             "copy the data to the other space, or go through `ptr.ptr_to_int` to keep only the address",
         ))
     }
@@ -130,31 +135,31 @@ impl Target {
         if unknown || is_stack || is_named { Ok(()) } else { Err(self.wrong_stack(space)) }
     }
 
-    fn wrong_stack(&self, space: AddressSpace) -> pliron_ptr_syntax::Diagnostic {
+    fn wrong_stack(&self, space: AddressSpace) -> Diagnostic {
         let stack = self.show_space(self.layout().alloca_space());
-        error!("allocates in {}, but the stack of {self} is in {stack}", self.show_space(space))
+        self.misplaced("allocates in", space, format!("but the stack of {self} is in {stack}"))
             .with_help("allocate there and cast the pointer, or use a global for memory that threads share")
+    }
+
+    /// The error "`attempt` the space, `objection`".
+    fn misplaced(&self, attempt: &str, space: AddressSpace, objection: String) -> Diagnostic {
+        let error = error!("{attempt} {}, {objection}", self.show_space(space));
+        Refusal::Misplaced.classify(Some(space), error)
     }
 
     /// Checks that a global can be in `space`.
     pub fn check_global(&self, space: AddressSpace) -> Result<()> {
         if self.lacks(space) {
             let attempt = format!("cannot be in {} on {self}", self.show_space(space));
-            return Err(Refusal::NotOnTarget.explain(attempt));
+            return Err(Refusal::NotOnTarget.explain_in(Some(space), attempt));
         }
-        if self.space(space).is_some_and(|info| info.refuses_globals) {
-            let space = self.show_space(space);
-            return Err(error!("cannot be in {space}, which holds no globals on {self}")
-                .with_help("put it in global, constant or workgroup memory"));
-        }
-        if self.sharing(space) != Sharing::Thread {
-            return Ok(());
-        }
-        Err(error!(
-            "cannot be in {}, which is private to each thread on {self}",
-            self.show_space(space)
-        )
-        .with_help("put it in global or constant memory, or use a stack slot"))
+        let flaw = match self.space(space) {
+            Some(info) if info.refuses_globals => "holds no globals",
+            Some(info) if info.sharing == Sharing::Thread => "is private to each thread",
+            _ => return Ok(()),
+        };
+        let error = self.misplaced("cannot be in", space, format!("which {flaw} on {self}"));
+        Err(error.with_help("put it in global or constant memory, or use a stack slot"))
     }
 
     /// Checks that a global in `space` can have an initial value.
@@ -162,13 +167,10 @@ impl Target {
         if !self.sharing(space).is_made_at_launch() {
             return Ok(());
         }
-        Err(error!(
-            "has an initializer, but memory in {} starts undefined on {self}",
-            self.show_space(space)
-        )
-        .with_help(
-            "leave the global uninitialized, and store to it in the kernel before a barrier",
-        ))
+        let attempt = "has an initializer, but memory in";
+        let error = error!("{attempt} {} starts undefined on {self}", self.show_space(space));
+        let help = "leave the global uninitialized, and store to it in the kernel before a barrier";
+        Err(Refusal::Misplaced.classify(Some(space), error.with_help(help)))
     }
 
     /// Checks that an object of `count` elements of a type is no larger than `space`.
@@ -187,6 +189,7 @@ impl Target {
         }
         let space = self.show_space(space);
         Err(error!("has {size} bytes, but an address in {space} has only {width} bits on {self}")
+            .of_kind(ErrorKind::Limit(u64::MAX >> (64 - width)))
             .with_help("make it smaller, or put it in a space with wider addresses"))
     }
 
@@ -195,7 +198,11 @@ impl Target {
         if self.sharing(space) != Sharing::Thread {
             return Ok(());
         }
-        Err(error!("points into {}, which is private to each thread on {self}, so no host can pass it to a kernel", self.show_space(space))
+        let objection = format!(
+            "which is private to each thread on {self}, so no host can pass it to a kernel"
+        );
+        let error = self.misplaced("points into", space, objection);
+        Err(error
             .with_help("use a pointer to global or constant memory, or pass the data by value"))
     }
 }

@@ -1,6 +1,6 @@
 //! Synchronization scopes.
 
-use pliron_ptr_syntax::{Result, error};
+use pliron_ptr_syntax::{ErrorKind, Result, error};
 
 use super::Target;
 use crate::prelude::*;
@@ -85,6 +85,7 @@ impl Target {
             Some(word) => format!("its word for that scope is \"{word}\", among {known}"),
             None => format!("its scopes are {known}, and the whole system without `syncscope`"),
         };
-        Err(error!("has the sync scope {name:?}, which {self} does not know").with_help(help))
+        let error = error!("has the sync scope {name:?}, which {self} does not know");
+        Err(error.with_help(help).of_kind(ErrorKind::Scope(name.to_owned())))
     }
 }

@@ -131,9 +131,10 @@ pub(super) fn check_initializer(
     walk_op(ctx, op, &mut look_up);
     ir::walk(ctx, op, &mut |inner| walk_op(ctx, inner, &mut look_up));
     let Some((name, space)) = found else { return Ok(()) };
-    let space = target.show_space(space);
+    let shown = target.show_space(space);
     let problem =
-        error!("starts with the address of {name}, but memory in {space} has none before a launch");
+        error!("starts with the address of {name}, but memory in {shown} has none before a launch");
+    let problem = Refusal::Misplaced.classify(Some(space), problem);
     Err(op.blame(ctx, problem.with_help("take the address in the kernel")))
 }
 
@@ -216,7 +217,8 @@ impl Question<'_> {
             .and_then(Target::triple)
             .map(|triple| format!(" on {triple}"))
             .unwrap_or_default();
-        refusal.explain(format_args!("cannot {attempt}{on}"))
+        let number = self.target.and_then(|target| space.resolve(target).ok());
+        refusal.explain_in(number, format_args!("cannot {attempt}{on}"))
     }
 
     fn show(&self, space: &dyn MemorySpace) -> String {

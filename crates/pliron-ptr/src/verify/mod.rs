@@ -25,7 +25,7 @@ use pliron::value::{DefiningEntity, Value};
 use pliron_ptr_syntax::builtin::UnregisteredOp;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::{self, OpSpec};
-use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, ensure, error, model, symbol};
+use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, ensure, error, model, symbol};
 
 pub(crate) use dominance::Dominators;
 pub use dominance::erase_unreachable_blocks;
@@ -75,7 +75,8 @@ pub fn module(ctx: &Context, module: ModuleOp, env: &Env) -> Result<(), Diagnost
             .errors
             .extend(model::all::<ModuleRule>().filter_map(|rule| rule.0(ctx, module).err()));
     }
-    if verifier.errors.is_empty() { Ok(()) } else { Err(verifier.errors.into()) }
+    let errors = Diagnostics::from(verifier.errors).of_kind(ErrorKind::Invalid);
+    if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
 fn defined_twice(name: &Identifier) -> Diagnostic {
@@ -284,9 +285,10 @@ impl Verifier<'_> {
             let Some(name) = name.downcast_ref::<IdentifierAttr>().map(AsRef::as_ref) else {
                 return Ok(());
             };
-            let (definition, is_sound) = self
-                .definition(name)
-                .ok_or_else(|| error!("refers to {}, which is not defined", symbol::show(name)))?;
+            let (definition, is_sound) = self.definition(name).ok_or_else(|| {
+                let name = symbol::show(name);
+                error!("refers to {name}, which is not defined").of_kind(ErrorKind::Undefined(name))
+            })?;
             let checked =
                 if is_sound { (user.check)(ctx, op, definition, &self.env.target) } else { Ok(()) };
             checked.map_err(|problem| {
