@@ -167,7 +167,7 @@ impl Pass {
         Self { name, summary, work, condition: |_| true }
     }
 
-    /// The same, but left out unless `condition` holds.
+    /// This pass, skipped unless `condition` holds.
     #[must_use]
     pub const fn only_if(mut self, condition: fn(&Env) -> bool) -> Self {
         self.condition = condition;

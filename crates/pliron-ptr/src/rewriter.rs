@@ -82,17 +82,17 @@ impl<'a> Rewriter<'a> {
         Ok(())
     }
 
-    /// Moves the op's named attributes to `heir`.
-    pub fn bequeath(&mut self, heir: Ptr<Operation>) {
+    /// Moves the op's named attributes to `new`.
+    pub fn bequeath(&mut self, new: Ptr<Operation>) {
         if ir::attributes(self.ctx, self.op).is_some() {
             let attributes = ir::edit_attributes(self.ctx, self.op, core::mem::take);
-            ir::edit_attributes(self.ctx, heir, |own| own.merge(attributes));
+            ir::edit_attributes(self.ctx, new, |own| own.merge(attributes));
         }
     }
 
-    /// Erases the op, whose results and named attributes go to `heir`.
-    pub fn replace_with(&mut self, heir: Ptr<Operation>) -> Result<()> {
-        self.bequeath(heir);
-        self.replace(&heir.results(self.ctx))
+    /// Erases the op, whose results and named attributes go to `new`.
+    pub fn replace_with(&mut self, new: Ptr<Operation>) -> Result<()> {
+        self.bequeath(new);
+        self.replace(&new.results(self.ctx))
     }
 }

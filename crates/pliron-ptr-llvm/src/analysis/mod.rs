@@ -60,6 +60,7 @@ attach! {
         let fields = ty.fields().collect();
         Some(if ty.layout() == StructLayout::Packed { Members::Packed(fields) } else { Members::Struct(fields) })
     }),
+    StructType => pliron_ptr_syntax::parse::Nominal("struct"),
     ArrayType => Aggregate(|ty| ty.downcast_ref::<ArrayType>().map(|ty| Members::Array(ty.elem_type(), ty.size()))),
 
     SymbolAddrAttr | AggregateAttr | SplatAttr | ExpressionAttr => SymbolRefs(symbols_in),

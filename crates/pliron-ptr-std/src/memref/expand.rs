@@ -8,6 +8,7 @@ use pliron_ptr::dialect::{
     self, AddFlags, ElementPtrOp, FromPtrOp, Modifiers, PtrType, SpaceCastOp,
 };
 use pliron_ptr::fat::{self, Expansion};
+use pliron_ptr::flow::Index::{self, Known};
 use pliron_ptr::space::{Access, AccessKind, GenericSpace, Usage};
 use pliron_ptr::{Field, FieldValue, Rewriter, memory_space, metadata_fields};
 use pliron_ptr_syntax::builtin::{DYNAMIC, IndexAttr};
@@ -34,36 +35,33 @@ attach! {
     ReinterpretCastOp => Expansion(reinterpret),
 }
 
-/// An index that is a number, or else a value.
-type Index = Result<i64, Value>;
-
 fn value_of(rewriter: &mut Rewriter<'_>, index: Index) -> Value {
-    index.map_or_else(
-        |value| value,
-        |number| rewriter.value(|ctx| arith::ConstantOp::new(ctx, IndexAttr(number))),
-    )
+    match index {
+        Known(number) => rewriter.value(|ctx| arith::ConstantOp::new(ctx, IndexAttr(number))),
+        Index::Value(value) => value,
+    }
 }
 
 fn add(rewriter: &mut Rewriter<'_>, a: Index, b: Index) -> Index {
     match (a, b) {
-        (Ok(a), Ok(b)) => Ok(a.wrapping_add(b)),
-        (Ok(0), other) | (other, Ok(0)) => other,
-        _ => Err(apply::<AddIOp>(rewriter, a, b)),
+        (Known(a), Known(b)) => Known(a.wrapping_add(b)),
+        (Known(0), other) | (other, Known(0)) => other,
+        _ => apply::<AddIOp>(rewriter, a, b),
     }
 }
 
 fn multiply(rewriter: &mut Rewriter<'_>, a: Index, b: Index) -> Index {
     match (a, b) {
-        (Ok(a), Ok(b)) => Ok(a.wrapping_mul(b)),
-        (Ok(0), _) | (_, Ok(0)) => Ok(0),
-        (Ok(1), other) | (other, Ok(1)) => other,
-        _ => Err(apply::<MulIOp>(rewriter, a, b)),
+        (Known(a), Known(b)) => Known(a.wrapping_mul(b)),
+        (Known(0), _) | (_, Known(0)) => Known(0),
+        (Known(1), other) | (other, Known(1)) => other,
+        _ => apply::<MulIOp>(rewriter, a, b),
     }
 }
 
-fn apply<T: pliron::op::Op>(rewriter: &mut Rewriter<'_>, a: Index, b: Index) -> Value {
+fn apply<T: pliron::op::Op>(rewriter: &mut Rewriter<'_>, a: Index, b: Index) -> Index {
     let operands = [value_of(rewriter, a), value_of(rewriter, b)];
-    rewriter.value(|ctx| arith::apply::<T>(ctx, &operands))
+    Index::Value(rewriter.value(|ctx| arith::apply::<T>(ctx, &operands)))
 }
 
 /// A memref, whose fields are read only when they are asked for.
@@ -91,8 +89,8 @@ impl Source {
 
     fn field(&self, rewriter: &mut Rewriter<'_>, position: usize) -> Index {
         match self.fields[position].value {
-            FieldValue::Known(number) => Ok(number),
-            _ => Err(fat::field(rewriter, self.value, &self.fields, position)),
+            FieldValue::Known(number) => Known(number),
+            _ => Index::Value(fat::field(rewriter, self.value, &self.fields, position)),
         }
     }
 
@@ -111,7 +109,7 @@ impl Source {
         indices: impl IntoIterator<Item = Index>,
     ) -> Index {
         let offset = self.field(rewriter, OFFSET);
-        indices.into_iter().enumerate().filter(|(_, index)| *index != Ok(0)).fold(
+        indices.into_iter().enumerate().filter(|(_, index)| !matches!(index, Known(0))).fold(
             offset,
             |sum, (dimension, index)| {
                 let stride = self.stride(rewriter, dimension);
@@ -179,9 +177,11 @@ pub(super) fn element_address(
     let (op, source) = (rewriter.op, Source::operand(rewriter, position)?);
     let element = memref(rewriter.ctx, source.value.get_type(rewriter.ctx)).element();
     let mut address = fat::data(rewriter, source.value);
-    let index = source
-        .position(rewriter, op.operands(rewriter.ctx).into_iter().skip(position + 1).map(Err));
-    if index != Ok(0) {
+    let index = source.position(
+        rewriter,
+        op.operands(rewriter.ctx).into_iter().skip(position + 1).map(Index::Value),
+    );
+    if !matches!(index, Known(0)) {
         let index = value_of(rewriter, index);
         address = rewriter
             .value(|ctx| ElementPtrOp::new(ctx, address, index, element, AddFlags::Inbounds));
@@ -226,9 +226,9 @@ fn alloca(rewriter: &mut Rewriter<'_>) -> Result<()> {
     if dynamic.is_empty() {
         rewriter.op = hoist::place(rewriter.ctx, op, &rewriter.env.target).unwrap_or(op);
     }
-    let mut count = Ok(fixed);
+    let mut count = Known(fixed);
     for &size in &dynamic {
-        count = multiply(rewriter, count, Err(size));
+        count = multiply(rewriter, count, Index::Value(size));
     }
     let (count, pointer, alignment) = (
         value_of(rewriter, count),
@@ -262,7 +262,7 @@ fn dim(rewriter: &mut Rewriter<'_>) -> Result<()> {
     for other in (1..source.rank).filter(|_| known.is_none()) {
         let candidate = source.size(rewriter, other);
         let (number, candidate) =
-            (value_of(rewriter, Ok(other as i64)), value_of(rewriter, candidate));
+            (value_of(rewriter, Known(other as i64)), value_of(rewriter, candidate));
         let is_this = rewriter.value(|ctx| CmpIOp::new(ctx, "eq", dimension, number));
         size = rewriter.value(|ctx| arith::apply::<SelectOp>(ctx, &[is_this, candidate, size]));
     }

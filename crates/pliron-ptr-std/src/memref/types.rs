@@ -31,12 +31,12 @@ pub struct StridedLayout {
 fn parse_strided(p: &mut Parser<'_>) -> Result<StridedLayout> {
     p.enclosed("<", ">", |p| {
         let strides = p.list("[", "]", Parser::integer_or_dynamic)?;
-        let offset = p.eat(",").then(|| {
-            p.expect_keyword("offset")
-                .and_then(|()| p.expect(":"))
-                .and_then(|()| p.integer_or_dynamic())
-        });
-        Ok(StridedLayout { strides, offset: offset.transpose()?.unwrap_or(0) })
+        if !p.eat(",") {
+            return Ok(StridedLayout { strides, offset: 0 });
+        }
+        p.expect_keyword("offset")?;
+        p.expect(":")?;
+        Ok(StridedLayout { strides, offset: p.integer_or_dynamic()? })
     })
 }
 

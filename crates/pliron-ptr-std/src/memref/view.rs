@@ -3,9 +3,9 @@
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::dialect::SpaceCastOp;
 use pliron_ptr::effects::{SpaceCast, TargetRule};
+use pliron_ptr::flow::Index;
 use pliron_ptr_syntax::builtin::{DYNAMIC, DenseArrayAttr, index_type};
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::parse::Parser;
@@ -71,19 +71,14 @@ fn numbers(ctx: &Context, op: Ptr<Operation>) -> [Vec<i64>; 3] {
         .map(|list| list.get::<DenseArrayAttr>(ctx, op).map(|list| list.values).unwrap_or_default())
 }
 
-/// The offsets, sizes and strides, each a number or else an operand.
-pub(super) fn lists(ctx: &Context, op: Ptr<Operation>) -> [Vec<Result<i64, Value>>; 3] {
-    let mut group = 0;
-    numbers(ctx, op).map(|numbers| {
-        group += 1;
-        let mut operands = operand_group(ctx, op, group).into_iter();
-        numbers
-            .into_iter()
-            .map(|number| {
-                (number == DYNAMIC).then(|| operands.next()).flatten().map_or(Ok(number), Err)
-            })
-            .collect()
-    })
+/// The offsets, sizes and strides.
+pub(super) fn lists(ctx: &Context, op: Ptr<Operation>) -> [Vec<Index>; 3] {
+    let mut operands = op.operands(ctx).into_iter().skip(1);
+    let mut index = |number| match number {
+        DYNAMIC => operands.next().map_or(Index::Known(number), Index::Value),
+        _ => Index::Known(number),
+    };
+    numbers(ctx, op).map(|numbers| numbers.into_iter().map(&mut index).collect())
 }
 
 fn parse(p: &mut Parser<'_>, op: &mut OpBuilder, introductions: [&str; 3]) -> Result<()> {
@@ -107,7 +102,9 @@ fn parse(p: &mut Parser<'_>, op: &mut OpBuilder, introductions: [&str; 3]) -> Re
     let from = p.expect(":").and_then(|()| p.ty())?;
     let to = p.expect_keyword("to").and_then(|()| p.ty())?;
     op.operands(&[p.typed_as(source, from)?]).results(&[to]);
-    groups.iter().for_each(|group| _ = op.group(group));
+    for group in &groups {
+        op.group(group);
+    }
     Ok(())
 }
 
@@ -116,8 +113,8 @@ fn print(p: &mut Printer<'_>, op: Ptr<Operation>, introductions: [&str; 3]) {
     p.text(" ").value(op.operand(ctx, 0));
     for (list, introduction) in lists(ctx, op).into_iter().zip(introductions) {
         p.text(introduction).text("[").separated(list, |p, entry| match entry {
-            Ok(number) => p.number(number),
-            Err(value) => p.value(value),
+            Index::Known(number) => p.number(number),
+            Index::Value(value) => p.value(value),
         });
         p.text("]");
     }
@@ -138,12 +135,14 @@ fn cannot(ctx: &Context, op: Ptr<Operation>, reason: impl std::fmt::Display) -> 
 
 fn verify_same_memory(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     let (from, to) = (memref(ctx, op.operand_type(ctx, 0)), memref(ctx, op.result_type(ctx)));
-    match () {
-        () if from.element() != to.element() => Err(cannot(ctx, op, "the element types differ")),
-        () if from.space() != to.space() => Err(cannot(ctx, op, "the memory spaces differ")
-            .with_help("change the space with `memref.memory_space_cast`")),
-        () => Ok(()),
+    if from.element() != to.element() {
+        return Err(cannot(ctx, op, "the element types differ"));
     }
+    if from.space() != to.space() {
+        let error = cannot(ctx, op, "the memory spaces differ");
+        return Err(error.with_help("change the space with `memref.memory_space_cast`"));
+    }
+    Ok(())
 }
 
 fn verify_cast(ctx: &Context, op: Ptr<Operation>) -> Result<()> {

@@ -43,16 +43,15 @@ impl DistinctAttr {
     fn read(p: &mut Parser<'_>) -> Result<Self> {
         let (start, number) = (p.offset(), p.enclosed("[", "]", Parser::integer)?);
         let payload = p
-            .enclosed("<", ">", |p| (!p.at(">")).then(|| p.attribute()).transpose())?
+            .enclosed("<", ">", |p| if p.at(">") { Ok(None) } else { p.attribute().map(Some) })?
             .filter(|payload| !payload.is::<UnitAttr>());
         let Read(known) = p.options.extensions.get_or_default();
         let attr = known.entry(number).or_insert_with(|| Self::new(payload.clone())).clone();
-        match attr.payload == payload {
-            true => Ok(attr),
-            false => {
-                Err(p.error_at(start, format!("`distinct[{number}]` held something else before")))
-            }
+        if attr.payload != payload {
+            let message = format!("`distinct[{number}]` held something else before");
+            return Err(p.error_at(start, message));
         }
+        Ok(attr)
     }
 
     fn write(&self, p: &mut Printer<'_>) {

@@ -61,13 +61,17 @@ impl FloatKind {
     /// The format of a type.
     pub fn of(ctx: &Context, ty: TypeHandle) -> Option<Self> {
         let ty = ty.deref(ctx);
-        Some(match () {
-            () if ty.is::<FP32Type>() => Self::F32,
-            () if ty.is::<FP64Type>() => Self::F64,
-            () if ty.is::<FP16Type>() => Self::F16,
-            () if ty.is::<BF16Type>() => Self::BF16,
-            () => ty.downcast_ref::<RareFloatType>()?.kind,
-        })
+        if ty.is::<FP32Type>() {
+            Some(Self::F32)
+        } else if ty.is::<FP64Type>() {
+            Some(Self::F64)
+        } else if ty.is::<FP16Type>() {
+            Some(Self::F16)
+        } else if ty.is::<BF16Type>() {
+            Some(Self::BF16)
+        } else {
+            ty.downcast_ref::<RareFloatType>().map(|rare| rare.kind)
+        }
     }
 
     /// The format with this MLIR name.

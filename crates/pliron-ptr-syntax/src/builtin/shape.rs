@@ -41,9 +41,10 @@ impl Shape {
 
     /// The builtin vector or tensor of this shape.
     pub fn into_type(self, ctx: &Context) -> TypeHandle {
-        match self.is_vector {
-            true => Type::instantiate(VectorType(self), ctx).into(),
-            false => TensorType::get(ctx, Some(self.sizes.to_vec()), self.element, None),
+        if self.is_vector {
+            Type::instantiate(VectorType(self), ctx).into()
+        } else {
+            TensorType::get(ctx, Some(self.sizes.to_vec()), self.element, None)
         }
     }
 }

@@ -60,9 +60,10 @@ impl<'a> Parser<'a> {
         let mut inner = None;
         let rows = self.list("[", "]", |p| {
             let (start, sizes) = (p.position, p.nested(|p| p.nested_numbers(numbers))?);
-            match *inner.get_or_insert_with(|| sizes.clone()) == sizes {
-                true => Ok(()),
-                false => Err(p.error_at(start, "this row differs in shape from the first")),
+            if *inner.get_or_insert_with(|| sizes.clone()) == sizes {
+                Ok(())
+            } else {
+                Err(p.error_at(start, "this row differs in shape from the first"))
             }
         })?;
         Ok([rows.len() as i64].into_iter().chain(inner.unwrap_or_default()).collect())

@@ -9,7 +9,17 @@ use crate::spec::registry;
 use crate::spec::{OpBuilder, OpSpec, Successors};
 use crate::{Result, ensure, error};
 
-impl<'a> Parser<'a> {
+impl Parser<'_> {
+    /// Reads something inside `open` and `close`, if `open` comes next.
+    pub(super) fn if_enclosed<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        read: fn(&mut Self) -> Result<T>,
+    ) -> Result<Option<T>> {
+        if self.at(open) { self.enclosed(open, close, read).map(Some) } else { Ok(None) }
+    }
+
     pub(super) fn generic_form(&mut self) -> Result<OpBuilder> {
         let (start, name) = (self.position, self.text_string()?);
         let mut op = match registry::op(&name) {
@@ -23,8 +33,7 @@ impl<'a> Parser<'a> {
         if self.at("[") {
             op.successors = self.list("[", "]", Self::block_use)?;
         }
-        let properties =
-            self.at("<").then(|| self.enclosed("<", ">", Self::attribute)).transpose()?;
+        let properties = self.if_enclosed("<", ">", Self::attribute)?;
         if self.at("(") {
             self.list("(", ")", |p| p.region(&mut op, &[]))?;
         }

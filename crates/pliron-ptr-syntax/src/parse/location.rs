@@ -67,7 +67,11 @@ impl Parser<'_> {
 
     /// Reads `loc(...)`, if it comes next.
     pub fn stated_location(&mut self) -> Result<Option<Location>> {
-        self.eat_keyword("loc").then(|| self.enclosed("(", ")", Self::location)).transpose()
+        if self.eat_keyword("loc") {
+            self.enclosed("(", ")", Self::location).map(Some)
+        } else {
+            Ok(None)
+        }
     }
 
     /// Reads what stands inside `loc(...)`.
@@ -82,8 +86,7 @@ impl Parser<'_> {
                 Ok(Location::CallSite { callee, caller: Box::new(p.location()?) })
             }),
             _ if p.eat_keyword("fused") => {
-                let metadata =
-                    p.at("<").then(|| p.enclosed("<", ">", Self::attribute)).transpose()?;
+                let metadata = p.if_enclosed("<", ">", Self::attribute)?;
                 Ok(Location::Fused { metadata, locations: p.list("[", "]", Self::location)? })
             }
             _ => Err(p.expected("a location")),
@@ -103,8 +106,7 @@ impl Parser<'_> {
     fn file_or_name(&mut self) -> Result<Location> {
         let name = self.text_string()?;
         if !self.eat(":") {
-            let child =
-                self.at("(").then(|| self.enclosed("(", ")", Self::location)).transpose()?;
+            let child = self.if_enclosed("(", ")", Self::location)?;
             return Ok(Location::Named {
                 name,
                 child_loc: Box::new(child.unwrap_or(Location::Unknown)),

@@ -32,6 +32,7 @@ pub use location::LineCursor;
 pub use op::{Argument, Signature};
 pub use outline::{Outline, Part};
 pub use scope::Operand;
+pub use ties::Nominal;
 
 use crate::prelude::*;
 use crate::{Diagnostic, Diagnostics, Extensions, Result, limits};

@@ -143,7 +143,9 @@ impl<'a> Outline<'a> {
         index.positions.reserve(found.len());
         let mut entries = Vec::with_capacity(found.len());
         for ((entry, name), position) in found.into_iter().zip(0..) {
-            entry.kept.map(|op| check(parser.ctx, op)).transpose()?;
+            if let Some(op) = entry.kept {
+                check(parser.ctx, op)?;
+            }
             if name.is_some_and(|name| index.positions.insert(name, position).is_some()) {
                 return Err(parser
                     .error_at(entry.start.offset, "this symbol is defined twice")

@@ -87,7 +87,7 @@ impl Printer<'_> {
         self.optional_dictionary(Some(&remaining_attributes(self.ctx, op, inline)))
     }
 
-    /// Like [`attr_dict`](Self::attr_dict), after the word `attributes`.
+    /// Like [`attr_dict`](Self::attr_dict), after the keyword `attributes`.
     pub fn attr_dict_with_keyword(&mut self, op: Ptr<Operation>, inline: &[&Prop]) -> &mut Self {
         let attributes = remaining_attributes(self.ctx, op, inline);
         if attributes.is_empty() { self } else { self.text(" attributes ").dictionary(&attributes) }
@@ -228,9 +228,12 @@ fn add_properties(
     into: &mut DictionaryAttr,
 ) {
     for prop in props {
-        let generic = prop.with(ctx, op, |value| match prop.codec.holds(value) {
-            true => prop.is_shown(value).then(|| prop.codec.export(ctx, value)),
-            false => Some(pliron::dyn_clone::clone_box(value)),
+        let generic = prop.with(ctx, op, |value| {
+            if prop.codec.holds(value) {
+                prop.is_shown(value).then(|| prop.codec.export(ctx, value))
+            } else {
+                Some(pliron::dyn_clone::clone_box(value))
+            }
         });
         if let Some(generic) = generic.flatten() {
             into.insert(prop.name(), generic);

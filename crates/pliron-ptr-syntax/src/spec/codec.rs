@@ -128,7 +128,7 @@ impl Codec for SymbolName {
     }
 }
 
-/// A word that is there or not, stored as a [`BoolAttr`]. Its generic form is `unit`.
+/// A keyword that is there or not, stored as a [`BoolAttr`]. Its generic form is `unit`.
 #[derive(Debug)]
 pub struct Flag(pub &'static str);
 
@@ -241,7 +241,7 @@ impl<T: Attribute> Codec for Number<T> {
     }
 }
 
-/// One word of a list.
+/// One keyword of a list.
 #[derive(Debug)]
 pub struct Choice<T: 'static> {
     cases: &'static [(&'static str, i64, T)],
@@ -251,7 +251,7 @@ pub struct Choice<T: 'static> {
 }
 
 impl<T> Choice<T> {
-    /// A choice among `cases`: each has a word, MLIR's number for it and the value to store.
+    /// A choice among `cases`: each has a keyword, MLIR's number for it and the value to store.
     pub const fn new(generic: Generic, cases: &'static [(&'static str, i64, T)]) -> Self {
         Self { cases, generic, first_is_default: false, quoted: false }
     }
@@ -270,7 +270,7 @@ impl<T> Choice<T> {
         self
     }
 
-    /// Puts the word in quotes in the custom form.
+    /// Puts the keyword in quotes in the custom form.
     #[must_use]
     pub const fn quoted(mut self) -> Self {
         self.quoted = true;
@@ -279,7 +279,7 @@ impl<T> Choice<T> {
 }
 
 impl<T: PartialEq + Clone> Choice<T> {
-    /// The word for `value`.
+    /// The keyword for `value`.
     pub fn word(&self, value: &T) -> Option<&'static str> {
         self.cases.iter().find(|case| case.2 == *value).map(|case| case.0)
     }
@@ -329,10 +329,10 @@ impl<T: Attribute + PartialEq + Clone> Codec for Choice<T> {
     }
 }
 
-/// A set of words, each for some bits. The empty set is the default.
+/// A set of keywords, each for some bits. The empty set is the default.
 #[derive(Debug)]
 pub struct Flags<T> {
-    /// The words. One that stands for several bits comes before those it implies.
+    /// The keywords. One that stands for several bits comes before those it implies.
     pub words: &'static [(&'static str, u32)],
     /// The custom form is `keyword<a, b>` with a keyword, and `a|b` without.
     pub keyword: Option<&'static str>,
@@ -345,7 +345,7 @@ pub struct Flags<T> {
 }
 
 impl<T> Flags<T> {
-    /// The words for `value`.
+    /// The keywords for `value`.
     pub fn words_of(&self, value: &T) -> impl Iterator<Item = &'static str> + use<T> {
         let mut left = (self.to_bits)(value);
         self.words.iter().filter_map(move |&(word, bits)| {
@@ -408,7 +408,9 @@ impl<T: Attribute> Codec for Flags<T> {
                 break;
             }
         }
-        self.keyword.map(|_| p.expect(">")).transpose()?;
+        if self.keyword.is_some() {
+            p.expect(">")?;
+        }
         Ok(Some((self.from_bits)(bits).into()))
     }
     fn print(&self, p: &mut Printer<'_>, stored: &dyn Attribute) {

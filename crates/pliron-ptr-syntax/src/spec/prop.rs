@@ -162,7 +162,7 @@ impl Prop {
         }
     }
 
-    /// The same, for a caller that has found the `named` attributes among the fields.
+    /// As [`raw`](Self::raw), for a caller that has found the `named` attributes among the fields.
     pub(crate) fn raw_among<'a>(
         &self,
         fields: &'a AttributeDict,
@@ -186,9 +186,10 @@ impl Prop {
         raw: &AttrObj,
         look: impl FnOnce(&dyn Attribute) -> R,
     ) -> Option<R> {
-        match self.key.is_some() || self.codec.holds(&**raw) {
-            true => Some(look(&**raw)),
-            false => Some(look(&*self.codec.import(ctx, raw.clone())?)),
+        if self.key.is_some() || self.codec.holds(&**raw) {
+            Some(look(&**raw))
+        } else {
+            Some(look(&*self.codec.import(ctx, raw.clone())?))
         }
     }
 

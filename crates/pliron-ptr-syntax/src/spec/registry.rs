@@ -22,7 +22,7 @@ pub(crate) struct Registry {
     clashes: Vec<String>,
 }
 
-/// The words that the parser reads itself, besides the names of number types.
+/// The keywords that the parser reads itself, besides the names of number types.
 const BUILTIN_WORDS: [&str; 18] = [
     "affine_map",
     "affine_set",
@@ -95,9 +95,10 @@ pub fn check_names() -> Result<()> {
 
 /// The compiled form of `text`, which is the format of `spec`.
 pub(crate) fn format(spec: &'static OpSpec, text: &'static str) -> &'static Format {
-    let format = match spec.is_in_family {
-        true => &MEMBERS[spec.name].format,
-        false => &REGISTRY.formats[&(spec.identity)().1],
+    let format = if spec.is_in_family {
+        &MEMBERS[spec.name].format
+    } else {
+        &REGISTRY.formats[&(spec.identity)().1]
     };
     format.call_once(|| Format::compile(spec, text))
 }

@@ -10,7 +10,7 @@ use crate::print::Printer;
 /// The [model](crate::model) that [`type_syntax!`](crate::type_syntax) attaches.
 #[derive(Debug)]
 pub struct TypeSyntax {
-    /// The name after `!`. One without a dot is a builtin word, as `memref` is, and has no `!`.
+    /// The name after `!`. One without a dot is a builtin keyword, as `memref` is, and has no `!`.
     pub name: &'static str,
     /// Reads what follows the name.
     pub parse: fn(&mut Parser<'_>) -> Result<TypeHandle>,
@@ -21,7 +21,7 @@ pub struct TypeSyntax {
 /// The [model](crate::model) that [`attr_syntax!`](crate::attr_syntax) attaches.
 #[derive(Debug)]
 pub struct AttrSyntax {
-    /// The name after `#`. One without a dot is a builtin word, as `strided` is, and has no `#`.
+    /// The name after `#`. One without a dot is a builtin keyword, as `strided` is, and has no `#`.
     pub name: &'static str,
     /// Reads what follows the name; without it, the attribute is kept as its text.
     pub parse: Option<fn(&mut Parser<'_>) -> Result<AttrObj>>,

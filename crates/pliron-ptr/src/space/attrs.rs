@@ -75,7 +75,7 @@ pub enum Portable {
     Constant,
 }
 
-/// Each portable space with its word and OpenCL's number.
+/// Each portable space with its keyword and OpenCL's number.
 pub(crate) const PORTABLE: [(Portable, &str, u32); 4] = [
     (Portable::Global, "global", 1),
     (Portable::Workgroup, "workgroup", 3),
@@ -89,7 +89,7 @@ impl Portable {
         PORTABLE.iter().map(|row| row.0)
     }
 
-    /// Its word in `#gpu.address_space<...>`.
+    /// Its keyword in `#gpu.address_space<...>`.
     pub fn name(self) -> &'static str {
         PORTABLE[self as usize].1
     }

@@ -56,7 +56,7 @@ pub struct Target {
     pub has_only_listed_spaces: bool,
     /// The most bits that an atomic access may have. Without a limit, a wide one is a library call.
     pub widest_atomic: Option<u32>,
-    /// The target's word for each scope below the system that it has. Without any, every name is taken.
+    /// The target's name for each scope below the system that it has. Without any, every name is taken.
     pub scopes: Vec<(Scope, &'static str)>,
     /// Further names of scopes that it takes.
     pub other_scopes: Vec<&'static str>,

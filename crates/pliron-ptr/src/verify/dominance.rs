@@ -159,7 +159,9 @@ pub fn erase_unreachable_blocks(ctx: &mut Context, op: Ptr<Operation>) {
                 }
             }
         }
-        dead.into_iter().for_each(|block| BasicBlock::erase(block, ctx));
+        for block in dead {
+            BasicBlock::erase(block, ctx);
+        }
     }
 }
 
@@ -167,12 +169,12 @@ pub fn erase_unreachable_blocks(ctx: &mut Context, op: Ptr<Operation>) {
 fn save_labels(ctx: &mut Context, block: Ptr<BasicBlock>) {
     let labels = block.deref(ctx).iter(ctx).filter_map(|op| Some((op, model::of_op(ctx, op)?)));
     for (op, Label(terminator)) in labels.collect::<Vec<_>>() {
-        let heir = BasicBlock::new(ctx, None, Vec::new());
-        heir.insert_before(ctx, block);
+        let home = BasicBlock::new(ctx, None, Vec::new());
+        home.insert_before(ctx, block);
         op.unlink(ctx);
-        op.insert_at_back(heir, ctx);
+        op.insert_at_back(home, ctx);
         let (end, location) = (terminator(ctx), op.deref(ctx).loc().clone());
         end.deref_mut(ctx).set_loc(location);
-        end.insert_at_back(heir, ctx);
+        end.insert_at_back(home, ctx);
     }
 }
