@@ -58,7 +58,7 @@ const INDICES: Prop = Prop::field(
 )
 .required();
 
-/// A constant, or a value.
+/// An index of a `getelementptr`: a constant, or a value.
 pub(crate) type Index = Result<i32, Value>;
 
 const fn indexing(spec: OpSpec) -> OpSpec {

@@ -1,11 +1,10 @@
-//! Arithmetic, comparisons and `select`.
+//! The properties and specs of arithmetic, comparisons and `select`.
 
 use pliron_llvm::attributes::{
     FCmpPredicateAttr as F, FastmathFlags, FastmathFlagsAttr, ICmpPredicateAttr as I,
     IntegerOverflowFlagsAttr,
 };
 use pliron_llvm::op_interfaces::{ATTR_KEY_FAST_MATH_FLAGS, ATTR_KEY_INTEGER_OVERFLOW_FLAGS};
-use pliron_llvm::ops::*;
 use pliron_ptr_std::arith::{FAST_MATH_WORDS, OVERFLOW_WORDS, select, truth_type};
 use pliron_ptr_syntax::spec::codec::{Choice, Flag, Flags, Generic};
 use pliron_ptr_syntax::spec::rule::{BOOL_LIKE, Rule};
@@ -66,29 +65,29 @@ const COMPARABLE: Rule = Rule::new("an integer or pointer, or a vector of them",
     INTEGERS.allows(ctx, ty) || POINTERS.allows(ctx, ty)
 });
 
-const fn unary(spec: OpSpec, rule: Rule) -> OpSpec {
+pub(super) const fn unary(spec: OpSpec, rule: Rule) -> OpSpec {
     spec.operands(&[Operand::one("value", rule)])
         .results(&[OpResult::like("result", 0)])
         .format("$value attr-dict : type($value)")
 }
 
-const fn binary(spec: OpSpec, rule: Rule) -> OpSpec {
+pub(super) const fn binary(spec: OpSpec, rule: Rule) -> OpSpec {
     unary(spec, rule)
         .operands(&[Operand::one("lhs", rule), Operand::like("rhs", 0)])
         .format("$lhs, $rhs attr-dict : type($lhs)")
 }
 
-const fn wrapping(spec: OpSpec) -> OpSpec {
+pub(super) const fn wrapping(spec: OpSpec) -> OpSpec {
     binary(spec, INTEGERS)
         .props(&[OVERFLOW])
         .format("$lhs, $rhs $overflowFlags attr-dict : type($lhs)")
 }
 
-const fn exact(spec: OpSpec) -> OpSpec {
+pub(super) const fn exact(spec: OpSpec) -> OpSpec {
     binary(spec, INTEGERS).props(&[EXACT]).format("$isExact $lhs, $rhs attr-dict : type($lhs)")
 }
 
-const fn float(spec: OpSpec) -> OpSpec {
+pub(super) const fn float(spec: OpSpec) -> OpSpec {
     binary(spec, FLOATS).props(&[FAST_MATH])
 }
 
@@ -98,31 +97,22 @@ const fn comparison(spec: OpSpec, rule: Rule) -> OpSpec {
         .format("$predicate $lhs, $rhs attr-dict : type($lhs)")
 }
 
-specs! {
-    AddOp as "llvm.add" => |spec| wrapping(spec);
-    SubOp as "llvm.sub" => |spec| wrapping(spec);
-    MulOp as "llvm.mul" => |spec| wrapping(spec);
-    ShlOp as "llvm.shl" => |spec| wrapping(spec);
-    SDivOp as "llvm.sdiv" => |spec| exact(spec);
-    UDivOp as "llvm.udiv" => |spec| exact(spec);
-    AShrOp as "llvm.ashr" => |spec| exact(spec);
-    LShrOp as "llvm.lshr" => |spec| exact(spec);
-    SRemOp as "llvm.srem" => |spec| binary(spec, INTEGERS);
-    URemOp as "llvm.urem" => |spec| binary(spec, INTEGERS);
-    AndOp as "llvm.and" => |spec| binary(spec, INTEGERS);
-    XorOp as "llvm.xor" => |spec| binary(spec, INTEGERS);
-    OrOp as "llvm.or" => |spec| binary(spec, INTEGERS).props(&[DISJOINT]).format("$isDisjoint $lhs, $rhs attr-dict : type($lhs)");
-    FAddOp as "llvm.fadd" => |spec| float(spec);
-    FSubOp as "llvm.fsub" => |spec| float(spec);
-    FMulOp as "llvm.fmul" => |spec| float(spec);
-    FDivOp as "llvm.fdiv" => |spec| float(spec);
-    FRemOp as "llvm.frem" => |spec| float(spec);
-    FNegOp as "llvm.fneg" => |spec| unary(spec, FLOATS).props(&[FAST_MATH]);
-    FreezeOp as "llvm.freeze" => |spec| unary(spec, VALUE);
-    ICmpOp as "llvm.icmp" => |spec| comparison(spec, COMPARABLE).props(&[INTEGER_PREDICATE, SAME_SIGN]);
-    FCmpOp as "llvm.fcmp" => |spec| comparison(spec, FLOATS).props(&[FLOAT_PREDICATE, FAST_MATH]);
-    SelectOp as "llvm.select" => |spec| select(spec)
-        .operands(&[Operand::one("condition", BOOL_LIKE), Operand::one("then", VALUE), Operand::like("otherwise", 1)])
+pub(super) const fn disjoint(spec: OpSpec) -> OpSpec {
+    exact(spec).props(&[DISJOINT]).format("$isDisjoint $lhs, $rhs attr-dict : type($lhs)")
+}
+
+pub(super) const fn integer_comparison(spec: OpSpec) -> OpSpec {
+    comparison(spec, COMPARABLE).props(&[INTEGER_PREDICATE, SAME_SIGN])
+}
+
+pub(super) const fn float_comparison(spec: OpSpec) -> OpSpec {
+    comparison(spec, FLOATS).props(&[FLOAT_PREDICATE, FAST_MATH])
+}
+
+pub(super) const fn selection(spec: OpSpec) -> OpSpec {
+    const CONDITION: Operand = Operand::one("condition", BOOL_LIKE);
+    select(spec)
+        .operands(&[CONDITION, Operand::one("then", VALUE), Operand::like("otherwise", 1)])
         .props(&[SELECT_FAST_MATH])
-        .format("$condition, $then, $otherwise attr-dict : type($condition), type($then)");
+        .format("$condition, $then, $otherwise attr-dict : type($condition), type($then)")
 }

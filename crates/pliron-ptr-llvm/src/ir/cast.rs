@@ -7,7 +7,7 @@ use pliron::r#type::TypeHandle;
 use pliron_llvm::op_interfaces::ATTR_KEY_NNEG_FLAG;
 use pliron_llvm::ops::*;
 use pliron_ptr::effects::{IntegerCast, SpaceCast, Speculatable};
-use pliron_ptr_std::arith::{cast, narrowing, number_width, widening};
+use pliron_ptr_std::arith::{cast, narrowing, number_width};
 use pliron_ptr_syntax::builtin::{Shape, element_type, same_shape};
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::print::show;
@@ -15,19 +15,19 @@ use pliron_ptr_syntax::spec::codec::Flag;
 use pliron_ptr_syntax::spec::{OpBuilder, OpSpec, Prop};
 use pliron_ptr_syntax::{Result, attach, define_ops, ensure};
 
-use super::arithmetic::{FAST_MATH, OVERFLOW_FLAGS};
+use super::arithmetic::OVERFLOW_FLAGS;
 use super::mlir_record::DEREFERENCEABLE;
-use super::types::{FLOATS, INTEGERS, POINTERS, VALUE, space_of};
+use super::types::{INTEGERS, POINTERS, VALUE, space_of};
 
 pub(crate) const TRUNCATION_OVERFLOW: Prop = Prop::named("overflowFlags", &OVERFLOW_FLAGS);
 pub(crate) const NON_NEGATIVE: Prop =
     Prop::field("nonNeg", &ATTR_KEY_NNEG_FLAG, &Flag("nneg")).always_stored();
 
-const fn unsigned(spec: OpSpec) -> OpSpec {
+pub(super) const fn unsigned(spec: OpSpec) -> OpSpec {
     spec.props(&[NON_NEGATIVE]).format("$nonNeg $value attr-dict : type($value) to type($result)")
 }
 
-const fn between_spaces(spec: OpSpec) -> OpSpec {
+pub(super) const fn between_spaces(spec: OpSpec) -> OpSpec {
     cast(spec, POINTERS, POINTERS).verifier(|ctx, op| {
         let (from, to) = (op.operand_type(ctx, 0), op.result_type(ctx));
         ensure!(same_shape(ctx, from, to), "must keep the shape of {}", show(ctx, from));
@@ -36,26 +36,21 @@ const fn between_spaces(spec: OpSpec) -> OpSpec {
     })
 }
 
-specs! {
-    SExtOp as "llvm.sext" => |spec| widening(spec, INTEGERS);
-    ZExtOp as "llvm.zext" => |spec| unsigned(widening(spec, INTEGERS));
-    TruncOp as "llvm.trunc" => |spec| narrowing(spec, INTEGERS)
+pub(super) const fn truncation(spec: OpSpec) -> OpSpec {
+    narrowing(spec, INTEGERS)
         .props(&[TRUNCATION_OVERFLOW])
-        .format("$value $overflowFlags attr-dict : type($value) to type($result)");
-    FPExtOp as "llvm.fpext" => |spec| widening(spec, FLOATS).props(&[FAST_MATH]);
-    FPTruncOp as "llvm.fptrunc" => |spec| narrowing(spec, FLOATS).props(&[FAST_MATH]);
-    SIToFPOp as "llvm.sitofp" => |spec| cast(spec, INTEGERS, FLOATS);
-    UIToFPOp as "llvm.uitofp" => |spec| unsigned(cast(spec, INTEGERS, FLOATS));
-    FPToSIOp as "llvm.fptosi" => |spec| cast(spec, FLOATS, INTEGERS);
-    FPToUIOp as "llvm.fptoui" => |spec| cast(spec, FLOATS, INTEGERS);
-    BitcastOp as "llvm.bitcast" => |spec| cast(spec, VALUE, VALUE)
-        .verifier(|ctx, op| check_bitcast(ctx, op.operand_type(ctx, 0), op.result_type(ctx)));
-    PtrToIntOp as "llvm.ptrtoint" => |spec| cast(spec, POINTERS, INTEGERS).after_parse(for_vectors::<VectorPtrToIntOp>);
-    IntToPtrOp as "llvm.inttoptr" => |spec| cast(spec, INTEGERS, POINTERS)
+        .format("$value $overflowFlags attr-dict : type($value) to type($result)")
+}
+
+pub(super) const fn bitcast(spec: OpSpec) -> OpSpec {
+    cast(spec, VALUE, VALUE)
+        .verifier(|ctx, op| check_bitcast(ctx, op.operand_type(ctx, 0), op.result_type(ctx)))
+}
+
+pub(super) const fn from_integer(spec: OpSpec) -> OpSpec {
+    cast(spec, INTEGERS, POINTERS)
         .props(&[DEREFERENCEABLE])
         .format("$value {$dereferenceable}? attr-dict : type($value) to type($result)")
-        .after_parse(for_vectors::<VectorIntToPtrOp>);
-    AddrSpaceCastOp as "llvm.addrspacecast" => |spec| between_spaces(spec).after_parse(for_vectors::<VectorAddrSpaceCastOp>);
 }
 
 define_ops! {

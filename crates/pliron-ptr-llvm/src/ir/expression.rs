@@ -10,8 +10,10 @@ use pliron_llvm::attributes::SymbolAddrAttr;
 use pliron_ptr_syntax::builtin::{Shape, element_type, integer_width, same_shape, unsigned_value};
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::{Printer, show, show_all};
-use pliron_ptr_syntax::{Result, attr_syntax, ensure, error, quoted_syntax};
+use pliron_ptr_syntax::{Result, attr_syntax, bail, ensure, error, quoted_syntax};
 
+use super::flags::{self, Flags};
+use super::opcode::{Opcode, Syntax};
 use super::types::{INTEGERS, POINTERS, SIZED, space_of};
 use super::{address, cast, constant};
 
@@ -19,33 +21,48 @@ use super::{address, cast, constant};
 /// operands are constants.
 pub(crate) const WAS_CONSTANT: &str = "ptr.constant";
 
-/// How an expression is spelled.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Form {
-    /// `word (T a, T b)`
-    Binary,
-    /// `word (T a to U)`
-    Cast,
-    /// `word (T, ptr a, i64 b)`
-    Offset,
-    /// `word @f`
-    Function,
-    /// `word(@f, %block)`. The second operand is the block's tag.
-    Block,
+/// What an expression computes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Operator {
+    /// The same as the instruction with this mnemonic.
+    Instruction(&'static str),
+    /// `dso_local_equivalent @f`
+    Equivalent,
+    /// `no_cfi @f`
+    NoCfi,
+    /// `blockaddress(@f, %block)`. The second operand is the block's tag.
+    BlockAddress,
 }
 
-impl Form {
-    pub(crate) fn of(word: &str) -> Option<Self> {
-        Some(match word {
-            "getelementptr" => Self::Offset,
-            "addrspacecast" | "ptrtoint" | "ptrtoaddr" | "inttoptr" | "bitcast" | "trunc" => {
-                Self::Cast
-            }
-            "add" | "sub" | "xor" => Self::Binary,
-            "dso_local_equivalent" | "no_cfi" => Self::Function,
-            "blockaddress" => Self::Block,
-            _ => return None,
-        })
+impl Operator {
+    pub(crate) fn named(mnemonic: &str) -> Option<Self> {
+        match Opcode::named(mnemonic) {
+            Some(opcode) => opcode.is_expression.then_some(Self::Instruction(opcode.mnemonic)),
+            None => [Self::Equivalent, Self::NoCfi, Self::BlockAddress]
+                .into_iter()
+                .find(|own| own.mnemonic() == mnemonic),
+        }
+    }
+
+    pub(crate) fn mnemonic(self) -> &'static str {
+        match self {
+            Self::Instruction(mnemonic) => mnemonic,
+            Self::Equivalent => "dso_local_equivalent",
+            Self::NoCfi => "no_cfi",
+            Self::BlockAddress => "blockaddress",
+        }
+    }
+
+    pub(crate) fn opcode(self) -> Option<&'static Opcode> {
+        Opcode::named(self.mnemonic())
+    }
+
+    /// The flags that it takes. A constant cast has none.
+    pub(crate) fn flags(self) -> &'static Flags {
+        match self.opcode() {
+            Some(Opcode { syntax: Syntax::Cast, .. }) | None => &flags::NONE,
+            Some(opcode) => &opcode.flags,
+        }
     }
 }
 
@@ -53,8 +70,11 @@ impl Form {
 #[pliron_attr(name = "ptr_llvm.expression")]
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct ExpressionAttr {
-    /// LLVM's word, and the flags after it.
-    pub(crate) head: String,
+    pub(crate) operator: Operator,
+    /// Bits of the operator's [flags](Operator::flags).
+    pub(crate) flags: u32,
+    /// The bounds in the `inrange` of a `getelementptr`.
+    pub(crate) in_range: Option<(i64, i64)>,
     /// The type that a `getelementptr` indexes.
     pub(crate) indexed: Option<TypeHandle>,
     /// Constants that carry their types.
@@ -79,12 +99,33 @@ impl Verify for ExpressionAttr {
 }
 
 impl ExpressionAttr {
-    pub(crate) fn word(&self) -> &str {
-        self.head.split(' ').next().unwrap_or_default()
+    pub(crate) fn new(operator: Operator, operands: Vec<AttrObj>, ty: TypeHandle) -> Self {
+        Self { operator, flags: 0, in_range: None, indexed: None, operands, ty }
     }
 
-    pub(crate) fn form(&self) -> Form {
-        Form::of(self.word()).expect("the expression was checked")
+    /// The mnemonic and the flags, as LLVM spells them.
+    pub(crate) fn head(&self) -> String {
+        let mut head = self.operator.mnemonic().to_owned();
+        head.extend(self.operator.flags().keywords(self.flags).flat_map(|flag| [" ", flag]));
+        head.extend(self.in_range.map(|(low, high)| format!(" inrange({low},{high})")));
+        head
+    }
+
+    /// Sets a flag that is spelled as in the [`head`](Self::head).
+    pub(crate) fn add_flag(&mut self, flag: &str) -> Result<()> {
+        let range = || {
+            let (low, high) = flag.strip_prefix("inrange(")?.strip_suffix(')')?.split_once(',')?;
+            Some((low.trim().parse().ok()?, high.trim().parse().ok()?))
+        };
+        let mnemonic = self.operator.mnemonic();
+        match (self.operator.flags().bits_of(flag), range()) {
+            (Some(bits), _) => self.flags |= bits,
+            (_, Some((low, high))) if low < high && mnemonic == "getelementptr" => {
+                self.in_range = Some((low, high))
+            }
+            _ => bail!("LLVM has no constant expression \"{mnemonic} {flag}\""),
+        }
+        Ok(())
     }
 
     pub(crate) fn operand_types(&self, ctx: &Context) -> Vec<TypeHandle> {
@@ -93,21 +134,13 @@ impl ExpressionAttr {
 
     /// Checks all but the operands themselves.
     pub(crate) fn check(&self, ctx: &Context) -> Result<()> {
-        let (word, types, ty) = (self.word(), self.operand_types(ctx), self.ty);
-        let form = Form::of(word).filter(|&form| {
-            (form == Form::Offset) == self.indexed.is_some()
-                && self.head.split(' ').skip(1).all(|flag| takes(word, flag))
-        });
-        let form = form.ok_or_else(|| error!("LLVM has no constant expression {:?}", self.head))?;
+        let (word, types, ty) = (self.operator.mnemonic(), self.operand_types(ctx), self.ty);
         let is_symbol = || self.operands[0].is::<SymbolAddrAttr>() && types[0] == ty;
-        let fits = match (form, &types[..]) {
-            (Form::Binary, &[a, b]) => a == ty && b == ty && INTEGERS.allows(ctx, ty),
-            (Form::Cast, &[from]) if word == "bitcast" => {
-                cast::check_bitcast(ctx, from, ty).is_ok()
-            }
-            (Form::Cast, &[from]) => casts(ctx, word, from, ty),
-            (Form::Offset, [base, indices @ ..]) => {
-                let indexed = self.indexed.unwrap_or(ty);
+        let syntax = self.operator.opcode().map(|opcode| opcode.syntax);
+        let fits = match (syntax, self.indexed, &types[..]) {
+            (Some(Syntax::Binary), None, &[a, b]) => a == ty && b == ty && INTEGERS.allows(ctx, ty),
+            (Some(Syntax::Cast), None, &[from]) => casts(ctx, word, from, ty),
+            (Some(Syntax::Gep), Some(indexed), [base, indices @ ..]) => {
                 let numbers = self.operands[1..].iter().map(|index| unsigned_value(ctx, &**index));
                 address::check_path(ctx, indexed, numbers)?;
                 SIZED.allows(ctx, indexed)
@@ -118,8 +151,8 @@ impl ExpressionAttr {
                         .all(|&one| Shape::of(ctx, one).is_none() || same_shape(ctx, one, ty))
                     && address::address_of_types(ctx, &types) == ty
             }
-            (Form::Function, [_]) => is_symbol(),
-            (Form::Block, [_, _]) => {
+            (None, None, [_]) if self.operator != Operator::BlockAddress => is_symbol(),
+            (None, None, [_, _]) if self.operator == Operator::BlockAddress => {
                 is_symbol() && unsigned_value::<u64>(ctx, &*self.operands[1]).is_some()
             }
             _ => false,
@@ -129,34 +162,24 @@ impl ExpressionAttr {
     }
 }
 
-fn takes(word: &str, flag: &str) -> bool {
-    let range = || {
-        let (low, high) = flag.strip_prefix("inrange(")?.strip_suffix(')')?.split_once(',')?;
-        Some(low.parse::<i64>().ok()? < high.parse().ok()?)
-    };
-    match word {
-        "add" | "sub" => ["nuw", "nsw"].contains(&flag),
-        "getelementptr" => ["inbounds", "nusw", "nuw"].contains(&flag) || range() == Some(true),
-        _ => false,
-    }
-}
-
-fn casts(ctx: &Context, word: &str, from: TypeHandle, to: TypeHandle) -> bool {
+fn casts(ctx: &Context, mnemonic: &str, from: TypeHandle, to: TypeHandle) -> bool {
     let width = |ty| integer_width(ctx, element_type(ctx, ty));
-    same_shape(ctx, from, to)
-        && match word {
-            "trunc" => width(to).is_some() && width(from) > width(to),
-            "inttoptr" => INTEGERS.allows(ctx, from) && POINTERS.allows(ctx, to),
-            "addrspacecast" => {
-                space_of(ctx, from).zip(space_of(ctx, to)).is_some_and(|(a, b)| a != b)
-            }
-            _ => POINTERS.allows(ctx, from) && INTEGERS.allows(ctx, to),
-        }
+    match mnemonic {
+        "bitcast" => cast::check_bitcast(ctx, from, to).is_ok(),
+        _ if !same_shape(ctx, from, to) => false,
+        "trunc" => width(to).is_some() && width(from) > width(to),
+        "inttoptr" => INTEGERS.allows(ctx, from) && POINTERS.allows(ctx, to),
+        "addrspacecast" => space_of(ctx, from).zip(space_of(ctx, to)).is_some_and(|(a, b)| a != b),
+        _ => POINTERS.allows(ctx, from) && INTEGERS.allows(ctx, to),
+    }
 }
 
 fn parse(p: &mut Parser<'_>) -> Result<ExpressionAttr> {
     let head = String::from_utf8_lossy(&p.string()?).into_owned();
-    let indexed = (!p.at("(")).then(|| p.ty()).transpose()?;
+    let mut words = head.split(' ');
+    let operator = words.next().and_then(Operator::named);
+    let operator = operator.ok_or_else(|| error!("LLVM has no constant expression {head:?}"))?;
+    let indexed = if p.at("(") { None } else { Some(p.ty()?) };
     let operands = p.list("(", ")", |p| {
         let ty = p.ty()?;
         let value = p.expect("=").and_then(|()| p.attribute())?;
@@ -164,14 +187,17 @@ fn parse(p: &mut Parser<'_>) -> Result<ExpressionAttr> {
         Ok(constant::typed(p.ctx, &*value, ty)? as AttrObj)
     })?;
     let ty = p.expect(":").and_then(|()| p.ty())?;
-    let expression = ExpressionAttr { head, indexed, operands, ty };
+    let mut expression = ExpressionAttr { indexed, ..ExpressionAttr::new(operator, operands, ty) };
+    words.try_for_each(|flag| expression.add_flag(flag))?;
     expression.check(p.ctx).map(|()| expression)
 }
 
 fn print(expression: &ExpressionAttr, p: &mut Printer<'_>) {
     let ctx = p.ctx;
-    p.text("<").string(&expression.head).text(" ");
-    expression.indexed.into_iter().for_each(|ty| _ = p.ty(ty).text(" "));
+    p.text("<").string(expression.head()).text(" ");
+    if let Some(ty) = expression.indexed {
+        p.ty(ty).text(" ");
+    }
     let operands = expression.operands.iter().zip(expression.operand_types(ctx));
     p.text("(").separated(operands, |p, (operand, ty)| {
         p.ty(ty).text(" = ").attribute(&*constant::untyped(ctx, &**operand as &dyn Attribute))

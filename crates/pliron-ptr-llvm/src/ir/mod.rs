@@ -6,7 +6,7 @@
 
 /// Gives ops of pliron-llvm their specs.
 macro_rules! specs {
-    ($($op:ty as $name:literal => |$spec:ident| $body:expr;)+) => {
+    ($($op:ty as $name:expr => |$spec:ident| $body:expr;)+) => {
         pliron_ptr_syntax::attach!($($op => const {
             let $spec = pliron_ptr_syntax::spec::OpSpec::new::<$op>($name);
             $body
@@ -28,6 +28,7 @@ pub(crate) mod constant;
 pub(crate) mod control;
 pub(crate) mod debug_record;
 pub(crate) mod expression;
+pub(crate) mod flags;
 pub(crate) mod function;
 pub(crate) mod function_attribute;
 pub(crate) mod global;
@@ -35,6 +36,7 @@ pub(crate) mod label;
 pub(crate) mod mlir_record;
 pub(crate) mod modifiers;
 pub(crate) mod opaque;
+pub(crate) mod opcode;
 pub(crate) mod parameter_attribute;
 pub(crate) mod symbol;
 pub(crate) mod types;

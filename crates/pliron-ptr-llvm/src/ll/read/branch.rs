@@ -19,10 +19,9 @@ use smallvec::SmallVec;
 
 use super::Reader;
 use super::body::Attachments;
-use super::flags::Takes;
-use crate::ir::arithmetic::NAMED_FAST_MATH;
 use crate::ir::assembly::AsmGotoOp;
 use crate::ir::control::{self, PhiOp};
+use crate::ir::flags::PHI_OR_ASSEMBLY;
 use crate::ir::types::VALUE;
 use crate::metadata::{attach, debug};
 
@@ -62,7 +61,7 @@ impl<'a> Reader<'a, '_> {
         locations: &mut Vec<Location>,
     ) -> Result<Value> {
         ensure!(block.deref(self.ctx).get_prev().is_some(), "the entry block cannot have a phi");
-        let (flags, ty) = (self.flags(Takes::FastMath(&NAMED_FAST_MATH)), self.ty()?);
+        let (flags, ty) = (self.flags(&PHI_OR_ASSEMBLY), self.ty()?);
         VALUE.allows(self.ctx, ty).then_some(()).ok_or_else(|| self.misfit("a phi", ty))?;
         let position = BasicBlock::push_argument(block, self.ctx, ty);
         ensure!(
@@ -101,9 +100,9 @@ impl<'a> Reader<'a, '_> {
             locations.resize(position, Location::Unknown);
             locations.push(debug::at(self.lexer.location_at(start), attachments.remove(at).1));
         }
-        if !flags.is_empty() || !attachments.is_empty() {
+        if flags != 0 || !attachments.is_empty() {
             let mut op = OpBuilder::new::<PhiOp>();
-            flags.apply(self.ctx, op.operands(&[argument]));
+            PHI_OR_ASSEMBLY.set(self.ctx, op.operands(&[argument]), flags);
             let op = self.build(&mut op, start);
             attach(self.ctx, op, attachments);
             op.insert_at_back(block, self.ctx);

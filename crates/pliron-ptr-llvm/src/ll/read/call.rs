@@ -16,16 +16,14 @@ use pliron_ptr_syntax::spec::OpBuilder;
 use pliron_ptr_syntax::{Result, ensure};
 
 use super::Reader;
-use super::flags::Takes;
 use super::lexer::Name;
 use crate::ir::address::type_in;
-use crate::ir::arithmetic::NAMED_FAST_MATH;
 use crate::ir::call::{self, CALL_FAST_MATH, CALLEE, CALLEE_TYPE, TAIL, TAIL_KINDS};
 use crate::ir::debug_record::{Record, RecordKind};
 use crate::ir::global::ADDRESSED;
 use crate::ir::opaque::{METADATA_VALUE, MetadataOp, MetadataType};
 use crate::ir::types::pointer;
-use crate::ir::{assembly, function};
+use crate::ir::{assembly, flags, function};
 use crate::metadata::Store;
 
 /// A call of a symbol, which may turn out to be no function of the call's type.
@@ -47,7 +45,7 @@ impl Reader<'_, '_> {
     ) -> Result<Ptr<Operation>> {
         let (op, tail) = (&mut OpBuilder::new::<CallOp>(), TAIL_KINDS.value(word));
         tail.is_some().then(|| self.lexer.expect_keyword("call")).transpose()?;
-        let flags = self.flags(Takes::FastMath(&CALL_FAST_MATH));
+        let fast_math = self.flags(&flags::CALL);
         self.convention(op)?;
         let (result_facts, space) = (self.parameter_attributes()?, self.space()?);
         let (stated, offset) = (self.ty()?, self.lexer.offset());
@@ -59,11 +57,11 @@ impl Reader<'_, '_> {
         );
         if is_assembly {
             self.assembly(op.set_some(self.ctx, &assembly::TAIL, tail))?;
-            flags.held_in(&NAMED_FAST_MATH).apply(self.ctx, op);
+            flags::PHI_OR_ASSEMBLY.set(self.ctx, op, fast_math);
         } else if let Some(record) = self.debug_intrinsic(start)? {
             return Ok(record);
         } else {
-            flags.apply(self.ctx, op.set_some(self.ctx, &TAIL, tail));
+            flags::CALL.set(self.ctx, op.set_some(self.ctx, &TAIL, tail), fast_math);
             match self.lexer.peek() {
                 b'@' => symbol = Some(self.symbol()?),
                 _ => _ = op.operands(&[self.value(pointer)?]),

@@ -4,7 +4,7 @@ use pliron::attribute::AttrObj;
 use pliron::builtin::attributes::{IdentifierAttr, UnitAttr};
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
-use pliron_llvm::attributes::{PoisonAttr, SymbolAddrAttr, UndefAttr, ZeroAttr};
+use pliron_llvm::attributes::{GepNoWrapFlags, PoisonAttr, SymbolAddrAttr, UndefAttr, ZeroAttr};
 use pliron_llvm::ops::{AddressOfOp, ConstantOp, PoisonOp, UndefOp, ZeroOp};
 use pliron_ptr_syntax::builtin::integer_value;
 use pliron_ptr_syntax::ir::{OpExt, Values};
@@ -13,11 +13,10 @@ use pliron_ptr_syntax::spec::OpBuilder;
 use pliron_ptr_syntax::{Result, ensure};
 
 use super::Reader;
-use super::flags::{Flags, Takes};
-use super::instruction::{cast_op, plain_op};
 use crate::ir::constant::{CONSTANT, Constant};
-use crate::ir::expression::{ExpressionAttr, Form, WAS_CONSTANT};
+use crate::ir::expression::{ExpressionAttr, Operator, WAS_CONSTANT};
 use crate::ir::global::ADDRESSED;
+use crate::ir::opcode::{Opcode, Syntax};
 use crate::ir::zero;
 use crate::ir::{address, label};
 
@@ -39,15 +38,21 @@ impl Reader<'_, '_> {
         Ok(Box::new(expression))
     }
 
-    /// The same for one that says its own type. One that does not is of type `ty`.
+    /// Reads what follows `word` in an expression whose text gives its type, or else is of type `ty`.
     pub(super) fn untyped_expression(
         &mut self,
         start: usize,
         word: &str,
         ty: TypeHandle,
     ) -> Result<ExpressionAttr> {
-        let Some(form) = Form::of(word) else {
-            if self.lexer.at("(") || plain_op(word).is_some() || word.ends_with("cmp") {
+        let syntax = Opcode::named(word).map(|opcode| opcode.syntax);
+        let Some(operator) = Operator::named(word) else {
+            if self.lexer.at("(")
+                || matches!(
+                    syntax,
+                    Some(Syntax::Binary | Syntax::IntegerCompare | Syntax::FloatCompare)
+                )
+            {
                 return Err(
                     self.unsupported(start, format_args!("the constant expression `{word}`"))
                 );
@@ -55,40 +60,38 @@ impl Reader<'_, '_> {
             self.lexer.seek(start);
             return Err(self.lexer.expected("a value"));
         };
-        let mut it =
-            ExpressionAttr { head: word.to_owned(), indexed: None, operands: Vec::new(), ty };
+        let mut it = ExpressionAttr::new(operator, Vec::new(), ty);
         while let Some(flag) = self.lexer.eat_word_with(Some) {
-            it.head.extend([" ", flag]);
-            if flag == "inrange" {
-                it.head += &format!("({})", self.lexer.parenthesized()?.replace(' ', ""));
+            match flag {
+                "inrange" => it.add_flag(&format!("inrange({})", self.lexer.parenthesized()?))?,
+                _ => it.add_flag(flag)?,
             }
         }
-        if form != Form::Function {
-            self.lexer.expect("(")?;
+        if matches!(operator, Operator::Equivalent | Operator::NoCfi) {
+            it.operands.push(self.address(ty)?.into());
+            return Ok(it);
         }
-        match form {
-            Form::Function => it.operands.push(self.address(ty)?.into()),
-            Form::Block => {
+        self.lexer.expect("(")?;
+        if let Some(Syntax::Gep) = syntax {
+            it.indexed = Some(self.ty()?);
+        }
+        match syntax {
+            None => {
                 let (function, tag) = self.block_address(ty)?;
                 it.operands = vec![function.into(), label::tag_attr(self.ctx, tag)];
-                self.lexer.expect(")")?;
             }
-            Form::Cast => {
-                it.operands.push(self.typed_constant()?);
-                it.ty = self.lexer.expect_keyword("to").and_then(|()| self.ty())?;
-                self.lexer.expect(")")?;
-            }
-            Form::Binary | Form::Offset => {
-                if form == Form::Offset {
-                    it.indexed = Some(self.ty()?);
-                    self.lexer.expect(",")?;
-                }
-                self.items(")", |r| r.typed_constant().map(|operand| it.operands.push(operand)))?;
-                if form == Form::Offset && !it.operands.is_empty() {
-                    it.ty = address::address_of_types(self.ctx, &it.operand_types(self.ctx));
-                }
-            }
+            Some(Syntax::Gep) => {}
+            Some(_) => it.operands.push(self.typed_constant()?),
         }
+        while self.lexer.eat(",") {
+            it.operands.push(self.typed_constant()?);
+        }
+        if let Some(Syntax::Cast) = syntax {
+            it.ty = self.lexer.expect_keyword("to").and_then(|()| self.ty())?;
+        } else if it.indexed.is_some() && !it.operands.is_empty() {
+            it.ty = address::address_of_types(self.ctx, &it.operand_types(self.ctx));
+        }
+        self.lexer.expect(")")?;
         it.check(self.ctx).map(|()| it).map_err(|problem| self.lexer.place(start, problem))
     }
 
@@ -126,16 +129,10 @@ impl Reader<'_, '_> {
 
     /// The op that computes an expression, if one can say all that it says.
     fn computation(&mut self, expression: &ExpressionAttr, start: usize) -> Option<OpBuilder> {
-        let (word, form) = (expression.word(), expression.form());
-        let op = plain_op(word).or_else(|| cast_op(self.ctx, word, expression.ty));
-        let mut flags = Flags::new(op.as_ref().map_or(Takes::NoWrap, |op| op.1));
-        expression.head.split(' ').skip(1).try_for_each(|flag| flags.add(flag))?;
-        if matches!(form, Form::Function | Form::Block) {
-            return None;
-        }
+        let opcode = expression.operator.opcode().filter(|_| expression.in_range.is_none())?;
         let (mut operands, mut indices) = (Values::new(), Vec::new());
         for (operand, ty) in expression.operands.iter().zip(expression.operand_types(self.ctx)) {
-            let is_index = form == Form::Offset && !operands.is_empty();
+            let is_index = expression.indexed.is_some() && !operands.is_empty();
             let number =
                 integer_value(self.ctx, &**operand).and_then(|number| self.small_index(ty, number));
             match number.filter(|_| is_index) {
@@ -144,17 +141,20 @@ impl Reader<'_, '_> {
                 None => operands.push(self.materialize(operand.clone(), ty, start)),
             }
         }
+        let mut op;
         if let Some(indexed) = expression.indexed {
-            return Some(address::element_pointer(
+            op = address::element_pointer(
                 self.ctx,
                 operands[0],
                 indexed,
                 &indices,
-                flags.no_wrap(),
-            ));
+                GepNoWrapFlags::empty(),
+            );
+        } else {
+            op = opcode.builder_for(self.ctx, expression.ty);
+            op.operands(&operands);
         }
-        let (mut op, _) = op?;
-        flags.apply(self.ctx, op.operands(&operands));
+        opcode.flags.set(self.ctx, &mut op, expression.flags);
         Some(op)
     }
 }

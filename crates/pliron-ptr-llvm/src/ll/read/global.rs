@@ -13,7 +13,7 @@ use pliron_ptr_syntax::{Result, ensure};
 use super::Reader;
 use super::body::Attachments;
 use crate::ir::alias::{self, AliasOp, IFuncOp};
-use crate::ir::expression::Form;
+use crate::ir::expression::Operator;
 use crate::ir::global::{
     CODE_MODEL, CONSTANT, EXTERNALLY_INITIALIZED, INITIALIZER, LINKAGE, SANITIZER_FLAGS, SPACE,
     THREAD_LOCAL, TLS_MODEL, TLS_MODELS, TYPE,
@@ -125,7 +125,7 @@ impl Reader<'_, '_> {
     fn indirect_symbol(&mut self, op: &mut OpBuilder, is_alias: bool) -> Result<Option<AttrObj>> {
         let ty = TypeAttr::new(self.ty()?);
         let start = self.lexer.expect(",").map(|()| self.lexer.offset())?;
-        let address = match self.lexer.eat_word_with(|word| Form::of(word).map(|_| word)) {
+        let address = match self.lexer.eat_word_with(|word| Operator::named(word).map(|_| word)) {
             Some(word) => self.untyped_expression(start, word, void(self.ctx))?.into(),
             None => self.typed_constant()?,
         };

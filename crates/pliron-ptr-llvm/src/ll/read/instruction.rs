@@ -3,87 +3,32 @@
 use pliron::attribute::Attribute;
 use pliron::basic_block::BasicBlock;
 use pliron::builtin::types::UnitType;
-use pliron::context::{Context, Ptr};
+use pliron::context::Ptr;
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_llvm::attributes::{
-    AggregateAttr, InsertExtractValueIndicesAttr, PoisonAttr, ShuffleVectorMaskAttr, SplatAttr,
-    UndefAttr, ZeroAttr,
+    AggregateAttr, InsertExtractValueIndicesAttr, ShuffleVectorMaskAttr, SplatAttr,
 };
-use pliron_llvm::ops::*;
 use pliron_llvm::types::VoidType;
 use pliron_ptr_syntax::builtin::{Shape, bool_type, integer_type, unsigned_value, with_element};
 use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::spec::codec::Choice;
 use pliron_ptr_syntax::spec::{self, OpBuilder, OpSpec, Prop};
-use pliron_ptr_syntax::{Result, ensure, error};
+use pliron_ptr_syntax::{Result, bail, ensure, error};
 
 use super::Reader;
-use super::flags::Takes;
 use crate::ir::aggregate;
-use crate::ir::arithmetic::*;
-use crate::ir::cast::*;
-use crate::ir::control::ResumeOp;
+use crate::ir::arithmetic::{
+    FLOAT_PREDICATE, FLOAT_PREDICATES, INTEGER_PREDICATE, INTEGER_PREDICATES,
+};
+use crate::ir::constant::{is_undefined, is_zero};
+use crate::ir::flags::Flags;
+use crate::ir::opcode::{Opcode, Syntax};
 use crate::ir::types::void;
 use crate::metadata::attach;
 
 const EXCEPTIONS: [&str; 7] =
     ["invoke", "landingpad", "catchswitch", "catchret", "catchpad", "cleanuppad", "cleanupret"];
-
-/// Declares a lookup from an instruction's word to its op and the flags that it takes.
-macro_rules! table {
-    ($word:expr; $($takes:expr => $($name:literal $op:ty),+;)+) => {
-        match $word {
-            $($($name => Some((OpBuilder::new::<$op>(), $takes)),)+)+
-            _ => None,
-        }
-    };
-}
-
-/// The instructions that take two operands after one type.
-pub(super) fn plain_op(word: &str) -> Option<(OpBuilder, Takes)> {
-    table! { word;
-        Takes::Overflow(&OVERFLOW) => "add" AddOp, "sub" SubOp, "mul" MulOp, "shl" ShlOp;
-        Takes::Word("exact", &EXACT) => "sdiv" SDivOp, "udiv" UDivOp, "ashr" AShrOp, "lshr" LShrOp;
-        Takes::Word("disjoint", &DISJOINT) => "or" OrOp;
-        Takes::Nothing => "and" AndOp, "xor" XorOp, "srem" SRemOp, "urem" URemOp;
-        Takes::FastMath(&FAST_MATH) => "fadd" FAddOp, "fsub" FSubOp, "fmul" FMulOp, "fdiv" FDivOp, "frem" FRemOp;
-    }
-}
-
-/// The instructions that take operands with a type each, and how many.
-fn listed_op(word: &str) -> Option<((OpBuilder, Takes), usize)> {
-    let op = table! { word;
-        Takes::FastMath(&FAST_MATH) => "fneg" FNegOp;
-        Takes::FastMath(&SELECT_FAST_MATH) => "select" SelectOp;
-        Takes::Nothing => "freeze" FreezeOp, "extractelement" ExtractElementOp, "insertelement" InsertElementOp,
-            "extractvalue" ExtractValueOp, "insertvalue" InsertValueOp, "shufflevector" ShuffleVectorOp, "va_arg" VAArgOp,
-            "resume" ResumeOp;
-    };
-    let count = match word {
-        "select" | "insertelement" => 3,
-        "extractelement" | "insertvalue" | "shufflevector" => 2,
-        _ => 1,
-    };
-    Some((op?, count))
-}
-
-/// The cast that gives a `ty`.
-pub(super) fn cast_op(ctx: &Context, word: &str, ty: TypeHandle) -> Option<(OpBuilder, Takes)> {
-    let of_vectors = table! { word;
-        Takes::Nothing => "ptrtoint" VectorPtrToIntOp, "inttoptr" VectorIntToPtrOp, "addrspacecast" VectorAddrSpaceCastOp;
-    };
-    of_vectors.filter(|_| Shape::of(ctx, ty).is_some()).or_else(|| scalar_cast_op(word))
-}
-
-fn scalar_cast_op(word: &str) -> Option<(OpBuilder, Takes)> {
-    table! { word;
-        Takes::Word("nneg", &NON_NEGATIVE) => "zext" ZExtOp, "uitofp" UIToFPOp;
-        Takes::Overflow(&TRUNCATION_OVERFLOW) => "trunc" TruncOp;
-        Takes::FastMath(&FAST_MATH) => "fpext" FPExtOp, "fptrunc" FPTruncOp;
-        Takes::Nothing => "sext" SExtOp, "sitofp" SIToFPOp, "fptosi" FPToSIOp, "fptoui" FPToUIOp, "bitcast" BitcastOp,
-            "ptrtoint" PtrToIntOp, "ptrtoaddr" PtrToAddrOp, "inttoptr" IntToPtrOp, "addrspacecast" AddrSpaceCastOp;
-    }
-}
 
 impl Reader<'_, '_> {
     /// Reads the instructions of a block, up to its terminator.
@@ -95,20 +40,25 @@ impl Reader<'_, '_> {
                 self.debug_record()?.insert_at_back(block, self.ctx);
                 continue;
             }
-            let name = self.lexer.at("%").then(|| self.lexer.name(b'%')).transpose()?;
-            name.is_some().then(|| self.lexer.expect("=")).transpose()?;
-            let word = self
+            let mut name = None;
+            if self.lexer.at("%") {
+                name = Some(self.lexer.name(b'%')?);
+                self.lexer.expect("=")?;
+            }
+            let mnemonic = self
                 .lexer
                 .eat_word_with(Some)
                 .ok_or_else(|| self.lexer.expected("an instruction"))?;
-            is_past_phis |= word != "phi";
-            let result = match word {
+            is_past_phis |= mnemonic != "phi";
+            let result = match mnemonic {
                 "phi" if is_past_phis => {
                     Err(error!("a phi must come before the other instructions of its block"))
                 }
                 "phi" => self.phi(block, start, &mut phi_locations).map(Some),
-                "br" | "switch" | "indirectbr" => self.branch(word, block, start).map(|()| None),
-                _ => self.instruction(word, block, start),
+                "br" | "switch" | "indirectbr" => {
+                    self.branch(mnemonic, block, start).map(|()| None)
+                }
+                _ => self.instruction(mnemonic, block, start),
             };
             match result.map_err(|problem| self.lexer.place(start, problem))? {
                 Some(value) => self.define_value(name, value, start)?,
@@ -120,7 +70,7 @@ impl Reader<'_, '_> {
                 None => {}
             }
             if matches!(
-                word,
+                mnemonic,
                 "br" | "ret" | "switch" | "unreachable" | "indirectbr" | "callbr" | "resume"
             ) {
                 self.locate_phis(block, phi_locations);
@@ -129,18 +79,27 @@ impl Reader<'_, '_> {
         }
     }
 
-    /// Reads what follows `word`, and gives the result if there is one.
+    /// Reads what follows `mnemonic`, and gives the result if there is one.
     fn instruction(
         &mut self,
-        word: &str,
+        mnemonic: &str,
         block: Ptr<BasicBlock>,
         start: usize,
     ) -> Result<Option<Value>> {
-        let op = if matches!(word, "call" | "tail" | "musttail" | "notail" | "callbr") {
-            self.call(word, block, start)?
-        } else {
-            let mut op = self.operation(word)?;
-            self.build(&mut op, start)
+        let op = match Opcode::named(mnemonic) {
+            Some(opcode) if !matches!(opcode.syntax, Syntax::Call) => {
+                let mut op = self.operation(opcode)?;
+                self.build(&mut op, start)
+            }
+            _ if matches!(mnemonic, "call" | "tail" | "musttail" | "notail" | "callbr") => {
+                self.call(mnemonic, block, start)?
+            }
+            _ if EXCEPTIONS.contains(&mnemonic) => {
+                return Err(error!("`{mnemonic}` is not supported: it is exception handling")
+                    .with_help("compile with `-fno-exceptions`, or with `-C panic=abort`"));
+            }
+            _ if mnemonic == "uselistorder" => bail!("`{mnemonic}` is not supported"),
+            _ => bail!("expected an instruction, found `{mnemonic}`"),
         };
         let (attachments, ctx) = (self.attachments()?, &*self.ctx);
         if !attachments.is_empty() {
@@ -156,49 +115,66 @@ impl Reader<'_, '_> {
         Ok((!ty.is::<VoidType>()).then(|| op.result(ctx)))
     }
 
-    fn operation(&mut self, word: &str) -> Result<OpBuilder> {
-        match word {
-            "load" | "store" => return self.access(word == "load"),
-            "getelementptr" => return self.element_pointer(),
-            "icmp" | "fcmp" => return self.comparison(word == "icmp"),
-            "alloca" => return self.alloca(),
-            "atomicrmw" | "cmpxchg" | "fence" => return self.atomic(word),
-            "unreachable" => return Ok(OpBuilder::new::<UnreachableOp>()),
-            "ret" => {
-                let (ty, mut op) = (self.ty()?, OpBuilder::new::<ReturnOp>());
-                op.group((ty != void(self.ctx)).then(|| self.value(ty)).transpose()?.as_slice());
-                return Ok(op);
+    /// Reads any of these flags, and gives their bits.
+    pub(super) fn flags(&mut self, flags: &Flags) -> u32 {
+        let mut bits = 0;
+        while let Some(more) = self.lexer.eat_word_with(|keyword| flags.bits_of(keyword)) {
+            bits |= more;
+        }
+        bits
+    }
+
+    fn operation(&mut self, opcode: &Opcode) -> Result<OpBuilder> {
+        match opcode.syntax {
+            Syntax::Load | Syntax::Store => {
+                return self.access(matches!(opcode.syntax, Syntax::Load));
+            }
+            Syntax::AtomicRmw | Syntax::CmpXchg | Syntax::Fence => return self.atomic(opcode),
+            _ => {}
+        }
+        let flags = self.flags(&opcode.flags);
+        let mut op = match opcode.syntax {
+            Syntax::Gep => self.element_pointer()?,
+            Syntax::Cast => {
+                let value = self.typed_value()?;
+                let ty = self.lexer.expect_keyword("to").and_then(|()| self.ty())?;
+                let mut op = opcode.builder_for(self.ctx, ty);
+                op.operands(&[value]);
+                op
+            }
+            _ => opcode.builder(),
+        };
+        opcode.flags.set(self.ctx, &mut op, flags);
+        match opcode.syntax {
+            Syntax::Binary => _ = self.pair(&mut op)?,
+            Syntax::IntegerCompare => {
+                self.comparison(&mut op, &INTEGER_PREDICATE, &INTEGER_PREDICATES)?
+            }
+            Syntax::FloatCompare => {
+                self.comparison(&mut op, &FLOAT_PREDICATE, &FLOAT_PREDICATES)?
+            }
+            Syntax::Operands(count) => self.operands(&mut op, count)?,
+            Syntax::Member(count, prop) => {
+                self.operands(&mut op, count)?;
+                self.path(&mut op, prop)?;
+            }
+            Syntax::Shuffle => {
+                self.operands(&mut op, 2)?;
+                self.mask(&mut op)?;
+            }
+            Syntax::VaArg => {
+                self.operands(&mut op, 1)?;
+                op.results(&[self.lexer.expect(",").and_then(|()| self.ty())?]);
+            }
+            Syntax::Alloca => self.alloca(&mut op)?,
+            Syntax::Return => {
+                let ty = self.ty()?;
+                let value = if ty == void(self.ctx) { None } else { Some(self.value(ty)?) };
+                op.group(value.as_slice());
             }
             _ => {}
         }
-        if let Some((mut op, takes)) = plain_op(word) {
-            self.flags(takes).apply(self.ctx, &mut op);
-            self.pair(&mut op).map(|_| op)
-        } else if let Some((_, takes)) = scalar_cast_op(word) {
-            let (flags, value) = (self.flags(takes), self.typed_value()?);
-            let ty = self.lexer.expect_keyword("to").and_then(|()| self.ty())?;
-            let (mut op, _) = cast_op(self.ctx, word, ty).expect("the word is a cast's");
-            flags.apply(self.ctx, op.operands(&[value]).results(&[ty]));
-            Ok(op)
-        } else if let Some(((mut op, takes), count)) = listed_op(word) {
-            self.flags(takes).apply(self.ctx, &mut op);
-            self.operands(&mut op, count)?;
-            match word {
-                "extractvalue" => self.path(&mut op, &aggregate::EXTRACTED)?,
-                "insertvalue" => self.path(&mut op, &aggregate::INSERTED)?,
-                "shufflevector" => self.mask(&mut op)?,
-                "va_arg" => _ = op.results(&[self.lexer.expect(",").and_then(|()| self.ty())?]),
-                _ => {}
-            }
-            Ok(op)
-        } else if EXCEPTIONS.contains(&word) {
-            Err(error!("`{word}` is not supported: it is exception handling")
-                .with_help("compile with `-fno-exceptions`, or with `-C panic=abort`"))
-        } else if word == "uselistorder" {
-            Err(error!("`{word}` is not supported"))
-        } else {
-            Err(error!("expected an instruction, found `{word}`"))
-        }
+        Ok(op)
     }
 
     /// Reads `T a, b`, and gives the type.
@@ -209,32 +185,36 @@ impl Reader<'_, '_> {
     }
 
     fn operands(&mut self, op: &mut OpBuilder, count: usize) -> Result<()> {
-        (0..count).try_for_each(|position| {
-            (position > 0).then(|| self.lexer.expect(",")).transpose()?;
-            self.typed_value().map(|value| _ = op.operands(&[value]))
-        })
+        for position in 0..count {
+            op.operands(&[if position == 0 { self.typed_value()? } else { self.next_operand()? }]);
+        }
+        Ok(())
     }
 
-    fn comparison(&mut self, of_integers: bool) -> Result<OpBuilder> {
-        let (mut op, takes) = match of_integers {
-            true => (OpBuilder::new::<ICmpOp>(), Takes::Word("samesign", &SAME_SIGN)),
-            false => (OpBuilder::new::<FCmpOp>(), Takes::FastMath(&FAST_MATH)),
-        };
-        self.flags(takes).apply(self.ctx, &mut op);
-        let predicate = self.lexer.eat_word_with(|word| match word {
-            _ if of_integers => INTEGER_PREDICATES
-                .value(word)
-                .map(|it| op.set(self.ctx, &INTEGER_PREDICATE, it))
-                .map(drop),
-            _ => (FLOAT_PREDICATES
-                .value(word)
-                .or_else(|| FLOAT_PREDICATES.value(&format!("_{word}"))))
-            .map(|it| _ = op.set(self.ctx, &FLOAT_PREDICATE, it)),
-        });
-        predicate.ok_or_else(|| self.lexer.expected("a predicate"))?;
-        let ty = self.pair(&mut op)?;
-        op.results(&[with_element(self.ctx, ty, bool_type(self.ctx))]);
-        Ok(op)
+    fn comparison<T: Attribute + Clone + PartialEq>(
+        &mut self,
+        op: &mut OpBuilder,
+        prop: &Prop,
+        predicates: &Choice<T>,
+    ) -> Result<()> {
+        let predicate = self.case(predicates, "a predicate")?;
+        let ty = self.pair(op)?;
+        op.set(self.ctx, prop, predicate).results(&[with_element(
+            self.ctx,
+            ty,
+            bool_type(self.ctx),
+        )]);
+        Ok(())
+    }
+
+    /// Reads one of `cases`. MLIR's name for it may start with `_`.
+    pub(super) fn case<T: Clone + PartialEq>(
+        &mut self,
+        cases: &Choice<T>,
+        what: &str,
+    ) -> Result<T> {
+        let known = |keyword| cases.value(keyword).or_else(|| cases.value(&format!("_{keyword}")));
+        self.lexer.eat_word_with(known).ok_or_else(|| self.lexer.expected(what))
     }
 
     fn path(&mut self, op: &mut OpBuilder, prop: &Prop) -> Result<()> {
@@ -250,10 +230,14 @@ impl Reader<'_, '_> {
         let ty = self.lexer.expect(",").and_then(|()| self.ty())?;
         let (mask, ctx) = (self.constant(ty)?, &*self.ctx);
         let shape = Shape::of(ctx, ty).filter(|shape| shape.element == integer_type(ctx, 32));
-        let lane = |lane: &dyn Attribute| match () {
-            () if lane.is::<PoisonAttr>() || lane.is::<UndefAttr>() => Some(-1),
-            () if lane.is::<ZeroAttr>() => Some(0),
-            () => unsigned_value(ctx, lane),
+        let lane = |lane: &dyn Attribute| {
+            if is_undefined(lane) {
+                Some(-1)
+            } else if is_zero(lane) {
+                Some(0)
+            } else {
+                unsigned_value(ctx, lane)
+            }
         };
         let mask: &dyn Attribute = &*mask;
         let lanes = shape.and_then(|shape| match mask.downcast_ref::<AggregateAttr>() {

@@ -2,8 +2,7 @@
 
 use pliron::builtin::attributes::{TypeAttr, UnitAttr};
 use pliron::r#type::TypeHandle;
-use pliron_llvm::attributes::AlignmentAttr;
-use pliron_llvm::ops::AllocaOp;
+use pliron_llvm::attributes::{AlignmentAttr, GepNoWrapFlags};
 use pliron_ptr::dialect::{Alignment, AtomicKind, Modifiers, Ordering};
 use pliron_ptr_syntax::builtin::{integer_attr, integer_type, integer_width};
 use pliron_ptr_syntax::spec::OpBuilder;
@@ -11,9 +10,9 @@ use pliron_ptr_syntax::{Result, ensure};
 use smallvec::SmallVec;
 
 use super::Reader;
-use super::flags::Takes;
-use crate::ir::address::{self, ALLOCATED, IN_ALLOCA, Index};
+use crate::ir::address::{self, ALLOCATED, Index};
 use crate::ir::modifiers::{ALIGNMENT, ALL_ORDERINGS, WIDEST_ALIGNMENT};
+use crate::ir::opcode::{Opcode, Syntax};
 use crate::ir::types::pointer;
 use crate::ir::{access, atomic};
 
@@ -52,15 +51,14 @@ impl Reader<'_, '_> {
         mut modifiers: Modifiers,
         build: impl FnOnce(&Self, &Modifiers) -> OpBuilder,
     ) -> Result<OpBuilder> {
-        let alignment = match self.more() {
-            true => Some(
-                self.alignment()?.ok_or_else(|| self.lexer.expected("`align` or an attachment"))?,
-            ),
-            false => None,
-        };
-        modifiers.alignment = alignment.map(|alignment| alignment.stored);
+        if !self.more() {
+            return Ok(build(self, &modifiers));
+        }
+        let alignment =
+            self.alignment()?.ok_or_else(|| self.lexer.expected("`align` or an attachment"))?;
+        modifiers.alignment = Some(alignment.stored);
         let mut op = build(self, &modifiers);
-        alignment.into_iter().for_each(|alignment| alignment.mark(&mut op));
+        alignment.mark(&mut op);
         Ok(op)
     }
 
@@ -82,7 +80,7 @@ impl Reader<'_, '_> {
     }
 
     /// Reads a comma, a type and a value.
-    fn next_operand(&mut self) -> Result<pliron::value::Value> {
+    pub(super) fn next_operand(&mut self) -> Result<pliron::value::Value> {
         self.lexer.expect(",").and_then(|()| self.typed_value())
     }
 
@@ -91,9 +89,11 @@ impl Reader<'_, '_> {
         let (is_atomic, mut modifiers) = (self.lexer.eat_keyword("atomic"), Modifiers::default());
         modifiers.volatile = self.lexer.eat_keyword("volatile");
         let ty = self.ty()?;
-        let (stored, address) =
-            ((!is_load).then(|| self.value(ty)).transpose()?, self.next_operand()?);
-        is_atomic.then(|| self.synchronization(&mut modifiers)).transpose()?;
+        let stored = if is_load { None } else { Some(self.value(ty)?) };
+        let address = self.next_operand()?;
+        if is_atomic {
+            self.synchronization(&mut modifiers)?;
+        }
         self.aligned(modifiers, |r, modifiers| match stored {
             Some(value) => access::store(r.ctx, value, address, modifiers),
             None => access::load(r.ctx, address, ty, modifiers),
@@ -101,33 +101,31 @@ impl Reader<'_, '_> {
     }
 
     /// Reads what follows `atomicrmw`, `cmpxchg` or `fence`.
-    pub(super) fn atomic(&mut self, word: &str) -> Result<OpBuilder> {
+    pub(super) fn atomic(&mut self, opcode: &Opcode) -> Result<OpBuilder> {
         let mut modifiers = Modifiers::default();
-        if word == "fence" {
+        if let Syntax::Fence = opcode.syntax {
             self.synchronization(&mut modifiers)?;
             ensure!(modifiers.ordering != Ordering::Unordered, "a fence cannot be `unordered`");
             return Ok(atomic::fence(self.ctx, modifiers.ordering, modifiers.scope.as_deref()));
         }
-        modifiers.weak = word == "cmpxchg" && self.lexer.eat_keyword("weak");
+        let is_exchange = matches!(opcode.syntax, Syntax::CmpXchg);
+        modifiers.weak = is_exchange && self.lexer.eat_keyword("weak");
         modifiers.volatile = self.lexer.eat_keyword("volatile");
-        let operation = (word == "atomicrmw").then(|| {
-            let known = |word| {
-                AtomicKind::CODEC
-                    .value(word)
-                    .or_else(|| AtomicKind::CODEC.value(&format!("_{word}")))
-            };
-            self.lexer
-                .eat_word_with(known)
-                .ok_or_else(|| self.lexer.expected("an operation, such as `add`"))
-        });
-        let (operation, mut operands) =
-            (operation.transpose()?, vec![self.typed_value()?, self.next_operand()?]);
-        operands.extend(operation.is_none().then(|| self.next_operand()).transpose()?);
+        let operation = if is_exchange {
+            None
+        } else {
+            Some(self.case(&AtomicKind::CODEC, "an operation, such as `add`")?)
+        };
+        let mut operands = vec![self.typed_value()?, self.next_operand()?];
+        if is_exchange {
+            operands.push(self.next_operand()?);
+        }
         self.synchronization(&mut modifiers)?;
-        let failure = if operation.is_none() { self.ordering()? } else { modifiers.ordering };
+        let failure = if is_exchange { self.ordering()? } else { modifiers.ordering };
         ensure!(
             ![modifiers.ordering, failure].contains(&Ordering::Unordered),
-            "`{word}` cannot be `unordered`"
+            "`{}` cannot be `unordered`",
+            opcode.mnemonic
         );
         self.aligned(modifiers, |r, modifiers| match operation {
             Some(operation) => atomic::read_modify_write(r.ctx, operation, &operands, modifiers),
@@ -135,9 +133,8 @@ impl Reader<'_, '_> {
         })
     }
 
-    pub(super) fn alloca(&mut self) -> Result<OpBuilder> {
-        let (mut op, mut count, mut space) = (OpBuilder::new::<AllocaOp>(), None, None);
-        self.flag(&mut op, "inalloca", &IN_ALLOCA);
+    pub(super) fn alloca(&mut self, op: &mut OpBuilder) -> Result<()> {
+        let (mut count, mut space) = (None, None);
         ensure!(!self.lexer.eat_keyword("swifterror"), "a `swifterror` slot is not supported");
         let ty = self.ty()?;
         while self.more() {
@@ -161,7 +158,7 @@ impl Reader<'_, '_> {
             count.unwrap_or_else(|| self.implied(word, "1", |r| integer_attr(r.ctx, word, 1)));
         op.operands(&[count]).results(&[pointer(self.ctx, space.unwrap_or_default())]);
         op.set(self.ctx, &ALLOCATED, TypeAttr::new(ty));
-        Ok(op)
+        Ok(())
     }
 
     /// `number` as an index that a `getelementptr` holds itself, which it writes as an `i32`.
@@ -172,7 +169,7 @@ impl Reader<'_, '_> {
     }
 
     pub(super) fn element_pointer(&mut self) -> Result<OpBuilder> {
-        let (flags, element, base) = (self.flags(Takes::NoWrap), self.ty()?, self.next_operand()?);
+        let (element, base) = (self.ty()?, self.next_operand()?);
         let mut indices = SmallVec::<[Index; 4]>::new();
         while self.more() {
             let (ty, atom) = (self.ty()?, self.lexer.peek_atom());
@@ -181,6 +178,6 @@ impl Reader<'_, '_> {
                 None => indices.push(Err(self.value(ty)?)),
             }
         }
-        Ok(address::element_pointer(self.ctx, base, element, &indices, flags.no_wrap()))
+        Ok(address::element_pointer(self.ctx, base, element, &indices, GepNoWrapFlags::empty()))
     }
 }

@@ -9,7 +9,6 @@ mod branch;
 mod call;
 mod constant;
 mod expression;
-mod flags;
 mod function;
 mod global;
 mod instruction;

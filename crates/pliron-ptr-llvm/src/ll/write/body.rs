@@ -7,7 +7,7 @@ use pliron::linked_list::ContainsLinkedList;
 use pliron::operation::Operation;
 use pliron::r#type::Typed;
 use pliron::value::Value;
-use pliron_llvm::ops::IndirectBrOp;
+use pliron_llvm::ops::{BlockTagOp, IndirectBrOp};
 use pliron_llvm::types::VoidType;
 use pliron_ptr_syntax::ir::{self, OpExt, Values};
 use pliron_ptr_syntax::{Result, ensure, error, model, symbol};
@@ -15,12 +15,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Writer;
 use super::constant::Literal;
-use super::instruction::{Expression, Implicit, Instruction};
+use crate::ir::assembly::AsmGotoOp;
 use crate::ir::control::PhiOp;
 use crate::ir::expression::WAS_CONSTANT;
+use crate::ir::flags::PHI_OR_ASSEMBLY;
 use crate::ir::label;
 use crate::ir::modifiers::WIDEST_ALIGNMENT;
 use crate::ir::opaque::{METADATA_VALUE, MetadataOp};
+use crate::ir::opcode::Opcode;
 
 enum Name {
     Number(u32),
@@ -181,9 +183,9 @@ impl Writer<'_> {
             self.guarded(op, |w| Ok(_ = w.metadata_operand(&*value)))?;
         } else if ir::attribute(ctx, op, WAS_CONSTANT).is_some()
             && op.operands(ctx).into_iter().all(is_short)
-            && let Some(Expression(write)) = model::of_op(ctx, op)
+            && let Some(opcode) = Opcode::of(ctx, op).filter(|opcode| opcode.is_expression)
         {
-            self.guarded(op, |w| Ok(_ = write(w, op)))?;
+            self.guarded(op, |w| Ok(_ = w.constant_operation(op, opcode)))?;
         } else {
             return Ok(None);
         }
@@ -238,7 +240,9 @@ impl Writer<'_> {
             {
                 let (ty, details) = (argument.get_type(ctx), details.get(&argument).copied());
                 self.text("  ").value(argument).text(" = phi");
-                details.into_iter().for_each(|op| _ = self.named_fast_math(op, ty));
+                if let Some(op) = details {
+                    self.flags(op, &PHI_OR_ASSEMBLY);
+                }
                 self.text(" ").ty(ty).text(" ");
                 self.separated(&incoming, |w, (edge, passed, detoured)| {
                     w.text("[ ").value(passed[at]).text(", %");
@@ -271,8 +275,14 @@ impl Writer<'_> {
             Some(&Name::Number(number)) => Some(number),
             None => None,
         };
-        let Some(Instruction(write)) = model::of_op(ctx, op) else {
-            return if model::of_op::<Implicit>(ctx, op).is_some() {
+        let Some(opcode) = Opcode::of(ctx, op) else {
+            // These are written as a part of a label, a phi or a `callbr`.
+            let parts = [
+                Operation::is_op::<BlockTagOp>,
+                Operation::is_op::<PhiOp>,
+                Operation::is_op::<AsmGotoOp>,
+            ];
+            return if parts.iter().any(|is| is(op, ctx)) {
                 Ok(())
             } else if let Some(record) = crate::ir::debug_record::Record::of(ctx, op) {
                 self.record(op, &record)
@@ -284,8 +294,7 @@ impl Writer<'_> {
         if let Some(number) = number {
             self.text("%").number(number).text(" = ");
         }
-        write(self, op);
-        self.attachments(op, ", ");
+        self.operation(op, opcode).attachments(op, ", ");
         if ir::attributes(ctx, op).is_some() {
             self.leftovers(op, |name| {
                 [WAS_CONSTANT, WIDEST_ALIGNMENT].contains(&name)

@@ -14,9 +14,10 @@ use super::Writer;
 use super::attributes::is_function_attribute;
 use crate::ir::assembly::{self, CONSTRAINTS, TEMPLATE};
 use crate::ir::call::{self, INTRINSIC, TAIL, TAIL_KINDS};
+use crate::ir::flags;
 use crate::ir::function::{self, convention};
 use crate::ir::symbol::{keyword, space};
-use crate::ir::types::{signature, space_of, takes_fast_math};
+use crate::ir::types::{signature, space_of};
 
 /// Whether `op` is a call, and `name` an attribute that is written after its arguments.
 pub(super) fn takes_attribute(ctx: &Context, op: Ptr<Operation>, name: &str) -> bool {
@@ -29,6 +30,9 @@ pub(super) fn takes_attribute(ctx: &Context, op: Ptr<Operation>, name: &str) -> 
 impl Writer<'_> {
     pub(super) fn call(&mut self, op: Ptr<Operation>) -> &mut Self {
         let ctx = self.ctx;
+        if Operation::is_op::<InlineAsmOp>(op, ctx) {
+            return self.assembly(op);
+        }
         let ((pointer, arguments), callee, ty) =
             (call::split_operands(ctx, op), call::callee(ctx, op), call::callee_type(ctx, op));
         let function = callee.as_ref().and_then(|name| self.definition(name));
@@ -41,10 +45,8 @@ impl Writer<'_> {
         if tail == Some("musttail") {
             self.require(super::rules::sure_tail_call(ctx, op));
         }
-        self.call_word(tail);
-        if takes_fast_math(ctx, op.result_type(ctx)) {
-            self.flags(op);
-        }
+        let is_intrinsic = pointer.is_none() && callee.is_none();
+        self.call_word(tail).flags(op, if is_intrinsic { &flags::INTRINSIC } else { &flags::CALL });
         // A call in another convention than its callee's is undefined, so one that states none has that.
         self.word(convention(ctx, op).or_else(|| {
             convention(ctx, function?).filter(|own| !KERNEL_CONVENTIONS.contains(own))
@@ -87,13 +89,13 @@ impl Writer<'_> {
         self
     }
 
-    pub(super) fn assembly(&mut self, op: Ptr<Operation>) -> &mut Self {
+    fn assembly(&mut self, op: Ptr<Operation>) -> &mut Self {
         let (ctx, goto) = (self.ctx, assembly::goto_of(self.ctx, op));
         match goto {
             Some(_) => self.text("callbr"),
             None => self
                 .call_word(keyword(ctx, op, &assembly::TAIL, &TAIL_KINDS))
-                .named_fast_math(op, op.result_type(ctx)),
+                .flags(op, &flags::PHI_OR_ASSEMBLY),
         };
         self.result_attributes(op).text(" ").ty(op.result_type(ctx)).text(" asm");
         for (prop, word) in assembly::WORDS {

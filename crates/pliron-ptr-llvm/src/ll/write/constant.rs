@@ -29,10 +29,11 @@ use super::Writer;
 use super::body::Label;
 use crate::ir::alias::{EQUIVALENT, EquivalentOp};
 use crate::ir::constant::{self, CONSTANT, Constant};
-use crate::ir::expression::{ExpressionAttr, Form};
+use crate::ir::expression::{ExpressionAttr, Operator};
 use crate::ir::global::ADDRESSED;
 use crate::ir::label;
 use crate::ir::opaque::{NoneOp, TokenType};
+use crate::ir::opcode::{Opcode, Syntax};
 use crate::ir::types::POINTER;
 
 /// The model of an op that is no instruction, but a constant that is written where it is used.
@@ -43,8 +44,8 @@ attach! {
     ZeroOp => Literal(|_, _, ty| Ok(Box::new(ZeroAttr(ty)))),
     UndefOp => Literal(|_, _, ty| Ok(Box::new(UndefAttr(ty)))),
     NoneOp => Literal(|_, _, ty| Ok(Box::new(ZeroAttr(ty)))),
-    EquivalentOp => Literal(|ctx, op, ty| of_function(ctx, op, "dso_local_equivalent", &EQUIVALENT, None, ty)),
-    BlockAddressOp => Literal(|ctx, op, ty| of_function(ctx, op, "blockaddress", &label::FUNCTION, label::ADDRESSED_TAG.get_any(ctx, op), ty)),
+    EquivalentOp => Literal(|ctx, op, ty| of_function(ctx, op, Operator::Equivalent, &EQUIVALENT, None, ty)),
+    BlockAddressOp => Literal(|ctx, op, ty| of_function(ctx, op, Operator::BlockAddress, &label::FUNCTION, label::ADDRESSED_TAG.get_any(ctx, op), ty)),
     PoisonOp => Literal(|_, _, ty| Ok(Box::new(PoisonAttr(ty)))),
     AddressOfOp => Literal(|ctx, op, ty| address(ctx, op, &ADDRESSED, ty)),
 }
@@ -63,13 +64,13 @@ pub(super) fn address(
 fn of_function(
     ctx: &Context,
     op: Ptr<Operation>,
-    word: &str,
+    operator: Operator,
     function: &Prop,
     tag: Option<AttrObj>,
     ty: TypeHandle,
 ) -> Result<Constant> {
     let operands = [address(ctx, op, function, ty)? as AttrObj].into_iter().chain(tag).collect();
-    Ok(Box::new(ExpressionAttr { head: word.into(), indexed: None, operands, ty }))
+    Ok(Box::new(ExpressionAttr::new(operator, operands, ty)))
 }
 
 impl Literal {
@@ -131,13 +132,10 @@ impl Writer<'_> {
     }
 
     fn expression(&mut self, expression: &ExpressionAttr) -> &mut Self {
-        let (first, w) = (&*expression.operands[0], self.text(&expression.head));
-        match expression.form() {
-            Form::Cast => {
-                w.text(" (").typed_constant(first).text(" to ").ty(expression.ty).text(")")
-            }
-            Form::Function => w.text(" ").constant(first),
-            Form::Block => {
+        let (first, w) = (&*expression.operands[0], self.text(&expression.head()));
+        match expression.operator {
+            Operator::Equivalent | Operator::NoCfi => w.text(" ").constant(first),
+            Operator::BlockAddress => {
                 let tag = unsigned_value(w.ctx, &*expression.operands[1]).unwrap_or_default();
                 w.tags.wanted.extend(
                     first
@@ -146,12 +144,17 @@ impl Writer<'_> {
                 );
                 w.text("(").constant(first).text(", %").label(Label::Tag(tag)).text(")")
             }
-            Form::Binary | Form::Offset => expression
-                .indexed
-                .into_iter()
-                .fold(w.text(" ("), |w, ty| w.ty(ty).text(", "))
-                .separated(&expression.operands, |w, operand| w.typed_constant(&**operand))
-                .text(")"),
+            Operator::Instruction(_) => {
+                w.text(" (");
+                if let Some(ty) = expression.indexed {
+                    w.ty(ty).text(", ");
+                }
+                w.separated(&expression.operands, |w, operand| w.typed_constant(&**operand));
+                if let Some(Opcode { syntax: Syntax::Cast, .. }) = expression.operator.opcode() {
+                    w.text(" to ").ty(expression.ty);
+                }
+                w.text(")")
+            }
         }
     }
 

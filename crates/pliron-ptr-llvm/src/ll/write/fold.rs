@@ -17,10 +17,10 @@ use rustc_hash::FxHashMap;
 
 use super::Writer;
 use super::constant::Literal;
-use super::instruction::Expression;
 use crate::ir::aggregate::{EXTRACTED, INSERTED, position};
 use crate::ir::constant::{self, Constant};
 use crate::ir::expression::WAS_CONSTANT;
+use crate::ir::opcode::Opcode;
 use crate::ir::types::{member, member_count};
 
 #[derive(Clone)]
@@ -168,7 +168,7 @@ impl Writer<'_> {
                 return Err(error!("needs a number for its lane"));
             };
             folder.insert(ctx, op, &[unsigned_value(ctx, &*lane).unwrap_or(u32::MAX)])
-        } else if let Some(Expression(write)) = model::of_op(ctx, op) {
+        } else if let Some(opcode) = Opcode::of(ctx, op).filter(|opcode| opcode.is_expression) {
             for value in op.operands(ctx) {
                 let operand = folder.take(ctx, value)?;
                 let text = self.aside(|w| _ = w.folded(&operand));
@@ -176,7 +176,10 @@ impl Writer<'_> {
                 folder.charge(text.len() as u64 / 64)?;
                 self.body.spell(value, text);
             }
-            Ok(Folded::Expression(op.result_type(ctx), self.aside(|w| _ = write(w, op))))
+            Ok(Folded::Expression(
+                op.result_type(ctx),
+                self.aside(|w| _ = w.constant_operation(op, opcode)),
+            ))
         } else {
             Err(error!("is no constant expression in LLVM, so it cannot be in an initializer"))
         }

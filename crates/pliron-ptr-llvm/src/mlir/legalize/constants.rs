@@ -116,15 +116,9 @@ fn expression(rewriter: &mut Rewriter<'_>, expression: &ExpressionAttr) -> Optio
         let flags = GepNoWrapFlags::empty();
         return Some(address::element_pointer(rewriter.ctx, base, indexed, &indices, flags));
     }
-    let mut op = match expression.word() {
-        "addrspacecast" => OpBuilder::new::<AddrSpaceCastOp>(),
-        "ptrtoint" => OpBuilder::new::<PtrToIntOp>(),
-        "inttoptr" => OpBuilder::new::<IntToPtrOp>(),
-        "trunc" => OpBuilder::new::<TruncOp>(),
-        "add" => OpBuilder::new::<AddOp>(),
-        "sub" => OpBuilder::new::<SubOp>(),
-        _ => return None,
-    };
+    // MLIR has no op for `ptrtoaddr`.
+    let opcode = expression.operator.opcode().filter(|opcode| opcode.mnemonic != "ptrtoaddr")?;
+    let mut op = opcode.builder();
     let operands = expression.operands.iter().map(|operand| typed_value(rewriter, &**operand));
     op.operands(&operands.collect::<Vec<_>>());
     Some(op)
