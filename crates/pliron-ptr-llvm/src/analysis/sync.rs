@@ -6,12 +6,11 @@ use pliron::operation::Operation;
 use pliron_llvm::ops::{AtomicCmpxchgOp, CallIntrinsicOp, CallOp, FuncOp};
 use pliron_ptr::dialect::Ordering;
 use pliron_ptr::flow::NoSync;
-use pliron_ptr::function::passthrough;
 use pliron_ptr_syntax::{attach, ir};
 
 use super::call::name;
 use super::intrinsic::is_in;
-use crate::ir::function_attribute::Valued;
+use crate::ir::attributes;
 use crate::ir::{atomic, modifiers};
 
 attach! {
@@ -61,15 +60,7 @@ pub(crate) fn is_no_sync(name: &str) -> bool {
 
 /// Whether a call or function is `nosync`, or reaches no memory and so can order none.
 fn says_no_sync(ctx: &Context, op: Ptr<Operation>) -> bool {
-    let is_none = |value: &str| {
-        Valued::called("memory")
-            .and_then(|memory| memory.argument(value))
-            .is_some_and(|text| text == "none")
-    };
     ir::attribute(ctx, op, "llvm.readnone").is_some_and(|flag| flag.is::<UnitAttr>())
-        || passthrough(ctx, op).unwrap_or_default().iter().any(|entry| match &*entry.name {
-            "nosync" | "readnone" => true,
-            "memory" => entry.value.as_deref().is_some_and(is_none),
-            _ => false,
-        })
+        || ["nosync", "readnone"].iter().any(|name| attributes::has(ctx, op, name))
+        || attributes::get(ctx, op, "memory").is_some_and(|effects| effects == "none")
 }

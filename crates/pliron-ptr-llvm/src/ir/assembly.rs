@@ -60,7 +60,10 @@ specs! {
                 properties.insert(OPERAND_ATTRIBUTES, list);
             }
         })
-        .verifier(|ctx, op| check_facts(ctx, op, &ir::types_of(ctx, &op.operands(ctx)), &call::results(ctx, op)));
+        .verifier(|ctx, op| {
+            super::attributes::verify(ctx, op)?;
+            check_facts(ctx, op, &ir::types_of(ctx, &op.operands(ctx)), &call::results(ctx, op))
+        });
 }
 
 define_ops! {

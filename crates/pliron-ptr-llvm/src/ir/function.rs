@@ -176,6 +176,7 @@ fn verify(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     let (word, with) =
         (LINKAGES.word(&linkage).unwrap_or_default(), if has_body { "with" } else { "without" });
     ensure!(suits, "{with} a body cannot have `{word}` linkage");
+    super::attributes::verify(ctx, op)?;
     verify_visibility(ctx, op, &linkage)
 }
 

@@ -1,22 +1,6 @@
-//! LLVM's attributes of a function or call, and how `passthrough` holds them.
-//!
-//! One that takes an argument is a pair. Its second string is either the text in LLVM's
-//! parentheses, as in `["memory", "argmem: read"]`, or LLVM's encoding as one integer, which is
-//! what MLIR writes.
+//! The attributes that LLVM defines for a function or call, and the values that each may have.
 
-/// The attributes that MLIR has for a function or call, and LLVM's word for each.
-pub(crate) const FLAGS: &[(&str, &str)] = &[
-    ("always_inline", "alwaysinline"),
-    ("convergent", "convergent"),
-    ("inline_hint", "inlinehint"),
-    ("no_inline", "noinline"),
-    ("no_unwind", "nounwind"),
-    ("optimize_none", "optnone"),
-    ("will_return", "willreturn"),
-];
-/// The same for string attributes.
-pub(crate) const STRINGS: &[(&str, &str)] =
-    &[("target_cpu", "target-cpu"), ("tune_cpu", "tune-cpu")];
+use pliron_ptr_syntax::{Result, ensure};
 
 /// The words that are attributes of LLVM's own, in order. Any other is a string attribute.
 #[rustfmt::skip]
@@ -44,7 +28,7 @@ pub(crate) struct Valued {
     pub(crate) word: &'static str,
     /// LLVM's integer for the text in the parentheses.
     pub(crate) encode: fn(&str) -> Option<u64>,
-    /// The reverse.
+    /// The text in the parentheses for LLVM's integer, unless that is not valid.
     pub(crate) decode: fn(u64) -> Option<String>,
 }
 
@@ -103,11 +87,35 @@ impl Valued {
     pub(crate) fn called(word: &str) -> Option<&'static Self> {
         VALUED.iter().find(|valued| valued.word == word)
     }
+}
 
-    /// What LLVM has in the parentheses for a value of `passthrough`, unless that is not valid.
-    pub(crate) fn argument(&self, value: &str) -> Option<String> {
-        (self.decode)(value.parse().ok().or_else(|| (self.encode)(value))?)
-    }
+/// Checks the value of a string attribute, if it is one that LLVM's verifier knows.
+pub(super) fn check_string(name: &str, value: &str) -> Result<()> {
+    let is_mode =
+        |mode| matches!(mode, "" | "ieee" | "preserve-sign" | "positive-zero" | "dynamic");
+    #[rustfmt::skip]
+    let (is_valid, what) = match name {
+        "branch-protection-pauth-lr" | "branch-target-enforcement" | "guarded-control-stack"
+        | "less-precise-fpmad" | "loader-replaceable" | "marked_for_windows_hot_patching"
+        | "no-infs-fp-math" | "no-inline-line-tables" | "no-jump-tables" | "no-nans-fp-math"
+        | "no-signed-zeros-fp-math" | "profile-sample-accurate" | "use-sample-profile" =>
+            (matches!(value, "" | "true" | "false"), "true or false"),
+        "patchable-function-entry" | "patchable-function-prefix" | "warn-stack-size" =>
+            (value.parse::<u32>().is_ok() && !value.starts_with('+'), "a number"),
+        "frame-pointer" => (
+            matches!(value, "all" | "non-leaf" | "non-leaf-no-reserve" | "reserved" | "none"),
+            "all, non-leaf, non-leaf-no-reserve, reserved or none",
+        ),
+        "sign-return-address" => (matches!(value, "all" | "non-leaf" | "none"), "all, non-leaf or none"),
+        "sign-return-address-key" => (matches!(value, "a_key" | "b_key"), "a_key or b_key"),
+        "denormal-fp-math" | "denormal-fp-math-f32" => (
+            value.splitn(2, ',').all(is_mode),
+            "one or two of ieee, preserve-sign, positive-zero and dynamic",
+        ),
+        _ => return Ok(()),
+    };
+    ensure!(is_valid, "the attribute `{name}` must be {what}, but is {value:?}");
+    Ok(())
 }
 
 fn position(words: &[&str], word: &str) -> Option<u64> {
@@ -147,6 +155,7 @@ fn decode_memory(bits: u64) -> Option<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::ir::attributes::Attribute;
 
     #[test]
     fn keywords_are_in_order() {
@@ -155,7 +164,7 @@ mod tests {
 
     #[test]
     fn arguments_are_checked() {
-        let argument = |word, value| Valued::called(word).unwrap().argument(value);
+        let argument = |word, value| Attribute::new(word, value).ok().map(Attribute::value);
         assert_eq!(argument("memory", "read,argmem:write").unwrap(), "read, argmem: write");
         assert_eq!(argument("memory", "argmem: none").unwrap(), "none");
         assert_eq!(argument("allockind", "41").unwrap(), "\"alloc,uninitialized,aligned\"");

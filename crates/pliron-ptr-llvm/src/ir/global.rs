@@ -214,6 +214,7 @@ fn verify(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
         ),
         _ => {}
     }
+    super::attributes::verify(ctx, op)?;
     verify_visibility(ctx, op, &linkage)
 }
 

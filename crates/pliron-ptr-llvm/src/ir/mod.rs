@@ -21,6 +21,7 @@ pub(crate) mod alias;
 pub(crate) mod arithmetic;
 pub(crate) mod assembly;
 pub(crate) mod atomic;
+pub(crate) mod attributes;
 pub(crate) mod call;
 pub(crate) mod cast;
 pub(crate) mod comdat;

@@ -6,7 +6,7 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Result, error};
 
 use super::Lowerer;
-use crate::mlir::attr::pass_through;
+use crate::ir::attributes;
 
 const BLOCK_SIZE: &str = "gpu.known_block_size";
 /// What MLIR's own lowerings make of it, and leave beside it.
@@ -28,7 +28,7 @@ pub(super) fn state_block_size(l: &Lowerer<'_>, function: Function) -> Result<()
     if VENDOR_SIZES.iter().any(|name| ir::attribute(ctx, op, name).is_some()) {
         return Ok(());
     }
-    let pass_through = |key, value: String| pass_through(ctx, op, key, &value, false);
+    let pass_through = |key, value: String| attributes::set_default(ctx, op, key, &value);
     match l.env.target.vendor.filter(|_| function.is_kernel(ctx)) {
         None => l.env.dropped(l.location(), BLOCK_SIZE),
         Some("nvptx") => pass_through("nvvm.reqntid", format!("{x},{y},{z}"))?,

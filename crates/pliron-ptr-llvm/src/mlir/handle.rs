@@ -8,14 +8,14 @@ use pliron::linked_list::LinkedList;
 use pliron::operation::Operation;
 use pliron::value::Value;
 use pliron_llvm::ops::{CallOp, LoadOp, StoreOp};
-use pliron_ptr::function::{Function, METADATA, passthrough, set_argument_facts};
+use pliron_ptr::function::{Function, METADATA, set_argument_facts};
 use pliron_ptr::target::Target;
 use pliron_ptr_syntax::builtin::DictionaryAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::symbol;
 use rustc_hash::FxHashSet;
 
-use crate::ir::call;
+use crate::ir::{attributes, call};
 
 /// OpenCL's numbers.
 const SAMPLER: u32 = 0;
@@ -29,8 +29,7 @@ const LIST: &str = "kernel_arg_addr_space";
 /// Gives each handle among a kernel's arguments its OpenCL number.
 pub(super) fn mark(ctx: &Context, kernel: Function, target: &Target) {
     let (op, Some(entry)) = (kernel.operation(), kernel.entry(ctx)) else { return };
-    let entries = passthrough(ctx, op).unwrap_or_default();
-    let has_entry = |name| entries.iter().any(|entry| entry.name == name);
+    let has_entry = |name| attributes::has(ctx, op, name);
     let is_listed = ir::attribute(ctx, op, METADATA).is_some_and(|all| {
         all.downcast_ref().is_some_and(|all: &DictionaryAttr| all.contains(LIST))
     });

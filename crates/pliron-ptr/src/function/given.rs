@@ -6,7 +6,7 @@ use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron_ptr_syntax::builtin::unsigned_value;
 use pliron_ptr_syntax::print::show_attr;
-use pliron_ptr_syntax::{Result, bail, ensure, error, ir};
+use pliron_ptr_syntax::{Result, ensure, error, ir};
 
 use super::{METADATA, Parameter};
 use crate::prelude::*;
@@ -28,27 +28,26 @@ pub struct Passthrough {
     pub value: Option<String>,
 }
 
+/// The name and the value in one entry of a list such as `passthrough`.
+pub fn passthrough_entry<'a>(
+    ctx: &Context,
+    entry: &'a AttrObj,
+) -> Result<(&'a str, Option<&'a str>)> {
+    let text = |attr: &'a AttrObj| attr.downcast_ref().map(StringAttr::as_str);
+    let (parts, problem) = match entry.downcast_ref().map(|VecAttr(pair)| &pair[..]) {
+        None => (text(entry).map(|name| (name, None)), "neither a string nor an array"),
+        Some([name, value]) => (text(name).zip(text(value).map(Some)), "not a pair of two strings"),
+        Some(_) => (None, "not a pair of two strings"),
+    };
+    parts.ok_or_else(|| {
+        error!("has the `{PASSTHROUGH}` entry {}, which is {problem}", show_attr(ctx, &**entry))
+    })
+}
+
 impl Passthrough {
     fn read(ctx: &Context, entry: &AttrObj) -> Result<Self> {
-        let text = |attr: &AttrObj| attr.downcast_ref::<StringAttr>().cloned().map(String::from);
-        if let Some(name) = text(entry) {
-            return Ok(Self { name, value: None });
-        }
-        let Some(VecAttr(pair)) = entry.downcast_ref() else {
-            bail!(
-                "has the `{PASSTHROUGH}` entry {}, which is neither a string nor an array",
-                show_attr(ctx, &**entry)
-            );
-        };
-        match &pair.iter().map(text).collect::<Vec<_>>()[..] {
-            [Some(name), Some(value)] => {
-                Ok(Self { name: name.clone(), value: Some(value.clone()) })
-            }
-            _ => bail!(
-                "has the `{PASSTHROUGH}` entry {}, which is not a pair of two strings",
-                show_attr(ctx, &**entry)
-            ),
-        }
+        let (name, value) = passthrough_entry(ctx, entry)?;
+        Ok(Self { name: name.to_owned(), value: value.map(str::to_owned) })
     }
 
     /// Whether it is an argument's space, and so no attribute of the function.

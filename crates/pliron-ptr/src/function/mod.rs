@@ -32,7 +32,7 @@ pub use dictionaries::{
     dictionary_list, set_argument_facts,
 };
 pub use facts::{ArgFacts, StatesNoAlias};
-pub use given::{PASSTHROUGH, Passthrough, passthrough};
+pub use given::{PASSTHROUGH, Passthrough, passthrough, passthrough_entry};
 pub use kernel::{ANNOTATE_KERNEL_ARGS, OpenClType};
 pub use parameter::Parameter;
 pub use spaces::{ANNOTATE_ARG_SPACES, LOWER_ARG_METADATA, NO_ARG_METADATA};

@@ -292,5 +292,6 @@ fn verify(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
         "cannot give {}, which is no LLVM type",
         show(ctx, result)
     );
+    super::attributes::verify(ctx, op)?;
     check_facts(ctx, op, &given, &results)
 }

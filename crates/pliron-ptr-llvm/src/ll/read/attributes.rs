@@ -4,7 +4,6 @@ use pliron::attribute::AttrObj;
 use pliron::builtin::attributes::{StringAttr, TypeAttr, UnitAttr, VecAttr};
 use pliron::context::Ptr;
 use pliron::operation::Operation;
-use pliron_ptr::function::PASSTHROUGH;
 use pliron_ptr_syntax::builtin::{
     DictionaryAttr, VerbatimAttr, integer_attr, integer_type, integer_width, string_attr,
 };
@@ -14,15 +13,14 @@ use smallvec::SmallVec;
 
 use super::Reader;
 use super::lexer::Name;
-use crate::ir::function_attribute::{FLAGS, STRINGS, Valued, keyword};
+use crate::ir::attributes::{self, Attribute};
+use crate::ir::function_attribute::{Valued, keyword};
 use crate::ir::parameter_attribute::{self as parameter, Form, ParameterAttribute};
 
 /// The attributes of a function, call or global.
 #[derive(Default)]
 pub(super) struct Attributes {
-    /// Those that MLIR has names for.
     named: DictionaryAttr,
-    passthrough: Vec<AttrObj>,
     /// Each `#7`, and where it stands.
     groups: SmallVec<[(u32, usize); 1]>,
 }
@@ -34,26 +32,6 @@ pub(super) struct Groups {
     uses: Vec<(Ptr<Operation>, u32, usize)>,
 }
 
-fn entry(name: &str, value: &str) -> AttrObj {
-    if value.is_empty() {
-        string_attr(name)
-    } else {
-        VecAttr(vec![string_attr(name), string_attr(value)]).into()
-    }
-}
-
-impl Attributes {
-    fn add_to(&self, all: &mut DictionaryAttr) {
-        all.merge(self.named.clone());
-        if !self.passthrough.is_empty() {
-            let earlier = all.remove(PASSTHROUGH).and_then(|list| list.downcast::<VecAttr>().ok());
-            let mut list = earlier.map(|list| list.0).unwrap_or_default();
-            list.extend_from_slice(&self.passthrough);
-            all.insert(PASSTHROUGH, VecAttr(list));
-        }
-    }
-}
-
 impl Reader<'_, '_> {
     /// Reads the attributes of a parameter, argument or result.
     pub(super) fn parameter_attributes(&mut self) -> Result<DictionaryAttr> {
@@ -61,7 +39,8 @@ impl Reader<'_, '_> {
         loop {
             let start = self.lexer.offset();
             if self.lexer.peek() == b'"' {
-                strings.push(self.string_attribute().map(|(name, value)| entry(&name, &value))?);
+                let (name, value) = self.string_attribute()?;
+                strings.push(Attribute::String(&name, &value).entry());
                 continue;
             }
             let Some(attribute) = self.lexer.eat_word_with(ParameterAttribute::called) else {
@@ -122,10 +101,7 @@ impl Reader<'_, '_> {
 
     /// Reads `"name"` or `"name"="value"`.
     fn string_attribute(&mut self) -> Result<(String, String)> {
-        Ok((
-            self.utf8()?,
-            self.lexer.eat("=").then(|| self.utf8()).transpose()?.unwrap_or_default(),
-        ))
+        Ok((self.utf8()?, if self.lexer.eat("=") { self.utf8()? } else { String::new() }))
     }
 
     /// Reads the attributes of a function, call or global.
@@ -143,45 +119,30 @@ impl Reader<'_, '_> {
                             format_args!("a string attribute called {name:?}"),
                         ));
                     }
-                    match STRINGS.iter().find(|row| row.1 == name) {
-                        Some(row) => all.named.insert(row.0, StringAttr::new(value)),
-                        None => all.passthrough.push(entry(&name, &value)),
-                    }
+                    Attribute::String(&name, &value).add_to(&mut all.named);
                 }
-                _ if self
-                    .word_attribute(&mut all)
-                    .map_err(|problem| self.lexer.place(start, problem))? => {}
-                _ => return Ok(all),
+                _ => match self
+                    .keyword_attribute()
+                    .map_err(|problem| self.lexer.place(start, problem))?
+                {
+                    Some(attribute) => attribute.add_to(&mut all.named),
+                    None => return Ok(all),
+                },
             }
         }
     }
 
-    fn word_attribute(&mut self, all: &mut Attributes) -> Result<bool> {
-        let known = |word| keyword(word).or(Valued::called(word).map(|valued| valued.word));
-        let Some(word) = self.lexer.eat_word_with(known) else { return Ok(false) };
-        match Valued::called(word).filter(|_| keyword(word).is_none() || self.lexer.at("(")) {
-            Some(valued) => {
-                let text = if self.lexer.eat("=") {
-                    self.lexer.number()?
-                } else {
-                    self.lexer.parenthesized()?
-                };
-                // A bare number in `passthrough` would be LLVM's encoding.
-                let value = (valued.encode)(text).filter(|&bits| (valued.decode)(bits).is_some());
-                let value =
-                    value.ok_or_else(|| error!("`{word}` cannot have the argument {text:?}"))?;
-                let is_number = text.parse::<u64>().is_ok();
-                all.passthrough.push(entry(
-                    word,
-                    &if is_number { value.to_string() } else { text.to_owned() },
-                ));
-            }
-            None => match FLAGS.iter().find(|row| row.1 == word) {
-                Some(row) => all.named.insert(row.0, UnitAttr),
-                None => all.passthrough.push(string_attr(word)),
-            },
-        }
-        Ok(true)
+    /// Reads one of LLVM's own attributes, if one comes next.
+    fn keyword_attribute(&mut self) -> Result<Option<Attribute<'static>>> {
+        let known = |word| keyword(word).or_else(|| Some(Valued::called(word)?.word));
+        let Some(name) = self.lexer.eat_word_with(known) else { return Ok(None) };
+        let valued = Valued::called(name).filter(|_| keyword(name).is_none() || self.lexer.at("("));
+        let Some(valued) = valued else { return Ok(Some(Attribute::Keyword(name))) };
+        let text =
+            if self.lexer.eat("=") { self.lexer.number()? } else { self.lexer.parenthesized()? };
+        let attribute = Attribute::valued(valued, (valued.encode)(text));
+        ensure!(attribute.is_some(), "`{name}` cannot have the argument {text:?}");
+        Ok(attribute)
     }
 
     fn group_number(&mut self) -> Result<u32> {
@@ -212,13 +173,11 @@ impl Reader<'_, '_> {
     }
 
     /// Gives `op` its attributes. Those of groups follow at the end of the text.
-    pub(super) fn give_attributes(&mut self, op: Ptr<Operation>, attributes: Attributes) {
-        if !attributes.named.is_empty() || !attributes.passthrough.is_empty() {
-            ir::edit_attributes(self.ctx, op, |all| attributes.add_to(all));
+    pub(super) fn give_attributes(&mut self, op: Ptr<Operation>, given: Attributes) {
+        if !given.named.is_empty() {
+            ir::edit_attributes(self.ctx, op, |all| attributes::merge(all, given.named));
         }
-        self.groups
-            .uses
-            .extend(attributes.groups.into_iter().map(|(number, offset)| (op, number, offset)));
+        self.groups.uses.extend(given.groups.into_iter().map(|(number, at)| (op, number, at)));
     }
 
     pub(super) fn apply_groups(&mut self) {
@@ -228,7 +187,7 @@ impl Reader<'_, '_> {
                     .push(self.lexer.error_at(offset, format!("`#{number}` is not defined")));
                 Attributes::default()
             });
-            ir::edit_attributes(self.ctx, op, |all| group.add_to(all));
+            ir::edit_attributes(self.ctx, op, |all| attributes::merge(all, group.named.clone()));
         }
     }
 }

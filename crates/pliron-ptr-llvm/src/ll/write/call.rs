@@ -11,8 +11,8 @@ use pliron_ptr_syntax::ir::{OpExt, Values};
 use pliron_ptr_syntax::symbol;
 
 use super::Writer;
-use super::attributes::is_function_attribute;
 use crate::ir::assembly::{self, CONSTRAINTS, TEMPLATE};
+use crate::ir::attributes;
 use crate::ir::call::{self, INTRINSIC, TAIL, TAIL_KINDS};
 use crate::ir::flags;
 use crate::ir::function::{self, convention};
@@ -24,7 +24,7 @@ pub(super) fn takes_attribute(ctx: &Context, op: Ptr<Operation>, name: &str) -> 
     (Operation::is_op::<CallOp>(op, ctx)
         || Operation::is_op::<InlineAsmOp>(op, ctx)
         || Operation::is_op::<CallIntrinsicOp>(op, ctx))
-        && is_function_attribute(name)
+        && attributes::is_stored_under(name)
 }
 
 impl Writer<'_> {

@@ -12,8 +12,8 @@ use pliron_ptr_syntax::spec::Prop;
 use pliron_ptr_syntax::{Diagnostic, Result, ensure, error, symbol};
 
 use super::Writer;
-use super::attributes::is_function_attribute;
 use crate::ir::address::type_in;
+use crate::ir::attributes;
 use crate::ir::symbol::*;
 use crate::ir::types::{SIZED, space_of};
 use crate::ir::{alias, comdat, constant, function, global, modifiers};
@@ -268,7 +268,7 @@ impl Writer<'_> {
         }
         // Where kernels have no convention, one is a plain function.
         self.leftovers(op, |name| {
-            is_function_attribute(name)
+            attributes::is_stored_under(name)
                 || [KERNEL_MARKERS[0], modifiers::WIDEST_ALIGNMENT].contains(&name)
         })?;
         if !blocks.is_empty() {
@@ -331,7 +331,7 @@ impl Writer<'_> {
             .function_attributes(op)
             .text("\n");
         self.leftovers(op, |name| {
-            is_function_attribute(name)
+            attributes::is_stored_under(name)
                 || global::SANITIZER_FLAGS.contains(&name)
                 || name == modifiers::WIDEST_ALIGNMENT
         })

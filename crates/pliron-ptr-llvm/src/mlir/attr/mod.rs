@@ -6,4 +6,4 @@ mod syntax;
 mod translate;
 
 pub(crate) use syntax::ALIAS_SCOPE;
-pub(crate) use translate::{kernel_defaults, pass_through, translate, translate_arguments};
+pub(crate) use translate::{kernel_defaults, translate, translate_arguments};

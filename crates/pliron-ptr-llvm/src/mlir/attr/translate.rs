@@ -7,9 +7,7 @@ use pliron::builtin::attributes::VecAttr;
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron_llvm::ops::{CallOp, GlobalOp};
-use pliron_ptr::function::{
-    Function, PASSTHROUGH, argument_facts, passthrough, set_argument_facts,
-};
+use pliron_ptr::function::{Function, PASSTHROUGH, argument_facts, set_argument_facts};
 use pliron_ptr::pass::Env;
 use pliron_ptr::target::Target;
 use pliron_ptr_syntax::builtin::string_attr;
@@ -20,6 +18,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::named::{Becomes, FLAT_SIZES, Place, ROWS, Reading, Row, UNIFORM_SIZES};
+use crate::ir::attributes;
 use crate::ir::parameter_attribute::STRINGS;
 use crate::ir::types::POINTER;
 use crate::metadata::{self, RecordAttr};
@@ -70,7 +69,9 @@ fn apply(ctx: &Context, op: Ptr<Operation>, row: &Row, env: &Env) -> Result<()> 
             let text = reading.of(ctx, row.name, &*value)?;
             // As in MLIR, `passthrough` overrides an op's own attribute, but not a dialect's.
             if (*name, &*text) != ("uwtable", "none") {
-                pass_through(ctx, op, name, &text, row.name.contains('.'))?;
+                let set =
+                    if row.name.contains('.') { attributes::set } else { attributes::set_default };
+                set(ctx, op, name, &text)?;
             }
         }
         Becomes::Metadata(kind, reading) => {
@@ -102,36 +103,11 @@ fn entries(list: Option<AttrObj>) -> Vec<AttrObj> {
     list.and_then(|list| list.downcast::<VecAttr>().ok()).map(|list| list.0).unwrap_or_default()
 }
 
-/// Adds an entry to `passthrough`. One of the same name stays, unless this `overrides` it.
-pub(crate) fn pass_through(
-    ctx: &Context,
-    op: Ptr<Operation>,
-    name: &str,
-    value: &str,
-    overrides: bool,
-) -> Result<()> {
-    let position = passthrough(ctx, op)?.iter().position(|entry| entry.name == name);
-    let entry = match value {
-        "" => string_attr(name),
-        _ => VecAttr(vec![string_attr(name), string_attr(value)]).into(),
-    };
-    ir::edit_attributes(ctx, op, |all| {
-        let mut entries = entries(all.remove(PASSTHROUGH));
-        match position {
-            Some(position) if overrides => entries[position] = entry,
-            Some(_) => {}
-            None => entries.push(entry),
-        }
-        all.insert(PASSTHROUGH, VecAttr(entries));
-    });
-    Ok(())
-}
-
 /// Adds what `rocdl.kernel` implies beyond the calling convention.
 pub(crate) fn kernel_defaults(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
     if target.takes_dialect_of("amdgpu") && ir::attribute(ctx, op, "rocdl.kernel").is_some() {
-        pass_through(ctx, op, FLAT_SIZES, "1,256", false)?;
-        pass_through(ctx, op, UNIFORM_SIZES, "true", false)?;
+        attributes::set_default(ctx, op, FLAT_SIZES, "1,256")?;
+        attributes::set_default(ctx, op, UNIFORM_SIZES, "true")?;
     }
     Ok(())
 }

@@ -195,6 +195,6 @@ pub(super) fn matrix_access(call: &mut Call<'_, '_>) -> Result<Made> {
 
 /// LLVM must know that the call depends on the floating-point environment.
 pub(super) fn strict(call: &mut Call<'_, '_>) -> Result<Made> {
-    crate::mlir::attr::pass_through(call.l.ctx, call.l.op, "strictfp", "", false)?;
+    crate::ir::attributes::set(call.l.ctx, call.l.op, "strictfp", "")?;
     plain(call)
 }

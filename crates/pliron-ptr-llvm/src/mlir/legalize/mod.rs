@@ -149,7 +149,7 @@ impl Unroller<'_> {
                     if name == METADATA
                         && attr.downcast_ref().is_some_and(DictionaryAttr::is_empty) => {}
                 Some(attr) if name == PASSTHROUGH => {
-                    kept.insert(PASSTHROUGH, passthrough::encoded(attr))
+                    kept.insert(PASSTHROUGH, passthrough::encoded(self.ctx, attr))
                 }
                 Some(attr) => kept.insert(name.to_owned(), attr),
                 None => self.graph.losses.add(format!("spelling for this `{name}`")),
