@@ -1,4 +1,8 @@
-//! Constants. MLIR's get their type from their place; pliron-llvm's carry it.
+//! Constants.
+//!
+//! A [`Constant`] carries its type, as in LLVM. MLIR spells one as an attribute that gets its type
+//! from its place, such as `dense<0>` or `#llvm.zero`. An op keeps that spelling until it is lowered,
+//! so that it prints as it was read; [`typed`] imports it, and [`untyped`] is the reverse.
 
 use pliron::attribute::{AttrObj, Attribute, attr_cast, boxed_attr_cast};
 use pliron::builtin::attr_interfaces::TypedAttrInterface;
@@ -20,16 +24,46 @@ use pliron_ptr_syntax::{Result, ensure, key, limits, verbatim_attrs};
 use super::expression::ExpressionAttr;
 use super::types::{POINTER, VALUE, member, member_count};
 
-/// A constant as pliron-llvm holds it.
+/// An integer, a float, one of pliron-llvm's constant attributes, or an [`ExpressionAttr`].
 pub(crate) type Constant = Box<dyn TypedAttrInterface>;
 
 pub(crate) const CONSTANT: Prop =
     Prop::field("value", key!("llvm_constant_value"), &Constants).required();
 
-const ZERO: &str = "#llvm.zero";
-const UNDEF: &str = "#llvm.undef";
-const POISON: &str = "#llvm.poison";
+/// A constant that every type has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Filler {
+    Zero,
+    Undef,
+    Poison,
+}
+
 verbatim_attrs!("llvm.zero", "llvm.undef", "llvm.poison");
+
+impl Filler {
+    /// The one that `value` is, with a type or in MLIR's spelling.
+    pub(super) fn of(value: &dyn Attribute) -> Option<Self> {
+        let text = value.downcast_ref::<VerbatimAttr>().map(|verbatim| &*verbatim.0);
+        let typed = [
+            (Self::Zero, value.is::<ZeroAttr>()),
+            (Self::Undef, value.is::<UndefAttr>()),
+            (Self::Poison, value.is::<PoisonAttr>()),
+        ];
+        typed.into_iter().find(|&(filler, is)| is || text == Some(filler.text())).map(|row| row.0)
+    }
+
+    fn text(self) -> &'static str {
+        ["#llvm.zero", "#llvm.undef", "#llvm.poison"][self as usize]
+    }
+
+    pub(super) fn typed(self, ty: TypeHandle) -> Constant {
+        match self {
+            Self::Zero => Box::new(ZeroAttr(ty)),
+            Self::Undef => Box::new(UndefAttr(ty)),
+            Self::Poison => Box::new(PoisonAttr(ty)),
+        }
+    }
+}
 
 /// Holds a constant in either form, and prints MLIR's.
 pub(super) struct Constants;
@@ -58,29 +92,26 @@ specs! {
     PoisonOp as "llvm.mlir.poison" => |spec| nullary(spec);
 }
 
-fn word(value: &dyn Attribute) -> Option<&str> {
-    value.downcast_ref::<VerbatimAttr>().map(|verbatim| &*verbatim.0)
+/// The members of an aggregate, the element of a splat, or the operands of an expression.
+pub(crate) fn parts(value: &dyn Attribute) -> impl Iterator<Item = &dyn Attribute> {
+    let members = value.downcast_ref().map_or(&[][..], AggregateAttr::elements);
+    let operands = value.downcast_ref().map_or(&[][..], |it: &ExpressionAttr| &it.operands);
+    (members.iter().map(|member| &**member as &dyn Attribute))
+        .chain(operands.iter().map(|operand| &**operand))
+        .chain(value.downcast_ref::<SplatAttr>().map(|splat| splat.element() as &dyn Attribute))
 }
 
 pub(crate) fn is_undefined(value: &dyn Attribute) -> bool {
-    value.is::<UndefAttr>()
-        || value.is::<PoisonAttr>()
-        || matches!(word(value), Some(UNDEF | POISON))
+    matches!(Filler::of(value), Some(Filler::Undef | Filler::Poison))
 }
 
 pub(crate) fn is_zero(value: &dyn Attribute) -> bool {
-    value.is::<ZeroAttr>()
-        || word(value) == Some(ZERO)
+    Filler::of(value) == Some(Filler::Zero)
         || value.downcast_ref::<IntegerAttr>().is_some_and(|integer| integer.value().is_zero())
         || FloatAttr::of(value).is_some_and(|float| float.bits == 0)
         || value.downcast_ref().is_some_and(DenseAttr::is_zero)
-        || value.downcast_ref::<SplatAttr>().is_some_and(|splat| is_zero(splat.element()))
-        || value
-            .downcast_ref::<VecAttr>()
-            .is_some_and(|list| list.0.iter().all(|member| is_zero(&**member)))
-        || value
-            .downcast_ref::<AggregateAttr>()
-            .is_some_and(|all| all.elements().iter().all(|member| is_zero(&**member)))
+        || value.downcast_ref().is_some_and(|VecAttr(all)| all.iter().all(|one| is_zero(&**one)))
+        || (value.is::<AggregateAttr>() || value.is::<SplatAttr>()) && parts(value).all(is_zero)
 }
 
 /// How many numbers are in nested arrays and vectors, and their type.
@@ -130,7 +161,7 @@ pub(crate) fn check(ctx: &Context, value: &dyn Attribute, ty: TypeHandle) -> Res
     } else if let Some(SymbolRefAttr(path)) = value.downcast_ref() {
         path.len() == 1 && POINTER.allows(ctx, ty)
     } else {
-        matches!(word(value), Some(ZERO | UNDEF | POISON))
+        Filler::of(value).is_some()
     };
     ensure!(fits, "cannot have {} as a constant of type {}", show_attr(ctx, value), show(ctx, ty));
     Ok(())
@@ -170,13 +201,10 @@ pub(crate) fn typed(ctx: &Context, value: &dyn Attribute, ty: TypeHandle) -> Res
         Box::new(BytesAttr::new(bytes.to_vec()))
     } else if let Some(SymbolRefAttr(path)) = value.downcast_ref() {
         Box::new(SymbolAddrAttr::new(path[0].clone(), TypedHandle::from_handle(ty, ctx)?))
+    } else if let Some(filler) = Filler::of(value) {
+        filler.typed(ty)
     } else {
-        match word(value) {
-            Some(ZERO) => Box::new(ZeroAttr(ty)),
-            Some(UNDEF) => Box::new(UndefAttr(ty)),
-            Some(_) => Box::new(PoisonAttr(ty)),
-            None => scalar(ctx, value, ty)?,
-        }
+        scalar(ctx, value, ty)?
     })
 }
 
@@ -217,7 +245,6 @@ fn unpacked(
 
 /// A constant of either form as MLIR spells it.
 pub(super) fn untyped(ctx: &Context, value: &dyn Attribute) -> AttrObj {
-    let word = |word: &str| AttrObj::from(VerbatimAttr(word.to_owned()));
     if let Some(aggregate) = value.downcast_ref::<AggregateAttr>() {
         let list = || {
             VecAttr(aggregate.elements().iter().map(|member| untyped(ctx, &**member)).collect())
@@ -233,13 +260,10 @@ pub(super) fn untyped(ctx: &Context, value: &dyn Attribute) -> AttrObj {
         string_attr(bytes.clone())
     } else if let Some(address) = value.downcast_ref::<SymbolAddrAttr>() {
         SymbolRefAttr(vec![address.symbol().clone()]).into()
+    } else if let Some(filler) = Filler::of(value) {
+        VerbatimAttr(filler.text().to_owned()).into()
     } else {
-        match () {
-            () if value.is::<ZeroAttr>() => word(ZERO),
-            () if value.is::<UndefAttr>() => word(UNDEF),
-            () if value.is::<PoisonAttr>() => word(POISON),
-            () => clone_box(value),
-        }
+        clone_box(value)
     }
 }
 

@@ -13,7 +13,7 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::Printer;
 use pliron_ptr_syntax::spec::{Codec, OpBuilder, Operand, Prop};
-use pliron_ptr_syntax::{Result, attach, bail, define_ops, ensure, key};
+use pliron_ptr_syntax::{Result, attach, define_ops, ensure, key};
 
 use super::alias::AliasOp;
 use super::arithmetic::NAMED_FAST_MATH;
@@ -135,18 +135,12 @@ fn print_switch(p: &mut Printer<'_>, op: Ptr<Operation>) {
 
 fn verify_return(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     let parent = op.deref(ctx).get_parent_op(ctx);
-    match parent
-        .filter(|&parent| Operation::is_op::<FuncOp>(parent, ctx))
-        .and_then(|parent| Function::of(ctx, parent))
-    {
-        Some(function) => function.check_return(ctx, &op.operands(ctx)),
-        // A global checks what its initializer returns.
-        None if parent.is_some_and(|parent| {
-            Operation::is_op::<GlobalOp>(parent, ctx) || Operation::is_op::<AliasOp>(parent, ctx)
-        }) =>
-        {
-            Ok(())
-        }
-        None => bail!("must be in an `llvm.func`"),
+    let is_in = |is: fn(Ptr<Operation>, &Context) -> bool| parent.filter(|&parent| is(parent, ctx));
+    if let Some(function) = is_in(Operation::is_op::<FuncOp>).and_then(|it| Function::of(ctx, it)) {
+        return function.check_return(ctx, &op.operands(ctx));
     }
+    // A global or alias checks what its initializer returns.
+    let is_initializer = is_in(Operation::is_op::<GlobalOp>).or(is_in(Operation::is_op::<AliasOp>));
+    ensure!(is_initializer.is_some(), "must be in an `llvm.func`");
+    Ok(())
 }

@@ -142,6 +142,13 @@ pub(crate) fn linkage(ctx: &Context, op: Ptr<Operation>) -> Linkage {
     LINKAGE.get(ctx, op).unwrap_or(Linkage::ExternalLinkage)
 }
 
+/// Whether another module defines the global.
+pub(crate) fn is_declaration(ctx: &Context, op: Ptr<Operation>) -> bool {
+    matches!(linkage(ctx, op), Linkage::ExternalLinkage | Linkage::ExternalWeakLinkage)
+        && !INITIALIZER.is_set(ctx, op)
+        && op.entry(ctx, 0).is_none()
+}
+
 /// The `llvm.return` that ends a global's initializer.
 pub(crate) fn returned(ctx: &Context, op: Ptr<Operation>) -> Option<Ptr<Operation>> {
     let last = op.entry(ctx, 0)?.deref(ctx).get_tail()?;

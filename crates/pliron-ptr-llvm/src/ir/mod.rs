@@ -30,6 +30,7 @@ pub(crate) mod control;
 pub(crate) mod debug_record;
 pub(crate) mod expression;
 pub(crate) mod flags;
+pub(crate) mod fold;
 pub(crate) mod function;
 pub(crate) mod function_attribute;
 pub(crate) mod global;

@@ -1,11 +1,11 @@
 //! Constant expressions, and the ops that constants become in a function.
 
 use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::{IdentifierAttr, UnitAttr};
+use pliron::builtin::attributes::UnitAttr;
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
-use pliron_llvm::attributes::{GepNoWrapFlags, PoisonAttr, SymbolAddrAttr, UndefAttr, ZeroAttr};
-use pliron_llvm::ops::{AddressOfOp, ConstantOp, PoisonOp, UndefOp, ZeroOp};
+use pliron_llvm::attributes::{GepNoWrapFlags, ZeroAttr};
+use pliron_llvm::ops::ConstantOp;
 use pliron_ptr_syntax::builtin::integer_value;
 use pliron_ptr_syntax::ir::{OpExt, Values};
 use pliron_ptr_syntax::print::show;
@@ -15,10 +15,9 @@ use pliron_ptr_syntax::{Result, ensure};
 use super::Reader;
 use crate::ir::constant::{CONSTANT, Constant};
 use crate::ir::expression::{ExpressionAttr, Operator, WAS_CONSTANT};
-use crate::ir::global::ADDRESSED;
 use crate::ir::opcode::{Opcode, Syntax};
 use crate::ir::zero;
-use crate::ir::{address, label};
+use crate::ir::{address, fold, label};
 
 impl Reader<'_, '_> {
     /// Reads what follows `word` in an expression of type `ty`.
@@ -99,30 +98,18 @@ impl Reader<'_, '_> {
     ///
     /// An expression becomes the ops that compute it, so that passes see through it.
     pub(super) fn materialize(&mut self, constant: AttrObj, ty: TypeHandle, start: usize) -> Value {
-        // Where null is -1, the verifier takes `llvm.mlir.zero` for a mistake. LLVM IR means it.
-        let is_plain_zero = || zero::address_in_type(self.ctx, ty, &self.target).is_none();
-        let mut op = if let Some(address) = constant.downcast_ref::<SymbolAddrAttr>() {
-            let mut op = OpBuilder::new::<AddressOfOp>();
-            op.set(self.ctx, &ADDRESSED, IdentifierAttr::new(address.symbol().clone()));
-            op
-        } else if constant.is::<ZeroAttr>() && is_plain_zero() {
-            OpBuilder::new::<ZeroOp>()
-        } else if constant.is::<PoisonAttr>() {
-            OpBuilder::new::<PoisonOp>()
-        } else if constant.is::<UndefAttr>() {
-            OpBuilder::new::<UndefOp>()
-        } else if let Some(mut op) =
-            constant.downcast_ref().and_then(|expression| self.computation(expression, start))
-        {
+        let mut op;
+        if let Some(computed) = constant.downcast_ref().and_then(|it| self.computation(it, start)) {
+            op = computed;
             op.edit_attributes(|all| all.insert(WAS_CONSTANT, UnitAttr));
-            op
+        } else if constant.is::<ZeroAttr>()
+            && zero::address_in_type(self.ctx, ty, &self.target).is_some()
+        {
+            // Where null is -1, the verifier takes `llvm.mlir.zero` for a mistake. LLVM IR means it.
+            op = OpBuilder::new::<ConstantOp>();
+            op.set(self.ctx, &CONSTANT, constant).results(&[ty]);
         } else {
-            let mut op = OpBuilder::new::<ConstantOp>();
-            op.set(self.ctx, &CONSTANT, constant);
-            op
-        };
-        if op.result_types().is_empty() {
-            op.results(&[ty]);
+            op = fold::materialize(self.ctx, constant, ty);
         }
         self.hoist(&mut op, start).result(self.ctx)
     }

@@ -10,19 +10,18 @@ use pliron::value::Value;
 use pliron_llvm::ops::{BlockTagOp, IndirectBrOp};
 use pliron_llvm::types::VoidType;
 use pliron_ptr_syntax::ir::{self, OpExt, Values};
-use pliron_ptr_syntax::{Result, ensure, error, model, symbol};
+use pliron_ptr_syntax::{Result, ensure, error, symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Writer;
-use super::constant::Literal;
 use crate::ir::assembly::AsmGotoOp;
 use crate::ir::control::PhiOp;
 use crate::ir::expression::WAS_CONSTANT;
 use crate::ir::flags::PHI_OR_ASSEMBLY;
-use crate::ir::label;
 use crate::ir::modifiers::WIDEST_ALIGNMENT;
 use crate::ir::opaque::{METADATA_VALUE, MetadataOp};
 use crate::ir::opcode::Opcode;
+use crate::ir::{fold, label};
 
 enum Name {
     Number(u32),
@@ -175,8 +174,8 @@ impl Writer<'_> {
     fn constant_text(&mut self, op: Ptr<Operation>) -> Result<Option<String>> {
         let (ctx, start) = (self.ctx, self.out.len());
         let is_short = |value| matches!(self.body.values.get(&value), Some(Name::Text(text)) if text.len() < LONGEST_OPERAND);
-        if let Some(literal) = model::of_op::<Literal>(ctx, op) {
-            self.guarded(op, |w| literal.of(ctx, op).map(|value| _ = w.constant(&*value)))?;
+        if let Some(literal) = fold::literal(ctx, op) {
+            self.guarded(op, |w| literal.map(|value| _ = w.constant(&*value)))?;
         } else if Operation::is_op::<MetadataOp>(op, ctx)
             && let Some(value) = METADATA_VALUE.get_any(ctx, op)
         {

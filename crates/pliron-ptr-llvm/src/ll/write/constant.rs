@@ -2,82 +2,23 @@
 
 use std::fmt::Write;
 
-use pliron::attribute::AttrObj;
 use pliron::attribute::Attribute;
-use pliron::builtin::attributes::IdentifierAttr;
 use pliron::builtin::attributes::IntegerAttr;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::r#type::TypedHandle;
 use pliron_llvm::attributes::{
     AggregateAttr, BytesAttr, PoisonAttr, SplatAttr, SymbolAddrAttr, UndefAttr, ZeroAttr,
 };
-use pliron_llvm::ops::BlockAddressOp;
-use pliron_llvm::ops::{AddressOfOp, ConstantOp, PoisonOp, UndefOp, ZeroOp};
-use pliron_ptr_syntax::builtin::unsigned_value;
 use pliron_ptr_syntax::builtin::{
-    FloatAttr, FloatKind, SymbolRefAttr, constant_type, integer_value, is_bool,
+    FloatAttr, FloatKind, SymbolRefAttr, constant_type, integer_value, is_bool, unsigned_value,
 };
-use pliron_ptr_syntax::ir;
-use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::print::show_attr;
-use pliron_ptr_syntax::spec::Prop;
-use pliron_ptr_syntax::{Result, attach, error};
+use pliron_ptr_syntax::{error, ir};
 
 use super::Writer;
 use super::body::Label;
-use crate::ir::alias::{EQUIVALENT, EquivalentOp};
-use crate::ir::constant::{self, CONSTANT, Constant};
 use crate::ir::expression::{ExpressionAttr, Operator};
-use crate::ir::global::ADDRESSED;
-use crate::ir::label;
-use crate::ir::opaque::{NoneOp, TokenType};
+use crate::ir::opaque::TokenType;
 use crate::ir::opcode::{Opcode, Syntax};
 use crate::ir::types::POINTER;
-
-/// The model of an op that is no instruction, but a constant that is written where it is used.
-pub(super) struct Literal(pub(super) fn(&Context, Ptr<Operation>, TypeHandle) -> Result<Constant>);
-
-attach! {
-    ConstantOp => Literal(|ctx, op, ty| CONSTANT.with(ctx, op, |value| constant::typed(ctx, value, ty)).expect("a verified constant has a value")),
-    ZeroOp => Literal(|_, _, ty| Ok(Box::new(ZeroAttr(ty)))),
-    UndefOp => Literal(|_, _, ty| Ok(Box::new(UndefAttr(ty)))),
-    NoneOp => Literal(|_, _, ty| Ok(Box::new(ZeroAttr(ty)))),
-    EquivalentOp => Literal(|ctx, op, ty| of_function(ctx, op, Operator::Equivalent, &EQUIVALENT, None, ty)),
-    BlockAddressOp => Literal(|ctx, op, ty| of_function(ctx, op, Operator::BlockAddress, &label::FUNCTION, label::ADDRESSED_TAG.get_any(ctx, op), ty)),
-    PoisonOp => Literal(|_, _, ty| Ok(Box::new(PoisonAttr(ty)))),
-    AddressOfOp => Literal(|ctx, op, ty| address(ctx, op, &ADDRESSED, ty)),
-}
-
-/// The address of the symbol in `prop`.
-pub(super) fn address(
-    ctx: &Context,
-    op: Ptr<Operation>,
-    prop: &Prop,
-    ty: TypeHandle,
-) -> Result<Constant> {
-    let name = prop.get::<IdentifierAttr>(ctx, op).expect("a verified op has its symbol");
-    Ok(Box::new(SymbolAddrAttr::new(name.into(), TypedHandle::from_handle(ty, ctx)?)))
-}
-
-fn of_function(
-    ctx: &Context,
-    op: Ptr<Operation>,
-    operator: Operator,
-    function: &Prop,
-    tag: Option<AttrObj>,
-    ty: TypeHandle,
-) -> Result<Constant> {
-    let operands = [address(ctx, op, function, ty)? as AttrObj].into_iter().chain(tag).collect();
-    Ok(Box::new(ExpressionAttr::new(operator, operands, ty)))
-}
-
-impl Literal {
-    pub(super) fn of(&self, ctx: &Context, op: Ptr<Operation>) -> Result<Constant> {
-        (self.0)(ctx, op, op.result_type(ctx))
-    }
-}
 
 impl Writer<'_> {
     /// A constant of pliron-llvm's, after its type.
@@ -89,10 +30,10 @@ impl Writer<'_> {
             let space = self.space_of_symbol(name).unwrap_or_default();
             return self.text("ptr").space_unless_default(space).text(" ").symbol(name);
         }
-        constant_type(self.ctx, value)
-            .into_iter()
-            .fold(self, |w, ty| w.ty(ty).text(" "))
-            .constant(value)
+        if let Some(ty) = constant_type(self.ctx, value) {
+            self.ty(ty).text(" ");
+        }
+        self.constant(value)
     }
 
     pub(super) fn constant(&mut self, value: &dyn Attribute) -> &mut Self {
@@ -117,11 +58,8 @@ impl Writer<'_> {
         } else if let Some(bytes) = value.downcast_ref::<BytesAttr>() {
             self.text("c").string(bytes.as_ref())
         } else if let Some(&ZeroAttr(ty)) = value.downcast_ref() {
-            self.text(match () {
-                () if POINTER.allows(self.ctx, ty) => "null",
-                () if ir::is::<TokenType>(self.ctx, ty) => "none",
-                () => "zeroinitializer",
-            })
+            let other = if ir::is::<TokenType>(self.ctx, ty) { "none" } else { "zeroinitializer" };
+            self.text(if POINTER.allows(self.ctx, ty) { "null" } else { other })
         } else if let Some(expression) = value.downcast_ref() {
             self.expression(expression)
         } else if value.is::<UndefAttr>() || value.is::<PoisonAttr>() {

@@ -7,7 +7,6 @@ mod attributes;
 mod body;
 mod call;
 mod constant;
-mod fold;
 mod instruction;
 mod metadata;
 mod mlir;

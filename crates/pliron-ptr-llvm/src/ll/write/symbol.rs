@@ -1,5 +1,7 @@
 //! Functions and globals.
 
+use pliron::attribute::Attribute;
+use pliron::basic_block::BasicBlock;
 use pliron::builtin::attributes::{IdentifierAttr, StringAttr};
 use pliron::context::Ptr;
 use pliron::identifier::Identifier;
@@ -14,9 +16,11 @@ use pliron_ptr_syntax::{Diagnostic, Result, ensure, error, symbol};
 use super::Writer;
 use crate::ir::address::type_in;
 use crate::ir::attributes;
+use crate::ir::constant::Constant;
+use crate::ir::expression::{ExpressionAttr, Operator, WAS_CONSTANT};
 use crate::ir::symbol::*;
 use crate::ir::types::{SIZED, space_of};
-use crate::ir::{alias, comdat, constant, function, global, modifiers};
+use crate::ir::{alias, comdat, constant, fold, function, global, modifiers};
 
 fn is_unnamed(name: &Identifier) -> bool {
     symbol::unescape(name).starts_with(UNNAMED.as_bytes())
@@ -177,36 +181,35 @@ impl Writer<'_> {
         self.word(keyword(ctx, op, &UNNAMED_ADDRESS, &ADDRESS_KINDS))
     }
 
+    fn initializer(&mut self, block: Ptr<BasicBlock>) -> Result<Constant> {
+        let value = fold::initializer(self.ctx, block)?;
+        for op in block.iter(self.ctx) {
+            self.leftovers(op, |name| name == WAS_CONSTANT)?;
+        }
+        Ok(value)
+    }
+
     pub(super) fn alias(&mut self, op: Ptr<Operation>) -> Result<()> {
         let ctx = self.ctx;
-        let pointer =
-            global::returned(ctx, op).expect("the alias was verified").operand_type(ctx, 0);
+        let aliasee = self.initializer(op.entry(ctx, 0).expect("a verified alias has a block"))?;
         self.assignment(op, false)
             .text(" alias ")
             .ty(type_in(ctx, op, &alias::ALIAS_TYPE))
             .text(", ");
-        let start = self.out.len();
-        self.initializer(op.entry(ctx, 0).expect("the alias was verified"))?;
-        // These expressions stand here without their type.
-        let aliasee = self.out.split_off(start);
-        if !["getelementptr", "addrspacecast", "bitcast", "inttoptr"]
-            .iter()
-            .any(|word| aliasee.starts_with(word))
-        {
-            self.ty(pointer).text(" ");
-        }
-        self.text(&aliasee).setting(op, ", partition ", &PARTITION).text("\n");
+        // LLVM reads these expressions here without their type.
+        let expression = (&*aliasee as &dyn Attribute).downcast_ref::<ExpressionAttr>();
+        match expression.map(|expression| expression.operator) {
+            Some(Operator::Instruction(_)) => self.constant(&*aliasee),
+            _ => self.typed_constant(&*aliasee),
+        };
+        self.setting(op, ", partition ", &PARTITION).text("\n");
         self.leftovers(op, |_| false)
     }
 
     pub(super) fn indirect_function(&mut self, op: Ptr<Operation>) -> Result<()> {
         let ctx = self.ctx;
-        let resolver = super::constant::address(
-            ctx,
-            op,
-            &alias::RESOLVER,
-            type_in(ctx, op, &alias::RESOLVER_TYPE),
-        )?;
+        let resolver =
+            fold::address_in(ctx, op, &alias::RESOLVER, type_in(ctx, op, &alias::RESOLVER_TYPE))?;
         self.assignment(op, false)
             .text(" ifunc ")
             .ty(type_in(ctx, op, &alias::IFUNC_TYPE))
@@ -283,14 +286,8 @@ impl Writer<'_> {
 
     pub(super) fn global(&mut self, op: Ptr<Operation>) -> Result<()> {
         let ctx = self.ctx;
-        let (ty, linkage, block) =
-            (type_in(ctx, op, &global::TYPE), global::linkage(ctx, op), op.entry(ctx, 0));
-        let value = global::INITIALIZER
-            .with(ctx, op, |value| constant::typed(ctx, value, ty))
-            .transpose()?;
-        let is_declaration = value.is_none()
-            && block.is_none()
-            && matches!(linkage, LinkageAttr::ExternalLinkage | LinkageAttr::ExternalWeakLinkage);
+        let (ty, linkage) = (type_in(ctx, op, &global::TYPE), global::linkage(ctx, op));
+        let is_declaration = global::is_declaration(ctx, op);
         ensure!(
             is_declaration || SIZED.allows(ctx, ty),
             "a global of an opaque type can only be declared"
@@ -298,23 +295,17 @@ impl Writer<'_> {
         let flag = |prop: &Prop, word| prop.is_set(ctx, op).then_some(word);
         self.assignment(op, is_declaration).space_unless_default(global::space(ctx, op));
         self.word(flag(&global::EXTERNALLY_INITIALIZED, "externally_initialized"));
-        self.word(flag(&global::CONSTANT, "constant").or(Some("global")))
-            .text(" ")
-            .ty(ty)
-            .text(if is_declaration { "" } else { " " });
-        self.problem.take().map_or(Ok(()), Err)?;
-        match (value, block) {
-            (Some(value), _) => _ = self.constant(&*value),
-            (_, Some(block)) => self.initializer(block)?,
-            _ if is_declaration => {}
-            _ => {
-                _ = self.text(if linkage == LinkageAttr::CommonLinkage {
-                    "zeroinitializer"
-                } else {
-                    "undef"
-                })
-            }
-        }
+        self.word(flag(&global::CONSTANT, "constant").or(Some("global"))).text(" ").ty(ty);
+        let value = match op.entry(ctx, 0) {
+            Some(block) => Some(self.initializer(block)),
+            None => global::INITIALIZER.with(ctx, op, |value| constant::typed(ctx, value, ty)),
+        };
+        match value.transpose()? {
+            Some(value) => self.text(" ").constant(&*value),
+            None if is_declaration => self,
+            None if linkage == LinkageAttr::CommonLinkage => self.text(" zeroinitializer"),
+            None => self.text(" undef"),
+        };
         self.setting(op, ", section ", &SECTION).setting(op, ", partition ", &PARTITION).setting(
             op,
             ", code_model ",

@@ -2,14 +2,13 @@
 
 use pliron::attribute::{AttrObj, Attribute, attr_type};
 use pliron::basic_block::BasicBlock;
-use pliron::builtin::attributes::IdentifierAttr;
 use pliron::context::Context;
+use pliron::dyn_clone::clone_box;
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_llvm::attributes::{
-    AggregateAttr, GepNoWrapFlags, InsertExtractValueIndicesAttr, PoisonAttr, SymbolAddrAttr,
-    UndefAttr, ZeroAttr,
+    AggregateAttr, GepNoWrapFlags, InsertExtractValueIndicesAttr, SymbolAddrAttr, UndefAttr,
 };
 use pliron_llvm::ops::*;
 use pliron_ptr::Rewriter;
@@ -18,7 +17,7 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
 
 use crate::ir::expression::ExpressionAttr;
-use crate::ir::{address, aggregate, constant, global};
+use crate::ir::{address, aggregate, constant, fold, global};
 
 /// Replaces such a constant in the rewriter's op, if that is a global or a constant.
 pub(super) fn compute(rewriter: &mut Rewriter<'_>) {
@@ -62,27 +61,11 @@ fn needs_ops(ctx: &Context, value: &dyn Attribute, ty: TypeHandle) -> bool {
 }
 
 fn value_of(rewriter: &mut Rewriter<'_>, value: &dyn Attribute, ty: TypeHandle) -> Value {
-    let mut op = OpBuilder::new::<ConstantOp>();
-    if let Some(address) = value.downcast_ref::<SymbolAddrAttr>() {
-        op = OpBuilder::new::<AddressOfOp>();
-        op.set(rewriter.ctx, &global::ADDRESSED, IdentifierAttr::new(address.symbol().clone()));
-    } else if value.is::<ZeroAttr>() {
-        op = OpBuilder::new::<ZeroOp>();
-    } else if value.is::<UndefAttr>() {
-        op = OpBuilder::new::<UndefOp>();
-    } else if value.is::<PoisonAttr>() {
-        op = OpBuilder::new::<PoisonOp>();
-    } else if let Some(all) = value.downcast_ref().filter(|_| needs_ops(rewriter.ctx, value, ty)) {
+    if let Some(all) = value.downcast_ref().filter(|_| needs_ops(rewriter.ctx, value, ty)) {
         return members(rewriter, all, ty);
-    } else if let Some(own) = value.downcast_ref().and_then(|it| expression(rewriter, it)) {
-        op = own;
-    } else {
-        let value: AttrObj = pliron::dyn_clone::clone_box(value);
-        op.set(rewriter.ctx, &constant::CONSTANT, value);
     }
-    if op.result_types().is_empty() {
-        op.results(&[ty]);
-    }
+    let computed = value.downcast_ref().and_then(|it| expression(rewriter, it));
+    let mut op = computed.unwrap_or_else(|| fold::materialize(rewriter.ctx, clone_box(value), ty));
     rewriter.build(&mut op).result(rewriter.ctx)
 }
 
@@ -118,7 +101,7 @@ fn expression(rewriter: &mut Rewriter<'_>, expression: &ExpressionAttr) -> Optio
     }
     // MLIR has no op for `ptrtoaddr`.
     let opcode = expression.operator.opcode().filter(|opcode| opcode.mnemonic != "ptrtoaddr")?;
-    let mut op = opcode.builder();
+    let mut op = opcode.builder_for(rewriter.ctx, expression.ty);
     let operands = expression.operands.iter().map(|operand| typed_value(rewriter, &**operand));
     op.operands(&operands.collect::<Vec<_>>());
     Some(op)
