@@ -1,134 +1,44 @@
-//! Punctuation, words, names and strings.
+//! MLIR's names and strings.
 
 use alloc::borrow::Cow;
 
 use pliron::identifier::Identifier;
 
-use super::Parser;
+use super::{Lexicon, Parser, alphanumeric_or};
 use crate::prelude::*;
 use crate::{Result, symbol};
 
-/// A set of bytes as a table, since the lexer's loops test every byte of a file.
-macro_rules! byte_set {
-    ($members:pat) => {
-        &const {
-            let (mut set, mut byte) = ([false; 256], 0);
-            while byte < set.len() {
-                set[byte] = matches!(byte as u8, $members);
-                byte += 1;
-            }
-            set
-        }
-    };
+/// The [`Lexicon`] of MLIR's text.
+#[derive(Debug)]
+pub struct Mlir;
+
+impl Lexicon for Mlir {
+    const WORD: &[bool; 256] = &alphanumeric_or(b"_$.");
+
+    fn comment(text: &str) -> Option<usize> {
+        let end = || memchr::memchr2(b'\n', b'\r', text.as_bytes()).unwrap_or(text.len());
+        text.starts_with("//").then(end)
+    }
 }
 
-static IN_WORD: &[bool; 256] =
-    byte_set!(b'0'..=b'9' | b'A'..=b'Z' | b'a'..=b'z' | b'_' | b'$' | b'.');
-static AFFECTS_NESTING: &[bool; 256] =
-    byte_set!(b'<' | b'>' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'-' | b'"');
+/// A table, since [`angled_length`] tests most bytes of some files.
+static AFFECTS_NESTING: [bool; 256] = {
+    let (mut set, mut byte) = ([false; 256], 0);
+    while byte < set.len() {
+        set[byte] = matches!(
+            byte as u8,
+            b'<' | b'>' | b'(' | b')' | b'[' | b']' | b'{' | b'}' | b'-' | b'"'
+        );
+        byte += 1;
+    }
+    set
+};
 
 pub(super) fn is_word_byte(byte: u8) -> bool {
-    IN_WORD[usize::from(byte)]
+    Mlir::WORD[usize::from(byte)]
 }
 
 impl<'a> Parser<'a> {
-    pub(super) fn rest(&self) -> &'a [u8] {
-        &self.text.as_bytes()[self.position..]
-    }
-
-    /// Moves past `length` bytes and whatever is no token after them.
-    pub(super) fn advance(&mut self, length: usize) {
-        let bytes = self.text.as_bytes();
-        let mut position = self.position + length;
-        self.previous_end = position;
-        loop {
-            match bytes.get(position) {
-                Some(b' ' | b'\n' | b'\t' | b'\r') => position += 1,
-                Some(b'/') if bytes.get(position + 1) == Some(&b'/') => {
-                    position += bytes[position..]
-                        .iter()
-                        .take_while(|byte| !matches!(byte, b'\n' | b'\r'))
-                        .count();
-                }
-                _ => break,
-            }
-        }
-        self.position = position;
-    }
-
-    pub(super) fn take(&mut self, length: usize) -> &'a str {
-        let token = &self.text[self.position..self.position + length];
-        self.advance(length);
-        token
-    }
-
-    /// The first byte of the next token; 0 at the end.
-    pub fn peek(&self) -> u8 {
-        self.rest().first().copied().unwrap_or(0)
-    }
-
-    pub(super) fn at_end(&self) -> bool {
-        self.rest().is_empty()
-    }
-
-    /// Whether this punctuation comes next.
-    #[inline]
-    pub fn at(&self, punctuation: &str) -> bool {
-        let (rest, wanted) = (self.rest(), punctuation.as_bytes());
-        // A loop beats a call to memcmp for the one or two bytes that this is given.
-        rest.len() >= wanted.len() && rest.iter().zip(wanted).all(|(a, b)| a == b)
-    }
-
-    /// Reads this punctuation if it comes next.
-    #[inline]
-    pub fn eat(&mut self, punctuation: &str) -> bool {
-        let found = self.at(punctuation);
-        if found {
-            self.advance(punctuation.len());
-        }
-        found
-    }
-
-    /// Reads this punctuation.
-    #[inline]
-    pub fn expect(&mut self, punctuation: &str) -> Result<()> {
-        if self.eat(punctuation) {
-            Ok(())
-        } else {
-            Err(self.expected(format_args!("`{punctuation}`")))
-        }
-    }
-
-    /// The next token, if it is a bare word.
-    pub fn peek_word(&self) -> Option<&'a str> {
-        let first = self.peek();
-        let length = || self.rest().iter().take_while(|&&byte| is_word_byte(byte)).count();
-        (first.is_ascii_alphabetic() || first == b'_')
-            .then(|| &self.text[self.position..self.position + length()])
-    }
-
-    /// Reads a bare word.
-    pub fn word(&mut self) -> Result<&'a str> {
-        let word = self.peek_word().ok_or_else(|| self.expected("a word"))?;
-        Ok(self.take(word.len()))
-    }
-
-    /// Reads this word if it comes next.
-    pub fn eat_keyword(&mut self, keyword: &str) -> bool {
-        self.at(keyword)
-            && !self.rest().get(keyword.len()).is_some_and(|&byte| is_word_byte(byte))
-            && self.eat(keyword)
-    }
-
-    /// Reads this word.
-    pub fn expect_keyword(&mut self, keyword: &str) -> Result<()> {
-        if self.eat_keyword(keyword) {
-            Ok(())
-        } else {
-            Err(self.expected(format_args!("`{keyword}`")))
-        }
-    }
-
     /// Reads the next word, bare or in quotes, if `lookup` knows it.
     pub fn eat_word_with<T>(&mut self, lookup: impl FnOnce(&str) -> Option<T>) -> Option<T> {
         let length = match self.peek() {
@@ -214,9 +124,7 @@ impl<'a> Parser<'a> {
             b'"' => string_length(self.rest()),
             _ => self.peek_word().map(str::len),
         };
-        self.advance(
-            length.or(self.text[self.position..].chars().next().map(char::len_utf8)).unwrap_or(0),
-        );
+        self.skip(length);
     }
 
     /// Reads `<...>` without looking at what is in it.

@@ -15,24 +15,18 @@ use crate::prelude::*;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Mark {
     pub(super) offset: usize,
-    line: u32,
-    column: u32,
+    pub(super) line: u32,
+    pub(super) column: u32,
 }
 
 /// Turns offsets into lines by counting from the offset that it was last asked for.
 #[derive(Debug)]
-pub struct LineCursor(Cell<Mark>);
+pub(super) struct LineCursor(Cell<Mark>);
 
 impl LineCursor {
     /// A cursor at the start of `source`.
-    pub fn new(source: super::Source<'_>) -> Self {
+    pub(super) fn new(source: super::Source<'_>) -> Self {
         Self(Cell::new(Mark { offset: 0, line: source.first_line, column: 1 }))
-    }
-
-    /// The line and column of `offset` in the source's `text`.
-    pub fn seek(&self, text: &str, offset: usize) -> (u32, u32) {
-        let Mark { line, column, .. } = self.mark(text, offset);
-        (line, column)
     }
 
     pub(super) fn mark(&self, text: &str, offset: usize) -> Mark {

@@ -1,11 +1,9 @@
 //! Reads MLIR text.
-//!
-//! The [`Parser`] works on the text itself, with no token stream between: a dialect asks for what
-//! it expects next. Each method skips the white space and comments after what it reads.
 
 mod alias;
 mod attrs;
 mod body;
+mod cursor;
 mod dense;
 mod format;
 mod generic;
@@ -22,13 +20,14 @@ mod types;
 use pliron::attribute::AttrObj;
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::{Context, Ptr};
-use pliron::location::{Location, Source as File};
+use pliron::location::Source as File;
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 
 #[cfg(feature = "std")]
 pub(crate) use alias::leading_aliases;
-pub use location::LineCursor;
+pub use cursor::{Cursor, Lexicon, alphanumeric_or};
+pub use lexer::Mlir;
 pub use op::{Argument, Signature};
 pub use outline::{Outline, Part};
 pub use scope::Operand;
@@ -112,19 +111,13 @@ fn whole<T>(
     if p.at_end() { Ok(value) } else { Err(p.expected("the end")) }
 }
 
-/// A position in a text that is being read.
+/// The reader of MLIR's text. It is a [`Cursor`], whose methods read punctuation and words.
 pub struct Parser<'a> {
     /// The context that receives the IR.
     pub ctx: &'a mut Context,
     /// The options, with the dialects' state.
     pub options: Options,
-    text: &'a str,
-    /// The start of the next token.
-    position: usize,
-    /// The end of the previous token.
-    previous_end: usize,
-    file: File,
-    lines: LineCursor,
+    cursor: Cursor<'a, Mlir>,
     depth: usize,
     aliases: alias::Aliases<'a>,
     /// Types by their text: most of a file is the same few types again.
@@ -147,16 +140,26 @@ impl core::fmt::Debug for Parser<'_> {
     }
 }
 
+impl<'a> core::ops::Deref for Parser<'a> {
+    type Target = Cursor<'a, Mlir>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.cursor
+    }
+}
+
+impl core::ops::DerefMut for Parser<'_> {
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        &mut self.cursor
+    }
+}
+
 impl<'a> Parser<'a> {
     fn new(ctx: &'a mut Context, source: Source<'a>, file: File, options: Options) -> Self {
-        let mut parser = Self {
+        Self {
             ctx,
             options,
-            text: source.text,
-            position: 0,
-            previous_end: 0,
-            file,
-            lines: LineCursor::new(source),
+            cursor: Cursor::new(source, file),
             depth: 0,
             aliases: Default::default(),
             known_types: Default::default(),
@@ -166,55 +169,7 @@ impl<'a> Parser<'a> {
             region_holder: None,
             problems: Vec::new(),
             index: None,
-        };
-        parser.advance(0);
-        parser
-    }
-
-    /// Where the next token starts, for a later [`error_at`](Self::error_at).
-    pub fn offset(&self) -> usize {
-        self.position
-    }
-
-    /// The location of an [`offset`](Self::offset).
-    pub fn location_at(&self, offset: usize) -> Location {
-        let (line, column) = self.lines.seek(self.text, offset);
-        crate::location::in_file(self.file, line, column)
-    }
-
-    /// An error at an [`offset`](Self::offset).
-    pub fn error_at(&self, offset: usize, message: impl Into<String>) -> Diagnostic {
-        self.place(offset, Diagnostic::error(message))
-    }
-
-    /// `problem`, placed at an [`offset`](Self::offset) unless it has a place.
-    pub fn place(&self, offset: usize, problem: impl Into<Diagnostic>) -> Diagnostic {
-        problem.into().at(&self.location_at(offset))
-    }
-
-    /// The error "expected `what`, found ..." at the next token.
-    pub fn expected(&self, what: impl core::fmt::Display) -> Diagnostic {
-        let rest = &self.text[self.position..];
-        let Some(first) = rest.chars().next() else {
-            return self.error_at(
-                self.previous_end,
-                format!("expected {what}, found the end of the input"),
-            );
-        };
-        let word = rest[first.len_utf8()..]
-            .bytes()
-            .take(40)
-            .take_while(|&byte| lexer::is_word_byte(byte))
-            .count();
-        let length = first.len_utf8()
-            + if first.is_alphanumeric() || "%@^#!_".contains(first) { word } else { 0 };
-        self.error_at(
-            self.position,
-            format!(
-                "expected {what}, found `{}`",
-                rest[..length].escape_debug().to_string().replace("\\\"", "\"")
-            ),
-        )
+        }
     }
 
     /// Runs `read` one level deeper. Whatever recurses in reading must go through here.

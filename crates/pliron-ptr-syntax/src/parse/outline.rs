@@ -102,12 +102,12 @@ impl Parser<'_> {
         let (name, Some(index)) = (symbol::defined_by(self.ctx, op), &mut self.index) else {
             return;
         };
-        let length = self.previous_end - start.offset - index.skipped;
+        let length = self.cursor.previous_end - start.offset - index.skipped;
         let is_kept = name.is_none()
             || length >= SHORT
             || op.deref(self.ctx).get_num_results() > 0
             || Operation::is_op::<ModuleOp>(op, self.ctx);
-        let entry = Entry { start, end: self.previous_end, kept: is_kept.then_some(op) };
+        let entry = Entry { start, end: self.cursor.previous_end, kept: is_kept.then_some(op) };
         index.levels[self.depth - 1].push((entry, name));
         if !is_kept {
             Operation::erase(op, self.ctx);

@@ -129,7 +129,8 @@ impl<'a> Reader<'a, '_> {
     /// Notes the definitions further down, up to that of `wanted`.
     fn search(&mut self, wanted: &Name<'a>) -> Option<Definition> {
         let lexer = &mut self.lexer;
-        lexer.seek(self.types.searched.max(lexer.offset()));
+        let from = self.types.searched.max(lexer.offset());
+        lexer.seek(from);
         while !lexer.at_end() && !self.types.definitions.contains_key(wanted) {
             let before = lexer.offset();
             if lexer.at("%")
