@@ -69,7 +69,55 @@ pub(crate) fn trials() -> Vec<Trial> {
     trials.push(trial("llvm-ir/line ends", &[], line_ends));
     trials.push(trial("llvm-ir/every prefix", &[], every_prefix));
     trials.push(trial("llvm-ir/limits", &[], limits));
+    trials.push(trial("llvm-ir/intrinsics", &[OPT], intrinsics));
     trials
+}
+
+/// The verifier accepts a call of an intrinsic exactly if LLVM's does.
+fn intrinsics() {
+    let names = "sqrt.f32 fma.f32 powi.f32.i32 abs.i32 sadd.with.overflow.i32 trap assume \
+                 memcpy.p0.p0.i64 lifetime.start.p0 masked.load.v4f32.p0 vector.reduce.add.v4i32 \
+                 nvvm.read.ptx.sreg.tid.x";
+    // Each argument is a parameter of the caller, unless it is given.
+    let signatures = [
+        ("void", ""),
+        ("i32", ""),
+        ("void", "i1"),
+        ("void", "ptr"),
+        ("float", "float"),
+        ("float", "double"),
+        ("float", "float,i32"),
+        ("float", "float,float,float"),
+        ("i32", "i32,i1"),
+        ("i32", "i32,i1 true"),
+        ("{ i32, i1 }", "i32,i32"),
+        ("i32", "<4 x i32>"),
+        ("void", "ptr,ptr,i64,i1 false"),
+        ("<4 x float>", "ptr,<4 x i1>,<4 x float>"),
+    ];
+    for name in names.split(' ') {
+        let mut accepted = 0;
+        for (result, arguments) in signatures {
+            let (mut types, mut parameters, mut values) = (Vec::new(), Vec::new(), Vec::new());
+            for (at, argument) in arguments.split_terminator(',').enumerate() {
+                let ty = argument.trim_end_matches(" true").trim_end_matches(" false");
+                types.push(ty);
+                parameters.push(format!("{ty} %p{at}"));
+                values.push(if ty == argument { format!("{ty} %p{at}") } else { argument.into() });
+            }
+            let module = format!(
+                "declare {result} @llvm.{name}({})\n\
+                 define void @f({}) {{\n call {result} @llvm.{name}({})\n ret void\n}}\n",
+                types.join(", "),
+                parameters.join(", "),
+                values.join(", ")
+            );
+            let is_valid = OPT.run("-disable-output", &module).status.success();
+            assert_eq!(run("--input-format llvm-ir", &module).status == 0, is_valid, "{module}");
+            accepted += usize::from(is_valid);
+        }
+        assert!(accepted > 0, "no signature suits {name}");
+    }
 }
 
 fn program(name: &str) -> PathBuf {

@@ -8,7 +8,8 @@ llvm.mlir.alias weak hidden thread_local unnamed_addr @a {dso_local} : i32 {
   llvm.return %0 : !llvm.ptr
 }
 llvm.mlir.ifunc external @chosen : !llvm.func<void ()>, !llvm.ptr @resolve
-llvm.func @images(!llvm.target<"spirv.Image", !llvm.void, 1, 0>, !llvm.token, !llvm.metadata)
+llvm.func @images(!llvm.target<"spirv.Image", !llvm.void, 1, 0>)
+llvm.func @llvm.opaque(!llvm.token, !llvm.metadata)
 
 llvm.func @resolve() -> !llvm.ptr comdat(@table::@one) attributes {garbageCollector = "shadow-stack", personality = @images} {
   %0 = llvm.dso_local_equivalent @resolve : !llvm.ptr

@@ -88,7 +88,7 @@ fn verify_linkage(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
         "cannot have `{}` linkage",
         global::linkage_word(ctx, op)
     );
-    verify_visibility(ctx, op, &linkage)
+    verify_symbol(ctx, op, &linkage)
 }
 
 fn parse_header(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {

@@ -62,7 +62,8 @@ specs! {
         })
         .verifier(|ctx, op| {
             super::attributes::verify(ctx, op)?;
-            check_facts(ctx, op, &ir::types_of(ctx, &op.operands(ctx)), &call::results(ctx, op))
+            check_facts(ctx, op, &ir::types_of(ctx, &op.operands(ctx)), &call::results(ctx, op))?;
+            super::parameter_attribute::verify(ctx, op, false)
         });
 }
 

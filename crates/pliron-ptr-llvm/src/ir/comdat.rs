@@ -12,6 +12,8 @@ use pliron_ptr_syntax::spec::codec::{Choice, Generic, Plain};
 use pliron_ptr_syntax::spec::{OpBuilder, Prop};
 use pliron_ptr_syntax::{Result, define_ops, ensure, ir, key};
 
+use super::symbol::{check_name, link_name};
+
 /// The name that MLIR gives the op that holds a module's comdats.
 pub(crate) const TABLE: &str = "__llvm_global_comdat";
 
@@ -52,7 +54,8 @@ define_ops! {
     /// `llvm.comdat_selector @name any`: a comdat, and how the linker chooses among its copies.
     SelectorOp = "ptr_llvm.comdat_selector" as "llvm.comdat_selector" => |spec| spec
         .props(&[NAME, SELECTION])
-        .format("$sym_name $comdat attr-dict");
+        .format("$sym_name $comdat attr-dict")
+        .verifier(|ctx, op| check_name(&link_name(ctx, op)));
 }
 
 /// The name of the comdat that a function or global is in.
@@ -62,8 +65,8 @@ pub(crate) fn of(ctx: &Context, op: Ptr<Operation>) -> Option<Identifier> {
 
 /// Reads `comdat(@table::@name)`, if it comes next.
 pub(super) fn parse(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
-    p.eat_keyword("comdat")
-        .then(|| p.enclosed("(", ")", |p| COMDAT.parse(p, op)))
-        .transpose()
-        .map(drop)
+    if p.eat_keyword("comdat") {
+        p.enclosed("(", ")", |p| COMDAT.parse(p, op))?;
+    }
+    Ok(())
 }

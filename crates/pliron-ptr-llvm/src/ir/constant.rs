@@ -95,7 +95,8 @@ specs! {
 /// The members of an aggregate, the element of a splat, or the operands of an expression.
 pub(crate) fn parts(value: &dyn Attribute) -> impl Iterator<Item = &dyn Attribute> {
     let members = value.downcast_ref().map_or(&[][..], AggregateAttr::elements);
-    let operands = value.downcast_ref().map_or(&[][..], |it: &ExpressionAttr| &it.operands);
+    let listed = value.downcast_ref().map_or(&[][..], |VecAttr(members)| members);
+    let operands = value.downcast_ref().map_or(listed, |it: &ExpressionAttr| &it.operands);
     (members.iter().map(|member| &**member as &dyn Attribute))
         .chain(operands.iter().map(|operand| &**operand))
         .chain(value.downcast_ref::<SplatAttr>().map(|splat| splat.element() as &dyn Attribute))
@@ -110,8 +111,8 @@ pub(crate) fn is_zero(value: &dyn Attribute) -> bool {
         || value.downcast_ref::<IntegerAttr>().is_some_and(|integer| integer.value().is_zero())
         || FloatAttr::of(value).is_some_and(|float| float.bits == 0)
         || value.downcast_ref().is_some_and(DenseAttr::is_zero)
-        || value.downcast_ref().is_some_and(|VecAttr(all)| all.iter().all(|one| is_zero(&**one)))
-        || (value.is::<AggregateAttr>() || value.is::<SplatAttr>()) && parts(value).all(is_zero)
+        || (value.is::<AggregateAttr>() || value.is::<SplatAttr>() || value.is::<VecAttr>())
+            && parts(value).all(is_zero)
 }
 
 /// How many numbers are in nested arrays and vectors, and their type.

@@ -6,11 +6,11 @@ use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron_llvm::attributes::LinkageAttr as Linkage;
 use pliron_llvm::ops::FuncOp;
-use pliron_llvm::types::FuncType;
+use pliron_llvm::types::{FuncType, StructType};
 use pliron_ptr::function::{ARG_ATTRS, Function, FunctionLike, RES_ATTRS};
 use pliron_ptr_std::arith::CaseAttr;
 use pliron_ptr_std::func::{self, NAME};
-use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::{Printer, show};
 use pliron_ptr_syntax::spec::codec::{self, Choice, Generic};
@@ -20,6 +20,8 @@ use pliron_ptr_syntax::{Result, attach, bail, ensure, key, verbatim_attrs};
 use super::address::type_in;
 use super::comdat::{self, COMDAT};
 use super::modifiers::NAMED_ALIGNMENT;
+use super::opaque::{self, MetadataType};
+use super::parameter_attribute;
 use super::symbol::{self, *};
 use super::types::{self, VALUE, void};
 
@@ -156,11 +158,33 @@ pub(crate) fn function_type(
     Ok(TypeAttr::new(FuncType::get(ctx, result, inputs, is_variadic).into()))
 }
 
+/// Checks the types that a function takes and returns.
+pub(super) fn check_signature(
+    ctx: &Context,
+    inputs: &[TypeHandle],
+    result: TypeHandle,
+    is_intrinsic: bool,
+) -> Result<()> {
+    ensure!(!ir::is::<MetadataType>(ctx, result), "cannot return metadata");
+    for &ty in inputs {
+        let is_opaque = ir::downcast::<StructType>(ctx, ty).is_some_and(|ty| ty.is_opaque());
+        ensure!(!is_opaque, "cannot take {}, which has no size", show(ctx, ty));
+    }
+    for &ty in inputs.iter().chain([&result]).filter(|_| !is_intrinsic) {
+        ensure!(
+            opaque::word(ctx, ty).is_none(),
+            "cannot take or return {}, which only an intrinsic can",
+            show(ctx, ty)
+        );
+    }
+    Ok(())
+}
+
 fn verify(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     let Some((inputs, result, _)) = types::signature(ctx, type_in(ctx, op, &TYPE)) else {
         bail!("must have an `!llvm.func` type")
     };
-    for ty in inputs.into_iter().chain(Some(result).filter(|&result| result != void(ctx))) {
+    for ty in inputs.iter().copied().chain(Some(result).filter(|&result| result != void(ctx))) {
         ensure!(
             VALUE.allows(ctx, ty),
             "cannot take or return {}, which is no LLVM type",
@@ -168,6 +192,13 @@ fn verify(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
         );
     }
     let (linkage, has_body) = (linkage(ctx, op), op.entry(ctx, 0).is_some());
+    let is_intrinsic = is_intrinsic(ctx, op);
+    ensure!(
+        !has_body || !is_intrinsic,
+        "is an intrinsic, since its name starts with `llvm.`, and cannot have a body"
+    );
+    check_signature(ctx, &inputs, result, is_intrinsic)?;
+    parameter_attribute::verify(ctx, op, is_intrinsic)?;
     let suits = match linkage {
         Linkage::ExternalLinkage => true,
         Linkage::AppendingLinkage | Linkage::CommonLinkage => false,
@@ -177,7 +208,7 @@ fn verify(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
         (LINKAGES.word(&linkage).unwrap_or_default(), if has_body { "with" } else { "without" });
     ensure!(suits, "{with} a body cannot have `{word}` linkage");
     super::attributes::verify(ctx, op)?;
-    verify_visibility(ctx, op, &linkage)
+    verify_symbol(ctx, op, &linkage)
 }
 
 fn parse(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {

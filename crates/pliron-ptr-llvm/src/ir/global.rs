@@ -7,9 +7,10 @@ use pliron::linked_list::ContainsLinkedList;
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron_llvm::attributes::{AddressSpaceAttr, LinkageAttr as Linkage};
-use pliron_llvm::ops::{AddressOfOp, GlobalOp, PoisonOp, ReturnOp, UndefOp};
+use pliron_llvm::ops::{AddressOfOp, FuncOp, GlobalOp, PoisonOp, ReturnOp, UndefOp};
 use pliron_llvm::types::ArrayType;
 use pliron_ptr::effects::{SymbolUser, TargetRule};
+use pliron_ptr::function::Function;
 use pliron_ptr::space::AddressSpace;
 use pliron_ptr::target::Target;
 use pliron_ptr_std::arith::CaseAttr;
@@ -29,7 +30,7 @@ use super::comdat::{self, COMDAT};
 use super::constant::{self, Constants};
 use super::modifiers::ALIGNMENT;
 use super::symbol::{self, *};
-use super::types::{POINTER, VALUE, space_of};
+use super::types::{POINTER, SIZED, VALUE, space_of};
 use super::zero;
 
 pub(super) const SPACES: Number<AddressSpaceAttr> = Number::new(
@@ -121,12 +122,13 @@ attach! {
     AddressOfOp => SymbolUser {
         symbol: ADDRESSED,
         check: |ctx, op, symbol, target| {
-            let Some(actual) = symbol::space(ctx, symbol, target) else {
+            let is_llvm = Operation::is_op::<FuncOp>(symbol, ctx) || Function::of(ctx, symbol).is_none();
+            let Some(actual) = symbol::space(ctx, symbol, target).filter(|_| is_llvm) else {
                 bail!("must refer to an `llvm.func` or an `llvm.mlir.global`")
             };
             let stated = op.result_type(ctx);
             ensure!(space_of(ctx, stated) == Some(actual), "gives {}, but the symbol is in {}", show(ctx, stated), target.show_space(actual));
-            Ok(())
+            check_address(ctx, symbol, stated, target)
         },
     },
 }
@@ -193,6 +195,10 @@ fn starts_defined(ctx: &Context, op: Ptr<Operation>) -> bool {
 fn verify(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     let (ty, linkage) = (type_in(ctx, op, &TYPE), linkage(ctx, op));
     ensure!(VALUE.allows(ctx, ty), "cannot hold {}, which is no LLVM type", show(ctx, ty));
+    ensure!(
+        is_declaration(ctx, op) || SIZED.allows(ctx, ty),
+        "is of an opaque type, so it can only be declared"
+    );
     let has_value =
         INITIALIZER.with(ctx, op, |value| constant::check(ctx, value, ty)).transpose()?.is_some();
     let blocks = ir::blocks(ctx, op);
@@ -222,7 +228,7 @@ fn verify(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
         _ => {}
     }
     super::attributes::verify(ctx, op)?;
-    verify_visibility(ctx, op, &linkage)
+    verify_symbol(ctx, op, &linkage)
 }
 
 pub(super) fn export(ctx: &Context, op: Ptr<Operation>, properties: &mut DictionaryAttr) {

@@ -4,7 +4,7 @@ use pliron::attribute::{AttrObj, Attribute};
 use pliron::basic_block::BasicBlock;
 use pliron::builtin::attributes::IntegerAttr;
 use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
+use pliron::linked_list::{ContainsLinkedList, LinkedList};
 use pliron::operation::Operation;
 use pliron_llvm::ops::{BlockAddressOp, BlockTagOp, IndirectBrOp};
 use pliron_ptr_syntax::builtin::{
@@ -14,7 +14,8 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::parse::{self, Parser};
 use pliron_ptr_syntax::print::{Printer, show_attr};
 use pliron_ptr_syntax::spec::{Codec, OpBuilder, OpResult, Operand, Prop, Successors, codec};
-use pliron_ptr_syntax::{Result, error, key, verbatim_attrs};
+use pliron_ptr_syntax::{Result, ensure, error, key, verbatim_attrs};
+use rustc_hash::FxHashMap;
 
 use super::control;
 use super::types::POINTER;
@@ -66,7 +67,15 @@ impl Codec for Tags {
 }
 
 specs! {
-    BlockTagOp as "llvm.blocktag" => |spec| spec.props(&[TAG]).format("$tag attr-dict");
+    BlockTagOp as "llvm.blocktag" => |spec| spec
+        .props(&[TAG])
+        .format("$tag attr-dict")
+        .verifier(|ctx, op| {
+            let block = op.deref(ctx).get_parent_block();
+            let is_entry = block.is_some_and(|block| block.deref(ctx).get_prev().is_none());
+            ensure!(!is_entry, "cannot be in the entry block, which has no address");
+            Ok(())
+        });
     BlockAddressOp as "llvm.blockaddress" => |spec| spec
         .results(&[OpResult::one("result", POINTER)])
         .props(&[FUNCTION, ADDRESSED_TAG])
@@ -76,6 +85,7 @@ specs! {
     IndirectBrOp as "llvm.indirectbr" => |spec| spec
         .operands(&[Operand::one("address", POINTER)])
         .successors(Successors::Cases)
+        .verifier(verify_destinations)
         .export(|ctx, op, properties| {
             let sizes = ir::successor_operands(ctx, op).into_iter().map(|passed| passed.len() as u32);
             *properties = DictionaryAttr::default();
@@ -93,6 +103,19 @@ specs! {
                 control::print_destinations(p.text(" ").operands_with_types(&[address]).text(","), op);
             },
         );
+}
+
+/// An address names a block and not an edge, so all edges to one block must pass the same values.
+fn verify_destinations(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    let mut passed = FxHashMap::default();
+    for (block, range) in op.deref(ctx).successors().zip(ir::successor_operands(ctx, op)) {
+        let values = op.operands_in(ctx, range);
+        ensure!(
+            *passed.entry(block).or_insert_with(|| values.clone()) == values,
+            "passes different values to one block"
+        );
+    }
+    Ok(())
 }
 
 /// The tag by which the address of `block` is taken.

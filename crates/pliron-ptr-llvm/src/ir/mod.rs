@@ -34,7 +34,9 @@ pub(crate) mod fold;
 pub(crate) mod function;
 pub(crate) mod function_attribute;
 pub(crate) mod global;
+pub(crate) mod intrinsic;
 pub(crate) mod label;
+pub(crate) mod link;
 pub(crate) mod mlir_record;
 pub(crate) mod modifiers;
 pub(crate) mod opaque;
@@ -44,7 +46,18 @@ pub(crate) mod symbol;
 pub(crate) mod types;
 pub(crate) mod zero;
 
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron_ptr_syntax::Result;
+use pliron_ptr_syntax::spec::{self, OpSpec};
+
 /// A module's attribute for its `source_filename`.
 pub(crate) const SOURCE_FILE: &str = "ptr.source_filename";
 /// A module's attribute for the lines of its `module asm`.
 pub(crate) const ASSEMBLY: &str = "llvm.module_asm";
+
+/// Verifies a function or call that a lowering made. Names and attributes that meant nothing to the
+/// op that it replaces may break LLVM's rules.
+pub(crate) fn verify_new(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    spec::verify(ctx, OpSpec::of(ctx, op).expect("the op was built from its spec"), op)
+}

@@ -1,6 +1,14 @@
 //! LLVM's attributes of a parameter or result, and their names among an argument's attributes.
 
-use pliron_ptr_syntax::verbatim_attrs;
+use pliron::attribute::AttrObj;
+use pliron::builtin::attributes::{StringAttr, TypeAttr, UnitAttr, VecAttr};
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
+use pliron_ptr::function::{ARG_ATTRS, RES_ATTRS, passthrough_entry};
+use pliron_ptr_syntax::builtin::{DictionaryAttr, VerbatimAttr, u64_value};
+use pliron_ptr_syntax::print::show_attr;
+use pliron_ptr_syntax::{Result, ensure, error, ir, verbatim_attrs};
 
 /// What an attribute's value is.
 #[derive(Clone, Copy)]
@@ -12,6 +20,15 @@ pub(crate) enum Form {
     Range,
     /// The text in LLVM's parentheses, which must pass this test.
     Text(fn(&str) -> bool),
+}
+
+/// A value of each [`Form`].
+pub(crate) enum Argument<'a> {
+    None,
+    Number(u64),
+    Type(TypeHandle),
+    Range([&'a str; 3]),
+    Text(&'a str),
 }
 
 pub(crate) struct ParameterAttribute {
@@ -29,6 +46,7 @@ pub(crate) const STRINGS: &str = "ptr.passthrough";
 /// MLIR's name for `captures(none)`.
 pub(crate) const NO_CAPTURE: &str = "llvm.nocapture";
 pub(crate) const CAPTURES: &str = "ptr.captures";
+pub(super) const IMMEDIATE: &str = "ptr.immarg";
 
 const fn anywhere(name: &'static str, form: Form) -> ParameterAttribute {
     ParameterAttribute { name, form, suits_results: true }
@@ -72,7 +90,7 @@ const ALL: &[ParameterAttribute] = &[
     parameter("llvm.returned", Form::Flag),
     parameter("llvm.sret", Form::Type),
     parameter("llvm.writable", Form::Flag),
-    parameter("ptr.immarg", Form::Flag),
+    parameter(IMMEDIATE, Form::Flag),
     parameter("ptr.initializes", Form::Text(is_range_list)),
     parameter("ptr.swiftasync", Form::Flag),
     parameter("ptr.swifterror", Form::Flag),
@@ -89,9 +107,59 @@ impl ParameterAttribute {
         ALL.iter().find(|attribute| attribute.word() == word)
     }
 
+    /// What `value` says, unless it is not of this attribute's form.
+    pub(crate) fn argument<'a>(&self, ctx: &Context, value: &'a AttrObj) -> Result<Argument<'a>> {
+        let text = value.downcast_ref().map(StringAttr::as_str);
+        let argument = match self.form {
+            Form::Flag => value.is::<UnitAttr>().then_some(Argument::None),
+            Form::Number => u64_value(ctx, &**value).map(Argument::Number),
+            Form::Type => {
+                value.downcast_ref::<TypeAttr>().map(|ty| Argument::Type(ty.clone().into()))
+            }
+            Form::Range => {
+                VerbatimAttr::body(&**value, RANGE).and_then(range_parts).map(Argument::Range)
+            }
+            Form::Text(is_valid) => text.filter(|text| is_valid(text)).map(Argument::Text),
+        };
+        argument.ok_or_else(|| error!("cannot have `{}` = {}", self.name, show_attr(ctx, &**value)))
+    }
+
     pub(crate) fn word(&self) -> &'static str {
         &self.name[if self.name.starts_with('l') { "llvm.".len() } else { "ptr.".len() }..]
     }
+}
+
+/// The names and values in a parameter's list of [`STRINGS`].
+pub(crate) fn strings<'a>(
+    ctx: &Context,
+    list: &'a AttrObj,
+) -> Result<Vec<(&'a str, Option<&'a str>)>> {
+    let entries = list
+        .downcast_ref()
+        .map(|VecAttr(all)| all.iter().map(|one| passthrough_entry(ctx, one)).collect());
+    entries
+        .and_then(Result::ok)
+        .ok_or_else(|| error!("cannot have `{STRINGS}` = {}", show_attr(ctx, &**list)))
+}
+
+/// Checks the attributes of the parameters and the result of a function or call.
+pub(super) fn verify(ctx: &Context, op: Ptr<Operation>, is_intrinsic: bool) -> Result<()> {
+    let Some(named) = ir::attributes(ctx, op) else { return Ok(()) };
+    let lists = [ARG_ATTRS, RES_ATTRS].map(|prop| named.get_as::<VecAttr>(prop.name()));
+    let all =
+        lists.into_iter().flatten().flat_map(|list| &list.0).filter_map(|one| one.downcast_ref());
+    for (name, value) in all.flat_map(DictionaryAttr::iter) {
+        ensure!(
+            is_intrinsic || name != IMMEDIATE,
+            "cannot have `{name}`, which is only for an intrinsic"
+        );
+        if let Some(attribute) = ParameterAttribute::named(name) {
+            attribute.argument(ctx, value)?;
+        } else if name == STRINGS {
+            strings(ctx, value)?;
+        }
+    }
+    Ok(())
 }
 
 fn is_capture_list(text: &str) -> bool {

@@ -5,10 +5,11 @@ use std::borrow::Cow;
 use pliron::builtin::attributes::StringAttr;
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
-use pliron_llvm::attributes::AddressSpaceAttr;
-use pliron_llvm::attributes::LinkageAttr as Linkage;
+use pliron::r#type::TypeHandle;
+use pliron_llvm::attributes::{AddressSpaceAttr, LinkageAttr as Linkage};
 use pliron_llvm::op_interfaces::ATTR_KEY_LLVM_SYMBOL_NAME;
-use pliron_llvm::ops::{FuncOp, GlobalOp};
+use pliron_llvm::ops::GlobalOp;
+use pliron_ptr::function::Function;
 use pliron_ptr::space::AddressSpace;
 use pliron_ptr::target::Target;
 use pliron_ptr_std::arith::CaseAttr;
@@ -16,7 +17,7 @@ use pliron_ptr_syntax::builtin::DictionaryAttr;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::Prop;
 use pliron_ptr_syntax::spec::codec::{self, Choice, Flag, Generic};
-use pliron_ptr_syntax::{Result, ensure, symbol, verbatim_attrs};
+use pliron_ptr_syntax::{Result, bail, ensure, symbol, verbatim_attrs};
 
 use super::address::type_in;
 use super::alias::{AliasOp, IFuncOp, RESOLVER_TYPE};
@@ -79,22 +80,47 @@ pub(crate) const UNNAMED: &str = "ptr.unnamed.";
 
 /// The space that a symbol is in, if `op` defines one that has an address.
 pub(crate) fn space(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Option<AddressSpace> {
-    match () {
-        () if Operation::is_op::<GlobalOp>(op, ctx) => Some(global::space(ctx, op)),
-        () if Operation::is_op::<FuncOp>(op, ctx) => Some(
-            function::SPACE
-                .get(ctx, op)
-                .and_then(|AddressSpaceAttr(number)| AddressSpace::new(number))
-                .unwrap_or(target.layout().program_space()),
-        ),
-        () if Operation::is_op::<IFuncOp>(op, ctx) => {
-            space_of(ctx, type_in(ctx, op, &RESOLVER_TYPE))
-        }
-        () if Operation::is_op::<AliasOp>(op, ctx) => {
-            space_of(ctx, global::returned(ctx, op)?.operand_type(ctx, 0))
-        }
-        () => None,
+    if Operation::is_op::<GlobalOp>(op, ctx) {
+        Some(global::space(ctx, op))
+    } else if Operation::is_op::<IFuncOp>(op, ctx) {
+        space_of(ctx, type_in(ctx, op, &RESOLVER_TYPE))
+    } else if Operation::is_op::<AliasOp>(op, ctx) {
+        space_of(ctx, global::returned(ctx, op)?.operand_type(ctx, 0))
+    } else {
+        let stated = function::SPACE.get(ctx, Function::of(ctx, op)?.operation());
+        let stated = stated.and_then(|AddressSpaceAttr(number)| AddressSpace::new(number));
+        Some(stated.unwrap_or(target.layout().program_space()))
     }
+}
+
+/// Checks that the symbol which `op` defines has an address of type `ty`.
+pub(super) fn check_address(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    ty: TypeHandle,
+    target: &Target,
+) -> Result<()> {
+    let name = || symbol::defined_by(ctx, op).map(|name| symbol::show(&name)).unwrap_or_default();
+    let Some(actual) = space(ctx, op, target) else {
+        bail!("{} is neither a function nor an `llvm.mlir.global`", name())
+    };
+    ensure!(
+        !is_intrinsic(ctx, op),
+        "the intrinsic {} has no address, and must be called with the types that it is declared with",
+        name()
+    );
+    ensure!(
+        space_of(ctx, ty) == Some(actual),
+        "{} is in {}, but is used as a pointer into another",
+        name(),
+        target.show_space(actual)
+    );
+    Ok(())
+}
+
+/// Whether `op` declares an intrinsic.
+pub(super) fn is_intrinsic(ctx: &Context, op: Ptr<Operation>) -> bool {
+    !Operation::is_op::<GlobalOp>(op, ctx) && link_name(ctx, op).starts_with(b"llvm.")
 }
 
 /// The word of a choice that is not at its default.
@@ -141,14 +167,19 @@ pub(crate) fn is_local(linkage: &Linkage) -> bool {
     matches!(linkage, Linkage::InternalLinkage | Linkage::PrivateLinkage)
 }
 
-pub(super) fn verify_visibility(
-    ctx: &Context,
-    op: Ptr<Operation>,
-    linkage: &Linkage,
-) -> Result<()> {
+pub(super) fn check_name(name: &[u8]) -> Result<()> {
+    ensure!(
+        !name.is_empty() && !name.contains(&0),
+        "a name in LLVM IR cannot be empty or have a NUL in it"
+    );
+    Ok(())
+}
+
+/// Checks the name and the visibility of a function, global, alias or indirect function.
+pub(super) fn verify_symbol(ctx: &Context, op: Ptr<Operation>, linkage: &Linkage) -> Result<()> {
     ensure!(
         !is_local(linkage) || !VISIBILITY.is_set(ctx, op),
         "is local to the module, so it cannot have a visibility"
     );
-    Ok(())
+    check_name(&link_name(ctx, op))
 }

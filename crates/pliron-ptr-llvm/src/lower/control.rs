@@ -12,7 +12,7 @@ use pliron_llvm::ops as llvm;
 use pliron_ptr_std::{cf, func};
 use pliron_ptr_syntax::ir::{self, OpExt, Values};
 use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, attach, ensure, limits};
+use pliron_ptr_syntax::{Result, attach, ensure, limits, symbol};
 
 use super::function::drop_result_facts;
 use super::{Lowerer, Lowering};
@@ -36,7 +36,9 @@ attach! {
     func::CallOp => Lowering(|l| lower_call(l, Ok(l.this::<func::CallOp>().callee(l.ctx)))),
     func::CallIndirectOp => Lowering(|l| lower_call(l, Err(l.operand(0)))),
     func::ConstantOp => Lowering(|l| {
-        let mut address = address_of(l.ctx, l.this::<func::ConstantOp>().function(l.ctx), l.result_type());
+        let name = l.this::<func::ConstantOp>().function(l.ctx);
+        ensure!(!symbol::unescape(&name).starts_with(b"llvm."), "an intrinsic has no address");
+        let mut address = address_of(l.ctx, name, l.result_type());
         l.finish_with(&mut address)
     }),
 }
@@ -99,6 +101,7 @@ fn lower_call(l: &mut Lowerer<'_>, callee: Result<Identifier, Value>) -> Result<
     l.bequeath(op);
     super::noalias::clear_at_call(l.ctx, op);
     drop_result_facts(l, op, result);
+    crate::ir::verify_new(l.ctx, op)?;
     let packed = op.result(l.ctx);
     let results: Values = (0..count)
         .map(|position| if count == 1 { packed } else { l.extract(packed, &[position]) })

@@ -64,14 +64,7 @@ fn lower_func(l: &mut Lowerer<'_>) -> Result<()> {
     l.bequeath(new);
     drop_result_facts(l, new, result);
     adapt(l, Function::of(l.ctx, new).expect("`llvm.func` is a function"))?;
-    if ir::attributes(l.ctx, new).is_some() || LINKAGE.is_set(l.ctx, new) {
-        // Attributes that `func.func` does not know mean something now.
-        pliron_ptr_syntax::spec::verify(
-            l.ctx,
-            pliron_ptr_syntax::spec::OpSpec::of(l.ctx, new).expect("`llvm.func` has a spec"),
-            new,
-        )?;
-    }
+    crate::ir::verify_new(l.ctx, new)?;
     if let Some(whole_inputs) = whole_inputs {
         c_interface::wrap(l, new, &whole_inputs)?;
     }

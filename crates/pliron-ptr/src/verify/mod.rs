@@ -43,6 +43,11 @@ use crate::prelude::*;
 #[derive(Debug)]
 pub struct ModuleRule(pub fn(&Context, ModuleOp) -> Result<()>);
 
+/// A check of what the ops of a module refer to, which may be [in another part](Env::outside_symbol).
+/// It is a [model] of any subject, runs on a module whose ops are valid, and gives every error.
+#[derive(Debug)]
+pub struct LinkRule(pub fn(&Context, ModuleOp, &Env) -> Vec<Diagnostic>);
+
 /// `--trust-spaces`
 pub const TRUST_SPACES: Switch =
     Switch::new("trust-spaces", "Only warn of what a memory space or the target refuses");
@@ -74,6 +79,7 @@ pub fn module(ctx: &Context, module: ModuleOp, env: &Env) -> Result<(), Diagnost
         verifier
             .errors
             .extend(model::all::<ModuleRule>().filter_map(|rule| rule.0(ctx, module).err()));
+        verifier.errors.extend(model::all::<LinkRule>().flat_map(|rule| rule.0(ctx, module, env)));
     }
     let errors = Diagnostics::from(verifier.errors).of_kind(ErrorKind::Invalid);
     if errors.is_empty() { Ok(()) } else { Err(errors) }

@@ -13,7 +13,7 @@ use pliron::value::Value;
 use pliron_llvm::ops::{CallIntrinsicOp, CallOp, FuncOp};
 use pliron_llvm::types::{FuncType, VoidType};
 use pliron_ptr::effects::SymbolUser;
-use pliron_ptr::function::{ARG_ATTRS, Function, RES_ATTRS, check_facts};
+use pliron_ptr::function::{ARG_ATTRS, Function, RES_ATTRS, check_facts, dictionaries};
 use pliron_ptr_std::arith::CaseAttr;
 use pliron_ptr_syntax::builtin::{DenseArrayAttr, DictionaryAttr};
 use pliron_ptr_syntax::ir::{self, OpExt, Values};
@@ -21,11 +21,14 @@ use pliron_ptr_syntax::ir::{self, OpExt, Values};
 use pliron_ptr_syntax::print::{show, show_all};
 use pliron_ptr_syntax::spec::codec::{self, Choice, Generic};
 use pliron_ptr_syntax::spec::{Codec, OpBuilder, OpResult, OpSpec, Operand, Prop, rule};
-use pliron_ptr_syntax::{Result, attach, bail, ensure, key, verbatim_attrs};
+use pliron_ptr_syntax::{Result, attach, bail, ensure, key, symbol, verbatim_attrs};
 
 use super::address::type_in;
 use super::arithmetic::FAST_MATH_FLAGS;
 use super::function::{self, CONVENTION, function_type};
+use super::intrinsic;
+use super::parameter_attribute::{self, IMMEDIATE};
+use super::symbol::{check_name, is_intrinsic, keyword};
 use super::types::{POINTER, VALUE, signature, void};
 
 pub(crate) use syntax::parse_bundles;
@@ -109,12 +112,29 @@ attach!(CallOp => SymbolUser {
         };
         let (stated, actual) = (callee_type(ctx, op), type_in(ctx, callee, &function::TYPE));
         ensure!(stated == actual, "has the type {}, which does not match {}", show(ctx, stated), show(ctx, actual));
+        if is_intrinsic(ctx, callee) {
+            let arguments = split_operands(ctx, op).1;
+            for (position, facts) in dictionaries(ctx, callee, &ARG_ATTRS).iter().enumerate() {
+                if let Some(&argument) = arguments.get(position).filter(|_| facts.contains(IMMEDIATE)) {
+                    intrinsic::check_immediate(ctx, argument, position)?;
+                }
+            }
+        }
         function.check_callable(ctx, target)
     },
 });
 
 pub(crate) fn callee(ctx: &Context, op: Ptr<Operation>) -> Option<Identifier> {
     CALLEE.get::<IdentifierAttr>(ctx, op).map(Identifier::from)
+}
+
+/// The name of the intrinsic that a call of either kind calls, if it calls one.
+fn intrinsic_name(ctx: &Context, op: Ptr<Operation>) -> Option<String> {
+    let Some(callee) = callee(ctx, op) else {
+        return INTRINSIC.get::<StringAttr>(ctx, op).map(String::from);
+    };
+    let name = symbol::unescape(&callee);
+    name.starts_with(b"llvm.").then(|| String::from_utf8_lossy(&name).into_owned())
 }
 
 /// The type of what a call of either kind calls.
@@ -261,17 +281,17 @@ fn verify(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
         "needs a tag and enough operands for each bundle"
     );
     let (pointer, arguments) = split_operands(ctx, op);
-    match INTRINSIC.get::<StringAttr>(ctx, op) {
-        Some(name) => ensure!(
-            // AMD's device library stands in for some intrinsics.
-            ["llvm.", "__ockl_"].iter().any(|start| name.as_str().starts_with(start)),
+    let name = intrinsic_name(ctx, op);
+    if let Some(name) = name.as_deref() {
+        // AMD's device library stands in for some intrinsics.
+        ensure!(
+            name.starts_with("llvm.") || name.starts_with("__ockl_"),
             "must name an intrinsic, which starts with `llvm.`"
-        ),
-        None => ensure!(
-            CALLEE.is_set(ctx, op)
-                || pointer.is_some() && POINTER.allows(ctx, op.operand_type(ctx, 0)),
-            "needs a symbol or an `!llvm.ptr` to call"
-        ),
+        );
+        check_name(name.as_bytes())?;
+    } else {
+        let has_pointer = pointer.is_some() && POINTER.allows(ctx, op.operand_type(ctx, 0));
+        ensure!(has_pointer || CALLEE.is_set(ctx, op), "needs a symbol or an `!llvm.ptr` to call");
     }
     let (ty, given, results) =
         (callee_type(ctx, op), ir::types_of(ctx, &arguments), results(ctx, op));
@@ -292,6 +312,23 @@ fn verify(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
         "cannot give {}, which is no LLVM type",
         show(ctx, result)
     );
+    if !CALLEE.is_set(ctx, op) {
+        function::check_signature(ctx, &inputs, result, name.is_some())?;
+    }
+    if let Some(name) = &name {
+        intrinsic::check_call(ctx, name, ty, &arguments)?;
+    }
+    if keyword(ctx, op, &TAIL, &TAIL_KINDS) == Some("musttail")
+        && let Some(caller) = op.deref(ctx).get_parent_op(ctx).and_then(|it| Function::of(ctx, it))
+    {
+        let returned = caller.results(ctx);
+        ensure!(
+            results == returned,
+            "is `musttail`, so it must give ({}), as its caller does",
+            show_all(ctx, &returned)
+        );
+    }
     super::attributes::verify(ctx, op)?;
-    check_facts(ctx, op, &given, &results)
+    check_facts(ctx, op, &given, &results)?;
+    parameter_attribute::verify(ctx, op, name.is_some())
 }

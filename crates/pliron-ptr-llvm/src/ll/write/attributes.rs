@@ -1,20 +1,18 @@
 //! The attributes of parameters, results and functions.
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::{StringAttr, TypeAttr, UnitAttr, VecAttr};
+use pliron::builtin::attributes::VecAttr;
 use pliron::context::Ptr;
 use pliron::operation::Operation;
-use pliron_ptr::function::{ArgFacts, METADATA, RES_ATTRS, passthrough_entry};
-use pliron_ptr_syntax::builtin::{DictionaryAttr, VerbatimAttr, u64_value};
+use pliron_ptr::function::{ArgFacts, METADATA, RES_ATTRS};
+use pliron_ptr_syntax::builtin::DictionaryAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::spec::{OpSpec, Prop};
 use pliron_ptr_syntax::{Result, error};
 use smallvec::SmallVec;
 
 use super::Writer;
 use crate::ir::attributes::{Attribute, Attributes};
-use crate::ir::parameter_attribute::{self as parameter, Form, ParameterAttribute};
+use crate::ir::parameter_attribute::{self as parameter, Argument, ParameterAttribute};
 use crate::ir::zero::ZERO_IS_ADDRESS;
 use crate::metadata::NAMED_METADATA;
 use crate::metadata::debug::GLOBAL_EXPRESSIONS;
@@ -66,71 +64,46 @@ impl Writer<'_> {
         op: Ptr<Operation>,
         prop: &Prop,
         position: usize,
-    ) -> &mut Self {
-        let list = ir::attribute(self.ctx, op, prop.name());
+    ) -> Result<&mut Self> {
+        let ctx = self.ctx;
+        let list = ir::attribute(ctx, op, prop.name());
         let facts = list.as_ref().and_then(|list| list.downcast_ref::<VecAttr>()?.0.get(position));
-        let Some(facts) = facts.and_then(|facts| facts.downcast_ref::<DictionaryAttr>()) else {
-            return self;
+        let Some(mut facts) = facts.and_then(|facts| facts.downcast_ref::<DictionaryAttr>()) else {
+            return Ok(self);
         };
-        let facts = ArgFacts::from(facts.clone()).in_llvm_terms();
-        let facts = facts.attributes();
+        let translated;
+        if facts.iter().any(|(name, _)| ParameterAttribute::named(name).is_none()) {
+            translated = ArgFacts::from(facts.clone()).in_llvm_terms();
+            facts = translated.attributes();
+        }
         let is_result = prop.name() == RES_ATTRS.name();
         for (name, value) in facts.iter() {
-            let written = match ParameterAttribute::named(name)
-                .filter(|known| known.suits_results || !is_result)
-            {
+            match ParameterAttribute::named(name).filter(|it| it.suits_results || !is_result) {
                 // A pass has found out more than the text said.
                 Some(_) if name == parameter::CAPTURES && facts.contains(parameter::NO_CAPTURE) => {
-                    Some(())
                 }
-                Some(known) => self.fact(known, value),
-                None if name == parameter::STRINGS => self.string_attributes(value),
-                None => {
-                    Some(self.leave_out(op, name).unwrap_or_else(|problem| _ = self.fail(problem)))
+                Some(known) => self.parameter_attribute(known.word(), known.argument(ctx, value)?),
+                None if name == parameter::STRINGS => {
+                    for (name, value) in parameter::strings(ctx, value)? {
+                        self.string_attribute(name, value.unwrap_or_default());
+                    }
                 }
-            };
-            if written.is_none() {
-                self.fail(op.blame(
-                    self.ctx,
-                    error!("cannot have `{name}` = {}", show_attr(self.ctx, &**value)),
-                ));
+                None => self.leave_out(op, name)?,
             }
         }
-        self
+        Ok(self)
     }
 
-    /// Nothing, if the value does not suit the attribute.
-    fn fact(&mut self, attribute: &ParameterAttribute, value: &AttrObj) -> Option<()> {
-        let (ctx, word) = (self.ctx, attribute.word());
-        self.text(" ").text(if word == "nocapture" { "captures(none)" } else { word });
-        match attribute.form {
-            Form::Flag => value.is::<UnitAttr>().then_some(self)?,
-            Form::Number if word == "align" => self.text(" ").number(u64_value(ctx, &**value)?),
-            Form::Number => self.text("(").number(u64_value(ctx, &**value)?).text(")"),
-            Form::Type => {
-                self.text("(").ty(value.downcast_ref::<TypeAttr>()?.clone().into()).text(")")
-            }
-            Form::Range => {
-                let [ty, low, high] =
-                    parameter::range_parts(VerbatimAttr::body(&**value, parameter::RANGE)?)?;
-                self.text("(").text(ty).text(" ").text(low).text(", ").text(high).text(")")
-            }
-            Form::Text(is_valid) => {
-                let text =
-                    value.downcast_ref::<StringAttr>().filter(|text| is_valid(text.as_str()))?;
-                self.text("(").text(text.as_str()).text(")")
-            }
+    fn parameter_attribute(&mut self, keyword: &str, argument: Argument<'_>) {
+        self.text(" ").text(if keyword == "nocapture" { "captures(none)" } else { keyword });
+        match argument {
+            Argument::None => self,
+            Argument::Number(bytes) if keyword == "align" => self.text(" ").number(bytes),
+            Argument::Number(number) => self.text("(").number(number).text(")"),
+            Argument::Type(ty) => self.text("(").ty(ty).text(")"),
+            Argument::Range([ty, low, high]) => self.text(&format!("({ty} {low}, {high})")),
+            Argument::Text(text) => self.text("(").text(text).text(")"),
         };
-        Some(())
-    }
-
-    /// Nothing, unless `list` has strings and pairs of strings.
-    pub(super) fn string_attributes(&mut self, list: &AttrObj) -> Option<()> {
-        for entry in &list.downcast_ref::<VecAttr>()?.0 {
-            let (name, value) = passthrough_entry(self.ctx, entry).ok()?;
-            self.string_attribute(name, value.unwrap_or_default());
-        }
-        Some(())
     }
 
     fn string_attribute(&mut self, name: &str, value: &str) {
@@ -140,14 +113,7 @@ impl Writer<'_> {
         }
     }
 
-    pub(super) fn function_attributes(&mut self, op: Ptr<Operation>) -> &mut Self {
-        match self.try_function_attributes(op) {
-            Ok(()) => self,
-            Err(problem) => self.fail(op.blame(self.ctx, problem)),
-        }
-    }
-
-    fn try_function_attributes(&mut self, op: Ptr<Operation>) -> Result<()> {
+    pub(super) fn function_attributes(&mut self, op: Ptr<Operation>) -> Result<&mut Self> {
         let (op, mut keywords) = (op.deref(self.ctx), SmallVec::<[_; 16]>::new());
         for attribute in Attributes::of(self.ctx, &op)?.0 {
             match attribute {
@@ -163,10 +129,6 @@ impl Writer<'_> {
         for keyword in keywords {
             self.word(Some(keyword));
         }
-        Ok(())
-    }
-
-    pub(super) fn result_attributes(&mut self, op: Ptr<Operation>) -> &mut Self {
-        self.parameter_attributes(op, &RES_ATTRS, 0)
+        Ok(self)
     }
 }

@@ -2,16 +2,15 @@
 
 use pliron::basic_block::BasicBlock;
 use pliron::context::Ptr;
-use pliron::identifier::Identifier;
 use pliron::linked_list::ContainsLinkedList;
 use pliron::operation::Operation;
 use pliron::r#type::Typed;
 use pliron::value::Value;
-use pliron_llvm::ops::{BlockTagOp, IndirectBrOp};
+use pliron_llvm::ops::BlockTagOp;
 use pliron_llvm::types::VoidType;
 use pliron_ptr_syntax::ir::{self, OpExt, Values};
-use pliron_ptr_syntax::{Result, ensure, error, symbol};
-use rustc_hash::{FxHashMap, FxHashSet};
+use pliron_ptr_syntax::{Result, error};
+use rustc_hash::FxHashMap;
 
 use super::Writer;
 use crate::ir::assembly::AsmGotoOp;
@@ -20,8 +19,8 @@ use crate::ir::expression::WAS_CONSTANT;
 use crate::ir::flags::PHI_OR_ASSEMBLY;
 use crate::ir::modifiers::WIDEST_ALIGNMENT;
 use crate::ir::opaque::{METADATA_VALUE, MetadataOp};
-use crate::ir::opcode::Opcode;
-use crate::ir::{fold, label};
+use crate::ir::opcode::{Opcode, Syntax};
+use crate::ir::{attributes, fold, label};
 
 enum Name {
     Number(u32),
@@ -39,13 +38,6 @@ impl Default for Label {
     fn default() -> Self {
         Self::Number(0)
     }
-}
-
-/// The blocks whose addresses can be taken and are taken, each as its function and tag.
-#[derive(Default)]
-pub(super) struct Tags {
-    pub(super) defined: FxHashSet<(Identifier, u64)>,
-    pub(super) wanted: Vec<(Identifier, u64)>,
 }
 
 /// An op with a longer operand is written as an instruction, since shared operands could make the
@@ -72,13 +64,6 @@ pub(super) struct Body {
     current: Label,
 }
 
-impl Body {
-    /// Makes `value` stand for a constant.
-    pub(super) fn spell(&mut self, value: Value, text: String) {
-        self.values.insert(value, Name::Text(text.into()));
-    }
-}
-
 impl Writer<'_> {
     pub(super) fn value(&mut self, value: Value) -> &mut Self {
         match self.body.values.get(&value) {
@@ -87,7 +72,7 @@ impl Writer<'_> {
                 self.out.push_str(text);
                 self
             }
-            None => self.fail(error!("a value from outside the function is used")),
+            None => self.cannot_spell(error!("LLVM IR has no name for this operand")),
         }
     }
 
@@ -119,11 +104,7 @@ impl Writer<'_> {
     }
 
     /// Names the arguments, blocks and values of a function, in the order in which LLVM numbers them.
-    pub(super) fn name_all(
-        &mut self,
-        function: Ptr<Operation>,
-        blocks: &[Ptr<BasicBlock>],
-    ) -> Result<()> {
+    pub(super) fn name_all(&mut self, blocks: &[Ptr<BasicBlock>]) -> Result<()> {
         let (ctx, mut numbers) = (self.ctx, 0..);
         // A table that one large function has grown would make every small one after it slow to clear.
         if self.body.values.capacity() > 1024 {
@@ -135,12 +116,6 @@ impl Writer<'_> {
         let mut fresh = || numbers.next().unwrap_or_default();
         for (position, &block) in blocks.iter().enumerate() {
             let tag = label::tag_of(ctx, block);
-            if let Some((name, tag)) =
-                tag.and_then(|tag| Some((symbol::defined_by(ctx, function)?, tag)))
-            {
-                ensure!(position > 0, "the address of the entry block cannot be taken");
-                ensure!(self.tags.defined.insert((name, tag)), "two blocks have the tag {tag}");
-            }
             let label =
                 tag.map(Label::Tag).or_else(|| (position > 0).then(|| Label::Number(fresh())));
             for argument in ir::arguments(ctx, block) {
@@ -156,7 +131,7 @@ impl Writer<'_> {
             for op in block.iter(ctx) {
                 let Some(result) = op.deref(ctx).results().next() else { continue };
                 if let Some(text) = self.constant_text(op)? {
-                    self.body.spell(result, text);
+                    self.body.values.insert(result, Name::Text(text.into()));
                 } else if !ir::is::<VoidType>(ctx, op.result_type(ctx)) {
                     self.body.values.insert(result, Name::Number(fresh()));
                 }
@@ -164,7 +139,7 @@ impl Writer<'_> {
             if let Some(last) =
                 block.deref(ctx).get_tail().filter(|last| last.deref(ctx).get_num_successors() > 0)
             {
-                self.note_edges(last, label)?;
+                self.note_edges(last, label);
             }
         }
         Ok(())
@@ -179,7 +154,7 @@ impl Writer<'_> {
         } else if Operation::is_op::<MetadataOp>(op, ctx)
             && let Some(value) = METADATA_VALUE.get_any(ctx, op)
         {
-            self.guarded(op, |w| Ok(_ = w.metadata_operand(&*value)))?;
+            self.guarded(op, |w| w.metadata_operand(&*value))?;
         } else if ir::attribute(ctx, op, WAS_CONSTANT).is_some()
             && op.operands(ctx).into_iter().all(is_short)
             && let Some(opcode) = Opcode::of(ctx, op).filter(|opcode| opcode.is_expression)
@@ -192,7 +167,7 @@ impl Writer<'_> {
         Ok(Some(self.out.split_off(start)))
     }
 
-    fn note_edges(&mut self, terminator: Ptr<Operation>, from: Label) -> Result<()> {
+    fn note_edges(&mut self, terminator: Ptr<Operation>, from: Label) {
         let ctx = self.ctx;
         for (position, (block, passed)) in terminator
             .deref(ctx)
@@ -210,13 +185,9 @@ impl Writer<'_> {
             let differs = incoming.last().is_some_and(|(edge, earlier, detoured)| {
                 edge.0 == from && (*detoured || *earlier != passed)
             });
-            if differs && Operation::is_op::<IndirectBrOp>(terminator, ctx) {
-                return Err(terminator.blame(ctx, error!("passes different values to one block")));
-            }
             incoming.push(((from, position), passed, differs));
             self.body.detours.extend(differs.then_some(((from, position), block)));
         }
-        Ok(())
     }
 
     pub(super) fn blocks(&mut self, blocks: &[Ptr<BasicBlock>]) -> Result<()> {
@@ -248,7 +219,10 @@ impl Writer<'_> {
                     if *detoured { w.detour(*edge) } else { w.label(edge.0) }.text(" ]")
                 });
                 self.phi_location(block, at);
-                details.into_iter().fold(&mut *self, |w, op| w.attachments(op, ", ")).text("\n");
+                if let Some(op) = details {
+                    self.attachments(op, ", ")?;
+                }
+                self.text("\n");
             }
             for op in block.iter(ctx) {
                 self.guarded(op, |w| w.instruction(op))?;
@@ -293,11 +267,17 @@ impl Writer<'_> {
         if let Some(number) = number {
             self.text("%").number(number).text(" = ");
         }
-        self.operation(op, opcode).attachments(op, ", ");
+        let is_call = matches!(opcode.syntax, Syntax::Call);
+        if is_call {
+            self.call(op)?;
+        } else {
+            self.operation(op, opcode);
+        }
+        self.attachments(op, ", ")?;
         if ir::attributes(ctx, op).is_some() {
             self.leftovers(op, |name| {
                 [WAS_CONSTANT, WIDEST_ALIGNMENT].contains(&name)
-                    || super::call::takes_attribute(ctx, op, name)
+                    || is_call && attributes::is_stored_under(name)
             })?;
         }
         self.text("\n");

@@ -1,116 +1,93 @@
 //! Calls, and the declarations of the intrinsics that they use.
 
 use pliron::builtin::attributes::StringAttr;
-use pliron::context::{Context, Ptr};
+use pliron::context::Ptr;
 use pliron::operation::Operation;
-use pliron::r#type::Typed;
-use pliron_llvm::ops::{CallIntrinsicOp, CallOp, FuncOp, InlineAsmOp};
-use pliron_ptr::function::ARG_ATTRS;
-use pliron_ptr::function::KERNEL_CONVENTIONS;
-use pliron_ptr_syntax::ir::{OpExt, Values};
-use pliron_ptr_syntax::symbol;
+use pliron::r#type::{TypeHandle, Typed};
+use pliron::value::Value;
+use pliron_llvm::ops::{FuncOp, InlineAsmOp};
+use pliron_llvm::types::FuncType;
+use pliron_ptr::function::{ARG_ATTRS, KERNEL_CONVENTIONS, RES_ATTRS};
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::{Result, symbol};
 
 use super::Writer;
 use crate::ir::assembly::{self, CONSTRAINTS, TEMPLATE};
-use crate::ir::attributes;
 use crate::ir::call::{self, INTRINSIC, TAIL, TAIL_KINDS};
 use crate::ir::flags;
 use crate::ir::function::{self, convention};
 use crate::ir::symbol::{keyword, space};
 use crate::ir::types::{signature, space_of};
 
-/// Whether `op` is a call, and `name` an attribute that is written after its arguments.
-pub(super) fn takes_attribute(ctx: &Context, op: Ptr<Operation>, name: &str) -> bool {
-    (Operation::is_op::<CallOp>(op, ctx)
-        || Operation::is_op::<InlineAsmOp>(op, ctx)
-        || Operation::is_op::<CallIntrinsicOp>(op, ctx))
-        && attributes::is_stored_under(name)
-}
-
 impl Writer<'_> {
-    pub(super) fn call(&mut self, op: Ptr<Operation>) -> &mut Self {
-        let ctx = self.ctx;
+    pub(super) fn call(&mut self, op: Ptr<Operation>) -> Result<()> {
+        let (ctx, target) = (self.ctx, &self.env.target);
         if Operation::is_op::<InlineAsmOp>(op, ctx) {
             return self.assembly(op);
         }
-        let ((pointer, arguments), callee, ty) =
-            (call::split_operands(ctx, op), call::callee(ctx, op), call::callee_type(ctx, op));
-        let function = callee.as_ref().and_then(|name| self.definition(name));
-        if function.is_none()
-            && let Some((inputs, result, _)) = signature(ctx, ty)
-        {
-            self.require(super::rules::signature(ctx, &inputs, result, pointer.is_none()));
-        }
+        let (pointer, arguments) = call::split_operands(ctx, op);
+        let (callee, ty) = (call::callee(ctx, op), call::callee_type(ctx, op));
+        let function = callee.as_ref().and_then(|name| self.definitions.get(name));
         let tail = keyword(ctx, op, &TAIL, &TAIL_KINDS);
-        if tail == Some("musttail") {
-            self.require(super::rules::sure_tail_call(ctx, op));
-        }
         let is_intrinsic = pointer.is_none() && callee.is_none();
         self.call_word(tail).flags(op, if is_intrinsic { &flags::INTRINSIC } else { &flags::CALL });
         // A call in another convention than its callee's is undefined, so one that states none has that.
-        self.word(convention(ctx, op).or_else(|| {
-            convention(ctx, function?).filter(|own| !KERNEL_CONVENTIONS.contains(own))
-        }))
-        .result_attributes(op);
+        let inherited = || convention(ctx, function?).filter(|it| !KERNEL_CONVENTIONS.contains(it));
+        self.word(convention(ctx, op).or_else(inherited))
+            .parameter_attributes(op, &RES_ATTRS, 0)?;
         let space = match pointer {
             Some(pointer) => space_of(ctx, pointer.get_type(ctx)),
-            None => function.and_then(|function| space(ctx, function, &self.env.target)),
+            None => function.and_then(|function| space(ctx, function, target)),
         };
-        if let Some(space) =
-            space.filter(|&space| space != self.env.target.layout().program_space())
-        {
+        if let Some(space) = space.filter(|&space| space != target.layout().program_space()) {
             self.space(space);
         }
-        let is_variadic = pliron_ptr_syntax::ir::downcast::<pliron_llvm::types::FuncType>(ctx, ty)
-            .is_some_and(|ty| ty.is_var_arg());
+        let is_variadic = ir::downcast::<FuncType>(ctx, ty).is_some_and(|ty| ty.is_var_arg());
         self.text(" ").ty(if is_variadic { ty } else { op.result_type(ctx) }).text(" ");
-        match (pointer, callee) {
-            (Some(pointer), _) => _ = self.value(pointer),
-            (_, Some(name)) => _ = self.symbol(&name),
-            _ => {
-                let name =
-                    INTRINSIC.get::<StringAttr>(ctx, op).map(String::from).unwrap_or_default();
-                self.text("@").name(name.as_bytes());
-                self.intrinsics
-                    .entry(name)
-                    .and_modify(|known| *known = known.filter(|&known| known == ty))
-                    .or_insert(Some(ty));
-            }
+        if let Some(pointer) = pointer {
+            self.value(pointer);
+        } else if let Some(name) = callee {
+            self.symbol(&name);
+        } else if let Some(name) = INTRINSIC.get::<StringAttr>(ctx, op) {
+            self.text("@").name(name.as_str().as_bytes());
+            let known = self.intrinsics.entry(name.into()).or_insert(Some(ty));
+            *known = known.filter(|&known| known == ty);
         }
-        self.arguments(op, arguments, tail);
+        let is_variadic =
+            |it| Operation::is_op::<FuncOp>(it, ctx) && function::signature(ctx, it).2;
+        let forwards =
+            tail == Some("musttail") && op.deref(ctx).get_parent_op(ctx).is_some_and(is_variadic);
+        self.arguments(op, &arguments, forwards)?;
         let bundles = call::bundles(ctx, op);
         if !bundles.is_empty() {
-            self.text(" [ ")
-                .separated(bundles, |w, (tag, values)| {
-                    w.string(tag).parameter_list(values.into_iter(), false, Self::typed)
-                })
-                .text(" ]");
+            self.text(" [ ").separated(bundles, |w, (tag, values)| {
+                w.string(tag).text("(").separated(values, Self::typed).text(")")
+            });
+            self.text(" ]");
         }
-        self
+        Ok(())
     }
 
-    fn assembly(&mut self, op: Ptr<Operation>) -> &mut Self {
+    fn assembly(&mut self, op: Ptr<Operation>) -> Result<()> {
         let (ctx, goto) = (self.ctx, assembly::goto_of(self.ctx, op));
+        let tail = keyword(ctx, op, &assembly::TAIL, &TAIL_KINDS);
         match goto {
             Some(_) => self.text("callbr"),
-            None => self
-                .call_word(keyword(ctx, op, &assembly::TAIL, &TAIL_KINDS))
-                .flags(op, &flags::PHI_OR_ASSEMBLY),
+            None => self.call_word(tail).flags(op, &flags::PHI_OR_ASSEMBLY),
         };
-        self.result_attributes(op).text(" ").ty(op.result_type(ctx)).text(" asm");
-        for (prop, word) in assembly::WORDS {
-            self.word(prop.is_set(ctx, op).then_some(word));
+        self.parameter_attributes(op, &RES_ATTRS, 0)?
+            .text(" ")
+            .ty(op.result_type(ctx))
+            .text(" asm");
+        for (prop, keyword) in assembly::WORDS {
+            self.word(prop.is_set(ctx, op).then_some(keyword));
         }
-        let [template, constraints] = [TEMPLATE, CONSTRAINTS]
-            .map(|prop| prop.get::<StringAttr>(ctx, op).map(String::from).unwrap_or_default());
-        self.text(" ").string(template).text(", ").string(constraints).arguments(
-            op,
-            op.operands(ctx),
-            None,
-        );
-        goto.into_iter().fold(self, |w, goto| {
-            w.text(" to ").successor(goto, 0).text(" ").successors_from(goto, 1)
-        })
+        self.setting(op, " ", &TEMPLATE).setting(op, ", ", &CONSTRAINTS);
+        self.arguments(op, &op.operands(ctx), false)?;
+        if let Some(goto) = goto {
+            self.text(" to ").successor(goto, 0).text(" ").successors_from(goto, 1);
+        }
+        Ok(())
     }
 
     fn call_word(&mut self, tail: Option<&str>) -> &mut Self {
@@ -121,37 +98,43 @@ impl Writer<'_> {
     fn arguments(
         &mut self,
         op: Ptr<Operation>,
-        arguments: Values,
-        tail: Option<&str>,
-    ) -> &mut Self {
-        let ctx = self.ctx;
-        let is_variadic =
-            |caller| Operation::is_op::<FuncOp>(caller, ctx) && function::signature(ctx, caller).2;
-        let forwards =
-            tail == Some("musttail") && op.deref(ctx).get_parent_op(ctx).is_some_and(is_variadic);
-        self.parameter_list(
-            arguments.into_iter().enumerate(),
-            forwards,
-            |w, (position, argument)| {
-                w.ty(argument.get_type(ctx))
-                    .parameter_attributes(op, &ARG_ATTRS, position)
-                    .text(" ")
-                    .value(argument)
-            },
-        );
-        self.function_attributes(op)
+        values: &[Value],
+        forwards: bool,
+    ) -> Result<&mut Self> {
+        self.parameters(op, &ir::types_of(self.ctx, values), values, forwards)?
+            .function_attributes(op)
+    }
+
+    /// The parameters of a function or call, with their attributes and any `values`.
+    pub(super) fn parameters(
+        &mut self,
+        op: Ptr<Operation>,
+        types: &[TypeHandle],
+        values: &[Value],
+        is_variadic: bool,
+    ) -> Result<&mut Self> {
+        self.text("(");
+        for (position, &ty) in types.iter().enumerate() {
+            self.text(if position > 0 { ", " } else { "" })
+                .ty(ty)
+                .parameter_attributes(op, &ARG_ATTRS, position)?;
+            if let Some(&value) = values.get(position) {
+                self.text(" ").value(value);
+            }
+        }
+        Ok(self.close_parameters(types, is_variadic))
     }
 
     /// One name with several types lacks its suffixes, which LLVM adds if it is not declared.
     pub(super) fn declare_intrinsics(&mut self) {
         let ctx = self.ctx;
         for (name, ty) in std::mem::take(&mut self.intrinsics) {
-            let is_declared = self.definition(&symbol::escape(&name)).is_some();
+            let is_declared = self.definitions.get(&symbol::escape(&name)).is_some();
             if let Some((inputs, result, is_variadic)) =
                 ty.filter(|_| !is_declared).and_then(|ty| signature(ctx, ty))
             {
                 self.text("\ndeclare ").ty(result).text(" @").name(name.as_bytes());
-                self.parameter_list(inputs.into_iter(), is_variadic, Self::ty).text("\n");
+                self.parameter_types(&inputs, is_variadic).text("\n");
             } else if ty.is_none() {
                 // The linker declines this, since another part may declare the name with one type.
                 self.text("\n; LLVM declares @").name(name.as_bytes()).text(" for each type\n");

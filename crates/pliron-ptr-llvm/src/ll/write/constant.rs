@@ -48,7 +48,7 @@ impl Writer<'_> {
         } else if let Some(float) = FloatAttr::of(value) {
             self.float(float)
         } else if let Some(address) = value.downcast_ref::<SymbolAddrAttr>() {
-            self.address(address)
+            self.symbol(address.symbol())
         } else if let Some(aggregate) = value.downcast_ref::<AggregateAttr>() {
             self.members(aggregate.ty(), aggregate.elements(), |w, member| {
                 w.typed_constant(&**member)
@@ -65,7 +65,7 @@ impl Writer<'_> {
         } else if value.is::<UndefAttr>() || value.is::<PoisonAttr>() {
             self.text(if value.is::<UndefAttr>() { "undef" } else { "poison" })
         } else {
-            self.fail(error!("LLVM has no constant {}", show_attr(self.ctx, value)))
+            self.cannot_spell(error!("LLVM has no constant {}", show_attr(self.ctx, value)))
         }
     }
 
@@ -75,11 +75,9 @@ impl Writer<'_> {
             Operator::Equivalent | Operator::NoCfi => w.text(" ").constant(first),
             Operator::BlockAddress => {
                 let tag = unsigned_value(w.ctx, &*expression.operands[1]).unwrap_or_default();
-                w.tags.wanted.extend(
-                    first
-                        .downcast_ref::<SymbolAddrAttr>()
-                        .map(|function| (function.symbol().clone(), tag)),
-                );
+                if let Some(function) = first.downcast_ref::<SymbolAddrAttr>() {
+                    w.needs_in_this_part(function.symbol());
+                }
                 w.text("(").constant(first).text(", %").label(Label::Tag(tag)).text(")")
             }
             Operator::Instruction(_) => {

@@ -18,10 +18,8 @@ use crate::ir::types::space_of;
 use crate::ir::{aggregate, atomic, control, modifiers};
 
 impl Writer<'_> {
+    /// Any instruction but a call.
     pub(super) fn operation(&mut self, op: Ptr<Operation>, opcode: &Opcode) -> &mut Self {
-        if let Syntax::Call = opcode.syntax {
-            return self.call(op);
-        }
         let (ctx, w) = (self.ctx, self.text(opcode.mnemonic).flags(op, &opcode.flags));
         let has_operands = op.deref(ctx).get_num_operands() > 0;
         match opcode.syntax {

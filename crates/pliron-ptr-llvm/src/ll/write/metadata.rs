@@ -21,22 +21,17 @@ impl<'a> Writer<'a> {
         (self.metadata.as_mut().expect("the nodes are written last"), &mut self.out)
     }
 
-    /// The attachments of `op`, and those that were [noted](Self::attachment), each after `separator`.
-    pub(super) fn attachments(&mut self, op: Ptr<Operation>, separator: &str) -> &mut Self {
+    /// The attachments of `op`, and those that were noted for it, each after `separator`.
+    pub(super) fn attachments(&mut self, op: Ptr<Operation>, separator: &str) -> Result<&mut Self> {
         let (metadata, out) = self.metadata();
-        match metadata.attachments(out, separator, op) {
-            Ok(()) => self,
-            Err(problem) => self.fail(problem),
-        }
+        metadata.attachments(out, separator, op)?;
+        Ok(self)
     }
 
-    /// Notes an attachment of the op that is being written: a `NodeAttr`, or a tree of attributes.
-    pub(super) fn attachment(&mut self, kind: &str, node: &dyn Attribute) -> &mut Self {
+    /// Notes an attachment of the op that is being written: a list of numbers and strings.
+    fn attachment(&mut self, kind: &str, node: &dyn Attribute) -> &mut Self {
         let node = Store::of_mut(self.ctx).node(self.ctx, node);
-        match node {
-            Ok(node) => self.metadata().0.note(kind, node),
-            Err(problem) => _ = self.fail(problem),
-        }
+        self.metadata().0.note(kind, node.expect("numbers and strings make a node"));
         self
     }
 
@@ -70,16 +65,16 @@ impl<'a> Writer<'a> {
     }
 
     /// What follows the type `metadata` in a call: a node, a string or a typed constant.
-    pub(super) fn metadata_operand(&mut self, attr: &dyn Attribute) -> &mut Self {
+    pub(super) fn metadata_operand(&mut self, attr: &dyn Attribute) -> Result<()> {
         let ctx = self.ctx;
-        let operand = Store::of_mut(ctx).operand(ctx, attr);
+        let operand = Store::of_mut(ctx).operand(ctx, attr)?;
         match operand {
-            Ok(Operand::Node(node)) => self.node(node),
-            Ok(Operand::Text(text)) => self.text("!").string(Store::of(ctx).bytes(text)),
-            Ok(Operand::Null) => self.fail(error!("an argument cannot be null metadata")),
-            Ok(_) => self.typed_constant(attr),
-            Err(problem) => self.fail(problem),
-        }
+            Operand::Node(node) => self.node(node),
+            Operand::Text(text) => self.text("!").string(Store::of(ctx).bytes(text)),
+            Operand::Null => return Err(error!("an argument cannot be null metadata")),
+            _ => self.linked_constant(attr)?,
+        };
+        Ok(())
     }
 
     /// The `!dbg` of the phi for an argument of `block`, if the argument has a location of its own.
@@ -121,7 +116,8 @@ impl<'a> Writer<'a> {
         metadata.expect("the nodes are written once").finish(
             &mut nodes,
             &mut |out, constant| {
-                out.push_str(&self.aside(|w| _ = w.typed_constant(constant)));
+                let start = self.out.len();
+                out.push_str(&self.linked_constant(constant)?.out.split_off(start));
                 Ok(())
             },
         )?;

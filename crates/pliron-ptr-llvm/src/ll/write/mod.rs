@@ -1,7 +1,7 @@
 //! LLVM IR as text.
 //!
-//! The writer's methods chain and do not fail. The first problem is kept, and is located at the op
-//! that was being written.
+//! The writer checks no rule of LLVM's: the verifier has those. It fails only for what has no
+//! spelling in LLVM IR, such as an op, type or attribute that was not lowered.
 
 mod attributes;
 mod body;
@@ -10,14 +10,12 @@ mod constant;
 mod instruction;
 mod metadata;
 mod mlir;
-mod rules;
 mod symbol;
 mod types;
 
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
-use pliron::builtin::attributes::VecAttr;
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::{Context, Ptr};
 use pliron::identifier::Identifier;
@@ -26,19 +24,21 @@ use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron_llvm::ops::{FuncOp, GlobalOp};
 use pliron_ptr::pass::Env;
+use pliron_ptr::symbols::SymbolTable;
 use pliron_ptr::text::SpaceNames;
 use pliron_ptr_syntax::builtin::string_bytes;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, error};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::ir::alias::{AliasOp, IFuncOp};
 use crate::ir::comdat::ComdatOp;
+use crate::ir::link::Definitions;
 use crate::ir::{ASSEMBLY, SOURCE_FILE};
 
 /// Writes a verified module of `llvm` ops as LLVM IR, for the target of `env`.
 ///
-/// What LLVM IR cannot say is an error, and each function or global reports its first.
+/// An op, type or attribute that LLVM IR cannot hold is an error, and each function or global reports its first.
 pub fn write(
     ctx: &Context,
     module: ModuleOp,
@@ -47,26 +47,27 @@ pub fn write(
 ) -> Result<String, Diagnostics> {
     let metadata = super::metadata::Writer::new(ctx, &env.target, module)?;
     let (module, mut errors) = (module.get_operation(), Vec::new());
+    let mut items: Vec<_> =
+        module.entry(ctx, 0).into_iter().flat_map(|body| body.iter(ctx)).collect();
+    let is_function = |op| Operation::is_op::<FuncOp>(op, ctx);
+    items.sort_by_cached_key(|&op| (is_function(op), !Operation::is_op::<ComdatOp>(op, ctx)));
+    // Lowering adds symbols, whose names may be taken.
+    let mut symbols = SymbolTable::default();
+    errors.extend(items.iter().filter_map(|&op| symbols.insert(ctx, op).err()));
     let mut writer = Writer {
         ctx,
         env,
         names,
         out: String::new(),
-        problem: None,
-        symbols: FxHashMap::default(),
+        unspelled: None,
+        definitions: Definitions::new(ctx, env, symbols),
         unnamed: FxHashMap::default(),
-        comdats: FxHashSet::default(),
-        tags: Default::default(),
         types: Default::default(),
         body: Default::default(),
         metadata: Some(metadata),
         intrinsics: BTreeMap::new(),
     };
-    let mut items: Vec<_> =
-        module.entry(ctx, 0).into_iter().flat_map(|body| body.iter(ctx)).collect();
-    let is_function = |op| Operation::is_op::<FuncOp>(op, ctx);
-    items.sort_by_cached_key(|&op| (is_function(op), !Operation::is_op::<ComdatOp>(op, ctx)));
-    errors.extend(writer.collect_symbols(&items));
+    writer.number_unnamed(&items);
     errors.extend(writer.guarded(module, |writer| writer.header(module)).err());
     let header_end = writer.out.len();
     writer.text(if items.first().is_none_or(|&op| is_function(op)) { "" } else { "\n" });
@@ -74,7 +75,8 @@ pub fn write(
     for op in items {
         errors.extend(writer.guarded(op, |writer| writer.item(op)).err());
     }
-    errors.extend(writer.guarded(module, Writer::trailer).err());
+    writer.declare_intrinsics();
+    errors.extend(writer.guarded(module, Writer::metadata_nodes).err());
     if !errors.is_empty() {
         return Err(errors.into());
     }
@@ -88,12 +90,11 @@ struct Writer<'a> {
     env: &'a Env,
     names: SpaceNames,
     out: String,
-    problem: Option<Diagnostic>,
-    symbols: FxHashMap<Identifier, Ptr<Operation>>,
+    /// The first type, constant or name in the current op that LLVM IR has no spelling for.
+    unspelled: Option<Diagnostic>,
+    definitions: Definitions<'a>,
     /// The number of each symbol that has no name.
     unnamed: FxHashMap<Identifier, usize>,
-    comdats: FxHashSet<Identifier>,
-    tags: body::Tags,
     types: types::Spellings,
     body: body::Body,
     metadata: Option<super::metadata::Writer<'a>>,
@@ -109,7 +110,8 @@ impl Writer<'_> {
 
     /// A space and `word`, if there is one.
     fn word(&mut self, word: Option<&str>) -> &mut Self {
-        word.into_iter().fold(self, |w, word| w.text(" ").text(word))
+        let Some(word) = word else { return self };
+        self.text(" ").text(word)
     }
 
     fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
@@ -131,10 +133,12 @@ impl Writer<'_> {
     fn name(&mut self, name: &[u8]) -> &mut Self {
         let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-$._".contains(byte);
         match str::from_utf8(name) {
-            _ if name.is_empty() || name.contains(&0) => {
-                self.fail(error!("a name in LLVM IR cannot be empty or have a NUL in it"))
+            Ok(text)
+                if name.iter().all(is_plain)
+                    && name.first().is_some_and(|it| !it.is_ascii_digit()) =>
+            {
+                self.text(text)
             }
-            Ok(text) if name.iter().all(is_plain) && !name[0].is_ascii_digit() => self.text(text),
             _ => self.string(name),
         }
     }
@@ -157,13 +161,9 @@ impl Writer<'_> {
         self.out.split_off(start)
     }
 
-    fn fail(&mut self, problem: Diagnostic) -> &mut Self {
-        self.problem.get_or_insert(problem);
+    fn cannot_spell(&mut self, problem: Diagnostic) -> &mut Self {
+        self.unspelled.get_or_insert(problem);
         self
-    }
-
-    fn require(&mut self, rule: Result<()>) {
-        self.problem = self.problem.take().or(rule.err());
     }
 
     /// Runs `write`, and gives its first problem the location of `op`.
@@ -173,15 +173,15 @@ impl Writer<'_> {
         write: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let written = write(self);
-        self.problem.take().map_or(written, Err).map_err(|problem| op.locate(self.ctx, problem))
+        self.unspelled.take().map_or(written, Err).map_err(|problem| op.locate(self.ctx, problem))
     }
 
     fn header(&mut self, module: Ptr<Operation>) -> Result<()> {
         let (target, layout) = (&self.env.target, self.env.target.layout().without_names());
         if let Some(name) = ir::attribute(self.ctx, module, SOURCE_FILE) {
-            let name =
-                string_bytes(&**name).ok_or_else(|| error!("`{SOURCE_FILE}` must be a string"))?;
-            self.text("source_filename = ").string(name).text("\n");
+            self.text("source_filename = ")
+                .string(string_bytes(&**name).unwrap_or_default())
+                .text("\n");
         }
         if !layout.is_empty() {
             self.text("target datalayout = ").string(layout).text("\n");
@@ -190,10 +190,7 @@ impl Writer<'_> {
             self.text("target triple = ").string(triple).text("\n");
         }
         if let Some(lines) = ir::attribute(self.ctx, module, ASSEMBLY) {
-            let lines = lines.downcast_ref().and_then(|VecAttr(lines)| {
-                lines.iter().map(|line| string_bytes(&**line)).collect::<Option<Vec<_>>>()
-            });
-            for line in lines.ok_or_else(|| error!("`{ASSEMBLY}` must be an array of strings"))? {
+            for line in crate::ir::constant::parts(&**lines).filter_map(string_bytes) {
                 self.text("module asm ").string(line).text("\n");
             }
         }
@@ -214,31 +211,24 @@ impl Writer<'_> {
 
     fn item(&mut self, op: Ptr<Operation>) -> Result<()> {
         self.metadata().0.enter(op)?;
-        match () {
-            () if Operation::is_op::<FuncOp>(op, self.ctx) => self.function(op),
-            () if Operation::is_op::<GlobalOp>(op, self.ctx) => self.global(op),
-            () if Operation::is_op::<AliasOp>(op, self.ctx) => self.alias(op),
-            () if Operation::is_op::<IFuncOp>(op, self.ctx) => self.indirect_function(op),
-            () if Operation::is_op::<ComdatOp>(op, self.ctx) => self.comdats(op),
-            () if self.mlir_item(op)? => Ok(()),
-            () => Err(op.blame(
-                self.ctx,
-                error!(
-                    "cannot stand at the top level of LLVM IR, which has only functions and globals"
-                ),
-            )),
-        }
-    }
-
-    fn trailer(&mut self) -> Result<()> {
-        self.declare_intrinsics();
-        self.metadata_nodes()?;
-        match self.tags.wanted.iter().find(|block| !self.tags.defined.contains(block)) {
-            Some((function, tag)) => Err(error!(
-                "no block of {} has the tag {tag}",
-                pliron_ptr_syntax::symbol::show(function)
-            )),
-            None => Ok(()),
+        let ctx = self.ctx;
+        if Operation::is_op::<FuncOp>(op, ctx) {
+            self.function(op)
+        } else if Operation::is_op::<GlobalOp>(op, ctx) {
+            self.global(op)
+        } else if Operation::is_op::<AliasOp>(op, ctx) {
+            self.alias(op)
+        } else if Operation::is_op::<IFuncOp>(op, ctx) {
+            self.indirect_function(op)
+        } else if Operation::is_op::<ComdatOp>(op, ctx) {
+            self.comdats(op);
+            Ok(())
+        } else if self.mlir_item(op)? {
+            Ok(())
+        } else {
+            let problem =
+                "cannot stand at the top level of LLVM IR, which has only functions and globals";
+            Err(op.blame(ctx, error!("{problem}")))
         }
     }
 }

@@ -6,12 +6,12 @@ use pliron::builtin::attributes::{IdentifierAttr, StringAttr};
 use pliron::context::Ptr;
 use pliron::identifier::Identifier;
 use pliron::operation::Operation;
-use pliron_llvm::attributes::{LinkageAttr, SymbolAddrAttr};
-use pliron_ptr::function::{ARG_ATTRS, KERNEL_MARKERS};
+use pliron_llvm::attributes::LinkageAttr;
+use pliron_ptr::function::{KERNEL_MARKERS, RES_ATTRS};
 use pliron_ptr::space::AddressSpace;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::Prop;
-use pliron_ptr_syntax::{Diagnostic, Result, ensure, error, symbol};
+use pliron_ptr_syntax::{Result, error, symbol};
 
 use super::Writer;
 use crate::ir::address::type_in;
@@ -19,7 +19,6 @@ use crate::ir::attributes;
 use crate::ir::constant::Constant;
 use crate::ir::expression::{ExpressionAttr, Operator, WAS_CONSTANT};
 use crate::ir::symbol::*;
-use crate::ir::types::{SIZED, space_of};
 use crate::ir::{alias, comdat, constant, fold, function, global, modifiers};
 
 fn is_unnamed(name: &Identifier) -> bool {
@@ -27,43 +26,25 @@ fn is_unnamed(name: &Identifier) -> bool {
 }
 
 impl Writer<'_> {
-    /// Lowering adds symbols, whose names may be taken.
-    pub(super) fn collect_symbols(&mut self, items: &[Ptr<Operation>]) -> Vec<Diagnostic> {
-        let (ctx, mut errors) = (self.ctx, Vec::new());
-        for &op in items {
-            if let Some(name) = symbol::defined_by(ctx, op)
-                && let Some(first) = self.symbols.insert(name.clone(), op)
-            {
-                let error =
-                    op.locate(ctx, error!("the symbol {} is defined twice", symbol::show(&name)));
-                errors
-                    .push(error.with_note(first.deref(ctx).loc(), "the first definition is here"));
-            }
-        }
-        for name in items.iter().filter_map(|&op| symbol::defined_by(ctx, op)) {
-            if is_unnamed(&name) {
-                let next = self.unnamed.len();
-                self.unnamed.insert(name, next);
-            }
-        }
-        errors
+    /// Numbers the symbols that have no name.
+    pub(super) fn number_unnamed(&mut self, items: &[Ptr<Operation>]) {
+        let names = items.iter().filter_map(|&op| symbol::defined_by(self.ctx, op));
+        self.unnamed = names.filter(is_unnamed).zip(0..).collect();
     }
 
-    /// The op that defines `name`, here or in the rest of a module that this is a part of.
-    pub(super) fn definition(&self, name: &Identifier) -> Option<Ptr<Operation>> {
-        self.symbols.get(name).copied().or_else(|| self.env.outside_symbol(name))
-    }
-
-    /// Fails for what only the whole module tells of a symbol that another part defines.
-    fn elsewhere(&mut self, name: &Identifier) -> &mut Self {
-        self.fail(error!("this use of {} cannot be written apart from it", symbol::show(name)))
+    /// Gives up on a part of a module, if another part defines `name`. The whole is written instead.
+    pub(super) fn needs_in_this_part(&mut self, name: &Identifier) {
+        if !self.definitions.symbols.contains(name) {
+            let name = symbol::show(name);
+            self.cannot_spell(error!("this use of {name} cannot be written apart from it"));
+        }
     }
 
     /// The space that a symbol is in. An op of another part is not lowered, and may not say.
     pub(super) fn space_of_symbol(&mut self, name: &Identifier) -> Option<AddressSpace> {
-        let own = space(self.ctx, self.definition(name)?, &self.env.target);
-        if own.is_none() && !self.symbols.contains_key(name) {
-            self.elsewhere(name);
+        let own = space(self.ctx, self.definitions.get(name)?, &self.env.target);
+        if own.is_none() {
+            self.needs_in_this_part(name);
         }
         own
     }
@@ -72,40 +53,19 @@ impl Writer<'_> {
         if let Some(&number) = self.unnamed.get(name) {
             return self.text("@").number(number);
         }
-        match self.definition(name) {
-            Some(_) if !self.symbols.contains_key(name) && is_unnamed(name) => self.elsewhere(name),
-            Some(op) if LINK_NAME.is_set(self.ctx, op) => {
-                let name = link_name(self.ctx, op);
-                self.text("@").name(&name)
-            }
-            Some(_) => self.text("@").name(&symbol::unescape(name)),
-            None => self.fail(error!("the symbol {} is not defined", symbol::show(name))),
+        let own = symbol::unescape(name);
+        if own.starts_with(UNNAMED.as_bytes()) {
+            self.needs_in_this_part(name);
         }
+        let stated =
+            self.definitions.get(name).and_then(|op| LINK_NAME.get::<StringAttr>(self.ctx, op));
+        self.text("@").name(stated.as_ref().map_or(&own, |name| name.as_str().as_bytes()))
     }
 
-    /// A symbol within a constant has not been checked against its definition.
-    pub(super) fn address(&mut self, address: &SymbolAddrAttr) -> &mut Self {
-        let (ctx, target) = (self.ctx, &self.env.target);
-        let name = address.symbol();
-        if symbol::unescape(name).starts_with(b"llvm.")
-            && self
-                .definition(name)
-                .is_some_and(|op| Operation::is_op::<pliron_llvm::ops::FuncOp>(op, ctx))
-        {
-            let name = symbol::show(name);
-            return self.fail(error!("the intrinsic {name} has no address, and must be called with the types that it is declared with"));
-        }
-        match self
-            .space_of_symbol(address.symbol())
-            .filter(|&actual| Some(actual) != space_of(ctx, address.ty().into()))
-        {
-            Some(actual) => self.fail(error!(
-                "{} is in {}, but is used as a pointer into another",
-                symbol::show(address.symbol()),
-                target.show_space(actual)
-            )),
-            None => self.symbol(address.symbol()),
-        }
+    /// A constant that no op holds, such as one in metadata, whose symbols are resolved only here.
+    pub(super) fn linked_constant(&mut self, value: &dyn Attribute) -> Result<&mut Self> {
+        self.definitions.check_constant(value, None)?;
+        Ok(self.typed_constant(value))
     }
 
     fn own_name(&mut self, op: Ptr<Operation>) -> &mut Self {
@@ -131,41 +91,24 @@ impl Writer<'_> {
     }
 
     /// `before` and the string in `prop`, if there is one.
-    fn setting(&mut self, op: Ptr<Operation>, before: &str, prop: &Prop) -> &mut Self {
-        prop.get::<StringAttr>(self.ctx, op)
-            .into_iter()
-            .fold(self, |w, name| w.text(before).string(name.as_str()))
+    pub(super) fn setting(&mut self, op: Ptr<Operation>, before: &str, prop: &Prop) -> &mut Self {
+        let Some(text) = prop.get::<StringAttr>(self.ctx, op) else { return self };
+        self.text(before).string(text.as_str())
     }
 
     fn comdat(&mut self, op: Ptr<Operation>, before: &str) -> &mut Self {
-        match comdat::of(self.ctx, op) {
-            Some(name) if self.comdats.contains(&name) => {
-                self.text(before).text("comdat($").name(&symbol::unescape(&name)).text(")")
-            }
-            Some(name) => self.fail(error!("the comdat {} is not defined", symbol::show(&name))),
-            None => self,
-        }
+        let Some(name) = comdat::of(self.ctx, op) else { return self };
+        self.text(before).text("comdat($").name(&symbol::unescape(&name)).text(")")
     }
 
     /// The comdats in an `llvm.comdat`.
-    pub(super) fn comdats(&mut self, table: Ptr<Operation>) -> Result<()> {
-        let ctx = self.ctx;
-        for op in ir::blocks(ctx, table).into_iter().flat_map(|block| block.iter(ctx)) {
-            let name = symbol::defined_by(ctx, op).expect("a verified comdat has a name");
-            let selection =
-                comdat::SELECTION.get(ctx, op).and_then(|one| comdat::SELECTIONS.word(&one));
-            self.text("$")
-                .name(&symbol::unescape(&name))
-                .text(" = comdat")
-                .word(selection)
-                .text("\n");
-            ensure!(
-                self.comdats.insert(name.clone()),
-                "the comdat {} is defined twice",
-                symbol::show(&name)
-            );
+    pub(super) fn comdats(&mut self, table: Ptr<Operation>) {
+        for op in ir::nested(self.ctx, table) {
+            let name = link_name(self.ctx, op);
+            let selection = comdat::SELECTION.get(self.ctx, op);
+            let selection = selection.and_then(|one| comdat::SELECTIONS.word(&one));
+            self.text("$").name(&name).text(" = comdat").word(selection).text("\n");
         }
-        Ok(())
     }
 
     /// All of a global, alias or indirect function up to its space.
@@ -173,10 +116,10 @@ impl Writer<'_> {
         let ctx = self.ctx;
         self.own_name(op).text(" =").reach(op, &global::linkage(ctx, op), is_declaration);
         if global::THREAD_LOCAL.is_set(ctx, op) {
-            let model = keyword(ctx, op, &global::TLS_MODEL, &global::TLS_MODELS);
-            model
-                .into_iter()
-                .fold(self.text(" thread_local"), |w, model| w.text("(").text(model).text(")"));
+            self.text(" thread_local");
+            if let Some(model) = keyword(ctx, op, &global::TLS_MODEL, &global::TLS_MODELS) {
+                self.text("(").text(model).text(")");
+            }
         }
         self.word(keyword(ctx, op, &UNNAMED_ADDRESS, &ADDRESS_KINDS))
     }
@@ -216,7 +159,7 @@ impl Writer<'_> {
             .text(", ");
         self.typed_constant(&*resolver)
             .setting(op, ", partition ", &PARTITION)
-            .attachments(op, ", ")
+            .attachments(op, ", ")?
             .text("\n");
         self.leftovers(op, |_| false)
     }
@@ -226,29 +169,21 @@ impl Writer<'_> {
         let ((inputs, result, is_variadic), blocks) =
             (function::signature(ctx, op), ir::blocks(ctx, op));
         let arguments = blocks.first().map(|&entry| ir::arguments(ctx, entry)).unwrap_or_default();
-        self.name_all(op, &blocks)?;
+        self.name_all(&blocks)?;
         if blocks.is_empty() {
-            self.text("\ndeclare").attachments(op, " ")
+            self.text("\ndeclare").attachments(op, " ")?
         } else {
             self.text("\ndefine")
         };
         self.reach(op, &function::linkage(ctx, op), false)
             .word(function::convention(ctx, op))
-            .result_attributes(op);
-        self.text(" ").ty(result).text(" ");
-        let name_start = self.out.len();
-        self.own_name(op);
-        let is_intrinsic =
-            self.out[name_start..].trim_start_matches(['@', '"']).starts_with("llvm.");
-        super::rules::signature(ctx, &inputs, result, is_intrinsic)?;
-        ensure!(
-            blocks.is_empty() || !is_intrinsic,
-            "a function whose name starts with `llvm.` is an intrinsic, and cannot have a body"
-        );
-        self.parameter_list(inputs.into_iter().enumerate(), is_variadic, |w, (position, ty)| {
-            w.ty(ty).parameter_attributes(op, &ARG_ATTRS, position);
-            arguments.get(position).into_iter().fold(w, |w, &argument| w.text(" ").value(argument))
-        });
+            .parameter_attributes(op, &RES_ATTRS, 0)?;
+        self.text(" ").ty(result).text(" ").own_name(op).parameters(
+            op,
+            &inputs,
+            &arguments,
+            is_variadic,
+        )?;
         self.word(keyword(ctx, op, &UNNAMED_ADDRESS, &ADDRESS_KINDS));
         let target = &self.env.target;
         if let Some(own) =
@@ -256,7 +191,7 @@ impl Writer<'_> {
         {
             self.space(own);
         }
-        self.function_attributes(op)
+        self.function_attributes(op)?
             .setting(op, " section ", &SECTION)
             .setting(op, " partition ", &PARTITION)
             .comdat(op, " ")
@@ -275,8 +210,7 @@ impl Writer<'_> {
                 || [KERNEL_MARKERS[0], modifiers::WIDEST_ALIGNMENT].contains(&name)
         })?;
         if !blocks.is_empty() {
-            self.attachments(op, " ").text(" {\n");
-            self.problem.take().map_or(Ok(()), Err)?;
+            self.guarded(op, |w| Ok(_ = w.attachments(op, " ")?.text(" {\n")))?;
             self.blocks(&blocks)?;
             self.text("}");
         }
@@ -288,10 +222,6 @@ impl Writer<'_> {
         let ctx = self.ctx;
         let (ty, linkage) = (type_in(ctx, op, &global::TYPE), global::linkage(ctx, op));
         let is_declaration = global::is_declaration(ctx, op);
-        ensure!(
-            is_declaration || SIZED.allows(ctx, ty),
-            "a global of an opaque type can only be declared"
-        );
         let flag = |prop: &Prop, word| prop.is_set(ctx, op).then_some(word);
         self.assignment(op, is_declaration).space_unless_default(global::space(ctx, op));
         self.word(flag(&global::EXTERNALLY_INITIALIZED, "externally_initialized"));
@@ -318,8 +248,8 @@ impl Writer<'_> {
         }
         self.comdat(op, ", ")
             .alignment(op, ", ", &modifiers::of(ctx, op))
-            .attachments(op, ", ")
-            .function_attributes(op)
+            .attachments(op, ", ")?
+            .function_attributes(op)?
             .text("\n");
         self.leftovers(op, |name| {
             attributes::is_stored_under(name)

@@ -42,9 +42,9 @@ impl Writer<'_> {
         let start = self.out.len();
         match self.types.lowered.lower(self.ctx, &self.env.target, ty) {
             Ok(lowered) => self.new_type(lowered),
-            Err(problem) => self.fail(problem),
+            Err(problem) => self.cannot_spell(problem),
         };
-        if self.problem.is_none() {
+        if self.unspelled.is_none() {
             self.types.known.insert(ty, self.out[start..].to_owned());
         }
         self
@@ -69,20 +69,19 @@ impl Writer<'_> {
     }
 
     /// `(a, b, ...)`
-    pub(super) fn parameter_list<T>(
+    pub(super) fn parameter_types(&mut self, types: &[TypeHandle], is_variadic: bool) -> &mut Self {
+        self.text("(")
+            .separated(types.iter().copied(), Self::ty)
+            .close_parameters(types, is_variadic)
+    }
+
+    pub(super) fn close_parameters(
         &mut self,
-        parameters: impl ExactSizeIterator<Item = T>,
+        types: &[TypeHandle],
         is_variadic: bool,
-        write: impl FnMut(&mut Self, T) -> &mut Self,
     ) -> &mut Self {
-        let more = if !is_variadic {
-            ""
-        } else if parameters.len() == 0 {
-            "..."
-        } else {
-            ", ..."
-        };
-        self.text("(").separated(parameters, write).text(more).text(")")
+        let dots = if types.is_empty() { "...)" } else { ", ...)" };
+        self.text(if is_variadic { dots } else { ")" })
     }
 
     fn new_type(&mut self, ty: TypeHandle) -> &mut Self {
@@ -105,7 +104,7 @@ impl Writer<'_> {
         } else if let Some((length, element)) = array {
             self.text("[").number(length).text(" x ").ty(element).text("]")
         } else if let Some((inputs, result, is_variadic)) = signature(ctx, ty) {
-            self.ty(result).text(" ").parameter_list(inputs.into_iter(), is_variadic, Self::ty)
+            self.ty(result).text(" ").parameter_types(&inputs, is_variadic)
         } else if is::<StructType>(ctx, ty) {
             self.struct_type(ty)
         } else if is::<VoidType>(ctx, ty) {
@@ -114,10 +113,15 @@ impl Writer<'_> {
             self.text(word)
         } else if let Some(own) = downcast::<TargetType>(ctx, ty).map(|own| own.clone()) {
             self.text("target(").string(own.name);
-            own.types.into_iter().for_each(|inner| _ = self.text(", ").ty(inner));
-            own.numbers.into_iter().fold(self, |w, number| w.text(", ").number(number)).text(")")
+            for inner in own.types {
+                self.text(", ").ty(inner);
+            }
+            for number in own.numbers {
+                self.text(", ").number(number);
+            }
+            self.text(")")
         } else {
-            self.fail(error!("LLVM has no type {}", show(ctx, ty)))
+            self.cannot_spell(error!("LLVM has no type {}", show(ctx, ty)))
         }
     }
 
