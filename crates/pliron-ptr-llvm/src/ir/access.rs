@@ -3,16 +3,10 @@
 //! As in LLVM and MLIR, an atomic access is a [`LoadOp`] or [`StoreOp`] with an ordering.
 //! pliron-llvm's [`AtomicLoadOp`] and [`AtomicStoreOp`] are accepted as input, and lowered to those.
 
-use std::fmt;
-
 use pliron::context::{Context, Ptr};
 use pliron::derive::pliron_op;
-use pliron::identifier::Identifier;
-use pliron::location::Location;
-use pliron::op::{Op, OpObj, canonical_syntax_parse, canonical_syntax_print};
+use pliron::op::Op;
 use pliron::operation::Operation;
-use pliron::parsable::{Parsable, ParseResult, StateStream};
-use pliron::printable::{Printable, State};
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_llvm::attributes::AlignmentAttr;
@@ -20,7 +14,8 @@ use pliron_llvm::ops::{AtomicLoadOp, AtomicStoreOp, LoadOp, StoreOp};
 use pliron_ptr::dialect::{Modifiers, Ordering};
 use pliron_ptr::effects::MemoryAccess;
 use pliron_ptr::space::{Access, AccessKind};
-use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::native::Migration;
 use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Operand, Prop};
 use pliron_ptr_syntax::{Result, attach, key};
 
@@ -134,38 +129,29 @@ pub(crate) fn from_native(ctx: &Context, op: Ptr<Operation>) -> OpBuilder {
     }
 }
 
-/// Reads the op that older `.plir` files have for an `unordered` access as `$op`.
-macro_rules! former_name {
-    ($name:ident = $id:literal as $op:ty) => {
-        #[pliron_op(name = $id, verifier = "succ")]
-        struct $name;
+/// What older `.plir` files have for an `unordered` load.
+#[pliron_op(name = "ptr_llvm.load", format, verifier = "succ")]
+struct UnorderedLoadOp;
 
-        impl Printable for $name {
-            fn fmt(&self, ctx: &Context, state: &State, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                canonical_syntax_print(OpObj::new(*self), ctx, state, f)
-            }
-        }
+/// What older `.plir` files have for an `unordered` store.
+#[pliron_op(name = "ptr_llvm.store", format, verifier = "succ")]
+struct UnorderedStoreOp;
 
-        impl Parsable for $name {
-            type Arg = Vec<(Identifier, Location)>;
-            type Parsed = OpObj;
-
-            fn parse<'a>(text: &mut StateStream<'a>, results: Self::Arg) -> ParseResult<'a, OpObj> {
-                let parsed = canonical_syntax_parse::<$op>(text, results)?;
-                migrate(text.state.ctx, parsed.0.get_operation());
-                Ok(parsed)
-            }
-        }
-    };
+attach! {
+    UnorderedLoadOp => Migration(migrate::<LoadOp>),
+    UnorderedStoreOp => Migration(migrate::<StoreOp>),
 }
 
-former_name!(UnorderedLoadOp = "ptr_llvm.load" as LoadOp);
-former_name!(UnorderedStoreOp = "ptr_llvm.store" as StoreOp);
-
-fn migrate(ctx: &Context, op: Ptr<Operation>) {
-    let Modifiers { ordering, scope, .. } = modifiers::of(ctx, op);
-    op.deref_mut(ctx).attributes.0.remove(key!("ptr_ordering"));
-    SCOPE.clear(ctx, op);
-    NAMED_ORDERING.set(ctx, op, ordering);
-    NAMED_SCOPE.set(ctx, op, scope_named(&scope.unwrap_or_default()));
+fn migrate<T: Op>(ctx: &mut Context, old: Ptr<Operation>) {
+    // One with regions is malformed, and erasing it would erase the ops that are still to be visited.
+    if old.deref(ctx).num_regions() > 0 {
+        return;
+    }
+    let mut new = modified::<T>(ctx, &old.operands(ctx), &modifiers::of(ctx, old));
+    let named = ir::edit_attributes(ctx, old, std::mem::take);
+    new.results(&ir::types_of(ctx, &old.results(ctx))).edit_attributes(|all| all.merge(named));
+    let (new, location) = (new.build(ctx), old.deref(ctx).loc().clone());
+    new.deref_mut(ctx).set_loc(location);
+    new.insert_before(ctx, old);
+    ir::replace(ctx, old, &new.results(ctx));
 }

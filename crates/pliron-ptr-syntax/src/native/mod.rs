@@ -25,7 +25,7 @@ use crate::prelude::*;
 use crate::{Diagnostic, ErrorKind, Result, error, limits, parse};
 
 #[cfg(feature = "std")]
-pub use module::{LateRegistration, parse_module, print_module};
+pub use module::{LateRegistration, Migration, parse_module, print_module};
 
 /// Reads a type or attribute in pliron's syntax. An error has no location.
 pub(crate) fn parse_value<T: Parsable<Arg = (), Parsed = T>>(

@@ -25,6 +25,11 @@ use crate::{Diagnostic, Result, error, parse};
 #[derive(Debug)]
 pub struct LateRegistration(pub fn(&mut Context));
 
+/// The [model](crate::model) of an op that only older files have. [`parse_module`] calls it to
+/// replace the op, which is not verified.
+#[derive(Debug)]
+pub struct Migration(pub fn(&mut Context, Ptr<Operation>));
+
 /// Reads a module in pliron's syntax. It is not verified.
 pub fn parse_module(ctx: &mut Context, source: Source<'_>) -> Result<ModuleOp> {
     crate::model::all::<LateRegistration>().for_each(|late| late.0(ctx));
@@ -38,6 +43,11 @@ pub fn parse_module(ctx: &mut Context, source: Source<'_>) -> Result<ModuleOp> {
     }
     let op = document.around(|| guarded(ctx, file, &text, Operation::top_level_parse)).0?;
     check_types(ctx, op)?;
+    for op in ir::nested(ctx, op) {
+        if let Some(Migration(migrate)) = crate::model::of_op(ctx, op) {
+            migrate(ctx, op);
+        }
+    }
     Operation::get_op(op, ctx).ok_or_else(|| {
         error!("the top-level op must be `builtin.module`").at(&in_file(file, source.first_line, 1))
     })
