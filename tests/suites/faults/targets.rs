@@ -52,6 +52,9 @@ fn misuses() {
     assert!(scopes.contains("its scopes are \"singlethread\""), "{scopes}");
     refusal(AMDGPU, case("no-such-space.mlir").replace(", 2>", ", 42>"));
 
+    let kernel = "func.func @k(%p: !ptr.ptr<42>) attributes {gpu.kernel} { return }";
+    assert!(refusal("--target spirv64", kernel).contains("the target has no such space"));
+
     for object in ["@g = global [N x i8] undef", "define void @f() { alloca i8, i32 N ret void }"] {
         opt(&format!("--target avr {LL}"), object.replace('N', "65535"));
         refusal(&format!("--target avr {LL}"), object.replace('N', "65536"));
@@ -190,6 +193,7 @@ fn valid_code() {
     LLC.bytes("-mcpu=sm_90", OPT.bytes("-O2", ir));
 
     SPIRV_VAL.bytes("-", LLC.bytes("-filetype=obj", opt(LL, case("valid-null-cast.ll"))));
+    opt(LL, case("valid-null-cast.ll").replace("ptr null", "ptr undef"));
     let code = LLC.text("-mattr=+reference-types", opt(LL, case("valid-wasm-local.ll")));
     assert!(code.contains("local.set") && code.contains("global.set\tcount"), "{code}");
 

@@ -147,12 +147,17 @@ impl Target {
         Refusal::Misplaced.classify(Some(space), error)
     }
 
+    fn check_exists(&self, attempt: &str, space: AddressSpace) -> Result<()> {
+        if !self.lacks(space) {
+            return Ok(());
+        }
+        let attempt = format!("{attempt} {} on {self}", self.show_space(space));
+        Err(Refusal::NotOnTarget.explain_in(Some(space), attempt))
+    }
+
     /// Checks that a global can be in `space`.
     pub fn check_global(&self, space: AddressSpace) -> Result<()> {
-        if self.lacks(space) {
-            let attempt = format!("cannot be in {} on {self}", self.show_space(space));
-            return Err(Refusal::NotOnTarget.explain_in(Some(space), attempt));
-        }
+        self.check_exists("cannot be in", space)?;
         let flaw = match self.space(space) {
             Some(info) if info.refuses_globals => "holds no globals",
             Some(info) if info.sharing == Sharing::Thread => "is private to each thread",
@@ -195,6 +200,7 @@ impl Target {
 
     /// Checks that a kernel can be given a pointer in `space`.
     pub fn check_kernel_argument(&self, space: AddressSpace) -> Result<()> {
+        self.check_exists("cannot point into", space)?;
         if self.sharing(space) != Sharing::Thread {
             return Ok(());
         }

@@ -138,10 +138,11 @@ pub(super) fn check_initializer(
     Err(op.blame(ctx, problem.with_help("take the address in the kernel")))
 }
 
-/// Whether `pointer` is null, or a cast of null.
+/// Whether `pointer` is null or undefined, perhaps through a cast, and so has no memory to lose.
 pub(super) fn is_null(ctx: &Context, pointer: Value) -> bool {
     let cast = pointer.defining_op().filter(|&op| model::of_op::<SpaceCast>(ctx, op).is_some());
-    flow::is_zero(ctx, cast.map_or(pointer, |cast| cast.operand(ctx, 0)))
+    let source = cast.map_or(pointer, |cast| cast.operand(ctx, 0)).defining_op();
+    source.is_some_and(|op| matches!(Role::of(ctx, op), Role::Null | Role::Undefined))
 }
 
 struct Question<'a> {
