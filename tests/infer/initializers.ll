@@ -7,7 +7,7 @@ target triple = "amdgcn-amd-amdhsa"
 @rows = private addrspace(4) constant [1 x ptr] [ptr addrspacecast (ptr addrspace(3) @tile to ptr)]
 
 define amdgpu_kernel void @kernel() {
-  ; expected-note @+1 {{loaded from memory that is not followed}}
+  ; expected-note @+1 {{loaded from memory that is not tracked}}
   %row = load ptr, ptr addrspace(4) @rows
   ; expected-error @+1 {{this store in @kernel stays generic}}
   store float 1.0, ptr %row

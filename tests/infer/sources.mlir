@@ -35,7 +35,7 @@ llvm.mlir.global private constant @row() {addr_space = 4 : i32} : !llvm.ptr {
 
 llvm.func amdgpu_kernelcc @unknown(%v: i32) {
   %row = llvm.mlir.addressof @row : !llvm.ptr<4>
-  // expected-note @below {{loaded from memory that is not followed}}
+  // expected-note @below {{loaded from memory that is not tracked}}
   %p = llvm.load %row : !llvm.ptr<4> -> !llvm.ptr
   // expected-error @below {{this store in @unknown stays generic}}
   llvm.store %v, %p : i32, !llvm.ptr

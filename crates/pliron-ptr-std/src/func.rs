@@ -134,13 +134,8 @@ fn parse_func(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
     NAME.parse(p, op)?;
     let signature = p.signature()?;
     ensure!(!signature.is_variadic, "a `func.func` cannot be variadic");
-    op.set(
-        p.ctx,
-        &TYPE,
-        TypeAttr::new(
-            FunctionType::get(p.ctx, signature.inputs.clone(), signature.results.clone()).into(),
-        ),
-    );
+    let ty = FunctionType::get(p.ctx, signature.inputs.clone(), signature.results.clone());
+    op.set(p.ctx, &TYPE, TypeAttr::new(ty.into()));
     Function::parse_body(p, op, signature)
 }
 
@@ -204,11 +199,7 @@ fn split_arguments(rewriter: &mut Rewriter<'_>, skipped: usize) -> Result<()> {
     }
     let parameters =
         Parameter::split(rewriter.ctx, &types, function::argument_facts(rewriter.ctx, op))?;
-    function::set_argument_facts(
-        rewriter.ctx,
-        op,
-        parameters.into_iter().map(|parameter| parameter.facts),
-    );
+    function::set_argument_facts(rewriter.ctx, op, parameters.into_iter().map(|one| one.facts));
     let arguments = op.operands(rewriter.ctx);
     types.iter().for_each(|_| _ = Operation::pop_operand(op, rewriter.ctx));
     for &argument in &arguments[skipped..] {

@@ -12,9 +12,10 @@ use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::location::line_and_column;
-use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, error, symbol};
+use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, error};
 
 use crate::prelude::*;
+use crate::symbols::SymbolTable;
 use crate::target::Target;
 
 /// An option of a pass or writer that is on or off. The driver makes a flag of it.
@@ -53,7 +54,7 @@ pub struct Env {
     warnings: RefCell<Vec<Diagnostic>>,
     errors: RefCell<Vec<Diagnostic>>,
     dropped: RefCell<BTreeMap<String, Location>>,
-    outside: FxHashMap<Identifier, Ptr<Operation>>,
+    outside: SymbolTable,
 }
 
 impl Env {
@@ -65,20 +66,19 @@ impl Env {
             warnings: RefCell::default(),
             errors: RefCell::default(),
             dropped: RefCell::default(),
-            outside: FxHashMap::default(),
+            outside: SymbolTable::default(),
         }
     }
 
     /// Says that the module at hand is a [part](pliron_ptr_syntax::parse::Part) of a larger one, and
     /// names these ops of other parts.
     pub fn set_outside(&mut self, ctx: &Context, ops: &[Ptr<Operation>]) {
-        self.outside.clear();
-        self.outside.extend(ops.iter().filter_map(|&op| Some((symbol::defined_by(ctx, op)?, op))));
+        self.outside = SymbolTable::from_ops(ctx, ops.iter().copied());
     }
 
     /// The op [outside](Self::set_outside) that defines `name`. It is as it was read, and has no body.
     pub fn outside_symbol(&self, name: &Identifier) -> Option<Ptr<Operation>> {
-        self.outside.get(name).copied()
+        self.outside.get(name)
     }
 
     /// Turns a switch on.

@@ -23,7 +23,7 @@ use pliron::operation::Operation;
 use pliron::value::Value;
 use pliron_ptr_syntax::builtin::{DictionaryAttr, SymbolRefAttr, VerbatimAttr};
 use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, error, model, symbol};
+use pliron_ptr_syntax::{ErrorKind, Result, error, model, symbol};
 
 use crate::effects::SymbolUser;
 use crate::prelude::*;
@@ -51,8 +51,10 @@ impl SymbolTable {
         let name = symbol::defined_by(ctx, op).filter(|name| !symbol::unescape(name).is_empty());
         let Some(name) = name else { return Ok(()) };
         let Some(first) = self.0.insert(name.clone(), op) else { return Ok(()) };
-        let error = op.locate(ctx, error!("the symbol {} is defined twice", symbol::show(&name)));
-        Err(error.with_note(first.deref(ctx).loc(), "the first definition is here"))
+        let name = symbol::show(&name);
+        let error =
+            error!("the symbol {name} is defined twice").of_kind(ErrorKind::Redefined(name));
+        Err(op.locate(ctx, error).with_note(first.deref(ctx).loc(), "the first definition is here"))
     }
 
     /// The op that defines `name`.

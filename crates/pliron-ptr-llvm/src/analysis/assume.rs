@@ -1,4 +1,4 @@
-//! What `llvm.assume` can promise of a pointer's space.
+//! What `llvm.assume` can say of a pointer's space.
 
 use pliron::context::Context;
 use pliron::op::Op;
@@ -32,7 +32,10 @@ pub(super) fn role(ctx: &Context, condition: Value) -> Option<Role> {
         None => {
             let [(a, pointer), (b, other)] = failed_tests(ctx, condition)?;
             let are_both = matches!((&*a, &*b), (IS_LOCAL, IS_PRIVATE) | (IS_PRIVATE, IS_LOCAL));
-            (are_both && pointer == other).then_some((pointer, GLOBAL))?
+            if !are_both || pointer != other {
+                return None;
+            }
+            (pointer, GLOBAL)
         }
     };
     Some(Role::Assume(pointer, AddressSpace::new(space)?))

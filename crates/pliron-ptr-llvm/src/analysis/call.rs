@@ -1,4 +1,4 @@
-//! The roles of calls, and how they follow the types of their operands.
+//! The roles of calls, and how a call is updated when its operands change space.
 
 use pliron::builtin::attributes::{StringAttr, TypeAttr};
 use pliron::context::{Context, Ptr};
@@ -7,13 +7,13 @@ use pliron_llvm::ops::{CallIntrinsicOp, CallOp, FuncOp};
 use pliron_llvm::types::FuncType;
 use pliron_ptr::effects::TargetRule;
 use pliron_ptr::flow::{Flow, Returns, Retyped, Role};
-use pliron_ptr::function::{argument_facts, passthrough, set_argument_facts};
+use pliron_ptr::function::{argument_facts, set_argument_facts};
 use pliron_ptr::symbols::CallLike;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{attach, symbol};
 
 use super::intrinsic;
-use crate::ir::{call, function, symbol::keyword, types};
+use crate::ir::{attributes, call, function, symbol::keyword, types};
 
 attach! {
     CallOp => CallLike::SYMBOL_OR_OPERAND,
@@ -26,7 +26,7 @@ attach! {
     FuncOp => Returns(says_it_returns),
 }
 
-/// The starts of the names of functions that wait for the workgroup.
+/// The prefixes of the names of workgroup barriers.
 const BARRIERS: [&str; 9] = [
     "llvm.nvvm.barrier",
     "llvm.nvvm.bar.sync",
@@ -46,7 +46,7 @@ pub(super) fn name(ctx: &Context, op: Ptr<Operation>) -> Option<String> {
 
 fn role(ctx: &Context, op: Ptr<Operation>) -> Role {
     if keyword(ctx, op, &call::TAIL, &call::TAIL_KINDS) == Some("musttail") {
-        return Role::Anchor;
+        return Role::NoClone;
     }
     let has_bundles = !call::bundles(ctx, op).is_empty();
     match name(ctx, op) {
@@ -60,10 +60,7 @@ fn role(ctx: &Context, op: Ptr<Operation>) -> Role {
 }
 
 fn says_it_returns(ctx: &Context, op: Ptr<Operation>) -> bool {
-    [("no_unwind", "nounwind"), ("will_return", "willreturn")].into_iter().all(|(flag, word)| {
-        ir::attribute(ctx, op, flag).is_some()
-            || passthrough(ctx, op).is_ok_and(|all| all.iter().any(|entry| entry.name == word))
-    })
+    ["nounwind", "willreturn"].iter().all(|name| attributes::has(ctx, op, name))
 }
 
 /// `name` with the spaces of these pointers, which are those that its last pointer suffixes stand for.
@@ -73,7 +70,7 @@ fn remangled(name: &str, mut spaces: Vec<u32>) -> String {
         let stem = part.trim_end_matches(|c: char| c.is_ascii_digit());
         let is_pointer = stem.len() < part.len()
             && (stem == "p" || stem.ends_with('p') && stem.contains(|c: char| c.is_ascii_digit()));
-        if let Some(space) = is_pointer.then(|| spaces.pop()).flatten() {
+        if is_pointer && let Some(space) = spaces.pop() {
             *part = format!("{stem}{space}");
         }
     }
@@ -83,18 +80,13 @@ fn remangled(name: &str, mut spaces: Vec<u32>) -> String {
 fn retype(ctx: &mut Context, op: Ptr<Operation>) {
     let addresses = match role(ctx, op) {
         Role::Transfer(transfer) => {
-            [transfer.destination].into_iter().chain(transfer.source.ok()).collect()
+            [transfer.destination].into_iter().chain(transfer.source).collect()
         }
         Role::Reach(pointer, _) | Role::ReachIn(pointer, ..) => vec![pointer],
         _ => {
-            let is_variadic = types::signature(ctx, call::callee_type(ctx, op))
-                .is_some_and(|signature| signature.2);
-            let ty = FuncType::get(
-                ctx,
-                op.result_type(ctx),
-                ir::types_of(ctx, &op.operands(ctx)),
-                is_variadic,
-            );
+            let signature = types::signature(ctx, call::callee_type(ctx, op));
+            let (inputs, result) = (ir::types_of(ctx, &op.operands(ctx)), op.result_type(ctx));
+            let ty = FuncType::get(ctx, result, inputs, signature.is_some_and(|own| own.2));
             return call::CALLEE_TYPE.set(ctx, op, TypeAttr::new(ty.into()));
         }
     };
@@ -114,14 +106,13 @@ fn retype(ctx: &mut Context, op: Ptr<Operation>) {
     ir::replace(ctx, op, &[new.result(ctx)]);
 }
 
-/// 0 can be a valid address in the new space.
+/// Removes the attributes that speak of null, since 0 can be a valid address in the new space.
 pub(crate) fn forget_null_facts(ctx: &Context, op: Ptr<Operation>) {
     let mut facts = argument_facts(ctx, op);
-    facts.iter_mut().for_each(|facts| {
-        facts
-            .attributes_mut()
-            .retain(|name| !["llvm.nonnull", "llvm.dereferenceable_or_null"].contains(&name))
-    });
+    for one in &mut facts {
+        one.attributes_mut()
+            .retain(|name| !matches!(name, "llvm.nonnull" | "llvm.dereferenceable_or_null"));
+    }
     set_argument_facts(ctx, op, facts);
 }
 

@@ -14,7 +14,7 @@ use super::assume;
 const DERIVING: [&str; 3] =
     ["llvm.ptrmask", "llvm.launder.invariant.group", "llvm.strip.invariant.group"];
 
-/// Those whose first operand is generic or in one other space, as LLVM's inference has them.
+/// The intrinsics whose first operand is generic or in one other space, as LLVM's inference has them.
 const NARROWED: [(&str, AccessKind, u32); 4] = [
     ("llvm.amdgcn.flat.atomic.fmax.num", AccessKind::Atomic(AtomicKind::FMax), 1),
     ("llvm.amdgcn.flat.atomic.fmin.num", AccessKind::Atomic(AtomicKind::FMin), 1),
@@ -22,7 +22,7 @@ const NARROWED: [(&str, AccessKind, u32); 4] = [
     ("llvm.nvvm.prefetch.tensormap", AccessKind::Load, 4),
 ];
 
-/// Those that take pointers and reach no memory through them, without `llvm.`. Any other may.
+/// The intrinsics that take pointers and access no memory through them, without `llvm.`.
 #[rustfmt::skip]
 const NO_ACCESS: &[&str] = &[
     "annotation", "assume", "fake.use", "invariant", "is.constant", "launder.invariant.group",
@@ -35,7 +35,7 @@ const NO_ACCESS: &[&str] = &[
     "nvvm.getctarank", "nvvm.internal.addrspace.wrap", "nvvm.isspacep", "nvvm.mapa",
 ];
 
-/// Common ones that return, without `llvm.`. A declaration need not say so, and MLIR's ops cannot.
+/// Common intrinsics that always return, without `llvm.`. A declaration need not say so, and MLIR's ops cannot.
 #[rustfmt::skip]
 const RETURNING: &[&str] = &[
     "abs", "assume", "fabs", "fma", "fmuladd", "maxnum", "minnum", "smax", "smin", "sqrt", "umax",
@@ -78,10 +78,10 @@ pub(super) fn role(ctx: &Context, op: Ptr<Operation>, name: &str) -> Role {
                 || is("llvm.memmove")
                 || is("llvm.memset") && !name.contains(".pattern") =>
         {
-            let source = if is("llvm.memset") { Err(second) } else { Ok(1) };
             Role::Transfer(Transfer {
                 destination: 0,
-                source,
+                source: (!is("llvm.memset")).then_some(1),
+                fills_zero: is("llvm.memset") && flow::is_zero(ctx, second),
                 length: Index::Value(length),
                 is_volatile: !flow::is_zero(ctx, volatile),
             })

@@ -9,8 +9,8 @@ use pliron_ptr::flow::{Interposition, Linkage};
 use pliron_ptr_syntax::{attach, ir, model};
 
 use crate::ir::comdat::COMDAT;
-use crate::ir::function;
 use crate::ir::symbol::{DSO_LOCAL, LINKAGES, VISIBILITIES, VISIBILITY, keyword};
+use crate::ir::{attributes, function};
 use crate::metadata::{self, Node, Operand, Store};
 
 pub(super) const C_INTERFACE: &str = "llvm.emit_c_interface";
@@ -25,6 +25,7 @@ attach!(ModuleOp => Interposition {
 
 pub(super) fn linkage(ctx: &Context, op: Ptr<Operation>) -> Linkage {
     match LINKAGES.word(&function::linkage(ctx, op)).map_or(Linkage::Replaceable, Linkage::named) {
+        _ if attributes::has(ctx, op, "naked") => Linkage::Replaceable,
         Linkage::Internal if ir::attribute(ctx, op, C_INTERFACE).is_some() => Linkage::Exported,
         Linkage::Exported if COMDAT.is_set(ctx, op) => Linkage::Equivalent,
         linkage => linkage,

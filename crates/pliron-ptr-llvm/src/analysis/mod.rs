@@ -9,8 +9,8 @@ pub(crate) mod sync;
 
 pub(crate) use call::forget_null_facts;
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::{TypeAttr, VecAttr};
+use pliron::attribute::Attribute;
+use pliron::builtin::attributes::TypeAttr;
 use pliron::context::{Context, Ptr};
 use pliron::op::Op;
 use pliron::operation::Operation;
@@ -25,12 +25,11 @@ use pliron_ptr::flow::{
     Aggregate, Aligned, Castable, Extent, Flow, Index, Integers, Label, Linkage, Linked, Members,
     Placed, Promise, Pure, Role, Step,
 };
-use pliron_ptr::function::PASSTHROUGH;
 use pliron_ptr::symbols::{SymbolRefs, Visitor, walk_attribute};
 use pliron_ptr_std::{arith, func};
 use pliron_ptr_syntax::attach;
 use pliron_ptr_syntax::builtin::{
-    Shape, constant_type, integer_attr, integer_value, integer_width, is_index, string_bytes,
+    Shape, constant_type, integer_attr, integer_value, integer_width, is_index,
 };
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
@@ -41,7 +40,9 @@ use crate::ir::atomic::AnyRmwOp;
 use crate::ir::cast::{VectorAddrSpaceCastOp, VectorIntToPtrOp, VectorPtrToIntOp};
 use crate::ir::control::PhiOp;
 use crate::ir::expression::ExpressionAttr;
-use crate::ir::{aggregate, arithmetic, constant, function, global, modifiers, symbol, types};
+use crate::ir::{
+    aggregate, arithmetic, attributes, constant, function, global, modifiers, symbol, types,
+};
 use crate::metadata::{NodeAttr, Operand, Store};
 
 attach! {
@@ -108,7 +109,7 @@ attach! {
     ExtractValueOp => Flow(|ctx, op| Role::Extract(aggregate::position(ctx, op, &aggregate::EXTRACTED))),
     BrOp | CondBrOp | SwitchOp => Flow(|_, _| Role::Branch),
     ReturnOp => Flow(|_, _| Role::Return),
-    BlockTagOp => Flow(|_, _| Role::Anchor),
+    BlockTagOp => Flow(|_, _| Role::NoClone),
     BlockTagOp => Label(|ctx| UnreachableOp::new(ctx).get_operation()),
     PhiOp => Flow(|_, _| Role::Marker),
 
@@ -185,9 +186,9 @@ fn set_results(ctx: &Context, op: Ptr<Operation>, results: Vec<pliron::r#type::T
 
 fn adopt_clone(ctx: &mut Context, op: Ptr<Operation>) {
     function::LINKAGE.set(ctx, op, LinkageAttr::InternalLinkage);
-    [symbol::VISIBILITY, symbol::LINK_NAME, func::VISIBILITY]
-        .iter()
-        .for_each(|prop| prop.clear(ctx, op));
+    for prop in [symbol::VISIBILITY, symbol::LINK_NAME, func::VISIBILITY] {
+        prop.clear(ctx, op);
+    }
     ir::edit_attributes(ctx, op, |all| all.retain(|name| !["comdat", C_INTERFACE].contains(&name)));
     symbol::reveal_name(ctx, op);
     debug::copy_subprogram(ctx, op);
@@ -199,18 +200,8 @@ const NO_CASTS: [&str; 3] =
 
 fn finish(ctx: &mut Context, op: Ptr<Operation>, target: &pliron_ptr::target::Target) {
     debug::follow_spaces(ctx, op, target);
-    let is_stale = |entry: &AttrObj| {
-        let name = entry.downcast_ref::<VecAttr>().and_then(|pair| pair.0.first()).unwrap_or(entry);
-        string_bytes(&**name)
-            .is_some_and(|name| NO_CASTS.iter().any(|stale| stale.as_bytes() == name))
-    };
     // A kernel already had whatever its callees needed, and the cast came from one of them.
     if linkage(ctx, op) == Linkage::Internal {
-        ir::edit_attributes(ctx, op, |all| {
-            if let Some(VecAttr(mut entries)) = all.get_as(PASSTHROUGH).cloned() {
-                entries.retain(|entry| !is_stale(entry));
-                all.insert(PASSTHROUGH, VecAttr(entries));
-            }
-        });
+        NO_CASTS.iter().for_each(|name| attributes::remove(ctx, op, name));
     }
 }

@@ -7,15 +7,16 @@ use pliron::context::{Context, Ptr};
 use pliron::linked_list::LinkedList;
 use pliron::operation::Operation;
 use pliron::value::Value;
-use pliron_llvm::ops::{CallOp, LoadOp, StoreOp};
+use pliron_llvm::ops::{LoadOp, StoreOp};
 use pliron_ptr::function::{Function, METADATA, set_argument_facts};
+use pliron_ptr::symbols::Callee;
 use pliron_ptr::target::Target;
 use pliron_ptr_syntax::builtin::DictionaryAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::symbol;
 use rustc_hash::FxHashSet;
 
-use crate::ir::{attributes, call};
+use crate::ir::attributes;
 
 /// OpenCL's numbers.
 const SAMPLER: u32 = 0;
@@ -69,9 +70,7 @@ fn samples(ctx: &Context, kernel: Ptr<Operation>, argument: Value) -> bool {
                 pending.push(user.operand(ctx, 1));
             } else if Operation::is_op::<LoadOp>(user, ctx) {
                 pending.push(user.result(ctx));
-            } else if Operation::is_op::<CallOp>(user, ctx)
-                && let Some(callee) = call::callee(ctx, user)
-            {
+            } else if let Some(callee) = Callee::symbol(ctx, user) {
                 let name = String::from_utf8_lossy(&symbol::unescape(&callee)).into_owned();
                 if position == 1 && name.contains("read_image") && name.contains("ocl_sampler") {
                     return true;

@@ -2,7 +2,8 @@
 
 use pliron::context::Ptr;
 use pliron::operation::Operation;
-use pliron_ptr_std::func::{CallOp, FuncOp};
+use pliron_ptr::symbols::Callee;
+use pliron_ptr_std::func::FuncOp;
 use pliron_ptr_syntax::builtin::Shape;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Result, error};
@@ -50,10 +51,7 @@ impl Lowerer<'_> {
             size = size.saturating_add(
                 lanes.map_or(1, |lanes| lanes.min(super::scalars::MOST_LANES) as u32),
             );
-            callees.extend(
-                Operation::get_op::<CallOp>(op, ctx)
-                    .map(|call| self.definitions[&call.callee(ctx)]),
-            );
+            callees.extend(Callee::symbol(ctx, op).map(|name| self.definitions[&name]));
         });
         for callee in callees.into_iter().filter(|&callee| self.is_copied(callee)) {
             size = size.saturating_add(self.size(callee, sizes, depth + 1));

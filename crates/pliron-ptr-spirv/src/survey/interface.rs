@@ -3,11 +3,11 @@
 use pliron::context::{Context, Ptr};
 use pliron::identifier::Identifier;
 use pliron::operation::Operation;
+use pliron_ptr::symbols::Callee;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Result, error, symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::dialect::function::{CALLEE, CallOp};
 use crate::dialect::globals::{AddressOfOp, VARIABLE};
 use crate::dialect::module::{ModuleOp, referent};
 
@@ -20,7 +20,7 @@ impl Uses {
             let mut users = Vec::new();
             ir::walk(ctx, function, &mut |op| {
                 let is_user =
-                    Operation::is_op::<CallOp>(op, ctx) || Operation::is_op::<AddressOfOp>(op, ctx);
+                    Callee::of(ctx, op).is_some() || Operation::is_op::<AddressOfOp>(op, ctx);
                 users.extend(is_user.then_some(op));
             });
             Some((symbol::defined_by(ctx, function)?, users))
@@ -40,12 +40,11 @@ impl Uses {
                 stack.pop();
                 continue;
             };
-            if Operation::is_op::<AddressOfOp>(op, ctx) {
+            let Some(callee) = Callee::symbol(ctx, op) else {
                 let name = referent(ctx, op, &VARIABLE);
                 variables.extend(seen.insert(name.clone()).then_some(name));
                 continue;
-            }
-            let callee = referent(ctx, op, &CALLEE);
+            };
             match is_running.get(&callee) {
                 Some(true) => {
                     return Err(op.locate(

@@ -9,6 +9,7 @@ use pliron::context::{Context, Ptr};
 use pliron::identifier::Identifier;
 use pliron::op::Op as _;
 use pliron::operation::Operation;
+use pliron_ptr::symbols::Callee;
 use pliron_ptr::target::Target;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Result, ensure, error, symbol};
@@ -17,7 +18,7 @@ use tracel_rspirv::dr::Operand;
 use tracel_rspirv::spirv::{Capability as Cap, ExecutionMode, ExecutionModel, MemoryModel};
 
 use crate::dialect::attrs::Requirements;
-use crate::dialect::function::{CALLEE, CallOp, LINKAGE};
+use crate::dialect::function::LINKAGE;
 use crate::dialect::module::{
     self, EntryPointOp, ExecutionModeIdOp, ExecutionModeOp, ModuleOp, referent,
 };
@@ -138,11 +139,8 @@ impl Entries {
     }
 
     fn check_use(&mut self, ctx: &Context, op: Ptr<Operation>, version: Version) -> Result<()> {
-        if Operation::is_op::<CallOp>(op, ctx) {
-            ensure!(
-                !self.functions.contains(&referent(ctx, op, &CALLEE)),
-                "cannot call an entry point"
-            );
+        if let Some(callee) = Callee::symbol(ctx, op) {
+            ensure!(!self.functions.contains(&callee), "cannot call an entry point");
         }
         let by_id = Operation::is_op::<ExecutionModeIdOp>(op, ctx);
         if !by_id && !Operation::is_op::<ExecutionModeOp>(op, ctx) {

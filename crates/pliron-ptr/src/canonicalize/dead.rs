@@ -1,4 +1,4 @@
-//! Removes ops that have no effect and whose results nothing uses.
+//! Dead code elimination with a worklist: erasing an op puts the definitions of its operands on it.
 
 use pliron::context::{Context, Ptr};
 use pliron::linked_list::ContainsLinkedList;
@@ -26,17 +26,23 @@ fn is_plain_load(ctx: &Context, op: Ptr<Operation>) -> bool {
     }) && matches!(Role::of(ctx, op), Role::Access { is_volatile: false, .. })
 }
 
-/// Adds the ops in `owner` that have no effect, inner ones first, and says whether all are such.
-fn find_harmless(ctx: &Context, owner: Ptr<Operation>, harmless: &mut Vec<Ptr<Operation>>) -> bool {
+/// Adds the ops in `owner` that have no effect, inner ones first, and returns whether all are such.
+fn find_effect_free(
+    ctx: &Context,
+    owner: Ptr<Operation>,
+    effect_free: &mut Vec<Ptr<Operation>>,
+) -> bool {
     let mut all = true;
     for block in ir::blocks(ctx, owner) {
         let last = block.deref(ctx).get_tail();
         for op in block.deref(ctx).iter(ctx) {
             let inner = op.deref(ctx).num_regions() == 0
-                || is_understood(ctx, op) && find_harmless(ctx, op, harmless);
-            let is_harmless = inner && (is_pure(ctx, op) || is_plain_load(ctx, op));
-            harmless.extend((is_harmless && Some(op) != last).then_some(op));
-            all &= is_harmless;
+                || is_understood(ctx, op) && find_effect_free(ctx, op, effect_free);
+            let is_effect_free = inner && (is_pure(ctx, op) || is_plain_load(ctx, op));
+            if is_effect_free && Some(op) != last {
+                effect_free.push(op);
+            }
+            all &= is_effect_free;
         }
     }
     all
@@ -47,10 +53,10 @@ pub(super) fn forget(ctx: &Context, op: Ptr<Operation>) -> Option<&'static Forge
 }
 
 pub(super) fn erase_in(ctx: &mut Context, function: Ptr<Operation>) {
-    let mut stack = Vec::new();
-    find_harmless(ctx, function, &mut stack);
-    let mut left: FxHashSet<_> = stack.iter().copied().collect();
-    while let Some(op) = stack.pop() {
+    let mut worklist = Vec::new();
+    find_effect_free(ctx, function, &mut worklist);
+    let mut left: FxHashSet<_> = worklist.iter().copied().collect();
+    while let Some(op) = worklist.pop() {
         if !left.contains(&op)
             || op.deref(ctx).uses().any(|usage| forget(ctx, usage.user_op()).is_none())
         {
@@ -61,13 +67,16 @@ pub(super) fn erase_in(ctx: &mut Context, function: Ptr<Operation>) {
             let mut seen = FxHashSet::default();
             for user in result.uses(ctx).iter().map(Use::user_op).filter(|&user| seen.insert(user))
             {
-                stack.extend(user.operands(ctx).iter().filter_map(|operand| operand.defining_op()));
-                forget(ctx, user).into_iter().for_each(|Forget(forget)| forget(ctx, user, result));
+                worklist
+                    .extend(user.operands(ctx).iter().filter_map(|operand| operand.defining_op()));
+                if let Some(Forget(forget)) = forget(ctx, user) {
+                    forget(ctx, user, result);
+                }
             }
         }
         let mut release = |op: Ptr<Operation>| {
             left.remove(&op);
-            stack.extend(op.operands(ctx).iter().filter_map(|operand| operand.defining_op()));
+            worklist.extend(op.operands(ctx).iter().filter_map(|operand| operand.defining_op()));
         };
         release(op);
         ir::walk(ctx, op, &mut release);

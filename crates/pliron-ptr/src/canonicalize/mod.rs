@@ -1,4 +1,4 @@
-//! Folds pointer ops to simpler ones, and removes what is unused.
+//! Folds pointer ops in one sweep, in dominance order, and then eliminates dead code.
 //!
 //! A pointer that becomes an integer and a pointer again is never folded: the integer has lost
 //! the allocation that the pointer may reach, and perhaps some of its bits.
@@ -32,7 +32,7 @@ pub const CANONICALIZE: Pass = Pass::new(
 
 /// The [model] of an op with one result that can be simplified.
 ///
-/// It gives the value that is to replace the result, which it may build. The op's operands have
+/// It returns the value that is to replace the result, which it may build. The op's operands have
 /// been folded already.
 #[derive(Debug)]
 pub struct Fold(pub fn(&mut Rewriter<'_>) -> Option<Value>);
@@ -82,11 +82,9 @@ fn in_dominance_order(ctx: &Context, region: Ptr<Region>) -> Vec<Ptr<BasicBlock>
     while let Some(block) = stack.pop() {
         if seen.insert(block) {
             order.push(block);
-            block
-                .deref(ctx)
-                .get_tail()
-                .into_iter()
-                .for_each(|last| stack.extend(last.deref(ctx).successors()));
+            if let Some(last) = block.deref(ctx).get_tail() {
+                stack.extend(last.deref(ctx).successors());
+            }
         }
     }
     order

@@ -1,9 +1,9 @@
-//! Joins an offset of an offset into one.
+//! Reassociates `(p + a) + b` to `p + (a + b)`.
 
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
+use pliron::value::{Use, Value};
 use pliron_ptr_syntax::attach;
 use pliron_ptr_syntax::builtin::{Shape, integer_width};
 use pliron_ptr_syntax::ir::{self, OpExt};
@@ -35,16 +35,12 @@ impl Offset {
         let (element, flags) = bytes.or_else(elements)?;
         let is_plain =
             Shape::of(ctx, op.result_type(ctx)).is_none() && ir::attributes(ctx, op).is_none();
-        is_plain.then(|| Self {
-            base: op.operand(ctx, 0),
-            count: op.operand(ctx, 1),
-            element,
-            flags,
-        })
+        let (base, count) = (op.operand(ctx, 0), op.operand(ctx, 1));
+        is_plain.then_some(Self { base, count, element, flags })
     }
 }
 
-/// What both steps promise, and so their sum does. `sum_is_exact` says that it cannot overflow.
+/// The flags that hold for the sum of two offsets. `sum_is_exact` says that it cannot overflow.
 fn common_flags(a: AddFlags, b: AddFlags, sum_is_exact: bool) -> AddFlags {
     use AddFlags::{Inbounds, Nusw, Nuw};
     match (a, b) {
@@ -85,13 +81,12 @@ fn join(rewriter: &mut Rewriter<'_>) -> Option<Value> {
         };
         let block = |op: Ptr<Operation>| op.deref(ctx).get_parent_block();
         let first = outer.base.defining_op()?;
-        let other_user = first
-            .deref(ctx)
-            .uses()
-            .filter(|usage| super::dead::forget(ctx, usage.user_op()).is_none())
-            .nth(1);
+        let is_code = |usage: &Use<Value>| super::dead::forget(ctx, usage.user_op()).is_none();
+        let other_user = first.deref(ctx).uses().filter(is_code).nth(1);
         let is_near = other_user.is_none() && block(first) == block(rewriter.op);
-        (is_wide && is_near && inner.count.get_type(ctx) == ty).then_some(())?;
+        if !is_wide || !is_near || inner.count.get_type(ctx) != ty {
+            return None;
+        }
         let sum = (integers(rewriter)?.add)(rewriter.ctx, inner.count, outer.count);
         (rewriter.insert(sum).result(rewriter.ctx), false)
     };

@@ -1,4 +1,4 @@
-//! [Models](pliron_ptr_syntax::model) that say how pointers flow through ops, types and functions.
+//! [External models](pliron_ptr_syntax::model) that say how pointers flow through ops, types and functions.
 //!
 //! [Inference](crate::infer), [canonicalization](crate::canonicalize) and the
 //! [alias query](crate::alias) know no list of ops. An op with none of these models is safe: it
@@ -71,7 +71,7 @@ pub(crate) fn is_pure(ctx: &Context, op: Ptr<Operation>) -> bool {
             .is_some_and(|op| !op.has_side_effects(ctx))
 }
 
-/// The model of a call, or of a function. It says whether that neither unwinds nor runs for ever.
+/// The model of a call, or of a function. It says whether that is `nounwind willreturn`.
 #[derive(Debug)]
 pub struct Returns(pub fn(&Context, Ptr<Operation>) -> bool);
 
@@ -85,13 +85,13 @@ pub struct NoSync(pub fn(&Context, Ptr<Operation>) -> bool);
 #[derive(Debug)]
 pub struct Label(pub fn(&mut Context) -> Ptr<Operation>);
 
-/// The op stores something that follows from its operands' and results' types, as a call may its
+/// The op stores something that depends on its operand and result types, as a call does its
 /// callee's type. This brings that up to date once a pass has changed those types.
 #[derive(Debug)]
 pub struct Retyped(pub fn(&mut Context, Ptr<Operation>));
 
-/// The op is [only for the debugger](crate::effects::DebugOnly), and can do without one of its
-/// operands. This replaces it by one that says that the value is gone.
+/// The op is a [debug record](crate::effects::DebugOnly). This replaces it by one in which an
+/// operand is optimized out.
 #[derive(Debug)]
 pub struct Forget(pub fn(&mut Context, Ptr<Operation>, Value));
 
@@ -128,9 +128,9 @@ pub enum Linkage {
 }
 
 impl Linkage {
-    /// The linkage that LLVM has this word for.
-    pub fn named(word: &str) -> Self {
-        match word {
+    /// The linkage that LLVM has this keyword for.
+    pub fn named(keyword: &str) -> Self {
+        match keyword {
             "private" | "internal" => Self::Internal,
             "external" => Self::Exported,
             "weak_odr" => Self::Equivalent,
@@ -157,7 +157,7 @@ pub struct Linked {
     pub linkage: fn(&Context, Ptr<Operation>) -> Linkage,
     /// Changes the types of the results in its signature, and nothing else.
     pub set_results: fn(&Context, Ptr<Operation>, Vec<TypeHandle>),
-    /// Makes a fresh copy, which is in the module under a new name, an internal function of its own.
+    /// Turns a new clone, which is in the module under its own name, into an internal function.
     pub adopt_clone: fn(&mut Context, Ptr<Operation>),
     /// Updates what describes the body, such as debug info, once pointers in it have changed space.
     pub finish: fn(&mut Context, Ptr<Operation>, &Target),

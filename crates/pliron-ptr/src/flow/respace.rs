@@ -1,4 +1,4 @@
-//! The same type, and the same value, in another space.
+//! Moves a type or a value to another memory space.
 
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;

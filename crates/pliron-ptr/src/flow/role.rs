@@ -1,4 +1,4 @@
-//! The parts that an op can play in the flow of pointers.
+//! What an op does with pointers, from which each analysis derives its transfer function.
 
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
@@ -15,7 +15,7 @@ use crate::space::{Access, AddressSpace};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Role {
-    /// Anything.
+    /// Nothing is known: its operands escape, and its results may point anywhere.
     Unknown,
     /// It passes values on, also into and out of its regions, and works in any space.
     Forward(Vec<Tie>),
@@ -27,9 +27,9 @@ pub enum Role {
     Derive,
     /// It reads something other than an address from operand 0, such as a size, in any space.
     Inspect,
-    /// It asks something of the address in operand 0, such as its space, and has no effect.
+    /// It observes the address in operand 0, as a test of its space does, and has no effect.
     Examine,
-    /// It promises that this generic pointer is in this space, and has no effect.
+    /// It assumes that this generic pointer is in this space, and has no effect.
     Assume(Value, AddressSpace),
     /// Its result is the address in operand 0, as an integer.
     ToInteger,
@@ -62,7 +62,7 @@ pub enum Role {
     /// It accesses some of the memory at this operand, in any space. This is for an op that is
     /// only sometimes an access, as a call may be.
     Reach(usize, Access),
-    /// The same, for an op that works only in the generic space and in this one.
+    /// It accesses some of the memory at this operand, which must be generic or in this space.
     ReachIn(usize, Access, AddressSpace),
     /// It copies or fills memory, in any spaces.
     Transfer(Transfer),
@@ -86,8 +86,8 @@ pub enum Role {
     Marker,
     /// It waits for the other threads of the workgroup.
     Barrier,
-    /// It ties its function down, as a `musttail` call does: no clone, and no other signature.
-    Anchor,
+    /// It prevents cloning its function and changing the signature, as a `musttail` call does.
+    NoClone,
     /// It makes its function a coroutine that is not yet split, whose body proves nothing of a call.
     Coroutine,
 }
@@ -139,7 +139,7 @@ pub enum Step {
     Field(TypeHandle, u32),
 }
 
-/// What an [offset](Role::Offset) promises.
+/// The no-wrap guarantee of an [offset](Role::Offset).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Promise {
@@ -168,8 +168,10 @@ pub enum Extent {
 pub struct Transfer {
     /// The position of the operand that points at what is written.
     pub destination: usize,
-    /// The position of the operand that points at what is read, or else the byte to fill with.
-    pub source: Result<usize, Value>,
+    /// The position of the operand that points at what is read, unless it is a fill.
+    pub source: Option<usize>,
+    /// Whether it is a fill with a constant zero.
+    pub fills_zero: bool,
     /// The number of bytes.
     pub length: Index,
     /// Whether it is volatile.

@@ -25,11 +25,11 @@ pub const RES_ATTRS: Prop = Prop::named("res_attrs", &DICTIONARIES);
 /// The dictionaries of [`ARG_ATTRS`] or [`RES_ATTRS`]; none if the op lacks the property.
 pub fn dictionaries(ctx: &Context, op: Ptr<Operation>, prop: &Prop) -> Vec<DictionaryAttr> {
     let list = ir::attribute(ctx, op, prop.name());
-    let entries = list
-        .as_ref()
-        .and_then(|list| list.downcast_ref::<VecAttr>())
-        .map_or(&[][..], |list| &list.0);
-    entries.iter().filter_map(|entry| entry.downcast_ref().cloned()).collect()
+    elements(list.as_deref()).iter().filter_map(|entry| entry.downcast_ref().cloned()).collect()
+}
+
+pub(super) fn elements(list: Option<&AttrObj>) -> &[AttrObj] {
+    list.and_then(|list| list.downcast_ref()).map_or(&[], |VecAttr(entries)| entries)
 }
 
 /// The value of [`ARG_ATTRS`] or [`RES_ATTRS`] for these dictionaries; none if all are empty.
@@ -47,19 +47,16 @@ pub fn adopt_dictionaries(
     inputs: Vec<DictionaryAttr>,
     results: Vec<DictionaryAttr>,
 ) {
-    op.set_some(ctx, &ARG_ATTRS, dictionary_list(inputs)).set_some(
-        ctx,
-        &RES_ATTRS,
-        dictionary_list(results),
-    );
+    op.set_some(ctx, &ARG_ATTRS, dictionary_list(inputs));
+    op.set_some(ctx, &RES_ATTRS, dictionary_list(results));
 }
 
-/// What is known of each argument of a function or call; nothing if the list is empty.
+/// The attributes of each argument of a function or call; empty if none has any.
 pub fn argument_facts(ctx: &Context, op: Ptr<Operation>) -> Vec<ArgFacts> {
     dictionaries(ctx, op, &ARG_ATTRS).into_iter().map(ArgFacts::from).collect()
 }
 
-/// Sets what is known of each argument of a function or call.
+/// Sets the attributes of each argument of a function or call.
 pub fn set_argument_facts(
     ctx: &Context,
     op: Ptr<Operation>,
@@ -81,10 +78,7 @@ pub fn check_facts(
 ) -> Result<()> {
     for (prop, types, what) in [(ARG_ATTRS, inputs, "argument"), (RES_ATTRS, results, "result")] {
         let list = ir::attribute(ctx, op, prop.name());
-        let all = list
-            .as_ref()
-            .and_then(|list| list.downcast_ref::<VecAttr>())
-            .map_or(&[][..], |list| &list.0);
+        let all = elements(list.as_deref());
         ensure!(
             all.is_empty() || all.len() == types.len(),
             "has {} {what}s, but attributes for {}",

@@ -1,4 +1,4 @@
-//! What is known of one argument or result.
+//! The attributes of one argument or result.
 
 use pliron::attribute::{AttrObj, Attribute};
 use pliron::builtin::attributes::{StringAttr, UnitAttr, VecAttr};
@@ -35,20 +35,6 @@ impl From<ArgFacts> for DictionaryAttr {
     }
 }
 
-macro_rules! flags {
-    ($($(#[$doc:meta])* $get:ident, $set:ident = $name:literal;)+) => {$(
-        $(#[$doc])*
-        pub fn $get(&self) -> bool {
-            self.0.contains($name)
-        }
-
-        #[doc = concat!("Makes [`", stringify!($get), "`](Self::", stringify!($get), ") true.")]
-        pub fn $set(&mut self) {
-            self.0.insert($name, UnitAttr);
-        }
-    )+};
-}
-
 /// The [model] of an attribute in which a back end speaks of aliasing, alone or in a list.
 ///
 /// It gives true for what means `llvm.noalias`, false for the opposite, and else nothing.
@@ -62,7 +48,7 @@ fn aliasing(value: &AttrObj) -> impl Iterator<Item = Option<bool>> {
 }
 
 impl ArgFacts {
-    /// `llvm.noalias`, or a back end's [word for it](StatesNoAlias): what is written through the
+    /// `llvm.noalias`, or a back end's [equivalent](StatesNoAlias): what is written through the
     /// pointer is reached through no other.
     pub fn is_no_alias(&self) -> bool {
         self.0.contains(NO_ALIAS) || self.states_no_alias(true)
@@ -115,7 +101,7 @@ impl ArgFacts {
         self.0.iter().any(|(_, value)| aliasing(value).any(|said| said == Some(wanted)))
     }
 
-    /// The same facts, with `llvm.noalias` in place of a back end's [words](StatesNoAlias).
+    /// A copy with `llvm.noalias` in place of a back end's [equivalents](StatesNoAlias).
     #[must_use]
     pub fn in_llvm_terms(&self) -> Self {
         let mut facts = self.clone();
@@ -128,11 +114,24 @@ impl ArgFacts {
         facts
     }
 
-    flags! {
-        /// `llvm.readonly`: nothing is written through it.
-        is_read_only, set_read_only = "llvm.readonly";
-        /// `llvm.writeonly`: nothing is read through it.
-        is_write_only, set_write_only = "llvm.writeonly";
+    /// `llvm.readonly`: nothing is written through the pointer.
+    pub fn is_read_only(&self) -> bool {
+        self.0.contains("llvm.readonly")
+    }
+
+    /// Makes [`is_read_only`](Self::is_read_only) true.
+    pub fn set_read_only(&mut self) {
+        self.0.insert("llvm.readonly", UnitAttr);
+    }
+
+    /// `llvm.writeonly`: nothing is read through the pointer.
+    pub fn is_write_only(&self) -> bool {
+        self.0.contains("llvm.writeonly")
+    }
+
+    /// Makes [`is_write_only`](Self::is_write_only) true.
+    pub fn set_write_only(&mut self) {
+        self.0.insert("llvm.writeonly", UnitAttr);
     }
 
     /// Whether the pointer stands for a value that is passed in memory.
@@ -147,10 +146,8 @@ impl ArgFacts {
 
     /// Sets the [`alignment`](Self::alignment).
     pub fn set_alignment(&mut self, ctx: &Context, alignment: Alignment) {
-        self.0.insert(
-            "llvm.align",
-            integer_attr(ctx, integer_type(ctx, 64), alignment.bytes().into()),
-        );
+        let bytes = integer_attr(ctx, integer_type(ctx, 64), alignment.bytes().into());
+        self.0.insert("llvm.align", bytes);
     }
 
     /// `ptr.addr_space`: its entry in `!arg_addr_space`.
@@ -209,7 +206,9 @@ impl ArgFacts {
         }
         if memory_space(ctx, field.ty).is_none() {
             facts.clear_spaces();
-            self.space(ctx).into_iter().for_each(|_| facts.set_space(ctx, 0));
+            if self.space(ctx).is_some() {
+                facts.set_space(ctx, 0);
+            }
         }
         facts
     }

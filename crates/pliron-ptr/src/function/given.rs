@@ -8,6 +8,7 @@ use pliron_ptr_syntax::builtin::unsigned_value;
 use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::{Result, ensure, error, ir};
 
+use super::dictionaries::elements;
 use super::{METADATA, Parameter};
 use crate::prelude::*;
 use crate::space::AddressSpace;
@@ -17,16 +18,6 @@ pub const PASSTHROUGH: &str = "passthrough";
 
 pub(super) const ARG_SPACES: &str = "arg_addr_space";
 pub(super) const KERNEL_ARG_SPACES: &str = "kernel_arg_addr_space";
-
-/// One entry of `passthrough`: `"name"` or `["name", "value"]`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Passthrough {
-    /// The attribute's name.
-    pub name: String,
-    /// Its value.
-    pub value: Option<String>,
-}
 
 /// The name and the value in one entry of a list such as `passthrough`.
 pub fn passthrough_entry<'a>(
@@ -44,24 +35,22 @@ pub fn passthrough_entry<'a>(
     })
 }
 
-impl Passthrough {
-    fn read(ctx: &Context, entry: &AttrObj) -> Result<Self> {
-        let (name, value) = passthrough_entry(ctx, entry)?;
-        Ok(Self { name: name.to_owned(), value: value.map(str::to_owned) })
-    }
-
-    /// Whether it is an argument's space, and so no attribute of the function.
-    pub(crate) fn is_argument_space(&self) -> bool {
-        [ARG_SPACES, KERNEL_ARG_SPACES].contains(&&*self.name)
-    }
-}
-
-/// The entries of an op's `passthrough`.
-pub fn passthrough(ctx: &Context, op: Ptr<Operation>) -> Result<Vec<Passthrough>> {
+/// The values of the entries called `name` in an op's `passthrough`. A bare name has an empty one.
+pub(crate) fn passthrough_values(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    name: &str,
+) -> Result<Vec<String>> {
     let Some(list) = ir::attribute(ctx, op, PASSTHROUGH) else { return Ok(Vec::new()) };
-    let VecAttr(entries) =
-        list.downcast_ref().ok_or_else(|| error!("must have an array for `{PASSTHROUGH}`"))?;
-    entries.iter().map(|entry| Passthrough::read(ctx, entry)).collect()
+    ensure!(list.is::<VecAttr>(), "must have an array for `{PASSTHROUGH}`");
+    let mut values = Vec::new();
+    for entry in elements(Some(&list)) {
+        let (own, value) = passthrough_entry(ctx, entry)?;
+        if own == name {
+            values.push(value.unwrap_or_default().to_owned());
+        }
+    }
+    Ok(values)
 }
 
 /// Takes the arguments' spaces out of an op's `passthrough`.
@@ -69,7 +58,7 @@ pub(super) fn clear(ctx: &Context, op: Ptr<Operation>) {
     let Some(list) = ir::edit_attributes(ctx, op, |all| all.remove(PASSTHROUGH)) else { return };
     let mut entries = list.downcast::<VecAttr>().map(|list| list.0).unwrap_or_default();
     entries.retain(|entry| {
-        !Passthrough::read(ctx, entry).is_ok_and(|entry| entry.is_argument_space())
+        !matches!(passthrough_entry(ctx, entry), Ok((ARG_SPACES | KERNEL_ARG_SPACES, _)))
     });
     if !entries.is_empty() {
         ir::edit_attributes(ctx, op, |all| all.insert(PASSTHROUGH, VecAttr(entries)));
@@ -83,10 +72,7 @@ pub(super) fn list(
     kind: &str,
     parameters: &[Parameter],
 ) -> Result<Option<Vec<u32>>> {
-    let by_hand = passthrough(ctx, op)?
-        .into_iter()
-        .filter(|entry| entry.name == kind)
-        .map(|entry| number(kind, &entry.value.unwrap_or_default()));
+    let by_hand = passthrough_values(ctx, op, kind)?.into_iter().map(|value| number(kind, &value));
     let by_hand = Some(by_hand.collect::<Result<Vec<_>>>()?).filter(|numbers| !numbers.is_empty());
     let entry = |parameter: &Parameter| unsigned_value(ctx, &**parameter.listed(kind)?);
     let count = parameters.len();

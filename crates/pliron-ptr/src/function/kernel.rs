@@ -77,7 +77,7 @@ impl Text {
     }
 
     /// What an entry should have been, if it is wrong.
-    pub(super) fn complaint(self, entry: &dyn Attribute) -> Option<&'static str> {
+    pub(super) fn expected(self, entry: &dyn Attribute) -> Option<&'static str> {
         let is_among =
             |word: &[u8], words: [&str; 4]| words.iter().any(|own| own.as_bytes() == word);
         match (self, string_bytes(entry)) {
@@ -202,9 +202,9 @@ fn annotate(ctx: &Context, function: Function, env: &Env) -> Result<()> {
         for (position, parameter) in parameters.iter_mut().enumerate() {
             let is_given = parameter.facts.attributes().contains(text.attribute());
             if !is_given && parameter.listed(text.kind()).is_none() {
-                let name = (text == Text::Name).then(|| located_name(ctx, function, position));
-                let derived = || text.derive(ctx, &env.target, parameter, position);
-                let entry = name.flatten().unwrap_or_else(derived);
+                let name = located_name(ctx, function, position).filter(|_| text == Text::Name);
+                let entry =
+                    name.unwrap_or_else(|| text.derive(ctx, &env.target, parameter, position));
                 parameter.facts.attributes_mut().insert(text.attribute(), string_attr(entry));
             }
         }

@@ -1,7 +1,7 @@
 //! Lists with an entry for each parameter, such as `!kernel_arg_name`, and how they follow the
 //! parameters.
 //!
-//! Each [`Parameter`] carries its share of every list, so a list is rebuilt in whatever order and
+//! Each [`Parameter`] carries its entries of every list, so a list is rebuilt in whatever order and
 //! number the parameters are set.
 
 use pliron::attribute::AttrObj;
@@ -19,7 +19,8 @@ use super::given::{ARG_SPACES, KERNEL_ARG_SPACES};
 use super::kernel::Text;
 use super::{METADATA, PASSTHROUGH, Parameter};
 use crate::prelude::*;
-use crate::{Field, fat, memory_space};
+use crate::target::Target;
+use crate::{Field, fat, memory_space, metadata_fields};
 
 /// clang puts a kernel's body in a function of this prefix. That has the kernel's lists, which do
 /// not describe it: it takes structs as any other function does.
@@ -27,7 +28,7 @@ const KERNEL_BODY: &[u8] = b"__clang_ocl_kern_imp_";
 
 /// Where a function keeps a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Home {
+enum Storage {
     Array,
     DenseArray(TypeHandle),
     Passthrough,
@@ -35,15 +36,15 @@ enum Home {
 
 struct List {
     kind: String,
-    home: Home,
+    storage: Storage,
     entries: Vec<AttrObj>,
 }
 
-/// What one list says of one parameter.
+/// One parameter's entries in one list.
 #[derive(Clone, Debug)]
-pub(super) struct Share {
+pub(super) struct Listed {
     kind: String,
-    home: Home,
+    storage: Storage,
     /// The entry of the value, or of a fat pointer's data pointer.
     own: AttrObj,
     /// The entries of a fat pointer's fields, if the list has them.
@@ -61,12 +62,12 @@ fn describes(ctx: &Context, op: Ptr<Operation>, kind: &str) -> bool {
         || kind.starts_with("kernel_arg_") && !symbol::defined_by(ctx, op).is_some_and(is_body)
 }
 
-fn elements(ctx: &Context, node: &AttrObj) -> Option<(Home, Vec<AttrObj>)> {
+fn elements(ctx: &Context, node: &AttrObj) -> Option<(Storage, Vec<AttrObj>)> {
     if let Some(&DenseArrayAttr { element, ref values }) = node.downcast_ref() {
         let entries = values.iter().map(|&value| integer_attr(ctx, element, value.into()));
-        return Some((Home::DenseArray(element), entries.collect()));
+        return Some((Storage::DenseArray(element), entries.collect()));
     }
-    node.downcast_ref().map(|VecAttr(entries)| (Home::Array, entries.clone()))
+    node.downcast_ref().map(|VecAttr(entries)| (Storage::Array, entries.clone()))
 }
 
 /// The value of an entry of `passthrough`, if it is the pair `[kind, value]`.
@@ -81,10 +82,10 @@ fn lists(ctx: &Context, op: Ptr<Operation>) -> Vec<List> {
     let mut lists = Vec::new();
     let Some(all) = ir::attributes(ctx, op) else { return lists };
     for (kind, node) in all.get_as(METADATA).into_iter().flat_map(DictionaryAttr::iter) {
-        if let Some((home, entries)) =
-            describes(ctx, op, kind).then(|| elements(ctx, node)).flatten()
+        if describes(ctx, op, kind)
+            && let Some((storage, entries)) = elements(ctx, node)
         {
-            lists.push(List { kind: kind.to_owned(), home, entries });
+            lists.push(List { kind: kind.to_owned(), storage, entries });
         }
     }
     if let Some(VecAttr(pairs)) = all.get_as(PASSTHROUGH) {
@@ -92,7 +93,7 @@ fn lists(ctx: &Context, op: Ptr<Operation>) -> Vec<List> {
             let entries: Vec<_> =
                 pairs.iter().filter_map(|pair| paired(pair, kind)).cloned().collect();
             if !entries.is_empty() {
-                lists.push(List { kind: kind.to_owned(), home: Home::Passthrough, entries });
+                lists.push(List { kind: kind.to_owned(), storage: Storage::Passthrough, entries });
             }
         }
     }
@@ -101,15 +102,18 @@ fn lists(ctx: &Context, op: Ptr<Operation>) -> Vec<List> {
 
 /// The fields of a type with `None` for the value itself, as it is passed.
 fn parts(ctx: &Context, ty: TypeHandle) -> Vec<Option<Field>> {
-    fat::is_fat(ctx, ty)
-        .then(|| fat::parts_of(ctx, ty).ok())
-        .flatten()
-        .unwrap_or_else(|| vec![None])
+    if fat::is_fat(ctx, ty)
+        && let Ok(parts) = fat::parts_of(ctx, ty)
+    {
+        parts
+    } else {
+        vec![None]
+    }
 }
 
-/// Gives each parameter its share of each list that fits the parameters, whole or split.
+/// Gives each parameter its entries of each list that fits the parameters, whole or split.
 pub(super) fn distribute(ctx: &Context, op: Ptr<Operation>, parameters: &mut [Parameter]) {
-    for List { kind, home, entries } in lists(ctx, op) {
+    for List { kind, storage, entries } in lists(ctx, op) {
         let mut layouts: Vec<_> = parameters.iter().map(|one| parts(ctx, one.ty)).collect();
         if entries.len() == parameters.len() {
             layouts.fill(vec![None]);
@@ -120,13 +124,13 @@ pub(super) fn distribute(ctx: &Context, op: Ptr<Operation>, parameters: &mut [Pa
         for (parameter, layout) in parameters.iter_mut().zip(layouts) {
             let mut fields: Vec<_> = entries.by_ref().take(layout.len()).collect();
             let own = fields.remove(layout.iter().take_while(|part| part.is_some()).count());
-            parameter.shares.push(Share { kind: kind.clone(), home, own, fields });
+            parameter.listed.push(Listed { kind: kind.clone(), storage, own, fields });
         }
     }
 }
 
-impl Share {
-    /// The share of each part of a parameter of type `ty`.
+impl Listed {
+    /// The entries of each part of a parameter of type `ty`.
     pub(super) fn split(&self, ctx: &Context, ty: TypeHandle) -> Vec<Self> {
         let layout = parts(ctx, ty);
         let is_stated = self.fields.len() + 1 == layout.len();
@@ -135,9 +139,9 @@ impl Share {
             None => self.own.clone(),
             Some(field) => stated.next().cloned().unwrap_or_else(|| self.for_field(ctx, field)),
         };
-        let share =
-            |own| Self { kind: self.kind.clone(), home: self.home, own, fields: Vec::new() };
-        layout.into_iter().map(entry).map(share).collect()
+        let item =
+            |own| Self { kind: self.kind.clone(), storage: self.storage, own, fields: Vec::new() };
+        layout.into_iter().map(entry).map(item).collect()
     }
 
     fn for_field(&self, ctx: &Context, field: Field) -> AttrObj {
@@ -145,7 +149,7 @@ impl Share {
         match Text::of_kind(&self.kind).zip(own) {
             Some((text, own)) => string_attr(text.for_field(ctx, own, field)),
             None if is_space(&self.kind) && memory_space(ctx, field.ty).is_none() => {
-                blank(ctx, &self.kind, self.home)
+                blank(ctx, &self.kind, self.storage)
             }
             None => self.own.clone(),
         }
@@ -153,43 +157,68 @@ impl Share {
 }
 
 /// The entry that says nothing.
-fn blank(ctx: &Context, kind: &str, home: Home) -> AttrObj {
-    match (Text::of_kind(kind), home) {
-        (Some(text), _) => string_attr(text.blank()),
-        (None, Home::Passthrough) => string_attr("0"),
-        (None, _) => integer_attr(ctx, integer_type(ctx, 32), 0),
+fn blank(ctx: &Context, kind: &str, storage: Storage) -> AttrObj {
+    Text::of_kind(kind)
+        .map_or_else(|| number_entry(ctx, storage, 0), |text| string_attr(text.blank()))
+}
+
+fn number_entry(ctx: &Context, storage: Storage, number: u32) -> AttrObj {
+    match storage {
+        Storage::Passthrough => string_attr(number.to_string()),
+        _ => integer_attr(ctx, integer_type(ctx, 32), number.into()),
     }
 }
 
 impl Parameter {
+    /// Gives it `ty`, which is its type in another space, and updates its entries in the lists.
+    pub(crate) fn move_to_space(&mut self, ctx: &Context, target: &Target, ty: TypeHandle) {
+        let old = core::mem::replace(&mut self.ty, ty);
+        let Some(space) = memory_space(ctx, ty) else { return };
+        for item in &mut self.listed {
+            let number = match &*item.kind {
+                ARG_SPACES => space.resolve(target).ok().map(u32::from),
+                KERNEL_ARG_SPACES => space.opencl_number(target),
+                _ => None,
+            };
+            let Some(number) = number else { continue };
+            item.own = number_entry(ctx, item.storage, number);
+            let fields = metadata_fields(ctx, old).into_iter().zip(metadata_fields(ctx, ty));
+            for (entry, _) in item.fields.iter_mut().zip(fields).filter(|(_, (a, b))| a.ty != b.ty)
+            {
+                *entry = item.own.clone();
+            }
+        }
+    }
+
     /// Its entry in the function's metadata `!kind`.
     pub(super) fn listed(&self, kind: &str) -> Option<&AttrObj> {
-        let is_it = |share: &&Share| share.kind == kind && share.home != Home::Passthrough;
-        self.shares.iter().find(is_it).map(|share| &share.own)
+        let is_it = |item: &&Listed| item.kind == kind && item.storage != Storage::Passthrough;
+        self.listed.iter().find(is_it).map(|item| &item.own)
     }
 }
 
 /// Rewrites the lists of a function for the parameters that it is about to get.
 pub(super) fn collect(ctx: &Context, op: Ptr<Operation>, parameters: &[Parameter]) {
-    for List { kind, home, .. } in lists(ctx, op) {
+    for List { kind, storage, .. } in lists(ctx, op) {
         let mut entries = Vec::new();
         for parameter in parameters {
-            match parameter.shares.iter().find(|share| share.kind == kind && share.home == home) {
-                Some(share) => {
-                    entries.extend(share.split(ctx, parameter.ty).into_iter().map(|part| part.own));
+            match parameter.listed.iter().find(|item| item.kind == kind && item.storage == storage)
+            {
+                Some(item) => {
+                    entries.extend(item.split(ctx, parameter.ty).into_iter().map(|part| part.own));
                 }
                 None => {
-                    entries.extend(vec![blank(ctx, &kind, home); parts(ctx, parameter.ty).len()])
+                    entries.extend(vec![blank(ctx, &kind, storage); parts(ctx, parameter.ty).len()])
                 }
             }
         }
         let numbers = || entries.iter().map(|entry| unsigned_value::<i64>(ctx, &**entry));
-        let node: AttrObj = match home {
-            Home::Passthrough => {
+        let node: AttrObj = match storage {
+            Storage::Passthrough => {
                 replace_pairs(ctx, op, &kind, entries);
                 continue;
             }
-            Home::DenseArray(element) if numbers().all(|number| number.is_some()) => {
+            Storage::DenseArray(element) if numbers().all(|number| number.is_some()) => {
                 DenseArrayAttr { element, values: numbers().flatten().collect() }.into()
             }
             _ => VecAttr(entries).into(),
@@ -226,7 +255,7 @@ pub(super) fn check(ctx: &Context, op: Ptr<Operation>, parameters: &[Parameter])
         let (_, entries) = elements(ctx, node).ok_or_else(wrong)?;
         for (position, entry) in entries.iter().enumerate() {
             let expected = match text {
-                Some(text) => text.complaint(&**entry),
+                Some(text) => text.expected(&**entry),
                 None => unsigned_value::<u32>(ctx, &**entry).is_none().then_some("an integer"),
             };
             if let Some(expected) = expected {

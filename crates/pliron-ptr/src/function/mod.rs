@@ -1,4 +1,4 @@
-//! Functions of any dialect, what is known of their arguments, and the passes that turn that
+//! Functions of any dialect, the attributes of their arguments, and the passes that turn those
 //! into metadata.
 
 mod dictionaries;
@@ -32,7 +32,8 @@ pub use dictionaries::{
     dictionary_list, set_argument_facts,
 };
 pub use facts::{ArgFacts, StatesNoAlias};
-pub use given::{PASSTHROUGH, Passthrough, passthrough, passthrough_entry};
+pub(crate) use given::passthrough_values;
+pub use given::{PASSTHROUGH, passthrough_entry};
 pub use kernel::{ANNOTATE_KERNEL_ARGS, OpenClType};
 pub use parameter::Parameter;
 pub use spaces::{ANNOTATE_ARG_SPACES, LOWER_ARG_METADATA, NO_ARG_METADATA};
@@ -165,16 +166,8 @@ impl Function {
     /// the calls are the caller's to change.
     pub fn set_parameters(self, ctx: &Context, parameters: &[Parameter]) {
         lists::collect(ctx, self.op, parameters);
-        (self.model.set_inputs)(
-            ctx,
-            self.op,
-            parameters.iter().map(|parameter| parameter.ty).collect(),
-        );
-        set_argument_facts(
-            ctx,
-            self.op,
-            parameters.iter().map(|parameter| parameter.facts.clone()),
-        );
+        (self.model.set_inputs)(ctx, self.op, parameters.iter().map(|one| one.ty).collect());
+        set_argument_facts(ctx, self.op, parameters.iter().map(|one| one.facts.clone()));
     }
 
     /// Gives it the metadata `!kind`. An array becomes a node of its elements, which may be
@@ -206,11 +199,8 @@ impl Function {
             let absent = absent.into();
             let entry =
                 |one: &Parameter| one.facts.attributes().get(name).unwrap_or(&absent).clone();
-            self.set_metadata(
-                ctx,
-                kind,
-                VecAttr(self.final_parameters(ctx)?.iter().map(entry).collect()),
-            );
+            let entries = self.final_parameters(ctx)?.iter().map(entry).collect();
+            self.set_metadata(ctx, kind, VecAttr(entries));
             facts.iter_mut().for_each(|facts| _ = facts.attributes_mut().remove(name));
             set_argument_facts(ctx, self.op, facts);
         }
@@ -231,12 +221,10 @@ impl Function {
         }
         let start = p.offset();
         p.region(op, &signature.arguments)?;
-        let is_empty = op.regions()[0].deref(p.ctx).get_entry_block().is_none();
-        if is_empty {
-            Err(p.error_at(start, "the body of a function cannot be empty"))
-        } else {
-            Ok(())
+        if op.regions()[0].deref(p.ctx).get_entry_block().is_none() {
+            return Err(p.error_at(start, "the body of a function cannot be empty"));
         }
+        Ok(())
     }
 
     /// Writes its signature, its attributes but for the properties `inline`, and its body.

@@ -1,12 +1,12 @@
 //! `noalias` as its users mean it, held as [groups](ArgFacts::no_alias_group) until
 //! [a safe spelling is chosen](crate::infer::noalias).
 
-use pliron::builtin::attributes::VecAttr;
 use pliron::context::Context;
 use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::builtin::DictionaryAttr;
 use pliron_ptr_syntax::{Result, ir};
 
+use super::dictionaries::elements;
 use super::facts::NO_ALIAS_GROUP;
 use super::{ARG_ATTRS, Function, argument_facts, set_argument_facts};
 use crate::{fat, memory_space};
@@ -49,11 +49,7 @@ impl Function {
     /// Whether a parameter is in a group. Every function is asked, so this copies nothing.
     pub(crate) fn has_no_alias_group(self, ctx: &Context) -> bool {
         let list = ir::attribute(ctx, self.op, ARG_ATTRS.name());
-        let Some(VecAttr(all)) = list.as_ref().and_then(|list| list.downcast_ref()) else {
-            return false;
-        };
-        all.iter()
-            .filter_map(|facts| facts.downcast_ref())
-            .any(|facts: &DictionaryAttr| facts.contains(NO_ALIAS_GROUP))
+        let mut all = elements(list.as_deref()).iter().filter_map(|facts| facts.downcast_ref());
+        all.any(|facts: &DictionaryAttr| facts.contains(NO_ALIAS_GROUP))
     }
 }

@@ -5,7 +5,7 @@ use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::Result;
 
 use super::ArgFacts;
-use super::lists::Share;
+use super::lists::Listed;
 use crate::fat;
 use crate::prelude::*;
 
@@ -17,7 +17,7 @@ pub struct Parameter {
     /// What is known of it.
     pub facts: ArgFacts,
     /// Its entries in the lists of its function.
-    pub(super) shares: Vec<Share>,
+    pub(super) listed: Vec<Listed>,
 }
 
 impl Parameter {
@@ -29,7 +29,7 @@ impl Parameter {
 
     pub(super) fn all(types: Vec<TypeHandle>, facts: Vec<ArgFacts>) -> Vec<Self> {
         let facts = facts.into_iter().chain(core::iter::repeat_with(ArgFacts::default));
-        let parameter = |(ty, facts)| Self { ty, facts, shares: Vec::new() };
+        let parameter = |(ty, facts)| Self { ty, facts, listed: Vec::new() };
         types.into_iter().zip(facts).map(parameter).collect()
     }
 
@@ -40,14 +40,14 @@ impl Parameter {
                 parameters.push(one);
                 continue;
             }
-            let shares: Vec<_> = one.shares.iter().map(|share| share.split(ctx, one.ty)).collect();
+            let listed: Vec<_> = one.listed.iter().map(|item| item.split(ctx, one.ty)).collect();
             for (position, part) in fat::parts_of(ctx, one.ty)?.into_iter().enumerate() {
                 let (ty, facts) = match part {
                     None => (fat::data_type(ctx, one.ty), one.facts.clone()),
                     Some(field) => (field.ty, one.facts.for_field(ctx, field)),
                 };
-                let shares = shares.iter().map(|parts| parts[position].clone()).collect();
-                parameters.push(Self { ty, facts, shares });
+                let listed = listed.iter().map(|parts| parts[position].clone()).collect();
+                parameters.push(Self { ty, facts, listed });
             }
         }
         Ok(parameters)

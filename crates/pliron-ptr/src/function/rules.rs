@@ -1,4 +1,4 @@
-//! Which facts suit which types, which values they take, and which exclude each other.
+//! Verifies argument attributes: the types that they apply to, their values, and their conflicts.
 
 use pliron::attribute::Attribute;
 use pliron::builtin::attributes::{TypeAttr, UnitAttr};
@@ -15,7 +15,7 @@ use super::kernel::Text;
 use crate::memory_space;
 use crate::space::AddressSpace;
 
-/// What a fact can be said of.
+/// The types that an attribute applies to.
 #[derive(Clone, Copy, PartialEq)]
 enum Subject {
     Pointer,
@@ -23,18 +23,19 @@ enum Subject {
     Anything,
 }
 
-/// What a fact's value is.
+/// The kind of an attribute's value.
 #[derive(Clone, Copy)]
 enum Kind {
     Flag,
     Bytes,
-    /// A power of two, with at most this exponent.
-    Alignment(u32),
+    /// A power of two with at most this exponent, and how a message says that.
+    Alignment(u32, &'static str),
     Space,
     Type,
     Text(Text),
 }
 
+#[rustfmt::skip]
 const FACTS: &[(&str, Subject, Kind)] = &[
     (SPACE, Subject::Anything, Kind::Space),
     (OPENCL_SPACE, Subject::Anything, Kind::Space),
@@ -44,8 +45,8 @@ const FACTS: &[(&str, Subject, Kind)] = &[
     text(Text::BaseType),
     text(Text::Qualifiers),
     text(Text::Name),
-    ("llvm.align", Subject::Pointer, Kind::Alignment(32)),
-    ("llvm.alignstack", Subject::Anything, Kind::Alignment(31)),
+    ("llvm.align", Subject::Pointer, Kind::Alignment(32, "a power of two, up to the limit of 2^32")),
+    ("llvm.alignstack", Subject::Anything, Kind::Alignment(31, "a power of two, up to the limit of 2^31")),
     ("llvm.allocalign", Subject::Integer, Kind::Flag),
     ("llvm.allocptr", Subject::Pointer, Kind::Flag),
     ("llvm.byref", Subject::Pointer, Kind::Type),
@@ -74,33 +75,35 @@ const FACTS: &[(&str, Subject, Kind)] = &[
     ("llvm.zeroext", Subject::Integer, Kind::Flag),
 ];
 
+/// An argument has at most one attribute of each row.
+const EXCLUSIVE: [&[&str]; 3] = [
+    &["llvm.readonly", "llvm.writeonly", "llvm.readnone"],
+    &["llvm.signext", "llvm.zeroext"],
+    &["llvm.byval", "llvm.byref", "llvm.sret", "llvm.inalloca", "llvm.preallocated", "llvm.nest"],
+];
+
 const fn text(text: Text) -> (&'static str, Subject, Kind) {
     (text.attribute(), Subject::Anything, Kind::Text(text))
 }
 
 impl Kind {
     /// What the value should have been, if it is wrong.
-    fn complaint(self, ctx: &Context, value: &dyn Attribute) -> Option<&'static str> {
+    fn expected(self, ctx: &Context, value: &dyn Attribute) -> Option<&'static str> {
         let (valid, expected) = match self {
             Self::Flag => (value.is::<UnitAttr>(), "no value"),
             Self::Bytes => {
                 (u64_value(ctx, value).is_some_and(|bytes| bytes > 0), "a positive integer")
             }
-            Self::Alignment(most) => (
-                u64_value(ctx, value)
-                    .is_some_and(|bytes| bytes.is_power_of_two() && bytes.ilog2() <= most),
-                if most < 32 {
-                    "a power of two, up to the limit of 2^31"
-                } else {
-                    "a power of two, up to the limit of 2^32"
-                },
-            ),
+            Self::Alignment(most, expected) => {
+                let fits = |bytes: u64| bytes.is_power_of_two() && bytes.ilog2() <= most;
+                (u64_value(ctx, value).is_some_and(fits), expected)
+            }
             Self::Space => (
                 unsigned_value(ctx, value).and_then(AddressSpace::new).is_some(),
                 "an integer of at most 24 bits",
             ),
             Self::Type => (value.is::<TypeAttr>(), "a type"),
-            Self::Text(text) => return text.complaint(value),
+            Self::Text(text) => return text.expected(value),
         };
         (!valid).then_some(expected)
     }
@@ -112,7 +115,7 @@ impl ArgFacts {
             let Some(&(_, subject, kind)) = FACTS.iter().find(|fact| fact.0 == name) else {
                 continue;
             };
-            if let Some(expected) = kind.complaint(ctx, &**value) {
+            if let Some(expected) = kind.expected(ctx, &**value) {
                 bail!("has `{name}` = {}, which must have {expected}", show_attr(ctx, &**value));
             }
             let (fits, what) = match subject {
@@ -133,14 +136,13 @@ impl ArgFacts {
             "cannot be both Aliased and Restrict, which is what `{NO_ALIAS}` says"
         );
         let lane = element_type(ctx, ty);
-        let is_number =
-            integer_width(ctx, lane).is_some() || is_index(ctx, lane) || is_float(ctx, lane);
+        let is_integer = integer_width(ctx, lane).is_some() || is_index(ctx, lane);
+        let is_number = is_integer || is_float(ctx, lane);
         ensure!(
             !self.states_no_alias(true) || !is_number,
             "is Restrict, but its type {} is not pointer-like",
             show(ctx, ty)
         );
-        let is_integer = integer_width(ctx, lane).is_some() || is_index(ctx, lane);
         ensure!(
             is_integer || !self.attributes().contains("llvm.range"),
             "has `llvm.range`, but its type {} is not an integer",
@@ -155,19 +157,7 @@ impl ArgFacts {
         if self.attributes().iter().nth(1).is_none() {
             return Ok(());
         }
-        let exclusive = [
-            &["llvm.readonly", "llvm.writeonly", "llvm.readnone"][..],
-            &["llvm.signext", "llvm.zeroext"],
-            &[
-                "llvm.byval",
-                "llvm.byref",
-                "llvm.sret",
-                "llvm.inalloca",
-                "llvm.preallocated",
-                "llvm.nest",
-            ],
-        ];
-        for names in exclusive {
+        for names in EXCLUSIVE {
             let mut present = names.iter().filter(|name| self.attributes().contains(name));
             if let (Some(first), Some(second)) = (present.next(), present.next()) {
                 bail!("cannot have both `{first}` and `{second}`");

@@ -49,9 +49,8 @@ pub(super) fn on_function(
     env: &Env,
     run: fn(&Context, Function, &Env) -> Result<()>,
 ) -> Result<()> {
-    Function::of(ctx, op)
-        .map_or(Ok(()), |function| run(ctx, function, env))
-        .map_err(|problem| op.blame(ctx, problem))
+    let Some(function) = Function::of(ctx, op) else { return Ok(()) };
+    run(ctx, function, env).map_err(|problem| op.blame(ctx, problem))
 }
 
 impl Parameter {
@@ -152,11 +151,11 @@ pub(super) fn check(ctx: &Context, function: Function, target: &Target) -> Resul
     // What cannot be split is refused by the pass that must split it.
     let parameters = function.final_parameters(ctx).unwrap_or_else(|_| function.parameters(ctx));
     lists::check(ctx, function.operation(), &parameters)?;
-    let is_stated = |parameter: &Parameter, listed: Option<u32>| {
-        listed.is_some() || parameter.facts.space(ctx).is_some()
-    };
     entries(ctx, function, &parameters, ARG_SPACES, |parameter, listed| {
-        is_stated(parameter, listed).then(|| parameter.space(ctx, target, listed)).transpose()
+        if listed.is_some() || parameter.facts.space(ctx).is_some() {
+            parameter.space(ctx, target, listed)?;
+        }
+        Ok(())
     })?;
     entries(ctx, function, &parameters, KERNEL_ARG_SPACES, |parameter, listed| {
         parameter.opencl_space(ctx, target, listed)
@@ -173,11 +172,7 @@ fn annotate(ctx: &Context, function: Function, env: &Env) -> Result<()> {
         let number = parameter.space(ctx, &env.target, None)?;
         parameter.facts.set_space(ctx, number);
     }
-    set_argument_facts(
-        ctx,
-        function.operation(),
-        parameters.into_iter().map(|parameter| parameter.facts),
-    );
+    set_argument_facts(ctx, function.operation(), parameters.into_iter().map(|one| one.facts));
     Ok(())
 }
 
@@ -199,19 +194,14 @@ fn lower(ctx: &Context, function: Function, env: &Env) -> Result<()> {
                 let warning = error!(
                     "parameter #{position} is in a space that OpenCL has no number for, so `!{KERNEL_ARG_SPACES}` calls it generic"
                 );
-                env.warn(op.blame(
-                    ctx,
-                    warning.with_help("give the argument a `ptr.kernel_arg_addr_space`"),
-                ));
+                let help = "give the argument a `ptr.kernel_arg_addr_space`";
+                env.warn(op.blame(ctx, warning.with_help(help)));
             }
+            let numbers = opencl.into_iter().map(|number| number.unwrap_or(GENERIC));
             function.set_metadata(
                 ctx,
                 KERNEL_ARG_SPACES,
-                DenseArrayAttr::integers(
-                    ctx,
-                    32,
-                    opencl.into_iter().map(|number| number.unwrap_or(GENERIC)),
-                ),
+                DenseArrayAttr::integers(ctx, 32, numbers),
             );
         }
     }

@@ -1,18 +1,28 @@
-//! Works out address spaces and argument facts across a whole module.
+//! Interprocedural dataflow analyses of pointers.
 //!
-//! Both passes start from the same summary of each function, which is read through the
-//! [`flow`](crate::flow) models. They assume what LLVM does: an access through a pointer reaches
-//! only the allocation that the pointer was derived from.
+//! Each starts from the module's call graph (`program`), in which each function's body is reduced
+//! to constraints between its pointers (`body`) by way of the [`flow`](crate::flow) models.
+//!
+//! | Analysis | Module | Direction | Lattice |
+//! |---|---|---|---|
+//! | [`ADDRESS_SPACES`] | `spaces` | forward, context-sensitive | a space and a points-to state |
+//! | [`ARG_ATTRS`]: effects | `facts::effects` | backward | sets of effects |
+//! | [`ARG_ATTRS`]: alignment | `facts::alignment` | forward | powers of two |
+//! | [`noalias`] | `facts::noalias` | forward | sets of arguments |
+//!
+//! All are flow-insensitive, and assume LLVM's provenance: an access through a pointer reaches only
+//! the allocation that the pointer was derived from.
 
 mod body;
+mod congruence;
 mod facts;
+mod graph;
 mod program;
 mod spaces;
-mod stride;
 mod types;
 
 use pliron::builtin::ops::ModuleOp;
-use pliron::context::Context;
+use pliron::context::{Context, Ptr};
 use pliron::linked_list::ContainsLinkedList;
 use pliron::op::Op;
 use pliron::operation::Operation;
@@ -52,6 +62,13 @@ pub const GENERIC_ACCESS_ERRORS: Switch = Switch::new(
 )
 .requires(ADDRESS_SPACES);
 
+fn top_level_ops(ctx: &Context, module: ModuleOp) -> Vec<Ptr<Operation>> {
+    ir::blocks(ctx, module.get_operation())
+        .iter()
+        .flat_map(|block| block.deref(ctx).iter(ctx))
+        .collect()
+}
+
 /// Each module has symbols of its own, so each is a program of its own.
 fn each_module(
     ctx: &mut Context,
@@ -59,10 +76,10 @@ fn each_module(
     env: &Env,
     run: fn(&mut Context, ModuleOp, &Env),
 ) -> Result<()> {
-    let blocks = ir::blocks(ctx, module.get_operation());
-    let ops: Vec<_> = blocks.iter().flat_map(|block| block.deref(ctx).iter(ctx)).collect();
-    for op in ops {
-        Operation::get_op(op, ctx).map_or(Ok(()), |inner| each_module(ctx, inner, env, run))?;
+    for op in top_level_ops(ctx, module) {
+        if let Some(inner) = Operation::get_op(op, ctx) {
+            each_module(ctx, inner, env, run)?;
+        }
     }
     run(ctx, module, env);
     Ok(())

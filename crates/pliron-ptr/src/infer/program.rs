@@ -1,64 +1,94 @@
-//! The functions of a module: who may call each, and what each does with pointers.
+//! The call graph of a module, with the linkage and the constraints of each function.
 
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::{Context, Ptr};
 use pliron::identifier::Identifier;
-use pliron::linked_list::ContainsLinkedList;
 use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::{ir, model};
 
 use super::body::Body;
+use super::graph::reachable;
 use super::types::Types;
 use crate::flow::{Interposition, Linkage, Linked, Placed};
-use crate::function::{Function, passthrough};
+use crate::function::{Function, passthrough_values};
 use crate::prelude::*;
-use crate::symbols::{self, SymbolTable, Visitor};
+use crate::symbols::{self, SymbolTable};
 use crate::target::{Sharing, Target};
 
 /// A function that the module defines or declares.
-pub(super) struct Member {
-    pub(super) function: Function,
+pub(super) struct FunctionInfo {
+    pub(super) op: Ptr<Operation>,
+    pub(super) handle: Function,
     pub(super) inputs: Vec<TypeHandle>,
     pub(super) results: Vec<TypeHandle>,
     pub(super) linkage: Linkage,
     pub(super) is_kernel: bool,
-    /// Whether it is named by anything but a plain call.
-    pub(super) is_mentioned: bool,
+    /// Whether anything refers to it but a direct call that matches its signature.
+    pub(super) is_address_taken: bool,
     pub(super) body: Option<Body>,
 }
 
-impl Member {
-    /// Whether its `passthrough` has the attribute `name`.
-    pub(super) fn has_attribute(&self, ctx: &Context, name: &str) -> bool {
-        passthrough(ctx, self.function.operation())
-            .is_ok_and(|all| all.iter().any(|entry| entry.name == name))
+impl FunctionInfo {
+    fn new(ctx: &Context, handle: Function, interposition: Option<&Interposition>) -> Self {
+        let op = handle.operation();
+        let stated = model::of_op::<Linked>(ctx, op).map(|linked| (linked.linkage)(ctx, op));
+        let is_interposable = stated != Some(Linkage::Internal)
+            && interposition.is_some_and(|model| !(model.is_exempt)(ctx, op));
+        // The body of a naked function is assembly, which finds its arguments in registers.
+        let linkage = stated.filter(|_| !is_interposable && !has_attribute(ctx, op, "naked"));
+        Self {
+            op,
+            handle,
+            inputs: handle.inputs(ctx),
+            results: handle.results(ctx),
+            linkage: linkage.unwrap_or(Linkage::Replaceable),
+            is_kernel: handle.is_kernel(ctx),
+            is_address_taken: false,
+            body: None,
+        }
     }
 
-    /// The body, if that is what a call runs.
-    pub(super) fn trusted_body(&self) -> Option<&Body> {
-        self.body.as_ref().filter(|body| self.linkage != Linkage::Replaceable && !body.is_anchored)
+    /// The body, if a call behaves as it does and may be redirected to a clone of it.
+    pub(super) fn known_body(&self) -> Option<&Body> {
+        self.body
+            .as_ref()
+            .filter(|body| self.linkage != Linkage::Replaceable && !body.prevents_cloning)
     }
 
-    /// Whether it has callers that are not in sight.
-    pub(super) fn is_open(&self) -> bool {
-        self.linkage != Linkage::Internal
-            || self.is_kernel
-            || self.is_mentioned
-            || self.trusted_body().is_none()
+    /// Whether the body is the very one that runs, as in LLVM's `hasExactDefinition`. Another copy
+    /// of an inline function may still have an access that this one's optimizer removed.
+    pub(super) fn is_exact(&self) -> bool {
+        matches!(self.linkage, Linkage::Internal | Linkage::Exported) && self.known_body().is_some()
+    }
+
+    /// Whether it may have callers that the call graph does not show.
+    pub(super) fn has_external_callers(&self) -> bool {
+        self.linkage != Linkage::Internal || self.is_always_root()
+    }
+
+    /// Whether it must keep its signature, whatever its linkage.
+    pub(super) fn is_always_root(&self) -> bool {
+        self.is_kernel || self.is_address_taken || self.known_body().is_none()
     }
 }
 
+/// Whether a function has the LLVM attribute `name`.
+pub(super) fn has_attribute(ctx: &Context, function: Ptr<Operation>, name: &str) -> bool {
+    passthrough_values(ctx, function, name).is_ok_and(|values| !values.is_empty())
+}
+
+/// A module as the analyses see it. They refer to a function by its index in `functions`.
 pub(super) struct Program<'a> {
+    pub(super) module: Ptr<Operation>,
     pub(super) types: Types<'a>,
-    pub(super) members: Vec<Member>,
+    pub(super) functions: Vec<FunctionInfo>,
     pub(super) symbols: SymbolTable,
-    /// The index of each function in `members`.
     indices: FxHashMap<Ptr<Operation>, u32>,
     /// Whether an initializer has an address in memory that only some threads see. clang keeps
-    /// the first values of a local array in a constant, even if they point at shared memory.
-    pub(super) initializers_leave_global: bool,
+    /// the initial values of a local array in a constant, even if they point at shared memory.
+    pub(super) has_local_initializers: bool,
 }
 
 impl<'a> Program<'a> {
@@ -73,111 +103,65 @@ impl<'a> Program<'a> {
         target: &'a Target,
         is_root: impl Fn(Ptr<Operation>) -> bool,
     ) -> Self {
-        let (types, symbols) = (Types::new(target), SymbolTable::of(ctx, module.get_operation()));
-        let mut program = Self {
-            types,
-            members: Vec::new(),
-            symbols,
-            indices: FxHashMap::default(),
-            initializers_leave_global: false,
-        };
-        let mut mentioned = FxHashSet::default();
-        let mention = &mut |name: &Identifier| _ = mentioned.insert(name.clone());
-        symbols::walk_op(ctx, module.get_operation(), mention);
-        for block in ir::blocks(ctx, module.get_operation()) {
-            for op in block.deref(ctx).iter(ctx) {
-                program.declare(ctx, op, mention);
+        let interposition = model::of_op::<Interposition>(ctx, module.get_operation());
+        let interposition = interposition.filter(|model| (model.is_allowed)(ctx, module));
+        let (ops, module) = (super::top_level_ops(ctx, module), module.get_operation());
+        let mut referenced = FxHashSet::default();
+        let mut note_references =
+            |op| symbols::walk_op(ctx, op, &mut |name| _ = referenced.insert(name.clone()));
+        note_references(module);
+        let mut functions = Vec::new();
+        for op in ops {
+            note_references(op);
+            match Function::of(ctx, op) {
+                Some(function) => functions.push(FunctionInfo::new(ctx, function, interposition)),
+                None => ir::walk(ctx, op, &mut note_references),
             }
         }
-        let interposition = model::of_op::<Interposition>(ctx, module.get_operation())
-            .filter(|model| (model.is_allowed)(ctx, module));
-        for member in &mut program.members {
-            let is_interposable = member.linkage != Linkage::Internal
-                && interposition
-                    .is_some_and(|model| !(model.is_exempt)(ctx, member.function.operation()));
-            // The body of a naked function is assembly, which finds its arguments in registers.
-            if is_interposable || member.has_attribute(ctx, "naked") {
-                member.linkage = Linkage::Replaceable;
-            }
-        }
-        program.initializers_leave_global =
-            mentioned.iter().any(|name| program.is_local(ctx, name));
-        let mention = &mut |name: &Identifier| _ = mentioned.insert(name.clone());
-        let mut is_queued: Vec<_> =
-            program.members.iter().map(|member| is_root(member.function.operation())).collect();
-        let mut worklist: Vec<_> =
-            (0..is_queued.len()).rev().filter(|&index| is_queued[index]).collect();
-        while let Some(index) = worklist.pop() {
-            let body = Body::read(ctx, &program, &program.members[index], mention);
-            for call in body.iter().flat_map(|body| &body.calls) {
-                if !core::mem::replace(&mut is_queued[call.callee as usize], true) {
-                    worklist.push(call.callee as usize);
-                }
-            }
-            program.members[index].body = body;
-        }
-        for name in &mentioned {
-            if let Some(position) = program.function_named(name) {
-                program.members[position as usize].is_mentioned = true;
+        let symbols = SymbolTable::of(ctx, module);
+        let space_of = |op| target.space((model::of_op::<Placed>(ctx, op)?.0)(ctx, op));
+        let mut spaces = referenced.iter().filter_map(|name| space_of(symbols.get(name)?));
+        let has_local_initializers = spaces.any(|info| info.sharing != Sharing::Program);
+        let indices = functions.iter().map(|function| function.op).zip(0..).collect();
+        let types = Types::new(target);
+        let mut program =
+            Self { module, types, functions, symbols, indices, has_local_initializers };
+
+        let count = program.functions.len();
+        let roots = (0..count as u32).rev().filter(|&index| is_root(program.function(index).op));
+        reachable(count, roots.collect::<Vec<_>>(), |index| {
+            let body = Body::read(ctx, &program, program.function(index), &mut referenced);
+            program.functions[index as usize].body = body;
+            program.callees(index).collect::<Vec<_>>()
+        });
+        for name in &referenced {
+            if let Some(index) = program.function_named(name) {
+                program.functions[index as usize].is_address_taken = true;
             }
         }
         program
     }
 
-    fn declare(&mut self, ctx: &Context, op: Ptr<Operation>, mention: &mut Visitor<'_>) {
-        let function = Function::of(ctx, op);
-        symbols::walk_op(ctx, op, mention);
-        let Some(function) = function else {
-            return ir::walk(ctx, op, &mut |inner| symbols::walk_op(ctx, inner, mention));
-        };
-        self.indices.insert(op, self.members.len() as u32);
-        let linked = model::of_op::<Linked>(ctx, op);
-        self.members.push(Member {
-            function,
-            inputs: function.inputs(ctx),
-            results: function.results(ctx),
-            linkage: linked.map_or(Linkage::Replaceable, |linked| (linked.linkage)(ctx, op)),
-            is_kernel: function.is_kernel(ctx),
-            is_mentioned: false,
-            body: None,
-        });
-    }
-
-    /// Whether `name` is a global in memory that only some threads see.
-    fn is_local(&self, ctx: &Context, name: &Identifier) -> bool {
-        let info = self
-            .symbols
-            .get(name)
-            .and_then(|op| self.types.target.space((model::of_op::<Placed>(ctx, op)?.0)(ctx, op)));
-        info.is_some_and(|info| info.sharing != Sharing::Program)
+    pub(super) fn function(&self, index: u32) -> &FunctionInfo {
+        &self.functions[index as usize]
     }
 
     pub(super) fn function_named(&self, name: &Identifier) -> Option<u32> {
         self.indices.get(&self.symbols.get(name)?).copied()
     }
 
-    /// The members that have a body, each with its position.
-    pub(super) fn defined(&self) -> impl Iterator<Item = (u32, &Member, &Body)> {
-        (0..)
-            .zip(&self.members)
-            .filter_map(|(at, member)| Some((at, member, member.body.as_ref()?)))
+    /// The functions that have a body, each with its index.
+    pub(super) fn defined(&self) -> impl Iterator<Item = (u32, &FunctionInfo, &Body)> {
+        let all = (0..).zip(&self.functions);
+        all.filter_map(|(index, function)| Some((index, function, function.body.as_ref()?)))
     }
 
-    /// The body of a member that has one.
-    pub(super) fn body(&self, member: u32) -> &Body {
-        self.members[member as usize].body.as_ref().expect("only defined functions are analysed")
+    pub(super) fn body(&self, index: u32) -> &Body {
+        self.function(index).body.as_ref().expect("only defined functions are analysed")
     }
 
-    /// For each member, whether one of `starts` reaches it through calls.
-    pub(super) fn reached_from(&self, starts: impl Iterator<Item = u32>) -> Vec<bool> {
-        let mut reached = vec![false; self.members.len()];
-        let mut stack: Vec<_> = starts.collect();
-        while let Some(member) = stack.pop() {
-            if !core::mem::replace(&mut reached[member as usize], true) {
-                let calls = self.members[member as usize].body.iter().flat_map(|body| &body.calls);
-                stack.extend(calls.map(|call| call.callee));
-            }
-        }
-        reached
+    /// The successors of a function in the call graph.
+    pub(super) fn callees(&self, index: u32) -> impl Iterator<Item = u32> {
+        self.function(index).body.iter().flat_map(|body| &body.calls).map(|call| call.callee)
     }
 }

@@ -1,4 +1,4 @@
-//! The spaces that a module uses, and where its types hold pointers.
+//! Interned memory spaces, and types flattened to the pointers that they hold.
 
 use alloc::rc::Rc;
 use core::cell::RefCell;
@@ -18,10 +18,10 @@ use crate::ptr_like::is_bare_pointer;
 use crate::space::{AddressSpace, MemorySpace};
 use crate::target::Target;
 
-/// The most pointers that one value or stack slot may hold and still be followed.
-pub(super) const MOST_LEAVES: usize = 64;
+/// The most pointers that one value or stack slot may hold and still be tracked.
+pub(super) const MAX_LEAVES: usize = 64;
 
-/// One spelling of a space. Two spellings may have one number, and each has its own rules.
+/// One spelling of a space. Two may have one number, yet allow different accesses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Space {
     spelling: u32,
@@ -52,7 +52,7 @@ impl Leaf {
 /// Where a type holds pointers.
 #[derive(Debug, Default)]
 pub(super) struct Contents {
-    /// None if there are more than [`MOST_LEAVES`].
+    /// Empty if there are more than [`MAX_LEAVES`].
     pub(super) leaves: Vec<Leaf>,
     pub(super) size: Option<i64>,
     /// Whether the type is itself the one leaf, and so can be cast.
@@ -61,7 +61,7 @@ pub(super) struct Contents {
     is_opaque: bool,
 }
 
-/// Answers about types, each worked out once.
+/// Memoized queries about types.
 pub(super) struct Types<'a> {
     pub(super) target: &'a Target,
     spellings: RefCell<Vec<Box<dyn MemorySpace>>>,
@@ -105,20 +105,20 @@ impl<'a> Types<'a> {
         ty: TypeHandle,
         space: Space,
     ) -> Option<TypeHandle> {
-        let work = || flow::in_space(ctx, self.target, ty, &*self.spelling(space));
-        *self.moved.borrow_mut().entry((ty, space)).or_insert_with(work)
+        let compute = || flow::in_space(ctx, self.target, ty, &*self.spelling(space));
+        *self.moved.borrow_mut().entry((ty, space)).or_insert_with(compute)
     }
 
     pub(super) fn contents(&self, ctx: &Context, ty: TypeHandle) -> Rc<Contents> {
         if let Some(known) = self.contents.borrow().get(&ty) {
             return known.clone();
         }
-        let contents = Rc::new(self.work_out(ctx, ty));
+        let contents = Rc::new(self.compute_contents(ctx, ty));
         self.contents.borrow_mut().insert(ty, contents.clone());
         contents
     }
 
-    fn work_out(&self, ctx: &Context, ty: TypeHandle) -> Contents {
+    fn compute_contents(&self, ctx: &Context, ty: TypeHandle) -> Contents {
         let size = layout::of(ctx, self.target, ty).ok().map(|layout| layout.size);
         let size = size.and_then(|size| i32::try_from(size).ok()).map(i64::from);
         if let Some(space) = flow::space_of(ctx, ty).and_then(|space| self.space(space)) {
@@ -155,7 +155,7 @@ impl<'a> Types<'a> {
             leaves.extend(
                 part.leaves.iter().map(|&leaf| Leaf { offset: start + leaf.offset, ..leaf }),
             );
-            if part.is_opaque || leaves.len() > MOST_LEAVES {
+            if part.is_opaque || leaves.len() > MAX_LEAVES {
                 return None;
             }
         }
@@ -189,12 +189,12 @@ impl<'a> Types<'a> {
         let space = self.numbered(self.target.generic?);
         let word = i64::from(self.target.layout().pointer(space.number).width.div_ceil(8));
         let leaf = |position| Leaf { offset: position * word, size: word, space, shape: None };
-        (size / word <= MOST_LEAVES as i64).then(|| (0..size / word).map(leaf).collect())
+        (size / word <= MAX_LEAVES as i64).then(|| (0..size / word).map(leaf).collect())
     }
 
     /// The offset of each field of a struct.
     pub(super) fn field_offsets(&self, ctx: &Context, ty: TypeHandle) -> Option<Rc<[i64]>> {
-        let work = || {
+        let compute = || {
             let (fields, is_packed) = match members(ctx, ty)? {
                 Members::Struct(fields) => (fields, false),
                 Members::Packed(fields) => (fields, true),
@@ -210,7 +210,7 @@ impl<'a> Types<'a> {
             };
             fields.into_iter().map(place).collect()
         };
-        self.offsets.borrow_mut().entry(ty).or_insert_with(work).clone()
+        self.offsets.borrow_mut().entry(ty).or_insert_with(compute).clone()
     }
 
     /// Which of an aggregate's leaves are in the member at `path`, unless the aggregate is opaque.

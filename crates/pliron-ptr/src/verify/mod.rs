@@ -37,6 +37,7 @@ use crate::flow::Role;
 use crate::function::Function;
 use crate::pass::{Env, Switch};
 use crate::prelude::*;
+use crate::symbols::SymbolTable;
 
 /// A check of what ops share, such as a table that they refer to. It is a [model] of any subject,
 /// and runs on a module whose ops are valid. That may be a [part](Env::set_outside) of a file.
@@ -61,7 +62,8 @@ pub fn module(ctx: &Context, module: ModuleOp, env: &Env) -> Result<(), Diagnost
         ctx,
         env,
         errors: Vec::new(),
-        symbols: Symbols::default(),
+        symbols: SymbolTable::default(),
+        malformed: FxHashSet::default(),
         modules: 0,
         frames: Vec::new(),
         passed: FxHashSet::default(),
@@ -85,13 +87,6 @@ pub fn module(ctx: &Context, module: ModuleOp, env: &Env) -> Result<(), Diagnost
     if errors.is_empty() { Ok(()) } else { Err(errors) }
 }
 
-fn defined_twice(name: &Identifier) -> Diagnostic {
-    error!("the symbol {} is defined twice", symbol::show(name))
-}
-
-/// Each symbol's op, and whether that passed its own checks.
-type Symbols = FxHashMap<Identifier, (Ptr<Operation>, bool)>;
-
 /// A region that the walk is inside.
 struct Frame {
     region: Ptr<Region>,
@@ -107,7 +102,9 @@ struct Verifier<'a> {
     ctx: &'a Context,
     env: &'a Env,
     errors: Vec<Diagnostic>,
-    symbols: Symbols,
+    symbols: SymbolTable,
+    /// The ops of modules that failed their own checks.
+    malformed: FxHashSet<Ptr<Operation>>,
     /// How many modules the walk is inside.
     modules: usize,
     frames: Vec<Frame>,
@@ -126,19 +123,13 @@ impl Verifier<'_> {
         let mut sound = Vec::new();
         for op in block.iter(ctx) {
             let checked = self.op(op);
-            if let Some(name) =
-                symbol::defined_by(ctx, op).filter(|name| !symbol::unescape(name).is_empty())
-                && let Some((first, _)) = self.symbols.insert(name.clone(), (op, checked.is_ok()))
-            {
-                let error = defined_twice(&name);
-                self.errors.push(
-                    op.locate(ctx, error)
-                        .with_note(first.deref(ctx).loc(), "the first definition is here"),
-                );
-            }
+            self.errors.extend(self.symbols.insert(ctx, op).err());
             match checked {
                 Ok(()) => sound.push(op),
-                Err(error) => self.errors.push(error),
+                Err(error) => {
+                    self.malformed.insert(op);
+                    self.errors.push(error);
+                }
             }
         }
         self.frames.push(Frame {
@@ -260,9 +251,8 @@ impl Verifier<'_> {
 
     /// The op that defines `name`, and whether it passed its own checks.
     fn definition(&self, name: &Identifier) -> Option<(Ptr<Operation>, bool)> {
-        let outside =
-            || self.env.outside_symbol(name).filter(|_| self.modules == 1).map(|op| (op, true));
-        self.symbols.get(name).copied().or_else(outside)
+        let outside = || self.env.outside_symbol(name).filter(|_| self.modules == 1);
+        self.symbols.get(name).or_else(outside).map(|op| (op, !self.malformed.contains(&op)))
     }
 
     /// The values, blocks and symbol that an op refers to.
@@ -295,9 +285,10 @@ impl Verifier<'_> {
                 let name = symbol::show(name);
                 error!("refers to {name}, which is not defined").of_kind(ErrorKind::Undefined(name))
             })?;
-            let checked =
-                if is_sound { (user.check)(ctx, op, definition, &self.env.target) } else { Ok(()) };
-            checked.map_err(|problem| {
+            if !is_sound {
+                return Ok(());
+            }
+            (user.check)(ctx, op, definition, &self.env.target).map_err(|problem| {
                 problem.with_note(
                     definition.deref(ctx).loc(),
                     format!("{} is defined here", symbol::show(name)),

@@ -1,4 +1,4 @@
-//! Makes a debug record say that a value is gone.
+//! Makes a debug record say that a value is optimized out.
 
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
@@ -11,13 +11,6 @@ use crate::metadata::Store;
 
 attach!(DbgValueOp | DbgDeclareOp | DbgRecordOp => Forget(forget));
 
-fn replace(ctx: &mut Context, op: Ptr<Operation>, record: &Record) {
-    let (new, location) = (record.build(ctx), op.deref(ctx).loc().clone());
-    new.deref_mut(ctx).set_loc(location);
-    new.insert_before(ctx, op);
-    Operation::erase(op, ctx);
-}
-
 fn forget(ctx: &mut Context, op: Ptr<Operation>, value: Value) {
     let Some(mut record) = Record::of(ctx, op) else { return };
     for argument in &mut record.arguments {
@@ -27,5 +20,8 @@ fn forget(ctx: &mut Context, op: Ptr<Operation>, value: Value) {
             *argument = Argument::Node(Store::of_mut(ctx).tuple(&[]));
         }
     }
-    replace(ctx, op, &record);
+    let (new, location) = (record.build(ctx), op.deref(ctx).loc().clone());
+    new.deref_mut(ctx).set_loc(location);
+    new.insert_before(ctx, op);
+    Operation::erase(op, ctx);
 }

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use crate::metadata::debug::{LocalCopy, Subprogram};
 use crate::metadata::{Node, NodeAttr, RecordAttr, Store};
 
-/// For a clone. The types and static variables that it declares stay with the original.
+/// Gives a clone a subprogram of its own. The types and static variables that it declares stay with the original.
 pub(in crate::analysis) fn copy_subprogram(ctx: &Context, function: Ptr<Operation>) {
     if let Some(subprogram) = Subprogram::of(ctx, function) {
         renew(ctx, function, subprogram.node, FxHashMap::default());
@@ -66,7 +66,9 @@ fn each_node(ctx: &Context, function: Ptr<Operation>, visit: &mut dyn FnMut(&mut
 fn in_location(location: &mut Location, visit: &mut dyn FnMut(&mut Node)) {
     match location {
         Location::Fused { metadata, locations } => {
-            metadata.iter_mut().for_each(|attr| in_attribute(&mut **attr, visit));
+            if let Some(attr) = metadata {
+                in_attribute(&mut **attr, visit);
+            }
             locations.iter_mut().for_each(|part| in_location(part, visit));
         }
         Location::Named { child_loc, .. } => in_location(child_loc, visit),

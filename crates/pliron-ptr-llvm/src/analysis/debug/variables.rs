@@ -93,7 +93,9 @@ fn common_space(
         };
         let cast = cast_behind(ctx, value).filter(|_| space(value) == target.generic)?;
         let source = space(cast.operand(ctx, 0))?;
-        (*common.get_or_insert(source) == source).then_some(())?;
+        if *common.get_or_insert(source) != source {
+            return None;
+        }
         saves_a_cast |= cast
             .deref(ctx)
             .uses()

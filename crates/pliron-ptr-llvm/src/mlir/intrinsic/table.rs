@@ -58,22 +58,19 @@ fn marker(_: &Context, _: Ptr<Operation>) -> Role {
 }
 
 fn copy(ctx: &Context, op: Ptr<Operation>) -> Role {
-    transfer(ctx, op, Ok(1))
+    transfer(ctx, op, Some(1))
 }
 
 fn fill(ctx: &Context, op: Ptr<Operation>) -> Role {
-    transfer(ctx, op, Err(op.operand(ctx, 1)))
+    transfer(ctx, op, None)
 }
 
-fn transfer(
-    ctx: &Context,
-    op: Ptr<Operation>,
-    source: Result<usize, pliron::value::Value>,
-) -> Role {
+fn transfer(ctx: &Context, op: Ptr<Operation>, source: Option<usize>) -> Role {
     let held = || Index::Known(number(ctx, op, "len") as i64);
     let length = op.operands(ctx).get(2).map_or_else(held, |&length| Index::Value(length));
     let is_volatile = number(ctx, op, "isVolatile") != 0;
-    Role::Transfer(Transfer { destination: 0, source, length, is_volatile })
+    let fills_zero = source.is_none() && pliron_ptr::flow::is_zero(ctx, op.operand(ctx, 1));
+    Role::Transfer(Transfer { destination: 0, source, fills_zero, length, is_volatile })
 }
 
 fn loads(ctx: &Context, op: Ptr<Operation>) -> Role {

@@ -15,6 +15,7 @@ use pliron::op::Op as _;
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron_ptr::pass::Env;
+use pliron_ptr::symbols::SymbolTable;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpSpec;
 use pliron_ptr_syntax::{Diagnostics, Result, bail, ensure, error, symbol};
@@ -87,7 +88,7 @@ struct Writer<'a> {
     names: Section,
     annotations: Section,
     declarations: Section,
-    definitions: FxHashMap<Identifier, Ptr<Operation>>,
+    definitions: SymbolTable,
     /// The id of each symbol; none while it is being declared.
     symbols: FxHashMap<Identifier, Option<Id>>,
     /// The id of each type; none while it is being declared.
@@ -104,8 +105,6 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn new(ctx: &'a Context, env: &'a Env, module: ModuleOp) -> Self {
-        let definitions =
-            module.body(ctx).iter(ctx).filter_map(|op| Some((symbol::defined_by(ctx, op)?, op)));
         Self {
             ctx,
             env,
@@ -117,7 +116,7 @@ impl<'a> Writer<'a> {
             names: Section::default(),
             annotations: Section::default(),
             declarations: Section::default(),
-            definitions: definitions.collect(),
+            definitions: SymbolTable::of(ctx, module.get_operation()),
             symbols: FxHashMap::default(),
             types: FxHashMap::default(),
             unique: FxHashMap::default(),
@@ -210,7 +209,6 @@ impl<'a> Writer<'a> {
     fn definition(&self, name: &Identifier) -> Result<Ptr<Operation>> {
         self.definitions
             .get(name)
-            .copied()
             .ok_or_else(|| error!("refers to {}, which is not defined", symbol::show(name)))
     }
 

@@ -1,4 +1,4 @@
-//! Reads the ops that make, measure and reach memory.
+//! The constraints of allocations, offsets and memory accesses.
 
 use alloc::rc::Rc;
 
@@ -9,85 +9,84 @@ use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::model;
 
 use super::read::Reader;
-use super::{Demand, Need, NodeId, Origin, RuleKind, Seed, Touch};
+use super::{Demand, Kind, Need, NodeId, Origin, Seed, ValueAccess};
 use crate::dialect::{Alignment, Ordering};
 use crate::effects::MemoryAccess;
 use crate::flow::{self, Extent, Index, Role, Step, Transfer, has_known_layout};
-use crate::infer::stride::Stride;
+use crate::infer::congruence::Congruence;
 use crate::layout;
 use crate::space::{Access, AccessKind};
 
-/// How many products deep a factor is looked for.
+/// How many multiplications deep an offset is searched for constant factors.
 const PRODUCT_DEPTH: u32 = 3;
 
 impl Reader<'_> {
-    fn known(&self, index: Index) -> Option<i128> {
+    fn constant(&self, index: Index) -> Option<i128> {
         match index {
             Index::Known(number) => Some(number.into()),
             Index::Value(value) => flow::integer(self.ctx, value),
         }
     }
 
-    /// The size of `ty`. It clears `is_portable` if another layout could give another.
-    fn size(&self, ty: TypeHandle, is_portable: &mut bool) -> Stride {
+    /// The size of `ty`. It clears `is_final` if another layout could give another.
+    fn size(&self, ty: TypeHandle, is_final: &mut bool) -> Congruence {
         let size = self.program.types.contents(self.ctx, ty).size;
         let is_number = integer_width(self.ctx, ty).is_some() || is_float(self.ctx, ty);
-        *is_portable &= is_number && matches!(size, Some(1 | 2 | 4 | 8));
-        size.map_or(Stride::ANY, |size| Stride::exactly(size.into()))
+        *is_final &= is_number && matches!(size, Some(1 | 2 | 4 | 8));
+        size.map_or(Congruence::ANY, |size| Congruence::exactly(size.into()))
     }
 
-    fn number(&self, value: Value, depth: u32, is_portable: &mut bool) -> Stride {
+    fn number(&self, value: Value, depth: u32, is_final: &mut bool) -> Congruence {
         let ctx = self.ctx;
-        let Some(op) = value.defining_op() else { return Stride::ANY };
+        let Some(op) = value.defining_op() else { return Congruence::ANY };
         let number = match Role::of(ctx, op) {
             Role::Integer(_) => {
-                return flow::integer(ctx, value).map_or(Stride::ANY, Stride::exactly);
+                return flow::integer(ctx, value).map_or(Congruence::ANY, Congruence::exactly);
             }
-            Role::SizeOf(ty) => self.size(ty, is_portable),
+            Role::SizeOf(ty) => self.size(ty, is_final),
             Role::Product if depth > 0 => {
-                let [a, b] =
-                    [0, 1].map(|at| self.number(op.operand(ctx, at), depth - 1, is_portable));
+                let [a, b] = [0, 1].map(|at| self.number(op.operand(ctx, at), depth - 1, is_final));
                 a.times(b).wrapping()
             }
-            _ => Stride::ANY,
+            _ => Congruence::ANY,
         };
-        // So narrow a type wraps sooner than a stride allows for.
+        // So narrow a type wraps sooner than the congruence domain allows for.
         let is_narrow = integer_width(ctx, value.get_type(ctx)).is_some_and(|width| width < 32);
-        if is_narrow { Stride::ANY } else { number }
+        if is_narrow { Congruence::ANY } else { number }
     }
 
     /// The sum of `steps`, and whether it is the same under every layout that may yet be chosen.
-    pub(super) fn distance(&self, steps: &[Step], is_in_bounds: bool) -> (Stride, bool) {
-        let (mut sum, mut is_portable) = (Stride::ZERO, true);
-        let count = |index, is_portable: &mut bool| match index {
-            Index::Known(number) => Stride::exactly(number.into()),
-            Index::Value(value) => self.number(value, PRODUCT_DEPTH, is_portable),
+    pub(super) fn distance(&self, steps: &[Step], is_in_bounds: bool) -> (Congruence, bool) {
+        let (mut sum, mut is_final) = (Congruence::ZERO, true);
+        let count = |index, is_final: &mut bool| match index {
+            Index::Known(number) => Congruence::exactly(number.into()),
+            Index::Value(value) => self.number(value, PRODUCT_DEPTH, is_final),
         };
         for &step in steps {
             sum = sum.plus(match step {
-                Step::Bytes(index) => count(index, &mut is_portable),
+                Step::Bytes(index) => count(index, &mut is_final),
                 Step::Elements(ty, index) => {
-                    count(index, &mut is_portable).times(self.size(ty, &mut is_portable))
+                    count(index, &mut is_final).times(self.size(ty, &mut is_final))
                 }
                 Step::Field(ty, position) => {
-                    is_portable &= position == 0;
+                    is_final &= position == 0;
                     let offsets = self.program.types.field_offsets(self.ctx, ty);
                     let offset =
                         offsets.and_then(|offsets| offsets.get(position as usize).copied());
-                    offset.map_or(Stride::ANY, |offset| Stride::exactly(offset.into()))
+                    offset.map_or(Congruence::ANY, |offset| Congruence::exactly(offset.into()))
                 }
             });
         }
-        let is_final = is_portable || has_known_layout(self.program.types.target);
+        let is_final = is_final || has_known_layout(self.program.types.target);
         (if is_in_bounds { sum } else { sum.wrapping() }, is_final)
     }
 
     pub(super) fn derive(&mut self) {
         let to = self.define(self.op.result(self.ctx), Origin::Fixed);
-        for (from, to) in self.take((self.op, 0), Some(Need::Generic)).zip(to) {
-            let (by, promise) = (Stride::ANY, flow::Promise::None);
-            self.rule(RuleKind::Offset { from, to, by, promise, is_portable: true });
-            self.rule(RuleKind::Observe(from));
+        for (from, to) in self.use_operand((self.op, 0), Some(Need::Generic)).zip(to) {
+            let (by, promise) = (Congruence::ANY, flow::Promise::None);
+            self.add(Kind::Offset { from, to, by, promise, is_final: true });
+            self.add(Kind::Observe(from));
         }
     }
 
@@ -98,7 +97,7 @@ impl Reader<'_> {
         stated: Option<Alignment>,
     ) {
         let (ctx, types) = (self.ctx, &self.program.types);
-        let count = count.and_then(|count| self.known(count)?.try_into().ok());
+        let count = count.and_then(|count| self.constant(count)?.try_into().ok());
         let contents = count.and_then(|count| types.slot(ctx, element, count)).map(Rc::new);
         let natural = || {
             let layout = layout::of(ctx, types.target, element).ok();
@@ -109,12 +108,12 @@ impl Reader<'_> {
     }
 
     fn address(&mut self, operand: usize, demand: Demand) -> Option<NodeId> {
-        let need = Need::Address { demand, is_certain: self.is_certain };
-        let address = self.take((self.op, operand), Some(need)).next()?;
+        let need = Need::Address { demand, must_execute: self.must_execute };
+        let address = self.use_operand((self.op, operand), Some(need)).next()?;
         if demand.is_volatile {
-            // LLVM lets a volatile access do anything with its memory, and show its address.
-            self.rule(RuleKind::Reach { address, reads: true, writes: true });
-            self.rule(RuleKind::Observe(address));
+            // LLVM lets a volatile access do anything with its memory, and observe its address.
+            self.add(Kind::Reach { address, reads: true, writes: true });
+            self.add(Kind::Observe(address));
         }
         Some(address)
     }
@@ -127,11 +126,9 @@ impl Reader<'_> {
 
     pub(super) fn intrinsic(&mut self) {
         for operand in self.op.operands(self.ctx) {
-            for node in
-                self.nodes(operand).filter(|&node| self.body.nodes[node as usize].is_generic)
-            {
-                self.body.intrinsics.push((self.op, node));
-            }
+            let nodes = self.nodes(operand);
+            let generic = nodes.filter(|&node| self.body.nodes[node as usize].is_generic);
+            self.body.intrinsics.extend(generic.map(|node| (self.op, node)));
         }
     }
 
@@ -154,33 +151,20 @@ impl Reader<'_> {
         let Some((value, contents)) = value.zip(sized) else {
             let (reads, writes) =
                 (access.kind != AccessKind::Store, access.kind != AccessKind::Load);
-            return self.rule(RuleKind::Reach { address, reads, writes });
+            return self.add(Kind::Reach { address, reads, writes });
         };
-        let at = match extent {
-            Extent::Element => {
-                Stride::ANY.times(Stride::exactly(contents.size.unwrap_or(1).into()))
-            }
-            _ => Stride::ZERO,
-        };
-        let certain_alignment = access.alignment.filter(|_| self.is_certain && at == Stride::ZERO);
+        let size = Congruence::exactly(contents.size.unwrap_or(1).into());
+        let at =
+            if extent == Extent::Element { Congruence::ANY.times(size) } else { Congruence::ZERO };
+        let alignment = access.alignment.filter(|_| self.must_execute && at == Congruence::ZERO);
         let fills_zero = contents.leaves.is_empty() && flow::is_zero(ctx, value);
         let is_atomic = access.ordering != Ordering::NotAtomic;
-        let touch = |first| Touch {
-            address,
-            at,
-            contents,
-            first,
-            certain_alignment,
-            fills_zero,
-            is_atomic,
+        let first = match stored {
+            Some(operand) => self.use_operand((op, operand), Some(Need::Generic)).start,
+            None => self.define(value, Origin::Fixed).start,
         };
-        let rule = match stored {
-            Some(operand) => {
-                RuleKind::Store(touch(self.take((op, operand), Some(Need::Generic)).start))
-            }
-            None => RuleKind::Load(touch(self.define(value, Origin::Fixed).start)),
-        };
-        self.rule(rule);
+        let access = ValueAccess { address, at, contents, first, alignment, fills_zero, is_atomic };
+        self.add(if stored.is_some() { Kind::Store(access) } else { Kind::Load(access) });
     }
 
     pub(super) fn transfer(&mut self, transfer: &Transfer) {
@@ -188,15 +172,11 @@ impl Reader<'_> {
         let mut address = |operand, kind| {
             self.address(operand, Demand::new(Access::new(kind, byte), transfer.is_volatile))
         };
-        let source = transfer.source.ok().and_then(|operand| address(operand, AccessKind::Load));
+        let source = transfer.source.and_then(|operand| address(operand, AccessKind::Load));
         let Some(destination) = address(transfer.destination, AccessKind::Store) else { return };
-        let length = self.known(transfer.length).and_then(|length| u32::try_from(length).ok());
-        let fills_zero = transfer.source.is_err_and(|byte| flow::is_zero(self.ctx, byte));
-        self.rule(RuleKind::Transfer {
-            destination,
-            source,
-            length: length.map(i64::from),
-            fills_zero,
-        });
+        let length = self.constant(transfer.length).and_then(|length| u32::try_from(length).ok());
+        let length = length.map(i64::from);
+        let fills_zero = transfer.fills_zero;
+        self.add(Kind::Transfer(super::Transfer { destination, source, length, fills_zero }));
     }
 }

@@ -1,7 +1,15 @@
-//! What one function does with pointers, with all else left out.
+//! The constraint graph of one function: what it does with pointers, with all else left out.
 //!
-//! Each pointer in a value is a *node*, so an aggregate has several. *Rules* say how nodes feed
-//! each other, and *uses* say what each operand would need if its pointer changed space.
+//! Each pointer in an SSA value is a [`Node`], so an aggregate has several. A [`Constraint`] is the
+//! transfer function of one op. A [`Use`] says which space an operand must be in after rewriting.
+//! Whatever no [`Role`](crate::flow::Role) describes is modelled conservatively: an operand
+//! escapes, and a result is unknown.
+//!
+//! ```text
+//! %q = ptr.ptr_add %p, 8     Offset { from: p, to: q, by: 8 }    %p must be Like(q)
+//! %r = ptr.load %q           Load { address: q, first: r }       %q is an Address
+//! "unknown.op"(%r)           Escape(r)                           %r must be Generic
+//! ```
 
 mod memory;
 mod read;
@@ -10,18 +18,20 @@ mod values;
 use alloc::rc::Rc;
 use core::ops::Range;
 
-use pliron::context::Ptr;
+use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 
-use super::stride::Stride;
-use super::types::{Contents, Leaf, Space};
+use super::congruence::Congruence;
+use super::graph::Edges;
+use super::types::{Contents, Leaf, Space, Types};
 use crate::dialect::Alignment;
 use crate::flow::Promise;
 use crate::prelude::*;
 use crate::space::{Access, AddressSpace};
 
-pub(super) use read::goes_on;
+pub(super) use read::transfers_execution;
 
 /// The position of a [`Node`] in its body.
 pub(super) type NodeId = u32;
@@ -32,39 +42,54 @@ pub(super) type Nodes = Range<NodeId>;
 #[derive(Default)]
 pub(super) struct Body {
     pub(super) nodes: Vec<Node>,
-    pub(super) rules: Vec<Rule>,
+    pub(super) constraints: Vec<Constraint>,
+    /// For each node, the constraints that read it.
+    pub(super) users: Edges<u32>,
     /// The operands that are generic pointers.
     pub(super) uses: Vec<Use>,
     pub(super) calls: Vec<Call>,
     pub(super) parameters: Vec<Nodes>,
-    /// What it returns.
+    /// The nodes that join the operands of all its returns.
     pub(super) results: Vec<Nodes>,
     /// The number of ops.
     pub(super) size: usize,
-    /// The ops that promise a pointer's space.
+    /// The ops that assume a pointer's space.
     pub(super) assumptions: Vec<Ptr<Operation>>,
     /// Each generic pointer that an intrinsic or an op without a role may access, and that must stay generic for it.
     pub(super) intrinsics: Vec<(Ptr<Operation>, NodeId)>,
-    pub(super) is_anchored: bool,
+    /// Whether it must stay as one function with its signature, as for a `musttail` call.
+    pub(super) prevents_cloning: bool,
     pub(super) is_coroutine: bool,
 }
 
 pub(super) struct Node {
     /// The value, if this is all of it.
     pub(super) value: Option<Value>,
-    pub(super) ty: Option<pliron::r#type::TypeHandle>,
+    pub(super) ty: Option<TypeHandle>,
     /// The space that its type says.
     pub(super) space: Space,
     pub(super) is_generic: bool,
     pub(super) origin: Origin,
 }
 
-/// What makes a node, which decides whether its type can change.
+impl Node {
+    /// Its type in `space`, if it is a whole value and can be cast there.
+    pub(super) fn type_in(
+        &self,
+        ctx: &Context,
+        types: &Types<'_>,
+        space: Space,
+    ) -> Option<TypeHandle> {
+        types.in_space(ctx, self.ty?, space)
+    }
+}
+
+/// What defines a node, which decides whether its type can change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Origin {
-    /// Something whose type is fixed, such as a load. A cast must follow to narrow it.
+    /// An op whose result type is fixed, such as a load. A cast must follow to narrow it.
     Fixed,
-    /// Something that works in any space.
+    /// An op or block that works in any space.
     Free,
     /// The function's signature.
     Signature,
@@ -74,88 +99,76 @@ pub(super) enum Origin {
     Call,
 }
 
-pub(super) struct Rule {
+pub(super) struct Constraint {
     pub(super) op: Ptr<Operation>,
-    pub(super) kind: RuleKind,
+    pub(super) kind: Kind,
 }
 
-pub(super) enum RuleKind {
-    Seed {
-        to: NodeId,
-        seed: Seed,
-    },
-    Copy {
-        from: NodeId,
-        to: NodeId,
-    },
-    Cast {
-        from: NodeId,
-        to: NodeId,
-    },
-    /// `to` is made of all the bits of `from`, by way of an integer.
-    SameAddress {
-        from: NodeId,
-        to: NodeId,
-    },
-    /// `is_portable` says that `by` holds under every layout.
-    Offset {
-        from: NodeId,
-        to: NodeId,
-        by: Stride,
-        promise: Promise,
-        is_portable: bool,
-    },
-    Load(Touch),
-    Store(Touch),
-    /// A copy from `source`, or a fill. `length` is known unless it is volatile or varies.
-    Transfer {
-        destination: NodeId,
-        source: Option<NodeId>,
-        length: Option<i64>,
-        fills_zero: bool,
-    },
+pub(super) enum Kind {
+    /// `to` has no input.
+    Seed { to: NodeId, seed: Seed },
+    /// `to` may be `from`.
+    Copy { from: NodeId, to: NodeId },
+    /// `to` is `from` in another space.
+    Cast { from: NodeId, to: NodeId },
+    /// `to` is `from` after a lossless round trip through an integer.
+    SameAddress { from: NodeId, to: NodeId },
+    /// `is_final` says that `by` holds under every layout.
+    Offset { from: NodeId, to: NodeId, by: Congruence, promise: Promise, is_final: bool },
+    /// A load of one value.
+    Load(ValueAccess),
+    /// A store of one value.
+    Store(ValueAccess),
+    /// A `memcpy` or `memset`.
+    Transfer(Transfer),
     /// An access whose extent is not known.
-    Reach {
-        address: NodeId,
-        reads: bool,
-        writes: bool,
-    },
-    /// The bits of the pointer are looked at, but nothing is reached through them.
+    Reach { address: NodeId, reads: bool, writes: bool },
+    /// The pointer's bits are observed, as by a comparison, but no memory is accessed.
     Observe(NodeId),
-    /// The pointer goes where it cannot be followed.
+    /// The pointer escapes to code or memory that is not tracked.
     Escape(NodeId),
     /// The call at this position in [`Body::calls`].
     Call(u32),
 }
 
+/// The initial state of a node that no other flows into.
 pub(super) enum Seed {
+    /// It may point anywhere.
     Unknown,
+    /// It is null.
     Null,
+    /// It is undefined or poison.
     Undefined,
-    /// The contents are there if it may hold pointers.
-    Stack {
-        contents: Option<Rc<Contents>>,
-        alignment: Option<Alignment>,
-    },
+    /// The address of a stack slot, with its contents if it may hold pointers.
+    Stack { contents: Option<Rc<Contents>>, alignment: Option<Alignment> },
     /// The address of a global variable.
     Global(Option<Alignment>),
 }
 
+/// A copy from `source`, or a fill. `length` is there if it is a constant.
+#[derive(Clone, Copy)]
+pub(super) struct Transfer {
+    pub(super) destination: NodeId,
+    pub(super) source: Option<NodeId>,
+    pub(super) length: Option<i64>,
+    pub(super) fills_zero: bool,
+}
+
 /// A load or store of one value, whose pointers are the nodes from `first` on.
-pub(super) struct Touch {
+pub(super) struct ValueAccess {
     pub(super) address: NodeId,
     /// How far from the address the value is.
-    pub(super) at: Stride,
+    pub(super) at: Congruence,
     pub(super) contents: Rc<Contents>,
     pub(super) first: NodeId,
-    /// The alignment that it states, if it runs whenever the function does.
-    pub(super) certain_alignment: Option<Alignment>,
-    /// Whether it stores an integer zero, which is how an optimiser writes a short fill.
+    /// The alignment that it states, if it executes whenever the function does.
+    pub(super) alignment: Option<Alignment>,
+    /// Whether it stores an integer zero, which is how an optimizer writes a short fill.
     pub(super) fills_zero: bool,
     pub(super) is_atomic: bool,
 }
 
-impl Touch {
+impl ValueAccess {
     pub(super) fn leaves(&self) -> &[Leaf] {
         &self.contents.leaves
     }
@@ -184,17 +197,17 @@ pub(super) struct Use {
 /// Which space an operand must be in.
 #[derive(Clone, Copy)]
 pub(super) enum Need {
-    /// The generic one, with the very bits that it has now.
+    /// The generic space, with its bits unchanged.
     Generic,
-    /// The generic one, though the program does not depend on the bits.
+    /// The generic space, though the program does not depend on the bits.
     Marker,
-    /// That of this node.
+    /// The space of this node.
     Like(NodeId),
-    /// That of the parameter, in the call at this position.
+    /// The space of the parameter, in the call at this position.
     Argument(u32),
-    /// Any that allows the access. `is_certain` says that it runs whenever the function does.
-    Address { demand: Demand, is_certain: bool },
-    /// That of the other operand.
+    /// Any that allows the access. `must_execute` says that it executes whenever the function does.
+    Address { demand: Demand, must_execute: bool },
+    /// The space of the other operand.
     Compare { other: NodeId, is_ordered: bool },
     /// Any: it is cast to this narrow space.
     Cast(Space),
@@ -215,23 +228,21 @@ impl Demand {
     }
 }
 
-impl Rule {
-    /// The nodes whose change means that the rule must be applied again.
+impl Constraint {
+    /// The nodes that the constraint reads: it must be applied again when one changes.
     pub(super) fn inputs(&self, body: &Body) -> smallvec::SmallVec<[NodeId; 4]> {
-        use RuleKind::*;
+        use Kind::*;
         match &self.kind {
             Seed { .. } | Observe(_) => Default::default(),
             Copy { from, .. }
             | Cast { from, .. }
             | SameAddress { from, .. }
             | Offset { from, .. } => [*from][..].into(),
-            Load(Touch { address, .. }) | Reach { address, .. } | Escape(address) => {
+            Load(ValueAccess { address, .. }) | Reach { address, .. } | Escape(address) => {
                 [*address][..].into()
             }
-            Store(touch) => touch.nodes().chain([touch.address]).collect(),
-            Transfer { destination, source, .. } => {
-                source.iter().chain([destination]).copied().collect()
-            }
+            Store(access) => access.nodes().chain([access.address]).collect(),
+            Transfer(own) => own.source.into_iter().chain([own.destination]).collect(),
             Call(call) => flat(&body.calls[*call as usize].arguments).collect(),
         }
     }

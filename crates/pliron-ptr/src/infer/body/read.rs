@@ -1,6 +1,7 @@
-//! Reads a [`Body`] from a function's ops.
+//! Builds a [`Body`] in one walk over a function's ops.
 
 use pliron::context::{Context, Ptr};
+use pliron::identifier::Identifier;
 use pliron::linked_list::{ContainsLinkedList, LinkedList};
 use pliron::operation::Operation;
 use pliron::r#type::{TypeHandle, Typed};
@@ -8,24 +9,20 @@ use pliron::value::Value;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::model;
 
-use super::{Body, Demand, Need, Node, NodeId, Nodes, Origin, Rule, RuleKind, Seed, Use};
+use super::{Body, Constraint, Demand, Kind, Need, Node, NodeId, Nodes, Origin, Seed, Use};
 use crate::effects::{MemoryAccess, SpaceCast};
 use crate::flow::{Aligned, Extent, Promise, Returns, Role, Transfer, is_pure};
 use crate::function::ArgFacts;
-use crate::infer::program::{Member, Program};
+use crate::infer::graph::Edges;
+use crate::infer::program::{FunctionInfo, Program, has_attribute};
 use crate::prelude::*;
-use crate::symbols::{self, Visitor};
+use crate::symbols;
 
-/// The facts that make a parameter's type part of the calling convention.
+/// The attributes that make a parameter's type part of the calling convention.
+#[rustfmt::skip]
 const CONVENTIONS: [&str; 8] = [
-    "llvm.byref",
-    "llvm.inalloca",
-    "llvm.nest",
-    "llvm.preallocated",
-    "llvm.sret",
-    "ptr.swiftasync",
-    "ptr.swifterror",
-    "ptr.swiftself",
+    "llvm.byref", "llvm.inalloca", "llvm.nest", "llvm.preallocated", "llvm.sret",
+    "ptr.swiftasync", "ptr.swifterror", "ptr.swiftself",
 ];
 
 pub(super) struct Reader<'a> {
@@ -34,61 +31,60 @@ pub(super) struct Reader<'a> {
     pub(super) body: Body,
     /// The op that is being read.
     pub(super) op: Ptr<Operation>,
-    /// Whether that op runs whenever the function does.
-    pub(super) is_certain: bool,
-    function: Ptr<Operation>,
+    /// Whether that op executes whenever the function does.
+    pub(super) must_execute: bool,
+    /// The function.
+    root: Ptr<Operation>,
     values: FxHashMap<Value, Nodes>,
-    /// The operands that a role has explained, of this op and of ops still to come.
-    explained: FxHashSet<(Ptr<Operation>, usize)>,
-    /// For each node, whether a role has explained where it comes from.
+    /// The operands that a role describes, of this op and of ops still to come.
+    modelled: FxHashSet<(Ptr<Operation>, usize)>,
+    /// For each node, whether a role describes its definition.
     has_source: Vec<bool>,
 }
 
 impl Body {
-    /// The body of `member`, unless it is a declaration.
+    /// The body of `function`, if it has one. Each symbol that it refers to, other than by a direct
+    /// call, is added to `referenced`.
     pub(in crate::infer) fn read(
         ctx: &Context,
         program: &Program<'_>,
-        member: &Member,
-        mention: &mut Visitor<'_>,
+        function: &FunctionInfo,
+        referenced: &mut FxHashSet<Identifier>,
     ) -> Option<Self> {
-        let (op, entry) = (member.function.operation(), member.function.entry(ctx)?);
-        let (body, values, explained, has_source) = Default::default();
-        let mut reader = Reader {
-            ctx,
-            program,
-            body,
-            op,
-            is_certain: true,
-            function: op,
-            values,
-            explained,
-            has_source,
-        };
+        let (op, entry) = (function.op, function.handle.entry(ctx)?);
+        let (body, values, modelled, has_source) = Default::default();
+        let (must_execute, root) = (true, op);
+        let mut reader =
+            Reader { ctx, program, body, op, must_execute, root, values, modelled, has_source };
         let mut facts = crate::function::argument_facts(ctx, op).into_iter();
         for argument in ir::arguments(ctx, entry) {
             let nodes =
                 reader.define(argument, parameter_origin(&facts.next().unwrap_or_default()));
             reader.body.parameters.push(nodes);
         }
-        for &ty in &member.results {
+        for &ty in &function.results {
             let nodes = reader.add_nodes(ty, None);
             reader.set_origin(nodes.clone(), Origin::Signature);
             reader.body.results.push(nodes);
         }
-        reader.regions(op, mention);
+        reader.regions(op, referenced);
         let mut body = reader.body;
-        if body.is_coroutine || member.has_attribute(ctx, "presplitcoroutine") {
+        if body.is_coroutine || has_attribute(ctx, op, "presplitcoroutine") {
             body.make_coroutine();
         }
+        let reads = |(index, constraint): (u32, &Constraint)| {
+            constraint.inputs(&body).into_iter().map(move |node| (node, index))
+        };
+        body.users =
+            Edges::new(body.nodes.len(), (0..).zip(&body.constraints).flat_map(reads).collect());
         Some(body)
     }
 
     /// An unsplit coroutine goes on after it returns, and its stack slots may move to the heap.
     fn make_coroutine(&mut self) {
-        self.is_anchored = true;
-        for rule in &mut self.rules {
-            if let RuleKind::Seed { seed: seed @ Seed::Stack { .. }, .. } = &mut rule.kind {
+        self.prevents_cloning = true;
+        for constraint in &mut self.constraints {
+            if let Kind::Seed { seed: seed @ Seed::Stack { .. }, .. } = &mut constraint.kind {
                 *seed = Seed::Unknown;
             }
         }
@@ -106,8 +102,9 @@ fn parameter_origin(facts: &ArgFacts) -> Origin {
     }
 }
 
-/// Whether the next op surely runs if this one does.
-pub(in crate::infer) fn goes_on(
+/// Whether the next op executes if this one does, as in LLVM's
+/// `isGuaranteedToTransferExecutionToSuccessor`.
+pub(in crate::infer) fn transfers_execution(
     ctx: &Context,
     program: &Program<'_>,
     op: Ptr<Operation>,
@@ -161,22 +158,22 @@ impl Reader<'_> {
         }
     }
 
-    /// The nodes of a value whose source the op's role explains.
+    /// The nodes of a value whose definition the op's role describes.
     pub(super) fn define(&mut self, value: Value, origin: Origin) -> Nodes {
         let nodes = self.nodes(value);
         self.set_origin(nodes.clone(), origin);
         nodes
     }
 
-    /// The nodes of an operand whose use a role explains.
-    pub(super) fn take(
+    /// The nodes of an operand whose use a role describes.
+    pub(super) fn use_operand(
         &mut self,
         (op, operand): (Ptr<Operation>, usize),
         need: Option<Need>,
     ) -> Nodes {
         let nodes = self.nodes(op.operand(self.ctx, operand));
         if !nodes.is_empty() {
-            self.explained.insert((op, operand));
+            self.modelled.insert((op, operand));
             let node = &self.body.nodes[nodes.start as usize];
             if let Some(need) = need.filter(|_| node.is_generic && node.value.is_some()) {
                 self.body.uses.push(Use { op, operand: operand as u32, node: nodes.start, need });
@@ -185,48 +182,48 @@ impl Reader<'_> {
         nodes
     }
 
-    pub(super) fn rule(&mut self, kind: RuleKind) {
-        self.body.rules.push(Rule { op: self.op, kind });
+    pub(super) fn add(&mut self, kind: Kind) {
+        self.body.constraints.push(Constraint { op: self.op, kind });
     }
 
     pub(super) fn copy(&mut self, from: Nodes, to: Nodes) {
-        from.zip(to).for_each(|(from, to)| self.rule(RuleKind::Copy { from, to }));
+        from.zip(to).for_each(|(from, to)| self.add(Kind::Copy { from, to }));
     }
 
     pub(super) fn seed(&mut self, seed: impl Fn() -> Seed) {
         for to in self.define(self.op.result(self.ctx), Origin::Fixed) {
-            self.rule(RuleKind::Seed { to, seed: seed() });
+            self.add(Kind::Seed { to, seed: seed() });
         }
     }
 
-    /// Gives up on the nodes of `values` that no role explains, or on all if `even_if_explained`.
-    fn lose(&mut self, values: &[Value], even_if_explained: bool) {
+    /// Makes unknown the nodes of `values` that no role describes, or all if `even_if_modelled`.
+    fn seed_unknown(&mut self, values: &[Value], even_if_modelled: bool) {
         for &value in values {
             for to in self.nodes(value) {
-                if even_if_explained || !self.has_source[to as usize] {
-                    self.rule(RuleKind::Seed { to, seed: Seed::Unknown });
+                if even_if_modelled || !self.has_source[to as usize] {
+                    self.add(Kind::Seed { to, seed: Seed::Unknown });
                 }
             }
         }
     }
 
-    fn regions(&mut self, owner: Ptr<Operation>, mention: &mut Visitor<'_>) {
+    fn regions(&mut self, owner: Ptr<Operation>, referenced: &mut FxHashSet<Identifier>) {
         let ctx = self.ctx;
         for region in owner.deref(ctx).regions() {
             for (position, block) in region.deref(ctx).iter(ctx).enumerate() {
                 if position == 0 {
                     self.op = owner;
-                    self.lose(&ir::arguments(ctx, block), false);
+                    self.seed_unknown(&ir::arguments(ctx, block), false);
                 }
                 for op in block.deref(ctx).iter(ctx) {
-                    self.read(op, mention);
+                    self.read(op, referenced);
                 }
-                self.is_certain = false;
+                self.must_execute = false;
             }
         }
     }
 
-    fn read(&mut self, op: Ptr<Operation>, mention: &mut Visitor<'_>) {
+    fn read(&mut self, op: Ptr<Operation>, referenced: &mut FxHashSet<Identifier>) {
         let ctx = self.ctx;
         self.op = op;
         self.body.size += 1;
@@ -236,33 +233,35 @@ impl Reader<'_> {
         let mut callee = callee.filter(|name| self.call(name));
         symbols::walk_op(ctx, op, &mut |name| {
             if callee.take_if(|callee| callee == name).is_none() {
-                mention(name);
+                referenced.insert(name.clone());
             }
         });
         if !matches!(role, Role::Branch) {
-            let successors: Vec<_> = op.deref(ctx).successors().collect();
-            successors.into_iter().for_each(|block| self.lose(&ir::arguments(ctx, block), true));
+            for block in op.deref(ctx).successors() {
+                self.seed_unknown(&ir::arguments(ctx, block), true);
+            }
         }
         if self.leaves_function(op) != matches!(role, Role::Return)
             && op.deref(ctx).get_num_operands() > 0
         {
-            // What the function returns is not in sight.
-            self.body.is_anchored = true;
+            // The function may return values by a way that no constraint shows.
+            self.body.prevents_cloning = true;
         }
         let has_regions = op.deref(ctx).num_regions() > 0;
-        let stays_certain = self.is_certain && goes_on(ctx, self.program, op, &role);
-        self.play(role);
-        self.is_certain = stays_certain;
+        let next_must_execute =
+            self.must_execute && transfers_execution(ctx, self.program, op, &role);
+        self.read_role(role);
+        self.must_execute = next_must_execute;
         for operand in 0..op.deref(ctx).get_num_operands() {
-            if !self.explained.remove(&(op, operand)) {
-                let nodes = self.take((op, operand), Some(Need::Generic));
-                nodes.for_each(|node| self.rule(RuleKind::Escape(node)));
-                self.explained.remove(&(op, operand));
+            if !self.modelled.remove(&(op, operand)) {
+                let nodes = self.use_operand((op, operand), Some(Need::Generic));
+                nodes.for_each(|node| self.add(Kind::Escape(node)));
+                self.modelled.remove(&(op, operand));
             }
         }
-        self.lose(&op.results(ctx), false);
+        self.seed_unknown(&op.results(ctx), false);
         if has_regions {
-            self.regions(op, mention);
+            self.regions(op, referenced);
         }
     }
 
@@ -270,26 +269,26 @@ impl Reader<'_> {
         let op = op.deref(self.ctx);
         op.get_next().is_none()
             && op.get_num_successors() == 0
-            && op.get_parent_op(self.ctx) == Some(self.function)
+            && op.get_parent_op(self.ctx) == Some(self.root)
     }
 
-    fn play(&mut self, role: Role) {
+    fn read_role(&mut self, role: Role) {
         let (ctx, op) = (self.ctx, self.op);
         match role {
             Role::Forward(ties) => ties.iter().for_each(|tie| self.tie(tie)),
             Role::Branch => self.branch(),
             Role::Offset(steps, promise) => {
                 let Some(to) = self.define(op.result(ctx), Origin::Free).next() else { return };
-                let (by, is_portable) = self.distance(&steps, promise == Promise::InBounds);
-                for from in self.take((op, 0), Some(Need::Like(to))) {
-                    self.rule(RuleKind::Offset { from, to, by, promise, is_portable });
+                let (by, is_final) = self.distance(&steps, promise == Promise::InBounds);
+                for from in self.use_operand((op, 0), Some(Need::Like(to))) {
+                    self.add(Kind::Offset { from, to, by, promise, is_final });
                 }
             }
             Role::Derive => self.derive(),
-            Role::Inspect => _ = self.take((op, 0), None),
+            Role::Inspect => _ = self.use_operand((op, 0), None),
             Role::Examine => {
-                let nodes = self.take((op, 0), Some(Need::Generic));
-                nodes.for_each(|node| self.rule(RuleKind::Observe(node)));
+                let nodes = self.use_operand((op, 0), Some(Need::Generic));
+                nodes.for_each(|node| self.add(Kind::Observe(node)));
             }
             Role::Assume(..) => self.body.assumptions.push(op),
             Role::FromInteger => self.same_address(),
@@ -317,24 +316,26 @@ impl Reader<'_> {
             Role::Compare { is_ordered } => {
                 for (own, other) in [(0, 1), (1, 0)] {
                     let other = self.nodes(op.operand(ctx, other)).start;
-                    let nodes = self.take((op, own), Some(Need::Compare { other, is_ordered }));
-                    nodes.for_each(|node| self.rule(RuleKind::Observe(node)));
+                    let nodes =
+                        self.use_operand((op, own), Some(Need::Compare { other, is_ordered }));
+                    nodes.for_each(|node| self.add(Kind::Observe(node)));
                 }
             }
-            Role::Insert(path) => self.member(&path, true),
-            Role::Extract(path) => self.member(&path, false),
+            Role::Insert(path) => self.aggregate(&path, true),
+            Role::Extract(path) => self.aggregate(&path, false),
             Role::Return if op.deref(ctx).get_num_operands() == self.body.results.len() => {
                 for (operand, to) in self.body.results.clone().into_iter().enumerate() {
-                    let from = self.take((op, operand), Some(Need::Like(to.start)));
+                    let from = self.use_operand((op, operand), Some(Need::Like(to.start)));
                     self.copy(from, to);
                 }
             }
             Role::Marker => {
-                (0..op.operands(ctx).len())
-                    .for_each(|at| _ = self.take((op, at), Some(Need::Marker)));
+                for operand in 0..op.deref(ctx).get_num_operands() {
+                    self.use_operand((op, operand), Some(Need::Marker));
+                }
             }
             Role::Coroutine => self.body.is_coroutine = true,
-            Role::Return | Role::Anchor => self.body.is_anchored = true,
+            Role::Return | Role::NoClone => self.body.prevents_cloning = true,
             _ if model::of_op::<SpaceCast>(ctx, op).is_some() => self.cast(),
             _ if model::of_op::<MemoryAccess>(ctx, op).is_some() => self.intrinsic(),
             _ => {}

@@ -1,4 +1,4 @@
-//! Reads the ops that pass pointers on: branches, casts, aggregates and calls.
+//! The constraints of branches, casts, aggregates and calls.
 
 use pliron::basic_block::BasicBlock;
 use pliron::context::Ptr;
@@ -8,7 +8,7 @@ use pliron_ptr_syntax::builtin::{element_type, integer_width};
 use pliron_ptr_syntax::ir::{self, OpExt};
 
 use super::read::Reader;
-use super::{Call, Need, Origin, Rule, RuleKind};
+use super::{Call, Constraint, Kind, Need, Origin};
 use crate::flow::{Role, Tie, has_known_layout, is_flat};
 use crate::prelude::*;
 
@@ -17,10 +17,11 @@ impl Reader<'_> {
         let Some((&first, others)) = tie.values.split_first() else { return };
         let to = self.define(first, Origin::Free);
         for &source in &tie.sources {
-            let from = self.take(source, Some(Need::Like(to.start)));
-            from.zip(to.clone()).for_each(|(from, to)| {
-                self.body.rules.push(Rule { op: source.0, kind: RuleKind::Copy { from, to } });
-            });
+            let from = self.use_operand(source, Some(Need::Like(to.start)));
+            for (from, to) in from.zip(to.clone()) {
+                let kind = Kind::Copy { from, to };
+                self.body.constraints.push(Constraint { op: source.0, kind });
+            }
         }
         for &other in others {
             let same = self.define(other, Origin::Free);
@@ -44,13 +45,14 @@ impl Reader<'_> {
         let (source, result) = (self.nodes(op.operand(ctx, 0)), self.nodes(op.result(ctx)));
         let (Some(from), Some(to)) = (source.clone().next(), result.clone().next()) else { return };
         let [own, other] = [to, from].map(|node| &self.body.nodes[node as usize]);
-        let (origin, need) = match own.is_generic && other.is_generic {
-            true => (Origin::Free, Need::Like(to)),
-            false => (Origin::Fixed, Need::Cast(own.space)),
+        let (origin, need) = if own.is_generic && other.is_generic {
+            (Origin::Free, Need::Like(to))
+        } else {
+            (Origin::Fixed, Need::Cast(own.space))
         };
         self.set_origin(result, origin);
-        self.take((op, 0), Some(need));
-        self.rule(RuleKind::Cast { from, to });
+        self.use_operand((op, 0), Some(need));
+        self.add(Kind::Cast { from, to });
     }
 
     /// Reads a cast from an integer, if that is a whole pointer which was just cast to it.
@@ -62,11 +64,8 @@ impl Reader<'_> {
         let (source, result) = (self.nodes(first.operand(ctx, 0)), self.nodes(op.result(ctx)));
         let Some((from, to)) = source.zip(result.clone()).next() else { return };
         let [source, own] = [from, to].map(|node| &self.body.nodes[node as usize]);
-        let needed = if has_known_layout(target) {
-            target.layout().pointer(own.space.number).width
-        } else {
-            64
-        };
+        let width = target.layout().pointer(own.space.number).width;
+        let needed = if has_known_layout(target) { width } else { 64 };
         let ty = element_type(ctx, integer.get_type(ctx));
         let is_whole = integer_width(ctx, ty).map_or_else(
             || !has_known_layout(target) || target.index_width() >= needed,
@@ -75,22 +74,23 @@ impl Reader<'_> {
         if is_whole && own.is_generic && (source.is_generic || is_flat(target, source.space.number))
         {
             self.set_origin(result, Origin::Fixed);
-            self.rule(RuleKind::SameAddress { from, to });
+            self.add(Kind::SameAddress { from, to });
         }
     }
 
-    /// Reads an op that puts a member into an aggregate, or else takes one out.
-    pub(super) fn member(&mut self, path: &[u32], inserts: bool) {
+    /// Reads an op that puts an element into an aggregate, or else takes one out.
+    pub(super) fn aggregate(&mut self, path: &[u32], inserts: bool) {
         let (ctx, op) = (self.ctx, self.op);
         let Some(part) = self.program.types.leaves_at(ctx, op.operand_type(ctx, 0), path) else {
             return;
         };
-        let (whole, to) = (self.take((op, 0), None), self.define(op.result(ctx), Origin::Fixed));
+        let (whole, to) =
+            (self.use_operand((op, 0), None), self.define(op.result(ctx), Origin::Fixed));
         let (start, end) = (whole.start + part.start, whole.start + part.end);
         if inserts {
-            let member = self.take((op, 1), Some(Need::Generic));
-            let from = (whole.start..start).chain(member).chain(end..whole.end);
-            from.zip(to).for_each(|(from, to)| self.rule(RuleKind::Copy { from, to }));
+            let element = self.use_operand((op, 1), Some(Need::Generic));
+            let from = (whole.start..start).chain(element).chain(end..whole.end);
+            from.zip(to).for_each(|(from, to)| self.add(Kind::Copy { from, to }));
         } else {
             self.copy(start..end, to);
         }
@@ -100,20 +100,22 @@ impl Reader<'_> {
     pub(super) fn call(&mut self, name: &pliron::identifier::Identifier) -> bool {
         let (ctx, op) = (self.ctx, self.op);
         let Some(callee) = self.program.function_named(name) else { return false };
-        let member = &self.program.members[callee as usize];
+        let function = self.program.function(callee);
         // A call of a function with no results may have one of a void type.
-        let results = if member.results.is_empty() { Default::default() } else { op.results(ctx) };
-        if ir::types_of(ctx, &op.operands(ctx)) != member.inputs
-            || ir::types_of(ctx, &results) != member.results
+        let results =
+            if function.results.is_empty() { Default::default() } else { op.results(ctx) };
+        if ir::types_of(ctx, &op.operands(ctx)) != function.inputs
+            || ir::types_of(ctx, &results) != function.results
         {
             return false;
         }
         let position = self.body.calls.len() as u32;
         let need = Some(Need::Argument(position));
-        let arguments = (0..member.inputs.len()).map(|at| self.take((op, at), need)).collect();
+        let arguments =
+            (0..function.inputs.len()).map(|at| self.use_operand((op, at), need)).collect();
         let results = results.iter().map(|&result| self.define(result, Origin::Call)).collect();
         self.body.calls.push(Call { op, callee, arguments, results });
-        self.rule(RuleKind::Call(position));
+        self.add(Kind::Call(position));
         true
     }
 }

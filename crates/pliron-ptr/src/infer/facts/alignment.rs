@@ -1,20 +1,26 @@
-//! How each pointer is aligned, from what it is made of and from the accesses that surely happen.
+//! Alignment analysis: a forward dataflow analysis over the whole call graph.
 //!
-//! The table holds exponents of two. Each starts at the most and falls, which lets a loop or a
-//! recursion keep what it starts with.
+//! A node's value is the exponent of a power of two that divides its address. It starts
+//! optimistically at [`UNBOUNDED`], so that a loop or a recursion keeps the alignment that it is
+//! entered with, and the meet is the minimum. Values only fall, so the solver reaches a fixed point.
+//! With `p` aligned to 16, `q = phi(p, q + 8)` falls to 4 and then to 3.
+//!
+//! A parameter never falls below its *floor*: the alignment that it states, or without which an
+//! access that always executes would be undefined.
 
 use pliron::context::Context;
 use pliron::operation::Operation;
 
-use super::graph::{Table, Variables, passed};
+use super::table::{Table, bindings, visit_promoted};
 use crate::dialect::{Alignment, MetadataFieldOp};
+use crate::flow::is_within;
 use crate::function::argument_facts;
-use crate::infer::body::{Body, NodeId, Origin, RuleKind, Seed, flat};
+use crate::infer::body::{Body, Kind, NodeId, Origin, Seed, flat};
 use crate::infer::program::Program;
 use crate::prelude::*;
 use crate::target::{Null, Target};
 
-/// What a pointer keeps that is only ever null, or never made at all.
+/// The value of a pointer that is only ever null, or never defined.
 const UNBOUNDED: u8 = 32;
 
 pub(super) struct Alignments(Table<u8>);
@@ -23,138 +29,105 @@ fn bits(alignment: Option<Alignment>) -> u8 {
     alignment.map_or(0, |alignment| alignment.bytes().trailing_zeros() as u8)
 }
 
-/// A node gets no more than `limit`, nor than what `from` has, if there is such a node.
-struct Bound {
-    to: NodeId,
-    from: Option<(u32, NodeId)>,
-    limit: u8,
-}
-
 impl Alignments {
     pub(super) fn of(ctx: &Context, program: &Program<'_>) -> Self {
-        let (mut table, mut floors) = (Table::new(program, UNBOUNDED), Table::new(program, 0));
+        let mut floors = Table::new(program, 0);
+        // Each node `to` is at most `limit` and at most `from`, which is itself if there is no other.
         let mut bounds = Vec::new();
-        for (position, member, body) in program.defined() {
-            let mut own = local_bounds(ctx, program.types.target, position, body);
-            let mut facts = argument_facts(ctx, member.function.operation()).into_iter();
-            let certain = certain_alignments(body);
+        for (index, function, body) in program.defined() {
+            let mut bound = |to, from, limit| bounds.push(((index, to), (index, from), limit));
+            local_bounds(ctx, program.types.target, body, &mut bound);
+            let mut facts = argument_facts(ctx, function.op).into_iter();
+            let required = required_alignments(body);
             for nodes in &body.parameters {
                 let stated = bits(facts.next().and_then(|facts| facts.alignment(ctx)));
-                for to in nodes.clone() {
-                    let id = floors.id(position, to);
-                    floors.values[id] =
-                        stated.max(if member.is_exact() { certain[to as usize] } else { 0 });
-                    if member.is_open() || body.nodes[to as usize].origin == Origin::ByValue {
-                        own.push(Bound { to, from: None, limit: 0 });
+                for node in nodes.clone() {
+                    let required = if function.is_exact() { required[node as usize] } else { 0 };
+                    *floors.at(index, node) = stated.max(required);
+                    if function.has_external_callers()
+                        || body.nodes[node as usize].origin == Origin::ByValue
+                    {
+                        bound(node, node, 0);
                     }
                 }
             }
             for call in &body.calls {
-                let callee = &program.members[call.callee as usize];
-                let Some(inner) = callee.body.as_ref().filter(|_| callee.is_exact()) else {
-                    own.extend(flat(&call.results).map(|to| Bound { to, from: None, limit: 0 }));
+                let (callee, results) =
+                    (call.callee, flat(&call.results).map(|node| (index, node)));
+                if !program.function(callee).is_exact() {
+                    bounds.extend(results.map(|to| (to, to, 0)));
                     continue;
-                };
-                let flows = |to, from| Bound { to, from: Some(from), limit: UNBOUNDED };
-                own.extend(
-                    flat(&call.results)
-                        .zip(flat(&inner.results))
-                        .map(|(to, from)| flows(to, (call.callee, from))),
-                );
+                }
+                let returned = flat(&program.body(callee).results);
                 bounds.extend(
-                    passed(&call.arguments, inner)
-                        .map(|(from, to)| (call.callee, flows(to, (position, from)))),
+                    results.zip(returned).map(|(to, from)| (to, (callee, from), UNBOUNDED)),
                 );
+                let passed = bindings(&call.arguments, program.body(callee)).filter(|row| !row.2);
+                bounds.extend(passed.map(|(from, to, _)| ((callee, to), (index, from), UNBOUNDED)));
             }
-            bounds.extend(own.into_iter().map(|bound| (position, bound)));
         }
-        let edges = bounds.into_iter().map(|(member, Bound { to, from, limit })| {
-            let to = table.id(member, to);
-            (
-                from.map_or(to, |(member, node)| table.id(member, node)),
-                to,
-                (limit, floors.values[to]),
-            )
+        let mut table = Table::new(program, UNBOUNDED);
+        let edges = bounds.into_iter().map(|(to, from, limit)| {
+            (table.id(from.0, from.1), (table.id(to.0, to.1), (limit, floors.get(to.0, to.1))))
         });
-        let edges = edges.collect();
-        table.settle(edges, |from, to, (limit, floor)| to.min(from.min(limit).max(floor)));
+        table.solve(edges.collect(), |from, to, (limit, floor)| to.min(from.min(limit).max(floor)));
         Self(table)
     }
 
     /// The alignment of a pointer, if there is one to state.
-    pub(super) fn on(&self, member: u32, node: NodeId) -> Option<Alignment> {
-        Some(self.0.get(member, node))
-            .filter(|bits| (1..UNBOUNDED).contains(bits))
-            .and_then(|bits| Alignment::new(1 << bits))
+    pub(super) fn on(&self, function: u32, node: NodeId) -> Option<Alignment> {
+        let bits = Some(self.0.get(function, node)).filter(|bits| (1..UNBOUNDED).contains(bits))?;
+        Alignment::new(1 << bits)
     }
 }
 
-fn local_bounds(ctx: &Context, target: &Target, member: u32, body: &Body) -> Vec<Bound> {
-    let (variables, mut bounds) = (Variables::of(target, body), Vec::new());
-    let mut bound = |to, from: Option<NodeId>, limit| {
-        bounds.push(Bound { to, from: from.map(|node| (member, node)), limit })
-    };
+/// Calls `bound(to, from, limit)` for each constraint of `body` but its calls.
+fn local_bounds(
+    ctx: &Context,
+    target: &Target,
+    body: &Body,
+    mut bound: impl FnMut(NodeId, NodeId, u8),
+) {
+    let space = |node: NodeId| body.nodes[node as usize].space.number;
     // Null is aligned to anything only where it is 0.
-    let null = |node: NodeId| {
-        if target.null(body.nodes[node as usize].space.number) == Null::Zero {
-            UNBOUNDED
-        } else {
-            0
+    let null = |node| if target.null(space(node)) == Null::Zero { UNBOUNDED } else { 0 };
+    visit_promoted(target, body, |op, kind| match *kind {
+        // A fat pointer's node has the alignment of its data pointer, not of its fields.
+        Kind::Copy { to, .. } if Operation::is_op::<MetadataFieldOp>(op, ctx) => bound(to, to, 0),
+        Kind::Copy { from, to } => bound(to, from, UNBOUNDED),
+        Kind::Seed { to, seed: Seed::Stack { alignment, .. } | Seed::Global(alignment) } => {
+            bound(to, to, bits(alignment))
         }
-    };
-    for rule in &body.rules {
-        match rule.kind {
-            RuleKind::Seed { to, .. } | RuleKind::Cast { to, .. } if variables.at(to).is_some() => {
-            }
-            RuleKind::Seed {
-                to,
-                seed: Seed::Stack { alignment, .. } | Seed::Global(alignment),
-            } => bound(to, None, bits(alignment)),
-            RuleKind::Seed { to, seed: Seed::Null } => bound(to, None, null(to)),
-            RuleKind::Seed { to, .. } | RuleKind::SameAddress { to, .. } => bound(to, None, 0),
-            // A fat pointer's node has the alignment of its data pointer, which says nothing of a field.
-            RuleKind::Copy { to, .. } if Operation::is_op::<MetadataFieldOp>(rule.op, ctx) => {
-                bound(to, None, 0)
-            }
-            RuleKind::Copy { from, to } => bound(to, Some(from), UNBOUNDED),
-            RuleKind::Cast { from, to } => {
-                let [source, result] =
-                    [from, to].map(|node| body.nodes[node as usize].space.number);
-                let is_same_memory = crate::flow::is_within(target, source, result)
-                    || crate::flow::is_within(target, result, source);
-                bound(to, Some(from), if is_same_memory { null(to) } else { 0 });
-            }
-            RuleKind::Offset { from, to, by, is_portable, .. } => {
-                bound(to, Some(from), if is_portable { by.alignment_bits() as u8 } else { 0 })
-            }
-            RuleKind::Load(ref touch) => match variables.at(touch.address) {
-                Some(variable) => bound(touch.first, Some(variable), UNBOUNDED),
-                None => touch.nodes().for_each(|node| bound(node, None, 0)),
-            },
-            RuleKind::Store(ref touch) => variables
-                .at(touch.address)
-                .into_iter()
-                .for_each(|variable| bound(variable, Some(touch.first), UNBOUNDED)),
-            _ => {}
+        Kind::Seed { to, seed: Seed::Null } => bound(to, to, null(to)),
+        Kind::Seed { to, .. } | Kind::SameAddress { to, .. } => bound(to, to, 0),
+        Kind::Cast { from, to } => {
+            let (a, b) = (space(from), space(to));
+            let is_same_memory = is_within(target, a, b) || is_within(target, b, a);
+            bound(to, from, if is_same_memory { null(to) } else { 0 });
         }
-    }
-    bounds
+        Kind::Offset { from, to, by, is_final: true, .. } => {
+            bound(to, from, by.alignment_bits() as u8)
+        }
+        Kind::Offset { to, .. } => bound(to, to, 0),
+        Kind::Load(ref access) => access.nodes().for_each(|node| bound(node, node, 0)),
+        _ => {}
+    });
 }
 
-/// For each node, the alignment without which an access that surely happens would be undefined.
-fn certain_alignments(body: &Body) -> Vec<u8> {
-    let mut certain = vec![0; body.nodes.len()];
-    for rule in body.rules.iter().rev() {
-        let (node, bits) = match rule.kind {
-            RuleKind::Load(ref touch) | RuleKind::Store(ref touch) => {
-                (touch.address, bits(touch.certain_alignment))
+/// For each node, the alignment without which an access that always executes would be undefined.
+fn required_alignments(body: &Body) -> Vec<u8> {
+    let mut required = vec![0; body.nodes.len()];
+    for constraint in body.constraints.iter().rev() {
+        let (node, bits) = match constraint.kind {
+            Kind::Load(ref access) | Kind::Store(ref access) => {
+                (access.address, bits(access.alignment))
             }
-            RuleKind::Offset { from, to, by, is_portable: true, .. } => {
-                (from, certain[to as usize].min(by.alignment_bits() as u8))
+            Kind::Offset { from, to, by, is_final: true, .. } => {
+                (from, required[to as usize].min(by.alignment_bits() as u8))
             }
             _ => continue,
         };
-        certain[node as usize] = certain[node as usize].max(bits);
+        required[node as usize] = required[node as usize].max(bits);
     }
-    certain
+    required
 }

@@ -1,158 +1,135 @@
-//! What is done through each pointer, or through any that is derived from it.
+//! Mod/ref and capture analysis: what is done through each pointer, or any that is derived from it.
+//!
+//! It is a backward dataflow analysis over the whole call graph. The lattice is the sets of the
+//! effects below, starting empty, and the join is union. A node's set can grow only seven times, so
+//! the solver reaches a fixed point. In `q = p + 4; store 0, q; return`, the store gives `q` the
+//! set {`WRITES`}, which flows back to `p`, and from a parameter to the argument of each call.
 
 use pliron::context::Context;
 
-use super::graph::{Table, Variables, passed};
 use super::stated_effects;
+use super::table::{Table, bindings, visit_promoted};
 use crate::fat;
-use crate::function::{ArgFacts, argument_facts};
-use crate::infer::body::{Body, Call, NodeId, Origin, RuleKind, flat};
-use crate::infer::program::{Member, Program};
+use crate::function::argument_facts;
+use crate::infer::body::{Call, Kind, NodeId, Transfer, flat};
+use crate::infer::program::{FunctionInfo, Program};
 use crate::prelude::*;
-use crate::target::Target;
 
 pub(super) const READS: u8 = 1;
 pub(super) const WRITES: u8 = 2;
-/// Its address is looked at.
-const SHOWS: u8 = 4;
+/// Its address is observed, as by a comparison.
+const OBSERVES: u8 = 4;
 /// The function returns it.
 const RETURNS: u8 = 8;
-/// A copy outlives the function, for anybody to use.
-pub(super) const LEAKS: u8 = 16;
+/// Unknown code or memory gets a copy of it.
+pub(super) const ESCAPES: u8 = 16;
 /// An atomic load goes through it, which may be waiting for another thread's write.
 pub(super) const POLLS: u8 = 32;
 /// It goes to a callee of which the linker may keep another, equivalent copy.
 pub(super) const INEXACT: u8 = 64;
-pub(super) const CAPTURES: u8 = SHOWS | RETURNS | LEAKS;
+pub(super) const CAPTURES: u8 = OBSERVES | RETURNS | ESCAPES;
 const ALL: u8 = READS | WRITES | CAPTURES;
 
 pub(in crate::infer) struct Effects(Table<u8>);
-
-/// How a user's effects become those of what it uses.
-#[derive(Clone, Copy)]
-enum Edge {
-    Same,
-    /// From a parameter to an argument, which the caller may do anything with if it gets it back.
-    Argument,
-}
 
 impl Effects {
     /// It looks into the callees for which `follows` holds, and believes the attributes of others.
     pub(in crate::infer) fn of(
         ctx: &Context,
         program: &Program<'_>,
-        follows: fn(&Member) -> bool,
+        follows: fn(&FunctionInfo) -> bool,
     ) -> Self {
+        // An edge's label says whether it goes from a parameter to an argument.
         let (mut table, mut edges) = (Table::new(program, 0), Vec::new());
-        for (member, _, body) in program.defined() {
-            let mut own = Vec::new();
-            local_effects(
-                program.types.target,
-                body,
-                |node, effects| own.push((node, effects)),
-                |user, used| {
-                    edges.push((table.id(member, user), table.id(member, used), Edge::Same))
-                },
-            );
+        for (index, _, body) in program.defined() {
+            flat(&body.results).for_each(|node| *table.at(index, node) |= RETURNS);
+            visit_promoted(program.types.target, body, |_, kind| match *kind {
+                Kind::Copy { from, to }
+                | Kind::Cast { from, to }
+                | Kind::Offset { from, to, .. } => {
+                    edges.push((table.id(index, to), (table.id(index, from), false)))
+                }
+                _ => direct_effects(kind, |node, effects| *table.at(index, node) |= effects),
+            });
             for call in &body.calls {
-                let callee = &program.members[call.callee as usize];
+                let callee = program.function(call.callee);
                 let Some(inner) = callee.body.as_ref().filter(|_| follows(callee)) else {
-                    own.extend(declared_effects(ctx, program, call));
+                    declared_effects(ctx, callee, call, |node, effects| {
+                        *table.at(index, node) |= effects
+                    });
                     continue;
                 };
-                if !callee.is_exact() {
-                    own.extend(flat(&call.arguments).map(|node| (node, INEXACT)));
+                for (argument, parameter, is_copied) in bindings(&call.arguments, inner) {
+                    *table.at(index, argument) |= if callee.is_exact() { 0 } else { INEXACT };
+                    if is_copied {
+                        *table.at(index, argument) |= READS;
+                    } else {
+                        edges.push((
+                            table.id(call.callee, parameter),
+                            (table.id(index, argument), true),
+                        ));
+                    }
                 }
-                let flows = passed(&call.arguments, inner);
-                edges.extend(flows.map(|(from, to)| {
-                    (table.id(call.callee, to), table.id(member, from), Edge::Argument)
-                }));
-                let copied = flat(&call.arguments)
-                    .zip(flat(&inner.parameters))
-                    .filter(|&(_, to)| inner.nodes[to as usize].origin == Origin::ByValue);
-                own.extend(copied.map(|(from, _)| (from, READS)));
-            }
-            for (node, effects) in own {
-                let id = table.id(member, node);
-                table.values[id] |= effects;
             }
         }
-        table.settle(edges, |user, used, edge| match edge {
-            Edge::Argument if user & RETURNS != 0 => used | user | ALL,
-            _ => used | user,
+        // A caller may do anything with an argument that it gets back.
+        table.solve(edges, |user, used, is_argument| {
+            used | user | if is_argument && user & RETURNS != 0 { ALL } else { 0 }
         });
         Self(table)
     }
 
-    pub(super) fn on(&self, member: u32, node: NodeId) -> u8 {
-        self.0.get(member, node)
+    pub(super) fn on(&self, function: u32, node: NodeId) -> u8 {
+        self.0.get(function, node)
     }
 
     /// Whether anything but an access may be done with a pointer.
-    pub(in crate::infer) fn captures(&self, member: u32, node: NodeId) -> bool {
-        self.on(member, node) & CAPTURES != 0
+    pub(in crate::infer) fn captures(&self, function: u32, node: NodeId) -> bool {
+        self.on(function, node) & CAPTURES != 0
     }
 }
 
-/// Passes on what a body's own ops do to each node, and each pair of a user and what it uses.
-fn local_effects(
-    target: &Target,
-    body: &Body,
-    mut effect: impl FnMut(NodeId, u8),
-    mut uses: impl FnMut(NodeId, NodeId),
+/// Calls `add` with what a constraint itself does to each node.
+fn direct_effects(kind: &Kind, mut add: impl FnMut(NodeId, u8)) {
+    match *kind {
+        Kind::Load(ref access) if access.is_atomic => add(access.address, READS | POLLS),
+        Kind::Load(ref access) => add(access.address, READS),
+        Kind::Store(ref access) => {
+            add(access.address, WRITES);
+            access.nodes().for_each(|node| add(node, ALL));
+        }
+        Kind::Transfer(Transfer { destination, source, .. }) => {
+            add(destination, WRITES);
+            if let Some(source) = source {
+                add(source, READS);
+            }
+        }
+        Kind::Reach { address, reads, writes } => {
+            add(address, (u8::from(reads) * READS) | (u8::from(writes) * WRITES))
+        }
+        Kind::Observe(node) => add(node, OBSERVES),
+        Kind::Escape(node) => add(node, ALL),
+        _ => {}
+    }
+}
+
+/// Calls `add` with what a call may do to each argument, going by its and its callee's attributes.
+fn declared_effects(
+    ctx: &Context,
+    callee: &FunctionInfo,
+    call: &Call,
+    mut add: impl FnMut(NodeId, u8),
 ) {
-    let variables = Variables::of(target, body);
-    flat(&body.results).for_each(|node| effect(node, RETURNS));
-    for rule in &body.rules {
-        match rule.kind {
-            RuleKind::Copy { from, to }
-            | RuleKind::Cast { from, to }
-            | RuleKind::Offset { from, to, .. } => uses(to, from),
-            RuleKind::Load(ref touch) => match variables.at(touch.address) {
-                Some(variable) => uses(touch.first, variable),
-                None => effect(touch.address, if touch.is_atomic { READS | POLLS } else { READS }),
-            },
-            RuleKind::Store(ref touch) => match variables.at(touch.address) {
-                Some(variable) => uses(variable, touch.first),
-                None => {
-                    effect(touch.address, WRITES);
-                    touch.nodes().for_each(|node| effect(node, ALL));
-                }
-            },
-            RuleKind::Transfer { destination, source, .. } => {
-                effect(destination, WRITES);
-                source.into_iter().for_each(|source| effect(source, READS));
-            }
-            RuleKind::Reach { address, reads, writes } => {
-                effect(address, (u8::from(reads) * READS) | (u8::from(writes) * WRITES))
-            }
-            RuleKind::Observe(node) => effect(node, SHOWS),
-            RuleKind::Escape(node) => effect(node, ALL),
-            RuleKind::Seed { .. } | RuleKind::SameAddress { .. } | RuleKind::Call(_) => {}
-        }
-    }
-}
-
-/// What a call may do with each pointer, going by what it and its callee state.
-fn declared_effects(ctx: &Context, program: &Program<'_>, call: &Call) -> Vec<(NodeId, u8)> {
-    let callee = &program.members[call.callee as usize];
-    let stated = [callee.function.operation(), call.op].map(|op| argument_facts(ctx, op));
-    let effects = |position: usize| {
+    let stated = [callee.op, call.op].map(|op| argument_facts(ctx, op));
+    for (position, nodes) in call.arguments.iter().enumerate() {
         let facts = || stated.iter().filter_map(|all| all.get(position));
-        let effects = facts().fold(ALL, |effects, facts| effects & stated_effects(facts));
-        match facts().any(|facts: &ArgFacts| facts.attributes().contains("llvm.byval")) {
-            true => READS,
-            // The attributes of a fat pointer speak of its data pointer, and not of its others.
-            false if fat::is_fat(ctx, callee.inputs[position]) => ALL,
-            // Whoever gets a copy is not bound by what the callee promised.
-            false if effects & CAPTURES != 0 => ALL,
-            false => effects,
+        let mut effects = facts().fold(ALL, |effects, facts| effects & stated_effects(facts));
+        if facts().any(|facts| facts.attributes().contains("llvm.byval")) {
+            effects = READS;
+        } else if effects & CAPTURES != 0 || fat::is_fat(ctx, callee.inputs[position]) {
+            // The attributes bind neither a captured copy nor a fat pointer's other pointers.
+            effects = ALL;
         }
-    };
-    call.arguments
-        .iter()
-        .enumerate()
-        .flat_map(|(position, nodes)| nodes.clone().map(move |node| (node, position)))
-        .map(|(node, position)| (node, effects(position)))
-        .collect()
+        nodes.clone().for_each(|node| add(node, effects));
+    }
 }

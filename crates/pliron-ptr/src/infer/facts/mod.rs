@@ -1,10 +1,10 @@
-//! `--infer-arg-attrs`.
+//! `--infer-arg-attrs`: writes the results of [`effects`] and [`alignment`] as attributes.
 
 mod alignment;
 mod effects;
-mod graph;
 pub mod noalias;
 pub(super) mod sync;
+mod table;
 
 use pliron::builtin::attributes::UnitAttr;
 use pliron::builtin::ops::ModuleOp;
@@ -14,9 +14,8 @@ use pliron_ptr_syntax::builtin::element_type;
 pub(super) use effects::Effects;
 use effects::{CAPTURES, READS, WRITES};
 
-use super::program::{Member, Program};
+use super::program::{FunctionInfo, Program};
 use crate::dialect::Alignment;
-use crate::flow::Linkage;
 use crate::function::{ArgFacts, set_argument_facts};
 use crate::memory_space;
 use crate::pass::Env;
@@ -28,10 +27,10 @@ const NO_CAPTURE: &str = "llvm.nocapture";
 
 pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) {
     let program = Program::read(ctx, module, &env.target);
-    let effects = Effects::of(ctx, &program, Member::is_exact);
+    let effects = Effects::of(ctx, &program, FunctionInfo::is_exact);
     let alignments = alignment::Alignments::of(ctx, &program);
-    for (position, member, body) in program.defined().filter(|(_, member, _)| member.is_exact()) {
-        let mut parameters = member.function.parameters(ctx);
+    for (position, function, body) in program.defined().filter(|row| row.1.is_exact()) {
+        let mut parameters = function.handle.parameters(ctx);
         for (parameter, nodes) in parameters.iter_mut().zip(&body.parameters) {
             let (ty, facts) = (parameter.ty, &mut parameter.facts);
             let is_pointer =
@@ -43,25 +42,14 @@ pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) {
                 let effects = effects.on(position, nodes.start);
                 state_access(facts, effects);
                 if env.target.takes_pointer_attributes {
-                    state_capture(facts, effects);
+                    if effects & CAPTURES == 0 {
+                        facts.attributes_mut().insert(NO_CAPTURE, UnitAttr);
+                    }
                     state_alignment(ctx, facts, alignments.on(position, nodes.start));
                 }
             }
         }
-        set_argument_facts(
-            ctx,
-            member.function.operation(),
-            parameters.into_iter().map(|parameter| parameter.facts),
-        );
-    }
-}
-
-impl Member {
-    /// Whether the body is the very one that runs. Another copy of an inline function may still
-    /// have an access that this one's optimiser removed.
-    pub(super) fn is_exact(&self) -> bool {
-        matches!(self.linkage, Linkage::Internal | Linkage::Exported)
-            && self.trusted_body().is_some()
+        set_argument_facts(ctx, function.op, parameters.into_iter().map(|one| one.facts));
     }
 }
 
@@ -82,12 +70,6 @@ fn state_access(facts: &mut ArgFacts, proved: u8) {
     if let Some((strongest, _)) = ACCESS_FACTS.iter().find(|fact| effects & fact.1 == 0) {
         all.retain(|name| ACCESS_FACTS.iter().all(|fact| fact.0 != name));
         all.insert(*strongest, UnitAttr);
-    }
-}
-
-fn state_capture(facts: &mut ArgFacts, proved: u8) {
-    if proved & CAPTURES == 0 {
-        facts.attributes_mut().insert(NO_CAPTURE, UnitAttr);
     }
 }
 

@@ -14,7 +14,7 @@
 //! |---|---|
 //! | `noalias readonly` | Nothing writes the buffer or polls it with an atomic load. If the function [synchronizes](super::synchronizing_ops), it must be a kernel, since only then do all threads run this code. |
 //! | `noalias` | The function does not synchronize or poll, and uses one pointer of the group. |
-//! | Alias scopes | Always. They order accesses against each other and say nothing of a barrier. |
+//! | Alias scopes | Always. They tell accesses apart, and say nothing of a barrier. |
 //!
 //! The scopes come from a forward dataflow analysis of which groups each pointer may be based on.
 //! Its lattice is the sets of groups, and the join is union.
@@ -23,22 +23,22 @@ use alloc::collections::BTreeMap;
 
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Result, error, symbol};
 
-use super::effects::{Effects, INEXACT, LEAKS, POLLS, READS, WRITES};
-use super::graph::{Table, Variables};
+use super::effects::{ESCAPES, Effects, INEXACT, POLLS, READS, WRITES};
+use super::table::{Table, visit_promoted};
 use super::{stated_effects, sync};
 use crate::flow::Role;
 use crate::function::{ArgFacts, Function, argument_facts, set_argument_facts};
-use crate::infer::body::{Body, NodeId, RuleKind, Seed, flat};
-use crate::infer::program::{Member, Program};
+use crate::infer::body::{Body, Call, Kind, NodeId, Seed, flat};
+use crate::infer::program::{FunctionInfo, Program};
+use crate::infer::top_level_ops;
 use crate::pass::Env;
 use crate::prelude::*;
 use crate::symbols::Callee;
+use crate::target::Target;
 
 /// A set of one function's scopes, with a bit for each.
 pub type ScopeSet = u64;
@@ -67,10 +67,9 @@ pub struct AliasScopes {
 ///
 /// It fails only on a [part](Env::set_outside) of a module, when it needs a callee in another part.
 pub fn resolve(ctx: &Context, module: ModuleOp, env: &Env) -> Result<Vec<AliasScopes>> {
-    let blocks = ir::blocks(ctx, module.get_operation());
     let mut all = Vec::new();
     let mut roots = FxHashSet::default();
-    for op in blocks.iter().flat_map(|block| block.deref(ctx).iter(ctx)) {
+    for op in top_level_ops(ctx, module) {
         if let Some(inner) = Operation::get_op(op, ctx) {
             all.extend(resolve(ctx, inner, env)?);
         } else if Function::of(ctx, op).is_some_and(|function| function.has_no_alias_group(ctx)) {
@@ -81,16 +80,16 @@ pub fn resolve(ctx: &Context, module: ModuleOp, env: &Env) -> Result<Vec<AliasSc
         return Ok(all);
     }
     let program = Program::read_from(ctx, module, &env.target, |op| roots.contains(&op));
-    for (_, member, _) in program.defined() {
-        require_callees(ctx, member.function, env)?;
+    for (_, function, _) in program.defined() {
+        require_callees(ctx, function.handle, env)?;
     }
-    let effects = Effects::of(ctx, &program, |callee| callee.trusted_body().is_some());
+    let effects = Effects::of(ctx, &program, |callee| callee.known_body().is_some());
     let analysis =
         Analysis { ctx, program: &program, effects, synchronizing: sync::find(ctx, &program) };
-    for (index, member) in (0..).zip(&program.members) {
-        if roots.contains(&member.function.operation()) {
-            member.function.state_qualifiers(ctx, &env.target);
-            all.extend(analysis.resolve(index, member));
+    for (index, function) in (0..).zip(&program.functions) {
+        if roots.contains(&function.op) {
+            function.handle.state_qualifiers(ctx, &env.target);
+            all.extend(analysis.resolve(index, function));
         }
     }
     Ok(all)
@@ -117,8 +116,8 @@ struct Analysis<'a> {
 }
 
 impl Analysis<'_> {
-    fn resolve(&self, index: u32, member: &Member) -> Option<AliasScopes> {
-        let (ctx, op) = (self.ctx, member.function.operation());
+    fn resolve(&self, index: u32, function: &FunctionInfo) -> Option<AliasScopes> {
+        let (ctx, op) = (self.ctx, function.op);
         let mut facts = argument_facts(ctx, op);
         let mut groups = BTreeMap::<_, Vec<_>>::new();
         for (position, one) in facts.iter().enumerate() {
@@ -131,10 +130,10 @@ impl Analysis<'_> {
             .filter(|group| !self.spell_as_attributes(index, group, &mut facts))
             .collect();
         set_argument_facts(ctx, op, facts);
-        let body = member.body.as_ref().filter(|_| !scoped.is_empty())?;
+        let body = function.body.as_ref().filter(|_| !scoped.is_empty())?;
         let scoped = &scoped[..scoped.len().min(MAX_SCOPES)];
         Some(AliasScopes {
-            function: member.function,
+            function: function.handle,
             parameters: scoped.iter().map(|group| group[0]).collect(),
             accesses: self.scope_accesses(index, body, scoped),
         })
@@ -142,29 +141,25 @@ impl Analysis<'_> {
 
     /// Replaces the group of the parameters at these positions by attributes, if that is safe.
     fn spell_as_attributes(&self, index: u32, group: &[usize], facts: &mut [ArgFacts]) -> bool {
-        let member = &self.program.members[index as usize];
-        let effects_of = |&position: &usize| match member
-            .body
-            .as_ref()
-            .map(|body| body.parameters[position].clone().next())
-        {
-            Some(Some(node)) => {
-                self.effects.on(index, node) & (stated_effects(&facts[position]) | POLLS | INEXACT)
-            }
-            _ => READS | WRITES,
+        let function = self.program.function(index);
+        let effects_of = |&position: &usize| {
+            let node =
+                function.body.as_ref().and_then(|body| body.parameters[position].clone().next());
+            let possible = stated_effects(&facts[position]) | POLLS | INEXACT;
+            node.map_or(READS | WRITES, |node| self.effects.on(index, node) & possible)
         };
         let each: Vec<_> = group.iter().map(effects_of).collect();
         let effects = each.iter().fold(0, |all, one| all | one);
-        let is_used = |effects: u8| effects & (READS | WRITES | LEAKS) != 0;
+        let is_used = |effects: u8| effects & (READS | WRITES | ESCAPES) != 0;
         let used = each.iter().filter(|&&one| is_used(one)).count();
-        let synchronizes = self.synchronizing.contains(&member.function.operation());
-        let is_constant = effects & (WRITES | POLLS) == 0 && (member.is_kernel || !synchronizes);
+        let synchronizes = self.synchronizing.contains(&function.op);
+        let is_constant = effects & (WRITES | POLLS) == 0 && (function.is_kernel || !synchronizes);
         let is_exclusive = effects & POLLS == 0 && !synchronizes && used <= 1;
         if !is_constant && !is_exclusive {
             return false;
         }
         // A caller would rely on `readonly` for whichever copy of the code the linker keeps.
-        let is_proved = member.is_kernel || member.is_exact() && effects & INEXACT == 0;
+        let is_proved = function.is_kernel || function.is_exact() && effects & INEXACT == 0;
         for (&position, one) in group.iter().zip(each) {
             let facts = &mut facts[position];
             facts.clear_no_alias_group();
@@ -186,82 +181,58 @@ impl Analysis<'_> {
         body: &Body,
         groups: &[Vec<usize>],
     ) -> Vec<(Ptr<Operation>, ScopeSet, ScopeSet)> {
-        let variables = Variables::of(self.program.types.target, body);
+        let target = self.program.types.target;
         let (mut origins, mut escaped) = (Table::for_body(body, 0), 0);
-        flat(&body.parameters).for_each(|node| origins.values[node as usize] = OTHER);
+        flat(&body.parameters).for_each(|node| *origins.at(0, node) = OTHER);
         for (scope, group) in groups.iter().enumerate() {
             for node in group.iter().flat_map(|&position| body.parameters[position].clone()) {
-                origins.values[node as usize] = 1 << scope;
-                escaped |= ScopeSet::from(self.effects.on(index, node) & LEAKS != 0) << scope;
+                *origins.at(0, node) = 1 << scope;
+                escaped |= ScopeSet::from(self.effects.on(index, node) & ESCAPES != 0) << scope;
             }
         }
-        propagate_origins(body, &variables, &mut origins);
+        propagate_origins(target, body, &mut origins);
 
-        let origin = |node: NodeId| origins.values[node as usize];
+        let origin = |node: NodeId| origins.get(0, node);
         let mut accesses = Vec::new();
-        for rule in body.rules.iter().filter(|rule| !self.synchronizing.contains(&rule.op)) {
-            let reached = match rule.kind {
-                RuleKind::Load(ref touch) | RuleKind::Store(ref touch)
-                    if variables.at(touch.address).is_none() =>
-                {
-                    origin(touch.address)
-                }
-                RuleKind::Transfer { destination, source, .. } => {
-                    origin(destination) | source.map_or(0, origin)
-                }
+        visit_promoted(target, body, |op, kind| {
+            let is_known = |call: &Call| self.program.function(call.callee).known_body().is_some();
+            let reached = match *kind {
+                _ if self.synchronizing.contains(&op) => return,
+                Kind::Load(ref access) | Kind::Store(ref access) => origin(access.address),
+                Kind::Transfer(copy) => origin(copy.destination) | copy.source.map_or(0, origin),
                 // Such an intrinsic has a second pointer.
-                RuleKind::Reach { .. }
-                    if matches!(Role::of(self.ctx, rule.op), Role::ReachIn(..)) =>
-                {
-                    continue;
+                Kind::Reach { .. } if matches!(Role::of(self.ctx, op), Role::ReachIn(..)) => return,
+                Kind::Reach { address, .. } => origin(address),
+                Kind::Call(call) if is_known(&body.calls[call as usize]) => {
+                    flat(&body.calls[call as usize].arguments)
+                        .fold(ESCAPED, |all, node| all | origin(node))
                 }
-                RuleKind::Reach { address, .. } => origin(address),
-                RuleKind::Call(call) => {
-                    let call = &body.calls[call as usize];
-                    if self.program.members[call.callee as usize].trusted_body().is_none() {
-                        continue;
-                    }
-                    flat(&call.arguments).fold(ESCAPED, |all, node| all | origin(node))
-                }
-                _ => continue,
+                _ => return,
             };
             let within = if reached & (OTHER | ESCAPED) == 0 { reached } else { 0 };
             let possible = if reached & ESCAPED == 0 { reached } else { reached | escaped };
-            accesses.push((rule.op, within, ((1 << groups.len()) - 1) & !possible));
-        }
+            accesses.push((op, within, ((1 << groups.len()) - 1) & !possible));
+        });
         accesses
     }
 }
 
 /// Extends the origins of the parameters to every pointer of the body.
-fn propagate_origins(body: &Body, variables: &Variables, origins: &mut Table<ScopeSet>) {
+fn propagate_origins(target: &Target, body: &Body, origins: &mut Table<ScopeSet>) {
     let mut edges = Vec::new();
-    let mut edge = |from: NodeId, to: NodeId| edges.push((from as usize, to as usize, ()));
-    let mut seed = |node: NodeId, origin| origins.values[node as usize] |= origin;
-    for rule in &body.rules {
-        match rule.kind {
-            RuleKind::Seed { to, .. } | RuleKind::Cast { to, .. } if variables.at(to).is_some() => {
-            }
-            RuleKind::Seed { seed: Seed::Undefined, .. } => {}
-            RuleKind::Seed { to, seed: Seed::Stack { .. } } => seed(to, OTHER),
-            RuleKind::Seed { to, .. } | RuleKind::SameAddress { to, .. } => seed(to, ESCAPED),
-            RuleKind::Copy { from, to }
-            | RuleKind::Cast { from, to }
-            | RuleKind::Offset { from, to, .. } => edge(from, to),
-            RuleKind::Load(ref touch) => match variables.at(touch.address) {
-                Some(variable) => edge(variable, touch.first),
-                None => touch.nodes().for_each(|node| seed(node, ESCAPED)),
-            },
-            RuleKind::Store(ref touch) => {
-                if let Some(variable) = variables.at(touch.address) {
-                    edge(touch.first, variable);
-                }
-            }
-            RuleKind::Call(call) => {
-                flat(&body.calls[call as usize].results).for_each(|node| seed(node, ESCAPED))
-            }
-            _ => {}
+    let mut seed = |node, origin| *origins.at(0, node) |= origin;
+    visit_promoted(target, body, |_, kind| match *kind {
+        Kind::Copy { from, to } | Kind::Cast { from, to } | Kind::Offset { from, to, .. } => {
+            edges.push((from, (to, ())))
         }
-    }
-    origins.settle(edges, |from, to, ()| from | to);
+        Kind::Seed { seed: Seed::Undefined, .. } => {}
+        Kind::Seed { to, seed: Seed::Stack { .. } } => seed(to, OTHER),
+        Kind::Seed { to, .. } | Kind::SameAddress { to, .. } => seed(to, ESCAPED),
+        Kind::Load(ref access) => access.nodes().for_each(|node| seed(node, ESCAPED)),
+        Kind::Call(call) => {
+            flat(&body.calls[call as usize].results).for_each(|node| seed(node, ESCAPED))
+        }
+        _ => {}
+    });
+    origins.solve(edges, |from, to, ()| from | to);
 }

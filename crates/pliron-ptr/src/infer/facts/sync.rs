@@ -30,17 +30,17 @@ pub fn synchronizing_ops(
 }
 
 pub(super) fn find(ctx: &Context, program: &Program<'_>) -> FxHashSet<Ptr<Operation>> {
-    let mut call_sites = vec![Vec::new(); program.members.len()];
+    let mut call_sites = vec![Vec::new(); program.functions.len()];
     let mut worklist = Vec::new();
-    for (caller, member, body) in program.defined() {
+    for (caller, function, body) in program.defined() {
         let mut known_calls = FxHashSet::default();
         for call in &body.calls {
-            if program.members[call.callee as usize].trusted_body().is_some() {
+            if program.function(call.callee).known_body().is_some() {
                 call_sites[call.callee as usize].push((caller, call.op));
                 known_calls.insert(call.op);
             }
         }
-        ir::walk(ctx, member.function.operation(), &mut |op| {
+        ir::walk(ctx, function.op, &mut |op| {
             if !known_calls.contains(&op) && may_synchronize(ctx, program, op) {
                 worklist.push((caller, op));
             }
@@ -49,7 +49,7 @@ pub(super) fn find(ctx: &Context, program: &Program<'_>) -> FxHashSet<Ptr<Operat
     let mut found = FxHashSet::default();
     while let Some((function, op)) = worklist.pop() {
         found.insert(op);
-        if found.insert(program.members[function as usize].function.operation()) {
+        if found.insert(program.function(function).op) {
             worklist.append(&mut call_sites[function as usize]);
         }
     }
@@ -67,7 +67,7 @@ fn may_synchronize(ctx: &Context, program: &Program<'_>, op: Ptr<Operation>) -> 
         // Only the op knows its ordering on failure.
         (_, Some(access)) if access.kind == AccessKind::CompareExchange => !is_no_sync(op),
         (_, Some(access)) => access.ordering.acquires() || access.ordering.releases(),
-        (Role::Unknown | Role::Call | Role::Intrinsic | Role::Anchor | Role::Coroutine, _) => {
+        (Role::Unknown | Role::Call | Role::Intrinsic | Role::NoClone | Role::Coroutine, _) => {
             let only_exits = op.deref(ctx).get_num_successors() == 0
                 && ir::implements::<dyn IsTerminatorInterface>(ctx, op);
             !(is_pure(ctx, op)

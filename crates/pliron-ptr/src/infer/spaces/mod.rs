@@ -1,19 +1,31 @@
-//! `--infer-address-spaces`, in four steps, once [`assume`] has turned promises into casts.
+//! `--infer-address-spaces`: context-sensitive address-space inference, with function cloning.
 //!
-//! 1. [`solve`] analyses each function once for each way in which it is called.
-//! 2. [`versions`] merges the analyses that would give the same code.
-//! 3. [`plan`] decides which values can change type and keep their meaning.
-//! 4. [`rewrite`] clones, retypes and casts, and [`report`] says what is left.
+//! It extends LLVM's `InferAddressSpaces` across calls and through stack memory.
+//!
+//! ```text
+//! internal f(p) { load p }        f(p: shared)        { load p }
+//! kernel(g: global, s: shared) {  f_global(p: global) { load p }
+//!   f(cast s); f(cast g)          kernel(g, s) { f(s); f_global(g)
+//!   load select(c, cast s, cast g)  load select(c, cast s, cast g)   // shared ⊔ global = ⊤
+//! }                               }
+//! ```
+//!
+//! 1. [`assume`] turns assumptions about a pointer's space into casts.
+//! 2. [`solve`] finds a fixed point in the [`lattice`], for each function in each of its calling
+//!    [`contexts`]. [`slots`] tracks the pointers in stack memory.
+//! 3. [`versions`] merges the contexts that would give the same code.
+//! 4. [`plan`] decides which values can change type and keep their meaning.
+//! 5. [`report`] explains what stays generic, and [`rewrite`] clones, retypes and casts.
 
 mod assume;
-mod calls;
+mod contexts;
+mod lattice;
 mod plan;
 mod report;
 mod rewrite;
 mod signature;
 mod slots;
 mod solve;
-mod state;
 mod versions;
 
 use pliron::builtin::ops::ModuleOp;
@@ -38,7 +50,7 @@ pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) {
     rewrite::apply(ctx, &program, &versions, env);
 }
 
-fn analyse(ctx: &Context, program: &Program<'_>) -> (Vec<versions::Version>, Vec<state::Loss>) {
+fn analyse(ctx: &Context, program: &Program<'_>) -> (Vec<versions::Version>, Vec<lattice::Loss>) {
     let solver = solve::Solver::run(ctx, program);
     (versions::merge(&solver), solver.losses)
 }

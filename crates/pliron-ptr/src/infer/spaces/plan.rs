@@ -3,14 +3,16 @@
 //! An access through a pointer whose space is known can always be narrowed: if it runs, the
 //! pointer is valid. The pointer *itself* may be null or out of bounds, and then a cast to a
 //! narrower space and back can give other bits. Such a pointer changes type only if nothing
-//! looks at its bits, or at those of another such pointer that it flows to or from.
+//! observes its bits, or those of another such pointer that it flows to or from. So the pointers
+//! that stay generic are the connected components, along such flows, of the observed ones.
 
 use pliron::context::Context;
 
-use super::state::{Known, State};
+use super::lattice::{SpaceState, State};
 use super::versions::Version;
 use crate::flow::Promise;
-use crate::infer::body::{Body, Demand, Need, NodeId, Origin, RuleKind, Use, flat};
+use crate::infer::body::{Body, Demand, Kind, Need, NodeId, Origin, Use, flat};
+use crate::infer::graph::{Edges, prefix_sums, reachable};
 use crate::infer::program::Program;
 use crate::infer::types::{Space, Types};
 use crate::prelude::*;
@@ -32,7 +34,7 @@ fn keeps_null(target: &Target, space: Space) -> bool {
 /// The known space of a pointer, if a cast there and back may change the pointer.
 fn lossy_space(target: &Target, state: State) -> Option<Space> {
     let is_lossy = |&space: &Space| {
-        state.may_stray && !keeps_bits(target, space)
+        state.may_be_out_of_bounds && !keeps_bits(target, space)
             || state.may_be_null && !keeps_null(target, space)
     };
     state.space.space().filter(is_lossy)
@@ -45,21 +47,21 @@ struct Pins {
 }
 
 pub(super) fn choose_types(program: &Program<'_>, versions: &mut [Version]) {
-    let sizes = versions.iter().map(|version| version.states.len() as u32);
-    let starts: Vec<_> =
-        sizes.scan(0, |end, size| Some(core::mem::replace(end, *end + size))).collect();
+    let starts = prefix_sums(versions.iter().map(|version| version.states.len()));
     let mut pins = Pins { pinned: Vec::new(), links: Vec::new() };
     (0..versions.len()).for_each(|version| pins.add(program, versions, &starts, version));
-    let is_pinned = pins.spread();
+    let count = starts[versions.len()] as usize;
+    let links = Edges::new(count, pins.links);
+    let is_pinned = reachable(count, pins.pinned, |node| links.of(node).iter().copied());
     for (version, start) in versions.iter_mut().zip(starts) {
         let can_change =
-            |node| can_change(program, version, node) && !is_pinned.contains(&(start + node));
+            |node| can_change(program, version, node) && !is_pinned[(start + node) as usize];
         version.is_narrowed = (0..version.states.len() as u32).map(can_change).collect();
     }
 }
 
 fn can_change(program: &Program<'_>, version: &Version, node: NodeId) -> bool {
-    match program.body(version.member).nodes[node as usize].origin {
+    match program.body(version.function).nodes[node as usize].origin {
         Origin::Free => true,
         Origin::Signature => !version.is_root,
         // The result of a call has whatever type its callee comes to return.
@@ -70,7 +72,7 @@ fn can_change(program: &Program<'_>, version: &Version, node: NodeId) -> bool {
 impl Pins {
     fn add(&mut self, program: &Program<'_>, versions: &[Version], starts: &[u32], own: usize) {
         let (version, target) = (&versions[own], program.types.target);
-        let body = program.body(version.member);
+        let body = program.body(version.function);
         let lossy = |(version, node): (usize, NodeId)| {
             lossy_space(target, versions[version].states[node as usize])
         };
@@ -89,23 +91,24 @@ impl Pins {
                 flows((own, node), None);
             }
         }
-        for rule in &body.rules {
-            match rule.kind {
-                // The promise was made for the generic width.
-                RuleKind::Offset { from, to, promise: Promise::NoWrap, .. } => {
-                    [from, to].into_iter().for_each(|node| flows((own, node), None))
+        for constraint in &body.constraints {
+            match constraint.kind {
+                // The no-wrap flag holds only at the generic width.
+                Kind::Offset { from, to, promise: Promise::NoWrap, .. } => {
+                    flows((own, from), None);
+                    flows((own, to), None);
                 }
-                RuleKind::Copy { from, to } | RuleKind::Offset { from, to, .. } => {
+                Kind::Copy { from, to } | Kind::Offset { from, to, .. } => {
                     flows((own, from), Some((own, to)))
                 }
-                RuleKind::Cast { from, to } if body.nodes[to as usize].is_generic => {
+                Kind::Cast { from, to } if body.nodes[to as usize].is_generic => {
                     flows((own, from), Some((own, to)))
                 }
                 _ => {}
             }
         }
         for usage in &body.uses {
-            let is_seen = match usage.need {
+            let is_observed = match usage.need {
                 Need::Generic | Need::Compare { .. } => true,
                 Need::Argument(call) => version.callees[call as usize].is_none(),
                 Need::Cast(space) => {
@@ -113,33 +116,20 @@ impl Pins {
                 }
                 Need::Marker | Need::Like(_) | Need::Address { .. } => false,
             };
-            if is_seen {
+            if is_observed {
                 flows((own, usage.node), None);
             }
         }
         for (call, callee) in body.calls.iter().zip(&version.callees) {
             let Some(callee) = callee.map(|callee| callee as usize) else { continue };
             let inner = program.body(call.callee);
-            flat(&call.arguments)
-                .zip(flat(&inner.parameters))
-                .for_each(|(from, to)| flows((own, from), Some((callee, to))));
-            flat(&inner.results)
-                .zip(flat(&call.results))
-                .for_each(|(from, to)| flows((callee, from), Some((own, to))));
-        }
-    }
-
-    fn spread(mut self) -> FxHashSet<u32> {
-        self.links.sort_unstable();
-        let mut is_pinned = FxHashSet::default();
-        while let Some(node) = self.pinned.pop() {
-            if is_pinned.insert(node) {
-                let links = &self.links[self.links.partition_point(|link| link.0 < node)..];
-                self.pinned
-                    .extend(links.iter().take_while(|link| link.0 == node).map(|link| link.1));
+            for (from, to) in flat(&call.arguments).zip(flat(&inner.parameters)) {
+                flows((own, from), Some((callee, to)));
+            }
+            for (from, to) in flat(&inner.results).zip(flat(&call.results)) {
+                flows((callee, from), Some((own, to)));
             }
         }
-        is_pinned
     }
 }
 
@@ -161,12 +151,13 @@ pub(super) fn obstacle(
     Demand { access, is_volatile, only }: Demand,
 ) -> Option<Obstacle> {
     let target = types.target;
-    let drops_volatile = || target.space(space.number).is_some_and(|info| info.drops_volatile);
-    let refusal = types.spelling(space).check(ctx, target, &Usage::Access(access)).err();
-    refusal
-        .map(Obstacle::Refused)
-        .or((is_volatile && drops_volatile()).then_some(Obstacle::Volatile))
-        .or(only.filter(|&only| only != space.number).map(|_| Obstacle::NoForm))
+    if let Err(refusal) = types.spelling(space).check(ctx, target, &Usage::Access(access)) {
+        return Some(Obstacle::Refused(refusal));
+    }
+    if is_volatile && target.space(space.number).is_some_and(|info| info.drops_volatile) {
+        return Some(Obstacle::Volatile);
+    }
+    only.is_some_and(|only| only != space.number).then_some(Obstacle::NoForm)
 }
 
 /// The space that an operand is to be in, unless that is the generic one.
@@ -177,13 +168,13 @@ pub(super) fn wanted_space(
     version: &Version,
     usage: &Use,
 ) -> Option<Space> {
-    let (body, target) = (program.body(version.member), program.types.target);
+    let (body, target) = (program.body(version.function), program.types.target);
     match usage.need {
         Need::Generic | Need::Marker => None,
         Need::Like(node) => version.new_space(node),
         Need::Argument(call) => {
             let callee = &versions[version.callees[call as usize]? as usize];
-            callee.new_space(program.body(callee.member).parameters[usage.operand as usize].start)
+            callee.new_space(program.body(callee.function).parameters[usage.operand as usize].start)
         }
         Need::Address { demand, .. } => version
             .space(usage.node)
@@ -210,8 +201,8 @@ fn compared_in(
         nodes.into_iter().filter(|&node| is_narrow(node)).find_map(|node| version.space(node))?;
     let survives = |node: NodeId| {
         let state = version.states[node as usize];
-        (state.space == Known::In(space) || state.space == Known::Nothing)
-            && lossy_space(target, State { space: Known::In(space), ..state }).is_none()
+        (state.space == SpaceState::In(space) || state.space == SpaceState::Bottom)
+            && lossy_space(target, State { space: SpaceState::In(space), ..state }).is_none()
     };
     (nodes.into_iter().all(survives) && (!is_ordered || keeps_bits(target, space))).then_some(space)
 }

@@ -1,18 +1,20 @@
-//! Says which accesses stay generic, and which turned out to be illegal.
+//! Diagnostics for the accesses that stay generic, and for those that their inferred space refuses.
 
 use pliron::context::{Context, Ptr};
 use pliron::location::Location;
 use pliron::operation::Operation;
 use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::spec::name_of;
 use pliron_ptr_syntax::{Diagnostic, error, model, symbol};
 
+use super::lattice::{Cause, Loss, SpaceState};
 use super::plan::{Obstacle, obstacle};
-use super::state::{Cause, Known, Loss};
 use super::versions::Version;
 use crate::flow::{Linkage, Role, SourcePosition, is_within};
 use crate::infer::body::{Demand, Need, NodeId, Use};
-use crate::infer::program::{Member, Program};
+use crate::infer::graph::reachable;
+use crate::infer::program::{FunctionInfo, Program};
 use crate::infer::types::Space;
 use crate::infer::{GENERIC_ACCESS_ERRORS, GENERIC_ACCESS_REMARKS};
 use crate::pass::Env;
@@ -21,7 +23,7 @@ use crate::space::{AccessKind, Refusal};
 use crate::symbols::Callee;
 use crate::verify::TRUST_SPACES;
 
-/// `assumed` are the casts that stand for promises, which the user never wrote.
+/// `assumed` are the casts that stand for assumptions, which the user never wrote.
 pub(super) fn accesses(
     ctx: &Context,
     program: &Program<'_>,
@@ -43,14 +45,16 @@ pub(super) fn accesses(
     let is_kept = kept(program, versions);
     let mut kept =
         versions.iter().zip(is_kept).filter(|row| row.1).map(|row| row.0).collect::<Vec<_>>();
-    kept.sort_by_key(|version| (version.member, !version.is_root));
-    for versions in kept.chunk_by(|a, b| a.member == b.member) {
-        let member = &program.members[versions[0].member as usize];
-        let reporter = Reporter { ctx, program, member, versions, losses, env, lists };
-        let body = program.body(versions[0].member);
+    kept.sort_by_key(|version| (version.function, !version.is_root));
+    for versions in kept.chunk_by(|a, b| a.function == b.function) {
+        let function = program.function(versions[0].function);
+        let reporter = Reporter { ctx, program, function, versions, losses, env, lists };
+        let body = program.body(versions[0].function);
         for usage in &body.uses {
             match usage.need {
-                Need::Address { demand, is_certain } => reporter.access(usage, demand, is_certain),
+                Need::Address { demand, must_execute } => {
+                    reporter.access(usage, demand, must_execute)
+                }
                 Need::Cast(space) if !assumed.contains(&usage.op) => reporter.cast(usage, space),
                 _ => {}
             }
@@ -59,35 +63,25 @@ pub(super) fn accesses(
     }
 }
 
-/// For each version, whether it outlives the dropping of definitions that the module does not use.
+/// For each version, whether it survives the removal of discardable definitions that are unused.
 fn kept(program: &Program<'_>, versions: &[Version]) -> Vec<bool> {
     let is_needed = |version: &Version| {
-        let member = &program.members[version.member as usize];
-        version.is_root
-            && (member.linkage != Linkage::Discardable
-                || member.is_kernel
-                || member.is_mentioned
-                || member.trusted_body().is_none())
+        let function = program.function(version.function);
+        version.is_root && (function.linkage != Linkage::Discardable || function.is_always_root())
     };
-    let mut stack: Vec<_> =
-        (0..).zip(versions).filter(|(_, version)| is_needed(version)).map(|row| row.0).collect();
-    let mut is_kept = vec![false; versions.len()];
-    while let Some(version) = stack.pop() {
-        if !core::mem::replace(&mut is_kept[version as usize], true) {
-            stack.extend(versions[version as usize].callees.iter().flatten());
-        }
-    }
-    is_kept
+    let roots = (0..).zip(versions).filter(|row| is_needed(row.1)).map(|row| row.0);
+    reachable(versions.len(), roots, |at| versions[at as usize].callees.iter().flatten().copied())
 }
 
 /// Reports on one function of the input.
 struct Reporter<'a> {
     ctx: &'a Context,
     program: &'a Program<'a>,
-    member: &'a Member,
+    function: &'a FunctionInfo,
     versions: &'a [&'a Version],
     losses: &'a [Loss],
     env: &'a Env,
+    /// Whether generic accesses are reported.
     lists: bool,
 }
 
@@ -120,13 +114,11 @@ impl Reporter<'_> {
     fn show(&self, space: Space) -> String {
         match self.env.target.triple() {
             Some(_) => self.env.target.show_space(space.number),
-            None => {
-                pliron_ptr_syntax::print::show_attr(self.ctx, &*self.program.types.spelling(space))
-            }
+            None => show_attr(self.ctx, &*self.program.types.spelling(space)),
         }
     }
 
-    fn access(&self, usage: &Use, demand: Demand, is_certain: bool) {
+    fn access(&self, usage: &Use, demand: Demand, must_execute: bool) {
         let ctx = self.ctx;
         let what = match demand.access.kind {
             AccessKind::Load => "load",
@@ -136,7 +128,7 @@ impl Reporter<'_> {
         let (mut illegal, mut generic) = (Vec::new(), Vec::new());
         for version in self.versions {
             let known = version.states[usage.node as usize].space;
-            let Known::In(space) = known else {
+            let SpaceState::In(space) = known else {
                 generic.push((known, None));
                 continue;
             };
@@ -158,19 +150,20 @@ impl Reporter<'_> {
                 self.show(space)
             ));
             // A function that also gets other spaces may well tell them apart before it gets here.
-            let is_sure = is_certain
+            let is_sure = must_execute
                 || illegal.len() + usize::from(self.versions[0].is_root && !generic.is_empty())
                     == self.versions.len();
             let problem = usage.op.locate(ctx, problem);
-            return match is_sure && !self.env.is_on(TRUST_SPACES) {
-                _ if self.env.is_on(GENERIC_ACCESS_ERRORS) => self.env.fail(problem),
-                true => {
-                    let help = refusal.help().map(|help| format!("{help}; ")).unwrap_or_default();
-                    let way_out = "if this never runs, `--trust-spaces` makes it a warning";
-                    self.env.fail(problem.with_help(help + way_out))
-                }
-                false => self.env.warn(problem),
-            };
+            if self.env.is_on(GENERIC_ACCESS_ERRORS) {
+                self.env.fail(problem);
+            } else if is_sure && !self.env.is_on(TRUST_SPACES) {
+                let help = refusal.help().map(|help| format!("{help}; ")).unwrap_or_default();
+                let way_out = "if this never runs, `--trust-spaces` makes it a warning";
+                self.env.fail(problem.with_help(help + way_out));
+            } else {
+                self.env.warn(problem);
+            }
+            return;
         }
         self.stays_generic(usage.op, what, &generic);
     }
@@ -189,20 +182,22 @@ impl Reporter<'_> {
     }
 
     /// `generic` has an entry for each version in which it does.
-    fn stays_generic(&self, op: Ptr<Operation>, what: &str, generic: &[(Known, Option<Obstacle>)]) {
+    fn stays_generic(
+        &self,
+        op: Ptr<Operation>,
+        what: &str,
+        generic: &[(SpaceState, Option<Obstacle>)],
+    ) {
         let ctx = self.ctx;
         // A clone says more than the exported function beside it does.
         let Some(&(known, obstacle)) = generic.last().filter(|_| self.lists) else { return };
-        let function = name(ctx, self.member.function.operation());
+        let function = name(ctx, self.function.op);
         let share = match self.versions.len() {
             all if all == generic.len() => String::new(),
             all => format!(" in {} of its {all} versions", generic.len()),
         };
-        let remark = op.locate(
-            ctx,
-            error!("this {what} in {function} stays generic{share}{}", source(ctx, op)),
-        );
-        let remark = self.explain(remark, known, obstacle);
+        let remark = error!("this {what} in {function} stays generic{share}{}", source(ctx, op));
+        let remark = self.explain(op.locate(ctx, remark), known, obstacle);
         if self.env.is_on(GENERIC_ACCESS_ERRORS) {
             self.env.fail(remark)
         } else {
@@ -226,7 +221,12 @@ impl Reporter<'_> {
         }
     }
 
-    fn explain(&self, remark: Diagnostic, known: Known, obstacle: Option<Obstacle>) -> Diagnostic {
+    fn explain(
+        &self,
+        remark: Diagnostic,
+        known: SpaceState,
+        obstacle: Option<Obstacle>,
+    ) -> Diagnostic {
         let here = remark.location().clone();
         match (known, obstacle) {
             (_, Some(Obstacle::NoFlow)) => remark.with_note(&here, "its op has no `Flow` model"),
@@ -237,85 +237,71 @@ impl Reporter<'_> {
                     .with_note(&here, format!("inference has no form of this intrinsic for {space}"))
                     .with_help("use a load, a store or an atomic op, or an intrinsic that takes the narrow pointer")
             }
-            (Known::Lost(loss), _) => {
-                let Loss { op, cause } = self.losses[loss as usize];
-                let (reason, help) = self.cause(op, cause);
-                let remark = remark.with_note(
-                    op.deref(self.ctx).loc(),
-                    format!("the space is lost here: {reason}{}", source(self.ctx, op)),
-                );
-                help.into_iter().fold(remark, Diagnostic::with_help)
+            (SpaceState::Top(loss), _) => {
+                let (op, cause) = self.losses[loss as usize];
+                let (reason, source) = (self.reason(op, cause), source(self.ctx, op));
+                let note = format!("the space is lost here: {reason}{source}");
+                let remark = remark.with_note(op.deref(self.ctx).loc(), note);
+                match help(cause) {
+                    Some(help) => remark.with_help(help),
+                    None => remark,
+                }
             }
-            (Known::In(space), Some(Obstacle::Refused(refusal))) => {
+            (SpaceState::In(space), Some(Obstacle::Refused(refusal))) => {
                 remark.with_note(&here, format!("it is in {}, where {refusal}", self.show(space)))
             }
-            (Known::In(space), _) => remark.with_note(
+            (SpaceState::In(space), _) => remark.with_note(
                 &here,
                 format!("it is volatile, which no access to {} can be", self.show(space)),
             ),
-            (Known::Nothing, _) => {
+            (SpaceState::Bottom, _) => {
                 remark.with_note(&here, "its pointer is only ever null or undefined")
             }
         }
     }
 
-    /// What happened at `op`, and the way out.
-    fn cause(&self, op: Ptr<Operation>, cause: Cause) -> (String, Option<&'static str>) {
+    /// What happened at `op`.
+    fn reason(&self, op: Ptr<Operation>, cause: Cause) -> String {
         let ctx = self.ctx;
-        let callee = || Callee::symbol(ctx, op).map(|name| symbol::show(&name)).unwrap_or_default();
+        let callee = Callee::symbol(ctx, op).map(|name| symbol::show(&name)).unwrap_or_default();
+        let parameter = |position| format!("parameter #{position} of {}", name(ctx, op));
         let meet =
             |a, b| format!("a pointer into {} meets one into {}", self.show(a), self.show(b));
+        let slot = "the stack slot that holds the pointer";
         match cause {
-            Cause::Parameter(position) => (
-                format!(
-                    "parameter #{position} of {} comes from callers that are not in sight",
-                    name(ctx, op)
-                ),
-                Some(
-                    "give the parameter a space, or make the function internal (`static` in C, `llvm.linkage` on a `func.func`) and call it only directly",
-                ),
-            ),
-            Cause::ByValue(position) => (
-                format!(
-                    "parameter #{position} of {} is passed by value, in memory that the back end chooses",
-                    name(ctx, op)
-                ),
-                None,
-            ),
-            Cause::Produced => (
-                format!("`{}` does not say which space its pointer is in", name_of(ctx, op)),
-                Some("cast the pointer to its space"),
-            ),
-            Cause::Returned => (
-                format!(
-                    "the pointer comes from {}, whose body is unknown or may be replaced",
-                    callee()
-                ),
-                Some("cast the pointer to its space"),
-            ),
-            Cause::Loaded => (
-                "the pointer is loaded from memory that is not followed".into(),
-                Some("keep the pointer in memory with its space"),
-            ),
-            Cause::Escaped => (
-                "the stack slot that holds the pointer can no longer be followed".into(),
-                Some("copy the pointer to a variable whose address is not taken"),
-            ),
-            Cause::Punned => (
-                "the stack slot that holds the pointer may be accessed as another type".into(),
-                None,
-            ),
-            Cause::Merged(a, b) => (meet(a, b), Some("access the memory before the pointers meet")),
-            Cause::Budget(a, b) => (
-                format!("{}, since the budget for clones of {} is spent", meet(a, b), callee()),
-                None,
-            ),
-            Cause::Outside(space) => {
-                (format!("{} is not part of the generic space", self.show(space)), None)
+            Cause::Parameter(at) => parameter(at) + " comes from external callers",
+            Cause::ByValue(at) => {
+                parameter(at) + " is passed by value, in memory that the back end chooses"
             }
-            Cause::Type(space) => {
-                (format!("the pointer's type cannot be in {}", self.show(space)), None)
+            Cause::Produced => {
+                format!("`{}` does not say which space its pointer is in", name_of(ctx, op))
             }
+            Cause::Returned => {
+                format!("the pointer comes from {callee}, whose body is unknown or may be replaced")
+            }
+            Cause::Loaded => "the pointer is loaded from memory that is not tracked".into(),
+            Cause::Escaped => format!("{slot} escapes"),
+            Cause::Punned => format!("{slot} may be accessed as another type"),
+            Cause::Merged(a, b) => meet(a, b),
+            Cause::Budget(a, b) => {
+                format!("{}, since the budget for clones of {callee} is spent", meet(a, b))
+            }
+            Cause::Outside(space) => self.show(space) + " is not part of the generic space",
+            Cause::Type(space) => format!("the pointer's type cannot be in {}", self.show(space)),
         }
     }
+}
+
+/// What the user can do about a loss.
+fn help(cause: Cause) -> Option<&'static str> {
+    Some(match cause {
+        Cause::Parameter(_) => {
+            "give the parameter a space, or make the function internal (`static` in C, `llvm.linkage` on a `func.func`) and call it only directly"
+        }
+        Cause::Produced | Cause::Returned => "cast the pointer to its space",
+        Cause::Loaded => "keep the pointer in memory with its space",
+        Cause::Escaped => "copy the pointer to a variable whose address is not taken",
+        Cause::Merged(..) => "access the memory before the pointers meet",
+        _ => return None,
+    })
 }

@@ -23,15 +23,15 @@ use crate::Rewriter;
 use crate::effects::SymbolUser;
 use crate::flow::{self, Linked, Retyped};
 use crate::function::{Function, argument_facts};
-use crate::infer::body::{NodeId, Nodes, RuleKind, flat};
+use crate::infer::body::{Kind, NodeId, Nodes, flat};
 use crate::infer::facts::Effects;
-use crate::infer::program::{Member, Program};
+use crate::infer::program::{FunctionInfo, Program};
 use crate::infer::types::Space;
 use crate::pass::Env;
 use crate::prelude::*;
 
 /// What the callers of a version need to know.
-struct Interface {
+struct Callable {
     /// Its name, if it is a clone.
     name: Option<Identifier>,
     changes: Changes,
@@ -40,29 +40,29 @@ struct Interface {
 pub(super) fn apply(ctx: &mut Context, program: &Program<'_>, versions: &[Version], env: &Env) {
     let mut clone_names = FxHashSet::default();
     let effects = core::cell::OnceCell::new();
-    let mut interfaces = Vec::with_capacity(versions.len());
+    let mut callables = Vec::with_capacity(versions.len());
     for (position, version) in versions.iter().enumerate() {
-        let is_clone = position > 0 && versions[position - 1].member == version.member;
+        let is_clone = position > 0 && versions[position - 1].function == version.function;
         let name = is_clone.then(|| clone_name(ctx, program, version, &mut clone_names));
-        interfaces.push(Interface { name, changes: changes(ctx, program, version, &effects) });
+        callables.push(Callable { name, changes: changes(ctx, program, version, &effects) });
     }
     // Backwards, so that each clone is made before its original changes, and comes after it.
-    for (version, interface) in versions.iter().zip(&interfaces).rev() {
-        let mut op = program.members[version.member as usize].function.operation();
+    for (version, callable) in versions.iter().zip(&callables).rev() {
+        let mut op = program.function(version.function).op;
         let mut mapping = IrMapping::new();
-        if let Some(name) = &interface.name {
+        if let Some(name) = &callable.name {
             op = clone_function(ctx, op, name, &mut mapping);
         }
-        if !interface.changes.is_empty() {
+        if !callable.changes.is_empty() {
             let function = Function::of(ctx, op).expect("a function's clone is a function");
-            interface.changes.update_function(ctx, &env.target, function);
+            callable.changes.update_function(ctx, &env.target, function);
         }
-        let forms = FxHashMap::default();
-        Edit { ctx, env, program, versions, version, mapping, forms }.run(&interfaces);
-        if (0..version.states.len() as NodeId).any(|node| version.space(node).is_some()) {
-            model::of_op::<Linked>(ctx, op)
-                .into_iter()
-                .for_each(|linked| (linked.finish)(ctx, op, &env.target));
+        let casts_of = FxHashMap::default();
+        BodyRewriter { ctx, env, program, versions, version, mapping, casts_of }.run(&callables);
+        if (0..version.states.len() as NodeId).any(|node| version.space(node).is_some())
+            && let Some(linked) = model::of_op::<Linked>(ctx, op)
+        {
+            (linked.finish)(ctx, op, &env.target);
         }
     }
 }
@@ -74,26 +74,17 @@ fn clone_name(
     version: &Version,
     taken: &mut FxHashSet<Identifier>,
 ) -> Identifier {
-    let (op, body) = (
-        program.members[version.member as usize].function.operation(),
-        program.body(version.member),
-    );
-    let mut stem = symbol::defined_by(ctx, op)
-        .map(|name| symbol::unescape(&name).into_owned())
-        .unwrap_or_default();
+    let (op, body) = (program.function(version.function).op, program.body(version.function));
+    let name = symbol::defined_by(ctx, op).expect("a verified function has a name");
+    let mut stem = symbol::unescape(&name).into_owned();
     // A mangled name of C++ or Rust demangles only if its suffixes start with a dot.
     let mark = if stem.starts_with(b"_Z") || stem.starts_with(b"_R") { '.' } else { '_' };
     for node in flat(&body.parameters).filter(|&node| body.nodes[node as usize].is_generic).take(8)
     {
+        let is_plain = |name: &&str| name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
         let word = version.space(node).map_or("generic".into(), |Space { number, .. }| {
-            let is_plain =
-                |name: &&str| name.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
-            program
-                .types
-                .target
-                .space_name(number)
-                .filter(is_plain)
-                .map_or_else(|| format!("as{number}"), str::to_owned)
+            let name = program.types.target.space_name(number).filter(is_plain);
+            name.map_or_else(|| format!("as{number}"), str::to_owned)
         });
         stem.extend(format!("{mark}{word}").bytes());
     }
@@ -113,25 +104,12 @@ fn clone_function(
 ) -> Ptr<Operation> {
     let clone =
         clone_operation(original, ctx, &mut IRRewriter::<DummyListener>::default(), mapping);
-    clone
-        .deref_mut(ctx)
-        .attributes
-        .set(ATTR_KEY_SYM_NAME.clone(), IdentifierAttr::new(name.clone()));
+    let name = IdentifierAttr::new(name.clone());
+    clone.deref_mut(ctx).attributes.set(ATTR_KEY_SYM_NAME.clone(), name);
     clone.insert_after(ctx, original);
-    (model::of_op::<Linked>(ctx, clone).expect("only such a function is trusted").adopt_clone)(
-        ctx, clone,
-    );
+    let linked = model::of_op::<Linked>(ctx, clone).expect("only such a function has a known body");
+    (linked.adopt_clone)(ctx, clone);
     clone
-}
-
-fn narrow_type(
-    ctx: &Context,
-    program: &Program<'_>,
-    version: &Version,
-    node: NodeId,
-    space: Space,
-) -> Option<TypeHandle> {
-    program.types.in_space(ctx, program.body(version.member).nodes[node as usize].ty?, space)
 }
 
 fn changes(
@@ -140,8 +118,8 @@ fn changes(
     version: &Version,
     effects: &core::cell::OnceCell<Effects>,
 ) -> Changes {
-    let (body, target) = (program.body(version.member), program.types.target);
-    let function = program.members[version.member as usize].function.operation();
+    let (body, target) = (program.body(version.function), program.types.target);
+    let function = program.function(version.function).op;
     let has_facts = !argument_facts(ctx, function).is_empty();
     let change = |nodes: &Nodes, is_parameter: bool| {
         let node = nodes.clone().next()?;
@@ -152,14 +130,11 @@ fn changes(
             && has_facts
             && !keeps_null
             && !effects
-                .get_or_init(|| Effects::of(ctx, program, Member::is_exact))
-                .captures(version.member, node);
+                .get_or_init(|| Effects::of(ctx, program, FunctionInfo::is_exact))
+                .captures(version.function, node);
         let null_matters = version.states[node as usize].may_be_null || !is_only_accessed;
-        Some(Change {
-            ty: narrow_type(ctx, program, version, node, space)?,
-            keeps_null,
-            null_matters,
-        })
+        let ty = body.nodes[node as usize].type_in(ctx, &program.types, space)?;
+        Some(Change { ty, keeps_null, null_matters })
     };
     Changes {
         inputs: body.parameters.iter().map(|nodes| change(nodes, true)).collect(),
@@ -168,7 +143,7 @@ fn changes(
 }
 
 /// Rewrites the body of one version.
-struct Edit<'a> {
+struct BodyRewriter<'a> {
     ctx: &'a mut Context,
     env: &'a Env,
     program: &'a Program<'a>,
@@ -177,57 +152,57 @@ struct Edit<'a> {
     /// From the original's ops and values to this version's. It is empty for the original.
     mapping: IrMapping,
     /// The casts of each value.
-    forms: FxHashMap<(Value, TypeHandle), Value>,
+    casts_of: FxHashMap<(Value, TypeHandle), Value>,
 }
 
-impl Edit<'_> {
+impl BodyRewriter<'_> {
     fn op(&self, original: Ptr<Operation>) -> Ptr<Operation> {
         self.mapping.lookup_op(original).unwrap_or(original)
     }
 
     fn value(&self, node: NodeId) -> Option<Value> {
-        let original = self.program.body(self.version.member).nodes[node as usize].value;
+        let original = self.program.body(self.version.function).nodes[node as usize].value;
         original.map(|value| self.mapping.lookup_value_or_default(value))
     }
 
-    fn run(mut self, interfaces: &[Interface]) {
+    fn run(mut self, callables: &[Callable]) {
         let (program, version) = (self.program, self.version);
-        let body = program.body(version.member);
+        let (body, types) = (program.body(version.function), &program.types);
         let mut retyped = Vec::new();
         for node in 0..body.nodes.len() as NodeId {
-            let ty = version
-                .new_space(node)
-                .and_then(|space| narrow_type(self.ctx, program, version, node, space));
-            ty.zip(self.value(node))
-                .into_iter()
-                .for_each(|(ty, value)| value.set_type(self.ctx, ty));
+            if let Some(space) = version.new_space(node)
+                && let Some((ty, value)) =
+                    body.nodes[node as usize].type_in(self.ctx, types, space).zip(self.value(node))
+            {
+                value.set_type(self.ctx, ty);
+            }
         }
         for (call, callee) in body.calls.iter().zip(&version.callees) {
-            let Some(callee) = callee.map(|callee| &interfaces[callee as usize]) else { continue };
+            let Some(callee) = callee.map(|callee| &callables[callee as usize]) else { continue };
             self.redirect(self.op(call.op), callee);
-            retyped.extend((!callee.changes.is_empty()).then(|| self.op(call.op)));
+            if !callee.changes.is_empty() {
+                retyped.push(self.op(call.op));
+            }
         }
         let casts = self.known_casts();
         for usage in &body.uses {
             let (op, operand) = (self.op(usage.op), usage.operand as usize);
             let space = wanted_space(self.ctx, program, self.versions, version, usage);
-            let narrow =
-                space.and_then(|space| narrow_type(self.ctx, program, version, usage.node, space));
-            let ty = narrow
-                .or(body.nodes[usage.node as usize].ty)
-                .expect("only whole pointers have uses");
+            let node = &body.nodes[usage.node as usize];
+            let narrow = space.and_then(|space| node.type_in(self.ctx, types, space));
+            let ty = narrow.or(node.ty).expect("only whole pointers have uses");
             let value = op.operand(self.ctx, operand);
-            let form = self.form(value, ty);
-            if form != value {
-                Operation::replace_operand(op, self.ctx, operand, form);
+            let cast = self.cast(value, ty);
+            if cast != value {
+                Operation::replace_operand(op, self.ctx, operand, cast);
             }
             retyped.extend(narrow.map(|_| op));
         }
         retyped.dedup();
         for op in retyped {
-            model::of_op::<Retyped>(self.ctx, op)
-                .into_iter()
-                .for_each(|Retyped(update)| update(self.ctx, op));
+            if let Some(Retyped(update)) = model::of_op(self.ctx, op) {
+                update(self.ctx, op);
+            }
         }
         for op in casts.into_iter().rev() {
             let (operand, result) = (op.operand(self.ctx, 0), op.result(self.ctx));
@@ -240,7 +215,7 @@ impl Edit<'_> {
         }
     }
 
-    fn redirect(&mut self, call: Ptr<Operation>, callee: &Interface) {
+    fn redirect(&mut self, call: Ptr<Operation>, callee: &Callable) {
         if let Some((name, user)) =
             callee.name.clone().zip(model::of_op::<SymbolUser>(self.ctx, call))
         {
@@ -249,46 +224,47 @@ impl Edit<'_> {
         if !callee.changes.is_empty() {
             callee.changes.update_facts(self.ctx, &self.env.target, call);
             for (result, change) in call.results(self.ctx).iter().zip(&callee.changes.results) {
-                change.iter().for_each(|change| result.set_type(self.ctx, change.ty));
+                if let Some(change) = change {
+                    result.set_type(self.ctx, change.ty);
+                }
             }
         }
     }
 
     /// The casts of pointers whose space is known. What each was cast from serves as its narrow form.
     fn known_casts(&mut self) -> Vec<Ptr<Operation>> {
-        let (body, mut casts) = (self.program.body(self.version.member), Vec::new());
-        for rule in &body.rules {
-            let RuleKind::Cast { from, to } = rule.kind else { continue };
+        let (body, mut casts) = (self.program.body(self.version.function), Vec::new());
+        for constraint in &body.constraints {
+            let Kind::Cast { from, to } = constraint.kind else { continue };
             if self.version.space(from).or(self.version.space(to)).is_some() {
-                casts.push(self.op(rule.op));
+                casts.push(self.op(constraint.op));
             }
             if let Some((source, result)) = self.value(from).zip(self.value(to))
                 && !body.nodes[from as usize].is_generic
             {
-                self.forms.insert((result, source.get_type(self.ctx)), source);
+                self.casts_of.insert((result, source.get_type(self.ctx)), source);
             }
         }
         casts
     }
 
     /// `value` as a `ty`. One cast, straight after the value's definition, serves all its uses.
-    fn form(&mut self, value: Value, ty: TypeHandle) -> Value {
+    fn cast(&mut self, value: Value, ty: TypeHandle) -> Value {
         let ctx = &mut *self.ctx;
         if value.get_type(ctx) == ty {
             return value;
         }
-        *self.forms.entry((value, ty)).or_insert_with(|| {
+        *self.casts_of.entry((value, ty)).or_insert_with(|| {
             let next = match value.defining_op() {
                 Some(op) => op.deref(ctx).get_next(),
                 None => value.defining_block().and_then(|block| block.deref(ctx).get_head()),
             };
-            let location = value.defining_op().map(|op| op.deref(ctx).loc().clone());
-            let mut rewriter = Rewriter::before(
-                ctx,
-                self.env,
-                next.expect("a terminator follows each value that has a known space"),
-            );
-            location.into_iter().for_each(|location| rewriter.set_location(location));
+            let next = next.expect("a terminator follows each value that has a known space");
+            let mut rewriter = Rewriter::before(ctx, self.env, next);
+            if let Some(op) = value.defining_op() {
+                let location = op.deref(rewriter.ctx).loc().clone();
+                rewriter.set_location(location);
+            }
             flow::cast(&mut rewriter, value, ty)
         })
     }

@@ -1,326 +1,285 @@
-//! Applies each function's rules until nothing changes.
+//! The worklist solver, and the transfer functions of the ops that touch no memory.
+//!
+//! A [`WorkItem`] is one constraint in one [`Instance`] of a function. Applying it computes a state
+//! from its inputs and joins that into its output. If the output rises, its users are scheduled.
+//!
+//! # Termination
+//!
+//! States only rise in a [lattice](super::lattice) of finite height, and there are finitely many,
+//! since the number of [instances](super::contexts) is bounded and each has a fixed number of nodes
+//! and slots. An item is scheduled when its instance is created or when an input rises, and each
+//! such run defers itself at most once. So the worklist empties, at a fixed point.
 
 use alloc::collections::VecDeque;
 
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 
-use super::calls::{Contexts, Instance};
+use super::contexts::{Contexts, Instance};
+use super::lattice::{Cause, Loss, PointsTo, SpaceState, State};
 use super::slots::Slot;
-use super::state::{Cause, Known, Loss, Place, State};
 use crate::flow::{Promise, is_within};
-use crate::infer::body::{Body, NodeId, RuleKind, Seed};
+use crate::infer::body::{Body, Constraint, Kind, NodeId, Seed};
+use crate::infer::congruence::Congruence;
 use crate::infer::program::Program;
-use crate::infer::stride::Stride;
 use crate::infer::types::Space;
 use crate::prelude::*;
-use crate::space::Portable;
+use crate::space::{MemorySpace, Portable};
 
-/// One rule of one instance.
+/// One constraint of one instance.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Task {
+pub(super) struct WorkItem {
     pub(super) instance: u32,
-    pub(super) rule: u32,
+    pub(super) constraint: u32,
 }
 
-/// When a task runs. A queue is served once those before it are empty, so that a call is not
-/// specialised for, nor a pointer given up on with, less than could be known.
+/// The priority of an item. A queue is served once those before it are empty, so that no context
+/// is created, and no state raised to the top, on inputs that are about to rise anyway.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Queue {
-    Rules,
+    Constraints,
     Calls,
-    /// Calls with an argument of which nothing is known yet.
-    WaitingCalls,
-    /// Other rules with such an input.
-    Waiting,
+    /// Calls with an argument that is still at the bottom.
+    DeferredCalls,
+    /// Other constraints with an input that is still at the bottom.
+    Deferred,
 }
 
-const QUEUES: [Queue; 4] = [Queue::Rules, Queue::Calls, Queue::WaitingCalls, Queue::Waiting];
+const QUEUES: [Queue; 4] =
+    [Queue::Constraints, Queue::Calls, Queue::DeferredCalls, Queue::Deferred];
 
-/// Marks a task that its slot wakes. The lower bits mark the queues that it is in.
-const WATCHES: u8 = 1 << QUEUES.len();
-
-/// The rules that read each node, as sorted pairs of node and rule.
-struct Readers(Vec<(NodeId, u32)>);
-
-impl Readers {
-    fn new(body: &Body) -> Self {
-        let inputs = |(at, rule): (u32, &crate::infer::body::Rule)| {
-            rule.inputs(body).into_iter().map(move |node| (node, at))
-        };
-        let mut pairs: Vec<_> = (0..).zip(&body.rules).flat_map(inputs).collect();
-        pairs.sort_unstable();
-        Self(pairs)
-    }
-
-    fn of(&self, node: NodeId) -> core::ops::Range<usize> {
-        self.0.partition_point(|pair| pair.0 < node)..self.0.partition_point(|pair| pair.0 <= node)
-    }
-}
+/// The flag of an item that is a reader of a slot. The lower bits say which queues it is in.
+const SUBSCRIBED: u8 = 1 << QUEUES.len();
 
 pub(super) struct Solver<'a> {
     pub(super) ctx: &'a Context,
+    /// The op whose transfer function is being applied, which is blamed for what it loses.
+    pub(super) op: Ptr<Operation>,
+    /// Whether that transfer function may wait for an input to leave the bottom.
+    pub(super) can_defer: bool,
     pub(super) program: &'a Program<'a>,
     pub(super) instances: Vec<Instance>,
     pub(super) contexts: Contexts,
     pub(super) slots: Vec<Slot>,
-    /// Slots that went out of sight at these ops, and whose contents are yet to be given up.
+    /// The slots that escaped at these ops, and whose contents have yet to rise to the top.
     pub(super) escaping: Vec<(u32, Ptr<Operation>)>,
     pub(super) losses: Vec<Loss>,
+    /// The states of the nodes of all instances.
     pub(super) states: Vec<State>,
-    pub(super) marks: Vec<u8>,
-    readers: Vec<Readers>,
-    queues: [VecDeque<Task>; QUEUES.len()],
+    /// The flags of the items of all instances.
+    pub(super) flags: Vec<u8>,
+    queues: [VecDeque<WorkItem>; QUEUES.len()],
 }
 
 impl<'a> Solver<'a> {
     pub(super) fn run(ctx: &'a Context, program: &'a Program<'a>) -> Self {
-        let readers = program
-            .members
-            .iter()
-            .map(|member| member.body.as_ref().map_or(Readers(Vec::new()), Readers::new));
-        let (instances, slots, escaping, losses, states, marks, queues) = Default::default();
-        let (contexts, readers) = (Contexts::new(program), readers.collect());
         let mut solver = Self {
             ctx,
+            op: program.module,
+            can_defer: false,
             program,
-            instances,
-            contexts,
-            slots,
-            escaping,
-            losses,
-            states,
-            marks,
-            readers,
-            queues,
+            instances: Vec::new(),
+            contexts: Contexts::new(program),
+            slots: Vec::new(),
+            escaping: Vec::new(),
+            losses: Vec::new(),
+            states: Vec::new(),
+            flags: Vec::new(),
+            queues: Default::default(),
         };
         solver.add_roots();
         loop {
             while let Some((slot, op)) = solver.escaping.pop() {
-                solver.give_up_slot(slot, op);
+                solver.op = op;
+                solver.mark_escaped(slot);
             }
             let next = QUEUES
                 .into_iter()
                 .find_map(|queue| Some((queue, solver.queues[queue as usize].pop_front()?)));
-            let Some((queue, task)) = next else { return solver };
-            *solver.mark(task) &= !(1 << queue as u8);
-            solver.apply(task, matches!(queue, Queue::Rules | Queue::Calls));
+            let Some((queue, item)) = next else { return solver };
+            *solver.flag(item) &= !(1 << queue as u8);
+            solver.can_defer = matches!(queue, Queue::Constraints | Queue::Calls);
+            solver.apply(item);
         }
     }
 
     pub(super) fn body(&self, instance: u32) -> &'a Body {
-        self.program.body(self.instances[instance as usize].member)
+        self.program.body(self.instances[instance as usize].function)
     }
 
-    fn mark(&mut self, task: Task) -> &mut u8 {
-        &mut self.marks[self.instances[task.instance as usize].first_mark + task.rule as usize]
+    fn constraint(&self, item: WorkItem) -> &'a Constraint {
+        &self.body(item.instance).constraints[item.constraint as usize]
     }
 
-    /// Whether this is the first time that `task` asks to be woken by a slot. It never has two.
-    pub(super) fn starts_watching(&mut self, task: Task) -> bool {
-        let mark = self.mark(task);
-        core::mem::replace(mark, *mark | WATCHES) & WATCHES == 0
+    fn flag(&mut self, item: WorkItem) -> &mut u8 {
+        &mut self.flags
+            [self.instances[item.instance as usize].first_flag + item.constraint as usize]
     }
 
-    pub(super) fn enqueue(&mut self, task: Task, queue: Queue) {
-        let (mark, bit) = (self.mark(task), 1 << queue as u8);
-        if core::mem::replace(mark, *mark | bit) & bit == 0 {
-            self.queues[queue as usize].push_back(task);
+    /// Whether `item` was not yet a reader of a slot. It never reads two: they would join to the top.
+    pub(super) fn subscribe(&mut self, item: WorkItem) -> bool {
+        let flag = self.flag(item);
+        core::mem::replace(flag, *flag | SUBSCRIBED) & SUBSCRIBED == 0
+    }
+
+    pub(super) fn enqueue(&mut self, item: WorkItem, queue: Queue) {
+        let (flag, bit) = (self.flag(item), 1 << queue as u8);
+        if core::mem::replace(flag, *flag | bit) & bit == 0 {
+            self.queues[queue as usize].push_back(item);
         }
     }
 
-    pub(super) fn wake(&mut self, task: Task) {
-        let is_call =
-            matches!(self.body(task.instance).rules[task.rule as usize].kind, RuleKind::Call(_));
-        self.enqueue(task, if is_call { Queue::Calls } else { Queue::Rules });
+    pub(super) fn schedule(&mut self, item: WorkItem) {
+        let is_call = matches!(self.constraint(item).kind, Kind::Call(_));
+        self.enqueue(item, if is_call { Queue::Calls } else { Queue::Constraints });
     }
 
     pub(super) fn state(&self, instance: u32, node: NodeId) -> State {
         self.states[self.instances[instance as usize].first_state + node as usize]
     }
 
-    /// The space of a node, be that in its type or known.
+    /// The space of a node, as its type states it or as inferred.
     pub(super) fn space(&self, instance: u32, node: NodeId) -> Option<Space> {
         let own = &self.body(instance).nodes[node as usize];
         if own.is_generic { self.state(instance, node).space.space() } else { Some(own.space) }
     }
 
-    pub(super) fn lost(&mut self, op: Ptr<Operation>, cause: Cause) -> Known {
-        self.losses.push(Loss { op, cause });
-        Known::Lost(self.losses.len() as u32 - 1)
+    /// The top of the space lattice, with its cause recorded.
+    pub(super) fn lost(&mut self, cause: Cause) -> SpaceState {
+        self.losses.push((self.op, cause));
+        SpaceState::Top(self.losses.len() as u32 - 1)
     }
 
-    pub(super) fn unknown(&mut self, op: Ptr<Operation>, cause: Cause) -> State {
-        State::new(self.lost(op, cause), Place::Elsewhere)
+    pub(super) fn unknown(&mut self, cause: Cause) -> State {
+        State::new(self.lost(cause), PointsTo::Top)
     }
 
-    /// What is known of a generic pointer into `space`, which `op` made.
-    pub(super) fn known(&mut self, op: Ptr<Operation>, space: Space) -> Known {
+    /// The state of a generic pointer that is cast from `space`.
+    pub(super) fn cast_from(&mut self, space: Space) -> SpaceState {
         let target = self.program.types.target;
         match target.generic {
-            Some(generic) if generic == space.number => self.lost(op, Cause::Produced),
-            Some(generic) if is_within(target, space.number, generic) => Known::In(space),
-            _ => self.lost(op, Cause::Outside(space)),
+            Some(generic) if generic == space.number => self.lost(Cause::Produced),
+            Some(generic) if is_within(target, space.number, generic) => SpaceState::In(space),
+            _ => self.lost(Cause::Outside(space)),
         }
     }
 
-    pub(super) fn portable(&self, wanted: Portable) -> Option<Space> {
+    /// The target's global space.
+    pub(super) fn global(&self) -> Option<Space> {
         let types = &self.program.types;
-        let number = crate::space::MemorySpace::resolve(&wanted, types.target).ok()?;
-        Some(types.numbered(number))
+        Some(types.numbered(Portable::Global.resolve(types.target).ok()?))
     }
 
-    /// What is known of a generic pointer to the stack.
-    pub(super) fn stack(&mut self, op: Ptr<Operation>) -> Known {
+    /// The state of a generic pointer to the stack.
+    pub(super) fn stack(&mut self) -> SpaceState {
         let types = &self.program.types;
         let space = types.target.physical_stack.unwrap_or(types.target.layout().alloca_space());
-        self.known(op, types.numbered(space))
+        self.cast_from(types.numbered(space))
     }
 
-    pub(super) fn escape(&mut self, place: Place, op: Ptr<Operation>) {
-        if let Place::Slot(slot, _) = place {
-            self.escaping.push((slot, op));
+    pub(super) fn escape(&mut self, place: PointsTo) {
+        if let PointsTo::Slot(slot, _) = place {
+            self.escaping.push((slot, self.op));
         }
     }
 
-    /// What is known of a pointer that `op` may make either `old` or `new`.
-    pub(super) fn join(&mut self, old: State, new: State, op: Ptr<Operation>) -> State {
-        let space = match (old.space, new.space) {
-            (lost @ Known::Lost(_), _) | (_, lost @ Known::Lost(_)) => lost,
-            (Known::Nothing, space) | (space, Known::Nothing) => space,
-            (Known::In(a), Known::In(b)) if a == b => old.space,
-            (Known::In(a), Known::In(b)) if a.number == b.number => {
-                Known::In(self.program.types.numbered(a.number))
-            }
-            (Known::In(a), Known::In(b)) => self.lost(op, Cause::Merged(a, b)),
-        };
-        let place = match (old.place, new.place) {
-            (Place::Nowhere, place) | (place, Place::Nowhere) => place,
-            (Place::Slot(a, here), Place::Slot(b, there)) if a == b => {
-                Place::Slot(a, here.or(there))
-            }
-            (a, b) => {
-                [a, b].into_iter().for_each(|place| self.escape(place, op));
-                Place::Elsewhere
-            }
-        };
-        State {
-            space,
-            place,
-            may_be_null: old.may_be_null || new.may_be_null,
-            may_stray: old.may_stray || new.may_stray,
-        }
-    }
-
-    /// Takes in that a node may also be `new`, and wakes what depends on it.
-    pub(super) fn raise(&mut self, instance: u32, node: NodeId, new: State, op: Ptr<Operation>) {
+    /// Joins `new` into the node's state, and puts its users on the worklist if that rose.
+    pub(super) fn join_into(&mut self, instance: u32, node: NodeId, new: State) {
         let (body, old) = (self.body(instance), self.state(instance, node));
         let own = &body.nodes[node as usize];
-        let mut new = self.join(
-            old,
-            if own.is_generic { new } else { State::new(Known::Nothing, new.place) },
-            op,
-        );
+        let new = if own.is_generic { new } else { State::new(SpaceState::Bottom, new.points_to) };
+        let mut new = self.join(old, new);
         if new == old {
             return;
         }
         if let Some((space, ty)) = new.space.space().zip(own.ty)
             && self.program.types.in_space(self.ctx, ty, space).is_none()
         {
-            new.space = self.lost(op, Cause::Type(space));
+            new.space = self.lost(Cause::Type(space));
         }
-        let Instance { member, first_state, .. } = self.instances[instance as usize];
-        self.states[first_state + node as usize] = new;
-        for at in self.readers[member as usize].of(node) {
-            self.wake(Task { instance, rule: self.readers[member as usize].0[at].1 });
+        self.states[self.instances[instance as usize].first_state + node as usize] = new;
+        for &constraint in body.users.of(node) {
+            self.schedule(WorkItem { instance, constraint });
         }
         if body.results.last().is_some_and(|last| (body.results[0].start..last.end).contains(&node))
         {
             for at in 0..self.instances[instance as usize].callers.len() {
-                self.wake(self.instances[instance as usize].callers[at]);
+                self.schedule(self.instances[instance as usize].callers[at]);
             }
         }
     }
 
-    /// Applies a rule. If it `can_wait`, it may put off what an input that is still empty implies.
-    fn apply(&mut self, task: Task, can_wait: bool) {
-        let (instance, body) = (task.instance, self.body(task.instance));
-        let rule = &body.rules[task.rule as usize];
-        let op = rule.op;
-        let (to, new) = match rule.kind {
-            RuleKind::Seed { to, ref seed } => (to, self.seed(instance, seed, op)),
-            RuleKind::Copy { from, to } => (to, self.state(instance, from)),
-            RuleKind::Cast { from, to } => {
-                let (source, state) = (&body.nodes[from as usize], self.state(instance, from));
-                (
-                    to,
-                    if source.is_generic {
-                        state
-                    } else {
-                        State::new(self.known(op, source.space), state.place)
-                    },
-                )
+    /// Applies a transfer function.
+    fn apply(&mut self, item: WorkItem) {
+        let (instance, body, constraint) =
+            (item.instance, self.body(item.instance), self.constraint(item));
+        self.op = constraint.op;
+        let (to, new) = match constraint.kind {
+            Kind::Seed { to, ref seed } => (to, self.seed(instance, seed)),
+            Kind::Copy { from, to } => (to, self.state(instance, from)),
+            Kind::Cast { from, to } => {
+                let (source, mut state) = (&body.nodes[from as usize], self.state(instance, from));
+                if !source.is_generic {
+                    state = State::new(self.cast_from(source.space), state.points_to);
+                }
+                (to, state)
             }
-            RuleKind::SameAddress { from, to } => (to, self.same_address(instance, from, op)),
-            RuleKind::Offset { from, to, by, promise, .. } => {
+            Kind::SameAddress { from, to } => (to, self.same_address(instance, from)),
+            Kind::Offset { from, to, by, promise, .. } => {
                 let mut state = self.state(instance, from);
-                state.may_stray |= promise != Promise::InBounds && by != Stride::ZERO;
-                match state.place {
-                    Place::Slot(slot, at) => state.place = Place::Slot(slot, at.plus(by)),
-                    // Some front ends make a pointer by adding an address to null.
-                    Place::Nowhere
-                        if promise != Promise::InBounds && state.space == Known::Nothing =>
-                    {
-                        match can_wait {
-                            true => self.enqueue(task, Queue::Waiting),
-                            false => state = self.unknown(op, Cause::Produced),
-                        }
+                let is_unchecked = promise != Promise::InBounds;
+                state.may_be_out_of_bounds |= is_unchecked && by != Congruence::ZERO;
+                // Some front ends make a pointer by adding an address to null.
+                let is_from_null = is_unchecked && state.space == SpaceState::Bottom;
+                match state.points_to {
+                    PointsTo::Slot(slot, at) => state.points_to = PointsTo::Slot(slot, at.plus(by)),
+                    PointsTo::Bottom if is_from_null && self.can_defer => {
+                        self.enqueue(item, Queue::Deferred)
                     }
+                    PointsTo::Bottom if is_from_null => state = self.unknown(Cause::Produced),
                     _ => {}
                 }
                 (to, state)
             }
-            RuleKind::Load(ref touch) => return self.load_value(task, touch, op, can_wait),
-            RuleKind::Store(ref touch) => return self.store_value(task, touch, op, can_wait),
-            RuleKind::Transfer { .. } => return self.transfer(task, rule, can_wait),
-            RuleKind::Reach { address: node, .. } | RuleKind::Escape(node) => {
-                return self.escape(self.state(instance, node).place, op);
+            Kind::Load(ref access) => return self.load_value(item, access),
+            Kind::Store(ref access) => return self.store_value(item, access),
+            Kind::Transfer(ref transfer) => return self.transfer(item, transfer),
+            Kind::Reach { address: node, .. } | Kind::Escape(node) => {
+                return self.escape(self.state(instance, node).points_to);
             }
-            RuleKind::Observe(_) => return,
-            RuleKind::Call(call) => return self.call(task, call, can_wait),
+            Kind::Observe(_) => return,
+            Kind::Call(call) => return self.call(item, call),
         };
-        self.raise(instance, to, new, op);
+        self.join_into(instance, to, new);
     }
 
     /// A pointer with the bits of `from`. It may reach any allocation that has this address, so it
     /// is in the same space only if no offset can have taken `from` out of that.
-    fn same_address(&mut self, instance: u32, from: NodeId, op: Ptr<Operation>) -> State {
-        let (source, state) =
-            (&self.body(instance).nodes[from as usize], self.state(instance, from));
-        match state.place {
-            _ if !source.is_generic => State::new(self.known(op, source.space), Place::Elsewhere),
-            _ if state.may_stray => self.unknown(op, Cause::Produced),
-            Place::Slot(..) => State { place: Place::Elsewhere, ..state },
+    fn same_address(&mut self, instance: u32, from: NodeId) -> State {
+        let source = &self.body(instance).nodes[from as usize];
+        let state = self.state(instance, from);
+        match state.points_to {
+            _ if !source.is_generic => State::new(self.cast_from(source.space), PointsTo::Top),
+            _ if state.may_be_out_of_bounds => self.unknown(Cause::Produced),
+            PointsTo::Slot(..) => State { points_to: PointsTo::Top, ..state },
             _ => state,
         }
     }
 
-    fn seed(&mut self, instance: u32, seed: &Seed, op: Ptr<Operation>) -> State {
+    fn seed(&mut self, instance: u32, seed: &Seed) -> State {
         match seed {
-            Seed::Unknown => self.unknown(op, Cause::Produced),
-            Seed::Global(_) => match self.portable(Portable::Global) {
+            Seed::Unknown => self.unknown(Cause::Produced),
+            Seed::Global(_) => match self.global() {
                 Some(global) if self.program.types.target.moves_generic_globals => {
-                    State::new(Known::In(global), Place::Elsewhere)
+                    State::new(SpaceState::In(global), PointsTo::Top)
                 }
-                _ => self.unknown(op, Cause::Produced),
+                _ => self.unknown(Cause::Produced),
             },
             Seed::Null => State::null(),
             Seed::Undefined => State::default(),
             Seed::Stack { contents, .. } => {
-                let slot = contents
-                    .clone()
-                    .map(|contents| self.add_slot(instance, contents, State::default()));
-                State::new(self.stack(op), slot.unwrap_or(Place::Elsewhere))
+                let slot = self.add_slot(instance, contents.clone(), State::default());
+                State::new(self.stack(), slot)
             }
         }
     }
