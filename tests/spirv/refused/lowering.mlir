@@ -91,23 +91,6 @@ func.func @wide() attributes {gpu.kernel} {
 
 // -----
 
-func.func @asserts(%flag: i1) attributes {gpu.kernel} {
-  // expected-error @+1 {{'cf.assert' op has no lowering to SPIR-V}}
-  cf.assert %flag, "never"
-  return
-}
-
-// -----
-
-!p = !ptr.ptr<#gpu.address_space<global>>
-func.func @narrow_atomic(%p: !p, %value: i16) attributes {gpu.kernel} {
-  // expected-error @+1 {{Vulkan's have 32 or 64}}
-  %old = ptr.atomic_rmw add %p, %value monotonic : !p, i16
-  return
-}
-
-// -----
-
 // expected-error @+1 {{only the host can allocate}}
 memref.global "private" @counter : memref<i32, #gpu.address_space<global>> = dense<0>
 func.func @global_variable() attributes {gpu.kernel} {
@@ -122,28 +105,6 @@ func.func @global_variable() attributes {gpu.kernel} {
 memref.global "private" @spread : !spread = uninitialized
 func.func @global_with_a_layout() attributes {gpu.kernel} {
   %spread = memref.get_global @spread : !spread
-  return
-}
-
-// -----
-
-!rest = memref<0xi8, #gpu.address_space<workgroup>>
-// expected-error @+1 {{leaves its size to the launch}}
-memref.global "private" @rest : !rest
-func.func @dynamic_workgroup_memory() attributes {gpu.kernel} {
-  %rest = memref.get_global @rest : !rest
-  return
-}
-
-// -----
-
-!tile = memref<4xi16, #gpu.address_space<workgroup>>
-memref.global "private" @tile : !tile = uninitialized
-func.func @part_of_an_element(%byte: i8) attributes {gpu.kernel} {
-  %tile = memref.get_global @tile : !tile
-  %p = ptr.to_ptr %tile : !tile -> !ptr.ptr<#gpu.address_space<workgroup>>
-  // expected-error @+1 {{would overwrite what other threads store}}
-  ptr.store %byte, %p : i8, !ptr.ptr<#gpu.address_space<workgroup>>
   return
 }
 
@@ -165,8 +126,8 @@ func.func @unheeded(%p: !ptr.ptr<#gpu.address_space<global>> {spirv.decoration =
 
 // Each function's error is reported, and that of an inlined one just once.
 func.func private @inlined(%m: memref<f32>, %flag: i1) {
-  // expected-error @+1 {{has no lowering}}
-  cf.assert %flag, "never"
+  // expected-error @+1 {{uses i128}}
+  %wide = arith.extui %flag : i1 to i128
   return
 }
 func.func @first(%flag: i1) attributes {gpu.kernel} {
@@ -179,7 +140,15 @@ func.func @second(%flag: i1) attributes {gpu.kernel} {
   call @inlined(%m, %flag) : (memref<f32>, i1) -> ()
   return
 }
-// expected-error @+1 {{uses bf16}}
-func.func @third(%x: bf16) attributes {gpu.kernel} {
+// expected-error @+1 {{uses f128}}
+func.func @third(%x: f128) attributes {gpu.kernel} {
+  return
+}
+
+// -----
+
+func.func @library(%flag: i1) {
+  // expected-error @+1 {{cannot stop a thread of a kernel that is in another module}}
+  cf.assert %flag, "never"
   return
 }

@@ -16,6 +16,9 @@ const MOST_CELLS: usize = 96;
 /// After this many cells of one variant have broken a tool, its other cells are not tried.
 const MOST_ALIKE: usize = 2;
 
+/// A module with an error is compiled again as a whole, so parts would only cost time.
+const WHOLE: &str = "--part-size 100000000";
+
 const ALIASES: &str = "\
 !global = !ptr.ptr<#gpu.address_space<global>>
 !workgroup = !ptr.ptr<#gpu.address_space<workgroup>>
@@ -51,7 +54,7 @@ impl Lowered {
             return;
         }
         let (text, last_lines) = module(self.device, &cells);
-        let outcome = self.device.lower("", &text);
+        let outcome = self.device.lower(WHOLE, &text);
         if outcome.status == 0 {
             return self.batches.push((cells, outcome.output));
         }
@@ -127,7 +130,7 @@ impl Check {
         let rest: Cells = cells.iter().copied().filter(is_news).collect();
         self.untried += cells.len() - rest.len();
         if !rest.is_empty() {
-            self.batch(&rest, &self.device.lower("", &module(self.device, &rest).0).output);
+            self.batch(&rest, &self.device.lower(WHOLE, &module(self.device, &rest).0).output);
         }
     }
 

@@ -92,12 +92,9 @@ pub(crate) fn trials() -> Vec<Trial> {
 
 fn every_op_has_a_cell() {
     let cells = FAMILIES.iter().flat_map(Family::cells);
-    let texts: std::collections::BTreeSet<_> = cells.map(Cell::text).collect();
-    let is_used = |op: &str| {
-        let name = Regex::new(&format!(r"\b{}\b", regex::escape(op))).unwrap();
-        texts.iter().any(|text| name.is_match(text))
-    };
+    let words = cells.flat_map(|cell| cell.text().split([' ', '\n', '(']));
+    let used: std::collections::HashSet<_> = words.collect();
     let ops = DIALECTS.into_iter().flat_map(|dialect| ops_of(dialect).into_keys());
-    let missing: Vec<_> = ops.filter(|op| !is_used(op)).collect();
+    let missing: Vec<_> = ops.filter(|op| !used.contains(op)).collect();
     assert!(missing.is_empty(), "no cell has {missing:?}");
 }

@@ -7,7 +7,7 @@ use ptr_tests::expect_generated;
 use super::FAMILIES;
 use super::batch::module;
 use super::cell::Cell;
-use super::types::Element;
+
 use crate::devices::Device;
 
 pub(super) fn check_manual() {
@@ -25,15 +25,15 @@ fn section(device: Device, all: &[&Cell]) -> String {
     let refused = FAMILIES.iter().flat_map(|family| &family.lowered(device).refused);
     let refused: BTreeSet<_> = refused.map(|&cell| std::ptr::from_ref(cell)).collect();
     let is_refused = |cell: &Cell| refused.contains(&std::ptr::from_ref(cell));
-    let elements_of = |wanted: bool| {
+    let features_of = |wanted: bool| {
         let cells = all.iter().filter(|cell| is_refused(cell) == wanted);
-        BTreeSet::<Element>::from_iter(cells.flat_map(|cell| cell.elements.iter().copied()))
+        BTreeSet::from_iter(cells.flat_map(|cell| features(cell)))
     };
-    let lacking = &elements_of(true) - &elements_of(false);
+    let lacking = &features_of(true) - &features_of(false);
 
     // The variants of each op that are refused, and whether it has others.
     let mut by_op = BTreeMap::<&str, (Vec<&str>, bool)>::new();
-    for cell in all.iter().filter(|cell| !cell.elements.iter().any(|each| lacking.contains(each))) {
+    for cell in all.iter().filter(|cell| !features(cell).any(|each| lacking.contains(&each))) {
         let (variants, has_others) = by_op.entry(&cell.op).or_default();
         if is_refused(cell) {
             variants.push(&cell.variant);
@@ -62,6 +62,12 @@ fn section(device: Device, all: &[&Cell]) -> String {
         all.len(),
         String::from_iter(rows)
     )
+}
+
+/// The types of a cell's lanes, and its space. A target may lack one of these in every op.
+fn features(cell: &Cell) -> impl Iterator<Item = String> {
+    let space = cell.variant.split_once(" in ").map(|(_, space)| format!("in {space}"));
+    cell.elements.iter().map(ToString::to_string).chain(space)
 }
 
 fn list(items: impl IntoIterator<Item: std::fmt::Display>) -> String {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use rustc_apfloat::Float as _;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Element {
     Int(u32),
     Index,

@@ -49,7 +49,6 @@ pub(crate) enum Argument<'a> {
     /// A pointer to these bytes in global memory.
     Bytes(&'a [u8]),
     /// The bytes of the workgroup memory that is sized at launch. It comes last.
-    #[allow(dead_code)]
     Workgroup(u32),
 }
 

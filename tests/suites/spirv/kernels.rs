@@ -121,11 +121,9 @@ fn read_by_mlir() {
         let (binary, lowered) =
             (compile("", &text), opt(&format!("{VULKAN} --convert-to-spirv"), text));
         assert_eq!(compile("", &MLIR_OPT.text("", lowered)), binary);
-        assert!(
-            MLIR_TRANSLATE
-                .text("--deserialize-spirv", binary)
-                .contains("#spirv.decoration<Restrict>")
-        );
+        // The reduction's buffers are used across a barrier.
+        let decoration = if name == "reduce" { "<Aliased>" } else { "<Restrict>" };
+        assert!(MLIR_TRANSLATE.text("--deserialize-spirv", binary).contains(decoration));
     }
 }
 

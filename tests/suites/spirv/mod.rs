@@ -1,6 +1,8 @@
 //! The SPIR-V back end, as spirv-val, glslang, MLIR and lavapipe judge it.
 
 mod damage;
+#[path = "../faults/vulkan.rs"]
+mod faults;
 mod kernels;
 mod modules;
 mod programs;
@@ -15,6 +17,7 @@ pub(crate) fn trials() -> Vec<Trial> {
     let all = [
         file_trials("spirv", "mlir"),
         damage::trials(),
+        faults::trials(),
         kernels::trials(),
         modules::trials(),
         programs::trials(),

@@ -87,6 +87,11 @@ pub(super) fn trials() -> Vec<Trial> {
 fn as_kernel(program: &str) -> String {
     let (code, printing) = program.split_once("llvm.func @printf").unwrap();
     let mut text = code.replace("#ptr.generic_space", "#gpu.address_space<private>") + RUNTIME;
+    // The one thread keeps the globals that it writes to itself.
+    for written in ["memref<i64", "memref<index", "memref<3xindex", "memref<4x4xi32"] {
+        text = text
+            .replace(&format!("{written}>"), &format!("{written}, #gpu.address_space<private>>"));
+    }
     for header in printing
         .lines()
         .filter(|line| line.starts_with("func.func @print") && !line.contains("vector"))

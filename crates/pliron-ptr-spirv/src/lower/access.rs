@@ -8,7 +8,7 @@ use pliron_ptr::dialect::{
     GatherOp, LoadOp, MaskedLoadOp, MaskedStoreOp, Modifiers, Ordering, ScatterOp, StoreOp,
 };
 use pliron_ptr::layout;
-use pliron_ptr_syntax::builtin::{Shape, VectorType, element_type, is_bool};
+use pliron_ptr_syntax::builtin::{Shape, VectorType, element_type};
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::{Result, attach, ensure};
@@ -28,6 +28,8 @@ attach! {
 pub(super) struct Access {
     pub at: Scalar,
     pub ty: TypeHandle,
+    /// The bytes that it touches, which are fewer than its type's for an integer such as `i24`.
+    pub size: u32,
     /// The storage class and the bytes in a cell, if it is in a variable.
     pub variable: Option<(StorageClass, u32)>,
     pub alignment: u32,
@@ -44,12 +46,15 @@ impl Lowerer<'_> {
         data: TypeHandle,
     ) -> Result<Access> {
         let (ctx, modifiers) = (&*self.ctx, Modifiers::of(self.ctx, op));
-        let (at, ty) =
-            (self.scalars(op.operand(ctx, pointer))?[lane], self.lowered(element_type(ctx, data))?);
-        let is_plain = Shape::of(ctx, data)
-            .is_none_or(|shape| shape.sizes.len() <= 1 && !is_bool(ctx, ty))
-            && self.leaves(data)?[0] == element_type(ctx, data);
-        ensure!(is_plain, "cannot have {} in memory in Vulkan", show(ctx, data));
+        let (at, leaf) = (self.scalars(op.operand(ctx, pointer))?[lane], element_type(ctx, data));
+        let (mut ty, mut width) = (self.lowered(leaf)?, self.precision(leaf));
+        let (leaves, is_flat) = (self.leaves(data)?, rank(ctx, data) <= 1);
+        if self.is_packed(data) {
+            width *= leaves.len() as u32;
+            ty = self.int(width.next_power_of_two().max(8));
+        }
+        let fits = !self.is_packed(data) || is_flat && width <= 64 && !is_masked(ctx, op);
+        ensure!(fits && leaves[0] == leaf, "cannot have {} in memory in Vulkan", show(ctx, data));
         let promised = match modifiers.alignment {
             Some(stated) => stated.bytes(),
             None if is_masked(ctx, op) => 1,
@@ -61,23 +66,53 @@ impl Lowerer<'_> {
         flags.set(MemoryAccess::VOLATILE, modifiers.volatile);
         flags.set(MemoryAccess::NONTEMPORAL, modifiers.nontemporal);
         let variable = self.variable_of(at, op.operand_type(ctx, pointer))?;
-        Ok(Access { at, ty, variable, alignment: promised.max(evident), flags })
+        Ok(Access {
+            at,
+            ty,
+            size: width.div_ceil(8),
+            variable,
+            alignment: promised.max(evident),
+            flags,
+        })
+    }
+
+    /// Whether `data` is a vector whose lanes share bytes. It is accessed as one integer.
+    fn is_packed(&self, data: TypeHandle) -> bool {
+        Shape::of(self.ctx, data)
+            .is_some_and(|shape| !self.precision(shape.element).is_multiple_of(8))
+    }
+
+    /// The bytes before a lane of `data`. Each row of a vector is padded as a vector of its own.
+    pub(super) fn lane_offset(&self, data: TypeHandle, lane: usize) -> Result<u32> {
+        let Some(shape) = Shape::of(self.ctx, data) else { return Ok(0) };
+        let (size, lane) = (self.precision(shape.element).div_ceil(8), lane as u32);
+        let [_, .., columns] = shape.sizes[..] else { return Ok(lane * size) };
+        let columns = columns as u32;
+        let row = self.size_of(VectorType::get(self.ctx, columns, shape.element))? as u32;
+        Ok(lane / columns * row + lane % columns * size)
     }
 
     /// The access to a `ty` some bytes further on.
     fn further(&mut self, access: Access, bytes: u32, ty: TypeHandle) -> Access {
         let distance = self.constant(self.int(64), bytes.into());
         let alignment = 1 << (access.alignment | bytes).trailing_zeros();
-        Access { at: self.moved(access.at, distance), ty, alignment, ..access }
+        Access {
+            at: self.moved(access.at, distance),
+            ty,
+            size: self.bytes(ty),
+            alignment,
+            ..access
+        }
     }
 
-    fn lane(&mut self, access: Access, lane: usize) -> Access {
-        self.further(access, lane as u32 * self.bytes(access.ty), access.ty)
+    fn lane(&mut self, first: Access, data: TypeHandle, lane: usize) -> Result<Access> {
+        let offset = self.lane_offset(data, lane)?;
+        Ok(Access { size: first.size, ..self.further(first, offset, first.ty) })
     }
 
     /// One OpLoad, or one OpStore of `value`.
     fn transfer(&mut self, access: Access, value: Option<Value>) -> Ptr<Operation> {
-        let pointer = self.typed_pointer(access.at, access.ty, self.synchronizes);
+        let pointer = self.typed_pointer(access.at, access.ty, self.effects.needs_coherence);
         let words = match access.variable {
             None => vec![(access.flags | MemoryAccess::ALIGNED).bits(), access.alignment],
             Some(_) => Vec::from_iter(Some(access.flags.bits()).filter(|&flags| flags != 0)),
@@ -92,17 +127,30 @@ impl Lowerer<'_> {
         self.transfer(access, None).result(self.ctx)
     }
 
-    /// The bytes in each piece of an access. Vulkan has none that is aligned to less than its size,
-    /// or that spans two cells.
-    fn piece(&self, access: Access) -> u32 {
-        let widest = access.variable.map_or(access.alignment, |(_, cell)| cell);
-        self.bytes(access.ty).min(access.alignment).min(widest)
+    /// Splits an access into integers, each with its offset. Vulkan has no access that is aligned to
+    /// less than its size, or that spans two cells.
+    fn pieces(&mut self, access: Access) -> Vec<(u32, Access)> {
+        let widest = access.alignment.min(access.variable.map_or(8, |(_, cell)| cell));
+        let (mut start, mut all) = (0, Vec::new());
+        while start < access.size {
+            let size = widest.min(1 << (access.size - start).ilog2());
+            all.push((start, self.further(access, start, self.int(8 * size))));
+            start += size;
+        }
+        all
     }
 
     fn is_direct(&self, access: Access) -> bool {
         access.variable.is_none()
-            && access.alignment >= self.bytes(access.ty)
-            && !is_bool(self.ctx, access.ty)
+            && access.alignment >= access.size
+            && 8 * access.size == self.width(access.ty)
+    }
+
+    /// How many bits into an aligned integer of the type `ty` a pointer points.
+    pub(super) fn bit_offset(&mut self, at: Scalar, ty: TypeHandle) -> Value {
+        let bytes = self.by(Op::BitwiseAnd, at.value, (self.bytes(ty) - 1).into());
+        let bits = self.by(Op::ShiftLeftLogical, bytes, 3);
+        self.resize(bits, ty, false)
     }
 
     /// For a piece that is less than a cell: the access to that cell, and how many bits into it the
@@ -110,9 +158,7 @@ impl Lowerer<'_> {
     fn cell_around(&mut self, piece: Access) -> Option<(Access, Value)> {
         let (_, cell) = piece.variable.filter(|&(_, cell)| cell > self.bytes(piece.ty))?;
         let ty = self.int(8 * cell);
-        let bytes = self.by(Op::BitwiseAnd, piece.at.value, (cell - 1).into());
-        let bits = self.by(Op::ShiftLeftLogical, bytes, 3);
-        Some((Access { ty, alignment: cell, ..piece }, self.resize(bits, ty, false)))
+        Some((Access { ty, size: cell, alignment: cell, ..piece }, self.bit_offset(piece.at, ty)))
     }
 
     fn load_piece(&mut self, piece: Access) -> Value {
@@ -122,9 +168,10 @@ impl Lowerer<'_> {
         self.resize(shifted, piece.ty, false)
     }
 
-    fn store_piece(&mut self, piece: Access, bits: Value) -> Result<()> {
+    fn store_piece(&mut self, piece: Access, bits: Value) {
         let Some((cell, place)) = self.cell_around(piece) else {
-            return Ok(_ = self.transfer(piece, Some(bits)));
+            self.transfer(piece, Some(bits));
+            return;
         };
         let ones = self.constant(cell.ty, (1 << self.width(piece.ty)) - 1);
         let [mask, new] = [ones, self.resize(bits, cell.ty, false)]
@@ -136,19 +183,17 @@ impl Lowerer<'_> {
         let old = self.fetch(cell);
         let kept = self.same(Op::BitwiseAnd, &[old, others]);
         let merged = self.same(Op::BitwiseOr, &[kept, new]);
-        Ok(_ = self.transfer(cell, Some(merged)))
+        self.transfer(cell, Some(merged));
     }
 
     fn load(&mut self, access: Access) -> Value {
         if self.is_direct(access) {
             return self.fetch(access);
         }
-        let (size, step) = (self.bytes(access.ty), self.piece(access));
         let mut whole = None;
-        for start in (0..size).step_by(step as usize) {
-            let piece = self.further(access, start, self.int(8 * step));
+        for (start, piece) in self.pieces(access) {
             let bits = self.load_piece(piece);
-            let bits = self.resize(bits, self.int(8 * size), false);
+            let bits = self.resize(bits, self.int(8 * self.bytes(access.ty)), false);
             let bits = self.by(Op::ShiftLeftLogical, bits, (8 * start).into());
             whole = Some(whole.map_or(bits, |low| self.same(Op::BitwiseOr, &[low, bits])));
         }
@@ -157,24 +202,29 @@ impl Lowerer<'_> {
 
     fn store(&mut self, access: Access, value: Value) -> Result<()> {
         if self.is_direct(access) {
-            return Ok(_ = self.transfer(access, Some(value)));
+            self.transfer(access, Some(value));
+            return Ok(());
         }
-        let (size, step) = (self.bytes(access.ty), self.piece(access));
-        let whole = self.reinterpret(value, self.int(8 * size));
-        for start in (0..size).step_by(step as usize) {
-            let piece = self.further(access, start, self.int(8 * step));
+        self.check_writable(access.at)?;
+        let whole = self.reinterpret(value, self.int(8 * self.bytes(access.ty)));
+        for (start, piece) in self.pieces(access) {
             let bits = self.by(Op::ShiftRightLogical, whole, (8 * start).into());
             let bits = self.resize(bits, piece.ty, false);
-            self.store_piece(piece, bits)?;
+            self.store_piece(piece, bits);
         }
         Ok(())
     }
 
-    /// The access to all lanes at once, if SPIR-V has such a vector and can.
-    fn as_vector(&self, access: Access, lanes: usize) -> Option<Access> {
-        ((2..=4).contains(&lanes) && self.is_direct(access))
+    /// The access to all lanes of `data` at once, if SPIR-V has such a vector and can.
+    fn as_vector(&self, access: Access, data: TypeHandle) -> Option<Access> {
+        let [lanes @ 2..=4] = Shape::of(self.ctx, data)?.sizes[..] else { return None };
+        self.is_direct(access)
             .then(|| Access { ty: VectorType::get(self.ctx, lanes as u32, access.ty), ..access })
     }
+}
+
+fn rank(ctx: &Context, ty: TypeHandle) -> usize {
+    Shape::of(ctx, ty).map_or(0, |shape| shape.sizes.len())
 }
 
 fn is_masked(ctx: &Context, op: Ptr<Operation>) -> bool {
@@ -196,32 +246,36 @@ fn load(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
     if is_atomic(l, op, access) {
         return Ok(vec![l.atomic_load(op, access)?.into()]);
     }
-    if let Some(all) = l.as_vector(access, lanes) {
+    if l.is_packed(ty) {
+        let (whole, leaf) = (l.load(access), element_type(l.ctx, ty));
+        let lanes = l.unpack(whole, l.lowered(leaf)?, l.precision(leaf), lanes);
+        return Ok(lanes.into_iter().map(Scalar::from).collect());
+    }
+    if let Some(all) = l.as_vector(access, ty) {
         let vector = l.fetch(all);
         return Ok((0..lanes as u32).map(|lane| l.extract(vector, lane).into()).collect());
     }
     let each = (0..lanes).map(|lane| {
-        let lane = l.lane(access, lane);
-        l.load(lane).into()
+        let lane = l.lane(access, ty, lane)?;
+        Ok(l.load(lane).into())
     });
-    Ok(each.collect())
+    each.collect()
 }
 
 fn store(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
-    let access = l.access(op, 1, 0, op.operand_type(l.ctx, 0))?;
-    let lanes = l
-        .scalars(op.operand(l.ctx, 0))?
-        .iter()
-        .map(|lane| lane.plain("store"))
-        .collect::<Result<Vec<_>>>()?;
+    let ty = op.operand_type(l.ctx, 0);
+    let (access, lanes) = (l.access(op, 1, 0, ty)?, l.stored(op.operand(l.ctx, 0))?);
     if is_atomic(l, op, access) {
         l.atomic_store(op, access, lanes[0])?;
-    } else if let Some(all) = l.as_vector(access, lanes.len()) {
+    } else if l.is_packed(ty) {
+        let whole = l.pack(&lanes, l.precision(element_type(l.ctx, ty)), access.ty);
+        l.store(access, whole)?;
+    } else if let Some(all) = l.as_vector(access, ty) {
         let vector = l.typed(Op::CompositeConstruct, &lanes, all.ty);
         l.transfer(all, Some(vector));
     } else {
         for (lane, value) in lanes.into_iter().enumerate() {
-            let lane = l.lane(access, lane);
+            let lane = l.lane(access, ty, lane)?;
             l.store(lane, value)?;
         }
     }
@@ -234,7 +288,7 @@ fn masked(
     op: Ptr<Operation>,
     [pointer, mask, data]: [usize; 3],
 ) -> Result<Vec<Scalar>> {
-    let (is_load, element) = (pointer == 0, element_type(l.ctx, op.operand_type(l.ctx, data)));
+    let (is_load, ty) = (pointer == 0, op.operand_type(l.ctx, data));
     let is_scattered = Shape::of(l.ctx, op.operand_type(l.ctx, pointer)).is_some();
     let (masks, lanes) = (
         l.scalars(op.operand(l.ctx, mask))?.to_vec(),
@@ -242,11 +296,10 @@ fn masked(
     );
     let mut results = Vec::new();
     for (lane, (mask, given)) in masks.into_iter().zip(lanes).enumerate() {
-        let access = match is_scattered {
-            true => l.access(op, pointer, lane, element)?,
-            false => l
-                .access(op, pointer, 0, op.operand_type(l.ctx, data))
-                .map(|first| l.lane(first, lane))?,
+        let access = if is_scattered {
+            l.access(op, pointer, lane, element_type(l.ctx, ty))?
+        } else {
+            l.lane(l.access(op, pointer, 0, ty)?, ty, lane)?
         };
         results.extend(l.choose(mask.value, |l, is_set| match (is_load, is_set) {
             (true, true) => Ok(vec![l.load(access).into()]),

@@ -6,13 +6,14 @@ use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_ptr_std::arith::*;
-use pliron_ptr_syntax::builtin::{DenseAttr, is_bool};
+use pliron_ptr_std::expand::{self, Expr};
+use pliron_ptr_syntax::builtin::{DenseAttr, FloatKind, element_type, is_bool};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::Prop;
 use pliron_ptr_syntax::{Result, attach, ensure, error};
 use tracel_rspirv::spirv::{Decoration, GLOp, Op};
 
-use super::scalars::{common_root, values};
+use super::scalars::common_root;
 use super::{Lowerer, Lowering, Scalar};
 use crate::dialect::constant::bits_of;
 use crate::dialect::decoration::key;
@@ -20,21 +21,30 @@ use crate::dialect::structs::{Body, StructType};
 
 /// The bit of `fastmath<contract>`.
 const CONTRACT: u32 = 16;
+/// The flags for what a driver may do to an instruction that lacks `NoContraction`: all but `afn`.
+const REWRITABLE: u32 = 127 & !32;
 
 /// How an op with one result treats each lane.
 pub(super) enum Lanewise {
-    /// A function of integers. SPIR-V has no arithmetic on booleans, so those are widened first.
+    /// A function of [widened](Lowerer::widened) integers.
     Signed(fn(&mut Lowerer<'_>, Value, Value) -> Value),
     Unsigned(fn(&mut Lowerer<'_>, Value, Value) -> Value),
     /// The instruction for integers, and that for booleans.
     Bitwise(Op, Op),
-    /// An instruction that rounds once, unless fast-math lets it fuse with another.
+    /// An instruction that rounds once, unless fast-math allows otherwise.
     Float(Op),
-    Floats(fn(&mut Lowerer<'_>, Value, Value) -> Value),
-    Cast(fn(&mut Lowerer<'_>, Value, TypeHandle) -> Value),
+    /// `FMin` or `FMax`, in which a NaN loses.
+    Extreme(GLOp),
+    Formula(for<'b> fn(Expr<'b>, Expr<'b>) -> Expr<'b>),
+    Resize {
+        signed: bool,
+    },
+    /// A conversion to or from a float.
+    Convert(Op),
+    Reinterpret,
 }
 
-use Lanewise::{Bitwise, Cast, Float, Floats, Signed, Unsigned};
+use Lanewise::{Bitwise, Convert, Extreme, Float, Formula, Reinterpret, Resize, Signed, Unsigned};
 
 attach! {
     AddIOp => Unsigned(|l, a, b| l.sum(a, b)),
@@ -67,21 +77,21 @@ attach! {
     SubFOp => Float(Op::FSub),
     MulFOp => Float(Op::FMul),
     DivFOp => Float(Op::FDiv),
-    RemFOp => Float(Op::FRem),
+    RemFOp => Formula(expand::remainder),
     NegFOp => Float(Op::FNegate),
-    MaxNumFOp => Floats(|l, a, b| l.extreme(GLOp::FMax, a, b, false)),
-    MinNumFOp => Floats(|l, a, b| l.extreme(GLOp::FMin, a, b, false)),
-    MaximumFOp => Floats(|l, a, b| l.extreme(GLOp::FMax, a, b, true)),
-    MinimumFOp => Floats(|l, a, b| l.extreme(GLOp::FMin, a, b, true)),
+    MaxNumFOp => Extreme(GLOp::FMax),
+    MinNumFOp => Extreme(GLOp::FMin),
+    MaximumFOp => Formula(expand::maximum),
+    MinimumFOp => Formula(expand::minimum),
 
-    ExtSIOp | IndexCastOp => Cast(|l, value, ty| l.resize(value, ty, true)),
-    ExtUIOp | TruncIOp | IndexCastUIOp => Cast(|l, value, ty| l.resize(value, ty, false)),
-    ExtFOp | TruncFOp => Cast(|l, value, ty| l.typed(Op::FConvert, &[value], ty)),
-    SIToFPOp => Cast(|l, value, ty| l.convert(Op::ConvertSToF, value, ty)),
-    UIToFPOp => Cast(|l, value, ty| l.convert(Op::ConvertUToF, value, ty)),
-    FPToSIOp => Cast(|l, value, ty| l.convert(Op::ConvertFToS, value, ty)),
-    FPToUIOp => Cast(|l, value, ty| l.convert(Op::ConvertFToU, value, ty)),
-    BitcastOp => Cast(|l, value, ty| l.reinterpret(value, ty)),
+    ExtSIOp | IndexCastOp => Resize { signed: true },
+    ExtUIOp | TruncIOp | IndexCastUIOp => Resize { signed: false },
+    ExtFOp | TruncFOp => Convert(Op::FConvert),
+    SIToFPOp => Convert(Op::ConvertSToF),
+    UIToFPOp => Convert(Op::ConvertUToF),
+    FPToSIOp => Convert(Op::ConvertFToS),
+    FPToUIOp => Convert(Op::ConvertFToU),
+    BitcastOp => Reinterpret,
 
     ConstantOp | IndexConstantOp => Lowering(constant),
     CmpIOp => Lowering(compare_integers),
@@ -96,52 +106,144 @@ attach! {
 
 impl Lowerer<'_> {
     pub(super) fn lanewise(&mut self, op: Ptr<Operation>, how: &Lanewise) -> Result<Vec<Scalar>> {
-        ensure!(!ROUNDING.is_set(self.ctx, op), "cannot choose its rounding in Vulkan");
-        let (ty, may_fuse) = (
-            self.result_lane(op)?,
-            FAST_MATH.get(self.ctx, op).is_some_and(|FlagsAttr(flags)| flags & CONTRACT != 0),
+        ensure!(
+            ROUNDING.get::<CaseAttr>(self.ctx, op).is_none_or(|mode| mode == CaseAttr(0)),
+            "can round only to the nearest even number in Vulkan"
         );
+        let (from, to) =
+            (self.operand_leaf(op, 0), element_type(self.ctx, op.result_type(self.ctx)));
+        let (ty, FlagsAttr(flags)) =
+            (self.lowered(to)?, FAST_MATH.get(self.ctx, op).unwrap_or_default());
         self.each_lane(op, |l, operands| {
-            let operands = values(operands);
+            let (a, b) = (operands[0].value, operands[operands.len() - 1].value);
             Ok(Scalar::from(match *how {
                 Signed(lower) | Unsigned(lower) => {
-                    let [a, b] = [0, 1].map(|at| l.widened(operands[at], matches!(how, Signed(_))));
+                    let [a, b] = l.all_widened([a, b], from, matches!(how, Signed(_)))?;
                     let result = lower(l, a, b);
                     l.resize(result, ty, false)
                 }
                 Bitwise(integers, booleans) => {
-                    l.same(if is_bool(l.ctx, ty) { booleans } else { integers }, &operands)
+                    l.same(if is_bool(l.ctx, ty) { booleans } else { integers }, &[a, b])
                 }
-                Float(code) => l.float(code, &operands, may_fuse),
-                Floats(lower) => lower(l, operands[0], operands[1]),
-                Cast(lower) => lower(l, operands[0], ty),
+                Float(code) => {
+                    let wide = operands.iter().map(|operand| l.widened(operand.value, from, false));
+                    let wide = wide.collect::<Result<Vec<_>>>()?;
+                    let result = l.float(code, &wide, flags);
+                    l.rounded(result, to)?
+                }
+                Extreme(code) => {
+                    let [a, b] = l.all_widened([a, b], from, false)?;
+                    let result = l.extreme(code, a, b);
+                    l.rounded(result, to)?
+                }
+                Formula(formula) => l.formula(from, &[a, b], |x| formula(x[0], x[1]))?,
+                Resize { signed } => l.resize_leaf(a, from, ty, signed),
+                Convert(code) => l.convert(code, a, from, to)?,
+                Reinterpret => l.reinterpret(a, ty),
             }))
         })
     }
 
-    fn widened(&mut self, value: Value, signed: bool) -> Value {
-        if is_bool(self.ctx, self.type_of(value)) {
-            self.resize(value, self.int(32), signed)
+    /// A scalar in a type that SPIR-V computes with: `i1` as `i32`, `bf16` as `f32`, and an integer
+    /// of an odd width extended within its container.
+    pub(super) fn widened(
+        &mut self,
+        value: Value,
+        leaf: TypeHandle,
+        signed: bool,
+    ) -> Result<Value> {
+        let Some(kind) = FloatKind::of(self.ctx, leaf) else {
+            let ty = self.type_of(value);
+            let ty = if is_bool(self.ctx, ty) { self.int(32) } else { ty };
+            return Ok(self.resize_leaf(value, leaf, ty, signed));
+        };
+        if kind == FloatKind::BF16 {
+            self.float_widths.insert(32);
+            return self.formula(leaf, &[value], |x| expand::from_bfloat(x[0]));
+        }
+        self.float_widths.insert(kind.width());
+        Ok(value)
+    }
+
+    fn all_widened(
+        &mut self,
+        [a, b]: [Value; 2],
+        leaf: TypeHandle,
+        signed: bool,
+    ) -> Result<[Value; 2]> {
+        Ok([self.widened(a, leaf, signed)?, self.widened(b, leaf, signed)?])
+    }
+
+    /// A float of one of SPIR-V's types as the scalar for the float type `leaf`.
+    fn rounded(&mut self, mut value: Value, leaf: TypeHandle) -> Result<Value> {
+        let own = self.type_of(value);
+        if own == leaf {
+            Ok(value)
+        } else if FloatKind::of(self.ctx, leaf) == Some(FloatKind::BF16) {
+            self.formula(own, &[value], |x| expand::to_bfloat(x[0]))
         } else {
-            value
+            // Drivers take an `f64` to an `f16` through an `f32`, and so round twice.
+            if (self.width(own), self.width(leaf)) == (64, 16) {
+                value = self.formula(own, &[value], |x| expand::to_odd_single(x[0]))?;
+            }
+            self.float_widths.insert(self.width(leaf));
+            Ok(self.typed(Op::FConvert, &[value], leaf))
         }
     }
 
-    pub(super) fn float(&mut self, code: Op, operands: &[Value], may_fuse: bool) -> Value {
-        let result = self.same(code, operands);
-        if let Some(op) = result.defining_op().filter(|_| !may_fuse) {
-            ir::edit_attributes(self.ctx, op, |all| {
-                all.insert(key(Decoration::NoContraction), UnitAttr)
-            });
+    /// Without `NoContraction` a driver may also reassociate, so `contract` alone fuses here.
+    fn float(&mut self, code: Op, operands: &[Value], flags: u32) -> Value {
+        if flags & REWRITABLE == REWRITABLE {
+            return self.same(code, operands);
         }
+        let may_fuse = flags & CONTRACT != 0;
+        let fused = if may_fuse { self.fused(code, operands) } else { None };
+        let result = fused.unwrap_or_else(|| self.same(code, operands));
+        if may_fuse && code == Op::FMul {
+            self.frame.factors.insert(result, [operands[0], operands[1]]);
+        }
+        let op = result.defining_op().expect("an instruction gave it");
+        ir::edit_attributes(self.ctx, op, |all| {
+            all.insert(key(Decoration::NoContraction), UnitAttr)
+        });
         result
     }
 
-    fn convert(&mut self, code: Op, value: Value, ty: TypeHandle) -> Value {
-        let value = self.widened(value, code == Op::ConvertSToF);
+    /// A sum or difference as one `Fma`, if an operand is a product that may be fused.
+    fn fused(&mut self, code: Op, operands: &[Value]) -> Option<Value> {
+        let (Op::FAdd | Op::FSub) = code else { return None };
+        let (at, &[a, b]) =
+            (0..2).find_map(|at| Some((at, self.frame.factors.get(&operands[at])?)))?;
+        let mut terms = [a, b, operands[1 - at]];
+        if code == Op::FSub {
+            let negated = if at == 0 { 2 } else { 0 };
+            terms[negated] = self.float(Op::FNegate, &[terms[negated]], 0);
+        }
+        Some(self.same(GLOp::Fma, &terms))
+    }
+
+    fn convert(
+        &mut self,
+        code: Op,
+        value: Value,
+        from: TypeHandle,
+        to: TypeHandle,
+    ) -> Result<Value> {
+        let (signed, format) = (code == Op::ConvertSToF, FloatKind::of(self.ctx, to));
+        if code != Op::FConvert && format == Some(FloatKind::BF16) {
+            let value = self.widened(value, from, signed)?;
+            return self.formula(self.type_of(value), &[value], |x| {
+                expand::integer_to_bfloat(x[0], signed)
+            });
+        }
+        let (value, ty) = (self.widened(value, from, signed)?, self.lowered(to)?);
+        if code == Op::FConvert {
+            return self.rounded(value, to);
+        }
+        self.float_widths.extend(format.map(FloatKind::width));
         let result =
             self.typed(code, &[value], if is_bool(self.ctx, ty) { self.int(32) } else { ty });
-        self.resize(result, ty, false)
+        Ok(self.resize(result, ty, false))
     }
 
     /// A quotient that moves away from zero if it is not exact. A signed one moves only if its sign
@@ -159,21 +261,12 @@ impl Lowerer<'_> {
         self.sum(quotient, step)
     }
 
-    /// `FMin` or `FMax`, which say nothing of NaNs or of the two zeros. If `is_strict`, a NaN wins
-    /// and -0 is less than +0; otherwise a NaN loses.
-    pub(super) fn extreme(&mut self, code: GLOp, a: Value, b: Value, is_strict: bool) -> Value {
-        let (ty, mut result) = (self.type_of(a), self.same(code, &[a, b]));
-        if is_strict {
-            let bits = [a, b].map(|value| self.reinterpret(value, self.int(self.width(ty))));
-            let merged =
-                self.same(if code == GLOp::FMax { Op::BitwiseAnd } else { Op::BitwiseOr }, &bits);
-            let (are_equal, merged) =
-                (self.test(Op::FOrdEqual, &[a, b]), self.reinterpret(merged, ty));
-            result = self.select(are_equal, merged, result);
-        }
+    /// `FMin` or `FMax`, which say nothing of NaNs, such that a NaN loses.
+    fn extreme(&mut self, code: GLOp, a: Value, b: Value) -> Value {
+        let mut result = self.same(code, &[a, b]);
         for (this, other) in [(a, b), (b, a)] {
             let is_nan = self.test(Op::IsNan, &[this]);
-            result = self.select(is_nan, if is_strict { this } else { other }, result);
+            result = self.select(is_nan, other, result);
         }
         result
     }
@@ -201,9 +294,10 @@ fn compare_integers(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scala
         Op::IEqual, Op::INotEqual, Op::SLessThan, Op::SLessThanEqual, Op::SGreaterThan, Op::SGreaterThanEqual,
         Op::ULessThan, Op::ULessThanEqual, Op::UGreaterThan, Op::UGreaterThanEqual,
     ];
-    let number = predicate(l, op, &INTEGER_PREDICATE);
+    let (number, leaf) = (predicate(l, op, &INTEGER_PREDICATE), l.operand_leaf(op, 0));
     l.each_lane(op, |l, operands| {
-        let operands = [0, 1].map(|at| l.widened(operands[at].value, (2..6).contains(&number)));
+        let operands =
+            l.all_widened([operands[0].value, operands[1].value], leaf, (2..6).contains(&number))?;
         Ok(l.test(BY_PREDICATE[number], &operands).into())
     })
 }
@@ -216,41 +310,48 @@ fn compare_floats(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scalar>
         Op::FUnordEqual, Op::FUnordGreaterThan, Op::FUnordGreaterThanEqual, Op::FUnordLessThan,
         Op::FUnordLessThanEqual, Op::FUnordNotEqual, Op::Unordered, Op::ConstantTrue,
     ];
-    let code = BY_PREDICATE[predicate(l, op, &FLOAT_PREDICATE)];
+    let (code, leaf) = (BY_PREDICATE[predicate(l, op, &FLOAT_PREDICATE)], l.operand_leaf(op, 0));
     l.each_lane(op, |l, operands| {
+        let operands = l.all_widened([operands[0].value, operands[1].value], leaf, false)?;
         Ok(Scalar::from(match code {
             Op::ConstantFalse | Op::ConstantTrue => {
                 l.constant(l.int(1), (code == Op::ConstantTrue).into())
             }
             // Only OpenCL has these two.
             Op::Ordered | Op::Unordered => {
-                let is_nan = [0, 1].map(|at| l.test(Op::IsNan, &[operands[at].value]));
+                let is_nan = operands.map(|operand| l.test(Op::IsNan, &[operand]));
                 let either = l.same(Op::LogicalOr, &is_nan);
                 if code == Op::Ordered { l.same(Op::LogicalNot, &[either]) } else { either }
             }
-            _ => l.test(code, &values(operands)),
+            _ => l.test(code, &operands),
         }))
     })
 }
 
+/// The low and the high half of a sum or product.
 fn two_results(l: &mut Lowerer<'_>, op: Ptr<Operation>, code: Op) -> Result<Vec<Scalar>> {
-    let (ty, mut seconds) = (l.result_lane(op)?, Vec::new());
-    let second_type = if code == Op::IAddCarry { l.int(1) } else { ty };
+    let (leaf, ty, mut highs) = (l.operand_leaf(op, 0), l.result_lane(op)?, Vec::new());
+    let (width, high_type) = (l.precision(leaf), if code == Op::IAddCarry { l.int(1) } else { ty });
+    let word = l.int(l.width(ty).max(32));
     let mut all = l.each_lane(op, |l, operands| {
-        let (width, signed) = (l.width(ty), code == Op::SMulExtended);
-        let halves = if width >= 32 {
-            let pair =
-                l.typed(code, &values(operands), StructType::literal(l.ctx, Body::plain(&[ty; 2])));
-            [0, 1].map(|half| l.extract(pair, half))
-        } else {
-            // Both halves fit one word.
-            let wide = [0, 1].map(|at| l.resize(operands[at].value, l.int(32), signed));
+        let wide = [0, 1]
+            .map(|at| l.resize_leaf(operands[at].value, leaf, word, code == Op::SMulExtended));
+        let [low, high] = if width <= 16 {
             let whole = l.same(if code == Op::IAddCarry { Op::IAdd } else { Op::IMul }, &wide);
             [whole, l.by(Op::ShiftRightLogical, whole, width.into())]
+        } else {
+            let pair = l.typed(code, &wide, StructType::literal(l.ctx, Body::plain(&[word; 2])));
+            let [low, mut high] = [0, 1].map(|half| l.extract(pair, half));
+            if width < l.width(word) {
+                let upper = l.by(Op::ShiftLeftLogical, high, (l.width(word) - width).into());
+                let lower = l.by(Op::ShiftRightLogical, low, width.into());
+                high = l.same(Op::BitwiseOr, &[upper, lower]);
+            }
+            [low, high]
         };
-        seconds.push(Scalar::from(l.resize(halves[1], second_type, false)));
-        Ok(l.resize(halves[0], ty, false).into())
+        highs.push(Scalar::from(l.resize(high, high_type, false)));
+        Ok(l.resize(low, ty, false).into())
     })?;
-    all.extend(seconds);
+    all.extend(highs);
     Ok(all)
 }

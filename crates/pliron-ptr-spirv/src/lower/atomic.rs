@@ -1,15 +1,20 @@
 //! Atomics, fences and barriers.
+//!
+//! Vulkan's atomic instructions take integers of 32 or 64 bits. Anything else is a compare-exchange
+//! loop on the *word* that holds the value.
 
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
 use pliron::value::Value;
-use pliron_ptr::dialect::{AtomicKind, AtomicRmwOp, CmpXchgOp, FenceOp, Modifiers};
+use pliron_ptr::dialect::{AtomicKind, AtomicRmwOp, CmpXchgOp, FenceOp, Modifiers, Ordering};
 use pliron_ptr::effects::Synchronizes;
 use pliron_ptr::target;
+use pliron_ptr_std::expand::atomic_update;
 use pliron_ptr_std::gpu::BarrierOp;
 use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::{Result, attach, bail, ensure, error, model};
-use tracel_rspirv::spirv::{GLOp, MemorySemantics as Semantics, Op, Scope, StorageClass};
+use pliron_ptr_syntax::{Result, attach, ensure, error, model};
+use tracel_rspirv::spirv::{MemorySemantics as Semantics, Op, Scope, StorageClass};
 
 use super::access::Access;
 use super::{Lowerer, Lowering, Scalar};
@@ -18,11 +23,11 @@ attach! {
     AtomicRmwOp => Lowering(update),
     CmpXchgOp => Lowering(compare_exchange),
     FenceOp => Lowering(|l, op| {
-        l.fence(Order::of(l.ctx, op));
+        l.fence(Order::of(l.ctx, op).on_device()?);
         Ok(Vec::new())
     }),
     BarrierOp => Lowering(|l, _| {
-        let [scope, semantics] = Order { scope: Scope::Workgroup, acquires: true, releases: true }.words();
+        let [scope, semantics] = Order { acquires: true, releases: true, ..RELAXED }.words();
         l.with_words(Op::ControlBarrier, &[scope, scope, semantics], &[], None);
         Ok(Vec::new())
     }),
@@ -30,69 +35,111 @@ attach! {
 
 /// Whether an op lets one thread see another's plain accesses.
 pub(super) fn orders_memory(ctx: &Context, op: Ptr<Operation>) -> bool {
-    let is_ordered = |_| Order::of(ctx, op).words()[1] != 0;
     Operation::is_op::<BarrierOp>(op, ctx)
-        || model::of_op::<Synchronizes>(ctx, op).is_some_and(is_ordered)
+        || model::of_op::<Synchronizes>(ctx, op).is_some() && Order::of(ctx, op).words()[1] != 0
 }
 
+/// An ordering and its scope.
 #[derive(Clone, Copy)]
 struct Order {
     scope: Scope,
     acquires: bool,
     releases: bool,
+    /// `seq_cst`, which Vulkan's instructions lack.
+    is_sequential: bool,
 }
 
+const RELAXED: Order =
+    Order { scope: Scope::Workgroup, acquires: false, releases: false, is_sequential: false };
+
 impl Order {
-    /// Vulkan has no order stronger than acquire and release, and no scope wider than the device.
+    /// A compare-exchange gets the stronger of its two orderings, as SPIR-V requires.
     fn of(ctx: &Context, op: Ptr<Operation>) -> Self {
         let Modifiers { ordering, scope, .. } = Modifiers::of(ctx, op);
-        let scope = match scope.map(|name| {
-            if name == "singlethread" {
-                Some(target::Scope::Thread)
-            } else {
-                target::Scope::named(&name)
-            }
-        }) {
-            Some(Some(target::Scope::Thread)) => Scope::Invocation,
+        let failure = Operation::get_op::<CmpXchgOp>(op, ctx).map(|op| op.failure_ordering(ctx));
+        let both = [ordering, failure.unwrap_or(ordering)];
+        let scope = match scope.as_deref().map(|name| (name, target::Scope::named(name))) {
+            Some(("singlethread", _) | (_, Some(target::Scope::Thread))) => Scope::Invocation,
             // The scope of a subgroup takes a capability, and a wider one is always right.
-            Some(Some(target::Scope::Subgroup | target::Scope::Workgroup)) => Scope::Workgroup,
+            Some((_, Some(target::Scope::Subgroup | target::Scope::Workgroup))) => Scope::Workgroup,
+            Some((_, Some(target::Scope::System))) => Scope::CrossDevice,
+            // Vulkan lets only the device's threads use a buffer while a kernel runs.
             _ => Scope::Device,
         };
-        Self { scope, acquires: ordering.acquires(), releases: ordering.releases() }
+        Self {
+            scope,
+            acquires: both.into_iter().any(Ordering::acquires),
+            releases: both.into_iter().any(Ordering::releases),
+            is_sequential: both.contains(&Ordering::SeqCst),
+        }
     }
 
-    /// The scope and the semantics.
+    fn on_device(self) -> Result<Self> {
+        if self.scope == Scope::CrossDevice {
+            let error = error!("has the system's scope, but Vulkan's widest is the device's");
+            return Err(error.with_help("use `syncscope(\"device\")`"));
+        }
+        Ok(self)
+    }
+
+    /// The scope and the memory semantics. These name every storage class that threads share.
     fn words(self) -> [u32; 2] {
         let order = match (self.acquires, self.releases) {
-            _ if self.scope == Scope::Invocation => None,
-            (true, true) => Some(Semantics::ACQUIRE_RELEASE),
-            (true, false) => Some(Semantics::ACQUIRE),
-            (false, true) => Some(Semantics::RELEASE),
-            (false, false) => None,
+            (true, true) => Semantics::ACQUIRE_RELEASE,
+            (true, false) => Semantics::ACQUIRE,
+            (false, true) => Semantics::RELEASE,
+            (false, false) => Semantics::empty(),
         };
+        if order.is_empty() || self.scope == Scope::Invocation {
+            return [self.scope as u32, 0];
+        }
         [
             self.scope as u32,
-            order.map_or(0, |order| {
-                (order | Semantics::UNIFORM_MEMORY | Semantics::WORKGROUP_MEMORY).bits()
-            }),
+            (order | Semantics::UNIFORM_MEMORY | Semantics::WORKGROUP_MEMORY).bits(),
         ]
     }
 }
 
+/// The integer that an atomic instruction works on.
+#[derive(Clone, Copy)]
+struct Word {
+    pointer: Value,
+    ty: TypeHandle,
+    /// The integer type of the accessed value.
+    field: TypeHandle,
+    /// Where that starts, in bits, if it is only a part of the word.
+    shift: Option<Value>,
+    order: Order,
+}
+
 impl Lowerer<'_> {
-    /// A pointer to the integer that has the bits of what is accessed.
-    fn atomic_pointer(&mut self, access: Access) -> Result<Value> {
-        let size = self.bytes(access.ty);
-        ensure!(size >= 4, "is an atomic access to {} bits, but Vulkan's have 32 or 64", 8 * size);
+    /// The word around the `lanes` scalars that `op` accesses.
+    fn word(&mut self, op: Ptr<Operation>, access: Access, lanes: usize) -> Result<Word> {
+        let (size, mut order) = (access.size * lanes as u32, Order::of(self.ctx, op));
+        ensure!(
+            size.is_power_of_two() && size <= 8,
+            "is an atomic access to {} bits, but Vulkan's have at most 64",
+            8 * size
+        );
         ensure!(access.alignment >= size, "is atomic, so it must be aligned to its size");
-        if let Some((class, cell)) = access.variable {
-            ensure!(class == StorageClass::Workgroup, "cannot be atomic in {class:?} memory");
-            ensure!(
-                cell == size,
-                "is an atomic access to {size} bytes, but the variable's elements have {cell}"
-            );
+        let (widest, bytes) = match access.variable {
+            Some((StorageClass::Workgroup, _)) => {
+                (Scope::Workgroup, self.widen_cells(access.at, size.max(4)))
+            }
+            Some((class, _)) => return Err(error!("cannot be atomic in {class:?} memory")),
+            None => (order.on_device().map(|_| Scope::Device)?, size.max(4)),
+        };
+        // The rest of a word may be any thread's.
+        if bytes > size || matches!(order.scope, Scope::Device | Scope::CrossDevice) {
+            order.scope = widest;
         }
-        Ok(self.typed_pointer(access.at, self.int(8 * size), false))
+        let (ty, field, mut at) = (self.int(8 * bytes), self.int(8 * size), access.at);
+        let mut shift = None;
+        if bytes > size {
+            shift = Some(self.bit_offset(at, ty));
+            at.value = self.by(Op::BitwiseAnd, at.value, !u64::from(bytes - 1));
+        }
+        Ok(Word { pointer: self.typed_pointer(at, ty, false), ty, field, shift, order })
     }
 
     fn fence(&mut self, order: Order) {
@@ -101,19 +148,63 @@ impl Lowerer<'_> {
         }
     }
 
-    fn bits(&mut self, value: Value) -> Value {
-        self.reinterpret(value, self.int(self.width(self.type_of(value))))
+    /// One atomic instruction. A `seq_cst` one stands between two fences.
+    fn atomic(&mut self, code: Op, word: Word, operands: &[Value]) -> Ptr<Operation> {
+        let order = word.order;
+        let acquires = order.acquires && code != Op::AtomicStore;
+        let releases = order.releases && code != Op::AtomicLoad;
+        let mut words = Order { acquires, releases, ..order }.words().to_vec();
+        if code == Op::AtomicCompareExchange {
+            words.push(Order { releases: false, ..order }.words()[1]);
+        }
+        let fence = if order.is_sequential { order } else { RELAXED };
+        self.fence(fence);
+        let result = (code != Op::AtomicStore).then_some(word.ty);
+        let op = self.with_words(code, &words, &[&[word.pointer], operands].concat(), result);
+        self.fence(fence);
+        op
     }
 
-    fn atomic(&mut self, code: Op, words: &[u32], operands: &[Value], access: Access) -> Value {
-        self.with_words(code, words, operands, Some(self.int(self.width(access.ty))))
-            .result(self.ctx)
+    fn field(&mut self, word: Word, whole: Value) -> Value {
+        let Some(shift) = word.shift else { return whole };
+        let shifted = self.same(Op::ShiftRightLogical, &[whole, shift]);
+        self.resize(shifted, word.field, false)
+    }
+
+    /// Replaces the accessed value by a function of it, in a compare-exchange loop, and gives the old one.
+    fn replace_field(
+        &mut self,
+        word: Word,
+        update: impl FnOnce(&mut Self, Value) -> Result<Value>,
+    ) -> Result<Value> {
+        let order = word.order;
+        let word = Word { order: Order { scope: order.scope, ..RELAXED }, ..word };
+        let attempt = |l: &mut Self, expected: &[Scalar]| {
+            let expected = expected[0].value;
+            let old = l.field(word, expected);
+            let mut new = update(l, old)?;
+            if let Some(shift) = word.shift {
+                let changed = l.same(Op::BitwiseXor, &[old, new]);
+                let changed = l.resize(changed, word.ty, false);
+                let changed = l.same(Op::ShiftLeftLogical, &[changed, shift]);
+                new = l.same(Op::BitwiseXor, &[expected, changed]);
+            }
+
+            let seen = l.atomic(Op::AtomicCompareExchange, word, &[new, expected]).result(l.ctx);
+            Ok((l.test(Op::INotEqual, &[seen, expected]), vec![seen.into()]))
+        };
+        // Fences give the order, so that it is paid for once, however many tries it takes.
+        self.fence(Order { acquires: order.is_sequential, ..order });
+        let guess = self.atomic(Op::AtomicLoad, word, &[]).result(self.ctx);
+        let seen = self.repeat(&[guess.into()], attempt, |_, seen| Ok(seen.to_vec()))?;
+        self.fence(Order { releases: order.is_sequential, ..order });
+        Ok(self.field(word, seen[0].value))
     }
 
     pub(super) fn atomic_load(&mut self, op: Ptr<Operation>, access: Access) -> Result<Value> {
-        let (pointer, order) =
-            (self.atomic_pointer(access)?, Order { releases: false, ..Order::of(self.ctx, op) });
-        let bits = self.atomic(Op::AtomicLoad, &order.words(), &[pointer], access);
+        let word = self.word(op, access, 1)?;
+        let whole = self.atomic(Op::AtomicLoad, word, &[]).result(self.ctx);
+        let bits = self.field(word, whole);
         Ok(self.reinterpret(bits, access.ty))
     }
 
@@ -123,126 +214,75 @@ impl Lowerer<'_> {
         access: Access,
         value: Value,
     ) -> Result<()> {
-        let (operands, order) = (
-            [self.atomic_pointer(access)?, self.bits(value)],
-            Order { acquires: false, ..Order::of(self.ctx, op) },
-        );
-        Ok(_ = self.with_words(Op::AtomicStore, &order.words(), &operands, None))
+        let word = self.word(op, access, 1)?;
+        let bits = self.reinterpret(value, word.field);
+        if word.shift.is_some() {
+            self.replace_field(word, |_, _| Ok(bits))?;
+        } else {
+            self.atomic(Op::AtomicStore, word, &[bits]);
+        }
+        Ok(())
     }
 
     /// Clears all but the `kept` bits of a workgroup cell and sets the `new` ones, while other
     /// threads may store to the kept.
-    pub(super) fn replace_shared_bits(
-        &mut self,
-        cell: Access,
-        kept: Value,
-        new: Value,
-    ) -> Result<()> {
-        if self.bytes(cell.ty) < 4 {
-            let error = error!(
-                "may store a part of a 2-byte element, and in Vulkan would overwrite what other threads store to the rest"
-            );
-            return Err(error.with_help(
-                "state the store's alignment, or declare the variable with the narrowest type that is stored to it",
-            ));
-        }
-        let (pointer, relaxed) = (self.atomic_pointer(cell)?, [Scope::Workgroup as u32, 0]);
-        self.atomic(Op::AtomicAnd, &relaxed, &[pointer, kept], cell);
-        self.atomic(Op::AtomicOr, &relaxed, &[pointer, new], cell);
-        Ok(())
-    }
-
-    /// What an operation that Vulkan's core lacks makes of the old value.
-    fn updated(&mut self, operation: AtomicKind, old: Value, value: Value) -> Result<Value> {
-        let pair = [old, value];
-        Ok(match operation {
-            AtomicKind::FAdd => self.float(Op::FAdd, &pair, false),
-            AtomicKind::FSub => self.float(Op::FSub, &pair, false),
-            AtomicKind::FMax | AtomicKind::FMaximum => {
-                self.extreme(GLOp::FMax, old, value, operation == AtomicKind::FMaximum)
-            }
-            AtomicKind::FMin | AtomicKind::FMinimum => {
-                self.extreme(GLOp::FMin, old, value, operation == AtomicKind::FMinimum)
-            }
-            AtomicKind::Nand => {
-                let both = self.same(Op::BitwiseAnd, &pair);
-                self.same(Op::Not, &[both])
-            }
-            AtomicKind::UIncWrap => {
-                let (wraps, zero, next) = (
-                    self.test(Op::UGreaterThanEqual, &pair),
-                    self.like(old, 0),
-                    self.by(Op::IAdd, old, 1),
-                );
-                self.select(wraps, zero, next)
-            }
-            // 0 and whatever is above the bound are just those for which this is not below it.
-            AtomicKind::UDecWrap => {
-                let next = self.by(Op::ISub, old, 1);
-                self.same(GLOp::UMin, &[next, value])
-            }
-            AtomicKind::USubCond | AtomicKind::USubSat => {
-                let otherwise =
-                    if operation == AtomicKind::USubSat { self.like(old, 0) } else { old };
-                let (fits, less) =
-                    (self.test(Op::UGreaterThanEqual, &pair), self.same(Op::ISub, &pair));
-                self.select(fits, less, otherwise)
-            }
-            _ => bail!("has no lowering to SPIR-V for `{}`", operation.name()),
-        })
+    pub(super) fn replace_shared_bits(&mut self, cell: Access, kept: Value, new: Value) {
+        self.widen_cells(cell.at, 4);
+        let (pointer, ty) = (self.typed_pointer(cell.at, cell.ty, false), cell.ty);
+        let word = Word { pointer, ty, field: ty, shift: None, order: RELAXED };
+        self.atomic(Op::AtomicAnd, word, &[kept]);
+        self.atomic(Op::AtomicOr, word, &[new]);
     }
 }
 
+fn instruction_for(kind: AtomicKind) -> Option<Op> {
+    Some(match kind {
+        AtomicKind::Exchange => Op::AtomicExchange,
+        AtomicKind::Add => Op::AtomicIAdd,
+        AtomicKind::Sub => Op::AtomicISub,
+        AtomicKind::And => Op::AtomicAnd,
+        AtomicKind::Or => Op::AtomicOr,
+        AtomicKind::Xor => Op::AtomicXor,
+        AtomicKind::Max => Op::AtomicSMax,
+        AtomicKind::Min => Op::AtomicSMin,
+        AtomicKind::UMax => Op::AtomicUMax,
+        AtomicKind::UMin => Op::AtomicUMin,
+        _ => return None,
+    })
+}
+
 fn update(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
-    let [_, value] = l.operands(op)?[..] else { bail!("cannot be atomic on a vector in Vulkan") };
-    let (access, order) = (l.access(op, 0, 0, op.operand_type(l.ctx, 1))?, Order::of(l.ctx, op));
-    let (pointer, value) = (l.atomic_pointer(access)?, value.plain("store")?);
-    let operation = l.this::<AtomicRmwOp>(op).kind(l.ctx);
-    let direct = match operation {
-        AtomicKind::Exchange => Some(Op::AtomicExchange),
-        AtomicKind::Add => Some(Op::AtomicIAdd),
-        AtomicKind::Sub => Some(Op::AtomicISub),
-        AtomicKind::And => Some(Op::AtomicAnd),
-        AtomicKind::Or => Some(Op::AtomicOr),
-        AtomicKind::Xor => Some(Op::AtomicXor),
-        AtomicKind::Max => Some(Op::AtomicSMax),
-        AtomicKind::Min => Some(Op::AtomicSMin),
-        AtomicKind::UMax => Some(Op::AtomicUMax),
-        AtomicKind::UMin => Some(Op::AtomicUMin),
-        _ => None,
+    let (ty, kind) = (op.operand_type(l.ctx, 1), l.this::<AtomicRmwOp>(op).kind(l.ctx));
+    let (access, operands) = (l.access(op, 0, 0, ty)?, l.stored(op.operand(l.ctx, 1))?);
+    let (word, width) = (l.word(op, access, operands.len())?, 8 * access.size);
+    let old = match instruction_for(kind) {
+        Some(code) if word.shift.is_none() => {
+            let bits = l.reinterpret(operands[0], word.ty);
+            l.atomic(code, word, &[bits]).result(l.ctx)
+        }
+        _ => l.replace_field(word, |l, old| {
+            let (leaf, mut lanes) =
+                (l.leaves(ty)?[0], l.unpack(old, access.ty, width, operands.len()));
+            for (lane, &operand) in lanes.iter_mut().zip(&operands) {
+                *lane = l.formula(leaf, &[*lane, operand], |x| atomic_update(kind, x[0], x[1]))?;
+            }
+            Ok(l.pack(&lanes, width, word.field))
+        })?,
     };
-    let old = if let Some(code) = direct {
-        let operands = [pointer, l.bits(value)];
-        l.atomic(code, &order.words(), &operands, access)
-    } else {
-        // A failed exchange is a load, so the first try is only a guess.
-        let (scope, guess) = (order.scope as u32, l.constant(l.int(l.width(access.ty)), 0));
-        let attempt = |l: &mut Lowerer<'_>, expected: &[Scalar]| {
-            let old = l.reinterpret(expected[0].value, access.ty);
-            let new = l.updated(operation, old, value)?;
-            let operands = [pointer, l.bits(new), expected[0].value];
-            let seen = l.atomic(Op::AtomicCompareExchange, &[scope, 0, 0], &operands, access);
-            Ok((l.test(Op::INotEqual, &[seen, expected[0].value]), vec![seen.into()]))
-        };
-        // Fences give the order, so that it is paid for once, however many tries it takes.
-        l.fence(Order { acquires: false, ..order });
-        let seen = l.repeat(&[guess.into()], attempt, |_, seen| Ok(seen.to_vec()))?;
-        l.fence(Order { releases: false, ..order });
-        seen[0].value
-    };
-    Ok(vec![l.reinterpret(old, access.ty).into()])
+    Ok(l.unpack(old, access.ty, width, operands.len()).into_iter().map(Scalar::from).collect())
 }
 
 fn compare_exchange(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
     let (access, all) = (l.access(op, 0, 0, op.operand_type(l.ctx, 1))?, l.operands(op)?);
-    let operands =
-        [l.atomic_pointer(access)?, all[2].plain("store")?, all[1].plain("compare with")?];
-    let (mut success, acquires) =
-        (Order::of(l.ctx, op), l.this::<CmpXchgOp>(op).failure_ordering(l.ctx).acquires());
-    // SPIR-V's order on failure cannot be the stronger one.
-    success.acquires |= acquires;
-    let ([scope, equal], [_, unequal]) =
-        (success.words(), Order { acquires, releases: false, ..success }.words());
-    let old = l.atomic(Op::AtomicCompareExchange, &[scope, equal, unequal], &operands, access);
-    Ok(vec![old.into(), l.test(Op::IEqual, &[old, operands[2]]).into()])
+    let (expected, new) = (all[1].plain("compare with")?, all[2].plain("store")?);
+    let word = l.word(op, access, 1)?;
+    let old = if word.shift.is_some() {
+        l.replace_field(word, |l, old| {
+            let is_expected = l.test(Op::IEqual, &[old, expected]);
+            Ok(l.select(is_expected, new, old))
+        })?
+    } else {
+        l.atomic(Op::AtomicCompareExchange, word, &[new, expected]).result(l.ctx)
+    };
+    Ok(vec![old.into(), l.test(Op::IEqual, &[old, expected]).into()])
 }

@@ -24,6 +24,10 @@ use crate::dialect::words::{Word, Words};
 pub(super) struct Frame {
     entry: Ptr<BasicBlock>,
     pub block: Ptr<BasicBlock>,
+    /// The type that the function returns.
+    pub result: Option<TypeHandle>,
+    /// The factors of each product that may be fused with a sum.
+    pub factors: FxHashMap<Value, [Value; 2]>,
     /// The last of the constants and variables at the start.
     last_hoisted: Option<Ptr<Operation>>,
     constants: FxHashMap<(TypeHandle, u64), Value>,
@@ -37,6 +41,8 @@ impl Frame {
         Self {
             entry,
             block: entry,
+            result: None,
+            factors: FxHashMap::default(),
             last_hoisted: None,
             constants: FxHashMap::default(),
             known: FxHashMap::default(),
@@ -61,6 +67,9 @@ impl Lowerer<'_> {
         let row =
             Row::named(name).ok_or_else(|| error!("needs `spirv.{name}`, which is not covered"))?;
         ensure!(row.shape.props.is_empty(), "needs `spirv.{name}`, which has properties");
+        if let Some(Kind::Float(width)) = Kind::of(self.ctx, result) {
+            self.float_widths.insert(width);
+        }
         let op = self.add(row.start().group(operands).results(&[result]));
         spec::verify(self.ctx, row.spec(), op).map(|()| op.result(self.ctx))
     }
@@ -235,6 +244,50 @@ impl Lowerer<'_> {
             }
             None => self.typed(if signed { Op::SConvert } else { Op::UConvert }, &[value], ty),
         }
+    }
+
+    /// [Resizes](Self::resize) the scalar for an integer type, whose sign bit may not be its container's.
+    pub(super) fn resize_leaf(
+        &mut self,
+        mut value: Value,
+        leaf: TypeHandle,
+        ty: TypeHandle,
+        signed: bool,
+    ) -> Value {
+        let spare = if signed { self.width(self.type_of(value)) - self.precision(leaf) } else { 0 };
+        if spare > 0 {
+            value = self.by(Op::ShiftLeftLogical, value, spare.into());
+            value = self.by(Op::ShiftRightArithmetic, value, spare.into());
+        }
+        self.resize(value, ty, signed)
+    }
+
+    /// An integer of the type `ty` with `width` bits for each lane, the first lowest.
+    pub(super) fn pack(&mut self, lanes: &[Value], width: u32, ty: TypeHandle) -> Value {
+        let mut whole = None;
+        for (&lane, position) in lanes.iter().zip(0..) {
+            let bits = self.reinterpret(lane, self.int(self.width(self.type_of(lane))));
+            let bits = self.resize(bits, ty, false);
+            let bits = self.by(Op::ShiftLeftLogical, bits, position * u64::from(width));
+            whole = Some(whole.map_or(bits, |low| self.same(Op::BitwiseOr, &[low, bits])));
+        }
+        whole.expect("a vector has a lane")
+    }
+
+    /// Undoes [`pack`](Self::pack). A lane that is narrower than `ty` keeps bits of the next.
+    pub(super) fn unpack(
+        &mut self,
+        whole: Value,
+        ty: TypeHandle,
+        width: u32,
+        lanes: usize,
+    ) -> Vec<Value> {
+        let lane = |position: u64| {
+            let bits = self.by(Op::ShiftRightLogical, whole, position * u64::from(width));
+            let bits = self.resize(bits, self.int(self.width(ty)), false);
+            self.reinterpret(bits, ty)
+        };
+        (0..lanes as u64).map(lane).collect()
     }
 
     /// The same bits in another type. A boolean stands for an integer that is 0 or 1.

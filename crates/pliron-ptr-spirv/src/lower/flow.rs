@@ -31,9 +31,10 @@ attach! {
 
 fn counted_loop(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Lowered {
     let (all, is_signed) = (l.operands(op)?, !l.this::<ForOp>(op).is_unsigned(l.ctx));
-    let ty = l.type_of(all[0].value);
+    let (ty, leaf) = (l.type_of(all[0].value), l.operand_leaf(op, 0));
     let counter = if l.width(ty) == 1 { l.int(32) } else { ty };
-    let [lower, upper, step] = [0, 1, 2].map(|at| l.resize(all[at].value, counter, is_signed));
+    let [lower, upper, step] =
+        [0, 1, 2].map(|at| l.resize_leaf(all[at].value, leaf, counter, is_signed));
     let below = if is_signed { Op::SLessThan } else { Op::ULessThan };
     let test = |l: &mut Lowerer<'_>, carried: &[Scalar]| {
         Ok((l.test(below, &[carried[0].value, upper]), carried.to_vec()))
@@ -123,6 +124,17 @@ impl Lowerer<'_> {
             .try_for_each(|(&first, second)| common_root(first, second).map(drop))?;
         let merged = self.take(merge, &first);
         Ok(self.finish(op, merge, &merged))
+    }
+
+    /// A selection whose only side does not come back: `exit` adds its terminator.
+    pub(super) fn exit_if(&mut self, condition: Value, exit: impl FnOnce(&mut Self)) {
+        let (op, [header, then, merge]) =
+            self.construct(OpBuilder::new::<SelectionOp>(), &SELECTION_CONTROL);
+        self.frame.block = header;
+        self.fork(condition, then, merge);
+        self.frame.block = then;
+        exit(self);
+        self.finish(op, merge, &[]);
     }
 
     /// A loop like `scf.while`: `before` gives the condition and what goes on, to `after` or out.

@@ -43,7 +43,11 @@ fn call(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
             "calls {}, which has no body, but Vulkan does not link",
             symbol::show(&name)
         );
-        return l.call(callee, &arguments);
+        let results = l.call(callee, &arguments)?;
+        if l.effects.asserting.contains(&callee) {
+            l.return_if_callee_failed();
+        }
+        return Ok(results);
     }
     let Some(entry) = entry else {
         bail!(
@@ -179,7 +183,7 @@ impl Lowerer<'_> {
             let mut all = (Vec::new(), Vec::new());
             for (at, each) in FuncOp::function(l.ctx, old).parameters(l.ctx).iter().enumerate() {
                 all.extend(
-                    l.parameters(each)
+                    l.parameters(each, l.effects.synchronizing.contains(&old))
                         .map_err(|problem| problem.about(format_args!("argument #{at}")))?,
                 );
             }
@@ -194,6 +198,7 @@ impl Lowerer<'_> {
         let entry = BasicBlock::new(self.ctx, None, inputs);
         entry.insert_at_back(region, self.ctx);
         self.frame = Frame::new(entry);
+        self.frame.result = FuncOp::function(self.ctx, new).results(self.ctx).first().copied();
         entry
     }
 

@@ -124,23 +124,33 @@ impl Lowerer<'_> {
         pointer(self.ctx, self.triple(), class)
     }
 
+    /// Declares an `i32` that the host can set.
+    pub(super) fn specialization_constant(
+        &mut self,
+        name: &Identifier,
+        id: u32,
+        default: u32,
+    ) -> Result<()> {
+        let op = OpBuilder::new::<SpecConstantOp>()
+            .set(self.ctx, &NAME, IdentifierAttr::new(name.clone()))
+            .set(self.ctx, &globals::DEFAULT, word_attr(self.ctx, default))
+            .build(self.ctx);
+        self.add_to_module(op);
+        Decoration::with(Decorate::SpecId, id).put_on(self.ctx, op)
+    }
+
     fn specialized_size(&mut self) -> Result<BlockSize> {
         let names = ["x", "y", "z"].map(|axis| self.invent(format!("workgroup_size_{axis}")));
-        let declare =
-            |l: &mut Self, mut op: OpBuilder, name: &Identifier, decoration: Option<Decoration>| {
-                let op = op.set(l.ctx, &NAME, IdentifierAttr::new(name.clone())).build(l.ctx);
-                l.add_to_module(op);
-                decoration.map_or(Ok(()), |decoration| decoration.put_on(l.ctx, op))
-            };
         for (name, id) in names.iter().zip(0..) {
-            let mut op = OpBuilder::new::<SpecConstantOp>();
-            op.set(self.ctx, &globals::DEFAULT, word_attr(self.ctx, 1));
-            declare(self, op, name, Some(Decoration::with(Decorate::SpecId, id)))?;
+            self.specialization_constant(name, id, 1)?;
         }
-        let (mut op, name) = (OpBuilder::new::<SpecCompositeOp>(), self.invent("workgroup_size"));
-        op.set(self.ctx, &globals::CONSTITUENTS, VecAttr(names.iter().map(reference).collect()))
-            .set(self.ctx, &globals::TYPE, TypeAttr::new(self.triple()));
-        declare(self, op, &name, None)?;
+        let name = self.invent("workgroup_size");
+        let op = OpBuilder::new::<SpecCompositeOp>()
+            .set(self.ctx, &NAME, IdentifierAttr::new(name.clone()))
+            .set(self.ctx, &globals::CONSTITUENTS, VecAttr(names.iter().map(reference).collect()))
+            .set(self.ctx, &globals::TYPE, TypeAttr::new(self.triple()))
+            .build(self.ctx);
+        self.add_to_module(op);
         module::WORKGROUP_SIZE.set(
             self.ctx,
             self.module.get_operation(),

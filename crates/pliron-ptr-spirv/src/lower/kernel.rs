@@ -18,6 +18,10 @@ use crate::dialect::module::{self, EntryPointOp, ExecutionModeOp, reference};
 use crate::dialect::words::{Word, Words};
 use crate::survey::Uses;
 
+/// Without these, a driver may lose NaNs, infinities and the sign of zero, and round toward zero.
+const IEEE_MODES: [ExecutionMode; 2] =
+    [ExecutionMode::SignedZeroInfNanPreserve, ExecutionMode::RoundingModeRTE];
+
 #[derive(Default)]
 pub(super) struct Kernels {
     all: Vec<(Ptr<Operation>, Option<Size>)>,
@@ -89,6 +93,13 @@ impl Lowerer<'_> {
         Ok(())
     }
 
+    fn mode(&self, mode: ExecutionMode, literals: &[u32]) -> OpBuilder {
+        let mut op = OpBuilder::new::<ExecutionModeOp>();
+        op.set(self.ctx, &module::MODE, Word(mode as u32));
+        op.set(self.ctx, &module::MODE_LITERALS, Words(literals.to_vec()));
+        op
+    }
+
     pub(super) fn entry_points(&mut self) -> Result<()> {
         let mut entries = Vec::new();
         for (kernel, size) in self.kernels.all.clone() {
@@ -109,19 +120,14 @@ impl Lowerer<'_> {
         for (name, size) in entries {
             let interface =
                 VecAttr(uses.variables(self.ctx, &name)?.iter().map(reference).collect());
-            let (mut entry, mut mode) =
-                (OpBuilder::new::<EntryPointOp>(), OpBuilder::new::<ExecutionModeOp>());
-            entry.set(self.ctx, &module::MODEL, Word(ExecutionModel::GLCompute as u32)).set(
-                self.ctx,
-                &module::INTERFACE,
-                interface,
-            );
-            mode.set(self.ctx, &module::MODE, Word(ExecutionMode::LocalSize as u32)).set(
-                self.ctx,
-                &module::MODE_LITERALS,
-                Words(size.to_vec()),
-            );
-            for mut op in [entry, mode] {
+            let mut entry = OpBuilder::new::<EntryPointOp>();
+            entry.set(self.ctx, &module::MODEL, Word(ExecutionModel::GLCompute as u32));
+            entry.set(self.ctx, &module::INTERFACE, interface);
+            let mut ops = vec![entry, self.mode(ExecutionMode::LocalSize, &size)];
+            for &width in &self.float_widths {
+                ops.extend(IEEE_MODES.map(|mode| self.mode(mode, &[width])));
+            }
+            for mut op in ops {
                 let op = op
                     .set(self.ctx, &module::FUNCTION, IdentifierAttr::new(name.clone()))
                     .build(self.ctx);

@@ -2,10 +2,13 @@
 
 mod access;
 mod arithmetic;
+mod assertion;
 mod atomic;
 mod budget;
+mod effects;
 mod emit;
 mod flow;
+mod formula;
 mod function;
 mod grid;
 mod kernel;
@@ -14,6 +17,8 @@ mod parameter;
 mod pointer;
 mod push_constants;
 mod scalars;
+
+use std::collections::BTreeSet;
 
 use pliron::basic_block::BasicBlock;
 use pliron::builtin::ops::ModuleOp as Outer;
@@ -29,7 +34,7 @@ use pliron_ptr::target::Target;
 use pliron_ptr_std::{func, memref};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpSpec;
-use pliron_ptr_syntax::{Diagnostic, Result, ensure, error, model, symbol};
+use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, ensure, error, model, symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tracel_rspirv::spirv::{AddressingModel, MemoryModel};
 
@@ -99,8 +104,11 @@ pub struct Lowerer<'a> {
     variables: memory::Variables,
     kernels: kernel::Kernels,
     grid: grid::Grid,
-    /// Whether any op orders plain accesses, which then have to be coherent between threads.
-    synchronizes: bool,
+    effects: effects::Effects,
+    /// The widths of the floats that the module computes with.
+    float_widths: BTreeSet<u32>,
+    /// The variable that tells a thread's callers of its failed assertion.
+    failure_flag: Option<Identifier>,
 
     frame: emit::Frame,
     location: Location,
@@ -154,43 +162,23 @@ fn convert(ctx: &mut Context, outer: Outer, env: &Env) -> Result<()> {
     let whole = outer.get_operation();
     let body = whole.entry(ctx, 0).expect("a verified module has a block");
     let minor = minor_version(&env.target).map_err(|problem| whole.locate(ctx, problem))?;
-    pass::run(ctx, outer, &[fat::EXPAND, pliron_ptr_std::CHECK_INDICES], env)
-        .or_else(|problems| fail(env, problems.to_vec()))?;
+    pass::run(ctx, outer, &[fat::EXPAND, pliron_ptr_std::CHECK_INDICES], env)?;
 
     let old: Vec<_> = body.iter(ctx).collect();
-    let module = ModuleOp::empty(
-        ctx,
-        AddressingModel::PhysicalStorageBuffer64 as u32,
-        MemoryModel::GLSL450 as u32,
-    );
-    let location = whole.deref(ctx).loc().clone();
-    module.get_operation().deref_mut(ctx).set_loc(location.clone());
-    let mut synchronizes = false;
-    ir::walk(ctx, whole, &mut |op| synchronizes |= atomic::orders_memory(ctx, op));
-    let mut lowerer = Lowerer {
-        definitions: old
-            .iter()
-            .filter_map(|&op| Some((symbol::defined_by(ctx, op)?, op)))
-            .collect(),
-        frame: emit::Frame::new(module.body(ctx)),
-        ctx,
-        env,
-        module,
-        invented: FxHashSet::default(),
-        variables: memory::Variables::default(),
-        kernels: kernel::Kernels::default(),
-        grid: grid::Grid::default(),
-        synchronizes,
-        location,
-        values: FxHashMap::default(),
-        running: Vec::new(),
-        inlined_ops: 0,
-        ids: 0,
-        depth: 0,
-    };
+    let mut lowerer = Lowerer::new(ctx, env, whole, &old);
     lowerer.check_size(&old)?;
-    lowerer.find_kernels(&old)?;
-    fail(env, lowerer.all_top_level(&old))?;
+    loop {
+        lowerer.find_kernels(&old)?;
+        lowerer.all_top_level(&old)?;
+        if !lowerer.variables.has_narrow_cells {
+            break;
+        }
+        let Lowerer { module, variables, .. } = lowerer;
+        Operation::erase(module.get_operation(), ctx);
+        lowerer = Lowerer::new(ctx, env, whole, &old);
+        lowerer.variables.least_cells = variables.least_cells;
+    }
+    let module = lowerer.module;
     lowerer.entry_points()?;
 
     REQUIRES.set(ctx, module.get_operation(), Requirements::of_version(minor));
@@ -200,9 +188,44 @@ fn convert(ctx: &mut Context, outer: Outer, env: &Env) -> Result<()> {
     Ok(())
 }
 
-impl Lowerer<'_> {
+impl<'a> Lowerer<'a> {
+    /// Starts an empty `spirv.module` for the ops `old` of the module `whole`.
+    fn new(
+        ctx: &'a mut Context,
+        env: &'a Env,
+        whole: Ptr<Operation>,
+        old: &[Ptr<Operation>],
+    ) -> Self {
+        let addressing = AddressingModel::PhysicalStorageBuffer64 as u32;
+        let module = ModuleOp::empty(ctx, addressing, MemoryModel::GLSL450 as u32);
+        let location = whole.deref(ctx).loc().clone();
+        module.get_operation().deref_mut(ctx).set_loc(location.clone());
+        let definitions =
+            old.iter().filter_map(|&op| Some((symbol::defined_by(ctx, op)?, op))).collect();
+        Self {
+            effects: effects::Effects::of(ctx, &definitions),
+            frame: emit::Frame::new(module.body(ctx)),
+            ctx,
+            env,
+            module,
+            definitions,
+            invented: FxHashSet::default(),
+            variables: memory::Variables::default(),
+            kernels: kernel::Kernels::default(),
+            grid: grid::Grid::default(),
+            float_widths: BTreeSet::new(),
+            failure_flag: None,
+            location,
+            values: FxHashMap::default(),
+            running: Vec::new(),
+            inlined_ops: 0,
+            ids: 0,
+            depth: 0,
+        }
+    }
+
     /// Gives each function's first problem. One in inlined code counts once.
-    fn all_top_level(&mut self, old: &[Ptr<Operation>]) -> Vec<Diagnostic> {
+    fn all_top_level(&mut self, old: &[Ptr<Operation>]) -> Result<(), Diagnostics> {
         let (mut problems, mut seen) = (Vec::new(), FxHashSet::default());
         for &op in old {
             let problem = self.top_level(op).err();
@@ -216,7 +239,7 @@ impl Lowerer<'_> {
                 break;
             }
         }
-        problems
+        if problems.is_empty() { Ok(()) } else { Err(problems.into()) }
     }
 
     fn top_level(&mut self, op: Ptr<Operation>) -> Result<()> {
@@ -303,13 +326,6 @@ impl Lowerer<'_> {
         }
         symbol::escape(name)
     }
-}
-
-/// Ends the pass with these problems, if there are any.
-fn fail(env: &Env, mut problems: Vec<Diagnostic>) -> Result<()> {
-    let last = problems.pop();
-    problems.into_iter().for_each(|problem| env.fail(problem));
-    last.map_or(Ok(()), Err)
 }
 
 fn no_lowering() -> Diagnostic {

@@ -22,6 +22,7 @@ impl Lowerer<'_> {
     pub(super) fn parameters(
         &self,
         Parameter { ty, facts, .. }: &Parameter,
+        synchronizes: bool,
     ) -> Result<Vec<(TypeHandle, ArgFacts)>> {
         let mut decorations = decoration::of_argument(facts)?;
         for (name, _) in facts.attributes().iter() {
@@ -33,9 +34,16 @@ impl Lowerer<'_> {
                 None => self.env.dropped(&self.location, name),
             }
         }
+        // A driver may take `Restrict` to exclude other threads, and keep a value across a barrier.
+        let is_read_only = decorations.iter().any(|each| each.kind == Kind::NonWritable);
+        let may_restrict = !synchronizes || is_read_only;
+        let no_alias = may_restrict && facts.is_no_alias();
+        if !may_restrict {
+            decorations.retain(|each| each.kind != Kind::Restrict);
+        }
         self.leaves(*ty)?
             .into_iter()
-            .map(|leaf| self.parameter(leaf, decorations.clone(), facts.is_no_alias()))
+            .map(|leaf| self.parameter(leaf, decorations.clone(), no_alias))
             .collect()
     }
 

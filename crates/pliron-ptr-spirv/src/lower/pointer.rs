@@ -81,8 +81,10 @@ impl Lowerer<'_> {
 }
 
 fn advance(l: &mut Lowerer<'_>, op: Ptr<Operation>, size: u64) -> Lowered {
+    let leaf = l.operand_leaf(op, 1);
     l.each_lane(op, |l, pair| {
-        let (count, size) = (l.resize(pair[1].value, l.int(64), true), l.constant(l.int(64), size));
+        let (count, size) =
+            (l.resize_leaf(pair[1].value, leaf, l.int(64), true), l.constant(l.int(64), size));
         let bytes = l.product(count, size);
         Ok(l.moved(pair[0], bytes))
     })

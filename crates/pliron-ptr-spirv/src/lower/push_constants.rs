@@ -8,8 +8,9 @@ use crate::dialect::types::pointer;
 use pliron::context::Ptr;
 use pliron::operation::Operation;
 use pliron_ptr::layout;
-use pliron_ptr_syntax::builtin::is_bool;
-use pliron_ptr_syntax::{Result, error};
+use pliron_ptr_syntax::builtin::{Shape, is_bool};
+use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::{Result, ensure, error};
 use tracel_rspirv::spirv::{Decoration as Decorate, Op, StorageClass};
 
 /// The bytes of push constants that every device has.
@@ -23,10 +24,18 @@ impl Lowerer<'_> {
             let (whole, leaves) = (layout::of(self.ctx, &self.env.target, ty)?, self.leaves(ty)?);
             let start = end.next_multiple_of(whole.alignment);
             end = start;
-            for leaf in leaves {
+            for (lane, leaf) in leaves.into_iter().enumerate() {
                 let scalar = self.lowered(leaf)?;
                 let stored = if is_bool(self.ctx, scalar) { self.int(32) } else { scalar };
-                let offset = end.next_multiple_of(self.bytes(stored).into());
+                let mut offset = end.next_multiple_of(self.bytes(stored).into());
+                if stored == scalar && Shape::of(self.ctx, ty).is_some() {
+                    ensure!(
+                        self.precision(leaf) == self.width(scalar),
+                        "cannot take {} from the host, since its lanes are not aligned",
+                        show(self.ctx, ty)
+                    );
+                    offset = start + u64::from(self.lane_offset(ty, lane)?);
+                }
                 members.push(Member {
                     ty: stored,
                     decorations: vec![Decoration::with(Decorate::Offset, offset as u32)],

@@ -6,12 +6,12 @@ use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
 use pliron_ptr::dialect::MetadataType;
 use pliron_ptr::{fat, memory_space, metadata_fields};
-use pliron_ptr_syntax::builtin::{Shape, integer_width, is_index};
+use pliron_ptr_syntax::builtin::{FloatKind, Shape, element_type, integer_width, is_index};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::{Result, ensure, error};
 use smallvec::{SmallVec, smallvec};
-use tracel_rspirv::spirv::StorageClass;
+use tracel_rspirv::spirv::{Op, StorageClass};
 
 use super::Lowerer;
 use super::memory::Root;
@@ -22,6 +22,9 @@ use crate::dialect::types::Kind;
 pub(super) const MOST_LANES: u64 = 256;
 
 /// One number or boolean of a lowered value.
+///
+/// An integer of a width that Vulkan lacks is held in the next that it has, its *container*, with
+/// zeros above. A `bf16` is held as its bits, in an `i16`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Scalar {
     pub(super) value: Value,
@@ -73,12 +76,30 @@ impl Lowerer<'_> {
         })
     }
 
-    /// Gives each value its share of the scalars.
+    /// The lanes of a value that goes to memory.
+    pub(super) fn stored(&self, value: Value) -> Result<Vec<Value>> {
+        self.scalars(value)?.iter().map(|lane| lane.plain("store")).collect()
+    }
+
+    /// Gives each value its share of the scalars, and clears the spare bits of their containers.
     pub(super) fn bind(&mut self, values: &[Value], mut scalars: &[Scalar]) -> Result<()> {
         for &value in values {
-            let own = scalars.split_off(..self.leaves(value.get_type(self.ctx))?.len());
-            self.values
-                .insert(value, own.ok_or_else(|| error!("was lowered to too few scalars"))?.into());
+            let leaves = self.leaves(value.get_type(self.ctx))?;
+            let own = scalars.split_off(..leaves.len());
+            let mut own =
+                Scalars::from(own.ok_or_else(|| error!("was lowered to too few scalars"))?);
+            for (scalar, leaf) in own.iter_mut().zip(leaves) {
+                if let Some(width) =
+                    self.integer_width(leaf).filter(|&width| width != container(width))
+                {
+                    let mask = (1 << width) - 1;
+                    scalar.value = match self.known(scalar.value) {
+                        Some(bits) => self.like(scalar.value, bits & mask),
+                        None => self.by(Op::BitwiseAnd, scalar.value, mask),
+                    };
+                }
+            }
+            self.values.insert(value, own);
         }
         Ok(())
     }
@@ -114,17 +135,37 @@ impl Lowerer<'_> {
             .collect())
     }
 
+    fn integer_width(&self, leaf: TypeHandle) -> Option<u32> {
+        integer_width(self.ctx, leaf)
+            .or_else(|| is_index(self.ctx, leaf).then(|| self.env.target.index_width()))
+    }
+
+    /// The bits in a leaf, which its scalar may have more of.
+    pub(super) fn precision(&self, leaf: TypeHandle) -> u32 {
+        let float = || FloatKind::of(self.ctx, leaf).map(FloatKind::width);
+        self.integer_width(leaf).or_else(float).unwrap_or(64)
+    }
+
+    /// The type of each lane of an operand.
+    pub(super) fn operand_leaf(&self, op: Ptr<Operation>, position: usize) -> TypeHandle {
+        element_type(self.ctx, op.operand_type(self.ctx, position))
+    }
+
     /// The type of the scalar for one leaf.
     pub(super) fn lowered(&self, leaf: TypeHandle) -> Result<TypeHandle> {
-        let ty = match () {
-            () if is_index(self.ctx, leaf) => self.int(self.env.target.index_width()),
-            () if self.is_pointer(leaf) => self.int(64),
-            // Here, as in LLVM, the sign is the op's and not the type's.
-            () => integer_width(self.ctx, leaf).map_or(leaf, |width| self.int(width)),
+        // Here, as in LLVM, the sign is the op's and not the type's.
+        let ty = if let Some(width @ 1..=64) = self.integer_width(leaf) {
+            self.int(container(width))
+        } else if self.is_pointer(leaf) {
+            self.int(64)
+        } else if FloatKind::of(self.ctx, leaf) == Some(FloatKind::BF16) {
+            self.int(16)
+        } else {
+            leaf
         };
         let error = || {
             error!("uses {}, which Vulkan lacks", show(self.ctx, leaf))
-                .with_help("it has i1, i8, i16, i32, i64, f16, f32 and f64")
+                .with_help("use integers of at most 64 bits, f16, bf16, f32 and f64")
         };
         Kind::of(self.ctx, ty).filter(Kind::is_scalar).map(|_| ty).ok_or_else(error)
     }
@@ -186,6 +227,11 @@ impl Lowerer<'_> {
             })
             .collect()
     }
+}
+
+/// The width of the SPIR-V type that holds an integer.
+fn container(width: u32) -> u32 {
+    if width == 1 { 1 } else { width.next_power_of_two().max(8) }
 }
 
 /// The root of a pointer that is either of two.

@@ -1,0 +1,57 @@
+//! What a function may do, itself or through its callees.
+
+use pliron::context::{Context, Ptr};
+use pliron::identifier::Identifier;
+use pliron::operation::Operation;
+use pliron_ptr_std::cf::AssertOp;
+use pliron_ptr_std::func::{CallOp, FuncOp};
+use pliron_ptr_syntax::ir::{self, OpExt};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::atomic::orders_memory;
+
+type Function = Ptr<Operation>;
+
+pub(super) struct Effects {
+    /// Whether any op orders plain accesses, which then have to be coherent between threads.
+    pub needs_coherence: bool,
+    /// The functions that may reach a barrier, a fence, an ordered atomic or an unknown callee.
+    pub synchronizing: FxHashSet<Function>,
+    /// The functions that may reach a `cf.assert`.
+    pub asserting: FxHashSet<Function>,
+}
+
+impl Effects {
+    pub(super) fn of(ctx: &Context, definitions: &FxHashMap<Identifier, Ptr<Operation>>) -> Self {
+        let mut callers = FxHashMap::<Function, Vec<Function>>::default();
+        let (mut ordering, mut asserting, mut declared) = (Vec::new(), Vec::new(), Vec::new());
+        for &function in definitions.values().filter(|&&op| Operation::is_op::<FuncOp>(op, ctx)) {
+            if function.entry(ctx, 0).is_none() {
+                declared.push(function);
+            }
+            ir::walk(ctx, function, &mut |op| {
+                if let Some(call) = Operation::get_op::<CallOp>(op, ctx) {
+                    callers.entry(definitions[&call.callee(ctx)]).or_default().push(function);
+                } else if Operation::is_op::<AssertOp>(op, ctx) {
+                    asserting.push(function);
+                } else if orders_memory(ctx, op) {
+                    ordering.push(function);
+                }
+            });
+        }
+        let with_callers = |mut worklist: Vec<Function>| {
+            let mut all = FxHashSet::default();
+            while let Some(function) = worklist.pop() {
+                if all.insert(function) {
+                    worklist.extend(callers.get(&function).into_iter().flatten());
+                }
+            }
+            all
+        };
+        Self {
+            needs_coherence: !ordering.is_empty(),
+            synchronizing: with_callers([ordering, declared].concat()),
+            asserting: with_callers(asserting),
+        }
+    }
+}
