@@ -4,7 +4,7 @@
 #tag = #llvm.tbaa_tag<offset = 0>
 
 // -----
-// expected-error @below {{expected a field of `#llvm.loop_unroll`}}
+// expected-error @below {{`#llvm.loop_unroll` has no field `times`}}
 #loop = #llvm.loop_annotation<unroll = <times = 2>>
 
 // -----

@@ -7,8 +7,24 @@ use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::{Printer, show_attr};
 use pliron_ptr_syntax::spec::{Codec, OpBuilder, Prop};
 
-use crate::metadata::record::{RecordAttr, Value};
-use crate::metadata::schema::Schema;
+use crate::metadata::RecordAttr;
+use crate::metadata::schema::Value;
+use crate::metadata::schema::records::Schema;
+
+/// The scope that `llvm.intr.experimental.noalias.scope.decl` declares.
+pub(crate) const ALIAS_SCOPE: Prop = Prop::named("scope", &AliasScope).required();
+
+struct AliasScope;
+
+impl Codec for AliasScope {
+    fn holds(&self, stored: &dyn Attribute) -> bool {
+        RecordAttr::of(stored, "alias_scope").is_some()
+    }
+
+    fn parse(&self, p: &mut Parser<'_>) -> Result<Option<AttrObj>> {
+        p.stripped_attribute("llvm.alias_scope").map(Some)
+    }
+}
 
 /// `dereferenceable<bytes = 8>` of a load or an `inttoptr`.
 pub(crate) const DEREFERENCEABLE: Prop = Prop::named("dereferenceable", &Dereferenceable);

@@ -56,7 +56,7 @@ impl Store {
         }
     }
 
-    fn tuple_of(&mut self, ctx: &Context, elements: &[AttrObj]) -> Result<Node> {
+    pub(super) fn tuple_of(&mut self, ctx: &Context, elements: &[AttrObj]) -> Result<Node> {
         let operands = elements.iter().map(|element| self.operand(ctx, &**element));
         let operands = operands.collect::<Result<Vec<_>>>()?;
         Ok(self.tuple(&operands))

@@ -34,11 +34,7 @@
 
 mod attach;
 mod attr;
-mod check;
 pub(crate) mod debug;
-pub(crate) mod field;
-mod kind;
-pub(crate) mod names;
 mod native_table;
 mod operand;
 pub(crate) mod record;
@@ -47,16 +43,16 @@ pub(crate) mod schema;
 mod settle;
 mod statics;
 mod store;
+mod verify;
 
 pub use attach::{NAMED_METADATA, add_named, attach, attachments, named};
 pub use attr::NodeAttr;
-pub use check::verify;
-pub use kind::Kind;
-pub(crate) use kind::each_kind;
 pub(crate) use native_table::NativeTable;
 pub use operand::{Constant, Node, Operand, Text};
 pub(crate) use record::RecordAttr;
+pub use schema::nodes::Kind;
 pub use store::Store;
+pub use verify::verify;
 
 // Only for its public path: nothing in this folder uses it.
 pub use crate::native::adopt;

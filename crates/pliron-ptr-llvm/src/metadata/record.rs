@@ -1,9 +1,9 @@
-//! One attribute type for all of MLIR's attributes that are a list of fields.
+//! One attribute type for all of MLIR's structured attributes, other than debug info.
 
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use pliron::attribute::{AttrObj, Attribute};
+use pliron::attribute::Attribute;
 use pliron::derive::pliron_attr;
 use pliron::location::Location;
 use pliron_ptr::flow::{Mentioned, Mentions};
@@ -11,21 +11,11 @@ use pliron_ptr_syntax::builtin::{SymbolRefAttr, string_bytes};
 use pliron_ptr_syntax::{Result, attach, ensure, limits};
 use rustc_hash::FxBuildHasher;
 
-use super::schema::{Field, Schema};
+use super::schema::records::Schema;
+use super::schema::{Field, Form, Value};
 
 /// The most records that are ever handled as a tree, in which shared ones count each time.
 pub(crate) const LARGEST_TREE: usize = 10_000;
-
-/// The value of a field.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Value {
-    /// An integer, or a truth value as 0 or 1.
-    Number(i128),
-    Word(&'static str),
-    Attribute(AttrObj),
-    Records(Vec<RecordAttr>),
-    Location(Location),
-}
 
 #[derive(Debug)]
 struct Record {
@@ -69,13 +59,11 @@ fn mentions(attr: &dyn Attribute, found: &mut Mentioned<'_>) {
         path.iter().for_each(found);
     } else if let Some(pliron::builtin::attributes::VecAttr(elements)) = attr.downcast_ref() {
         elements.iter().for_each(|element| mentions(&**element, found));
-    } else if let Some(record) =
-        attr.downcast_ref::<RecordAttr>().filter(|one| !one.schema().is_aliased)
+    } else if let Some(RecordAttr(record)) = attr.downcast_ref()
+        && !record.schema.is_aliased
     {
-        for (_, value) in record.fields() {
-            if let Value::Attribute(inner) = value {
-                mentions(&**inner, found);
-            }
+        for inner in record.values.iter().flatten().flat_map(Value::attributes) {
+            mentions(&**inner, found);
         }
     }
 }
@@ -83,23 +71,16 @@ fn mentions(attr: &dyn Attribute, found: &mut Mentioned<'_>) {
 impl RecordAttr {
     /// The record with a value, or none, for each field of `schema`.
     pub(crate) fn new(schema: &'static Schema, values: Vec<Option<Value>>) -> Result<Self> {
-        let (mut depth, mut size) = (1, 1usize);
+        let (mut depth, mut size, mut has_location) = (1, 1usize, false);
         for value in values.iter().flatten() {
-            if let Value::Records(records) = value {
-                for Self(inner) in records {
-                    (depth, size) = (depth.max(inner.depth + 1), size.saturating_add(inner.size));
-                }
+            has_location |= matches!(value, Value::Location(_));
+            for Self(inner) in value.attributes().iter().filter_map(|attr| attr.downcast_ref()) {
+                (depth, size) = (depth.max(inner.depth + 1), size.saturating_add(inner.size));
+                has_location |= inner.has_location;
             }
         }
-        ensure!(
-            depth <= limits::NESTING,
-            "nesting is deeper than the limit of {}",
-            limits::NESTING
-        );
-        let has_location = values.iter().flatten().any(|value| match value {
-            Value::Records(all) => all.iter().any(|Self(inner)| inner.has_location),
-            other => matches!(other, Value::Location(_)),
-        });
+        let limit = limits::NESTING;
+        ensure!(depth <= limit, "nesting is deeper than the limit of {limit}");
         ensure!(
             !has_location || size <= LARGEST_TREE,
             "a loop annotation has more parts than the limit of {LARGEST_TREE}"
@@ -135,9 +116,14 @@ impl RecordAttr {
         if let Value::Number(number) = self.get(name)? { Some(*number) } else { None }
     }
 
-    /// The word in a field, which is empty if there is none.
+    /// The enumerator in a field, which is empty if there is none.
     pub(crate) fn word(&self, name: &str) -> &'static str {
-        if let Some(Value::Word(word)) = self.get(name) { word } else { "" }
+        match self.fields().find(|(field, _)| field.name == name) {
+            Some((Field { form: Form::Named(names), .. }, &Value::Number(number))) => {
+                names.name(number as u64).unwrap_or_default()
+            }
+            _ => "",
+        }
     }
 
     pub(crate) fn attribute(&self, name: &str) -> Option<&dyn Attribute> {
@@ -148,7 +134,7 @@ impl RecordAttr {
         string_bytes(self.attribute(name)?)
     }
 
-    /// The same with each location in it changed, at any depth.
+    /// A copy with each location in it changed, at any depth.
     pub(crate) fn map_locations(
         &self,
         change: &mut dyn FnMut(&Location) -> Result<Location>,
@@ -159,11 +145,14 @@ impl RecordAttr {
         let mut values = self.0.values.clone();
         for value in values.iter_mut().flatten() {
             match value {
-                Value::Location(location) => *location = change(location)?,
-                Value::Records(all) => {
-                    *all = all.iter().map(|one| one.map_locations(change)).collect::<Result<_>>()?
+                Value::Location(location) => **location = change(location)?,
+                // No record in a list has a location.
+                Value::Attribute(attr) => {
+                    if let Some(inner) = attr.downcast_mut::<Self>() {
+                        *inner = inner.map_locations(change)?;
+                    }
                 }
-                _ => {}
+                Value::Number(_) | Value::List(_) => {}
             }
         }
         Self::new(self.0.schema, values)

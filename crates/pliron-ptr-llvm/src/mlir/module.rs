@@ -12,7 +12,6 @@ use pliron_ptr_syntax::{Result, attach, define_ops, ensure, error, ir};
 use super::attr::node::{integer, text, tuple};
 use crate::analysis::linkage::ModuleFlags;
 use crate::ir::constant::is_zero;
-use crate::metadata::schema::FLAG_BEHAVIORS;
 use crate::metadata::{Node, Operand, RecordAttr, Store};
 
 /// The attributes of a module that hold a string or several, and the list that has a node for each.
@@ -114,14 +113,14 @@ pub(crate) fn named_nodes(
 }
 
 fn flag(ctx: &Context, flag: &RecordAttr) -> Result<Node> {
-    let behavior = FLAG_BEHAVIORS.iter().take_while(|&&word| word != flag.word("behavior")).count();
+    let behavior = flag.number("behavior").expect("the field is required");
     let key = text(ctx, flag.bytes("key").unwrap_or_default());
     let value = flag.attribute("value").expect("the field is required");
     let value = match integer_value(ctx, value) {
         Some(number) if i32::try_from(number).is_ok() => integer(32, number),
         _ => flag_value(ctx, value)?,
     };
-    Ok(tuple(ctx, &[integer(32, behavior as i128 + 1), key, value]))
+    Ok(tuple(ctx, &[integer(32, behavior), key, value]))
 }
 
 fn flag_value(ctx: &Context, value: &dyn Attribute) -> Result<Operand> {

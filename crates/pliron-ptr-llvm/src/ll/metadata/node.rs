@@ -5,8 +5,8 @@ use std::fmt::Write;
 use pliron_ptr_syntax::{Result, bail, ensure};
 
 use super::{Numbers, WriteConstant};
-use crate::metadata::field::{Field, Form};
-use crate::metadata::names::{self, Names};
+use crate::metadata::schema::names::{self, Names};
+use crate::metadata::schema::{Field, Form};
 use crate::metadata::{Kind, Node, Operand, Store};
 
 fn number(out: &mut String, number: impl itoa::Integer) {

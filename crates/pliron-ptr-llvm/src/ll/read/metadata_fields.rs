@@ -5,8 +5,8 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Reader;
 use super::lexer::Lexer;
-use crate::metadata::field::{Field, Form};
-use crate::metadata::names::{self, DEFINITION, Names};
+use crate::metadata::schema::names::{self, DEFINITION, Names};
+use crate::metadata::schema::{Field, Form};
 use crate::metadata::{Kind, Operand, Store};
 
 type Operands = SmallVec<[Operand; 28]>;
@@ -84,7 +84,7 @@ fn value(reader: &mut Reader<'_, '_>, field: &Field) -> Result<Operand> {
             let stored = field.digits(&mut Store::of_mut(reader.ctx), digits);
             return stored.map_err(|problem| reader.lexer.place(start, problem));
         }
-        Form::Node(_) | Form::List => return reader.metadata_operand(),
+        Form::Node(_) | Form::List(_) => return reader.metadata_operand(),
         Form::Size | Form::Bound if !is_number => match reader.metadata_operand()? {
             Operand::Integer { value, .. } => value.into(),
             other => return Ok(other),
@@ -100,8 +100,7 @@ fn value(reader: &mut Reader<'_, '_>, field: &Field) -> Result<Operand> {
         }
         _ => lexer.integer()?,
     };
-    let message = || format!("this is out of range for `{}`", field.name);
-    field.integer(number).ok_or_else(|| reader.lexer.error_at(start, message()))
+    field.integer(number).map_err(|problem| reader.lexer.place(start, problem))
 }
 
 /// One of `names`, or its number.

@@ -2,10 +2,9 @@
 
 use std::marker::PhantomData;
 
-use pliron::attribute::AttrObj;
 use pliron::context::Context;
 
-use crate::metadata::field::Form;
+use crate::metadata::schema::{Value, names};
 use crate::metadata::{Kind, Node, Operand, Store};
 
 /// The id of a node that a `T` describes.
@@ -34,20 +33,11 @@ impl<T> From<Id<T>> for Node {
     }
 }
 
-#[derive(Clone, Debug)]
-pub(super) enum Setting {
-    Text(String),
-    Number(i128),
-    Node(Node),
-    List(Vec<Option<Node>>),
-    Constant(AttrObj),
-}
-
 /// The fields of a node that is not made yet. Every type in [`nodes`](super::nodes) becomes one.
 #[derive(Clone, Debug)]
 pub struct Description {
     pub(super) kind: Kind,
-    pub(super) settings: Vec<(&'static str, Setting)>,
+    pub(super) settings: Vec<(&'static str, Value)>,
 }
 
 impl Description {
@@ -58,23 +48,10 @@ impl Description {
     fn operands(self, ctx: &Context, store: &mut Store) -> Vec<Operand> {
         let fields = self.kind.fields();
         let mut operands = vec![Operand::Null; fields.len()];
-        for (name, setting) in self.settings {
+        for (name, value) in self.settings {
             let position = self.kind.position(name).expect("a setter names a field of its kind");
-            let field = &fields[position];
-            operands[position] = match setting {
-                Setting::Text(text) => field.text(store, text.as_bytes()),
-                Setting::Node(node) => node.into(),
-                Setting::Number(number) => field.integer(number).expect("a setter's type fits"),
-                Setting::Constant(attr) if matches!(field.form, Form::Space) => {
-                    store.constant(attr)
-                }
-                Setting::Constant(attr) => {
-                    store.operand(ctx, &*attr).expect("a typed constant is an operand")
-                }
-                Setting::List(nodes) => {
-                    store.tuple(&nodes.into_iter().map(Operand::from).collect::<Vec<_>>()).into()
-                }
-            };
+            let operand = fields[position].operand(ctx, store, value);
+            operands[position] = operand.expect("a setter's type suits its field");
         }
         operands
     }
@@ -133,7 +110,7 @@ impl<'a> Builder<'a> {
         elements: &[u64],
     ) -> pliron_ptr_syntax::Result<Id<super::nodes::Expression>> {
         let elements: Vec<_> = elements.iter().copied().map(Operand::Number).collect();
-        crate::metadata::names::operations(&elements)?;
+        names::operations(&elements)?;
         Ok(Id(Store::of_mut(self.0).unique(Kind::Expression, &elements), PhantomData))
     }
 }

@@ -1,6 +1,6 @@
 //! DWARF's numbers, as types. The common ones have constants, and `named` finds any.
 
-use crate::metadata::names;
+use crate::metadata::schema::names;
 
 macro_rules! numbers {
     ($($(#[$doc:meta])* $name:ident in $table:ident { $($constant:ident = $word:literal $value:literal),+ })+) => {

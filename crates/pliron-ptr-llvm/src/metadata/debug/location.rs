@@ -12,7 +12,7 @@ use pliron_ptr::function::Function;
 use pliron_ptr_syntax::attach;
 use pliron_ptr_syntax::location::{stated, with_stated};
 
-use crate::metadata::field::Class;
+use crate::metadata::schema::Class;
 use crate::metadata::{Kind, Node, NodeAttr, Operand, Store};
 
 attach!(NodeAttr => SourcePosition(source_position));

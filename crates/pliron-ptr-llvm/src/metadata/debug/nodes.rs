@@ -3,12 +3,16 @@
 //! `new` takes what a node cannot do without, and each other method sets the field of LLVM's node
 //! that its docs name. Sizes, alignments and offsets are in bits.
 
+use pliron::attribute::AttrObj;
 use pliron::builtin::attr_interfaces::TypedAttrInterface;
+use pliron::builtin::attributes::UnitAttr;
 use pliron_ptr::space::MemorySpace;
+use pliron_ptr_syntax::builtin::string_attr;
 
-use super::builder::{Description, Id, Setting};
+use super::builder::{Description, Id};
 pub use super::dwarf::{Emission, Encoding, Flags, Language, SubprogramFlags, Tag};
-use crate::metadata::{Kind, Node};
+use crate::metadata::schema::Value;
+use crate::metadata::{Kind, Node, NodeAttr};
 
 /// The type of a setter's argument, by the word that the table below has for it.
 macro_rules! argument {
@@ -24,37 +28,26 @@ macro_rules! argument {
     ($plain:ident) => { $plain };
 }
 
+#[rustfmt::skip]
 macro_rules! setting {
-    (text, $value:ident) => {
-        Setting::Text($value.into())
-    };
-    (digits, $value:ident) => {
-        Setting::Text($value.into().to_string())
-    };
-    (constant, $value:ident) => {
-        Setting::Constant(Box::new($value))
-    };
-    (space, $value:ident) => {
-        Setting::Constant(pliron::dyn_clone::clone_box($value))
-    };
-    (list, $value:ident) => {
-        Setting::List($value.into_iter().map(|node| Some(node.into())).collect())
-    };
-    (types, $value:ident) => {
-        Setting::List($value.into_iter().map(|ty| ty.map(Node::from)).collect())
-    };
-    ([$class:ident], $value:ident) => {
-        Setting::Node(Node::from($value.into()))
-    };
-    (($node:ident), $value:ident) => {
-        Setting::Node($value.into())
-    };
-    ({$number:ident}, $value:ident) => {
-        Setting::Number($value.0.into())
-    };
-    ($plain:ident, $value:ident) => {
-        Setting::Number($value.into())
-    };
+    (text, $value:ident) => { Value::Attribute(string_attr(Into::<String>::into($value))) };
+    (digits, $value:ident) => { Value::Attribute(string_attr($value.into().to_string())) };
+    (constant, $value:ident) => { Value::Attribute(Box::new($value)) };
+    (space, $value:ident) => { Value::Attribute(pliron::dyn_clone::clone_box($value)) };
+    (list, $value:ident) => { Value::List($value.into_iter().map(reference).collect()) };
+    (types, $value:ident) => { Value::List($value.into_iter().map(type_or_void).collect()) };
+    ([$class:ident], $value:ident) => { Value::Attribute(reference::<$class>($value.into())) };
+    (($node:ident), $value:ident) => { Value::Attribute(reference($value)) };
+    ({$number:ident}, $value:ident) => { Value::Number($value.0.into()) };
+    ($plain:ident, $value:ident) => { Value::Number($value.into()) };
+}
+
+fn reference<T: Into<Node>>(node: T) -> AttrObj {
+    NodeAttr(node.into()).into()
+}
+
+fn type_or_void(ty: Option<Type>) -> AttrObj {
+    ty.map_or_else(|| UnitAttr.into(), reference)
 }
 
 macro_rules! descriptions {

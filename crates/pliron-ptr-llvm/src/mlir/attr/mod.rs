@@ -1,9 +1,7 @@
-//! MLIR's own attributes: their values, and what each named one becomes.
+//! MLIR's own attributes: what each becomes in LLVM.
 
 pub(super) mod named;
 pub(super) mod node;
-mod syntax;
 mod translate;
 
-pub(crate) use syntax::ALIAS_SCOPE;
 pub(crate) use translate::{kernel_defaults, translate, translate_arguments};

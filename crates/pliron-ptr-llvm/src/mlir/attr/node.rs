@@ -1,14 +1,15 @@
 //! The metadata node that a record stands for.
 
 use pliron::attribute::AttrObj;
+use pliron::builtin::attributes::UnitAttr;
 use pliron::context::Context;
 use pliron_ptr_syntax::Result;
 use pliron_ptr_syntax::builtin::integer_value;
 
 use crate::metadata::debug::Subprogram;
-use crate::metadata::record::{RecordAttr, Value};
-use crate::metadata::schema::Hint;
-use crate::metadata::{Node, Operand, Store};
+use crate::metadata::schema::records::Hint;
+use crate::metadata::schema::{Field, Form, Value};
+use crate::metadata::{Node, Operand, RecordAttr, Store};
 
 pub(crate) fn tuple(ctx: &Context, operands: &[Operand]) -> Node {
     Store::of_mut(ctx).tuple(operands)
@@ -53,16 +54,15 @@ impl RecordAttr {
             }
             "profile_summary" => self.hints(ctx, &mut operands)?,
             "tbaa_root" | "alias_scope_domain" | "alias_scope" if self.bytes("id").is_none() => {
-                for (_, value) in self.fields().skip(1) {
-                    value.operands(ctx, &mut operands)?;
+                for (field, value) in self.fields().skip(1) {
+                    add_operands(ctx, field, value, &mut operands)?;
                 }
                 return Ok(looped(ctx, operands));
             }
             "cgprofile_entry" => {
                 for end in ["from", "to"] {
-                    let symbol =
-                        self.attribute(end).map(|end| Store::of_mut(ctx).operand(ctx, end));
-                    operands.push(symbol.transpose()?.unwrap_or_default());
+                    let symbol = self.attribute(end).unwrap_or(&UnitAttr);
+                    operands.push(Store::of_mut(ctx).operand(ctx, symbol)?);
                 }
                 operands.extend(self.number("count").map(|count| integer(64, count)));
             }
@@ -73,29 +73,31 @@ impl RecordAttr {
 
     /// Adds an operand for each field.
     fn operands(&self, ctx: &Context, out: &mut Vec<Operand>) -> Result<()> {
-        // A TBAA tag says nothing when it is not constant.
-        let is_said = |name, value: &Value| name != "constant" || *value != Value::Number(0);
-        let mut fields = self.fields().filter(|(field, value)| is_said(field.name, value));
-        fields.try_for_each(|(_, value)| value.operands(ctx, out))
+        for (field, value) in self.fields() {
+            // A TBAA tag that is not constant has no operand for that.
+            if field.name != "constant" || *value != Value::Number(0) {
+                add_operands(ctx, field, value, out)?;
+            }
+        }
+        Ok(())
     }
 
     /// Adds a node for each field, which starts with LLVM's name for the field.
     fn hints(&self, ctx: &Context, out: &mut Vec<Operand>) -> Result<()> {
         for (field, value) in self.fields() {
             let is_true = *value != Value::Number(0);
-            let (name, mut rest) = match (field.hint, value) {
-                (Hint::Inner, Value::Records(inner)) => {
-                    inner.iter().try_for_each(|inner| inner.hints(ctx, out))?;
+            let (name, mut rest) = match field.hint {
+                Hint::Inner => {
+                    match value.attributes().first().and_then(|attr| attr.downcast_ref::<Self>()) {
+                        Some(inner) => inner.hints(ctx, out)?,
+                        None => add_operands(ctx, field, value, out)?,
+                    }
                     continue;
                 }
-                (Hint::Inner, _) => {
-                    value.operands(ctx, out)?;
-                    continue;
-                }
-                (Hint::Switch(yes, no), _) => (if is_true { yes } else { no }, Vec::new()),
-                (Hint::Bit(name), _) => (name, vec![integer(1, is_true.into())]),
-                (Hint::NotBit(name), _) => (name, vec![integer(1, (!is_true).into())]),
-                (Hint::Value(name), _) => (name, hint_value(ctx, name, value)?),
+                Hint::Switch(yes, no) => (if is_true { yes } else { no }, Vec::new()),
+                Hint::Bit(name) => (name, vec![integer(1, is_true.into())]),
+                Hint::NotBit(name) => (name, vec![integer(1, (!is_true).into())]),
+                Hint::Value(name) => (name, hint_value(ctx, name, field, value)?),
             };
             if !name.is_empty() {
                 rest.insert(0, text(ctx, name));
@@ -106,40 +108,37 @@ impl RecordAttr {
     }
 }
 
-fn hint_value(ctx: &Context, name: &str, value: &Value) -> Result<Vec<Operand>> {
+/// A loop's numbers are `i32`s, and a profile summary's list is a tuple of its own.
+fn hint_value(ctx: &Context, name: &str, field: &Field, value: &Value) -> Result<Vec<Operand>> {
     let (mut operands, is_loop) = (Vec::new(), name.starts_with("llvm.loop."));
-    match value {
-        &Value::Number(number) if is_loop => operands.push(integer(32, number)),
-        Value::Attribute(count) if is_loop => {
-            operands.extend(integer_value(ctx, &**count).map(|count| integer(32, count)));
+    add_operands(ctx, field, value, &mut operands)?;
+    Ok(match value {
+        Value::List(_) if !is_loop => vec![tuple(ctx, &operands).into()],
+        &Value::Number(number) if is_loop => vec![integer(32, number)],
+        Value::Attribute(count) if is_loop && !count.is::<RecordAttr>() => {
+            Vec::from_iter(integer_value(ctx, &**count).map(|count| integer(32, count)))
         }
-        Value::Records(_) if !is_loop => {
-            value.operands(ctx, &mut operands)?;
-            operands = vec![tuple(ctx, &operands).into()];
-        }
-        _ => value.operands(ctx, &mut operands)?,
-    }
-    Ok(operands)
+        _ => operands,
+    })
 }
 
-impl Value {
-    fn operands(&self, ctx: &Context, out: &mut Vec<Operand>) -> Result<()> {
-        match self {
-            &Self::Number(number) => out.push(integer(64, number)),
-            Self::Word(word) => out.push(text(ctx, word)),
-            Self::Attribute(attr) => out.push(Store::of_mut(ctx).operand(ctx, &**attr)?),
-            Self::Location(location) => {
-                out.extend(Subprogram::location(None, ctx, location).map(Operand::Node))
-            }
-            Self::Records(records) => {
-                for record in records {
-                    match record.schema().name {
-                        "tbaa_member" => record.operands(ctx, out)?,
-                        _ => out.push(record.node(ctx)?.into()),
-                    }
-                }
-            }
+fn add_operands(ctx: &Context, field: &Field, value: &Value, out: &mut Vec<Operand>) -> Result<()> {
+    match (value, field.form) {
+        (&Value::Number(number), Form::Named(names)) => {
+            out.extend(names.name(number as u64).map(|name| text(ctx, name)));
         }
-        Ok(())
+        (&Value::Number(number), _) => out.push(integer(64, number)),
+        (Value::Location(location), _) => {
+            out.extend(Subprogram::location(None, ctx, location).map(Operand::Node));
+        }
+        _ => {}
     }
+    for attr in value.attributes() {
+        match attr.downcast_ref::<RecordAttr>() {
+            Some(member) if member.schema().name == "tbaa_member" => member.operands(ctx, out)?,
+            Some(record) => out.push(record.node(ctx)?.into()),
+            None => out.push(Store::of_mut(ctx).operand(ctx, &**attr)?),
+        }
+    }
+    Ok(())
 }

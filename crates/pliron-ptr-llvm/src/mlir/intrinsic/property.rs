@@ -17,9 +17,9 @@ use pliron_ptr_syntax::spec::{Codec, Prop};
 
 use super::signature::Term;
 use crate::ir::arithmetic::FAST_MATH_FLAGS;
+use crate::ir::mlir_record::ALIAS_SCOPE;
 use crate::ir::parameter_attribute::{self, range_parts};
 use crate::metadata::{NodeAttr, RecordAttr};
-use crate::mlir::attr::ALIAS_SCOPE;
 use crate::mlir::attr::node::tuple;
 
 pub(super) const FAST_MATH: Prop = Prop::named("fastmathFlags", &FAST_MATH_FLAGS);

@@ -7,7 +7,7 @@ use pliron_ptr_syntax::Result;
 use super::Losses;
 use crate::metadata::debug::nodes::{Flags, Tag};
 use crate::metadata::debug::pointer;
-use crate::metadata::field::{Field, Form};
+use crate::metadata::schema::{Field, Form};
 use crate::metadata::{Kind, Node, Operand, Store};
 
 /// `DW_OP_consts`
@@ -72,7 +72,7 @@ impl Parts {
         operands.resize(kind.fields().len(), Operand::Null);
         let (mut children, mut has_list) = (Vec::new(), false);
         for (field, operand) in kind.fields().iter().zip(&mut operands) {
-            let is_list = matches!(field.form, Form::List);
+            let is_list = matches!(field.form, Form::List(_));
             // MLIR 22's parser takes no field after a list, so one is the most.
             let is_kept =
                 field.is_in_mlir && fits(store, field, *operand) && !(is_list && has_list);
@@ -122,7 +122,7 @@ impl Parts {
             let Some(old) = operand.node().filter(|_| field.name != "annotations") else {
                 continue;
             };
-            if !matches!(field.form, Form::List) {
+            if !matches!(field.form, Form::List(_)) {
                 *operand = trees.next().unwrap_or_default();
                 continue;
             }

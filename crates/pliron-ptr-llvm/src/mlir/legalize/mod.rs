@@ -26,6 +26,7 @@ use rustc_hash::FxHashSet;
 use crate::ir::debug_record::{Argument, DbgRecordOp, Record, RecordKind};
 use crate::metadata::debug::location::{fused, restate};
 use crate::metadata::debug::{Subprogram, UNITS, position};
+use crate::metadata::schema::names;
 use crate::metadata::{
     Kind, NAMED_METADATA, Node, NodeAttr, Operand, RecordAttr, Store, named, names,
 };

@@ -1,19 +1,23 @@
-//! Nodes in MLIR's text, and so in the quoted attributes of pliron's.
+//! Nodes and records in MLIR's text, and so in the quoted attributes of pliron's.
 //!
 //! The syntax is MLIR 22's with more fields and kinds, and one rule less: a self reference need not
 //! stand inside its definition. So each node is written once, as an alias, whatever its cycles.
 
+mod field;
 mod merge;
 mod parse;
 mod partition;
 mod print;
+mod record;
 mod syntax;
 
 use pliron_ptr_syntax::attach;
 use pliron_ptr_syntax::print::Handle;
 use pliron_ptr_syntax::spec::AttrSyntax;
 
-use crate::metadata::{Kind, NodeAttr, each_kind};
+use crate::metadata::schema::nodes::each_kind;
+use crate::metadata::schema::records::each_record;
+use crate::metadata::{Kind, NodeAttr};
 
 /// Gives a name in MLIR's text to a function that reads what follows it.
 macro_rules! attribute {
@@ -28,7 +32,6 @@ macro_rules! attribute {
         };
     };
 }
-pub(super) use attribute;
 
 macro_rules! node {
     ($kind:ident, $name:literal) => {
@@ -36,7 +39,14 @@ macro_rules! node {
     };
 }
 
+macro_rules! record {
+    ($name:literal) => {
+        attribute!(concat!("llvm.", $name), |p| record::parse(p, $name));
+    };
+}
+
 each_kind!(node);
+each_record!(record);
 attribute!("llvm.di_null_type", |_| Ok(pliron::builtin::attributes::UnitAttr.into()));
 attribute!("llvm.di_annotation", |p| parse::annotation(p).map(Into::into));
 attribute!("ptr.undefined_node", |_| {

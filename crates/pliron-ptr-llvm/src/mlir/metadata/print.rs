@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::syntax::{self, Header, Spelling};
 use crate::metadata::debug;
-use crate::metadata::field::Form;
+use crate::metadata::schema::Form;
 use crate::metadata::{Kind, Node, NodeAttr, Operand, Store};
 
 /// The longest list that is written out again at each of its uses.
@@ -102,7 +102,7 @@ impl Aliases {
         for (position, operand) in store.operands(node).iter().enumerate() {
             let Some(used) = operand.node().map(|used| store.canonical(used)) else { continue };
             let is_list =
-                fields.get(position).is_some_and(|field| matches!(field.form, Form::List));
+                fields.get(position).is_some_and(|field| matches!(field.form, Form::List(_)));
             if is_list && store.operands(used).len() > SHORT_LIST {
                 self.owners.entry(used).or_insert(node);
             }

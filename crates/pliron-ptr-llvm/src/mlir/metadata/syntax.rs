@@ -3,8 +3,8 @@
 use pliron::attribute::AttrObj;
 use pliron_ptr_syntax::print::Printer;
 
-use crate::metadata::field::{Field, Form};
-use crate::metadata::names::{self, Names};
+use super::field::print_number;
+use crate::metadata::schema::{Field, Form, names};
 use crate::metadata::{Kind, Node, Operand, Store};
 
 /// How a node's text refers to others.
@@ -86,7 +86,7 @@ pub(super) fn node(
     // MLIR 22 reads a list only at the end.
     for lists in [false, true] {
         for (position, field) in fields.clone() {
-            if matches!(field.form, Form::List) == lists {
+            if matches!(field.form, Form::List(_)) == lists {
                 line.field(field, operand(position));
             }
         }
@@ -126,17 +126,12 @@ impl<'c> Line<'_, 'c> {
                     Err(_) => p.string(store.bytes(digits)),
                 }
             }
-            (Form::Bool, _) => p.text(if number == 0 { "false" } else { "true" }),
-            (Form::Named(names), _) => word(p, names.in_mlir(), number),
-            (Form::Flags(names), _) => match names.flags(number) {
-                (set, 0) if set.len() == 1 => p.text(set[0]),
-                (set, 0) => p.string(set.join("|")),
-                _ => p.number(number),
-            },
-            (Form::Signed, _) => p.number(number.cast_signed()),
-            (Form::Bound, Operand::Number(_)) => p.number(number.cast_signed()).text(" : i64"),
-            (Form::Unsigned(_), _) | (Form::Size, Operand::Number(_)) => p.number(number),
-            (Form::List, Operand::Node(list)) => {
+            (Form::Size | Form::Bound, Operand::Number(_))
+            | (
+                Form::Bool | Form::Named(_) | Form::Flags(_) | Form::Signed | Form::Unsigned(_),
+                _,
+            ) => print_number(p, field.form, number.into()),
+            (Form::List(_), Operand::Node(list)) => {
                 self.list_field(store.canonical(list));
                 &mut *self.p
             }
@@ -189,13 +184,6 @@ impl<'c> Line<'_, 'c> {
     }
 }
 
-fn word<'p, 'c>(p: &'p mut Printer<'c>, names: &Names, number: u64) -> &'p mut Printer<'c> {
-    match names.name(number) {
-        Some(name) => p.text(names.prefix()).text(name),
-        None => p.number(number),
-    }
-}
-
 pub(super) fn expression(p: &mut Printer<'_>, elements: &[Operand]) {
     if elements.is_empty() {
         p.text("#llvm.di_expression<>");
@@ -206,7 +194,9 @@ pub(super) fn expression(p: &mut Printer<'_>, elements: &[Operand]) {
         p.text("DW_OP_").text(name).text(if arguments.is_empty() { "" } else { "(" });
         p.separated(arguments.iter().enumerate(), |p, (position, argument)| {
             match (operation, position) {
-                (names::CONVERT, 1) => word(p, &names::ENCODINGS, argument.number()),
+                (names::CONVERT, 1) => {
+                    print_number(p, Form::Named(&names::ENCODINGS), argument.number().into())
+                }
                 _ => p.number(argument.number()),
             }
         });

@@ -1,12 +1,24 @@
-//! What a field of a debug-info node holds.
+//! The schema of metadata, which every reader, writer and the verifier follow.
+//!
+//! [`nodes`] lists the fields of LLVM's debug-info nodes, and [`records`] those of MLIR's structured
+//! attributes. Both are made of the same [`Field`]s.
 
-use pliron_ptr_syntax::{Result, ensure};
+pub(crate) mod names;
+pub(crate) mod nodes;
+pub(crate) mod records;
 
-use super::names::Names;
+use pliron::attribute::{AttrObj, Attribute};
+use pliron::context::Context;
+use pliron::location::Location;
+use pliron_ptr_syntax::builtin::string_bytes;
+use pliron_ptr_syntax::{Result, ensure, error};
+
 use super::{Kind, Operand, Store};
+use names::Names;
+use records::Hint;
 
-/// Which nodes may stand in a field.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Which nodes or attributes may stand in a field.
+#[derive(Clone, Copy, Debug)]
 pub(crate) enum Class {
     /// Any node, string or constant.
     Any,
@@ -14,6 +26,10 @@ pub(crate) enum Class {
     Scope,
     LocalScope,
     Only(Kind),
+    /// A record of one of these schemas. If there is only one, MLIR's text may leave its name out.
+    Record(&'static [&'static str]),
+    /// An attribute that passes the test, and its description.
+    Attribute(&'static str, fn(&Context, &dyn Attribute) -> bool),
 }
 
 impl Class {
@@ -21,6 +37,7 @@ impl Class {
         use Kind::*;
         match self {
             Self::Any => kind != Each,
+            Self::Record(_) | Self::Attribute(..) => false,
             Self::Only(only) => kind == only,
             Self::LocalScope => matches!(kind, Subprogram | LexicalBlock | LexicalBlockFile),
             Self::Type => matches!(
@@ -48,6 +65,8 @@ impl Class {
             Self::Scope => "a scope".into(),
             Self::LocalScope => "a subprogram or a lexical block".into(),
             Self::Only(kind) => format!("a {kind}"),
+            Self::Record(names) => format!("an `#{}`", names.join("` or `#")),
+            Self::Attribute(noun, _) => noun.into(),
         }
     }
 }
@@ -59,6 +78,8 @@ pub(crate) enum Form {
     /// A number of this many bits.
     Unsigned(u32),
     Signed,
+    /// A number of 64 bits, signed or not.
+    Integer,
     /// An integer of any size, kept as its digits.
     Digits,
     Bool,
@@ -66,16 +87,39 @@ pub(crate) enum Form {
     Flags(&'static Names),
     Node(Class),
     /// A tuple, which MLIR writes as its elements.
-    List,
+    List(Class),
+    /// A list in braces.
+    Braced(Class),
     /// An unsigned number, or a variable or expression that gives it.
     Size,
     /// A signed number, or a variable or expression that gives it.
     Bound,
     /// A memory space. LLVM has no such field: the writer puts what it means in its place.
     Space,
+    Location,
 }
 
-/// A field of a debug-info node. A field at its default is stored as null.
+/// The value of a field, apart from any store.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Value {
+    /// An integer, a truth value, an enumerator or flags.
+    Number(i128),
+    Attribute(AttrObj),
+    List(Vec<AttrObj>),
+    Location(Box<Location>),
+}
+
+impl Value {
+    pub(crate) fn attributes(&self) -> &[AttrObj] {
+        match self {
+            Self::Attribute(one) => std::slice::from_ref(one),
+            Self::List(all) => all,
+            Self::Number(_) | Self::Location(_) => &[],
+        }
+    }
+}
+
+/// A field of a node or record. In a node, a field at its default is stored as null.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Field {
     pub(crate) name: &'static str,
@@ -91,12 +135,14 @@ pub(crate) struct Field {
     pub(crate) is_in_mlir: bool,
     /// Whether MLIR's text must have it.
     pub(crate) is_required_in_mlir: bool,
+    /// What the field of a record adds to the record's node.
+    pub(crate) hint: Hint,
 }
 
 macro_rules! modifiers {
     ($($(#[$doc:meta])* $method:ident($($argument:ident: $ty:ty)?) { $($field:ident = $value:expr),+ })+) => {$(
         $(#[$doc])*
-        pub(super) const fn $method(mut self, $($argument: $ty)?) -> Self {
+        const fn $method(mut self, $($argument: $ty)?) -> Self {
             $(self.$field = $value;)+
             self
         }
@@ -104,7 +150,7 @@ macro_rules! modifiers {
 }
 
 impl Field {
-    pub(super) const fn new(name: &'static str, form: Form) -> Self {
+    const fn new(name: &'static str, form: Form) -> Self {
         Self {
             name,
             mlir_name: name,
@@ -114,6 +160,7 @@ impl Field {
             is_always_written: false,
             is_in_mlir: false,
             is_required_in_mlir: false,
+            hint: Hint::Inner,
         }
     }
 
@@ -125,6 +172,7 @@ impl Field {
         /// MLIR 22 has the field.
         mlir() { is_in_mlir = true }
         mlir_required() { is_in_mlir = true, is_required_in_mlir = true }
+        hint(hint: Hint) { hint = hint }
         /// Gives it another name in MLIR's text.
         called(name: &'static str) { mlir_name = name }
     }
@@ -148,13 +196,37 @@ impl Field {
     }
 
     /// How `value` is stored, if the field holds such numbers.
-    pub(crate) fn integer(&self, value: i128) -> Option<Operand> {
-        Some(self.number(match self.form {
-            Form::Signed | Form::Bound => i64::try_from(value).ok()?.cast_unsigned(),
-            Form::Unsigned(bits) => u64::try_from(value).ok().filter(|_| value >> bits == 0)?,
-            Form::Named(_) | Form::Flags(_) => u32::try_from(value).ok()?.into(),
-            _ => value.try_into().ok()?,
-        }))
+    pub(crate) fn integer(&self, value: i128) -> Result<Operand> {
+        let range = match self.form {
+            Form::Signed | Form::Bound => -1 << 63..1 << 63,
+            Form::Integer => -1 << 63..1 << 64,
+            Form::Unsigned(bits) => 0..1 << bits,
+            Form::Named(_) | Form::Flags(_) => 0..1 << 32,
+            _ => 0..1 << 64,
+        };
+        ensure!(range.contains(&value), "this is out of range for `{}`", self.name);
+        Ok(self.number(value as u64))
+    }
+
+    /// How `value` is stored.
+    pub(crate) fn operand(
+        &self,
+        ctx: &Context,
+        store: &mut Store,
+        value: Value,
+    ) -> Result<Operand> {
+        let attr = match value {
+            Value::Number(number) => return self.integer(number),
+            Value::List(elements) => return store.tuple_of(ctx, &elements).map(Operand::Node),
+            Value::Location(_) => return Err(error!("a node cannot hold a location")),
+            Value::Attribute(attr) => attr,
+        };
+        match (self.form, string_bytes(&*attr)) {
+            (Form::Text, Some(text)) => Ok(self.text(store, text)),
+            (Form::Digits, Some(text)) => self.digits(store, &String::from_utf8_lossy(text)),
+            (Form::Space, _) => Ok(store.constant(attr)),
+            _ => store.operand(ctx, &*attr),
+        }
     }
 
     /// The number that `stored` stands for.

@@ -1,9 +1,9 @@
-//! The kinds of nodes and their fields: the one table that every reader and writer follows.
+//! The kinds of nodes, and their fields.
 
-use super::Operand;
-use super::field::Class::{self, Any, LocalScope, Only, Scope, Type};
-use super::field::{Field, Form};
+use super::Class::{self, Any, LocalScope, Only, Scope, Type};
 use super::names::{self, Names};
+use super::{Field, Form};
+use crate::metadata::Operand;
 
 const fn text(name: &'static str) -> Field {
     Field::new(name, Form::Text)
@@ -26,7 +26,7 @@ const fn node(name: &'static str, class: Class) -> Field {
 }
 
 const fn list(name: &'static str) -> Field {
-    Field::new(name, Form::List)
+    Field::new(name, Form::List(Any))
 }
 
 const fn bound(name: &'static str) -> Field {
@@ -54,7 +54,7 @@ const BASE_TYPE_TAG: Field = TAG.or(0x24);
 
 macro_rules! kinds {
     ($($(#[$doc:meta])* $kind:ident $llvm:literal $mlir:literal [$($field:expr),* $(,)?])+) => {
-        /// What a [node](super::Node) is.
+        /// What a [node](crate::metadata::Node) is.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         #[non_exhaustive]
         pub enum Kind {

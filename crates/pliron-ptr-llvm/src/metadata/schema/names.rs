@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use pliron_ptr_syntax::{Result, bail, error};
 use rustc_hash::FxHashMap;
 
-use super::Operand;
+use crate::metadata::Operand;
 
 /// Some numbers, each with a name.
 #[derive(Debug)]
@@ -26,7 +26,7 @@ struct Index {
 }
 
 impl Names {
-    const fn new(what: &'static str, prefix: &'static str, list: &'static str) -> Self {
+    pub(super) const fn new(what: &'static str, prefix: &'static str, list: &'static str) -> Self {
         Self { what, prefix, list, index: OnceLock::new() }
     }
 

@@ -16,8 +16,8 @@ use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr,
 use pliron_ptr_syntax::{Diagnostic, Result, attach, bail, ensure, error};
 use rustc_hash::FxHashSet;
 
-use super::field::{Class, Form};
-use super::{Kind, Node, NodeAttr, Operand, Store, names};
+use super::schema::{Class, Form, names};
+use super::{Kind, Node, NodeAttr, Operand, Store};
 
 impl Store {
     /// Checks a node's own operands. One that is only reserved passes for anything.
@@ -41,18 +41,18 @@ impl Store {
         for (position, field) in fields.iter().enumerate() {
             let class = match field.form {
                 Form::Node(class) => class,
-                Form::List => Class::Only(Kind::Tuple),
+                Form::List(_) => Class::Only(Kind::Tuple),
                 Form::Size | Form::Bound => Class::Any,
                 _ => continue,
             };
             let found = match operands.get(position).copied().unwrap_or_default() {
-                Operand::Null if class != Class::LocalScope => continue,
+                Operand::Null if !matches!(class, Class::LocalScope) => continue,
                 Operand::Null => "null".to_owned(),
                 Operand::Node(child) => match self.kind(child) {
                     Some(found) if !class.admits(found) => format!("a {found}"),
                     _ => continue,
                 },
-                _ if class == Class::Any => continue,
+                _ if matches!(class, Class::Any) => continue,
                 _ => "a constant".to_owned(),
             };
             let (name, wanted) = (field.name, class.noun());
