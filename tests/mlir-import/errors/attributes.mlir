@@ -33,3 +33,15 @@ llvm.mlir.global_ctors ctors = [@f], priorities = [], data = [#llvm.zero]
 // -----
 // expected-error @below {{the symbol @absent is not defined}}
 llvm.mlir.global_dtors dtors = [@absent], priorities = [1 : i32], data = [#llvm.zero]
+
+// -----
+#int = #llvm.tbaa_type_desc<id = "int", members = {<#llvm.tbaa_root<id = "root">, 0>}>
+llvm.func @f(%p: !llvm.ptr) {
+  // expected-error @below {{`!tbaa` must be a tuple that holds a base type}}
+  %0 = llvm.load %p {tbaa = [#llvm.tbaa_tag<base_type = #int, access_type = #int, offset = 4>]} : !llvm.ptr -> i32
+  llvm.return
+}
+
+// -----
+// expected-error @below {{`7` is no kind of unwind table}}
+#table = #llvm.uwtableKind<7>

@@ -1,7 +1,8 @@
 //! The types whose values a program cannot look into: tokens, metadata and the targets' own.
 
-use pliron::context::Context;
+use pliron::context::{Context, Ptr};
 use pliron::derive::pliron_type;
+use pliron::operation::Operation;
 use pliron::r#type::{Type, TypeHandle};
 use pliron_ptr::layout::{self, HasLayout};
 use pliron_ptr::space::AddressSpace;
@@ -11,6 +12,8 @@ use pliron_ptr_syntax::spec::{OpResult, Prop, codec, rule::Rule};
 use pliron_ptr_syntax::{
     Result, attach, define_ops, ensure, error, key, quoted_syntax, type_syntax,
 };
+
+use crate::metadata::{Operand, Store};
 
 use super::types::pointer;
 use crate::TypeLowering;
@@ -99,9 +102,19 @@ define_ops! {
     MetadataOp = "ptr_llvm.metadata_value" as "ptr.llvm.metadata" => |spec| spec
         .results(&[OpResult::one("result", Rule::new("`!llvm.metadata`", is::<MetadataType>))])
         .props(&[METADATA_VALUE])
-        .format("($value) attr-dict : type($result)");
+        .format("($value) attr-dict : type($result)")
+        .verifier(verify_metadata);
     /// `llvm.mlir.none`: the token `none`.
     NoneOp = "ptr_llvm.none" as "llvm.mlir.none" => |spec| spec
         .results(&[OpResult::one("result", Rule::new("`!llvm.token`", is::<TokenType>))])
         .format("attr-dict : type($result)");
+}
+
+fn verify_metadata(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    let (value, mut store) = (METADATA_VALUE.get_any(ctx, op), Store::of_mut(ctx));
+    match store.operand(ctx, &*value.expect("the property is required"))? {
+        Operand::Null => Err(error!("cannot be null metadata")),
+        Operand::Node(node) => store.check_is_single(node),
+        _ => Ok(()),
+    }
 }

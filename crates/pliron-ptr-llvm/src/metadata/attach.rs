@@ -58,33 +58,47 @@ pub fn attach<'a>(
 /// What is attached to an op, by the names of the kinds, but for a `!dbg` that is its location.
 pub fn attachments(ctx: &Context, op: Ptr<Operation>) -> Result<Vec<(String, Node)>> {
     let mut nodes = Vec::new();
-    let Some(all) = ir::attributes(ctx, op) else { return Ok(nodes) };
-    if let Some(expressions) = all.get(GLOBAL_EXPRESSIONS) {
-        let wrong = || {
-            error!(
-                "`{GLOBAL_EXPRESSIONS}` must be an array of `#llvm.di_global_variable_expression`"
-            )
-        };
-        let store = Store::of(ctx);
-        for expression in &expressions.downcast_ref::<VecAttr>().ok_or_else(wrong)?.0 {
-            let node = NodeAttr::node_of(&**expression).filter(|&node| {
-                store.kind(node).is_none_or(|kind| kind == Kind::GlobalVariableExpression)
-            });
-            nodes.push(("dbg".to_owned(), node.ok_or_else(wrong)?));
-        }
-    }
-    let Some(attached) = all.get(METADATA) else { return Ok(nodes) };
-    let attached: &DictionaryAttr =
-        attached.downcast_ref().ok_or_else(|| error!("`{METADATA}` must be a dictionary"))?;
-    let mut store = Store::of_mut(ctx);
-    for (kind, attr) in attached.iter() {
-        let node = store.node(ctx, &**attr)?;
-        match store.kind(node) {
-            Some(Kind::Each) => nodes.extend(store.children(node).map(|one| (kind.into(), one))),
-            _ => nodes.push((kind.into(), node)),
-        }
-    }
+    Store::of_mut(ctx).each_attachment(ctx, op, |_, kind, node| {
+        nodes.push((kind.to_owned(), node));
+        Ok(())
+    })?;
     Ok(nodes)
+}
+
+impl Store {
+    /// Visits the [`attachments`] of an op.
+    pub(super) fn each_attachment(
+        &mut self,
+        ctx: &Context,
+        op: Ptr<Operation>,
+        mut visit: impl FnMut(&mut Self, &str, Node) -> Result<()>,
+    ) -> Result<()> {
+        let Some(all) = ir::attributes(ctx, op) else { return Ok(()) };
+        if let Some(expressions) = all.get(GLOBAL_EXPRESSIONS) {
+            const KIND: Kind = Kind::GlobalVariableExpression;
+            let wrong =
+                || error!("`{GLOBAL_EXPRESSIONS}` must be an array of `#{}`", KIND.mlir_name());
+            for expression in &expressions.downcast_ref::<VecAttr>().ok_or_else(wrong)?.0 {
+                let node = NodeAttr::node_of(&**expression);
+                let node = node.filter(|&node| self.kind(node).is_none_or(|kind| kind == KIND));
+                visit(self, "dbg", node.ok_or_else(wrong)?)?;
+            }
+        }
+        let Some(attached) = all.get(METADATA) else { return Ok(()) };
+        let attached: &DictionaryAttr =
+            attached.downcast_ref().ok_or_else(|| error!("`{METADATA}` must be a dictionary"))?;
+        for (kind, attr) in attached.iter() {
+            let node = self.node(ctx, &**attr)?;
+            if self.kind(node) != Some(Kind::Each) {
+                visit(self, kind, node)?;
+                continue;
+            }
+            for one in self.children(node).collect::<Vec<_>>() {
+                visit(self, kind, one)?;
+            }
+        }
+        Ok(())
+    }
 }
 
 /// Appends nodes to a module's list `!name`, which need not exist yet.

@@ -59,6 +59,9 @@ impl Store {
     pub(super) fn tuple_of(&mut self, ctx: &Context, elements: &[AttrObj]) -> Result<Node> {
         let operands = elements.iter().map(|element| self.operand(ctx, &**element));
         let operands = operands.collect::<Result<Vec<_>>>()?;
+        for node in operands.iter().filter_map(|operand| operand.node()) {
+            self.check_is_single(node)?;
+        }
         Ok(self.tuple(&operands))
     }
 

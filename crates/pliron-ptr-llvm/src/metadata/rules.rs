@@ -3,8 +3,8 @@
 use pliron_ptr_syntax::{Result, bail, ensure, limits};
 use rustc_hash::FxHashSet;
 
-use crate::metadata::Operand::{Constant, Integer, Text};
-use crate::metadata::{Kind, Node, Operand, Store};
+use super::Operand::{Constant, Integer, Text};
+use super::{Kind, Node, Operand, Store};
 
 type Test = fn(&Store, &[Operand]) -> bool;
 
@@ -34,18 +34,20 @@ const ATTACHMENTS: &[(&str, &str, Test)] = &[
     ("noalias", "scopes", is_scopes),
 ];
 
-/// The attachments that were checked, since most are shared by many instructions.
-#[derive(Default)]
-pub(crate) struct Checked(FxHashSet<(usize, Node)>);
+/// The named metadata that holds the module flags.
+pub(crate) const MODULE_FLAGS: &str = "llvm.module.flags";
 
-impl Checked {
-    pub(crate) fn attachment(&mut self, store: &Store, kind: &str, node: Node) -> Result<()> {
+impl Store {
+    /// Checks that `node` suits an attachment of `kind`. One that is only reserved passes.
+    pub(crate) fn check_attachment(&mut self, kind: &str, node: Node) -> Result<()> {
         if let Some(row) = ATTACHMENTS.iter().position(|row| row.0 == kind)
-            && self.0.insert((row, node))
+            && self.kind(node).is_some()
+            && !self.valid_attachments.contains(&(row, node))
         {
             let (_, what, test) = ATTACHMENTS[row];
-            let fits = tuple(store, &node.into()).is_some_and(|operands| test(store, operands));
+            let fits = tuple(self, &node.into()).is_some_and(|operands| test(self, operands));
             ensure!(fits, "`!{kind}` must be a tuple that holds {what}");
+            self.valid_attachments.insert((row, node));
         }
         Ok(())
     }

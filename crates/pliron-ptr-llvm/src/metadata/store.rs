@@ -9,7 +9,7 @@ use indexmap::IndexSet;
 use pliron::attribute::AttrObj;
 use pliron::context::Context;
 use pliron::uniqued_any;
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Constant, Kind, Node, Operand, Text};
 
@@ -51,6 +51,8 @@ pub struct Store {
     pub(crate) translated: FxHashMap<AttrObj, Node>,
     /// Where a program reserved each node that it has not filled in.
     pub(super) reserved_at: FxHashMap<Node, &'static panic::Location<'static>>,
+    /// The attachments that passed their rule, since most are shared by many instructions.
+    pub(super) valid_attachments: FxHashSet<(usize, Node)>,
     pub(super) statics: super::statics::Statics,
 }
 

@@ -1,4 +1,5 @@
-//! Finds ids that were never filled in, and fields that hold the wrong kind of node.
+//! Verifies the nodes that a module uses: ids that were never filled in, fields that hold the wrong
+//! kind of node, and attachments of the wrong [form](super::rules).
 
 use std::any::Any;
 
@@ -9,15 +10,20 @@ use pliron::context::{Context, Ptr};
 use pliron::location::Location;
 use pliron::op::Op;
 use pliron::operation::Operation;
-use pliron_ptr::verify::ModuleRule;
+use pliron_ptr::function::Function;
+use pliron_ptr::target::Target;
+use pliron_ptr::verify::LinkRule;
 use pliron_ptr_syntax::builtin::DictionaryAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr, stated};
 use pliron_ptr_syntax::{Diagnostic, Result, attach, bail, ensure, error};
 use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
+use super::debug::{Subprogram, pointer};
+use super::rules::{self, MODULE_FLAGS};
 use super::schema::{Class, Form, names};
-use super::{Kind, Node, NodeAttr, Operand, Store};
+use super::{Kind, NativeTable, Node, NodeAttr, Operand, Store, named};
 
 impl Store {
     /// Checks a node's own operands. One that is only reserved passes for anything.
@@ -30,9 +36,7 @@ impl Store {
         if fields.is_empty() {
             let is_bare = |operand: &Operand| matches!(operand, Operand::Number(_));
             ensure!(!operands.iter().any(is_bare), "a tuple cannot hold a number with no type");
-            let is_list = |child| self.kind(child) == Some(Kind::Each);
-            ensure!(!self.children(node).any(is_list), "a tuple cannot hold a {}", Kind::Each);
-            return Ok(());
+            return self.children(node).try_for_each(|child| self.check_is_single(child));
         }
         if operands.len() > fields.len() {
             // It was unrolled, and a self reference has no fields.
@@ -58,6 +62,13 @@ impl Store {
             let (name, wanted) = (field.name, class.noun());
             bail!("`{name}` of {} must be {wanted}, but is {found}", self.describe(node));
         }
+        Ok(())
+    }
+
+    /// Checks that `node` is a node in LLVM too, and not several that are attached under one name.
+    pub(crate) fn check_is_single(&self, node: Node) -> Result<()> {
+        let name = Kind::Each.mlir_name();
+        ensure!(self.kind(node) != Some(Kind::Each), "`#{name}` can only be attached");
         Ok(())
     }
 
@@ -125,7 +136,9 @@ impl Store {
     }
 }
 
-fn nodes_in(attr: &dyn Attribute, found: &mut Vec<Node>) {
+type Nodes = SmallVec<[Node; 8]>;
+
+fn nodes_in(attr: &dyn Attribute, found: &mut Nodes) {
     if let Some(VecAttr(elements)) = (attr as &dyn Any).downcast_ref() {
         elements.iter().for_each(|element| nodes_in(&**element, found));
     } else if let Some(entries) = (attr as &dyn Any).downcast_ref::<DictionaryAttr>() {
@@ -135,7 +148,7 @@ fn nodes_in(attr: &dyn Attribute, found: &mut Vec<Node>) {
     }
 }
 
-fn nodes_at(location: &Location, found: &mut Vec<Node>) {
+fn nodes_at(location: &Location, found: &mut Nodes) {
     match location {
         Location::Fused { metadata, locations } => {
             metadata.iter().for_each(|attr| nodes_in(&**attr, found));
@@ -150,7 +163,7 @@ fn nodes_at(location: &Location, found: &mut Vec<Node>) {
 }
 
 /// Adds the nodes that `op` refers to, with those of its blocks' arguments.
-fn nodes_of(ctx: &Context, op: Ptr<Operation>, found: &mut Vec<Node>) {
+fn nodes_of(ctx: &Context, op: Ptr<Operation>, found: &mut Nodes) {
     op.deref(ctx).attributes.0.iter().for_each(|(_, attr)| nodes_in(&**attr, found));
     nodes_at(op.deref(ctx).loc(), found);
     if op.deref(ctx).num_regions() == 0 {
@@ -163,28 +176,68 @@ fn nodes_of(ctx: &Context, op: Ptr<Operation>, found: &mut Vec<Node>) {
     }
 }
 
-attach!(NodeAttr => ModuleRule(verify));
+attach!(NodeAttr => LinkRule(|ctx, module, env| {
+    Vec::from_iter(verify_for(ctx, module, Some(&env.target)).err())
+}));
 
-/// Checks every node that a module uses, as the verifier does. An error stands at the first op that leads to the node.
+/// Checks all metadata that a module uses, as the verifier does, but for what depends on a target.
+/// An error stands at the first op that leads to the node.
 pub fn verify(ctx: &Context, module: ModuleOp) -> Result<()> {
-    let store = Store::of(ctx);
-    if store.len() == 0 {
-        return Ok(());
-    }
-    // The node through which each was first reached; itself if an op refers to it.
-    let mut users: Vec<Option<Node>> = vec![None; store.len()];
-    let mut ending = FxHashSet::default();
-    let (mut roots, mut stack) = (Vec::new(), Vec::new());
-    let mut check = |op: Ptr<Operation>| {
-        if let Location::Fused { metadata: Some(attr), locations } = stated(op.deref(ctx).loc())
-            && let (Some(node), []) = (NodeAttr::node_of(&**attr), &locations[..])
-            && let Some(kind) = store.kind(node)
-        {
-            let is_place = kind == Kind::Location || Class::LocalScope.admits(kind);
-            ensure!(is_place, "a `!dbg` must be a location or a subprogram, but is a {kind}");
+    verify_for(ctx, module, None)
+}
+
+fn verify_for(ctx: &Context, module: ModuleOp, target: Option<&Target>) -> Result<()> {
+    let (root, native) = (module.get_operation(), NativeTable::of(ctx, module)?);
+    let has_nodes = Store::of(ctx).len() > 0;
+    let target = target.filter(|target| target.triple().is_some());
+    let mut verifier = Verifier { ctx, target, native, users: Vec::new(), ending: <_>::default() };
+    let mut outcome = Ok(());
+    let mut visit = |op: Ptr<Operation>| {
+        // With an empty store, all metadata is trees of plain attributes.
+        if outcome.is_ok() && (has_nodes || ir::attributes(ctx, op).is_some()) {
+            outcome = verifier.op(op).map_err(|problem| op.locate(ctx, problem));
         }
+    };
+    ir::walk(ctx, root, &mut visit);
+    visit(root);
+    outcome?;
+    verifier.named_lists(module).map_err(|problem| root.locate(ctx, problem))
+}
+
+struct Verifier<'a> {
+    ctx: &'a Context,
+    target: Option<&'a Target>,
+    native: NativeTable,
+    /// The node through which each was first reached; itself if an op refers to it.
+    users: Vec<Option<Node>>,
+    ending: FxHashSet<Node>,
+}
+
+impl Verifier<'_> {
+    fn op(&mut self, op: Ptr<Operation>) -> Result<()> {
+        let (ctx, mut roots) = (self.ctx, SmallVec::new());
         nodes_of(ctx, op, &mut roots);
-        stack.extend(roots.drain(..).map(|root| store.canonical(root)).map(|root| (root, root)));
+        if !roots.is_empty() {
+            self.graph(&Store::of(ctx), &roots)?;
+            check_location(ctx, op)?;
+        }
+        if ir::attributes(ctx, op).is_some() {
+            Store::of_mut(ctx).each_attachment(ctx, op, Store::check_attachment)?;
+        }
+        if !self.native.is_empty() {
+            for (kind, node) in self.native.attachments(ctx, op)? {
+                Store::of_mut(ctx).check_attachment(&kind, node)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Checks each node that `roots` lead to, unless an earlier op led to it.
+    fn graph(&mut self, store: &Store, roots: &[Node]) -> Result<()> {
+        let users = &mut self.users;
+        users.resize(store.len(), None);
+        let roots = roots.iter().map(|&root| store.canonical(root));
+        let mut stack: SmallVec<[_; 16]> = roots.map(|root| (root, root)).collect();
         while let Some((node, user)) = stack.pop() {
             if users[node.index()].is_some() {
                 continue;
@@ -195,18 +248,47 @@ pub fn verify(ctx: &Context, module: ModuleOp) -> Result<()> {
                 return Err(store.unfilled(node, std::iter::successors(above(&node), above)));
             }
             store.check(node)?;
-            store.check_nesting(node, &mut ending)?;
+            store.check_nesting(node, &mut self.ending)?;
+            if let Some(target) = self.target {
+                pointer::on_target(self.ctx, store, node, target)?;
+            }
             stack.extend(store.children(node).map(|child| (child, node)));
         }
         Ok(())
-    };
-    let (root, mut outcome) = (module.get_operation(), Ok(()));
-    let mut visit = |op: Ptr<Operation>| {
-        if outcome.is_ok() {
-            outcome = check(op).map_err(|problem| op.locate(ctx, problem));
+    }
+
+    fn named_lists(&self, module: ModuleOp) -> Result<()> {
+        let lists = [named(self.ctx, module)?, self.native.named(self.ctx, module)?].concat();
+        let (store, mut flags) = (Store::of(self.ctx), Vec::new());
+        for (name, nodes) in lists {
+            nodes.iter().try_for_each(|&node| store.check_is_single(node))?;
+            if name == MODULE_FLAGS {
+                flags.extend(nodes);
+            }
         }
-    };
-    ir::walk(ctx, root, &mut visit);
-    visit(root);
-    outcome
+        rules::module_flags(&store, &flags)
+    }
+}
+
+fn check_location(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    let store = Store::of(ctx);
+    if let Location::Fused { metadata: Some(attr), locations } = stated(op.deref(ctx).loc())
+        && let (Some(node), []) = (NodeAttr::node_of(&**attr), &locations[..])
+        && let Some(kind) = store.kind(node)
+    {
+        let is_place = kind == Kind::Location || Class::LocalScope.admits(kind);
+        ensure!(is_place, "a `!dbg` must be a location or a subprogram, but is a {kind}");
+    }
+    if op.entry(ctx, 0).is_some()
+        && Function::of(ctx, op).is_some()
+        && let Some(Subprogram { node, .. }) = Subprogram::of(ctx, op)
+    {
+        // A node that was unrolled for MLIR 22 is not distinct, whatever it stands for.
+        let is_unrolled = store.operands(node).len() > Kind::Subprogram.fields().len();
+        ensure!(
+            store.is_distinct(node) || is_unrolled,
+            "the subprogram of a function with a body must be a definition"
+        );
+    }
+    Ok(())
 }

@@ -2,17 +2,23 @@
 
 use pliron::attribute::{AttrObj, Attribute};
 use pliron::builtin::attributes::{IntegerAttr, VecAttr};
+use pliron::builtin::ops::ModuleOp;
 use pliron::context::{Context, Ptr};
+use pliron::linked_list::ContainsLinkedList;
+use pliron::op::Op;
 use pliron::operation::Operation;
+use pliron_ptr::verify::ModuleRule;
 use pliron_ptr_syntax::builtin::{SymbolRefAttr, integer_value, string_bytes};
+use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::codec::Plain;
 use pliron_ptr_syntax::spec::{OpSpec, Prop};
-use pliron_ptr_syntax::{Result, attach, define_ops, ensure, error, ir};
+use pliron_ptr_syntax::{Result, attach, define_ops, ensure, error};
 
 use super::attr::node::{integer, text, tuple};
 use crate::analysis::linkage::ModuleFlags;
 use crate::ir::constant::is_zero;
-use crate::metadata::{Node, Operand, RecordAttr, Store};
+use crate::metadata::rules::{self, MODULE_FLAGS};
+use crate::metadata::{NativeTable, Node, Operand, RecordAttr, Store, named};
 
 /// The attributes of a module that hold a string or several, and the list that has a node for each.
 pub(crate) const STRING_LISTS: [(&str, &str); 3] = [
@@ -66,6 +72,30 @@ define_ops! {
 attach!(ModuleFlagsOp => ModuleFlags(|ctx, op| {
     named_nodes(ctx, op).and_then(|(_, nodes)| nodes.ok()).unwrap_or_default()
 }));
+attach!(ModuleFlagsOp => ModuleRule(verify_module));
+
+/// Checks what the module's attributes and ops add to its named metadata.
+fn verify_module(ctx: &Context, module: ModuleOp) -> Result<()> {
+    let (root, mut flags, mut last) = (module.get_operation(), Vec::new(), None);
+    for (name, _) in STRING_LISTS {
+        strings(ctx, root, name).map_err(|problem| root.locate(ctx, problem))?;
+    }
+    for op in ir::blocks(ctx, root).into_iter().flat_map(|body| body.deref(ctx).iter(ctx)) {
+        if let Some((MODULE_FLAGS, nodes)) = named_nodes(ctx, op) {
+            flags.extend(nodes.map_err(|problem| op.locate(ctx, problem))?);
+            last = Some(op);
+        }
+    }
+    let Some(last) = last else { return Ok(()) };
+    // The metadata's own verifier reports lists that are malformed.
+    let native = NativeTable::of(ctx, module).and_then(|table| table.named(ctx, module));
+    for (name, nodes) in [native, named(ctx, module)].into_iter().flatten().flatten() {
+        if name == MODULE_FLAGS {
+            flags.extend(nodes);
+        }
+    }
+    rules::module_flags(&Store::of(ctx), &flags).map_err(|problem| last.locate(ctx, problem))
+}
 
 /// The global that the entries of each kind of op go to, and the property with their functions.
 pub(crate) const STRUCTORS: [(&str, Prop); 2] =
@@ -108,7 +138,7 @@ pub(crate) fn named_nodes(
     Operation::is_op::<ModuleFlagsOp>(op, ctx).then(|| {
         let flags = elements(ctx, op, &FLAGS);
         let records = flags.iter().filter_map(|one| RecordAttr::of(&**one, FLAG));
-        ("llvm.module.flags", records.map(|one| flag(ctx, one)).collect())
+        (MODULE_FLAGS, records.map(|one| flag(ctx, one)).collect())
     })
 }
 

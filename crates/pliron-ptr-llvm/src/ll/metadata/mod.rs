@@ -12,11 +12,11 @@ use pliron::operation::Operation;
 use pliron_llvm::ops::{CallOp, FuncOp};
 use pliron_ptr::target::Target;
 use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::{Result, ensure, symbol};
+use pliron_ptr_syntax::{Result, bail, symbol};
 use rustc_hash::FxHashSet;
 
 use crate::metadata::debug::{self, LocalCopy, Subprogram};
-use crate::metadata::{Kind, NativeTable, Node, Store, attachments, named, rules, verify};
+use crate::metadata::{Kind, NativeTable, Node, Store, attachments, named, verify};
 
 /// Writes a constant with its type in front.
 pub(crate) type WriteConstant<'a> = dyn FnMut(&mut String, &dyn Attribute) -> Result<()> + 'a;
@@ -47,7 +47,7 @@ pub(crate) struct Writer<'a> {
     ctx: &'a Context,
     target: &'a Target,
     module: ModuleOp,
-    foreign: NativeTable,
+    native: NativeTable,
     numbers: Numbers,
     lists: Vec<(String, Vec<Node>)>,
     /// The `DIGlobalVariableExpression`s of the globals so far.
@@ -58,33 +58,29 @@ pub(crate) struct Writer<'a> {
     defined: FxHashSet<Node>,
     copy: Option<LocalCopy>,
     noted: Vec<(String, Node)>,
-    checked: rules::Checked,
     has_stray_record: bool,
 }
 
 impl<'a> Writer<'a> {
     pub(crate) fn new(ctx: &'a Context, target: &'a Target, module: ModuleOp) -> Result<Self> {
-        let foreign = NativeTable::of(ctx, module)?;
-        let lists = named(ctx, module).and_then(|ours| Ok([foreign.named(ctx, module)?, ours]));
-        let [theirs, lists] =
-            lists.map_err(|problem| module.get_operation().locate(ctx, problem))?;
-        let (numbers, globals, function, subprogram, defined, copy, noted, has_stray_record) =
-            Default::default();
+        let native = NativeTable::of(ctx, module)?;
+        let locate = |problem| module.get_operation().locate(ctx, problem);
+        let theirs = native.named(ctx, module).map_err(locate)?;
+        let lists = named(ctx, module).map_err(locate)?;
         let mut writer = Self {
             ctx,
             target,
             module,
-            foreign,
-            numbers,
+            native,
             lists,
-            globals,
-            function,
-            subprogram,
-            defined,
-            copy,
-            noted,
-            checked: rules::Checked::default(),
-            has_stray_record,
+            numbers: Numbers::default(),
+            globals: Vec::new(),
+            function: None,
+            subprogram: None,
+            defined: FxHashSet::default(),
+            copy: None,
+            noted: Vec::new(),
+            has_stray_record: false,
         };
         theirs.iter().for_each(|(name, nodes)| writer.add_named(name, nodes));
         Ok(writer)
@@ -109,13 +105,9 @@ impl<'a> Writer<'a> {
         let Some(subprogram) = Subprogram::of(ctx, op) else { return Ok(()) };
         let (store, node) = (&mut *Store::of_mut(ctx), subprogram.node);
         let is_definition = store.kind(node).is_none() || store.is_distinct(node);
-        ensure!(
-            is_definition || !has_body,
-            "the subprogram of a function with a body must be a definition"
-        );
         // A declaration that a pass added has the location of whatever calls it.
         self.subprogram = (is_definition == has_body).then_some(subprogram);
-        if has_body && !self.defined.insert(store.canonical(node)) {
+        if has_body && is_definition && !self.defined.insert(store.canonical(node)) {
             let name = symbol::defined_by(ctx, op).expect("a function has a name");
             self.copy = Some(LocalCopy::new(store, node, &symbol::unescape(&name)));
         }
@@ -164,20 +156,20 @@ impl<'a> Writer<'a> {
         op: Ptr<Operation>,
     ) -> Result<()> {
         let ctx = self.ctx;
-        let own = self.own_location(op);
-        own.into_iter().for_each(|node| self.attachment(out, separator, "dbg", node));
+        if let Some(location) = self.own_location(op) {
+            self.attachment(out, separator, "dbg", location);
+        }
         if self.noted.is_empty() && op.deref(ctx).attributes.0.is_empty() {
             return Ok(());
         }
         let mut nodes = std::mem::take(&mut self.noted);
         nodes.extend(attachments(ctx, op)?);
-        nodes.extend(self.foreign.attachments(ctx, op)?);
+        nodes.extend(self.native.attachments(ctx, op)?);
         if nodes.len() > 1 {
             let rank = |kind: &str| KIND_ORDER.split(' ').position(|known| known == kind);
             nodes.sort_by_cached_key(|(kind, _)| rank(kind).unwrap_or(usize::MAX));
         }
         for (kind, node) in nodes {
-            self.checked.attachment(&Store::of(ctx), &kind, node)?;
             self.attachment(out, separator, &kind, node);
             if kind == "dbg" && Store::of(ctx).kind(node) == Some(Kind::GlobalVariableExpression) {
                 self.globals.push(node);
@@ -205,9 +197,6 @@ impl<'a> Writer<'a> {
         self.definitions(&mut definitions, constant)?;
         out.push_str(if self.lists.is_empty() { "" } else { "\n" });
         for (name, nodes) in std::mem::take(&mut self.lists) {
-            if name == units::FLAGS {
-                rules::module_flags(&Store::of(self.ctx), &nodes)?;
-            }
             node::name(out, &name);
             out.push_str(" = !{");
             for (position, &node) in nodes.iter().enumerate() {
@@ -236,9 +225,11 @@ impl<'a> Writer<'a> {
             }
             while let Some(&node) = self.numbers.nodes.get(next) {
                 next += 1;
-                if store.kind(node).is_none() || store.check(node).is_err() {
+                if store.kind(node).is_none() {
+                    // The module was not verified. The verifier can tell where the id is used.
+                    drop(borrowed);
                     verify(ctx, module)?;
-                    store.check(node).map_err(|e| module.get_operation().locate(ctx, e))?;
+                    bail!("a metadata id was reserved and used, but never filled in");
                 }
                 if !units.holds_back(store, node) {
                     let own = debug::pointer::on_target(ctx, store, node, self.target)?;

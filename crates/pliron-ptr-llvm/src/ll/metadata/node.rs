@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use pliron_ptr_syntax::{Result, bail, ensure};
+use pliron_ptr_syntax::{Result, ensure};
 
 use super::{Numbers, WriteConstant};
 use crate::metadata::schema::names::{self, Names};
@@ -126,11 +126,7 @@ impl Numbers {
         operands: &[Operand],
         constant: &mut WriteConstant<'_>,
     ) -> Result<()> {
-        let kind = match store.kind(node) {
-            None => bail!("a metadata id was reserved and used, but never filled in"),
-            Some(Kind::Each) => bail!("`#{}` can only be attached", Kind::Each.mlir_name()),
-            Some(kind) => kind,
-        };
+        let kind = store.kind(node).unwrap_or(Kind::Tuple);
         self.reference(out, store, node);
         out.push_str(if store.is_distinct(node) { " = distinct !" } else { " = !" });
         let mut separator = "";

@@ -5,9 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Writer;
 use crate::metadata::debug::UNITS;
+use crate::metadata::rules::MODULE_FLAGS;
 use crate::metadata::{Kind, Node, Operand, Store};
-
-pub(super) const FLAGS: &str = "llvm.module.flags";
 
 /// The module flag without which LLVM drops all debug info.
 const VERSION_FLAG: &str = "Debug Info Version";
@@ -57,9 +56,9 @@ impl Writer<'_> {
         let store = &mut *Store::of_mut(self.ctx);
         let version = store.text(VERSION_FLAG);
         let is_version = |&flag: &Node| store.operands(flag).get(1) == Some(&version);
-        if !list(&self.lists, FLAGS).iter().any(is_version) {
+        if !list(&self.lists, MODULE_FLAGS).iter().any(is_version) {
             let flag = store.tuple(&[Operand::integer(32, 2), version, Operand::integer(32, 3)]);
-            self.add_named(FLAGS, &[flag]);
+            self.add_named(MODULE_FLAGS, &[flag]);
         }
         self.add_named(UNITS, units);
 

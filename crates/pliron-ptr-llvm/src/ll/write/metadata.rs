@@ -71,7 +71,6 @@ impl<'a> Writer<'a> {
         match operand {
             Operand::Node(node) => self.node(node),
             Operand::Text(text) => self.text("!").string(Store::of(ctx).bytes(text)),
-            Operand::Null => return Err(error!("an argument cannot be null metadata")),
             _ => self.linked_constant(attr)?,
         };
         Ok(())

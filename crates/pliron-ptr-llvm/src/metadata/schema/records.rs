@@ -109,12 +109,15 @@ static BEHAVIORS: Names = Names::new(
 );
 
 macro_rules! schemas {
-    ($(aliased: $aliased:literal, $($name:literal $(by $separator:literal)? $fields:tt;)+)+) => {
+    ($(
+        aliased: $aliased:literal,
+        $($name:literal $(by $separator:literal)? [$($field:expr),+ $(,)?];)+
+    )+) => {
         static SCHEMAS: &[Schema] = &[$($(Schema {
             name: $name,
             separator: [$(Some($separator),)? None][0],
             is_aliased: $aliased,
-            fields: &$fields,
+            fields: &[$($field),+],
         },)+)+];
 
         /// Calls a macro with the name of each record.

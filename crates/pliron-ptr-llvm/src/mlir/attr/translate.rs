@@ -85,7 +85,10 @@ fn apply(ctx: &Context, op: Ptr<Operation>, row: &Row, env: &Env) -> Result<()> 
                     kind = "dereferenceable_or_null";
                 }
             }
-            metadata::attach(ctx, op, node.map(|node| (kind, node)));
+            if let Some(node) = node {
+                metadata::Store::of_mut(ctx).check_attachment(kind, node)?;
+                metadata::attach(ctx, op, [(kind, node)]);
+            }
         }
         Becomes::Entries => {
             ensure!(value.is::<VecAttr>(), "must have an array for `{}`", row.name);

@@ -27,9 +27,7 @@ use crate::ir::debug_record::{Argument, DbgRecordOp, Record, RecordKind};
 use crate::metadata::debug::location::{fused, restate};
 use crate::metadata::debug::{Subprogram, UNITS, position};
 use crate::metadata::schema::names;
-use crate::metadata::{
-    Kind, NAMED_METADATA, Node, NodeAttr, Operand, RecordAttr, Store, named, names,
-};
+use crate::metadata::{Kind, NAMED_METADATA, Node, NodeAttr, Operand, RecordAttr, Store, named};
 
 pub use graph::MOST_COPIES;
 
