@@ -47,37 +47,29 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<()> {
     let (size, runs) = (options.size, u32::from(options.runs));
     let mut shapes = Shape::value_variants().to_vec();
     shapes.retain(|shape| options.shapes.is_empty() || options.shapes.contains(shape));
-
     shapes.retain(|shape| !options.print || shape.extension() == "mlir");
 
     // MLIR first, so that a missing tool is reported before a long build.
     let mlir_version = tools::mlir_version()?;
-    let rivalled: Vec<_> =
-        shapes.iter().copied().filter(|&shape| shape != Shape::TypeGraph).collect();
-    let mlir_routes = rivalled.iter().map(|&shape| match options.print {
-        true => tools::find_mlir("mlir-opt").map(Route::Print),
-        false => Route::mlir(shape),
-    });
-    let mlir_routes = mlir_routes.collect::<Result<Vec<_>>>()?;
-    let ours = Route::ours(options.ptr_opt.as_deref())?;
-    let ours = if options.print { Route::Print(ours.writer().into()) } else { ours };
+    let ptr_opt = tools::ptr_opt(options.ptr_opt.as_deref())?;
+    let ours = |shape, size| Job::new(Route::ours(&ptr_opt, shape, options.print), shape, size);
 
-    let mut rows = Vec::new();
-    for (&shape, mlir) in rivalled.iter().zip(&mlir_routes) {
+    let (mut rows, mut notes) = (Vec::new(), String::new());
+    for &shape in shapes.iter().filter(|&&shape| shape != Shape::TypeGraph) {
         eprintln!("{shape}: ptr-opt and MLIR");
-        let repeats = if shape == Shape::Small { SMALL_REPEATS } else { 1 };
-        let (ours, mlir) = (Job::new(&ours, shape, size)?, Job::new(mlir, shape, size)?);
+        let runs = if shape == Shape::Small { runs * SMALL_REPEATS } else { runs };
+        let ours = ours(shape, size)?;
+        let mlir = Job::new(Route::mlir(shape, options.print)?, shape, size)?;
         // Untimed, so that neither tool pays for loading its libraries from disk.
         ours.run()?;
         mlir.run()?;
-        rows.push(compare(shape, &ours, &mlir, runs * repeats)?);
+        rows.push(compare(shape, &ours, &mlir, runs)?);
+        notes += &format!("- `{shape}`, {runs} runs: `{}` beside `{}`\n", ours.route, mlir.route);
     }
     // Printed now, so that a failure at the larger size does not take this table with it.
-    report::setup(out, &mlir_version, size, runs)?;
+    report::setup(out, &mlir_version, size)?;
     report::comparison(out, &rows)?;
-    if !options.print {
-        report::notes(out, &rows, runs * SMALL_REPEATS)?;
-    }
+    write!(out, "\n{notes}")?;
 
     shapes.retain(|shape| ![Shape::Small, Shape::LlvmIrImport].contains(shape));
     if options.no_growth || shapes.is_empty() {
@@ -88,8 +80,7 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<()> {
     for shape in shapes {
         eprintln!("{shape}: ptr-opt at {size} and {larger} operations");
         // The base is measured again, so that both sizes meet the same load on the machine.
-        let base = Job::new(&ours, shape, size)?;
-        rows.push(compare(shape, &Job::new(&ours, shape, larger)?, &base, runs)?);
+        rows.push(compare(shape, &ours(shape, larger)?, &ours(shape, size)?, runs)?);
     }
     Ok(report::growth(out, &rows, size, larger)?)
 }
@@ -102,17 +93,17 @@ fn compare(shape: Shape, subject: &Job, baseline: &Job, runs: u32) -> Result<Row
 }
 
 /// A route and a module for it, which stays on disk as long as the job lives.
-struct Job<'a> {
-    route: &'a Route,
+struct Job {
+    route: Route,
     shape: Shape,
     size: u32,
     input: PathBuf,
     dir: TempDir,
 }
 
-impl<'a> Job<'a> {
+impl Job {
     /// Writes the module to a new temporary directory.
-    fn new(route: &'a Route, shape: Shape, size: u32) -> Result<Self> {
+    fn new(route: Route, shape: Shape, size: u32) -> Result<Self> {
         let dir = TempDir::with_prefix("ptr-bench-")?;
         let input = dir.path().join(format!("{shape}.{}", shape.extension()));
         File::create(&input)
@@ -129,12 +120,9 @@ impl<'a> Job<'a> {
 
     /// Runs once, checks that `output` was written and removes it for the next run's check.
     fn run_to(&self, output: &Path) -> Result<Cost> {
-        let cost = measure::pipeline(self.route.stages(self.shape, &self.input, output))?;
-        ensure!(
-            fs::metadata(output).is_ok_and(|file| file.len() > 0),
-            "{} succeeded but wrote no output",
-            self.route.writer().display()
-        );
+        let cost = measure::pipeline(self.route.commands(&self.input, output))?;
+        let has_output = fs::metadata(output).is_ok_and(|file| file.len() > 0);
+        ensure!(has_output, "`{}` succeeded but wrote no output", self.route);
         fs::remove_file(output)?;
         Ok(cost)
     }

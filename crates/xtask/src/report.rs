@@ -18,14 +18,14 @@ pub(crate) struct Row {
 }
 
 /// Writes what the figures depend on: the machine, MLIR's version and the settings.
-pub(crate) fn setup(out: &mut impl Write, mlir: &str, size: u32, runs: u32) -> io::Result<()> {
+pub(crate) fn setup(out: &mut impl Write, mlir: &str, size: u32) -> io::Result<()> {
     let cpuinfo = fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
     let cpu = cpu_model(&cpuinfo).unwrap_or("unknown");
     let cores = thread::available_parallelism().map_or("unknown".into(), |n| n.to_string());
     writeln!(
         out,
         "CPU: {cpu}. Cores available: {cores}. MLIR {mlir}.\n\
-         About {size} operations; median of {runs}, the tools taking turns."
+         About {size} operations; medians, the tools taking turns."
     )
 }
 
@@ -44,34 +44,11 @@ pub(crate) fn comparison(out: &mut impl Write, rows: &[Row]) -> io::Result<()> {
         writeln!(out)?;
     }
 
-    writeln!(out, "\nRatios are ptr-opt over MLIR: lower is better. CPU time is user plus system.")
-}
-
-/// Writes what the rows of a comparison on the way to LLVM IR need to be understood.
-pub(crate) fn notes(out: &mut impl Write, rows: &[Row], small_runs: u32) -> io::Result<()> {
-    for row in rows {
-        match row.shape {
-            Shape::Kernels => writeln!(
-                out,
-                "For `kernels`, MLIR is mlir-opt piped into mlir-translate: \
-                 CPU time is their sum, and peak memory is the larger of the two."
-            )?,
-            Shape::GenericCalls => writeln!(
-                out,
-                "For `generic-calls`, ptr-opt also infers, and writes two clones of each function; MLIR only translates."
-            )?,
-            Shape::LlvmIr => writeln!(out, "For `llvm-ir`, the columns called MLIR are `opt -S`.")?,
-            Shape::LlvmIrImport => writeln!(
-                out,
-                "For `llvm-ir-import`, MLIR is mlir-translate's import piped into its export."
-            )?,
-            Shape::Small => {
-                writeln!(out, "`small` is `flat` at about 100 operations; median of {small_runs}.")?
-            }
-            _ => {}
-        }
-    }
-    Ok(())
+    writeln!(
+        out,
+        "\nRatios are ptr-opt over MLIR: lower is better. CPU time is user plus system, summed over \
+         a pipeline, and its peak memory is that of its largest process."
+    )
 }
 
 /// Writes the table of how `ptr-opt`'s CPU time grows from `size` to `larger` operations.

@@ -1,96 +1,67 @@
 //! The programs under test: where they are and how each turns MLIR text into LLVM IR.
 
-use std::env;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::{env, fmt};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::workload::Shape;
 
-/// A way from MLIR text to an output.
-pub(crate) enum Route {
-    /// `ptr-opt`, at this path.
-    PtrOpt(PathBuf),
-    /// `mlir-translate`, after `mlir-opt` if the input needs lowering first.
-    Mlir { opt: Option<PathBuf>, translate: PathBuf },
-    /// LLVM's `opt -S`, from LLVM IR.
-    Opt(PathBuf),
-    /// `mlir-translate` twice, from LLVM IR.
-    Import(PathBuf),
-    /// `ptr-opt` or `mlir-opt`, which only reads, verifies and prints.
-    Print(PathBuf),
-}
+/// A pipeline of programs, each with its flags, from an input file to an output file.
+pub(crate) struct Route(Vec<(PathBuf, Vec<&'static str>)>);
 
 impl Route {
-    /// Our route, through the `ptr-opt` at `path` or else through a fresh release build.
-    pub(crate) fn ours(path: Option<&Path>) -> Result<Route> {
-        let path = match path {
-            Some(path) => which::which(path)
-                .ok()
-                .with_context(|| format!("--ptr-opt: {} is no executable", path.display()))?,
-            None => build_ptr_opt()?,
+    /// Our route to LLVM IR, or with `print` to MLIR text.
+    pub(crate) fn ours(ptr_opt: &Path, shape: Shape, print: bool) -> Self {
+        let flags = [&["--emit", "llvm-ir"], shape.passes()].concat();
+        Self(vec![(ptr_opt.into(), if print { Vec::new() } else { flags })])
+    }
+
+    /// MLIR's fastest route to the same output.
+    pub(crate) fn mlir(shape: Shape, print: bool) -> Result<Self> {
+        const EXPORT: &str = "mlir-translate --mlir-to-llvmir";
+        // Bytecode spares MLIR printing the text and parsing it again.
+        const LOWER: &str = "mlir-opt --convert-scf-to-cf --convert-to-llvm \
+            --reconcile-unrealized-casts --emit-bytecode";
+        let lines: &[&'static str] = match shape {
+            _ if print => &["mlir-opt"],
+            Shape::Kernels => &[LOWER, EXPORT],
+            Shape::LlvmIr => &["opt -S"],
+            Shape::LlvmIrImport => &["mlir-translate --import-llvm", EXPORT],
+            _ => &[EXPORT],
         };
-        Ok(Route::PtrOpt(path))
-    }
-
-    /// MLIR's fastest route for `shape`.
-    pub(crate) fn mlir(shape: Shape) -> Result<Route> {
-        match shape {
-            Shape::LlvmIr => return find_mlir("opt").map(Route::Opt),
-            Shape::LlvmIrImport => return find_mlir("mlir-translate").map(Route::Import),
-            _ => {}
+        let mut stages = Vec::new();
+        for line in lines {
+            let mut words = line.split(' ');
+            stages.push((find_mlir(words.next().unwrap_or_default())?, words.collect()));
         }
-        let needs_lowering = shape == Shape::Kernels;
-        Ok(Route::Mlir {
-            opt: needs_lowering.then(|| find_mlir("mlir-opt")).transpose()?,
-            translate: find_mlir("mlir-translate")?,
-        })
+        Ok(Self(stages))
     }
 
-    /// The program that writes the output.
-    pub(crate) fn writer(&self) -> &Path {
-        match self {
-            Route::PtrOpt(path) | Route::Print(path) | Route::Opt(path) | Route::Import(path) => {
-                path
-            }
-            Route::Mlir { translate, .. } => translate,
-        }
-    }
-
-    /// The pipeline that reads `input` and writes `output`.
-    pub(crate) fn stages(&self, shape: Shape, input: &Path, output: &Path) -> Vec<Command> {
-        let command = |program: &Path, input: &Path, flags: &[&str]| {
+    pub(crate) fn commands(&self, input: &Path, output: &Path) -> Vec<Command> {
+        let mut commands = Vec::new();
+        for (program, flags) in &self.0 {
             let mut command = Command::new(program);
-            command.arg(input).args(flags);
-            command
-        };
-        let (first, mut last) = match self {
-            Route::Print(path) => (None, command(path, input, &[])),
-            Route::Opt(path) => (None, command(path, input, &["-S"])),
-            Route::Import(path) => (
-                Some(command(path, input, &["--import-llvm"])),
-                command(path, Path::new("-"), &["--mlir-to-llvmir"]),
-            ),
-            Route::PtrOpt(path) => {
-                (None, command(path, input, &[&["--emit", "llvm-ir"], shape.passes()].concat()))
+            command.arg(if commands.is_empty() { input } else { Path::new("-") }).args(flags);
+            if commands.len() + 1 == self.0.len() {
+                command.arg("-o").arg(output);
             }
-            Route::Mlir { opt, translate } => {
-                let lowering = [
-                    "--convert-scf-to-cf",
-                    "--convert-to-llvm",
-                    "--reconcile-unrealized-casts",
-                    // Bytecode spares MLIR printing the text and parsing it again.
-                    "--emit-bytecode",
-                ];
-                let lower = opt.as_ref().map(|opt| command(opt, input, &lowering));
-                let source = if opt.is_some() { Path::new("-") } else { input };
-                (lower, command(translate, source, &["--mlir-to-llvmir"]))
-            }
-        };
-        last.arg("-o").arg(output);
-        first.into_iter().chain([last]).collect()
+            commands.push(command);
+        }
+        commands
+    }
+}
+
+impl fmt::Display for Route {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for (position, (program, flags)) in self.0.iter().enumerate() {
+            let name = program.file_name().unwrap_or_default().to_string_lossy();
+            f.write_str(if position > 0 { " | " } else { "" })?;
+            f.write_str(&[&[&*name], &flags[..]].concat().join(" "))?;
+        }
+        Ok(())
     }
 }
 
@@ -106,7 +77,7 @@ pub(crate) fn mlir_version() -> Result<String> {
 }
 
 /// Finds an MLIR tool on `PATH`, preferring the versioned name that distributions give it.
-pub(crate) fn find_mlir(name: &str) -> Result<PathBuf> {
+fn find_mlir(name: &str) -> Result<PathBuf> {
     let found = which::which(format!("{name}-22")).or_else(|_| which::which(name));
     found.ok().with_context(|| {
         format!(
@@ -116,8 +87,12 @@ pub(crate) fn find_mlir(name: &str) -> Result<PathBuf> {
     })
 }
 
-/// Builds `ptr-opt` for release and returns its path.
-fn build_ptr_opt() -> Result<PathBuf> {
+/// The `ptr-opt` at `path`, or else a fresh release build.
+pub(crate) fn ptr_opt(path: Option<&Path>) -> Result<PathBuf> {
+    if let Some(path) = path {
+        let found = which::which(path).ok();
+        return found.with_context(|| format!("--ptr-opt: {} is no executable", path.display()));
+    }
     let cargo = env::var_os("CARGO").unwrap_or_else(|| "cargo".into());
     // Only cargo knows where its configuration puts the binary; a guess could time a stale one.
     let messages = stdout_of(

@@ -51,7 +51,7 @@ pub(crate) enum Shape {
     GenericCalls,
     /// LLVM IR in and out, beside `opt -S`.
     LlvmIr,
-    /// The same, beside MLIR's import and export.
+    /// LLVM IR in and out, beside MLIR's import and export.
     LlvmIrImport,
     /// One function of `flat`, whatever the size: the cost of starting up.
     Small,

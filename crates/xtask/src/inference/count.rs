@@ -34,13 +34,9 @@ pub(crate) fn generic_accesses(module: &str) -> usize {
         let (header, rest) = function.split_once('\n').expect("a definition has a body");
         let name = symbols(header).next().expect("a function has a name");
         bodies.insert(name, rest.split("\n}").next().unwrap_or_default());
-        stack.extend(
-            header
-                .split('@')
-                .next()
-                .is_some_and(|words| words.contains("_kernel "))
-                .then_some(name),
-        );
+        if header.split('@').next().is_some_and(|words| words.contains("_kernel ")) {
+            stack.push(name);
+        }
     }
     let (mut seen, mut count) = (HashSet::new(), 0);
     while let Some(name) = stack.pop() {

@@ -9,7 +9,7 @@ use std::process::Command;
 use anyhow::Result;
 use clap::Args;
 
-use crate::tools::{self, Route};
+use crate::tools;
 
 /// The flags of `cargo xtask inference`.
 #[derive(Args)]
@@ -21,7 +21,7 @@ pub(crate) struct Options {
 
 /// Prints the table as Markdown.
 pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<()> {
-    let ours = Route::ours(options.ptr_opt.as_deref())?;
+    let ours = tools::ptr_opt(options.ptr_opt.as_deref())?;
     let programs = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/infer/programs");
     let dir = tempfile::tempdir()?;
     let (input, inferred) = (dir.path().join("input.ll"), dir.path().join("inferred.ll"));
@@ -41,7 +41,7 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<()> {
                 .arg(programs.join(program));
             std::fs::write(&input, tools::stdout_of(&mut clang)?)?;
             tools::stdout_of(
-                Command::new(ours.writer())
+                Command::new(&ours)
                     .arg(&input)
                     .args(["--infer-address-spaces", "-o"])
                     .arg(&inferred),
