@@ -13,7 +13,7 @@ use pliron::builtin::ops::ModuleOp;
 use pliron::context::Context;
 use pliron_ptr::layout::DataLayout;
 use pliron_ptr::pass::{Env, Pass, Switch};
-use pliron_ptr::target::{Target, TargetChoice};
+use pliron_ptr::target::TargetChoice;
 use pliron_ptr::text::SpaceNames;
 use pliron_ptr_syntax::Diagnostic;
 
@@ -27,7 +27,7 @@ const SPACE_NAMES: [(&str, SpaceNames); 3] =
 /// Verifies, transforms and lowers IR that has pointers and memory spaces.
 #[derive(Parser)]
 #[command(version, args_override_self = true)]
-struct Flags {
+pub(crate) struct Flags {
     /// The input; `-` or nothing for standard input
     file: Option<PathBuf>,
     /// The output; `-` or nothing for standard output
@@ -56,13 +56,13 @@ struct Flags {
     pass_pipeline: Vec<String>,
     /// Treat each part between `// -----` lines as a file of its own
     #[arg(long)]
-    split_input_file: bool,
+    pub(crate) split_input_file: bool,
     /// Succeed only if the diagnostics are those of the `expected-error {{...}}` comments
     #[arg(long)]
-    verify_diagnostics: bool,
+    pub(crate) verify_diagnostics: bool,
     /// Verify after every pass, those that `--emit` adds too
     #[arg(long)]
-    verify_each: bool,
+    pub(crate) verify_each: bool,
     /// Keep unknown ops, types and attributes, unchecked
     #[arg(long)]
     allow_unregistered_dialect: bool,
@@ -74,16 +74,16 @@ struct Flags {
     mlir_print_debuginfo: bool,
     /// Print the IR to standard error after each pass
     #[arg(long)]
-    mlir_print_ir_after_all: bool,
+    pub(crate) mlir_print_ir_after_all: bool,
     /// Print the time of each step to standard error
     #[arg(long)]
-    mlir_timing: bool,
+    pub(crate) mlir_timing: bool,
     /// Use one thread
     #[arg(long)]
-    mlir_disable_threading: bool,
+    pub(crate) mlir_disable_threading: bool,
     /// Compile a larger module in parts of about this much text
     #[arg(long, value_name = "BYTES", default_value = "65536")]
-    part_size: NonZero<usize>,
+    pub(crate) part_size: NonZero<usize>,
     /// List the passes
     #[arg(long)]
     list_passes: bool,
@@ -107,12 +107,10 @@ fn space_names() -> impl TypedValueParser<Value = SpaceNames> {
 pub(crate) enum Request {
     Compile(Box<Job>),
     Completions(Shell),
-    Describe(Box<Target>),
-    ListPasses,
-    ListTargets,
+    Print(String),
 }
 
-/// One file's way from input to output.
+/// What to compile, and how.
 pub(crate) struct Job {
     pub(crate) input: Option<PathBuf>,
     pub(crate) output: Option<PathBuf>,
@@ -121,13 +119,7 @@ pub(crate) struct Job {
     pub(crate) passes: Vec<Pass>,
     pub(crate) switches: Vec<Switch>,
     pub(crate) settings: Settings,
-    pub(crate) splits: bool,
-    pub(crate) checks_diagnostics: bool,
-    pub(crate) verifies_each: bool,
-    pub(crate) prints_each: bool,
-    pub(crate) is_timed: bool,
-    pub(crate) has_threads: bool,
-    pub(crate) part_size: usize,
+    pub(crate) flags: Flags,
     pub(crate) frees_modules: bool,
 }
 
@@ -203,28 +195,28 @@ fn with_two_dashes(command: &Command, word: OsString) -> OsString {
     if is_long { format!("-{}", word.display()).into() } else { word }
 }
 
-fn request(driver: &Driver, flags: Flags, matches: &ArgMatches) -> Result<Request, String> {
+fn request(driver: &Driver, mut flags: Flags, matches: &ArgMatches) -> Result<Request, String> {
     let mut target = TargetChoice::default();
-    target.triple = flags.describe_target.clone().or(flags.target);
-    target.layout = flags.data_layout;
+    target.triple = flags.describe_target.clone().or(flags.target.take());
+    target.layout = flags.data_layout.take();
     target.short_pointers = flags.nvptx_short_ptr;
     target.custom.clone_from(&driver.targets);
-    match flags.completions {
-        Some(shell) => return Ok(Request::Completions(shell)),
-        None if flags.list_passes => return Ok(Request::ListPasses),
-        None if flags.list_targets => return Ok(Request::ListTargets),
-        None if flags.describe_target.is_some() => {
-            let described = target.resolve(None, None).map_err(|problem| problem.to_string())?;
-            return Ok(Request::Describe(Box::new(described)));
-        }
-        None => {}
+    if let Some(shell) = flags.completions {
+        return Ok(Request::Completions(shell));
+    } else if flags.list_passes {
+        return Ok(Request::Print(driver.list_passes()));
+    } else if flags.list_targets {
+        return Ok(Request::Print(driver.triples().flat_map(|triple| [triple, "\n"]).collect()));
+    } else if flags.describe_target.is_some() {
+        let described = target.resolve(None, None).map_err(|problem| problem.to_string())?;
+        return Ok(Request::Print(described.describe()));
     }
     let [input, output] =
-        [flags.file, flags.output].map(|path| path.filter(|path| path != Path::new("-")));
+        [&flags.file, &flags.output].map(|path| path.clone().filter(|path| path != Path::new("-")));
     // The file behind it may hold other output, and must not be replaced.
     let output = output.filter(|path| path != Path::new("/dev/stdout"));
-    let (from, to) =
-        (format_of(driver, flags.input_format, &input), format_of(driver, flags.emit, &output));
+    let from = format_of(driver, &flags.input_format, &input);
+    let to = format_of(driver, &flags.emit, &output);
     if from.reader.is_none() {
         return Err(format!("the format `{}` can only be written", from.name));
     }
@@ -257,20 +249,14 @@ fn request(driver: &Driver, flags: Flags, matches: &ArgMatches) -> Result<Reques
             print_generic: flags.mlir_print_op_generic,
             print_locations: flags.mlir_print_debuginfo,
         },
-        splits: flags.split_input_file,
-        checks_diagnostics: flags.verify_diagnostics,
-        verifies_each: flags.verify_each,
-        prints_each: flags.mlir_print_ir_after_all,
-        is_timed: flags.mlir_timing,
-        has_threads: !flags.mlir_disable_threading,
-        part_size: flags.part_size.get(),
+        flags,
         frees_modules: driver.frees_modules,
     })))
 }
 
-fn format_of(driver: &Driver, name: Option<String>, path: &Option<PathBuf>) -> Format {
+fn format_of(driver: &Driver, name: &Option<String>, path: &Option<PathBuf>) -> Format {
     let extension = path.as_deref().and_then(Path::extension);
-    let fits = |format: &&Format| match &name {
+    let fits = |format: &&Format| match name {
         Some(name) => format.name == name,
         None => extension.is_some_and(|extension| extension.eq_ignore_ascii_case(format.extension)),
     };

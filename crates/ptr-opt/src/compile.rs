@@ -1,5 +1,7 @@
 //! From the bytes of a file to its output and messages.
 
+use std::io::Read;
+
 use pliron::context::Context;
 use pliron_ptr_syntax::{Diagnostics, Severity};
 
@@ -7,14 +9,34 @@ use crate::command::Job;
 use crate::format::{Input, Settings};
 use crate::report::{Listing, Message};
 use crate::steps::{Record, Steps};
-use crate::{Outcome, expectations, parts};
+use crate::{Outcome, expectations, output, parts};
 
 const SPLIT: &str = "-----";
 
-pub(crate) fn file(job: &Job, bytes: &[u8], outcome: &mut Outcome) {
+/// Reads the input, compiles it, and writes the output file if there is one.
+pub(crate) fn job(job: &Job, mut stdin: impl Read, outcome: &mut Outcome) {
+    let mut bytes = Vec::new();
+    let read = match &job.input {
+        Some(path) => std::fs::read(path).map(|read| bytes = read),
+        None => stdin.read_to_end(&mut bytes).map(drop),
+    };
+    if let Err(error) = read {
+        return outcome.fail(format_args!("cannot read {}: {error}", job.input_name()));
+    }
+    file(job, &bytes, outcome);
+    let Some(path) = &job.output else { return };
+    let bytes = std::mem::take(&mut outcome.output);
+    if outcome.status == 0
+        && let Err(error) = output::replace(path, &bytes)
+    {
+        outcome.fail(format_args!("cannot write {}: {error}", path.display()));
+    }
+}
+
+fn file(job: &Job, bytes: &[u8], outcome: &mut Outcome) {
     let name = job.input_name();
     let file = Input { name: &name, bytes, first_line: 1 };
-    let modules = match job.from.comment.filter(|_| job.splits) {
+    let modules = match job.from.comment.filter(|_| job.flags.split_input_file) {
         Some(comment) => split(file, &format!("{comment} {SPLIT}")),
         None => vec![file],
     };
@@ -62,7 +84,7 @@ fn whole(job: &Job, input: Input<'_>) -> (Vec<u8>, Record) {
         };
         let (mut module, mut env) = load(&mut ctx, &job.settings)?;
         let default = job.to.default_target.filter(|_| env.target.triple().is_none());
-        // What the names of spaces mean is settled as they are read.
+        // The names of spaces are resolved while parsing, so a new target needs a new parse.
         if let Some(triple) = default.and_then(|triple| triple(&ctx, module)) {
             let mut settings = job.settings.clone();
             (settings.target.triple, ctx) = (Some(triple.to_owned()), Context::new());
@@ -77,7 +99,7 @@ fn whole(job: &Job, input: Input<'_>) -> (Vec<u8>, Record) {
     if is_unreadable {
         drop(ctx);
         record.messages.extend(parts::verify_readable(job, input).into_iter().flatten());
-    } else if !job.frees_modules && !job.splits {
+    } else if !job.frees_modules && !job.flags.split_input_file {
         std::mem::forget(ctx);
     }
     (output, record)
@@ -86,9 +108,9 @@ fn whole(job: &Job, input: Input<'_>) -> (Vec<u8>, Record) {
 fn report(job: &Job, input: Input<'_>, record: Record, outcome: &mut Outcome) {
     let mut messages = Message::in_source_order(record.messages);
     outcome.messages += &record.dumps;
-    if job.checks_diagnostics || !messages.is_empty() {
+    if job.flags.verify_diagnostics || !messages.is_empty() {
         let listing = Listing::new(input, job.from.comment.is_some());
-        if job.checks_diagnostics {
+        if job.flags.verify_diagnostics {
             messages = expectations::mismatches(&listing, messages);
         }
         if messages.iter().any(|message| message.severity == Severity::Error) {
@@ -96,7 +118,7 @@ fn report(job: &Job, input: Input<'_>, record: Record, outcome: &mut Outcome) {
         }
         outcome.messages.extend(messages.iter().map(|message| listing.render(message)));
     }
-    if job.is_timed {
+    if job.flags.mlir_timing {
         let total = ("total, over all threads", record.times.iter().map(|&(_, time)| time).sum());
         for (step, time) in record.times.iter().chain([&total]) {
             outcome.messages += &format!("{:9.4} s  {step}\n", time.as_secs_f64());

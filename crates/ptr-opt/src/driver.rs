@@ -12,7 +12,7 @@ use pliron_ptr_std::scf;
 use crate::command::{self, Request};
 use crate::format::Format;
 use crate::text_formats;
-use crate::{backends, compile, names, output};
+use crate::{backends, compile, names};
 
 /// A command-line tool: its passes, switches, targets and file formats.
 ///
@@ -144,7 +144,7 @@ impl Driver {
     pub fn run(
         &self,
         arguments: impl IntoIterator<Item = impl Into<OsString>>,
-        mut stdin: impl Read,
+        stdin: impl Read,
     ) -> Outcome {
         let mut outcome = Outcome::default();
         names::problems(self).into_iter().for_each(|problem| outcome.fail(problem));
@@ -156,46 +156,17 @@ impl Driver {
                 (outcome.status, outcome.messages) = (2, usage.to_string())
             }
             Err(help) => outcome.output = help.to_string().into(),
+            Ok(Request::Print(text)) => outcome.output = text.into(),
             Ok(Request::Completions(shell)) => {
-                clap_complete::generate(
-                    shell,
-                    &mut command::definition(self),
-                    self.name,
-                    &mut outcome.output,
-                );
+                let command = &mut command::definition(self);
+                clap_complete::generate(shell, command, self.name, &mut outcome.output);
             }
-            Ok(Request::ListPasses) => outcome.output = self.list_passes().into(),
-            Ok(Request::ListTargets) => {
-                outcome.output =
-                    self.triples().flat_map(|triple| [triple, "\n"]).collect::<String>().into();
-            }
-            Ok(Request::Describe(target)) => outcome.output = target.describe().into(),
-            Ok(Request::Compile(job)) => {
-                let mut bytes = Vec::new();
-                let read = match &job.input {
-                    Some(path) => std::fs::read(path).map(|read| bytes = read),
-                    None => stdin.read_to_end(&mut bytes).map(drop),
-                };
-                match read {
-                    Ok(()) => compile::file(&job, &bytes, &mut outcome),
-                    Err(error) => {
-                        outcome.fail(format_args!("cannot read {}: {error}", job.input_name()))
-                    }
-                }
-                if let Some(path) = &job.output {
-                    let bytes = std::mem::take(&mut outcome.output);
-                    if outcome.status == 0
-                        && let Err(error) = output::replace(path, &bytes)
-                    {
-                        outcome.fail(format_args!("cannot write {}: {error}", path.display()));
-                    }
-                }
-            }
+            Ok(Request::Compile(job)) => compile::job(&job, stdin, &mut outcome),
         }
         outcome
     }
 
-    fn list_passes(&self) -> String {
+    pub(crate) fn list_passes(&self) -> String {
         let width = self.passes.iter().map(|pass| pass.name.len()).max().unwrap_or(0);
         let line = |pass: &Pass| format!("--{:width$}  {}\n", pass.name, pass.summary);
         self.passes.iter().map(line).collect()

@@ -1,4 +1,4 @@
-//! `--verify-diagnostics`: holds diagnostics against comments such as
+//! `--verify-diagnostics`: checks diagnostics against comments such as
 //! `// expected-error @+1 {{text}}`.
 
 use std::collections::BTreeMap;
@@ -27,35 +27,28 @@ pub(crate) fn mismatches(listing: &Listing<'_>, messages: Vec<Message>) -> Vec<M
     let mut errors = Vec::new();
     let mut expected = read(listing, &mut errors);
     let mut meet = |position: &Option<Position>, kind: &str, text: &str| {
-        let here = expected
-            .get_mut(&position.as_ref().map(|position| position.line))
-            .into_iter()
-            .flatten();
+        let line = position.as_ref().map(|position| position.line);
+        let here = expected.get_mut(&line).into_iter().flatten();
         let fitting = here.filter(|one| one.kind == kind && one.pattern.is_match(text));
-        fitting.min_by_key(|one| one.is_met).map(|one| one.is_met = true).is_some()
+        let Some(met) = fitting.min_by_key(|one| one.is_met) else { return false };
+        met.is_met = true;
+        true
     };
-    for message in messages {
-        for (position, note) in &message.notes {
+    for Message { severity, position, mut text, help, notes, .. } in messages {
+        for (position, note) in &notes {
             meet(position, "note", note);
         }
-        let text = [Some(&*message.text), message.help.as_deref()]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>()
-            .join("; ");
-        if !meet(&message.position, &message.severity.to_string(), &text) {
-            errors.push(Message::error(
-                message.position,
-                format!("unexpected {}: {text}", message.severity),
-            ));
+        if let Some(help) = help {
+            text = format!("{text}; {help}");
+        }
+        if !meet(&position, &severity.to_string(), &text) {
+            errors.push(Message::error(position, format!("unexpected {severity}: {text}")));
         }
     }
-    errors.extend(expected.into_values().flatten().filter(|one| !one.is_met).map(|one| {
-        Message::error(
-            Some(one.comment),
-            format!("expected {} \"{}\" was not produced", one.kind, one.text),
-        )
-    }));
+    for one in expected.into_values().flatten().filter(|one| !one.is_met) {
+        let text = format!("expected {} \"{}\" was not produced", one.kind, one.text);
+        errors.push(Message::error(Some(one.comment), text));
+    }
     errors
 }
 
@@ -88,13 +81,8 @@ fn read(listing: &Listing<'_>, errors: &mut Vec<Message>) -> Expectations {
                 .entry(Some(line.saturating_add_signed(offset.parse().unwrap_or(isize::MAX))))
                 .or_default(),
         };
-        list.push(Expectation {
-            kind: found[1].to_owned(),
-            text: found[4].to_owned(),
-            pattern,
-            comment,
-            is_met: false,
-        });
+        let (kind, text) = (found[1].to_owned(), found[4].to_owned());
+        list.push(Expectation { kind, text, pattern, comment, is_met: false });
     }
     expected.entry(Some(usize::MAX)).or_default().append(&mut for_below);
     expected

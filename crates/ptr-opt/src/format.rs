@@ -54,36 +54,36 @@ impl Format {
         }
     }
 
-    /// The same as a text format, in which `comment` starts a comment.
+    /// Makes it a text format, in which `comment` starts a comment.
     #[must_use]
     pub const fn text(mut self, comment: &'static str) -> Self {
         self.comment = Some(comment);
         self
     }
 
-    /// The same, and read by `reader`.
+    /// Makes it an input format too.
     #[must_use]
     pub const fn read_by(mut self, reader: Reader) -> Self {
         self.reader = Some(reader);
         self
     }
 
-    /// The same, and written only after these passes.
+    /// Runs these passes before the writer.
     #[must_use]
     pub const fn lowered_by(mut self, passes: &'static [Pass]) -> Self {
         self.lowering = passes;
         self
     }
 
-    /// The same, and where nothing names a target, `triple` may give one for the module. The file is
-    /// then read again, as with `--target`.
+    /// Lets `triple` choose the target of a module that has none. The file is then read
+    /// again, as with `--target`.
     #[must_use]
     pub const fn with_default_target(mut self, triple: TargetDefault) -> Self {
         self.default_target = Some(triple);
         self
     }
 
-    /// The same, and written in parts that a new `linker` joins, where the input and the passes allow.
+    /// Lets a large module be written in parts, which a new `linker` joins.
     #[must_use]
     pub const fn linked_by(mut self, linker: fn() -> Box<dyn Linker>) -> Self {
         self.linker = Some(linker);
@@ -125,12 +125,8 @@ impl<'a> Input<'a> {
         let text = str::from_utf8(self.bytes).map_err(|problem| {
             let lines = self.bytes[..problem.valid_up_to()].split(|&byte| byte == b'\n');
             let (line, before) = (self.first_line..).zip(lines).last().unwrap_or_default();
-            let file = File::new_from_file(ctx, self.name);
-            error!("the input is not UTF-8 text").at(&location::in_file(
-                file,
-                line,
-                before.len() as u32 + 1,
-            ))
+            let (file, column) = (File::new_from_file(ctx, self.name), before.len() as u32 + 1);
+            error!("the input is not UTF-8 text").at(&location::in_file(file, line, column))
         })?;
         Ok(Source::new(self.name, text).starting_at_line(self.first_line))
     }

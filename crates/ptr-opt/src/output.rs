@@ -1,4 +1,4 @@
-//! Writes a file whole or not at all.
+//! Replaces a file atomically.
 
 use std::fs;
 use std::io::{self, Write};
@@ -23,14 +23,10 @@ pub(crate) fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     };
     let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
     // Made as any other file is, so that its mode follows the umask.
-    let mut file = tempfile::Builder::new()
-        .make_in(folder, |path| fs::File::create_new(path))
-        .map_err(|error| {
-            io::Error::new(
-                error.kind(),
-                format!("no file can be made in {}: {error}", folder.display()),
-            )
-        })?;
+    let file = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path));
+    let mut file = file.map_err(|error| {
+        io::Error::other(format!("no file can be made in {}: {error}", folder.display()))
+    })?;
     file.write_all(bytes)?;
     if let Some(existing) = existing {
         file.as_file().set_permissions(existing.permissions())?;

@@ -1,15 +1,15 @@
 //! Compiles a large module in parts, on every core.
 //!
-//! Each thread reads the module's outline into a context of its own. It then takes one part after
-//! another through the same steps as a whole module, and frees it. The format's [`Linker`] joins what
-//! the parts give, in order, so the output does not depend on the threads.
+//! Each thread reads the module's outline, which is all but its function bodies, into a context of its
+//! own. It then takes one part after another through the same steps as a whole module, and frees it.
+//! The format's [`Linker`] joins what the parts give in order, so the output is deterministic.
 //!
-//! Whatever does not suit this, an error too, leaves the module to be compiled whole.
+//! On an error, or anything that needs the whole module, the driver falls back to compiling it whole.
 
 use std::collections::BTreeMap;
 use std::num::NonZero;
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use pliron::context::Context;
@@ -42,15 +42,15 @@ struct Schedule<'a> {
 }
 
 pub(crate) fn compile(job: &Job, input: Input<'_>) -> Option<(Vec<u8>, Record)> {
-    let most_parts = input.bytes.len() / job.part_size;
-    if job.from.outliner.is_none() || most_parts < 2 || job.prints_each {
+    let most_parts = input.bytes.len() / job.flags.part_size.get();
+    if job.from.outliner.is_none() || most_parts < 2 || job.flags.mlir_print_ir_after_all {
         return None;
     }
     let linker = job.to.linker?();
     let done = Done { linker, linked: 0, early: BTreeMap::new(), record: Record::default() };
     let schedule = Schedule { job, input, next: AtomicUsize::new(0), done: Mutex::new(Some(done)) };
-    let cores =
-        if job.has_threads { thread::available_parallelism().map_or(1, NonZero::get) } else { 1 };
+    let cores = thread::available_parallelism().map_or(1, NonZero::get);
+    let cores = if job.flags.mlir_disable_threading { 1 } else { cores };
     thread::scope(|scope| {
         for _ in 1..cores.min(most_parts / PARTS_FOR_A_THREAD) {
             // The threads that did start do the work of one that could not.
@@ -66,7 +66,7 @@ pub(crate) fn compile(job: &Job, input: Input<'_>) -> Option<(Vec<u8>, Record)> 
 pub(crate) fn verify_readable(job: &Job, input: Input<'_>) -> Option<Vec<Message>> {
     let ctx = &mut Context::new();
     let mut outline = job.from.outliner?(ctx, input, &job.settings)?;
-    let (whole, mut left) = (outline.module(), outline.parts(job.part_size));
+    let (whole, mut left) = (outline.module(), outline.parts(job.flags.part_size.get()));
     let (mut env, mut messages) =
         (job.environment(outline.context(), whole, &job.settings).ok()?, Vec::new());
     while let Some(positions) = left.pop() {
@@ -89,7 +89,7 @@ impl Schedule<'_> {
     fn work(&self) {
         let mut ctx = Context::new();
         if self.take_parts(&mut ctx).is_none() {
-            self.done.lock().map(|mut done| *done = None).ok();
+            *self.done.lock().unwrap_or_else(PoisonError::into_inner) = None;
         } else if !self.job.frees_modules {
             std::mem::forget(ctx);
         }
@@ -99,13 +99,11 @@ impl Schedule<'_> {
         let (job, mut steps) = (self.job, Steps::new(self.job));
         let mut outline =
             steps.timed("outline", || job.from.outliner?(ctx, self.input, &job.settings))?;
-        let (whole, parts) = (outline.module(), outline.parts(job.part_size));
+        let (whole, parts) = (outline.module(), outline.parts(job.flags.part_size.get()));
         let mut env = job.environment(outline.context(), whole, &job.settings).ok()?;
-        let suits = parts.len() > 1
-            && [&job.passes[..], job.to.lowering]
-                .iter()
-                .all(|passes| pass::work_on_parts(passes, &env));
-        suits.then_some(())?;
+        if parts.len() < 2 || !pass::work_on_parts(&[&job.passes, job.to.lowering].concat(), &env) {
+            return None;
+        }
         let mut numbers = std::iter::repeat_with(|| self.next.fetch_add(1, Ordering::Relaxed));
         while let Some(number) = numbers.next().filter(|&number| number < parts.len()) {
             let part = steps.timed("read", || outline.read_part(parts[number].clone())).ok()?;
@@ -124,7 +122,9 @@ impl Done {
     fn add(&mut self, number: usize, output: Vec<u8>) -> Option<()> {
         self.early.insert(number, output);
         while let Some(output) = self.early.remove(&self.linked) {
-            self.linker.add(str::from_utf8(&output).ok()?).then_some(())?;
+            if !self.linker.add(str::from_utf8(&output).ok()?) {
+                return None;
+            }
             self.linked += 1;
         }
         Some(())

@@ -15,10 +15,8 @@ pub(crate) fn parse(text: &str, known: &[Pass]) -> Result<Vec<Pass>, String> {
         }
         if piece.ends_with('(') {
             if !ANCHORS.contains(&name) {
-                return Err(format!(
-                    "passes cannot be nested in `{name}`, only in {}",
-                    ANCHORS.join(", ")
-                ));
+                let anchors = ANCHORS.join(", ");
+                return Err(format!("passes cannot be nested in `{name}`, only in {anchors}"));
             }
             depth += 1;
         } else if !name.is_empty() {

@@ -1,6 +1,7 @@
 //! Diagnostics as the user sees them.
 
 use std::collections::HashSet;
+use std::fmt::Display;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use pliron::context::Context;
@@ -25,14 +26,8 @@ pub(crate) struct Message {
 
 impl Message {
     pub(crate) fn error(position: Option<Position>, text: String) -> Self {
-        Self {
-            severity: Severity::Error,
-            position,
-            text,
-            is_general: false,
-            help: None,
-            notes: Vec::new(),
-        }
+        let severity = Severity::Error;
+        Self { severity, position, text, is_general: false, help: None, notes: Vec::new() }
     }
 
     pub(crate) fn of(ctx: &Context, diagnostic: &Diagnostic) -> Self {
@@ -77,24 +72,14 @@ impl<'a> Listing<'a> {
         let mut rendered = self.entry(position.as_ref(), severity, text);
         rendered.extend(help.iter().map(|help| format!("help: {help}\n")));
         rendered.extend(
-            notes.iter().map(|(position, note)| self.entry(position.as_ref(), &"note", note)),
+            notes.iter().map(|(position, note)| self.entry(position.as_ref(), "note", note)),
         );
         rendered
     }
 
-    fn entry(
-        &self,
-        position: Option<&Position>,
-        kind: &dyn std::fmt::Display,
-        text: &str,
-    ) -> String {
-        match position {
-            Some(position) => format!(
-                "{position}: {kind}: {text}\n{}",
-                self.excerpt(position).unwrap_or_default()
-            ),
-            None => format!("{}: {kind}: {text}\n", self.name),
-        }
+    fn entry(&self, position: Option<&Position>, kind: impl Display, text: &str) -> String {
+        let Some(position) = position else { return format!("{}: {kind}: {text}\n", self.name) };
+        format!("{position}: {kind}: {text}\n{}", self.excerpt(position).unwrap_or_default())
     }
 
     /// The line of `position`, with a mark under its column.

@@ -14,7 +14,7 @@ use crate::text_formats;
 
 type Fallible<T> = Result<T, Diagnostics>;
 
-/// What there is to tell of a compilation.
+/// The dumps, timings and messages of a compilation.
 #[derive(Default)]
 pub(crate) struct Record {
     /// The IR after each pass.
@@ -56,8 +56,8 @@ impl<'a> Steps<'a> {
         let job = self.job;
         self.verify(ctx, module, env)?;
         self.passes(ctx, module, &job.passes, env)?;
-        // Anybody's pass may be among those, and a writer takes only verified IR.
-        if !job.passes.is_empty() && !job.verifies_each {
+        // A user's pass may have broken the IR, and a writer relies on its being valid.
+        if !job.passes.is_empty() && !job.flags.verify_each {
             self.verify(ctx, module, env)?;
         }
         self.passes(ctx, module, job.to.lowering, env)?;
@@ -88,8 +88,9 @@ impl<'a> Steps<'a> {
         passes: &[Pass],
         env: &Env,
     ) -> Fallible<()> {
-        let job = self.job;
-        if !(job.verifies_each || job.prints_each || job.is_timed) {
+        let Job { flags, settings, .. } = self.job;
+        let verifies = flags.verify_each || flags.mlir_print_ir_after_all;
+        if !verifies && !flags.mlir_timing {
             return pass::run(ctx, module, passes, env);
         }
         for pass in passes.iter().filter(|pass| pass.applies(env)) {
@@ -98,11 +99,11 @@ impl<'a> Steps<'a> {
                 continue;
             }
             self.timed(pass.name, || pass::run(ctx, module, &[*pass], env))?;
-            if job.verifies_each || job.prints_each {
+            if verifies {
                 self.verify(ctx, module, env)?;
             }
-            if job.prints_each {
-                let text = text_formats::mlir_text(ctx, module, env, &job.settings);
+            if flags.mlir_print_ir_after_all {
+                let text = text_formats::mlir_text(ctx, module, env, settings);
                 self.record.dumps +=
                     &format!("// -----// IR Dump After {} //----- //\n{text}\n", pass.name);
             }

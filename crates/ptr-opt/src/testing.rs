@@ -9,7 +9,7 @@
 //! ptr_opt::testing::main(&ptr_opt::Driver::new("my-opt"), "tests/ir");
 //! ```
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use expect_test::expect_file;
 use libtest_mimic::{Arguments, Trial};
@@ -23,24 +23,17 @@ use crate::Driver;
 /// If the folder cannot be read or is empty.
 pub fn main(driver: &Driver, folder: impl AsRef<Path>) -> ! {
     let folder = folder.as_ref();
-    let entries =
-        folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<std::path::PathBuf> =
-        entries.unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
-    paths.retain(|path| {
-        path.is_file() && path.extension().is_none_or(|extension| extension != "out")
-    });
+    let entries = folder.read_dir().unwrap_or_else(|error| panic!("{}: {error}", folder.display()));
+    let mut paths: Vec<_> = entries.map(|entry| entry.expect("it was listed").path()).collect();
+    paths.retain(|path| path.is_file() && path.extension().is_none_or(|own| own != "out"));
     assert!(!paths.is_empty(), "{} has no tests", folder.display());
     paths.sort();
-    let trial = |path: std::path::PathBuf| {
-        let driver = driver.clone();
-        Trial::test(
-            path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
-            move || {
-                check_file(&driver, &path);
-                Ok(())
-            },
-        )
+    let trial = |path: PathBuf| {
+        let (name, driver) = (path.file_name().unwrap_or_default().display(), driver.clone());
+        Trial::test(name.to_string(), move || {
+            check_file(&driver, &path);
+            Ok(())
+        })
     };
     libtest_mimic::run(&Arguments::from_args(), paths.into_iter().map(trial).collect()).exit()
 }
@@ -67,11 +60,8 @@ pub fn check_file(driver: &Driver, path: &Path) {
         let outcome = driver.run(arguments, text.as_bytes());
         assert!(outcome.status == 0, "`{name} {command}` failed:\n{}", outcome.messages);
         if !command.contains("--verify-diagnostics") {
-            transcript += &format!(
-                "$ {name} {command}\n{}{}",
-                outcome.messages,
-                String::from_utf8_lossy(&outcome.output)
-            );
+            let output = String::from_utf8_lossy(&outcome.output);
+            transcript += &format!("$ {name} {command}\n{}{output}", outcome.messages);
         }
     }
     if !transcript.is_empty() {
