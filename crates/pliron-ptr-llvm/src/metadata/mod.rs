@@ -1,7 +1,7 @@
 //! LLVM's metadata as a graph, in which each node exists once.
 //!
 //! Each [`Context`](pliron::context::Context) has one [`Store`]. A [`Node`] in it is a tuple or a
-//! [debug-info node](Kind), and is either known by its content or distinct. Nothing recurses over
+//! [debug-info node](Kind), and is either uniqued by its content or distinct. Nothing recurses over
 //! the graph, so it may have cycles and any depth.
 //!
 //! An op refers to a node with a [`NodeAttr`]. Wherever one may stand, a tree of plain attributes

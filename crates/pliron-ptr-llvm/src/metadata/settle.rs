@@ -1,4 +1,7 @@
-//! Makes equal nodes one, after a reader has made them in any order.
+//! Uniques the nodes that a reader has made, with forward references, by hash-consing in post-order.
+//!
+//! In `!0 = !{!2}`, `!1 = !{!3}`, `!2 = !{}`, `!3 = !{}`, merging `!3` into `!2` makes `!1` equal
+//! `!0`. A merged id forwards to its survivor, so the ids that ops already hold stay valid.
 
 use super::store::State;
 use super::{Node, Store};

@@ -30,11 +30,11 @@ impl Store {
         owner.filter(|&owner| self.kind(owner) == Some(Kind::Subprogram))
     }
 
-    /// Moves what the subprogram `from` declares to the `heir` of each scope.
+    /// Moves what the subprogram `from` declares to the `replacement` of each scope.
     pub(crate) fn move_statics(
         &mut self,
         from: Node,
-        mut heir: impl FnMut(&mut Self, Node) -> Node,
+        mut replacement: impl FnMut(&mut Self, Node) -> Node,
     ) {
         use Kind::{CompositeType, DerivedType, GlobalVariable, Subprogram, SubrangeType};
         let first = std::mem::replace(&mut self.statics.seen, self.entries.len());
@@ -51,19 +51,16 @@ impl Store {
         let moved = self.statics.by_subprogram.remove(&from).unwrap_or_default();
         for &node in &moved {
             let entry = self.entries[node.index()];
-            let (position, old) = entry
-                .kind
-                .position("scope")
-                .zip(self.scope(node))
-                .expect("it was found by its scope");
-            let new = heir(self, old);
+            let scope = entry.kind.position("scope").zip(self.scope(node));
+            let (position, old) = scope.expect("it was found by its scope");
+            let new = replacement(self, old);
             self.operands[entry.range()][position] = new.into();
             if !self.is_distinct(node) {
                 // Its scope is new, so no other node has this content.
                 self.intern(node);
             }
         }
-        let to = heir(self, from);
+        let to = replacement(self, from);
         self.statics.by_subprogram.entry(to).or_default().extend(moved);
     }
 }

@@ -16,11 +16,11 @@ use super::{Constant, Kind, Node, Operand, Text};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum State {
     Reserved,
-    /// Not distinct, and not yet compared with the other nodes.
+    /// To be uniqued, once its operands are known.
     Draft,
     Unique,
     Distinct,
-    /// It turned out to be another node.
+    /// Merged into an equal node.
     Same(Node),
 }
 
@@ -178,7 +178,7 @@ impl Store {
         self.entries[node.index()] = Entry { kind, state, start, length: length as u32 };
     }
 
-    /// Files a draft under its content, and gives the node that is filed there.
+    /// Hash-conses a draft, and gives the node that has its content.
     pub(super) fn intern(&mut self, node: Node) -> Node {
         self.update_operands(node);
         let (entries, operands) = (&self.entries, &self.operands);
@@ -190,7 +190,7 @@ impl Store {
         let is_same = |&(other_hash, other): &(u64, Node)| {
             other_hash == hash && content(other) == content(node)
         };
-        let found = self.uniqued.entry(hash, is_same, |filed| filed.0).or_insert((hash, node));
+        let found = self.uniqued.entry(hash, is_same, |known| known.0).or_insert((hash, node));
         let found = found.get().1;
         self.entries[node.index()].state = State::Unique;
         self.canonical(found)
@@ -229,14 +229,19 @@ impl Store {
 
     /// What a node is; nothing if it is only reserved.
     pub fn kind(&self, node: Node) -> Option<Kind> {
-        Some(self.entry(node))
-            .filter(|entry| entry.state != State::Reserved)
-            .map(|entry| entry.kind)
+        let Entry { kind, state, .. } = self.entry(node);
+        (state != State::Reserved).then_some(kind)
     }
 
     /// Whether a node equals only itself.
     pub fn is_distinct(&self, node: Node) -> bool {
         self.entry(node).state == State::Distinct
+    }
+
+    /// Whether a node was unrolled for MLIR 22, and so holds its identity past its fields.
+    pub(crate) fn is_unrolled(&self, node: Node) -> bool {
+        let fields = self.entry(node).kind.fields().len();
+        fields > 0 && self.operands(node).len() > fields
     }
 
     /// The elements of a tuple. For a debug-info node see [`field`](Self::field).

@@ -38,8 +38,8 @@ impl Store {
             ensure!(!operands.iter().any(is_bare), "a tuple cannot hold a number with no type");
             return self.children(node).try_for_each(|child| self.check_is_single(child));
         }
-        if operands.len() > fields.len() {
-            // It was unrolled, and a self reference has no fields.
+        if self.is_unrolled(node) {
+            // Its self references have no fields.
             return Ok(());
         }
         for (position, field) in fields.iter().enumerate() {
@@ -72,8 +72,8 @@ impl Store {
         Ok(())
     }
 
-    /// LLVM follows these links with no guard. `ending` has the nodes whose links are known to end.
-    fn check_nesting(&self, node: Node, ending: &mut FxHashSet<Node>) -> Result<()> {
+    /// LLVM loops forever on a cycle of scopes. `acyclic` has the nodes that are known to have none.
+    fn check_nesting(&self, node: Node, acyclic: &mut FxHashSet<Node>) -> Result<()> {
         let outer = |&node: &Node| {
             let link = match self.kind(node)? {
                 Kind::LexicalBlock | Kind::LexicalBlockFile | Kind::Namespace => "scope",
@@ -84,13 +84,11 @@ impl Store {
         };
         let chain = std::iter::successors(outer(&node), outer);
         let unknown: Vec<_> =
-            chain.take_while(|node| !ending.contains(node)).take(self.len()).collect();
-        ensure!(
-            unknown.len() < self.len(),
-            "{} lies in a scope that lies in itself",
-            self.describe(node)
-        );
-        ending.extend(unknown);
+            chain.take_while(|node| !acyclic.contains(node)).take(self.len()).collect();
+        if unknown.len() == self.len() {
+            bail!("{} lies in a scope that lies in itself", self.describe(node));
+        }
+        acyclic.extend(unknown);
         Ok(())
     }
 
@@ -119,11 +117,9 @@ impl Store {
             }
             (uses, child) = (uses + "which is ", user);
         }
-        let uses = if uses.is_empty() {
-            uses
-        } else {
-            format!("as {}", uses.trim_end_matches("which is "))
-        };
+        if !uses.is_empty() {
+            uses = format!("as {}", uses.trim_end_matches("which is "));
+        }
         match self.reserved_at.get(&node) {
             Some(place) => error!(
                 "the metadata id reserved at {place} was never filled in, but is used {uses}by this op"
@@ -151,11 +147,14 @@ fn nodes_in(attr: &dyn Attribute, found: &mut Nodes) {
 fn nodes_at(location: &Location, found: &mut Nodes) {
     match location {
         Location::Fused { metadata, locations } => {
-            metadata.iter().for_each(|attr| nodes_in(&**attr, found));
+            if let Some(attr) = metadata {
+                nodes_in(&**attr, found);
+            }
             locations.iter().for_each(|part| nodes_at(part, found));
         }
         Location::CallSite { callee, caller } => {
-            [callee, caller].iter().for_each(|part| nodes_at(part, found));
+            nodes_at(callee, found);
+            nodes_at(caller, found);
         }
         Location::Named { child_loc, .. } => nodes_at(child_loc, found),
         Location::SrcPos { .. } | Location::Unknown => {}
@@ -171,8 +170,9 @@ fn nodes_of(ctx: &Context, op: Ptr<Operation>, found: &mut Nodes) {
     }
     for block in ir::blocks(ctx, op) {
         let block = block.deref(ctx);
-        let own = block.attributes.get::<ArgumentLocationsAttr>(&ARGUMENT_LOCATIONS_KEY);
-        own.iter().flat_map(|all| &all.0).for_each(|location| nodes_at(location, found));
+        if let Some(ArgumentLocationsAttr(all)) = block.attributes.get(&ARGUMENT_LOCATIONS_KEY) {
+            all.iter().for_each(|location| nodes_at(location, found));
+        }
     }
 }
 
@@ -190,7 +190,7 @@ fn verify_for(ctx: &Context, module: ModuleOp, target: Option<&Target>) -> Resul
     let (root, native) = (module.get_operation(), NativeTable::of(ctx, module)?);
     let has_nodes = Store::of(ctx).len() > 0;
     let target = target.filter(|target| target.triple().is_some());
-    let mut verifier = Verifier { ctx, target, native, users: Vec::new(), ending: <_>::default() };
+    let mut verifier = Verifier { ctx, target, native, users: Vec::new(), acyclic: <_>::default() };
     let mut outcome = Ok(());
     let mut visit = |op: Ptr<Operation>| {
         // With an empty store, all metadata is trees of plain attributes.
@@ -210,7 +210,7 @@ struct Verifier<'a> {
     native: NativeTable,
     /// The node through which each was first reached; itself if an op refers to it.
     users: Vec<Option<Node>>,
-    ending: FxHashSet<Node>,
+    acyclic: FxHashSet<Node>,
 }
 
 impl Verifier<'_> {
@@ -248,7 +248,7 @@ impl Verifier<'_> {
                 return Err(store.unfilled(node, std::iter::successors(above(&node), above)));
             }
             store.check(node)?;
-            store.check_nesting(node, &mut self.ending)?;
+            store.check_nesting(node, &mut self.acyclic)?;
             if let Some(target) = self.target {
                 pointer::on_target(self.ctx, store, node, target)?;
             }
@@ -284,11 +284,8 @@ fn check_location(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
         && let Some(Subprogram { node, .. }) = Subprogram::of(ctx, op)
     {
         // A node that was unrolled for MLIR 22 is not distinct, whatever it stands for.
-        let is_unrolled = store.operands(node).len() > Kind::Subprogram.fields().len();
-        ensure!(
-            store.is_distinct(node) || is_unrolled,
-            "the subprogram of a function with a body must be a definition"
-        );
+        let is_definition = store.is_distinct(node) || store.is_unrolled(node);
+        ensure!(is_definition, "the subprogram of a function with a body must be a definition");
     }
     Ok(())
 }

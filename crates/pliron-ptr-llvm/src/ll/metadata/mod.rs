@@ -109,7 +109,8 @@ impl<'a> Writer<'a> {
         self.subprogram = (is_definition == has_body).then_some(subprogram);
         if has_body && is_definition && !self.defined.insert(store.canonical(node)) {
             let name = symbol::defined_by(ctx, op).expect("a function has a name");
-            self.copy = Some(LocalCopy::new(store, node, &symbol::unescape(&name)));
+            let name = symbol::unescape(&name);
+            self.copy = Some(LocalCopy::with_types(store, node, &name, <_>::default()));
         }
         Ok(())
     }
@@ -128,7 +129,7 @@ impl<'a> Writer<'a> {
         let needs_one =
             |own: &Subprogram| own.has_positions && Operation::is_op::<CallOp>(op, self.ctx);
         let location = self.location(op.deref(self.ctx).loc());
-        location.or_else(|| Some(self.subprogram.filter(needs_one)?.nowhere(self.ctx)))
+        location.or_else(|| Some(self.subprogram.filter(needs_one)?.line_zero(self.ctx)))
     }
 
     /// Writes `!7`.

@@ -15,9 +15,10 @@ fn number(out: &mut String, number: impl itoa::Integer) {
 
 fn escaped(out: &mut String, bytes: &[u8], is_plain: impl Fn(usize, u8) -> bool) {
     for (position, &byte) in bytes.iter().enumerate() {
-        match is_plain(position, byte) {
-            true => out.push(byte.into()),
-            false => _ = write!(out, "\\{byte:02X}"),
+        if is_plain(position, byte) {
+            out.push(byte.into());
+        } else {
+            _ = write!(out, "\\{byte:02X}");
         }
     }
 }
@@ -140,7 +141,7 @@ impl Numbers {
             return Ok(());
         }
         ensure!(
-            operands.len() <= kind.fields().len(),
+            !store.is_unrolled(node),
             "debug info that was unrolled for MLIR 22 cannot be written as LLVM IR"
         );
         out.extend([kind.name(), "("]);

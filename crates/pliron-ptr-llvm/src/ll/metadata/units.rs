@@ -1,6 +1,7 @@
 //! What LLVM needs of a compile unit and MLIR leaves implied: a place in `!llvm.dbg.cu`, the list
 //! of its globals, and the module's flag for the version of debug info.
 
+use pliron_ptr_syntax::limits;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Writer;
@@ -43,11 +44,8 @@ impl Unlisted {
 fn unit_of(store: &Store, global: Node) -> Option<Node> {
     let outer =
         |&node: &Node| ["unit", "var", "scope"].iter().find_map(|f| store.field(node, f).node());
-    let mut scopes =
-        std::iter::successors(Some(global), outer).take(pliron_ptr_syntax::limits::NESTING);
-    scopes
-        .find(|&scope| store.kind(scope) == Some(Kind::CompileUnit))
-        .map(|unit| store.canonical(unit))
+    let mut scopes = std::iter::successors(Some(global), outer).take(limits::NESTING);
+    Some(store.canonical(scopes.find(|&scope| store.kind(scope) == Some(Kind::CompileUnit))?))
 }
 
 impl Writer<'_> {
@@ -63,12 +61,8 @@ impl Writer<'_> {
         self.add_named(UNITS, units);
 
         let own = |store: &Store, unit| -> Vec<Node> {
-            store
-                .field(unit, "globals")
-                .node()
-                .iter()
-                .flat_map(|&all| store.children(all))
-                .collect()
+            let list = store.field(unit, "globals").node();
+            list.map_or_else(Vec::new, |list| store.children(list).collect())
         };
         let mut placed: FxHashSet<_> =
             list(&self.lists, UNITS).iter().flat_map(|&unit| own(store, unit)).collect();

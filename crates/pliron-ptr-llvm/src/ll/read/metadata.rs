@@ -35,7 +35,8 @@ impl<'a> Reader<'a, '_> {
         let start = self.lexer.offset();
         if !self.lexer.rest().get(1).is_some_and(u8::is_ascii_digit) {
             let name = kind_name(&mut self.lexer)?;
-            ["=", "!"].iter().try_for_each(|token| self.lexer.expect(token))?;
+            self.lexer.expect("=")?;
+            self.lexer.expect("!")?;
             let nodes = self.list("{", "}", Self::metadata_node)?;
             add_named(self.ctx, self.module, &name, &nodes);
             return Ok(());
@@ -160,8 +161,9 @@ fn numbered(reader: &mut Reader<'_, '_>) -> Result<(u32, Node)> {
 fn small_integer(lexer: &mut Lexer<'_>) -> Option<Operand> {
     let width = lexer.eat_word_with(|word| word.strip_prefix('i')?.parse::<u8>().ok())?;
     let value: i128 = match lexer.eat_word_with(|word| word.parse::<bool>().ok()) {
-        Some(truth) => (width == 1).then_some(truth.into())?,
-        None => matches!(lexer.peek(), b'0'..=b'9' | b'-').then(|| lexer.integer().ok())??,
+        Some(truth) if width == 1 => truth.into(),
+        None if matches!(lexer.peek(), b'0'..=b'9' | b'-') => lexer.integer().ok()?,
+        _ => return None,
     };
     ((1..=64).contains(&width) && (-1 << (width - 1)..1 << width).contains(&value))
         .then(|| Operand::integer(width, value as i64))

@@ -74,16 +74,13 @@ impl<'a> Builder<'a> {
     }
 
     /// Makes a node. Structures, classes, unions, enumerations, units, defined subprograms, lexical
-    /// blocks and global variables are new each time; anything else is known by its content.
+    /// blocks and global variables are new each time; any other is uniqued by its content.
     #[expect(clippy::should_implement_trait, reason = "it adds a node, not a number")]
     pub fn add<T: Into<Description>>(self, description: T) -> Id<T> {
         let (description, mut store) = (description.into(), Store::of_mut(self.0));
         let (kind, operands) = (description.kind, description.operands(self.0, &mut store));
-        let node = match kind.is_distinct(&operands) {
-            true => store.distinct(kind, &operands),
-            false => store.unique(kind, &operands),
-        };
-        Id(node, PhantomData)
+        let make = if kind.is_distinct(&operands) { Store::distinct } else { Store::unique };
+        Id(make(&mut store, kind, &operands), PhantomData)
     }
 
     /// A distinct id that nodes and ops can refer to before it is [filled in](Self::fill). If it

@@ -8,18 +8,16 @@ use rustc_hash::FxHashMap;
 use crate::metadata::{Kind, Node, Operand, Store};
 
 /// The nodes of one function's copy.
-pub(crate) struct LocalCopy(FxHashMap<Node, Node>, Types);
+pub(crate) struct LocalCopy {
+    copies: FxHashMap<Node, Node>,
+    types: Types,
+}
 
 /// The variables that have another type in the copy.
 type Types = FxHashMap<Node, Node>;
 
 impl LocalCopy {
-    /// A copy of `subprogram` for the function `symbol`.
-    pub(crate) fn new(store: &mut Store, subprogram: Node, symbol: &[u8]) -> Self {
-        Self::with_types(store, subprogram, symbol, Types::default())
-    }
-
-    /// The same, in which some variables have other types.
+    /// A copy of `subprogram` for the function `symbol`, in which some variables have other `types`.
     pub(crate) fn with_types(
         store: &mut Store,
         subprogram: Node,
@@ -27,7 +25,7 @@ impl LocalCopy {
         types: Types,
     ) -> Self {
         let (subprogram, new) = (store.canonical(subprogram), store.placeholder());
-        let mut copy = Self(FxHashMap::from_iter([(subprogram, new)]), types);
+        let mut copy = Self { copies: FxHashMap::from_iter([(subprogram, new)]), types };
         let mut operands = store.operands(subprogram).to_vec();
         operands.resize(Kind::Subprogram.fields().len(), Operand::Null);
         for (field, operand) in Kind::Subprogram.fields().iter().zip(&mut operands) {
@@ -50,40 +48,38 @@ impl LocalCopy {
             let Some(kind) = store.kind(node) else { continue };
             if is_leaving {
                 self.copy(store, node, kind);
-            } else if let Entry::Vacant(new) = self.0.entry(node) {
+            } else if let Entry::Vacant(new) = self.copies.entry(node) {
                 new.insert(node);
-                let is_local = matches!(
-                    kind,
-                    Tuple | Location | LexicalBlock | LexicalBlockFile | LocalVariable | Label
-                ) || matches!(kind, ImportedEntity | AssignId);
-                if is_local {
+                if let Tuple | Location | LexicalBlock | LexicalBlockFile | LocalVariable | Label
+                | ImportedEntity | AssignId = kind
+                {
                     stack.push((node, true));
                     stack.extend(store.children(node).map(|child| (child, false)));
                 }
             }
         }
-        self.0.get(&root).copied().unwrap_or(root)
+        self.copies.get(&root).copied().unwrap_or(root)
     }
 
     fn copy(&mut self, store: &mut Store, node: Node, kind: Kind) {
-        let new_for = |copies: &Self, child| copies.0.get(&child).copied().unwrap_or(child);
+        let new_for = |copy: &Self, child| copy.copies.get(&child).copied().unwrap_or(child);
         if kind != Kind::AssignId && store.children(node).all(|child| new_for(self, child) == child)
         {
             return;
         }
         // A loop's id holds itself.
         let distinct = store.is_distinct(node).then(|| store.placeholder());
-        self.0.extend(distinct.map(|new| (node, new)));
+        self.copies.extend(distinct.map(|new| (node, new)));
         let operands = store.operands(node).iter().map(|&operand| {
             operand.node().map_or(operand, |child| new_for(self, store.canonical(child)).into())
         });
         let mut operands: Vec<_> = operands.collect();
-        if let Some((&ty, position)) = self.1.get(&node).zip(kind.position("type")) {
+        if let Some((&ty, position)) = self.types.get(&node).zip(kind.position("type")) {
             operands[position] = ty.into();
         }
         match distinct {
             Some(new) => store.define(new, kind, true, &operands),
-            None => _ = self.0.insert(node, store.unique(kind, &operands)),
+            None => _ = self.copies.insert(node, store.unique(kind, &operands)),
         }
     }
 }

@@ -22,10 +22,8 @@ fn source_position(ctx: &Context, op: Ptr<Operation>) -> Option<String> {
     let mut around = std::iter::successors(Some(op), |op| op.deref(ctx).get_parent_op(ctx));
     let function = around.find(|&op| Function::of(ctx, op).is_some())?;
     let subprogram = Subprogram::of(ctx, function);
-    let node = match op == function {
-        true => subprogram?.node,
-        false => Subprogram::location(subprogram, ctx, op.deref(ctx).loc())?,
-    };
+    let of_op = || Subprogram::location(subprogram, ctx, op.deref(ctx).loc());
+    let node = if op == function { subprogram?.node } else { of_op()? };
     let store = Store::of(ctx);
     let (file, line, column) = position(&store, node);
     let column = if column == 0 { String::new() } else { format!(":{column}") };
@@ -46,7 +44,7 @@ pub(crate) fn fused(node: Node, locations: Vec<Location>) -> Location {
     Location::Fused { metadata: Some(NodeAttr(node).into()), locations }
 }
 
-/// Changes where an op says that it comes from. Diagnostics still show its place in the text.
+/// Replaces an op's `loc(...)`. Diagnostics still show its position in the input file.
 pub(crate) fn restate(ctx: &Context, op: Ptr<Operation>, new: impl FnOnce(&Location) -> Location) {
     let old = op.deref(ctx).loc().clone();
     let new = at_place(place_in_text(&old), new(stated(&old)));
@@ -114,12 +112,14 @@ impl Subprogram {
     pub(crate) fn location(own: Option<Self>, ctx: &Context, location: &Location) -> Option<Node> {
         let scope = own.filter(|own| own.has_positions).map(|own| own.node);
         let is_plain = matches!(location, Location::SrcPos { .. } | Location::Unknown);
-        (scope.is_some() || !is_plain)
-            .then(|| translate(&mut Store::of_mut(ctx), location, scope, None))?
+        if is_plain && scope.is_none() {
+            return None;
+        }
+        translate(&mut Store::of_mut(ctx), location, scope, None)
     }
 
     /// Line 0 of the function, for an op that must have a location.
-    pub(crate) fn nowhere(self, ctx: &Context) -> Node {
+    pub(crate) fn line_zero(self, ctx: &Context) -> Node {
         node(&mut Store::of_mut(ctx), (0, 0), self.node, None)
     }
 }

@@ -21,16 +21,16 @@ pub(super) struct Parts {
     pub(super) children: Vec<Node>,
 }
 
-fn is_spelled(store: &Store, node: Node) -> Result<Kind, String> {
+/// What `node` is, if MLIR 22 cannot spell that.
+pub(super) fn unspellable(store: &Store, node: Node) -> Option<&'static str> {
     let kind = store.kind(node).unwrap_or(Kind::Tuple);
     // Without its flag, which MLIR has no field for, it would be an ordinary member.
     let is_static = store.field(node, "flags").number() & u64::from(Flags::STATIC_MEMBER.0) != 0
         || store.field(node, "tag").number() == u64::from(Tag::VARIABLE.0);
-    match kind {
-        Kind::DerivedType if is_static => Err("static member".into()),
-        _ if kind.mlir_name().starts_with("llvm.") => Ok(kind),
-        _ => Err(kind.to_string()),
+    if kind == Kind::DerivedType && is_static {
+        return Some("static member");
     }
+    (!kind.mlir_name().starts_with("llvm.")).then(|| kind.name())
 }
 
 /// Whether a field that MLIR has can hold this value there.
@@ -48,25 +48,14 @@ fn fits(store: &Store, field: &Field, value: Operand) -> bool {
 }
 
 impl Parts {
-    /// The parts of `node`, or else what stands for the whole of it.
     pub(super) fn of(
         ctx: &Context,
         store: &mut Store,
         target: &Target,
         node: Node,
         losses: &mut Losses,
-    ) -> Result<Result<Self, Option<Node>>> {
-        let kind = match is_spelled(store, node) {
-            Ok(Kind::Expression) => return Ok(Err(Some(node))),
-            Ok(kind) if store.operands(node).len() > kind.fields().len() => {
-                return Ok(Err(Some(node)));
-            }
-            Ok(kind) => kind,
-            Err(what) => {
-                losses.add(what);
-                return Ok(Err(None));
-            }
-        };
+    ) -> Result<Self> {
+        let kind = store.kind(node).expect("MLIR can spell the node");
         let operands = pointer::on_target(ctx, store, node, target)?;
         let mut operands = operands.unwrap_or_else(|| store.operands(node).to_vec());
         operands.resize(kind.fields().len(), Operand::Null);
@@ -106,7 +95,7 @@ impl Parts {
                 _ => {}
             }
         }
-        Ok(Ok(Self { kind, operands, children }))
+        Ok(Self { kind, operands, children })
     }
 
     /// The node with these `trees` for its children, unless it lost one that it needs.

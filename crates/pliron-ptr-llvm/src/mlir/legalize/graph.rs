@@ -1,4 +1,8 @@
 //! Copies a graph of nodes into trees, whose leaves refer back to an enclosing type or subprogram.
+//!
+//! It is a depth-first walk with an explicit stack. A back edge becomes a self reference, and a
+//! finished tree is reused for as long as the nodes that it refers back to are on the stack. For
+//! `A -> B -> A`, `A` becomes `A(B(self A))`, and `B` on its own becomes `B(A(self B))`.
 
 use pliron::context::Context;
 use pliron_ptr::target::Target;
@@ -7,7 +11,7 @@ use pliron_ptr_syntax::{Diagnostic, Result, error};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Losses;
-use super::fields::Parts;
+use super::fields::{Parts, unspellable};
 use crate::metadata::{Kind, Node, Operand, Store};
 
 /// How many copies of nodes, past the first of each, unrolling may make.
@@ -61,21 +65,22 @@ impl Graph {
                     Some(Tree { root: Some(store.unique(kind, &operands)), open: vec![depth] })
                 } else if let Some(known) = self.trees.get(&node) {
                     Some(known.clone())
+                } else if let Some(what) = unspellable(store, node) {
+                    self.losses.add(what.into());
+                    Some(Tree::default())
+                } else if store.kind(node) == Some(Kind::Expression) || store.is_unrolled(node) {
+                    Some(Tree { root: Some(node), open: Vec::new() })
                 } else {
-                    match Parts::of(ctx, store, target, node, &mut self.losses)? {
-                        Err(whole) => Some(Tree { root: whole, open: Vec::new() }),
-                        Ok(parts) => {
-                            self.copies += usize::from(!self.seen.insert(node));
-                            if self.copies > MOST_COPIES {
-                                return Err(too_large(store, &stack, node));
-                            } else if matches!(parts.kind, Kind::CompositeType | Kind::Subprogram) {
-                                depths.insert(node, stack.len());
-                            }
-                            let (trees, open, dependents) = Default::default();
-                            stack.push(Frame { node, parts, trees, open, dependents });
-                            None
-                        }
+                    let parts = Parts::of(ctx, store, target, node, &mut self.losses)?;
+                    self.copies += usize::from(!self.seen.insert(node));
+                    if self.copies > MOST_COPIES {
+                        return Err(too_large(store, &stack, node));
+                    } else if matches!(parts.kind, Kind::CompositeType | Kind::Subprogram) {
+                        depths.insert(node, stack.len());
                     }
+                    let (trees, open, dependents) = Default::default();
+                    stack.push(Frame { node, parts, trees, open, dependents });
+                    None
                 }
             } else {
                 let frame = stack.pop().expect("only a frame has no next child");
@@ -97,22 +102,24 @@ impl Graph {
 
     fn finish(&mut self, store: &mut Store, frame: Frame, stack: &mut [Frame]) -> Tree {
         let Frame { node, parts, trees, mut open, dependents } = frame;
-        dependents.iter().for_each(|dependent| _ = self.trees.remove(dependent));
+        for dependent in &dependents {
+            self.trees.remove(dependent);
+        }
         let is_recursive = open.pop_if(|depth| *depth == stack.len()).is_some();
         let has_id =
             store.is_distinct(node) && matches!(parts.kind, Kind::CompileUnit | Kind::Subprogram);
         let [recursion, id] = [(is_recursive, false), (has_id, true)]
             .map(|(has, is_id)| if has { self.id(store, node, is_id) } else { Operand::Null });
         let root = parts.build(store, trees, [recursion, id, Operand::Number(0)], &mut self.losses);
-        open.last().into_iter().for_each(|&depth| stack[depth].dependents.push(node));
+        if let Some(&depth) = open.last() {
+            stack[depth].dependents.push(node);
+        }
         self.trees.entry(node).insert_entry(Tree { root, open }).get().clone()
     }
 
     fn id(&mut self, store: &mut Store, node: Node, is_id: bool) -> Operand {
-        *self
-            .ids
-            .entry((node, is_id))
-            .or_insert_with(|| store.constant(DistinctAttr::new(None).into()))
+        let new = || store.constant(DistinctAttr::new(None).into());
+        *self.ids.entry((node, is_id)).or_insert_with(new)
     }
 }
 

@@ -1,4 +1,5 @@
-//! LLVM IR's alias scopes are distinct tuples, which are left out, so their declarations go too.
+//! LLVM IR's alias scopes are distinct tuples, which MLIR 22 cannot spell, so their declarations
+//! are erased too.
 
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;

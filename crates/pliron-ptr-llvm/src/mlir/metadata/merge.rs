@@ -178,7 +178,9 @@ impl<'a> Graph<'a> {
     /// gives the vertex that each stands for.
     fn bind_by_id(&mut self, scoped: &Ids<'a>) -> Result<Vec<usize>, Failure> {
         let mut firsts = FxHashMap::default();
-        self.definitions().for_each(|(vertex, id)| _ = firsts.entry(id).or_insert(vertex));
+        for (vertex, id) in self.definitions() {
+            firsts.entry(id).or_insert(vertex);
+        }
         let mut bound: Vec<_> = (0..self.edges.len()).collect();
         for (at, term) in self.terms.iter().enumerate().filter(|(_, term)| term.is_self) {
             let id = term.identity.recursion.as_ref().expect("a self reference has an id");
@@ -208,10 +210,10 @@ impl<'a> Graph<'a> {
                 }
                 work += self.edges[vertex].len();
                 for &target in &self.edges[vertex] {
-                    users
-                        .entry(target)
-                        .or_insert_with(|| (stack.push(target), Vec::new()).1)
-                        .push(vertex);
+                    if !users.contains_key(&target) {
+                        stack.push(target);
+                    }
+                    users.entry(target).or_default().push(vertex);
                 }
             }
             *budget = budget.checked_sub(std::mem::take(&mut work)).ok_or_else(|| {

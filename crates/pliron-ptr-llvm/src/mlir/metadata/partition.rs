@@ -1,4 +1,4 @@
-//! Which vertices of a graph cannot be told apart: Hopcroft's partition refinement.
+//! The bisimilar vertices of a labelled graph, by Hopcroft's partition refinement.
 
 use std::ops::Range;
 

@@ -5,7 +5,7 @@ use pliron_ptr_syntax::builtin::DistinctAttr;
 use pliron_ptr_syntax::print::Printer;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::syntax::{self, Header, Spelling};
+use super::syntax::{self, Header};
 use crate::metadata::debug;
 use crate::metadata::schema::Form;
 use crate::metadata::{Kind, Node, NodeAttr, Operand, Store};
@@ -30,7 +30,7 @@ impl Alias {
 }
 
 #[derive(Default)]
-struct Aliases {
+pub(super) struct Aliases {
     defined: FxHashMap<Node, Alias>,
     /// The self references of the nodes that were used before their definition.
     selves: FxHashMap<Node, (Alias, DistinctAttr)>,
@@ -106,9 +106,10 @@ impl Aliases {
             if is_list && store.operands(used).len() > SHORT_LIST {
                 self.owners.entry(used).or_insert(node);
             }
-            match is_list && self.is_written_out(store, node, used) {
-                true => uses.extend(store.children(used)),
-                false => uses.push(used),
+            if is_list && self.is_written_out(store, node, used) {
+                uses.extend(store.children(used));
+            } else {
+                uses.push(used);
             }
         }
         uses.retain(|&used| store.kind(used) != Some(Kind::Expression));
@@ -161,9 +162,9 @@ impl Aliases {
     /// The reader merges what looks alike, so this gives an id to all that it might mistake.
     fn header(&mut self, store: &Store, node: Node, kind: Kind) -> Header {
         let (operands, is_distinct) = (store.operands(node), store.is_distinct(node));
-        let goes_without_saying = kind.is_distinct(operands);
+        let is_implied = kind.is_distinct(operands);
         let needs_id = is_distinct
-            && (!goes_without_saying
+            && (!is_implied
                 || matches!(kind, Kind::CompileUnit | Kind::Subprogram | Kind::AssignId)
                 || !self.contents.insert((kind, operands.to_vec())));
         let is_recursive = matches!(kind, Kind::CompositeType | Kind::Subprogram);
@@ -175,18 +176,18 @@ impl Aliases {
                 .or(needs_recursion.then(|| DistinctAttr::new(None)))
                 .map(Into::into),
             id: has_id.then(|| DistinctAttr::new(None).into()),
-            is_uniqued: (goes_without_saying || has_id) && !is_distinct,
+            is_uniqued: (is_implied || has_id) && !is_distinct,
             ..Header::default()
         }
     }
-}
 
-impl Spelling for Aliases {
-    fn write(&self, p: &mut Printer<'_>, node: Node) {
+    /// Writes the alias of a node, or of its self reference until it is defined.
+    pub(super) fn write(&self, p: &mut Printer<'_>, node: Node) {
         self.defined.get(&node).unwrap_or_else(|| &self.selves[&node].0).write(p);
     }
 
-    fn is_written_out(&self, store: &Store, user: Node, list: Node) -> bool {
+    /// Whether `user` holds the elements of `list` instead of its alias.
+    pub(super) fn is_written_out(&self, store: &Store, user: Node, list: Node) -> bool {
         store.kind(list) == Some(Kind::Tuple)
             && !store.is_distinct(list)
             && self.owners.get(&list).is_none_or(|&owner| owner == user)

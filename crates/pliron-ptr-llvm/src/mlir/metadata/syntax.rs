@@ -4,15 +4,9 @@ use pliron::attribute::AttrObj;
 use pliron_ptr_syntax::print::Printer;
 
 use super::field::print_number;
+use super::print::Aliases;
 use crate::metadata::schema::{Field, Form, names};
 use crate::metadata::{Kind, Node, Operand, Store};
-
-/// How a node's text refers to others.
-pub(super) trait Spelling {
-    fn write(&self, p: &mut Printer<'_>, node: Node);
-    /// Whether `user` holds the elements of `list` instead of its alias.
-    fn is_written_out(&self, store: &Store, user: Node, list: Node) -> bool;
-}
 
 /// The fields that give a node's identity.
 #[derive(Default)]
@@ -43,7 +37,7 @@ impl Header {
 struct Line<'a, 'c> {
     p: &'a mut Printer<'c>,
     store: &'a Store,
-    spelling: &'a dyn Spelling,
+    aliases: &'a Aliases,
     node: Node,
     is_unrolled: bool,
     is_empty: bool,
@@ -54,15 +48,17 @@ pub(super) fn node(
     store: &Store,
     node: Node,
     header: &Header,
-    spelling: &dyn Spelling,
+    aliases: &Aliases,
 ) {
     let (kind, operands) = (store.kind(node).unwrap_or(Kind::Tuple), store.operands(node));
     let operand = |position: usize| operands.get(position).copied().unwrap_or_default();
     let p = p.text("#").text(kind.mlir_name()).text("<");
     let mut line =
-        Line { p, store, spelling, node, is_unrolled: header.is_unrolled, is_empty: true };
+        Line { p, store, aliases, node, is_unrolled: header.is_unrolled, is_empty: true };
     for (name, id) in [("recId", &header.recursion), ("id", &header.id)] {
-        id.iter().for_each(|id| _ = line.key(name).attribute(&**id));
+        if let Some(id) = id {
+            line.key(name).attribute(&**id);
+        }
     }
     for (name, is_set) in [("isRecSelf", header.is_self), ("isUniqued", header.is_uniqued)] {
         if is_set {
@@ -144,7 +140,7 @@ impl<'c> Line<'_, 'c> {
 
     fn list_field(&mut self, list: Node) {
         let elements = self.store.operands(list);
-        if !self.spelling.is_written_out(self.store, self.node, list) {
+        if !self.aliases.is_written_out(self.store, self.node, list) {
             self.p.text("node ");
             return self.operand(list.into());
         }
@@ -177,7 +173,7 @@ impl<'c> Line<'_, 'c> {
                     p.text("#llvm.di_annotation<name = ").string(store.bytes(name));
                     p.text(", value = ").string(store.bytes(value)).text(">");
                 }
-                _ => self.spelling.write(p, store.canonical(node)),
+                _ => self.aliases.write(p, store.canonical(node)),
             },
             _ => _ = p.attribute(&*store.to_attribute(p.ctx, operand)),
         }
