@@ -4,7 +4,7 @@
 use std::collections::BTreeMap;
 
 use pliron_ptr_syntax::location::Position;
-use regex::Regex;
+use regex_lite::Regex;
 
 use crate::report::{Listing, Message};
 
@@ -57,15 +57,16 @@ fn read(listing: &Listing<'_>, errors: &mut Vec<Message>) -> Expectations {
     let (mut expected, mut above, mut for_below) = (Expectations::new(), 0, Vec::new());
     for (line, bytes) in (listing.first_line..).zip(&listing.lines) {
         let text = String::from_utf8_lossy(bytes);
-        let Some(found) = comment.captures(&text) else {
+        let found = if text.ends_with("}}") { comment.captures(&text) } else { None };
+        let Some(found) = found else {
             if !for_below.is_empty() {
                 expected.entry(Some(line)).or_default().append(&mut for_below);
             }
             above = line;
             continue;
         };
-        let comment =
-            Position { file: listing.name.to_owned(), line, column: found.get_match().start() + 1 };
+        let column = text.len() - found[0].len() + 1;
+        let comment = Position { file: listing.name.to_owned(), line, column };
         let pattern = match pattern(&found[4], found.get(2).is_some()) {
             Ok(pattern) => pattern,
             Err(problem) => {
@@ -89,13 +90,13 @@ fn read(listing: &Listing<'_>, errors: &mut Vec<Message>) -> Expectations {
 }
 
 /// With `-re`, what stands in further double braces is a regular expression.
-fn pattern(text: &str, has_expressions: bool) -> Result<Regex, regex::Error> {
+fn pattern(text: &str, has_expressions: bool) -> Result<Regex, regex_lite::Error> {
     let (mut pattern, mut rest) = (String::new(), text);
     while let Some((literal, after)) = rest.split_once("{{").filter(|_| has_expressions)
         && let Some((expression, after)) = after.split_once("}}")
     {
-        pattern += &format!("{}(?:{expression})", regex::escape(literal));
+        pattern += &format!("{}(?:{expression})", regex_lite::escape(literal));
         rest = after;
     }
-    Regex::new(&(pattern + &regex::escape(rest)))
+    Regex::new(&(pattern + &regex_lite::escape(rest)))
 }

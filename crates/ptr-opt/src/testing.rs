@@ -13,7 +13,7 @@ use std::path::{Path, PathBuf};
 
 use expect_test::expect_file;
 use libtest_mimic::{Arguments, Trial};
-use regex::Regex;
+use regex_lite::Regex;
 
 use crate::Driver;
 

@@ -132,8 +132,8 @@ pub(crate) struct Few<T> {
     length: usize,
 }
 
-const NO_OPERAND: Operand = Operand::one("", rule::ANY);
-const NO_RESULT: OpResult = OpResult::one("", rule::ANY);
+const NO_OPERAND: Operand = Operand::one("", rule::BLANK);
+const NO_RESULT: OpResult = OpResult::one("", rule::BLANK);
 
 impl<T: Copy> Few<T> {
     const fn new(given: &[T], blank: T) -> Self {

@@ -9,14 +9,15 @@ use crate::builtin::{Shape, element_type, is_bool, is_float, is_index, is_signle
 #[derive(Clone, Copy, Debug)]
 pub struct Rule {
     pub(crate) what: &'static str,
-    pub(crate) test: fn(&Context, TypeHandle) -> bool,
+    /// Every type passes if there is none.
+    test: Option<fn(&Context, TypeHandle) -> bool>,
     pub(crate) short_form: Option<&'static str>,
 }
 
 impl Rule {
     /// A rule whose failure reads "must be `what`".
     pub const fn new(what: &'static str, test: fn(&Context, TypeHandle) -> bool) -> Self {
-        Self { what, test, short_form: None }
+        Self { what, test: Some(test), short_form: None }
     }
 
     /// Also reads a type that starts at `<` as the dialect type `name`, as MLIR prints it where
@@ -34,12 +35,15 @@ impl Rule {
 
     /// Whether `ty` passes.
     pub fn allows(&self, ctx: &Context, ty: TypeHandle) -> bool {
-        (self.test)(ctx, ty)
+        self.test.is_none_or(|test| test(ctx, ty))
     }
 }
 
+/// Pads the tables of ops. It holds no pointer, so the loader has nothing to relocate in it.
+pub(super) const BLANK: Rule = Rule { what: "", test: None, short_form: None };
+
 /// Any type.
-pub const ANY: Rule = Rule::new("any type", |_, _| true);
+pub const ANY: Rule = Rule { what: "any type", ..BLANK };
 /// `i1`.
 pub const BOOL: Rule = Rule::new("i1", is_bool);
 /// `index`.
