@@ -1,10 +1,11 @@
 //! An allocator for a process that compiles and exits.
 
-#![allow(unsafe_code, reason = "measured: the system's allocator took a sixth of every run")]
+#![allow(unsafe_code, reason = "docs/performance.md has the gain over mimalloc")]
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::ptr::{self, null_mut};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// Small blocks are sized and aligned to this, and so can hold a link when free.
 const GRAIN: usize = 16;
@@ -72,10 +73,13 @@ fn in_huge_pages(block: *mut u8, size: usize) -> *mut u8 {
 
 /// glibc otherwise comes to keep freed tables of many megabytes, which chunks cannot reuse.
 fn give_back_large_blocks() {
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    // SAFETY: the setting only chooses where later blocks come from.
-    unsafe {
-        libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+    static IS_SET: AtomicBool = AtomicBool::new(false);
+    if !IS_SET.swap(true, Ordering::Relaxed) {
+        #[cfg(all(target_os = "linux", target_env = "gnu"))]
+        // SAFETY: the setting only chooses where later blocks come from.
+        unsafe {
+            libc::mallopt(libc::M_MMAP_THRESHOLD, 1 << 20);
+        }
     }
 }
 

@@ -1,4 +1,4 @@
-//! What only the real process shows: its exit status, and a pipe that closes.
+//! What only the real process shows: its exit status, a pipe that closes, and its allocator.
 
 use std::io::Write;
 use std::process::{Command, Output, Stdio};
@@ -42,5 +42,42 @@ fn a_redirected_descriptor_keeps_what_it_holds() {
         assert!(status.unwrap().success());
         let text = std::fs::read_to_string(log.path()).unwrap();
         assert!(text.starts_with("before\nmodule"), "{path}: {text}");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_command_is_position_independent() {
+    const ET_DYN: u16 = 3;
+    let elf = std::fs::read(env!("CARGO_BIN_EXE_ptr-opt")).unwrap();
+    assert_eq!(u16::from_ne_bytes([elf[16], elf[17]]), ET_DYN);
+}
+
+/// The command has its own allocator, and this test the system's.
+#[test]
+fn threads_give_the_same_output_on_the_commands_allocator() {
+    let function = |number: usize| {
+        format!(
+            "func.func @f{number}(%m: memref<?xf32>, %i: index) {{
+               %x = memref.load %m[%i] : memref<?xf32>
+               memref.store %x, %m[%i] : memref<?xf32>
+               call @f{}(%m, %i) : (memref<?xf32>, index) -> ()
+               return
+             }}\n",
+            number / 2
+        )
+    };
+    let text: String = (0..400).map(function).collect();
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, &text).unwrap();
+    let formats = if cfg!(feature = "llvm") { &["mlir", "llvm-ir"][..] } else { &["mlir"] };
+    for format in formats {
+        let flags = ["--emit", format, "--part-size", "1000000000"];
+        let whole = ptr_opt::Driver::new("ptr-opt").run(flags, text.as_bytes());
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ptr-opt"));
+        command.args(["--emit", format, "--part-size", "500", "--mlir-timing"]).arg(file.path());
+        let threaded = command.output().unwrap();
+        assert!(String::from_utf8_lossy(&threaded.stderr).contains(" s  outline"), "it fell back");
+        assert!(whole.status == 0 && threaded.stdout == whole.output);
     }
 }
