@@ -57,3 +57,7 @@ func.func @declared() { return } loc(fused<#llvm.di_subprogram<name = "declared"
 #wide = #llvm.di_derived_type<tag = DW_TAG_pointer_type, sizeInBits = 64, memorySpace = 3>
 // expected-error @below {{has a `sizeInBits` that is not that of address space 3 (local)}}
 llvm.func @wide() attributes {note = #wide}
+
+// -----
+// expected-error @below {{@absent}}
+llvm.func @associated() attributes {ptr.metadata = {associated = [@absent]}}

@@ -9,8 +9,8 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 
 use crate::metadata::{NativeTable, add_named, attach};
 
-/// Moves the metadata that a module keeps in pliron-llvm's own attributes into the [`Store`](crate::metadata::Store), so
-/// that passes and MLIR's text see it. The `.ll` writer understands both.
+/// Moves the metadata in pliron-llvm's own attributes into the [store](crate::metadata::Store), so
+/// that passes and MLIR's text see it. The verifier and the `.ll` writer understand both.
 pub fn adopt(ctx: &Context, module: ModuleOp) -> Result<()> {
     let (table, root) = (NativeTable::of(ctx, module)?, module.get_operation());
     let lists = table.named(ctx, module).map_err(|problem| root.locate(ctx, problem))?;

@@ -1,12 +1,17 @@
-//! LLVM's `#dbg_` records as ops.
+//! LLVM's `#dbg_` records as ops, and the verifier's rule for the nodes that any op refers to.
 
-use pliron::attribute::AttrObj;
+use std::cell::LazyCell;
+
+use pliron::attribute::{AttrObj, Attribute};
 use pliron::builtin::attributes::{StringAttr, UnitAttr, VecAttr};
 use pliron::context::{Context, Ptr};
+use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron::value::Value;
 use pliron_ptr::effects::DebugOnly;
 use pliron_ptr::flow::{Flow, Role};
+use pliron_ptr::symbols::SymbolTable;
+use pliron_ptr::verify::LinkRule;
 use pliron_ptr_syntax::builtin::{integer_attr, integer_type, unsigned_value};
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::parse::Parser;
@@ -15,7 +20,8 @@ use pliron_ptr_syntax::spec::codec::{self, Plain};
 use pliron_ptr_syntax::spec::{OpBuilder, OpSpec, Operand, Prop, rule};
 use pliron_ptr_syntax::{Result, attach, bail, define_ops, ensure, error};
 
-use crate::metadata::{Kind, Node, NodeAttr, Store};
+use super::link::Definitions;
+use crate::metadata::{Kind, Node, NodeAttr, Store, verify_with};
 
 const NODE: Plain = Plain(|attr| attr.is::<NodeAttr>());
 const VARIABLE: Prop = Prop::named("varInfo", &NODE).required();
@@ -65,6 +71,14 @@ attach! {
     DbgValueOp | DbgDeclareOp | DbgLabelOp | DbgRecordOp => DebugOnly,
     DbgValueOp | DbgDeclareOp | DbgLabelOp | DbgRecordOp => Flow(|_, _| Role::Marker),
 }
+
+attach!(NodeAttr => LinkRule(|ctx, module, env| {
+    let symbols = || SymbolTable::of(ctx, module.get_operation());
+    let definitions = LazyCell::new(|| Definitions::new(ctx, env, symbols()));
+    let constant = |value: &dyn Attribute| definitions.check_constant(value, None);
+    let target = Some(&env.target).filter(|target| target.triple().is_some());
+    Vec::from_iter(verify_with(ctx, module, target, &constant).err())
+}));
 
 /// Which record it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

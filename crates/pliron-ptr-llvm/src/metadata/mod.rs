@@ -53,6 +53,7 @@ pub(crate) use record::RecordAttr;
 pub use schema::nodes::Kind;
 pub use store::Store;
 pub use verify::verify;
+pub(crate) use verify::verify_with;
 
 // Only for its public path: nothing in this folder uses it.
 pub use crate::native::adopt;

@@ -38,10 +38,6 @@ impl NativeTable {
         Ok(table)
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
     fn node(&self, id: MdNodeId) -> Result<Node> {
         let node = self.0.get(id as usize).copied();
         node.ok_or_else(|| error!("the module's metadata table has no node #{id}"))

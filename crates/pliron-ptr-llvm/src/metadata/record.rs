@@ -4,11 +4,12 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use pliron::attribute::Attribute;
+use pliron::context::Context;
 use pliron::derive::pliron_attr;
 use pliron::location::Location;
-use pliron_ptr::flow::{Mentioned, Mentions};
-use pliron_ptr_syntax::builtin::{SymbolRefAttr, string_bytes};
-use pliron_ptr_syntax::{Result, attach, ensure, limits};
+use pliron_ptr::symbols::{SymbolRefs, Visitor, walk_attribute};
+use pliron_ptr_syntax::builtin::string_bytes;
+use pliron_ptr_syntax::{Result, attach, limits};
 use rustc_hash::FxBuildHasher;
 
 use super::schema::records::Schema;
@@ -52,18 +53,14 @@ impl Hash for RecordAttr {
     }
 }
 
-attach!(RecordAttr => Mentions(|_, attr, found| mentions(attr, found)));
+attach!(RecordAttr => SymbolRefs(symbol_refs));
 
-fn mentions(attr: &dyn Attribute, found: &mut Mentioned<'_>) {
-    if let Some(SymbolRefAttr(path)) = attr.downcast_ref() {
-        path.iter().for_each(found);
-    } else if let Some(pliron::builtin::attributes::VecAttr(elements)) = attr.downcast_ref() {
-        elements.iter().for_each(|element| mentions(&**element, found));
-    } else if let Some(RecordAttr(record)) = attr.downcast_ref()
-        && !record.schema.is_aliased
-    {
+fn symbol_refs(ctx: &Context, attr: &dyn Attribute, visit: &mut Visitor<'_>) {
+    let RecordAttr(record) = attr.downcast_ref().expect("it is the subject");
+    // The aliased records, which may be widely shared, have no field for a symbol.
+    if !record.schema.is_aliased {
         for inner in record.values.iter().flatten().flat_map(Value::attributes) {
-            mentions(&**inner, found);
+            walk_attribute(ctx, &**inner, visit);
         }
     }
 }
@@ -79,12 +76,11 @@ impl RecordAttr {
                 has_location |= inner.has_location;
             }
         }
-        let limit = limits::NESTING;
-        ensure!(depth <= limit, "nesting is deeper than the limit of {limit}");
-        ensure!(
-            !has_location || size <= LARGEST_TREE,
-            "a loop annotation has more parts than the limit of {LARGEST_TREE}"
-        );
+        if depth > limits::NESTING {
+            return Err(limits::exceeded("nesting is deeper", limits::NESTING));
+        } else if has_location && size > LARGEST_TREE {
+            return Err(limits::exceeded("a loop annotation has more parts", LARGEST_TREE));
+        }
         let hash = FxBuildHasher.hash_one((schema.name, &values));
         Ok(Self(Arc::new(Record { schema, values, hash, depth, size, has_location })))
     }

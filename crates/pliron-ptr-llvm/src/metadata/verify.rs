@@ -12,11 +12,10 @@ use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron_ptr::function::Function;
 use pliron_ptr::target::Target;
-use pliron_ptr::verify::LinkRule;
 use pliron_ptr_syntax::builtin::DictionaryAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr, stated};
-use pliron_ptr_syntax::{Diagnostic, Result, attach, bail, ensure, error};
+use pliron_ptr_syntax::{Diagnostic, Result, bail, ensure, error};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -176,21 +175,25 @@ fn nodes_of(ctx: &Context, op: Ptr<Operation>, found: &mut Nodes) {
     }
 }
 
-attach!(NodeAttr => LinkRule(|ctx, module, env| {
-    Vec::from_iter(verify_for(ctx, module, Some(&env.target)).err())
-}));
+/// Checks a constant in a node against the module.
+type CheckConstant<'a> = &'a dyn Fn(&dyn Attribute) -> Result<()>;
 
-/// Checks all metadata that a module uses, as the verifier does, but for what depends on a target.
-/// An error stands at the first op that leads to the node.
+/// Checks all metadata that a module uses, as the verifier does, but for symbols and what depends on
+/// a target. An error stands at the first op that leads to the node.
 pub fn verify(ctx: &Context, module: ModuleOp) -> Result<()> {
-    verify_for(ctx, module, None)
+    verify_with(ctx, module, None, &|_| Ok(()))
 }
 
-fn verify_for(ctx: &Context, module: ModuleOp, target: Option<&Target>) -> Result<()> {
+pub(crate) fn verify_with(
+    ctx: &Context,
+    module: ModuleOp,
+    target: Option<&Target>,
+    constant: CheckConstant<'_>,
+) -> Result<()> {
     let (root, native) = (module.get_operation(), NativeTable::of(ctx, module)?);
     let has_nodes = Store::of(ctx).len() > 0;
-    let target = target.filter(|target| target.triple().is_some());
-    let mut verifier = Verifier { ctx, target, native, users: Vec::new(), acyclic: <_>::default() };
+    let (users, acyclic) = Default::default();
+    let mut verifier = Verifier { ctx, target, constant, native, users, acyclic };
     let mut outcome = Ok(());
     let mut visit = |op: Ptr<Operation>| {
         // With an empty store, all metadata is trees of plain attributes.
@@ -207,6 +210,7 @@ fn verify_for(ctx: &Context, module: ModuleOp, target: Option<&Target>) -> Resul
 struct Verifier<'a> {
     ctx: &'a Context,
     target: Option<&'a Target>,
+    constant: CheckConstant<'a>,
     native: NativeTable,
     /// The node through which each was first reached; itself if an op refers to it.
     users: Vec<Option<Node>>,
@@ -215,21 +219,23 @@ struct Verifier<'a> {
 
 impl Verifier<'_> {
     fn op(&mut self, op: Ptr<Operation>) -> Result<()> {
-        let (ctx, mut roots) = (self.ctx, SmallVec::new());
+        let (ctx, mut roots) = (self.ctx, Nodes::new());
         nodes_of(ctx, op, &mut roots);
-        if !roots.is_empty() {
-            self.graph(&Store::of(ctx), &roots)?;
-            check_location(ctx, op)?;
-        }
+        let mut attachment = |store: &mut Store, kind: &str, node| {
+            roots.push(node);
+            store.check_attachment(kind, node)
+        };
         if ir::attributes(ctx, op).is_some() {
-            Store::of_mut(ctx).each_attachment(ctx, op, Store::check_attachment)?;
+            Store::of_mut(ctx).each_attachment(ctx, op, &mut attachment)?;
         }
-        if !self.native.is_empty() {
-            for (kind, node) in self.native.attachments(ctx, op)? {
-                Store::of_mut(ctx).check_attachment(&kind, node)?;
-            }
+        for (kind, node) in self.native.attachments(ctx, op)? {
+            attachment(&mut Store::of_mut(ctx), &kind, node)?;
         }
-        Ok(())
+        if roots.is_empty() {
+            return Ok(());
+        }
+        self.graph(&Store::of(ctx), &roots)?;
+        check_location(ctx, op)
     }
 
     /// Checks each node that `roots` lead to, unless an earlier op led to it.
@@ -252,16 +258,22 @@ impl Verifier<'_> {
             if let Some(target) = self.target {
                 pointer::on_target(self.ctx, store, node, target)?;
             }
+            for operand in store.operands(node) {
+                if let Operand::Constant(constant) = *operand {
+                    (self.constant)(&**store.attribute(constant))?;
+                }
+            }
             stack.extend(store.children(node).map(|child| (child, node)));
         }
         Ok(())
     }
 
-    fn named_lists(&self, module: ModuleOp) -> Result<()> {
+    fn named_lists(&mut self, module: ModuleOp) -> Result<()> {
         let lists = [named(self.ctx, module)?, self.native.named(self.ctx, module)?].concat();
         let (store, mut flags) = (Store::of(self.ctx), Vec::new());
         for (name, nodes) in lists {
             nodes.iter().try_for_each(|&node| store.check_is_single(node))?;
+            self.graph(&store, &nodes)?;
             if name == MODULE_FLAGS {
                 flags.extend(nodes);
             }

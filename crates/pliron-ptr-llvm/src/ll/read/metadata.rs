@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
-use pliron_ptr_syntax::Result;
+use pliron_ptr_syntax::{ErrorKind, Result};
 use rustc_hash::FxHashMap;
 
 use super::lexer::{Lexer, Name};
@@ -43,7 +43,7 @@ impl<'a> Reader<'a, '_> {
         }
         let (number, node) = numbered(self)?;
         if self.nodes.numbered.insert(number, (node, None)).is_some_and(|known| known.1.is_none()) {
-            return Err(self.lexer.error_at(start, format!("`!{number}` is defined twice")));
+            return Err(self.lexer.place(start, ErrorKind::Redefined(format!("!{number}"))));
         }
         self.lexer.expect("=")?;
         content(self, node)
@@ -122,7 +122,7 @@ impl<'a> Reader<'a, '_> {
         let nodes = &mut self.nodes;
         let missing = nodes.numbered.iter().filter_map(|(&number, known)| Some((known.1?, number)));
         if let Some((offset, number)) = missing.min() {
-            return Err(self.lexer.error_at(offset, format!("`!{number}` is not defined")));
+            return Err(self.lexer.place(offset, ErrorKind::Undefined(format!("!{number}"))));
         }
         let (first, to_check) = (nodes.first, std::mem::take(&mut nodes.to_check));
         let mut store = Store::of_mut(self.ctx);

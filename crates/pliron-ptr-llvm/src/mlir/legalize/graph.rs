@@ -7,7 +7,7 @@
 use pliron::context::Context;
 use pliron_ptr::target::Target;
 use pliron_ptr_syntax::builtin::DistinctAttr;
-use pliron_ptr_syntax::{Diagnostic, Result, error};
+use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, error};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Losses;
@@ -137,5 +137,6 @@ fn too_large(store: &Store, stack: &[Frame], node: Node) -> Diagnostic {
         }
     };
     error!("unrolling the debug info needs more than the limit of {MOST_COPIES} copies: {cause}")
+        .of_kind(ErrorKind::Limit(MOST_COPIES as u64))
         .with_help("leave out `--unroll-debug-info`: our own text has each node once")
 }

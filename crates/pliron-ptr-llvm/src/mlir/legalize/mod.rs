@@ -20,7 +20,7 @@ use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr_syntax::builtin::{DictionaryAttr, bool_type, string_attr};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr, in_file, stated};
-use pliron_ptr_syntax::{Result, ensure, error, limits};
+use pliron_ptr_syntax::{Result, error, limits};
 use rustc_hash::FxHashSet;
 
 use crate::ir::debug_record::{Argument, DbgRecordOp, Record, RecordKind};
@@ -62,12 +62,14 @@ struct Unroller<'a> {
 
 fn unroll(ctx: &mut Context, module: ModuleOp, env: &Env) -> Result<()> {
     let (root, mut graph) = (module.get_operation(), graph::Graph::default());
-    ir::rewrite(ctx, root, &mut |ctx, op| match Operation::is_op::<DbgRecordOp>(op, ctx) {
-        true => mark_as_unknown(&mut Rewriter::before(ctx, env, op), &mut graph.losses),
-        false => {
-            constants::compute(&mut Rewriter::before(ctx, env, op));
-            Ok(())
+    ir::rewrite(ctx, root, &mut |ctx, op| {
+        let is_record = Operation::is_op::<DbgRecordOp>(op, ctx);
+        let rewriter = &mut Rewriter::before(ctx, env, op);
+        if is_record {
+            return mark_as_unknown(rewriter, &mut graph.losses);
         }
+        constants::compute(rewriter);
+        Ok(())
     })?;
     scopes::erase_declarations(ctx, root);
     let mut unroller = Unroller { ctx, env, graph };
@@ -78,11 +80,11 @@ fn unroll(ctx: &mut Context, module: ModuleOp, env: &Env) -> Result<()> {
 /// Replaces a record that MLIR has no op for by one that says that the value is not known.
 fn mark_as_unknown(rewriter: &mut Rewriter<'_>, losses: &mut Losses) -> Result<()> {
     let record = Record::of(rewriter.ctx, rewriter.op).expect("the op was verified");
-    let heir = record.build(rewriter.ctx);
-    rewriter.insert(heir);
-    Operation::erase(std::mem::replace(&mut rewriter.op, heir), rewriter.ctx);
+    let rebuilt = record.build(rewriter.ctx);
+    rewriter.insert(rebuilt);
+    Operation::erase(std::mem::replace(&mut rewriter.op, rebuilt), rewriter.ctx);
     let (true, [_, variable, Argument::Node(expression), ..]) =
-        (Operation::is_op::<DbgRecordOp>(heir, rewriter.ctx), &record.arguments[..])
+        (Operation::is_op::<DbgRecordOp>(rebuilt, rewriter.ctx), &record.arguments[..])
     else {
         return Ok(());
     };
@@ -94,8 +96,8 @@ fn mark_as_unknown(rewriter: &mut Rewriter<'_>, losses: &mut Losses) -> Result<(
     drop(store);
     let poison = rewriter.value(|ctx| PoisonOp::new(ctx, bool_type(ctx)));
     let arguments = vec![Argument::Value(poison), variable.clone(), Argument::Node(expression)];
-    let heir = Record { kind: RecordKind::Value, arguments }.build(rewriter.ctx);
-    rewriter.insert(heir);
+    let rebuilt = Record { kind: RecordKind::Value, arguments }.build(rewriter.ctx);
+    rewriter.insert(rebuilt);
     if losses.seen.insert(record.kind.name().into()) {
         let warning = error!(
             "MLIR 22 has no op for such a `#dbg_{}`, so the values that they give are unknown",
@@ -192,9 +194,11 @@ impl Unroller<'_> {
             }
             kept.push(VecAttr(list).into());
         }
-        ir::edit_attributes(ctx, module.get_operation(), |all| match kept.is_empty() {
-            true => _ = all.remove(NAMED_METADATA),
-            false => all.insert(NAMED_METADATA, VecAttr(kept)),
+        ir::edit_attributes(ctx, module.get_operation(), |all| {
+            all.remove(NAMED_METADATA);
+            if !kept.is_empty() {
+                all.insert(NAMED_METADATA, VecAttr(kept));
+            }
         });
         Ok(())
     }
@@ -218,14 +222,10 @@ impl Unroller<'_> {
                     Some(node) if locations.is_empty() => return self.position(node, node),
                     _ => {}
                 }
-                let metadata = metadata.as_ref().map(|attr| self.attribute(attr)).transpose()?;
-                let parts = locations
-                    .iter()
-                    .map(|part| self.location(part, has_positions || node.is_some()));
-                Location::Fused {
-                    metadata: metadata.flatten(),
-                    locations: parts.collect::<Result<_>>()?,
-                }
+                let metadata = if let Some(attr) = metadata { self.attribute(attr)? } else { None };
+                let has_positions = has_positions || node.is_some();
+                let parts = locations.iter().map(|part| self.location(part, has_positions));
+                Location::Fused { metadata, locations: parts.collect::<Result<_>>()? }
             }
         })
     }
@@ -238,14 +238,12 @@ impl Unroller<'_> {
         let most = limits::NESTING / 2;
         let scoped = |at| Some((at, store.field(at, "scope").node()?));
         let chain: Vec<_> = chain.filter_map(scoped).take(most + 1).collect();
-        ensure!(chain.len() <= most, "this op is inlined deeper than the limit of {most} calls");
-        for (field, _) in Kind::Location
-            .fields()
-            .iter()
-            .zip(store.operands(location))
-            .skip(4)
-            .filter(|(_, set)| **set != Operand::Null)
-        {
+        if chain.len() > most {
+            return Err(limits::exceeded("this op is inlined through more calls", most));
+        }
+        // MLIR has the first four fields.
+        let extras = Kind::Location.fields().iter().zip(store.operands(location)).skip(4);
+        for (field, _) in extras.filter(|(_, set)| **set != Operand::Null) {
             self.graph.losses.add(format!("`{}` in a {}", field.name, Kind::Location));
         }
         drop(store);
