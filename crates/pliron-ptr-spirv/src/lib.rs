@@ -39,7 +39,7 @@ mod binary;
 pub mod dialect;
 mod lower;
 mod survey;
-mod vulkan;
+mod verify;
 
 pub use binary::{read, write};
 pub use lower::{CONVERT, Lowerer, Lowering, Scalar, default_target};

@@ -5,10 +5,10 @@ use pliron::context::{Context, Ptr};
 use pliron::derive::pliron_attr;
 use pliron::op::Op;
 use pliron::operation::Operation;
-use pliron_ptr_syntax::builtin::{IndexAttr, index_type};
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, IndexAttr, VerbatimAttr, index_type};
 use pliron_ptr_syntax::spec::codec::{Choice, Generic, Number};
 use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Prop};
-use pliron_ptr_syntax::{define_ops, ir, key, verbatim_attrs};
+use pliron_ptr_syntax::{Result, define_ops, error, ir, key, verbatim_attrs};
 
 /// One of the three dimensions of a launch.
 #[pliron_attr(name = "ptr_gpu.dimension", format, verifier = "succ")]
@@ -79,4 +79,38 @@ pub fn query<T: Op>(ctx: &mut Context, dimension: Dimension) -> T {
 /// Makes a function a kernel.
 pub fn mark_kernel(ctx: &Context, function: Ptr<Operation>) {
     ir::edit_attributes(ctx, function, |all| all.insert("gpu.kernel", UnitAttr));
+}
+
+/// The attributes that state the size of a kernel's workgroups. The first that it has counts.
+pub const BLOCK_SIZE_ATTRIBUTES: [&str; 5] = [
+    "gpu.known_block_size",
+    "known_block_size",
+    "nvvm.reqntid",
+    "rocdl.reqd_work_group_size",
+    "spirv.entry_point_abi",
+];
+
+/// The size that a kernel states for its workgroups, with 1 for each dimension that it leaves out.
+pub fn block_size(ctx: &Context, kernel: Ptr<Operation>) -> Result<Option<[u32; 3]>> {
+    let Some((name, attr)) = BLOCK_SIZE_ATTRIBUTES
+        .iter()
+        .find_map(|&name| Some((name, ir::attribute(ctx, kernel, name)?)))
+    else {
+        return Ok(None);
+    };
+    let numbers: Option<Vec<u32>> = match VerbatimAttr::body(&**attr, "spirv.entry_point_abi")
+        .map(|body| body.split_once("workgroup_size"))
+    {
+        Some(None) => return Ok(None),
+        Some(Some((_, rest))) => rest
+            .split(['[', ']'])
+            .nth(1)
+            .and_then(|list| list.split(',').map(|number| number.trim().parse().ok()).collect()),
+        None => DenseArrayAttr::values_of(&**attr),
+    };
+    let numbers =
+        numbers.filter(|numbers| (1..=3).contains(&numbers.len()) && !numbers.contains(&0));
+    let numbers =
+        numbers.ok_or_else(|| error!("must have one to three positive sizes in `{name}`"))?;
+    Ok(Some(std::array::from_fn(|at| numbers.get(at).copied().unwrap_or(1))))
 }

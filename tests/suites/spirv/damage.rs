@@ -82,10 +82,7 @@ fn random() {
         let outcome = run(READ, with_word(&binary, offset, word));
         if outcome.status == 0 {
             let written = run("--emit spirv", outcome.output);
-            let is_sound = written.status == 0
-                || written.messages.contains("' op ")
-                || written.messages.contains("recursive");
-            assert!(is_sound, "word {offset} = {word}: {}", written.messages);
+            assert_eq!(written.status, 0, "word {offset} = {word}: {}", written.messages);
         } else {
             assert!(offset_in(&outcome.messages) <= words.len());
         }

@@ -36,7 +36,10 @@ pub(super) fn trials() -> Vec<Trial> {
             let target = if path.ends_with("dialect.mlir") { "" } else { super::VULKAN };
             for part in read(&path).split("// -----") {
                 assert!(part.contains("expected-error"));
-                opt_bytes(&format!("{target} --emit spirv --verify-diagnostics"), part);
+                // Only the lowering's errors, and that a library is no Vulkan module, need an output.
+                let is_late = path.ends_with("lowering.mlir") || part.contains("no kernel");
+                let emit = if is_late { "--emit spirv" } else { "" };
+                opt_bytes(&format!("{target} {emit} --verify-diagnostics"), part);
             }
         }));
     }

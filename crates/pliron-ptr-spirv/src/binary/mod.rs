@@ -5,6 +5,7 @@ mod read;
 mod write;
 
 pub use read::read;
+pub(crate) use write::encode;
 pub use write::write;
 
 /// The name of the only set of extended instructions that is covered.

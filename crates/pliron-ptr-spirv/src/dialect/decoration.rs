@@ -54,12 +54,6 @@ impl fmt::Display for Decoration {
     }
 }
 
-impl Decoration {
-    pub(crate) fn plain(kind: Kind) -> Self {
-        Self { kind, value: None }
-    }
-}
-
 /// The kinds by the names of their attributes.
 static BY_KEY: LazyLock<FxHashMap<String, Kind>> = LazyLock::new(|| {
     (0..1 << 13).filter_map(Kind::from_u32).map(|kind| (key(kind), kind)).collect()
@@ -81,15 +75,10 @@ pub(crate) fn key(kind: Kind) -> String {
 /// Whether a kind takes a literal. Those that take ids, strings or more are not covered.
 fn takes_literal(kind: Kind) -> Result<bool> {
     use OperandKind::{BuiltIn, FPRoundingMode, FunctionParameterAttribute, LiteralInteger};
+    let words = [LiteralInteger, BuiltIn, FPRoundingMode, FunctionParameterAttribute];
     match &Operand::Decoration(kind).additional_operands()[..] {
         [] => Ok(false),
-        [only]
-            if only.quantifier == OperandQuantifier::One
-                && matches!(
-                    only.kind,
-                    LiteralInteger | BuiltIn | FPRoundingMode | FunctionParameterAttribute
-                ) =>
-        {
+        [only] if only.quantifier == OperandQuantifier::One && words.contains(&only.kind) => {
             Ok(true)
         }
         _ => bail!("the decoration {kind:?} is not covered"),
@@ -97,6 +86,10 @@ fn takes_literal(kind: Kind) -> Result<bool> {
 }
 
 impl Decoration {
+    pub(crate) fn plain(kind: Kind) -> Self {
+        Self { kind, value: None }
+    }
+
     pub(crate) fn with(kind: Kind, value: u32) -> Self {
         Self { kind, value: Some(value) }
     }
@@ -113,7 +106,7 @@ impl Decoration {
 
     pub(super) fn parse_bare(p: &mut Parser<'_>) -> Result<Self> {
         let (start, kind) = (p.offset(), parse_choice(p, "a decoration")?);
-        let value = p.eat("=").then(|| p.attribute()).transpose()?;
+        let value = if p.eat("=") { Some(p.attribute()?) } else { None };
         let word = |value: AttrObj| {
             word_of(p.ctx, &*value)
                 .ok_or_else(|| error!("a decoration's value must be a 32-bit integer"))

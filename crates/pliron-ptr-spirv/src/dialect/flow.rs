@@ -5,6 +5,7 @@
 //! `spirv.LoopMerge` comes before the header's terminator, and names blocks by their `spirv.Label`.
 
 use pliron::attribute::AttrObj;
+use pliron::basic_block::BasicBlock;
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
 use pliron::context::{Context, Ptr};
 use pliron::linked_list::{ContainsLinkedList, LinkedList};
@@ -161,13 +162,7 @@ fn verify_loop(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     words::check_control(ctx, op, &LOOP_CONTROL)?;
     verify_construct(ctx, op, 4, "an entry, a header, a continue block and a merge block")?;
     if let [entry, header, .., latch, _] = ir::blocks(ctx, op)[..] {
-        let targets = |block: Ptr<pliron::basic_block::BasicBlock>| -> Vec<_> {
-            block
-                .deref(ctx)
-                .get_tail()
-                .map(|last| last.deref(ctx).successors().collect())
-                .unwrap_or_default()
-        };
+        let targets = |block: Ptr<BasicBlock>| block.deref(ctx).succs(ctx);
         ensure!(
             targets(entry) == [header],
             "must branch from its first block to its second, the header"

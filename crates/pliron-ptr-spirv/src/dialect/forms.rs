@@ -75,15 +75,17 @@ pub(super) fn parse_access<const OPERANDS: usize>(
     op: &mut OpBuilder,
 ) -> Result<()> {
     let place = Place::parse(p)?;
-    let value = (OPERANDS == 2).then(|| p.expect(",").and_then(|()| p.operand())).transpose()?;
+    let value = if OPERANDS == 2 { Some(p.expect(",").and_then(|()| p.operand())?) } else { None };
     parse_memory_operand(p, op, &ACCESS)?;
     p.attr_dict(op)?;
     let ty = p.expect(":").and_then(|()| p.ty())?;
     op.operands(&[place.typed(p, ty)?]);
-    match value {
-        Some(value) => p.typed_as(value, ty).and_then(|value| p.attr_dict(op.operands(&[value]))),
-        None => Ok(_ = op.results(&[ty])),
-    }
+    let Some(value) = value else {
+        op.results(&[ty]);
+        return Ok(());
+    };
+    let value = p.typed_as(value, ty)?;
+    p.attr_dict(op.operands(&[value]))
 }
 
 pub(super) fn print_access(p: &mut Printer<'_>, op: Ptr<Operation>) {

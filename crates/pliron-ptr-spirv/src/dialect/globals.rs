@@ -122,12 +122,10 @@ pub(crate) fn stated_type(ctx: &Context, op: Ptr<Operation>) -> TypeHandle {
 
 /// The type of a specialization constant, if `op` is one.
 pub(crate) fn spec_type(ctx: &Context, op: Ptr<Operation>) -> Option<TypeHandle> {
-    match Operation::is_op::<SpecConstantOp>(op, ctx) {
-        true => DEFAULT.with(ctx, op, |value| constant_type(ctx, value))?,
-        false => {
-            CONSTITUENTS.is_set(ctx, op).then(|| TYPE.get::<TypeAttr>(ctx, op))?.map(Into::into)
-        }
+    if Operation::is_op::<SpecConstantOp>(op, ctx) {
+        return DEFAULT.with(ctx, op, |value| constant_type(ctx, value))?;
     }
+    TYPE.get::<TypeAttr>(ctx, op).filter(|_| CONSTITUENTS.is_set(ctx, op)).map(Into::into)
 }
 
 impl SpecOperationOp {
@@ -164,10 +162,9 @@ fn parse_numbers(
     if p.eat_keyword(keyword) {
         let numbers = p.list("(", ")", Parser::integer::<u32>)?;
         ensure!(numbers.len() == props.len(), "`{keyword}` takes {} numbers", props.len());
-        props
-            .iter()
-            .zip(numbers)
-            .for_each(|(prop, number)| _ = op.set(p.ctx, prop, word_attr(p.ctx, number)));
+        for (prop, number) in props.iter().zip(numbers) {
+            op.set(p.ctx, prop, word_attr(p.ctx, number));
+        }
     }
     Ok(())
 }

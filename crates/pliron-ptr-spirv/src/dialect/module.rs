@@ -19,7 +19,7 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::Printer;
 use pliron_ptr_syntax::spec::{OpBuilder, Prop, codec, name_of};
-use pliron_ptr_syntax::{Result, attach, bail, define_ops, ensure, error, key, symbol};
+use pliron_ptr_syntax::{Diagnostic, Result, attach, bail, define_ops, ensure, error, key, symbol};
 use tracel_rspirv::dr::Operand;
 use tracel_rspirv::spirv::{self, ExecutionMode};
 
@@ -136,6 +136,11 @@ pub(crate) fn referent(ctx: &Context, op: Ptr<Operation>, prop: &Prop) -> Identi
     prop.get::<IdentifierAttr>(ctx, op).expect("a verified op has its symbol").into()
 }
 
+/// Blames `op` for a problem, unless an op inside it has been blamed.
+pub(crate) fn in_op(ctx: &Context, op: Ptr<Operation>) -> impl Fn(Diagnostic) -> Diagnostic {
+    move |problem| if problem.location().is_unknown() { op.blame(ctx, problem) } else { problem }
+}
+
 pub(crate) fn reference(name: &Identifier) -> AttrObj {
     SymbolRefAttr(vec![name.clone()]).into()
 }
@@ -174,11 +179,8 @@ fn parse_module(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
 }
 
 fn print_module(p: &mut Printer<'_>, op: Ptr<Operation>) {
-    p.prop(" ", &NAME, op).prop(" ", &ADDRESSING, op).prop(" ", &MEMORY, op).prop(
-        " requires ",
-        &REQUIRES,
-        op,
-    );
+    p.prop(" ", &NAME, op).prop(" ", &ADDRESSING, op).prop(" ", &MEMORY, op);
+    p.prop(" requires ", &REQUIRES, op);
     p.attr_dict_with_keyword(op, &[&NAME, &ADDRESSING, &MEMORY, &REQUIRES]).text(" ").body(op, 0);
 }
 
@@ -206,6 +208,17 @@ impl ModuleOp {
 
     pub(crate) fn body(self, ctx: &Context) -> Ptr<BasicBlock> {
         self.op.entry(ctx, 0).expect("a verified module has a block")
+    }
+
+    /// Every op in it, at any depth.
+    pub(crate) fn ops(self, ctx: &Context) -> Vec<Ptr<Operation>> {
+        let mut all = Vec::new();
+        ir::walk(ctx, self.op, &mut |op| all.push(op));
+        all
+    }
+
+    pub(crate) fn has_entry_point(self, ctx: &Context) -> bool {
+        self.body(ctx).iter(ctx).any(|op| Operation::is_op::<EntryPointOp>(op, ctx))
     }
 
     /// The function called `name`.

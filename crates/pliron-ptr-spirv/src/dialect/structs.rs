@@ -140,10 +140,10 @@ fn parse_body(p: &mut Parser<'_>) -> Result<Body> {
 }
 
 fn parse_member_decoration(p: &mut Parser<'_>) -> Result<Decoration> {
-    match p.peek().is_ascii_digit() {
-        true => p.integer().map(|offset| Decoration::with(spirv::Decoration::Offset, offset)),
-        false => Decoration::parse_bare(p),
+    if !p.peek().is_ascii_digit() {
+        return Decoration::parse_bare(p);
     }
+    Ok(Decoration::with(spirv::Decoration::Offset, p.integer()?))
 }
 
 /// What the outermost named struct has spelled out so far.

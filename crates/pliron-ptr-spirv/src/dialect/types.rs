@@ -12,6 +12,7 @@ use pliron_ptr_syntax::builtin::{FloatKind, Shape};
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::{Printer, show};
 use pliron_ptr_syntax::{Result, ensure, error, ir, quoted_syntax, type_syntax};
+use rustc_hash::FxHashSet;
 use tracel_rspirv::spirv::StorageClass;
 
 use super::attrs::{StorageClassAttr, parse_class};
@@ -215,14 +216,25 @@ pub(crate) fn contents(ctx: &Context, ty: TypeHandle) -> Vec<TypeHandle> {
     }
 }
 
+/// `ty` and the types that it holds or points to, but for those in `seen`, which they join.
+pub(crate) fn unseen_types(
+    ctx: &Context,
+    ty: TypeHandle,
+    seen: &mut FxHashSet<TypeHandle>,
+) -> Vec<TypeHandle> {
+    let (mut all, mut next) = (Vec::from_iter(seen.insert(ty).then_some(ty)), 0);
+    while let Some(&ty) = all.get(next) {
+        let pointee = PointerType::of(ctx, ty).map(|pointer| pointer.pointee);
+        all.extend(contents(ctx, ty).into_iter().chain(pointee).filter(|&part| seen.insert(part)));
+        next += 1;
+    }
+    all
+}
+
 /// What is left of `ty` without the arrays around it.
 pub(crate) fn without_arrays(ctx: &Context, mut ty: TypeHandle) -> TypeHandle {
-    while let Some(
-        Kind::Array(ArrayType { element, .. })
-        | Kind::RuntimeArray(RuntimeArrayType { element, .. }),
-    ) = Kind::of(ctx, ty)
-    {
-        ty = element;
+    while let Some(kind @ (Kind::Array(_) | Kind::RuntimeArray(_))) = Kind::of(ctx, ty) {
+        ty = kind.element().expect("an array has elements");
     }
     ty
 }
@@ -235,12 +247,12 @@ pub(super) fn parse_part(p: &mut Parser<'_>) -> Result<TypeHandle> {
 
 /// The end of a type that may have a stride.
 fn parse_stride(p: &mut Parser<'_>) -> Result<Option<u32>> {
-    let stride = p.eat(",").then(|| {
+    let mut stride = None;
+    if p.eat(",") {
         p.expect_keyword("stride")?;
         p.expect("=")?;
-        p.integer::<u32>()
-    });
-    let stride = stride.transpose()?;
+        stride = Some(p.integer::<u32>()?);
+    }
     ensure!(stride != Some(0), "a stride must be positive");
     p.expect(">").map(|()| stride)
 }

@@ -290,10 +290,8 @@ fn masked(
 ) -> Result<Vec<Scalar>> {
     let (is_load, ty) = (pointer == 0, op.operand_type(l.ctx, data));
     let is_scattered = Shape::of(l.ctx, op.operand_type(l.ctx, pointer)).is_some();
-    let (masks, lanes) = (
-        l.scalars(op.operand(l.ctx, mask))?.to_vec(),
-        l.scalars(op.operand(l.ctx, data))?.to_vec(),
-    );
+    let masks = l.scalars(op.operand(l.ctx, mask))?.to_vec();
+    let lanes = l.scalars(op.operand(l.ctx, data))?.to_vec();
     let mut results = Vec::new();
     for (lane, (mask, given)) in masks.into_iter().zip(lanes).enumerate() {
         let access = if is_scattered {

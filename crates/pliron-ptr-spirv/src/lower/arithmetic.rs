@@ -56,7 +56,6 @@ attach! {
     ShRUIOp => Unsigned(|l, a, b| l.same(Op::ShiftRightLogical, &[a, b])),
     MaxUIOp => Unsigned(|l, a, b| l.same(GLOp::UMax, &[a, b])),
     MinUIOp => Unsigned(|l, a, b| l.same(GLOp::UMin, &[a, b])),
-    CeilDivUIOp => Unsigned(|l, a, b| l.rounded_quotient(a, b, None)),
     DivSIOp => Signed(|l, a, b| l.same(Op::SDiv, &[a, b])),
     // Vulkan leaves OpSRem undefined for negative operands.
     RemSIOp => Signed(|l, a, b| {
@@ -67,8 +66,6 @@ attach! {
     ShRSIOp => Signed(|l, a, b| l.same(Op::ShiftRightArithmetic, &[a, b])),
     MaxSIOp => Signed(|l, a, b| l.same(GLOp::SMax, &[a, b])),
     MinSIOp => Signed(|l, a, b| l.same(GLOp::SMin, &[a, b])),
-    CeilDivSIOp => Signed(|l, a, b| l.rounded_quotient(a, b, Some(Op::SGreaterThanEqual))),
-    FloorDivSIOp => Signed(|l, a, b| l.rounded_quotient(a, b, Some(Op::SLessThan))),
     AndIOp => Bitwise(Op::BitwiseAnd, Op::LogicalAnd),
     OrIOp => Bitwise(Op::BitwiseOr, Op::LogicalOr),
     XOrIOp => Bitwise(Op::BitwiseXor, Op::LogicalNotEqual),
@@ -244,21 +241,6 @@ impl Lowerer<'_> {
         let result =
             self.typed(code, &[value], if is_bool(self.ctx, ty) { self.int(32) } else { ty });
         Ok(self.resize(result, ty, false))
-    }
-
-    /// A quotient that moves away from zero if it is not exact. A signed one moves only if its sign
-    /// passes `sign_test` against zero.
-    fn rounded_quotient(&mut self, a: Value, b: Value, sign_test: Option<Op>) -> Value {
-        let quotient = self.same(if sign_test.is_some() { Op::SDiv } else { Op::UDiv }, &[a, b]);
-        let whole = self.product(quotient, b);
-        let mut moves = self.test(Op::INotEqual, &[whole, a]);
-        if let Some(sign_test) = sign_test {
-            let (sign, zero) = (self.same(Op::BitwiseXor, &[a, b]), self.like(a, 0));
-            let has_sign = self.test(sign_test, &[sign, zero]);
-            moves = self.same(Op::LogicalAnd, &[moves, has_sign]);
-        }
-        let step = self.resize(moves, self.type_of(a), sign_test == Some(Op::SLessThan));
-        self.sum(quotient, step)
     }
 
     /// `FMin` or `FMax`, which say nothing of NaNs, such that a NaN loses.

@@ -107,11 +107,9 @@ impl Lowerer<'_> {
     ) -> Ptr<Operation> {
         let (row, mut op) =
             (Row::of(code).expect("the lowering uses only what the table has"), start(code));
-        row.shape
-            .props
-            .iter()
-            .zip(words)
-            .for_each(|(prop, &word)| _ = op.set(self.ctx, prop, Word(word)));
+        for (prop, &word) in row.shape.props.iter().zip(words) {
+            op.set(self.ctx, prop, Word(word));
+        }
         self.add(op.group(operands).results(result.as_slice()))
     }
 
@@ -141,13 +139,9 @@ impl Lowerer<'_> {
         let ty = member(self.ctx, self.type_of(composite), position)
             .expect("the lowering made the composite");
         let index = AttrObj::from(Words(vec![position]));
-        self.add(
-            start(Op::CompositeExtract)
-                .group(&[composite])
-                .results(&[ty])
-                .set(self.ctx, &INDICES, index),
-        )
-        .result(self.ctx)
+        let mut op = start(Op::CompositeExtract);
+        op.group(&[composite]).results(&[ty]).set(self.ctx, &INDICES, index);
+        self.add(&mut op).result(self.ctx)
     }
 
     pub(super) fn int(&self, width: u32) -> TypeHandle {
@@ -290,7 +284,7 @@ impl Lowerer<'_> {
         (0..lanes as u64).map(lane).collect()
     }
 
-    /// The same bits in another type. A boolean stands for an integer that is 0 or 1.
+    /// A value's bits in another type. A boolean stands for an integer that is 0 or 1.
     pub(super) fn reinterpret(&mut self, value: Value, ty: TypeHandle) -> Value {
         match self.type_of(value) {
             own if own == ty => value,

@@ -48,7 +48,7 @@ fn counted_loop(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Lowered {
     Ok(l.repeat(&[&[lower.into()], &all[3..]].concat(), test, body)?.split_off(1))
 }
 
-/// The same pointers' new values.
+/// Scalars with these values, which point into the variables that `like` do.
 fn rerooted(values: &[Value], like: &[Scalar]) -> Vec<Scalar> {
     values.iter().zip(like).map(|(&value, &like)| Scalar { value, ..like }).collect()
 }
@@ -66,8 +66,11 @@ impl Lowerer<'_> {
     ) -> (Ptr<Operation>, [Block; BLOCKS]) {
         let op = self.add(op.set(self.ctx, control, Word(0)));
         let region = op.deref(self.ctx).get_region(0);
-        let blocks = std::array::from_fn(|_| BasicBlock::new(self.ctx, None, Vec::new()));
-        blocks.iter().for_each(|block: &Block| block.insert_at_back(region, self.ctx));
+        let blocks: [Block; BLOCKS] =
+            std::array::from_fn(|_| BasicBlock::new(self.ctx, None, Vec::new()));
+        for block in blocks {
+            block.insert_at_back(region, self.ctx);
+        }
         (op, blocks)
     }
 
@@ -76,19 +79,15 @@ impl Lowerer<'_> {
     }
 
     fn fork(&mut self, condition: Value, then: Block, otherwise: Block) {
-        self.add(
-            OpBuilder::new::<ConditionalOp>()
-                .operands(&[condition])
-                .successor(then, &[])
-                .successor(otherwise, &[]),
-        );
+        let mut op = OpBuilder::new::<ConditionalOp>();
+        self.add(op.operands(&[condition]).successor(then, &[]).successor(otherwise, &[]));
     }
 
     /// Gives a block arguments that stand for scalars like these.
     fn take(&mut self, block: Block, like: &[Scalar]) -> Vec<Scalar> {
-        like.iter().for_each(|scalar| {
-            _ = BasicBlock::push_argument(block, self.ctx, self.type_of(scalar.value))
-        });
+        for scalar in like {
+            BasicBlock::push_argument(block, self.ctx, self.type_of(scalar.value));
+        }
         rerooted(&ir::arguments(self.ctx, block), like)
     }
 
@@ -96,9 +95,9 @@ impl Lowerer<'_> {
     fn finish(&mut self, op: Ptr<Operation>, merge: Block, results: &[Scalar]) -> Vec<Scalar> {
         self.frame.block = merge;
         self.add(OpBuilder::new::<MergeOp>().group(&values(results)));
-        results.iter().for_each(|scalar| {
-            _ = Operation::push_result(op, self.ctx, self.type_of(scalar.value))
-        });
+        for scalar in results {
+            Operation::push_result(op, self.ctx, self.type_of(scalar.value));
+        }
         self.frame.block = op.deref(self.ctx).get_parent_block().expect("it was added to a block");
         rerooted(&op.results(self.ctx), results)
     }
@@ -118,10 +117,9 @@ impl Lowerer<'_> {
             branch(self, is_true).inspect(|given| self.jump(merge, given))
         };
         let (first, second) = (side(then, true)?, side(otherwise, false)?);
-        first
-            .iter()
-            .zip(second)
-            .try_for_each(|(&first, second)| common_root(first, second).map(drop))?;
+        for (&first, second) in first.iter().zip(second) {
+            common_root(first, second)?;
+        }
         let merged = self.take(merge, &first);
         Ok(self.finish(op, merge, &merged))
     }
@@ -156,10 +154,9 @@ impl Lowerer<'_> {
 
         self.frame.block = body;
         let next = after(self, &passed)?;
-        initial
-            .iter()
-            .zip(&next)
-            .try_for_each(|(&first, &next)| common_root(first, next).map(drop))?;
+        for (&first, &next) in initial.iter().zip(&next) {
+            common_root(first, next)?;
+        }
         self.jump(latch, &[]);
         self.frame.block = latch;
         self.jump(header, &next);

@@ -12,13 +12,14 @@ use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_ptr::function::{ArgFacts, KERNEL_MARKERS, set_argument_facts};
 use pliron_ptr_std::func;
+use pliron_ptr_std::gpu::BLOCK_SIZE_ATTRIBUTES;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
 use pliron_ptr_syntax::{Result, attach, bail, ensure, error, symbol};
 use tracel_rspirv::spirv::{LinkageType, Op, StorageClass};
 
 use super::emit::Frame;
-use super::grid::SIZE_ATTRIBUTES;
+
 use super::{Lowerer, Lowering, Scalar};
 use crate::dialect::attrs::Linkage;
 use crate::dialect::function::{CALLEE, CallOp, FuncOp, LINKAGE, ReturnOp, ReturnValueOp};
@@ -82,10 +83,8 @@ impl Lowerer<'_> {
     }
 
     pub(super) fn is_always_inlined(&self, old: Ptr<Operation>) -> Result<bool> {
-        self.signature(old)?
-            .concat()
-            .into_iter()
-            .try_fold(false, |found, leaf| Ok(found || self.is_logical(leaf)?))
+        let mut leaves = self.signature(old)?.concat().into_iter();
+        leaves.try_fold(false, |found, leaf| Ok(found || self.is_logical(leaf)?))
     }
 
     /// The type in which a leaf crosses a call. What a pointer points to there means nothing.
@@ -145,19 +144,12 @@ impl Lowerer<'_> {
         arguments: &[Scalar],
     ) -> Result<Vec<Scalar>> {
         let ([_, results], (inputs, _)) = (self.signature(old)?, self.all_parameters(old)?);
-        let (arguments, ty, callee) = (
-            self.send(arguments, &inputs)?,
-            self.result_type(&results)?,
-            IdentifierAttr::new(self.code_of(old)),
-        );
-        let mut given = self
-            .add(
-                OpBuilder::new::<CallOp>()
-                    .group(&arguments)
-                    .results(ty.as_slice())
-                    .set(self.ctx, &CALLEE, callee),
-            )
-            .results(self.ctx);
+        let arguments = self.send(arguments, &inputs)?;
+        let ty = self.result_type(&results)?;
+        let callee = IdentifierAttr::new(self.code_of(old));
+        let mut op = OpBuilder::new::<CallOp>();
+        op.group(&arguments).results(ty.as_slice()).set(self.ctx, &CALLEE, callee);
+        let mut given = self.add(&mut op).results(self.ctx);
         if results.len() > 1 {
             given = (0..results.len() as u32).map(|at| self.extract(given[0], at)).collect();
         }
@@ -219,18 +211,15 @@ impl Lowerer<'_> {
             return Ok(());
         }
         self.check_conventions(old)?;
-        self.drop_attributes(old, &[&KERNEL_MARKERS[..], &SIZE_ATTRIBUTES].concat());
+        self.drop_attributes(old, &[&KERNEL_MARKERS[..], &BLOCK_SIZE_ATTRIBUTES].concat());
         let ([inputs, results], name) = (self.signature(old)?, self.code_of(old));
         let ((types, facts), result) = (self.all_parameters(old)?, self.result_type(&results)?);
         let new = FuncOp::declare(self.ctx, name.clone(), types, result);
         set_argument_facts(self.ctx, new, facts);
         if is_library && (body.is_none() || func::is_public(self.ctx, old)) {
             let kind = if body.is_some() { LinkageType::Export } else { LinkageType::Import };
-            LINKAGE.set(
-                self.ctx,
-                new,
-                Linkage { name: symbol::unescape(&name).into_owned(), kind },
-            );
+            let name = symbol::unescape(&name).into_owned();
+            LINKAGE.set(self.ctx, new, Linkage { name, kind });
         }
 
         if let Some(body) = body {

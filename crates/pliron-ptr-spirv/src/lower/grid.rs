@@ -1,7 +1,7 @@
 //! The size of a workgroup, and where a thread is in the grid.
 
 use pliron::builtin::attributes::{IdentifierAttr, TypeAttr, VecAttr};
-use pliron::context::{Context, Ptr};
+use pliron::context::Ptr;
 use pliron::identifier::Identifier;
 use pliron::op::Op as _;
 use pliron::operation::Operation;
@@ -9,8 +9,8 @@ use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_ptr_std::func::NAME;
 use pliron_ptr_std::gpu::{BlockDimOp, BlockIdOp, Dimension, GlobalIdOp, GridDimOp, ThreadIdOp};
-use pliron_ptr_syntax::builtin::{DenseArrayAttr, VectorType, VerbatimAttr};
-use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::builtin::VectorType;
+use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::OpBuilder;
 use pliron_ptr_syntax::{Result, attach, error};
 use rustc_hash::FxHashMap;
@@ -22,15 +22,6 @@ use crate::dialect::globals::{self, ReferenceOfOp, SpecCompositeOp, SpecConstant
 use crate::dialect::module::{self, reference};
 use crate::dialect::types::pointer;
 use crate::dialect::words::word_attr;
-
-/// The attributes that state a kernel's workgroup size.
-pub(super) const SIZE_ATTRIBUTES: [&str; 5] = [
-    "gpu.known_block_size",
-    "known_block_size",
-    "nvvm.reqntid",
-    "rocdl.reqd_work_group_size",
-    "spirv.entry_point_abi",
-];
 
 pub(super) type Size = [u32; 3];
 
@@ -63,29 +54,6 @@ attach! {
     GlobalIdOp => Lowering(|l, op| l.query(op, BuiltIn::GlobalInvocationId)),
     GridDimOp => Lowering(|l, op| l.query(op, BuiltIn::NumWorkgroups)),
     BlockDimOp => Lowering(|l, op| l.query(op, BuiltIn::WorkgroupSize)),
-}
-
-pub(super) fn stated_size(ctx: &Context, kernel: Ptr<Operation>) -> Result<Option<Size>> {
-    let Some((name, attr)) =
-        SIZE_ATTRIBUTES.iter().find_map(|&name| Some((name, ir::attribute(ctx, kernel, name)?)))
-    else {
-        return Ok(None);
-    };
-    let numbers: Option<Vec<u32>> = match VerbatimAttr::body(&**attr, "spirv.entry_point_abi")
-        .map(|body| body.split_once("workgroup_size"))
-    {
-        Some(None) => return Ok(None),
-        Some(Some((_, rest))) => rest
-            .split(['[', ']'])
-            .nth(1)
-            .and_then(|list| list.split(',').map(|number| number.trim().parse().ok()).collect()),
-        None => DenseArrayAttr::values_of(&**attr),
-    };
-    let numbers =
-        numbers.filter(|numbers| (1..=3).contains(&numbers.len()) && !numbers.contains(&0));
-    let numbers =
-        numbers.ok_or_else(|| error!("must have one to three positive sizes in `{name}`"))?;
-    Ok(Some(std::array::from_fn(|at| numbers.get(at).copied().unwrap_or(1))))
 }
 
 impl Lowerer<'_> {
@@ -151,19 +119,14 @@ impl Lowerer<'_> {
             .set(self.ctx, &globals::TYPE, TypeAttr::new(self.triple()))
             .build(self.ctx);
         self.add_to_module(op);
-        module::WORKGROUP_SIZE.set(
-            self.ctx,
-            self.module.get_operation(),
-            IdentifierAttr::new(name),
-        );
+        let whole = self.module.get_operation();
+        module::WORKGROUP_SIZE.set(self.ctx, whole, IdentifierAttr::new(name));
         Ok(BlockSize::Specialized(names))
     }
 
     fn query(&mut self, op: Ptr<Operation>, built_in: BuiltIn) -> Result<Vec<Scalar>> {
-        let (axis, word) = (
-            Dimension::of(self.ctx, op).expect("a verified op has its dimension") as usize,
-            self.int(32),
-        );
+        let axis = Dimension::of(self.ctx, op).expect("a verified op has its dimension") as usize;
+        let word = self.int(32);
         let number = match (built_in, self.grid.size.clone()) {
             (BuiltIn::WorkgroupSize, None) => {
                 return Err(error!("needs a kernel, whose size it gives"));
@@ -173,12 +136,9 @@ impl Lowerer<'_> {
             }
             (BuiltIn::WorkgroupSize, Some(BlockSize::Specialized(names))) => {
                 let name = IdentifierAttr::new(names[axis].clone());
-                self.add(OpBuilder::new::<ReferenceOfOp>().results(&[word]).set(
-                    self.ctx,
-                    &globals::SPEC_CONSTANT,
-                    name,
-                ))
-                .result(self.ctx)
+                let mut op = OpBuilder::new::<ReferenceOfOp>();
+                op.results(&[word]).set(self.ctx, &globals::SPEC_CONSTANT, name);
+                self.add(&mut op).result(self.ctx)
             }
             (BuiltIn::WorkgroupSize, Some(BlockSize::Varying(name))) => {
                 self.coordinate(&name, StorageClass::Private, axis)

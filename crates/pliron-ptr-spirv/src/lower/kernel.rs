@@ -5,6 +5,7 @@ use pliron::context::Ptr;
 use pliron::identifier::Identifier;
 use pliron::operation::Operation;
 use pliron_ptr::function::Function;
+use pliron_ptr_std::gpu::block_size;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::OpBuilder;
 use pliron_ptr_syntax::{Result, ensure, error, symbol};
@@ -12,7 +13,7 @@ use rustc_hash::FxHashMap;
 use tracel_rspirv::spirv::{ExecutionMode, ExecutionModel};
 
 use super::Lowerer;
-use super::grid::{Size, stated_size};
+use super::grid::Size;
 use crate::dialect::function::{FuncOp, ReturnOp};
 use crate::dialect::module::{self, EntryPointOp, ExecutionModeOp, reference};
 use crate::dialect::words::{Word, Words};
@@ -45,7 +46,7 @@ impl Lowerer<'_> {
                 function.is_kernel(self.ctx) && function.entry(self.ctx).is_some()
             }) {
                 let (size, body) =
-                    (self.at(op, |l| stated_size(l.ctx, op))?, self.invent_for(op, "_body"));
+                    (self.at(op, |l| block_size(l.ctx, op))?, self.invent_for(op, "_body"));
                 self.kernels.all.push((op, size));
                 self.kernels.bodies.insert(op, body);
             }
@@ -57,12 +58,8 @@ impl Lowerer<'_> {
     pub(super) fn check_kernel(&self, kernel: Ptr<Operation>) -> Result<()> {
         let function = FuncOp::function(self.ctx, kernel);
         ensure!(function.results(self.ctx).is_empty(), "is a kernel, and so cannot return a value");
-        for leaf in function
-            .inputs(self.ctx)
-            .into_iter()
-            .map(|ty| Ok(self.leaves(ty)?[0]))
-            .collect::<Result<Vec<_>>>()?
-        {
+        for ty in function.inputs(self.ctx) {
+            let leaf = self.leaves(ty)?[0];
             if self.is_logical(leaf)? {
                 let error = error!(
                     "takes a pointer to {:?} memory, but the host can pass only addresses in global memory",

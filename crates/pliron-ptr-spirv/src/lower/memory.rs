@@ -222,14 +222,8 @@ impl Lowerer<'_> {
                 let cells = stated.map(|at| {
                     scalar(ctx, ty, bits_of(ctx, &*dense.element(ctx, at)).unwrap_or(0) & mask)
                 });
-                Some(
-                    DenseAttr::new(
-                        ctx,
-                        TensorType::get(ctx, Some(vec![count.cast_signed()]), ty, None),
-                        cells,
-                    )?
-                    .into(),
-                )
+                let tensor = TensorType::get(ctx, Some(vec![count.cast_signed()]), ty, None);
+                Some(DenseAttr::new(ctx, tensor, cells)?.into())
             }
             _ => None,
         };
@@ -264,12 +258,8 @@ impl Lowerer<'_> {
 
     pub(super) fn address_of(&mut self, name: &Identifier, ty: TypeHandle) -> Value {
         let name = IdentifierAttr::new(name.clone());
-        self.add(OpBuilder::new::<AddressOfOp>().results(&[ty]).set(
-            self.ctx,
-            &globals::VARIABLE,
-            name,
-        ))
-        .result(self.ctx)
+        let mut op = OpBuilder::new::<AddressOfOp>();
+        self.add(op.results(&[ty]).set(self.ctx, &globals::VARIABLE, name)).result(self.ctx)
     }
 
     /// The storage class and the cell of the variable behind a pointer of type `ty`, if it has one.

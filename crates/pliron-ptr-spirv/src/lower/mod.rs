@@ -42,9 +42,8 @@ pub use self::scalars::Scalar;
 use self::scalars::Scalars;
 use crate::binary::limits::BOUND;
 use crate::dialect::attrs::Requirements;
-use crate::dialect::module::{ModuleOp, REQUIRES};
-use crate::survey;
-use crate::vulkan::Version;
+use crate::dialect::module::{ModuleOp, REQUIRES, in_op};
+use crate::survey::{self, Version};
 
 /// `--convert-to-spirv`
 pub const CONVERT: Pass = Pass::new(
@@ -183,7 +182,9 @@ fn convert(ctx: &mut Context, outer: Outer, env: &Env) -> Result<()> {
 
     REQUIRES.set(ctx, module.get_operation(), Requirements::of_version(minor));
     REQUIRES.set(ctx, module.get_operation(), survey::requirements(ctx, module)?);
-    old.into_iter().for_each(|op| Operation::erase(op, ctx));
+    for op in old {
+        Operation::erase(op, ctx);
+    }
     module.get_operation().insert_at_back(body, ctx);
     Ok(())
 }
@@ -228,11 +229,11 @@ impl<'a> Lowerer<'a> {
     fn all_top_level(&mut self, old: &[Ptr<Operation>]) -> Result<(), Diagnostics> {
         let (mut problems, mut seen) = (Vec::new(), FxHashSet::default());
         for &op in old {
-            let problem = self.top_level(op).err();
-            problems.extend(
-                problem
-                    .filter(|problem| seen.insert(format!("{:?} {problem}", problem.location()))),
-            );
+            if let Err(problem) = self.top_level(op)
+                && seen.insert(format!("{:?} {problem}", problem.location()))
+            {
+                problems.push(problem);
+            }
             if !problems.is_empty()
                 && (self.ids >= BOUND || self.inlined_ops > function::MOST_INLINED)
             {
@@ -243,12 +244,12 @@ impl<'a> Lowerer<'a> {
     }
 
     fn top_level(&mut self, op: Ptr<Operation>) -> Result<()> {
-        self.at(op, |lowerer| match () {
-            () if Operation::is_op::<func::FuncOp>(op, lowerer.ctx) => lowerer.function(op),
-            // It becomes a variable where it is first used.
-            () if Operation::is_op::<memref::GlobalOp>(op, lowerer.ctx) => Ok(()),
-            () => Err(no_lowering()),
-        })
+        if Operation::is_op::<func::FuncOp>(op, self.ctx) {
+            return self.at(op, |lowerer| lowerer.function(op));
+        }
+        // A global becomes a variable where it is first used.
+        let is_global = Operation::is_op::<memref::GlobalOp>(op, self.ctx);
+        if is_global { Ok(()) } else { Err(op.blame(self.ctx, no_lowering())) }
     }
 
     /// Runs `lower` with new ops and problems placed at `op`.
@@ -259,9 +260,7 @@ impl<'a> Lowerer<'a> {
     ) -> Result<T> {
         let location = op.deref(self.ctx).loc().clone();
         let outer = std::mem::replace(&mut self.location, location);
-        let lowered = lower(self).map_err(|problem| {
-            if problem.location().is_unknown() { op.blame(self.ctx, problem) } else { problem }
-        });
+        let lowered = lower(self).map_err(in_op(self.ctx, op));
         self.location = outer;
         lowered
     }
@@ -285,13 +284,10 @@ impl<'a> Lowerer<'a> {
         self.inlined_ops += if self.running.len() > 1 { ops.len() + 1 } else { 0 };
         for &op in ops {
             self.at(op, |lowerer| {
-                let results = match (
-                    model::of_op::<Lowering>(lowerer.ctx, op),
-                    model::of_op(lowerer.ctx, op),
-                ) {
-                    (Some(Lowering(lower)), _) => lower(lowerer, op)?,
-                    (None, Some(lanewise)) => lowerer.lanewise(op, lanewise)?,
-                    (None, None) => return Err(no_lowering()),
+                let results = if let Some(Lowering(lower)) = model::of_op(lowerer.ctx, op) {
+                    lower(lowerer, op)?
+                } else {
+                    lowerer.lanewise(op, model::of_op(lowerer.ctx, op).ok_or_else(no_lowering)?)?
                 };
                 ensure!(
                     lowerer.ids < BOUND,

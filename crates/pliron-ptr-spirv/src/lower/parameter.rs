@@ -28,7 +28,9 @@ impl Lowerer<'_> {
         for (name, _) in facts.attributes().iter() {
             match ACCESS_FACTS.iter().find(|fact| fact.0 == name) {
                 Some((_, kinds)) => {
-                    kinds.iter().for_each(|&kind| decoration::add(&mut decorations, kind))
+                    for &kind in *kinds {
+                        decoration::add(&mut decorations, kind);
+                    }
                 }
                 None if [ARGUMENT_KEY, "llvm.noalias"].contains(&name) => {}
                 None => self.env.dropped(&self.location, name),
@@ -75,16 +77,15 @@ impl Lowerer<'_> {
         Ok((ty, facts))
     }
 
+    pub(super) fn block_type(&self, members: Vec<Member>) -> TypeHandle {
+        let decorations = vec![Decoration::plain(Kind::Block)];
+        StructType::literal(self.ctx, Body { members, decorations })
+    }
+
     /// A physical pointer to a block whose one member is a `ty` with this decoration.
     pub(super) fn block_pointer(&self, ty: TypeHandle, kind: Kind) -> TypeHandle {
-        let members = vec![Member {
-            ty,
-            decorations: vec![Decoration::with(Kind::Offset, 0), Decoration::plain(kind)],
-        }];
-        let block = StructType::literal(
-            self.ctx,
-            Body { members, decorations: vec![Decoration::plain(Kind::Block)] },
-        );
+        let decorations = vec![Decoration::with(Kind::Offset, 0), Decoration::plain(kind)];
+        let block = self.block_type(vec![Member { ty, decorations }]);
         pointer(self.ctx, block, StorageClass::PhysicalStorageBuffer)
     }
 }

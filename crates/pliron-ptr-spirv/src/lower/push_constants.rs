@@ -3,7 +3,7 @@
 use super::{Lowerer, Scalar};
 use crate::dialect::decoration::Decoration;
 use crate::dialect::function::FuncOp;
-use crate::dialect::structs::{Body, Member, StructType};
+use crate::dialect::structs::Member;
 use crate::dialect::types::pointer;
 use pliron::context::Ptr;
 use pliron::operation::Operation;
@@ -36,10 +36,8 @@ impl Lowerer<'_> {
                     );
                     offset = start + u64::from(self.lane_offset(ty, lane)?);
                 }
-                members.push(Member {
-                    ty: stored,
-                    decorations: vec![Decoration::with(Decorate::Offset, offset as u32)],
-                });
+                let decorations = vec![Decoration::with(Decorate::Offset, offset as u32)];
+                members.push(Member { ty: stored, decorations });
                 scalars.push((stored, scalar));
                 end = offset + u64::from(self.bytes(stored));
             }
@@ -54,23 +52,14 @@ impl Lowerer<'_> {
             );
             self.env.warn(warning.with_help("pass a pointer to some of them").at(&self.location));
         }
-        let block = StructType::literal(
-            self.ctx,
-            Body { members, decorations: vec![Decoration::plain(Decorate::Block)] },
-        );
-        let (name, ty) = (
-            self.invent_for(kernel, "_arguments"),
-            pointer(self.ctx, block, StorageClass::PushConstant),
-        );
+        let name = self.invent_for(kernel, "_arguments");
+        let ty = pointer(self.ctx, self.block_type(members), StorageClass::PushConstant);
         self.global_variable(&name, ty);
         let base = self.address_of(&name, ty);
         let each = scalars.into_iter().zip(0..).map(|((stored, scalar), position)| {
             let position = self.constant(self.int(32), position);
-            let member = self.typed(
-                Op::AccessChain,
-                &[base, position],
-                pointer(self.ctx, stored, StorageClass::PushConstant),
-            );
+            let ty = pointer(self.ctx, stored, StorageClass::PushConstant);
+            let member = self.typed(Op::AccessChain, &[base, position], ty);
             let value = self.typed(Op::Load, &[member], stored);
             if stored == scalar {
                 return value.into();

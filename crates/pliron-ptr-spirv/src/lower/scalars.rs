@@ -47,7 +47,7 @@ impl Scalar {
         self.value
     }
 
-    /// The same, for a use that would forget the variable. `doing` completes "cannot ...".
+    /// The value, for a use that cannot keep a pointer's variable. `doing` completes "cannot ...".
     pub(super) fn plain(self, doing: &str) -> Result<Value> {
         ensure!(
             self.root.is_none(),
@@ -70,10 +70,8 @@ impl Lowerer<'_> {
 
     /// The scalars of all the operands, in order.
     pub(super) fn operands(&self, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
-        op.operands(self.ctx).into_iter().try_fold(Vec::new(), |mut all, operand| {
-            all.extend(self.scalars(operand)?);
-            Ok(all)
-        })
+        let each = op.operands(self.ctx).into_iter().map(|operand| self.scalars(operand));
+        Ok(each.collect::<Result<SmallVec<[_; 3]>>>()?.concat())
     }
 
     /// The lanes of a value that goes to memory.
@@ -124,15 +122,10 @@ impl Lowerer<'_> {
             return self.lowered(ty).map(|_| smallvec![ty]);
         }
         fat::parts_of(ctx, described.unwrap_or(ty))?;
-        let stored = metadata_fields(ctx, described.unwrap_or(ty))
-            .into_iter()
-            .filter(|field| field.is_stored());
-        Ok(described
-            .is_none()
-            .then(|| fat::data_type(ctx, ty))
-            .into_iter()
-            .chain(stored.map(|field| field.ty))
-            .collect())
+        let data = described.is_none().then(|| fat::data_type(ctx, ty));
+        let fields = metadata_fields(ctx, described.unwrap_or(ty)).into_iter();
+        let stored = fields.filter(|field| field.is_stored()).map(|field| field.ty);
+        Ok(data.into_iter().chain(stored).collect())
     }
 
     fn integer_width(&self, leaf: TypeHandle) -> Option<u32> {
@@ -176,18 +169,13 @@ impl Lowerer<'_> {
 
     /// The storage class of a pointer-like type.
     pub(super) fn class(&self, ty: TypeHandle) -> Result<StorageClass> {
-        let (target, space) = (
-            &self.env.target,
-            memory_space(self.ctx, ty).ok_or_else(|| error!("needs a pointer"))?,
-        );
+        let target = &self.env.target;
+        let space = memory_space(self.ctx, ty).ok_or_else(|| error!("needs a pointer"))?;
         let number = space.number(self.ctx, target)?;
         let class =
             target.space(number).and_then(|info| StorageClassAttr::named(info.storage_class?));
-        let class = class
-            .ok_or_else(|| {
-                error!("uses {}, which has no storage class", target.show_space(number))
-            })?
-            .0;
+        let missing = || error!("uses {}, which has no storage class", target.show_space(number));
+        let StorageClassAttr(class) = class.ok_or_else(missing)?;
         let width = target.layout().pointer(number).width;
         ensure!(
             width == 64 || class != StorageClass::PhysicalStorageBuffer,
@@ -212,20 +200,15 @@ impl Lowerer<'_> {
         op: Ptr<Operation>,
         mut lower: impl FnMut(&mut Self, &[Scalar]) -> Result<Scalar>,
     ) -> Result<Vec<Scalar>> {
-        let operands = op
-            .operands(self.ctx)
-            .into_iter()
-            .map(|operand| self.scalars(operand).map(Scalars::from));
-        let operands = operands.collect::<Result<SmallVec<[_; 3]>>>()?;
-        let lanes = 0..operands.iter().map(Scalars::len).max().unwrap_or(1);
-        lanes
-            .map(|lane| {
-                lower(
-                    self,
-                    &operands.iter().map(|all| all[lane % all.len()]).collect::<SmallVec<[_; 3]>>(),
-                )
-            })
-            .collect()
+        let mut operands = SmallVec::<[Scalars; 3]>::new();
+        for operand in op.operands(self.ctx) {
+            operands.push(self.scalars(operand)?.into());
+        }
+        let lane = |lane: usize| {
+            SmallVec::<[_; 3]>::from_iter(operands.iter().map(|all| all[lane % all.len()]))
+        };
+        let count = operands.iter().map(Scalars::len).max().unwrap_or(1);
+        (0..count).map(|position| lower(self, &lane(position))).collect()
     }
 }
 

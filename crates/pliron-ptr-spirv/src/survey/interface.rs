@@ -47,13 +47,9 @@ impl Uses {
             };
             match is_running.get(&callee) {
                 Some(true) => {
-                    return Err(op.locate(
-                        ctx,
-                        error!(
-                            "this call of {} is recursive, which SPIR-V forbids",
-                            symbol::show(&callee)
-                        ),
-                    ));
+                    let name = symbol::show(&callee);
+                    let error = error!("this call of {name} is recursive, which SPIR-V forbids");
+                    return Err(op.locate(ctx, error));
                 }
                 Some(false) => {}
                 None => {

@@ -2,8 +2,10 @@
 
 mod interface;
 mod requirements;
+mod version;
 mod widths;
 
 pub(crate) use interface::Uses;
-pub(crate) use requirements::requirements;
+pub(crate) use requirements::{implied_by, requirements};
+pub(crate) use version::Version;
 pub(crate) use widths::Widths;

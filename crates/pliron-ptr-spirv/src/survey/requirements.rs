@@ -21,9 +21,9 @@ use crate::dialect::function::{FuncOp, LINKAGE};
 use crate::dialect::globals::{GlobalVariableOp, spec_type, stated_type};
 use crate::dialect::instruction::Row;
 use crate::dialect::module::{
-    ADDRESSING, EntryPointOp, ExecutionModeOp, MEMORY, MODE, MODEL, ModuleOp, REQUIRES,
+    ADDRESSING, EntryPointOp, ExecutionModeOp, MEMORY, MODE, MODEL, ModuleOp, REQUIRES, in_op,
 };
-use crate::dialect::types::{Kind, PointerType, contents};
+use crate::dialect::types::{Kind, PointerType, unseen_types};
 use crate::dialect::words::word;
 
 /// The version of a module that states none: the first with physical pointers in its core.
@@ -52,20 +52,23 @@ pub(crate) fn requirements(ctx: &Context, module: ModuleOp) -> Result<Requiremen
         seen: FxHashSet::default(),
         widths: Widths::default(),
         is_shader: module.is_shader(ctx),
-        has_entry_point: false,
     };
-    let mut outcome =
-        survey.header(op, &stated.capabilities).map_err(|problem| op.blame(ctx, problem));
-    ir::walk(ctx, op, &mut |op| {
-        if outcome.is_ok() {
-            outcome = survey.op(op).map_err(|problem| op.blame(ctx, problem));
-        }
-    });
-    outcome?;
-    if !survey.has_entry_point {
+    survey.header(op, &stated.capabilities).map_err(in_op(ctx, op))?;
+    module.ops(ctx).into_iter().try_for_each(|op| survey.op(op).map_err(in_op(ctx, op)))?;
+    if !module.has_entry_point(ctx) {
         survey.any_of(&[Cap::Linkage])?;
     }
     Ok(survey.all)
+}
+
+/// A capability, and those that it implies.
+pub(crate) fn implied_by(capability: Cap) -> impl Iterator<Item = Cap> {
+    let mut worklist = vec![capability];
+    std::iter::from_fn(move || {
+        let next = worklist.pop()?;
+        worklist.extend(Operand::Capability(next).required_capabilities().concat());
+        Some(next)
+    })
 }
 
 struct Survey<'a> {
@@ -78,7 +81,6 @@ struct Survey<'a> {
     seen: FxHashSet<TypeHandle>,
     widths: Widths,
     is_shader: bool,
-    has_entry_point: bool,
 }
 
 impl Survey<'_> {
@@ -96,12 +98,7 @@ impl Survey<'_> {
         if !self.all.capabilities.contains(&capability) {
             self.all.capabilities.push(capability);
         }
-        let mut implied = vec![capability];
-        while let Some(next) = implied.pop() {
-            if self.enabled.insert(next) {
-                implied.extend(Operand::Capability(next).required_capabilities().concat());
-            }
-        }
+        self.enabled.extend(implied_by(capability));
         self.available(&Operand::Capability(capability))
     }
 
@@ -142,12 +139,9 @@ impl Survey<'_> {
     fn op(&mut self, op: Ptr<Operation>) -> Result<()> {
         let ctx = self.ctx;
         op.deref(ctx).result_types().try_for_each(|ty| self.ty(ty))?;
-        let phis = op
-            .deref(ctx)
-            .successors()
-            .flat_map(|block| ir::arguments(ctx, block))
-            .collect::<Vec<_>>();
-        ir::types_of(ctx, &phis).into_iter().try_for_each(|ty| self.varying(ty))?;
+        for phi in op.deref(ctx).successors().flat_map(|block| ir::arguments(ctx, block)) {
+            self.varying(ir::type_of(ctx, phi))?;
+        }
         let row = model::of_op::<Row>(ctx, op);
         let only_moves = |row: &Row| {
             matches!(
@@ -162,23 +156,23 @@ impl Survey<'_> {
         if let Some(row) = row {
             return self.instruction(op, row);
         }
-        if Operation::is_op::<EntryPointOp>(op, ctx) {
-            ExecutionModel::from_u32(word(ctx, op, &MODEL))
-                .map_or(Ok(()), |model| self.operand(&Operand::ExecutionModel(model)))?;
-        } else if Operation::is_op::<ExecutionModeOp>(op, ctx) {
-            ExecutionMode::from_u32(word(ctx, op, &MODE))
-                .map_or(Ok(()), |mode| self.operand(&Operand::ExecutionMode(mode)))?;
+        if Operation::is_op::<EntryPointOp>(op, ctx)
+            && let Some(model) = ExecutionModel::from_u32(word(ctx, op, &MODEL))
+        {
+            self.operand(&Operand::ExecutionModel(model))?;
         }
-        self.has_entry_point |= Operation::is_op::<EntryPointOp>(op, ctx);
+        if Operation::is_op::<ExecutionModeOp>(op, ctx)
+            && let Some(mode) = ExecutionMode::from_u32(word(ctx, op, &MODE))
+        {
+            self.operand(&Operand::ExecutionMode(mode))?;
+        }
         if LINKAGE.is_set(ctx, op) {
             self.any_of(&[Cap::Linkage])?;
         }
         if Operation::is_op::<FuncOp>(op, ctx) {
             let function = FuncOp::function(ctx, op);
-            [function.inputs(ctx), function.results(ctx)]
-                .concat()
-                .into_iter()
-                .try_for_each(|ty| self.ty(ty).and_then(|()| self.computes_with(ty)))
+            let types = [function.inputs(ctx), function.results(ctx)].concat();
+            types.into_iter().try_for_each(|ty| self.ty(ty).and_then(|()| self.computes_with(ty)))
         } else if Operation::is_op::<GlobalVariableOp>(op, ctx) {
             let built_in = decoration::of_op(ctx, op)?
                 .into_iter()
@@ -212,13 +206,11 @@ impl Survey<'_> {
             (Op::AtomicFAddEXT, Some(Kind::Float(16))) => &[Cap::AtomicFloat16AddEXT],
             (Op::AtomicFAddEXT, Some(Kind::Float(32))) => &[Cap::AtomicFloat32AddEXT],
             (Op::AtomicFAddEXT, _) => &[Cap::AtomicFloat64AddEXT],
-            (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, Some(Kind::Float(16))) => {
-                &[Cap::AtomicFloat16MinMaxEXT]
-            }
-            (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, Some(Kind::Float(32))) => {
-                &[Cap::AtomicFloat32MinMaxEXT]
-            }
-            (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, _) => &[Cap::AtomicFloat64MinMaxEXT],
+            (Op::AtomicFMinEXT | Op::AtomicFMaxEXT, pointee) => match pointee {
+                Some(Kind::Float(16)) => &[Cap::AtomicFloat16MinMaxEXT],
+                Some(Kind::Float(32)) => &[Cap::AtomicFloat32MinMaxEXT],
+                _ => &[Cap::AtomicFloat64MinMaxEXT],
+            },
             (_, Some(Kind::Int { width: 64, .. })) => &[Cap::Int64Atomics],
             _ => grammar.capabilities,
         })
@@ -235,9 +227,7 @@ impl Survey<'_> {
     }
 
     fn ty(&mut self, ty: TypeHandle) -> Result<()> {
-        let mut pending = Vec::from_iter(self.seen.insert(ty).then_some(ty));
-        while let Some(ty) = pending.pop() {
-            let mut parts = contents(self.ctx, ty);
+        for ty in unseen_types(self.ctx, ty, &mut self.seen) {
             match Kind::expect(self.ctx, ty)? {
                 Kind::Int { width: 8, .. } => self.narrow(Cap::Int8, 0)?,
                 Kind::Int { width: 16, .. } => self.narrow(Cap::Int16, 1)?,
@@ -246,12 +236,9 @@ impl Survey<'_> {
                 Kind::Float(64) => self.any_of(&[Cap::Float64])?,
                 Kind::Vector(8.., _) => self.any_of(&[Cap::Vector16])?,
                 Kind::Matrix(_) => self.any_of(&[Cap::Matrix])?,
-                Kind::Pointer(pointer) => {
-                    self.pointer(pointer).map(|()| parts.push(pointer.pointee))?
-                }
+                Kind::Pointer(pointer) => self.pointer(pointer)?,
                 _ => {}
             }
-            pending.extend(parts.into_iter().filter(|&part| self.seen.insert(part)));
         }
         Ok(())
     }

@@ -28,9 +28,8 @@ impl Annotations {
     pub(super) fn add(&mut self, stream: &Stream<'_>, mut each: Instruction<'_>) -> Result<()> {
         let id = each.word()?;
         stream.definition(id)?;
-        let member = matches!(each.op, Op::MemberName | Op::MemberDecorate)
-            .then(|| each.word())
-            .transpose()?;
+        let has_member = matches!(each.op, Op::MemberName | Op::MemberDecorate);
+        let member = if has_member { Some(each.word()?) } else { None };
         if let Op::Name | Op::MemberName = each.op {
             let name = each.string()?;
             self.names.extend(member.is_none().then_some((id, name)));
@@ -46,10 +45,8 @@ impl Annotations {
                 let decoration = Decoration::checked(kind, each.optional())?;
                 // Only this kind may come with several values.
                 if self.seen.insert(((id, member), kind)) || kind == Kind::FuncParamAttr {
-                    self.decorations
-                        .entry((id, member))
-                        .or_default()
-                        .push((decoration, each.offset));
+                    let all = self.decorations.entry((id, member)).or_default();
+                    all.push((decoration, each.offset));
                 }
             }
         }
@@ -61,12 +58,8 @@ impl Annotations {
     }
 
     pub(super) fn take(&mut self, id: Id, member: Option<u32>) -> Vec<Decoration> {
-        self.decorations
-            .remove(&(id, member))
-            .into_iter()
-            .flatten()
-            .map(|(decoration, _)| decoration)
-            .collect()
+        let all = self.decorations.remove(&(id, member)).unwrap_or_default();
+        all.into_iter().map(|(decoration, _)| decoration).collect()
     }
 
     /// The value of one decoration of `id`.
@@ -74,7 +67,7 @@ impl Annotations {
         self.decorations.get(&(id, None))?.iter().find(|(each, _)| each.kind == kind)?.0.value
     }
 
-    /// The same, which then counts as placed.
+    /// Removes one decoration of `id`, and gives its value.
     pub(super) fn take_value(&mut self, id: Id, kind: Kind) -> Option<u32> {
         let value = self.value(id, kind);
         self.decorations.get_mut(&(id, None))?.retain(|(each, _)| each.kind != kind);

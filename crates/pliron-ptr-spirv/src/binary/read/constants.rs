@@ -68,12 +68,9 @@ impl<'a> Reader<'_, 'a> {
     }
 
     pub(super) fn word_constant(&self, id: Id) -> Result<u32> {
-        let word = if let Global::Simple(_, attr) = self.global(id)? {
-            unsigned_value(self.ctx, &**attr)
-        } else {
-            None
-        };
-        word.ok_or_else(|| error!("%{id} must be a constant from 0 to 2^32 - 1"))
+        let number = || error!("%{id} must be a constant from 0 to 2^32 - 1");
+        let Global::Simple(_, attr) = self.global(id)? else { return Err(number()) };
+        unsigned_value(self.ctx, &**attr).ok_or_else(number)
     }
 
     /// Zeros where MLIR can spell them.
@@ -111,10 +108,11 @@ impl<'a> Reader<'_, 'a> {
             Op::ConstantComposite => self.composite(each, ty)?,
             _ => self.declare_symbol(each, ty)?,
         };
-        Ok(_ = self.globals.insert(each.id, global))
+        self.globals.insert(each.id, global);
+        Ok(())
     }
 
-    /// Whether a constant is the built-in `WorkgroupSize`, which then counts as placed.
+    /// Whether a constant is the built-in `WorkgroupSize`, whose decoration is then used up.
     fn take_workgroup_size(&mut self, id: Id) -> bool {
         self.notes.value(id, Decoration::BuiltIn) == Some(BuiltIn::WorkgroupSize as u32)
             && self.notes.take_value(id, Decoration::BuiltIn).is_some()
@@ -183,21 +181,14 @@ impl<'a> Reader<'_, 'a> {
                 let row = Row::of(Code(inner.opcode as u32))
                     .ok_or_else(|| Instruction { op: inner.opcode, ..each }.not_covered())?;
                 // Those that have literals take a fixed number of ids before them.
-                let has_literals =
-                    inner.operands.iter().any(|slot| slot.kind == OperandKind::LiteralInteger);
-                let ids = if has_literals {
-                    inner.operands.iter().filter(|slot| slot.kind == OperandKind::IdRef).count()
-                } else {
-                    usize::MAX
-                };
+                let count = |kind| inner.operands.iter().filter(|slot| slot.kind == kind).count();
+                let has_literals = count(OperandKind::LiteralInteger) > 0;
+                let ids = if has_literals { count(OperandKind::IdRef) } else { usize::MAX };
                 let (ids, literals) = each.rest.split_at(ids.min(each.rest.len()));
+                let indices = has_literals.then(|| Words(literals.to_vec()));
                 op.set(ctx, &globals::OPERATION, StringAttr::from(row.name()))
                     .set(ctx, &globals::CONSTITUENTS, VecAttr(self.attrs(ids)?))
-                    .set_some(
-                        ctx,
-                        &globals::INDICES,
-                        has_literals.then(|| Words(literals.to_vec())),
-                    )
+                    .set_some(ctx, &globals::INDICES, indices)
                     .set(ctx, &globals::TYPE, stated)
             }
             _ => op.set(ctx, &globals::DEFAULT, self.scalar(&mut each, ty)?),

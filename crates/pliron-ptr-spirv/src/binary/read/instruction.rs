@@ -142,11 +142,8 @@ impl<'a> Body<'_, '_, 'a> {
 
     fn with_sign(&mut self, value: Value, wanted: TypeHandle) -> Value {
         let (ctx, ty) = (&*self.reader.ctx, value.get_type(self.reader.ctx));
-        if ty == wanted
-            || [ty, wanted]
-                .iter()
-                .any(|&ty| !matches!(Kind::of_lane(ctx, ty), Some(Kind::Int { .. })))
-        {
+        let is_integer = |ty| matches!(Kind::of_lane(ctx, ty), Some(Kind::Int { .. }));
+        if ty == wanted || !is_integer(ty) || !is_integer(wanted) {
             return value;
         }
         let mut cast = Row::of(Op::Bitcast).expect("the table has it").start();

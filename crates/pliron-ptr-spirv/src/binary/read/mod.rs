@@ -19,7 +19,7 @@ use pliron_ptr::pass::Env;
 use pliron_ptr::target::Target;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, bail, ensure, error, symbol};
+use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, bail, ensure, error, symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tracel_rspirv::spirv::{Capability, ExecutionMode, Op};
 
@@ -44,10 +44,13 @@ pub fn read(ctx: &mut Context, bytes: &[u8]) -> Result<Outer, Diagnostics> {
         let problems = pliron_ptr::verify::module(ctx, outer, &Env::new(Target::default()));
         problems.map(|()| outer).map_err(|problems| problems[0].clone())
     };
-    verified().map_err(|problem| match problem.location() {
-        Location::Named { name, .. } => Diagnostic::error(format!("at {name}: {problem}")).into(),
-        _ => problem.into(),
-    })
+    let with_offset = |problem: Diagnostic| match problem.location() {
+        Location::Named { name, .. } => {
+            Diagnostic::error(format!("at {name}: {problem}")).of_kind(problem.kind().clone())
+        }
+        _ => problem,
+    };
+    verified().map_err(|problem| with_offset(problem.of_kind(ErrorKind::Syntax)).into())
 }
 
 struct Reader<'r, 'a> {
@@ -87,9 +90,12 @@ impl<'r, 'a> Reader<'r, 'a> {
 
         let (mut needs, mut entries) = (Requirements::of_version(self.stream.minor), Vec::new());
         // An entry point's name is its function's, before any other symbol can take it.
-        self.each(head.iter().filter(|each| each.op == Op::EntryPoint), |reader, mut entry| {
+        let entry_points: Vec<_> =
+            head.iter().copied().filter(|each| each.op == Op::EntryPoint).collect();
+        self.each(&entry_points, |reader, mut entry| {
             let (function, name) = (entry.word().and_then(|_| entry.word())?, entry.string()?);
-            Ok(_ = reader.symbol_called(function, Some(name)))
+            reader.symbol_called(function, Some(name));
+            Ok(())
         })?;
         self.each(head, |reader, mut each| {
             match each.op {
@@ -113,21 +119,15 @@ impl<'r, 'a> Reader<'r, 'a> {
         })?;
         self.check_cycles()?;
         while let [first, ..] = rest {
-            let length = match first.op {
-                Op::Function => {
-                    1 + rest
-                        .iter()
-                        .position(|each| each.op == Op::FunctionEnd)
-                        .ok_or_else(|| error!("the file ends inside a function"))?
-                }
-                _ if self.is_debug(*first) => 1,
-                _ => return Err(first.place(error!("Op{:?} is outside a function", first.op))),
-            };
-            let (function, after) = rest.split_at(length);
+            let mut length = 1;
             if first.op == Op::Function {
-                self.function(function).map_err(|problem| first.place(problem))?;
+                let end = rest.iter().position(|each| each.op == Op::FunctionEnd);
+                length += end.ok_or_else(|| error!("the file ends inside a function"))?;
+                self.function(&rest[..length]).map_err(|problem| first.place(problem))?;
+            } else if !self.is_debug(*first) {
+                return Err(first.place(error!("Op{:?} is outside a function", first.op)));
             }
-            rest = after;
+            rest = &rest[length..];
         }
         self.each(&entries, Self::entry)?;
         self.notes.check_all_used()?;
@@ -135,46 +135,28 @@ impl<'r, 'a> Reader<'r, 'a> {
         module::REQUIRES.set(self.ctx, whole, needs);
         whole.deref_mut(self.ctx).set_loc(at_word(0));
         let outer = Outer::new(self.ctx, symbol::escape(""));
-        whole.insert_at_back(
-            outer.get_operation().entry(self.ctx, 0).expect("a new module has a block"),
-            self.ctx,
-        );
+        let body = outer.get_operation().entry(self.ctx, 0).expect("a new module has a block");
+        whole.insert_at_back(body, self.ctx);
         Ok(outer)
     }
 
-    fn each<'i>(
+    fn each(
         &mut self,
-        all: impl IntoIterator<Item = &'i Instruction<'a>>,
+        all: &[Instruction<'a>],
         mut read: impl FnMut(&mut Self, Instruction<'a>) -> Result<()>,
-    ) -> Result<()>
-    where
-        'a: 'i,
-    {
-        all.into_iter()
-            .try_for_each(|&each| read(self, each).map_err(|problem| each.place(problem)))
+    ) -> Result<()> {
+        all.iter().try_for_each(|&each| read(self, each).map_err(|problem| each.place(problem)))
     }
 
     /// Whether an instruction only tells a debugger about the source.
     fn is_debug(&self, each: Instruction<'_>) -> bool {
-        use Op::{
-            ExtInst, ExtInstImport, Line, ModuleProcessed, NoLine, Nop, Source, SourceContinued,
-            SourceExtension,
-        };
+        let is_debug_set = |name: String| name.starts_with("NonSemantic.Shader.DebugInfo");
         match each.op {
-            Nop
-            | Line
-            | NoLine
-            | Source
-            | SourceContinued
-            | SourceExtension
-            | ModuleProcessed
-            | Op::String
-            | ExtInstImport => true,
-            ExtInst => each
-                .rest
-                .first()
-                .and_then(|&set| self.set_name(set).ok())
-                .is_some_and(|name| name.starts_with("NonSemantic.Shader.DebugInfo")),
+            Op::Nop | Op::Line | Op::NoLine | Op::String | Op::ExtInstImport => true,
+            Op::Source | Op::SourceContinued | Op::SourceExtension | Op::ModuleProcessed => true,
+            Op::ExtInst => {
+                each.rest.first().is_some_and(|&set| self.set_name(set).is_ok_and(is_debug_set))
+            }
             _ => false,
         }
     }
@@ -195,7 +177,7 @@ impl<'r, 'a> Reader<'r, 'a> {
         }
     }
 
-    /// `name`, or else the nearest to it that `is_free` and no other of its kind has.
+    /// `name`, with `id` appended until it `is_free` and no other symbol or struct has it.
     fn unique_name(
         &mut self,
         is_struct: bool,
@@ -257,11 +239,8 @@ impl<'r, 'a> Reader<'r, 'a> {
         });
         let (interface, mut op) =
             (interface.collect::<Result<_>>()?, OpBuilder::new::<EntryPointOp>());
-        op.set(self.ctx, &module::MODEL, Word(model)).set(
-            self.ctx,
-            &module::INTERFACE,
-            VecAttr(interface),
-        );
+        op.set(self.ctx, &module::MODEL, Word(model));
+        op.set(self.ctx, &module::INTERFACE, VecAttr(interface));
         op.set_some(self.ctx, &module::ENTRY_NAME, name.map(StringAttr::new));
         Ok(op)
     }
@@ -274,16 +253,14 @@ impl<'r, 'a> Reader<'r, 'a> {
             literals = self.workgroup_size.clone().or(literals).or_else(fixed);
             mode = if literals.is_some() { ExecutionMode::LocalSize } else { mode };
         }
-        let mut op = if literals.is_some() {
-            OpBuilder::new::<ExecutionModeOp>()
+        let mut op = OpBuilder::new::<ExecutionModeIdOp>();
+        if let Some(literals) = literals {
+            op = OpBuilder::new::<ExecutionModeOp>();
+            op.set(self.ctx, &module::MODE_LITERALS, Words(literals));
         } else {
-            OpBuilder::new::<ExecutionModeIdOp>()
-        };
-        match literals {
-            Some(literals) => op.set(self.ctx, &module::MODE_LITERALS, Words(literals)),
-            None => op.set(self.ctx, &module::MODE_CONSTANTS, VecAttr(self.attrs(each.rest)?)),
+            op.set(self.ctx, &module::MODE_CONSTANTS, VecAttr(self.attrs(each.rest)?));
         }
-        .set(self.ctx, &module::MODE, Word(mode as u32));
+        op.set(self.ctx, &module::MODE, Word(mode as u32));
         Ok(op)
     }
 }

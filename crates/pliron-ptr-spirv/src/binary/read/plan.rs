@@ -124,21 +124,19 @@ impl<'i, 'a> Plan<'i, 'a> {
 
         let mut plan = Self { blocks, order };
         for at in plan.order.clone() {
-            plan.blocks[at]
-                .targets
-                .clone()
-                .into_iter()
-                .for_each(|target| plan.blocks[target].edges += 1);
-            plan.blocks[at]
-                .named
-                .clone()
-                .into_iter()
-                .for_each(|named| plan.blocks[named].owners.push(at));
+            for target in plan.blocks[at].targets.clone() {
+                plan.blocks[target].edges += 1;
+            }
+            for named in plan.blocks[at].named.clone() {
+                plan.blocks[named].owners.push(at);
+            }
         }
         // Inner constructs first, so that each counts as one block in the next.
         for header in plan.order.clone().into_iter().rev() {
             if let Some((members, height)) = plan.members(header) {
-                members.into_iter().for_each(|member| plan.blocks[member].parent = Some(header));
+                for member in members {
+                    plan.blocks[member].parent = Some(header);
+                }
                 plan.blocks[header].height = Some(height);
             }
         }

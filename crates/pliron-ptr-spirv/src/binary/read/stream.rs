@@ -37,10 +37,7 @@ impl Instruction<'_> {
     }
 
     pub(super) fn word(&mut self) -> Result<u32> {
-        self.rest
-            .split_off_first()
-            .copied()
-            .ok_or_else(|| error!("Op{:?} has too few operands", self.op))
+        self.optional().ok_or_else(|| error!("Op{:?} has too few operands", self.op))
     }
 
     pub(super) fn optional(&mut self) -> Option<u32> {
@@ -60,12 +57,8 @@ impl Instruction<'_> {
     }
 
     pub(super) fn string(&mut self) -> Result<String> {
-        let bytes: Vec<_> = self
-            .rest
-            .iter()
-            .flat_map(|word| word.to_le_bytes())
-            .take_while(|&byte| byte != 0)
-            .collect();
+        let bytes = self.rest.iter().flat_map(|word| word.to_le_bytes());
+        let bytes: Vec<_> = bytes.take_while(|&byte| byte != 0).collect();
         ensure!(
             self.rest.split_off(..bytes.len() / 4 + 1).is_some(),
             "a string in Op{:?} has no end",
@@ -93,12 +86,11 @@ pub(super) fn words(bytes: &[u8]) -> Result<Vec<u32>> {
         .find(|decode| whole.first().is_none_or(|&first| decode(first) == MAGIC_NUMBER));
     let decode = decode
         .ok_or_else(|| error!("this is no SPIR-V: the magic number is wrong").at(&at_word(0)))?;
-    match () {
-        () if whole.len() < HEADER => Err(error!("the file ends inside its header")),
-        () if !rest.is_empty() => Err(error!("the file ends inside a word")),
-        () => Ok(whole.iter().map(|&word| decode(word)).collect()),
+    if whole.len() < HEADER || !rest.is_empty() {
+        let part = if whole.len() < HEADER { "its header" } else { "a word" };
+        return Err(error!("the file ends inside {part}").at(&at_word(whole.len())));
     }
-    .map_err(|problem| problem.at(&at_word(whole.len())))
+    Ok(whole.iter().map(|&word| decode(word)).collect())
 }
 
 pub(super) struct Stream<'a> {
@@ -120,12 +112,8 @@ impl<'a> Stream<'a> {
             return Err(error!("the id bound {} is past SPIR-V's limit of {BOUND}", words[3])
                 .at(&at_word(3)));
         }
-        let mut stream = Self {
-            minor,
-            bound: words[3],
-            instructions: Vec::new(),
-            definitions: FxHashMap::default(),
-        };
+        let (instructions, definitions) = Default::default();
+        let mut stream = Self { minor, bound: words[3], instructions, definitions };
         let mut offset = HEADER;
         while offset < words.len() {
             offset +=

@@ -1,4 +1,4 @@
-//! Types.
+//! Reads the declarations of types.
 
 use pliron::builtin::types::{IntegerType, Signedness};
 use pliron::context::Context;
@@ -38,9 +38,13 @@ impl<'a> Reader<'_, 'a> {
             .ty)
     }
 
-    /// The same, or none for `void`.
+    /// The type of a function's result, which is none for `void`.
     pub(super) fn result_type(&self, id: Id) -> Result<Option<TypeHandle>> {
-        (self.stream.definition(id)?.op != Op::TypeVoid).then(|| self.ty(id)).transpose()
+        if self.stream.definition(id)?.op == Op::TypeVoid {
+            Ok(None)
+        } else {
+            self.ty(id).map(Some)
+        }
     }
 
     pub(super) fn declare_type(&mut self, mut each: Instruction<'a>) -> Result<()> {

@@ -11,7 +11,7 @@ use pliron_ptr_syntax::spec::Prop;
 use pliron_ptr_syntax::{Result, bail, ensure, error, limits, symbol};
 use tracel_rspirv::spirv::{Op, StorageClass};
 
-use super::{Id, Writer, blame, string};
+use super::{Id, Writer, in_op, string};
 use crate::dialect::constant::{Constant, bits_of};
 use crate::dialect::decoration::{Decoration, complete_aliasing};
 use crate::dialect::function::FuncOp;
@@ -111,11 +111,8 @@ impl Writer<'_> {
         ty: TypeHandle,
         may_refer: bool,
     ) -> Result<Vec<Id>> {
-        members
-            .iter()
-            .zip(0..)
-            .map(|(each, at)| self.constant(each, member(self.ctx, ty, at)?, may_refer))
-            .collect()
+        let each = members.iter().zip(0..);
+        each.map(|(each, at)| self.constant(each, member(self.ctx, ty, at)?, may_refer)).collect()
     }
 
     /// A list of symbols, and of constants that state their own types.
@@ -149,7 +146,7 @@ impl Writer<'_> {
             let decorations = writer.attributes(op, Some(id))?;
             writer.declare(op, id, decorations)
         });
-        declared.map_err(|problem| blame(self.ctx, op, problem))?;
+        declared.map_err(in_op(self.ctx, op))?;
         self.symbols.insert(name.clone(), Some(id));
         Ok(id)
     }
@@ -168,10 +165,10 @@ impl Writer<'_> {
             let PointerType { pointee, class, .. } =
                 PointerType::of(ctx, ty).expect("a verified variable is a pointer");
             self.global_variables += 1;
-            if matches!(
-                class,
-                StorageClass::PushConstant | StorageClass::StorageBuffer | StorageClass::Uniform
-            ) {
+            if let StorageClass::PushConstant
+            | StorageClass::StorageBuffer
+            | StorageClass::Uniform = class
+            {
                 self.make_block(without_arrays(ctx, pointee))?;
             }
             complete_aliasing(ctx, ty, &mut decorations, false);
@@ -186,11 +183,8 @@ impl Writer<'_> {
             let bits =
                 globals::DEFAULT.with(ctx, op, |value| bits_of(ctx, value)).flatten().unwrap_or(0);
             match Kind::expect(ctx, ty)? {
-                Kind::Bool => (
-                    ty,
-                    if bits == 0 { Op::SpecConstantFalse } else { Op::SpecConstantTrue },
-                    vec![],
-                ),
+                Kind::Bool if bits == 0 => (ty, Op::SpecConstantFalse, vec![]),
+                Kind::Bool => (ty, Op::SpecConstantTrue, vec![]),
                 kind => (ty, Op::SpecConstant, literal(&kind, bits)),
             }
         } else if Operation::is_op::<SpecCompositeOp>(op, ctx) {

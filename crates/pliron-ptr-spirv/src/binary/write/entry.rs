@@ -59,10 +59,8 @@ impl Writer<'_> {
         let known_as =
             module::ENTRY_NAME.get::<StringAttr>(ctx, op).map(|name| string(name.as_str()));
         let known_as = known_as.unwrap_or_else(|| string(symbol::unescape(&name)))?;
-        into.add(
-            Op::EntryPoint,
-            &[&[word(ctx, op, &module::MODEL), self.symbol(&name)?], &known_as, &interface],
-        )?;
+        let start = [word(ctx, op, &module::MODEL), self.symbol(&name)?];
+        into.add(Op::EntryPoint, &[&start, &known_as, &interface])?;
         self.attributes(op, None).map(drop)
     }
 
@@ -85,14 +83,8 @@ impl Writer<'_> {
             let Some(name) = name.filter(is_size) else {
                 bail!("must have a specialization constant of three i32 for its workgroup size")
             };
-            let id = self.symbol(&name)?;
-            self.decorate(
-                id,
-                &[Decoration::with(
-                    spirv::Decoration::BuiltIn,
-                    spirv::BuiltIn::WorkgroupSize as u32,
-                )],
-            )?;
+            let (id, size) = (self.symbol(&name)?, spirv::BuiltIn::WorkgroupSize as u32);
+            self.decorate(id, &[Decoration::with(spirv::Decoration::BuiltIn, size)])?;
         }
         Ok(())
     }
@@ -101,14 +93,11 @@ impl Writer<'_> {
         let ctx = self.ctx;
         let start =
             [self.symbol(&referent(ctx, op, &module::FUNCTION))?, word(ctx, op, &module::MODE)];
-        match Operation::is_op::<ExecutionModeOp>(op, ctx) {
-            true => {
-                into.add(Op::ExecutionMode, &[&start, &words(ctx, op, &module::MODE_LITERALS)])?
-            }
-            false => into.add(
-                Op::ExecutionModeId,
-                &[&start, &self.typed_constants(op, &module::MODE_CONSTANTS)?],
-            )?,
+        if Operation::is_op::<ExecutionModeOp>(op, ctx) {
+            into.add(Op::ExecutionMode, &[&start, &words(ctx, op, &module::MODE_LITERALS)])?;
+        } else {
+            let constants = self.typed_constants(op, &module::MODE_CONSTANTS)?;
+            into.add(Op::ExecutionModeId, &[&start, &constants])?;
         }
         self.attributes(op, None).map(drop)
     }

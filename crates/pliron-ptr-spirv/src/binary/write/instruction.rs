@@ -9,14 +9,12 @@ use pliron_ptr_syntax::{Result, bail, ensure, model};
 use tracel_rspirv::grammar::{OperandKind, OperandQuantifier};
 use tracel_rspirv::spirv::{MemoryAccess, Op, StorageClass};
 
-use super::blocks::Body;
-use super::{Id, rules};
+use super::Id;
+use super::blocks::{Body, opcode_of};
 use crate::binary::limits::LOCAL_VARIABLES;
 use crate::dialect::constant::ConstantOp;
 use crate::dialect::decoration::complete_aliasing;
-use crate::dialect::function::{
-    CALLEE, CallOp, ReturnOp, ReturnValueOp, UnreachableOp, VariableOp,
-};
+use crate::dialect::function::{CALLEE, CallOp, VariableOp};
 use crate::dialect::globals::{AddressOfOp, ReferenceOfOp, SPEC_CONSTANT, VARIABLE};
 use crate::dialect::instruction::Row;
 use crate::dialect::module::referent;
@@ -39,21 +37,14 @@ impl Body<'_, '_> {
         } else if Operation::is_op::<VariableOp>(op, ctx) {
             Some(self.variable(op, &operands)?)
         } else if Operation::is_op::<CallOp>(op, ctx) {
-            let start = [
-                self.writer.result_type(ty)?,
-                self.writer.id(),
-                self.writer.symbol(&referent(ctx, op, &CALLEE))?,
-            ];
+            let (ty, id) = (self.writer.result_type(ty)?, self.writer.id());
+            let start = [ty, id, self.writer.symbol(&referent(ctx, op, &CALLEE))?];
             self.code().add(Op::FunctionCall, &[&start, &operands])?;
-            Some(start[1])
+            Some(id)
         } else {
-            let code = match () {
-                () if Operation::is_op::<ReturnOp>(op, ctx) => Op::Return,
-                () if Operation::is_op::<ReturnValueOp>(op, ctx) => Op::ReturnValue,
-                () if Operation::is_op::<UnreachableOp>(op, ctx) => Op::Unreachable,
-                () => bail!("has no place in a SPIR-V function"),
-            };
-            self.code().add(code, &[&operands]).map(|()| None)?
+            let Some(code) = opcode_of(ctx, op) else { bail!("has no place in a SPIR-V function") };
+            self.code().add(code, &[&operands])?;
+            None
         };
         self.values.extend(result.zip(id));
         self.writer.attributes(op, id).map(drop)
@@ -103,9 +94,7 @@ impl Body<'_, '_> {
             self.writer.glsl = Some(glsl);
             return self.code().add(code, &[&out, &[glsl, number], operands]).map(|()| id);
         }
-        if self.writer.is_shader {
-            rules::check(ctx, op, code)?;
-        }
+
         // Two structs of a binary that differ in nothing are one type here.
         if code == Op::CopyLogical && ty == Some(op.operand_type(ctx, 0)) {
             code = Op::CopyObject;

@@ -4,7 +4,7 @@ mod blocks;
 mod declarations;
 mod entry;
 mod instruction;
-mod rules;
+
 mod structure;
 mod types;
 
@@ -18,38 +18,59 @@ use pliron_ptr::pass::Env;
 use pliron_ptr::symbols::SymbolTable;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpSpec;
-use pliron_ptr_syntax::{Diagnostics, Result, bail, ensure, error, symbol};
+use pliron_ptr_syntax::{Diagnostics, ErrorKind, Result, bail, ensure, error, symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tracel_rspirv::spirv::{self, Op};
 
 use super::limits;
-use crate::dialect::attrs::Linkage;
+use crate::dialect::attrs::{Linkage, Requirements};
 use crate::dialect::decoration::Decoration;
 use crate::dialect::function::{FuncOp, LINKAGE};
-use crate::dialect::module::{self, EntryPointOp, ExecutionModeIdOp, ExecutionModeOp, ModuleOp};
+use crate::dialect::module::{
+    self, EntryPointOp, ExecutionModeIdOp, ExecutionModeOp, ModuleOp, in_op,
+};
 use crate::dialect::types::PointerType;
 use crate::dialect::words::word;
-use crate::survey::{self, Uses, Widths};
-use crate::vulkan;
+use crate::survey::{self, Uses, Version, Widths};
 
 /// The binary form of the one `spirv.module` in a verified module.
 ///
-/// For a Vulkan target, the module is held to that version's rules for compute shaders.
+/// For a Vulkan target, the module must have an entry point.
 ///
 /// What follows from the code is added where the IR leaves it out: capabilities, extensions, the
 /// entry points' variables, `Aliased` on physical pointers and `Aligned` on accesses through them.
 pub fn write(ctx: &Context, outer: Outer, env: &Env) -> Result<Vec<u8>, Diagnostics> {
-    let outer = outer.get_operation();
+    bytes(ctx, outer.get_operation(), env)
+        .map_err(|error| error.of_kind(ErrorKind::Unsupported).into())
+}
+
+fn bytes(ctx: &Context, outer: Ptr<Operation>, env: &Env) -> Result<Vec<u8>> {
     let mut ops = outer.entry(ctx, 0).into_iter().flat_map(|body| body.iter(ctx));
     let (first, second) = (ops.next(), ops.next());
     let Some(module) =
         first.and_then(|op| Operation::get_op::<ModuleOp>(op, ctx)).filter(|_| second.is_none())
     else {
         let error = error!("a SPIR-V binary is made of one `spirv.module`, with nothing beside it");
-        return Err(second.or(first).unwrap_or(outer).locate(ctx, error).into());
+        return Err(second.or(first).unwrap_or(outer).locate(ctx, error));
     };
-    let words = Writer::new(ctx, env, module).module(module)?;
+    if Version::of(&env.target).is_some() && !module.has_entry_point(ctx) {
+        let error = error!("the module has no kernel or entry point, so Vulkan cannot load it");
+        return Err(module
+            .get_operation()
+            .locate(ctx, error.with_help("mark a function `gpu.kernel`")));
+    }
+    let words = encode(ctx, module, &survey::requirements(ctx, module)?, env)?;
     Ok(words.into_iter().flat_map(u32::to_le_bytes).collect())
+}
+
+/// The words of a module that has these requirements.
+pub(crate) fn encode(
+    ctx: &Context,
+    module: ModuleOp,
+    needs: &Requirements,
+    env: &Env,
+) -> Result<Vec<u32>> {
+    Writer::new(ctx, env, module).module(module, needs)
 }
 
 type Id = u32;
@@ -62,7 +83,7 @@ impl Section {
         let length = 1 + parts.iter().map(|part| part.len()).sum::<usize>();
         limits::check_length(op, length)?;
         self.0.push((length as u32) << 16 | op as u32);
-        parts.iter().for_each(|part| self.0.extend(*part));
+        self.0.extend(parts.iter().copied().flatten());
         Ok(())
     }
 }
@@ -143,21 +164,16 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    fn module(mut self, module: ModuleOp) -> Result<Vec<u32>> {
+    fn module(mut self, module: ModuleOp, needs: &Requirements) -> Result<Vec<u32>> {
         let (ctx, whole) = (self.ctx, module.get_operation());
-        let (needs, uses) = (survey::requirements(ctx, module)?, Uses::of(ctx, module));
-        if let Some(version) = vulkan::Version::of(&self.env.target) {
-            vulkan::check(ctx, module, &needs, version)?;
-        }
-        self.module_attributes(whole).map_err(|problem| blame(ctx, whole, problem))?;
+        let uses = Uses::of(ctx, module);
+        self.module_attributes(whole).map_err(in_op(ctx, whole))?;
         let [mut head, mut entries, mut modes, mut imported, mut functions] =
             std::array::from_fn(|_| Section::default());
         for op in module.body(ctx).iter(ctx) {
             let written = if Operation::is_op::<FuncOp>(op, ctx) {
-                self.function(
-                    op,
-                    if op.entry(ctx, 0).is_some() { &mut functions } else { &mut imported },
-                )
+                let has_body = op.entry(ctx, 0).is_some();
+                self.function(op, if has_body { &mut functions } else { &mut imported })
             } else if Operation::is_op::<EntryPointOp>(op, ctx) {
                 self.entry_point(op, &uses, needs.minor, &mut entries)
             } else if Operation::is_op::<ExecutionModeOp>(op, ctx)
@@ -169,41 +185,23 @@ impl<'a> Writer<'a> {
                     symbol::defined_by(ctx, op).ok_or_else(|| error!("must be in a function"));
                 name.and_then(|name| self.symbol(&name)).map(drop)
             };
-            written
-                .and_then(|()| self.check_limits())
-                .map_err(|problem| blame(ctx, op, problem))?;
+            written.and_then(|()| self.check_limits()).map_err(in_op(ctx, op))?;
         }
 
-        head.0.extend([
-            spirv::MAGIC_NUMBER,
-            1 << 16 | u32::from(needs.minor) << 8,
-            0,
-            self.bound,
-            0,
-        ]);
-        needs
-            .capabilities
-            .iter()
-            .try_for_each(|&each| head.add(Op::Capability, &[&[each as u32]]))?;
+        let version = 1 << 16 | u32::from(needs.minor) << 8;
+        head.0.extend([spirv::MAGIC_NUMBER, version, 0, self.bound, 0]);
+        for &capability in &needs.capabilities {
+            head.add(Op::Capability, &[&[capability as u32]])?;
+        }
         needs.extensions.iter().try_for_each(|name| head.add(Op::Extension, &[&string(name)?]))?;
         if let Some(glsl) = self.glsl {
             head.add(Op::ExtInstImport, &[&[glsl], &string(super::GLSL)?])?;
         }
-        head.add(
-            Op::MemoryModel,
-            &[&[word(ctx, whole, &module::ADDRESSING), word(ctx, whole, &module::MEMORY)]],
-        )?;
-        let sections = [
-            head,
-            entries,
-            modes,
-            self.names,
-            self.annotations,
-            self.declarations,
-            imported,
-            functions,
-        ];
-        Ok(sections.map(|section| section.0).concat())
+        let models = [module::ADDRESSING, module::MEMORY].map(|prop| word(ctx, whole, &prop));
+        head.add(Op::MemoryModel, &[&models])?;
+        let Self { names, annotations, declarations, .. } = self;
+        let all = [head, entries, modes, names, annotations, declarations, imported, functions];
+        Ok(all.map(|section| section.0).concat())
     }
 
     fn definition(&self, name: &Identifier) -> Result<Ptr<Operation>> {
@@ -225,18 +223,11 @@ impl<'a> Writer<'a> {
     /// Decorates `id` as the attributes of `op` say, and gives those decorations.
     fn attributes(&mut self, op: Ptr<Operation>, id: Option<Id>) -> Result<Vec<Decoration>> {
         let (ctx, mut decorations) = (self.ctx, Vec::new());
-        if let Some((id, Linkage { name, kind })) = id
-            .filter(|_| op.deref(ctx).get_num_results() == 0)
-            .and_then(|id| Some((id, LINKAGE.get(ctx, op)?)))
+        if let Some(id) = id.filter(|_| op.deref(ctx).get_num_results() == 0)
+            && let Some(Linkage { name, kind }) = LINKAGE.get(ctx, op)
         {
-            self.annotations.add(
-                Op::Decorate,
-                &[
-                    &[id, spirv::Decoration::LinkageAttributes as u32],
-                    &string(name)?,
-                    &[kind as u32],
-                ],
-            )?;
+            let start = [id, spirv::Decoration::LinkageAttributes as u32];
+            self.annotations.add(Op::Decorate, &[&start, &string(name)?, &[kind as u32]])?;
         }
         for (name, attr) in ir::attributes(ctx, op).iter().flat_map(|all| all.iter()) {
             match Decoration::from_attribute(ctx, name, &**attr)? {
@@ -247,15 +238,9 @@ impl<'a> Writer<'a> {
                 None => bail!("has the attribute `{name}`, which is no decoration"),
             }
         }
-        id.map_or(Ok(()), |id| self.decorate(id, &decorations)).map(|()| decorations)
+        if let Some(id) = id {
+            self.decorate(id, &decorations)?;
+        }
+        Ok(decorations)
     }
-}
-
-/// Names `op` in a problem, unless an op inside it has been named.
-fn blame(
-    ctx: &Context,
-    op: Ptr<Operation>,
-    problem: pliron_ptr_syntax::Diagnostic,
-) -> pliron_ptr_syntax::Diagnostic {
-    if problem.location().is_unknown() { op.blame(ctx, problem) } else { problem }
 }

@@ -93,20 +93,13 @@ impl Writer<'_> {
         {
             let id = self.id();
             self.forward.push((id, pointer));
-            return self
-                .declarations
-                .add(Op::TypeForwardPointer, &[&[id, pointer.class as u32]])
-                .map(|()| id);
+            self.declarations.add(Op::TypeForwardPointer, &[&[id, pointer.class as u32]])?;
+            return Ok(id);
         }
-        let pointee = self.ty(pointer.pointee)?;
+        let operands = [pointer.class as u32, self.ty(pointer.pointee)?];
         match self.types.get(&ty) {
             Some(&Some(declared_inside)) => Ok(declared_inside),
-            _ => self.unique(
-                Op::TypePointer,
-                None,
-                &[pointer.class as u32, pointee],
-                &stride(pointer.stride),
-            ),
+            _ => self.unique(Op::TypePointer, None, &operands, &stride(pointer.stride)),
         }
     }
 
@@ -128,10 +121,8 @@ impl Writer<'_> {
         }
         for (member, position) in body.members.iter().zip(0..) {
             for decoration in &member.decorations {
-                self.annotations.add(
-                    Op::MemberDecorate,
-                    &[&[id, position, decoration.kind as u32], decoration.value.as_slice()],
-                )?;
+                let start = [id, position, decoration.kind as u32];
+                self.annotations.add(Op::MemberDecorate, &[&start, decoration.value.as_slice()])?;
             }
         }
         self.decorate(id, &body.decorations)?;

@@ -22,11 +22,8 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     pub(super) fn label(&mut self, at: usize) {
-        if self.plan.blocks[at]
-            .owners
-            .iter()
-            .any(|&header| self.plan.blocks[header].height.is_none())
-        {
+        let blocks = &self.plan.blocks;
+        if blocks[at].owners.iter().any(|&header| blocks[header].height.is_none()) {
             let label = self.label_of(at);
             self.add(OpBuilder::new::<LabelOp>().set(self.reader.ctx, &flow::LABEL, label));
         }
@@ -43,7 +40,9 @@ impl<'a> Body<'_, '_, 'a> {
             let label = self.label_of(named);
             op.set(self.reader.ctx, prop, label);
         }
-        self.control(&mut op, merge).map(|()| _ = self.add(&mut op))
+        self.control(&mut op, merge)?;
+        self.add(&mut op);
+        Ok(())
     }
 
     /// The values that the phis of `target` take when they are reached from `at`.
@@ -51,10 +50,8 @@ impl<'a> Body<'_, '_, 'a> {
         let from = self.plan.blocks[at].label.id;
         let each = self.plan.blocks[target].phis.iter().map(|phi| {
             let value = self.incoming.get(&(phi.id, from)).copied();
-            self.value(
-                value
-                    .ok_or_else(|| phi.place(error!("a phi has no value for the block %{from}")))?,
-            )
+            let missing = || phi.place(error!("a phi has no value for the block %{from}"));
+            self.value(value.ok_or_else(missing)?)
         });
         each.collect()
     }
@@ -79,18 +76,17 @@ impl<'a> Body<'_, '_, 'a> {
                     each.word()?;
                 }
                 op.set_some(ctx, &flow::CASES, pack_cases(ctx, cases));
-            } else if let [_, weights @ ..] = each.rest {
-                op.set_some(
-                    ctx,
-                    &flow::WEIGHTS,
-                    (!weights.is_empty()).then(|| Words(weights.to_vec())),
-                );
+            } else if let [_, weights @ ..] = each.rest
+                && !weights.is_empty()
+            {
+                op.set(ctx, &flow::WEIGHTS, Words(weights.to_vec()));
             }
         }
         for &target in &block.targets {
             let header = self.headers.get(&target).filter(|_| self.scope == Some(target)).copied();
             op.successor(header.unwrap_or(self.starts[target]), &self.passed(at, target)?);
         }
-        Ok(_ = self.add(&mut op))
+        self.add(&mut op);
+        Ok(())
     }
 }

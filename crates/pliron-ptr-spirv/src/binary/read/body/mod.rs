@@ -66,9 +66,9 @@ impl<'a> Reader<'_, 'a> {
         CONTROL.set(self.ctx, function, Word(start.word()?));
         let facts = parameters.iter().map(|parameter| {
             let mut facts = ArgFacts::default();
-            argument_attr(&self.notes.take(parameter.id, None))
-                .into_iter()
-                .for_each(|attr| facts.attributes_mut().insert(ARGUMENT_KEY, attr));
+            if let Some(attr) = argument_attr(&self.notes.take(parameter.id, None)) {
+                facts.attributes_mut().insert(ARGUMENT_KEY, attr);
+            }
             facts
         });
         let facts: Vec<_> = facts.collect();
@@ -81,11 +81,8 @@ impl<'a> Reader<'_, 'a> {
         ensure!(plan.blocks[0].phis.is_empty(), "a function's first block has a phi");
         let current = BasicBlock::new(self.ctx, None, inputs);
         current.insert_at_back(function.deref(self.ctx).get_region(0), self.ctx);
-        let values = parameters
-            .iter()
-            .zip(ir::arguments(self.ctx, current))
-            .map(|(each, value)| (each.id, (value, None)))
-            .collect();
+        let values = parameters.iter().zip(ir::arguments(self.ctx, current));
+        let values = values.map(|(each, value)| (each.id, (value, None))).collect();
         let (headers, constructs, labels, incoming) = Default::default();
         let starts = vec![current; plan.blocks.len()];
         let (last_constant, scope, offset) = (None, None, start.offset);
@@ -125,11 +122,9 @@ impl<'a> Body<'_, '_, 'a> {
         }
         for &at in &plan.order[1..] {
             let block = &plan.blocks[at];
-            let types = block
-                .phis
-                .iter()
-                .map(|phi| self.reader.ty(phi.ty).map_err(|problem| phi.place(problem)))
-                .collect::<Result<Vec<_>>>()?;
+            let ty =
+                |phi: &Instruction<'_>| self.reader.ty(phi.ty).map_err(|error| phi.place(error));
+            let types = block.phis.iter().map(ty).collect::<Result<Vec<_>>>()?;
             for phi in block.phis {
                 self.incoming.extend(
                     phi.rest.as_chunks().0.iter().map(|&[value, from]| ((phi.id, from), value)),
@@ -137,14 +132,8 @@ impl<'a> Body<'_, '_, 'a> {
             }
             self.starts[at] = BasicBlock::new(self.reader.ctx, None, types.clone());
             if block.is_loop_region() {
-                self.headers.insert(
-                    at,
-                    if is_fused[at] {
-                        self.starts[at]
-                    } else {
-                        BasicBlock::new(self.reader.ctx, None, types)
-                    },
-                );
+                let mut new = || BasicBlock::new(self.reader.ctx, None, types.clone());
+                self.headers.insert(at, if is_fused[at] { self.starts[at] } else { new() });
             }
         }
         plan.order.iter().try_for_each(|&at| {
@@ -217,19 +206,14 @@ impl<'a> Body<'_, '_, 'a> {
     }
 
     fn control(&self, op: &mut OpBuilder, mut merge: Instruction<'a>) -> Result<()> {
-        let (ctx, control) = (
-            &*self.reader.ctx,
-            if merge.op == Op::LoopMerge { &flow::LOOP_CONTROL } else { &flow::SELECTION_CONTROL },
-        );
-        op.set(ctx, control, Word(merge.word()?));
-        match merge.op {
-            Op::LoopMerge => Ok(_ = op.set_some(
-                ctx,
-                &flow::LOOP_PARAMETERS,
-                (!merge.rest.is_empty()).then(|| Words(merge.rest.to_vec())),
-            )),
-            _ => merge.end(),
+        let (ctx, control) = (&*self.reader.ctx, Word(merge.word()?));
+        if merge.op != Op::LoopMerge {
+            op.set(ctx, &flow::SELECTION_CONTROL, control);
+            return merge.end();
         }
+        let parameters = (!merge.rest.is_empty()).then(|| Words(merge.rest.to_vec()));
+        op.set(ctx, &flow::LOOP_CONTROL, control).set_some(ctx, &flow::LOOP_PARAMETERS, parameters);
+        Ok(())
     }
 
     /// Adds the op for the construct of `header`, and goes on in its first block.
@@ -244,7 +228,8 @@ impl<'a> Body<'_, '_, 'a> {
     fn open_loop(&mut self, header: usize, passed: &[Value]) -> Result<()> {
         self.open(header, OpBuilder::new::<LoopOp>())?;
         let target = self.headers[&header];
-        Ok(_ = self.add(OpBuilder::new::<BranchOp>().successor(target, passed)))
+        self.add(OpBuilder::new::<BranchOp>().successor(target, passed));
+        Ok(())
     }
 
     /// Ends the region of `header` in the current block, and goes on after its op.
@@ -252,11 +237,8 @@ impl<'a> Body<'_, '_, 'a> {
         let merge = self.add(&mut OpBuilder::new::<MergeOp>());
         let construct = self.constructs.get_mut(&header).expect("its region was just entered");
         construct.merge = Some(merge);
-        let outside = construct
-            .op
-            .deref(self.reader.ctx)
-            .get_parent_block()
-            .expect("it was added to a block");
+        let outside = construct.op.deref(self.reader.ctx).get_parent_block();
+        let outside = outside.expect("it was added to a block");
         self.enter(outside, self.plan.blocks[header].parent)
     }
 

@@ -47,11 +47,8 @@ impl Body<'_, '_, '_> {
             .ok_or_else(|| error!("%{id} is no value that is defined before this"))?;
         let ty: TypeHandle = global.ty();
         let refer = |mut op: OpBuilder, prop| {
-            op.results(&[ty]).set(
-                reader.ctx,
-                prop,
-                IdentifierAttr::new(reader.symbols[&id].clone()),
-            );
+            let name = IdentifierAttr::new(reader.symbols[&id].clone());
+            op.results(&[ty]).set(reader.ctx, prop, name);
             op
         };
         let op = match global {

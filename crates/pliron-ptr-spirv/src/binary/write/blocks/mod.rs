@@ -9,23 +9,23 @@ use pliron::operation::Operation;
 use pliron::r#type::Typed;
 use pliron::value::Value;
 use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::Prop;
+
 use pliron_ptr_syntax::{Result, ensure, error, symbol};
 use rustc_hash::FxHashMap;
 use tracel_rspirv::spirv::Op;
 
 use super::structure::Structure;
-use super::{Id, Section, Writer, blame};
+use super::{Id, Section, Writer, in_op};
 use crate::binary::block_order;
 use crate::dialect::decoration::{self, complete_aliasing};
 use crate::dialect::flow::{self, LabelOp, LoopMergeOp, LoopOp, MergeOp, SelectionMergeOp};
-use crate::dialect::function::{CONTROL, FuncOp, LINKAGE};
+use crate::dialect::function::{CONTROL, FuncOp, LINKAGE, ReturnOp, ReturnValueOp, UnreachableOp};
 use crate::dialect::words::{word, words};
 
 type Block = Ptr<BasicBlock>;
 
-/// One block of the binary form.
-struct Piece {
+/// One basic block of the binary form.
+struct FlatBlock {
     label: Id,
     /// The types and ids of its phis.
     phis: Vec<[Id; 2]>,
@@ -48,12 +48,8 @@ impl Merge {
         } else {
             (Op::SelectionMerge, &flow::SELECTION_CONTROL)
         };
-        Self {
-            op: code,
-            blocks,
-            control: [vec![word(ctx, op, control)], words(ctx, op, &flow::LOOP_PARAMETERS)]
-                .concat(),
-        }
+        let control = [vec![word(ctx, op, control)], words(ctx, op, &flow::LOOP_PARAMETERS)];
+        Self { op: code, blocks, control: control.concat() }
     }
 }
 
@@ -65,7 +61,7 @@ pub(super) struct Body<'w, 'a> {
     pub variable_count: usize,
     /// None for OpenCL, whose control flow is free.
     structure: Option<Structure>,
-    pieces: Vec<Piece>,
+    blocks: Vec<FlatBlock>,
     labels: FxHashMap<Block, Id>,
     /// For each label, where it is reached from and with which arguments.
     edges: FxHashMap<Id, Vec<(Id, Vec<Id>)>>,
@@ -86,12 +82,11 @@ impl Writer<'_> {
             let (id, mut decorations) = (self.id(), decoration::of_argument(&parameter.facts)?);
             complete_aliasing(ctx, parameter.ty, &mut decorations, parameter.facts.is_no_alias());
             self.decorate(id, &decorations)?;
-            let others = parameter
-                .facts
-                .attributes()
-                .iter()
-                .filter(|(name, _)| ![decoration::ARGUMENT_KEY, "llvm.noalias"].contains(name));
-            others.for_each(|(name, _)| self.env.dropped(op.deref(ctx).loc(), name));
+            for (name, _) in parameter.facts.attributes().iter() {
+                if ![decoration::ARGUMENT_KEY, "llvm.noalias"].contains(&name) {
+                    self.env.dropped(op.deref(ctx).loc(), name);
+                }
+            }
             into.add(Op::FunctionParameter, &[&[ty, id]])?;
             parameters.push(id);
         }
@@ -105,7 +100,7 @@ impl Writer<'_> {
                     variables: Section::default(),
                     variable_count: 0,
                     structure,
-                    pieces: Vec::new(),
+                    blocks: Vec::new(),
                     labels: FxHashMap::default(),
                     edges: FxHashMap::default(),
                 };
@@ -123,6 +118,19 @@ impl Writer<'_> {
     }
 }
 
+/// The opcode of a terminator.
+pub(super) fn opcode_of(ctx: &Context, op: Ptr<Operation>) -> Option<Op> {
+    let all = [
+        (Operation::is_op::<flow::BranchOp>(op, ctx), Op::Branch),
+        (Operation::is_op::<flow::ConditionalOp>(op, ctx), Op::BranchConditional),
+        (Operation::is_op::<flow::SwitchOp>(op, ctx), Op::Switch),
+        (Operation::is_op::<ReturnOp>(op, ctx), Op::Return),
+        (Operation::is_op::<ReturnValueOp>(op, ctx), Op::ReturnValue),
+        (Operation::is_op::<UnreachableOp>(op, ctx), Op::Unreachable),
+    ];
+    all.into_iter().find_map(|(is, code)| is.then_some(code))
+}
+
 /// The merge instruction of each of a region's blocks that has one.
 fn merges(ctx: &Context, owner: Ptr<Operation>, blocks: &[Block]) -> Result<Vec<Option<Merge>>> {
     let mut labelled = FxHashMap::default();
@@ -138,15 +146,13 @@ fn merges(ctx: &Context, owner: Ptr<Operation>, blocks: &[Block]) -> Result<Vec<
         else {
             return Ok(None);
         };
-        let props: &[Prop] = match () {
-            () if Operation::is_op::<LoopMergeOp>(op, ctx) => &[flow::LABEL, flow::CONTINUE],
-            () if Operation::is_op::<SelectionMergeOp>(op, ctx) => &[flow::LABEL],
-            () => return Ok(None),
-        };
-        let named = props
-            .iter()
-            .map(|prop| labelled.get(&word(ctx, op, prop)).copied())
-            .collect::<Option<_>>();
+        let is_loop = Operation::is_op::<LoopMergeOp>(op, ctx);
+        if !is_loop && !Operation::is_op::<SelectionMergeOp>(op, ctx) {
+            return Ok(None);
+        }
+        let props = [flow::LABEL, flow::CONTINUE].into_iter().take(1 + usize::from(is_loop));
+        let named: Option<_> =
+            props.map(|prop| labelled.get(&word(ctx, op, &prop)).copied()).collect();
         let named = named
             .ok_or_else(|| op.blame(ctx, error!("names a `spirv.Label` that its region lacks")))?;
         Ok(Some(Merge::new(ctx, op, named)))
@@ -165,15 +171,15 @@ fn merges(ctx: &Context, owner: Ptr<Operation>, blocks: &[Block]) -> Result<Vec<
 
 impl Body<'_, '_> {
     pub(super) fn code(&mut self) -> &mut Section {
-        &mut self.piece().code
+        &mut self.current().code
     }
 
-    fn piece(&mut self) -> &mut Piece {
-        self.pieces.last_mut().expect("a function starts with a block")
+    fn current(&mut self) -> &mut FlatBlock {
+        self.blocks.last_mut().expect("a function starts with a block")
     }
 
     fn start(&mut self, label: Id, phis: Vec<[Id; 2]>) -> Result<()> {
-        self.pieces.push(Piece { label, phis, code: Section::default() });
+        self.blocks.push(FlatBlock { label, phis, code: Section::default() });
         self.structure.as_mut().map_or(Ok(()), |structure| structure.label(label))
     }
 
@@ -244,7 +250,7 @@ impl Body<'_, '_> {
             self.split()?;
         }
         // MLIR's reader crashes on a header that is its function's first block.
-        if merge.is_some() && self.pieces.len() == 1 {
+        if merge.is_some() && self.blocks.len() == 1 {
             self.split()?;
         }
         for op in block.iter(ctx) {
@@ -265,12 +271,10 @@ impl Body<'_, '_> {
             } else if is_marker {
                 Ok(())
             } else {
-                self.op(op).map_err(|problem| blame(ctx, op, problem))?;
+                self.op(op).map_err(in_op(ctx, op))?;
                 continue;
             };
-            written
-                .and_then(|()| self.writer.attributes(op, None))
-                .map_err(|problem| blame(ctx, op, problem))?;
+            written.and_then(|()| self.writer.attributes(op, None)).map_err(in_op(ctx, op))?;
         }
         ensure!(
             merge.is_none() || block.deref(ctx).has_succ(ctx),
@@ -280,7 +284,7 @@ impl Body<'_, '_> {
     }
 
     fn finish(mut self, into: &mut Section) -> Result<()> {
-        for Piece { label, phis, code } in self.pieces {
+        for FlatBlock { label, phis, code } in self.blocks {
             into.add(Op::Label, &[&[label]])?;
             into.0.append(&mut self.variables.0);
             let edges = self.edges.remove(&label).unwrap_or_default();

@@ -10,42 +10,22 @@ use pliron::identifier::Identifier;
 use pliron::op::Op as _;
 use pliron::operation::Operation;
 use pliron_ptr::symbols::Callee;
-use pliron_ptr::target::Target;
-use pliron_ptr_syntax::ir::{self, OpExt};
+
 use pliron_ptr_syntax::{Result, ensure, error, symbol};
 use rustc_hash::FxHashSet;
-use tracel_rspirv::dr::Operand;
+
 use tracel_rspirv::spirv::{Capability as Cap, ExecutionMode, ExecutionModel, MemoryModel};
 
 use crate::dialect::attrs::Requirements;
 use crate::dialect::function::LINKAGE;
 use crate::dialect::module::{
-    self, EntryPointOp, ExecutionModeIdOp, ExecutionModeOp, ModuleOp, referent,
+    self, EntryPointOp, ExecutionModeIdOp, ExecutionModeOp, ModuleOp, in_op, referent,
 };
 use crate::dialect::words::{word, words};
-
-/// The numbers after `1.` in the versions that a triple names.
-#[derive(Clone, Copy)]
-pub(crate) struct Version {
-    pub vulkan: u8,
-    pub spirv: Option<u8>,
-}
-
-impl Version {
-    pub(crate) fn of(target: &Target) -> Option<Self> {
-        let triple = target.triple().filter(|_| target.vendor == Some("vulkan"))?;
-        let after = |word| triple.split_once(word)?.1.get(..1)?.parse::<u8>().ok();
-        Some(Self { vulkan: after("vulkan1.").unwrap_or(2), spirv: after("spirv1.") })
-    }
-
-    /// The newest SPIR-V that every driver takes.
-    pub(crate) fn newest_spirv(self) -> u8 {
-        [0, 3, 5].get(usize::from(self.vulkan)).copied().unwrap_or(Requirements::NEWEST)
-    }
-}
+use crate::survey::{Version, implied_by};
 
 /// Checks a module that has these requirements.
-pub(crate) fn check(
+pub(super) fn check(
     ctx: &Context,
     module: ModuleOp,
     needs: &Requirements,
@@ -54,29 +34,18 @@ pub(crate) fn check(
     let whole = module.get_operation();
     let mut entries = Entries::default();
     for op in module.body(ctx).iter(ctx).filter(|&op| Operation::is_op::<EntryPointOp>(op, ctx)) {
-        entries.add(ctx, op).map_err(|problem| op.blame(ctx, problem))?;
+        entries.add(ctx, op).map_err(in_op(ctx, op))?;
     }
-    if entries.functions.is_empty() {
-        let error = error!("the module has no kernel or entry point, so Vulkan cannot load it");
-        return Err(whole.locate(ctx, error.with_help("mark a function `gpu.kernel`")));
-    }
-
-    let (mut types, mut outcome) = (variables::Types::default(), Ok(()));
-    ir::walk(ctx, whole, &mut |op| {
-        let mut check = || {
-            ensure!(!LINKAGE.is_set(ctx, op), "has linkage, but Vulkan does not link");
-            entries.check_use(ctx, op, version)?;
-            variables::check(ctx, op, &mut types)?;
-            code::check(ctx, op, module)
-        };
-        if outcome.is_ok() {
-            outcome = check().map_err(|problem| op.blame(ctx, problem));
-        }
-    });
-    outcome?;
-    check_header(ctx, module, needs, version)
-        .and_then(|()| entries.check_sizes(ctx, whole))
-        .map_err(|problem| whole.blame(ctx, problem))
+    let mut types = variables::Types::default();
+    let mut check = |op| {
+        ensure!(!LINKAGE.is_set(ctx, op), "has linkage, but Vulkan does not link");
+        entries.check_use(ctx, op, version)?;
+        variables::check(ctx, op, &mut types)?;
+        code::check(ctx, op, module)
+    };
+    module.ops(ctx).into_iter().try_for_each(|op| check(op).map_err(in_op(ctx, op)))?;
+    check_header(ctx, module, needs, version).map_err(in_op(ctx, whole))?;
+    entries.check_sizes(ctx, whole).map_err(in_op(ctx, whole))
 }
 
 fn check_header(
@@ -101,14 +70,12 @@ fn check_header(
         version.vulkan
     );
     for &stated in &needs.capabilities {
-        let mut implied = vec![stated];
-        while let Some(next) = implied.pop() {
-            ensure!(
-                !matches!(next, Cap::Kernel | Cap::Addresses | Cap::Linkage | Cap::SampledRect),
-                "has the capability {stated:?}, which Vulkan lacks"
-            );
-            implied.extend(Operand::Capability(next).required_capabilities().concat());
-        }
+        let is_lacking =
+            |each| matches!(each, Cap::Kernel | Cap::Addresses | Cap::Linkage | Cap::SampledRect);
+        ensure!(
+            !implied_by(stated).any(is_lacking),
+            "has the capability {stated:?}, which Vulkan lacks"
+        );
     }
     Ok(())
 }

@@ -1,17 +1,24 @@
-//! What the dialect can say, as MLIR's can, but a valid shader cannot.
+//! What the dialect can express, as MLIR's can, but a valid shader cannot hold.
 
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, ensure, error};
+use pliron_ptr_syntax::{Result, ensure, error, model};
 use tracel_rspirv::spirv::{Op, StorageClass as Class};
 
+use crate::dialect::instruction::Row;
 use crate::dialect::types::{Kind, PointerType};
 
-/// Checks one instruction of a shader.
-pub(super) fn check(ctx: &Context, op: Ptr<Operation>, code: Op) -> Result<()> {
+/// Checks one op of a shader, and the phis that it feeds.
+pub(super) fn check(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    for phi in op.deref(ctx).successors().flat_map(|block| ir::arguments(ctx, block)) {
+        check_varying(ctx, ir::type_of(ctx, phi))?;
+    }
+    let Some(code) = model::of_op::<Row>(ctx, op).map(|row| row.grammar().opcode) else {
+        return Ok(());
+    };
     let types = ir::types_of(ctx, &[&op.operands(ctx)[..], &op.results(ctx)].concat());
     let first = types.first().and_then(|&ty| PointerType::of(ctx, ty));
     if matches!(code, Op::UConvert | Op::UDiv | Op::UMod | Op::ConvertFToU | Op::ConvertPtrToU) {
@@ -57,11 +64,8 @@ fn is_float_atomic(code: Op) -> bool {
     matches!(code, Op::AtomicFAddEXT | Op::AtomicFMinEXT | Op::AtomicFMaxEXT)
 }
 
-fn check_atomic(
-    ctx: &Context,
-    code: Op,
-    PointerType { pointee, class, .. }: PointerType,
-) -> Result<()> {
+fn check_atomic(ctx: &Context, code: Op, pointer: PointerType) -> Result<()> {
+    let PointerType { pointee, class, .. } = pointer;
     ensure!(can_vary(class) || class == Class::Uniform, "cannot be atomic in {class:?} memory");
     let fits = match Kind::of(ctx, pointee) {
         Some(Kind::Int { width, .. }) => width >= 32 && !is_float_atomic(code),
@@ -80,7 +84,7 @@ fn can_vary(class: Class) -> bool {
 }
 
 /// Checks the type of a value that is chosen while the shader runs.
-pub(super) fn check_varying(ctx: &Context, ty: TypeHandle) -> Result<()> {
+fn check_varying(ctx: &Context, ty: TypeHandle) -> Result<()> {
     let is_allowed = PointerType::of(ctx, ty).is_none_or(|pointer| can_vary(pointer.class));
     ensure!(is_allowed, "chooses a {}, which must trace to one variable", show(ctx, ty));
     Ok(())

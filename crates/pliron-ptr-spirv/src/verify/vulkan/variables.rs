@@ -15,7 +15,7 @@ use crate::dialect::decoration::{self, Decoration};
 use crate::dialect::function::{FuncOp, VariableOp};
 use crate::dialect::globals::{GlobalVariableOp, INITIALIZER, SpecConstantOp, stated_type};
 use crate::dialect::structs::StructType;
-use crate::dialect::types::{Kind, PointerType, contents, member_count, without_arrays};
+use crate::dialect::types::{Kind, PointerType, member_count, unseen_types, without_arrays};
 
 const ALIASING: &[D] = &[D::Aliased, D::Restrict, D::AliasedPointer, D::RestrictPointer];
 const ACCESS: &[D] = &[D::Volatile, D::Coherent, D::NonReadable];
@@ -71,8 +71,7 @@ pub(super) fn check(ctx: &Context, op: Ptr<Operation>, types: &mut Types) -> Res
 
 /// Checks the types in `ty` that are new.
 fn check_type(ctx: &Context, ty: TypeHandle, types: &mut Types) -> Result<()> {
-    let mut pending = Vec::from_iter(types.seen.insert(ty).then_some(ty));
-    while let Some(ty) = pending.pop() {
+    for ty in unseen_types(ctx, ty, &mut types.seen) {
         if let Some(body) =
             ir::downcast::<StructType>(ctx, ty).as_ref().and_then(|record| record.body())
         {
@@ -87,10 +86,6 @@ fn check_type(ctx: &Context, ty: TypeHandle, types: &mut Types) -> Result<()> {
             })?;
         }
         check_pointer(ctx, ty, types)?;
-        let pointee = PointerType::of(ctx, ty).map(|pointer| pointer.pointee);
-        pending.extend(
-            contents(ctx, ty).into_iter().chain(pointee).filter(|&part| types.seen.insert(part)),
-        );
     }
     Ok(())
 }
