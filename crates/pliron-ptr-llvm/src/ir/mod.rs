@@ -48,8 +48,8 @@ pub(crate) mod zero;
 
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
-use pliron_ptr_syntax::Result;
 use pliron_ptr_syntax::spec::{self, OpSpec};
+use pliron_ptr_syntax::{Result, model};
 
 /// A module's attribute for its `source_filename`.
 pub(crate) const SOURCE_FILE: &str = "ptr.source_filename";
@@ -60,4 +60,16 @@ pub(crate) const ASSEMBLY: &str = "llvm.module_asm";
 /// op that it replaces may break LLVM's rules.
 pub(crate) fn verify_new(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     spec::verify(ctx, OpSpec::of(ctx, op).expect("the op was built from its spec"), op)
+}
+
+/// The model of an op that belongs with the `llvm` dialect under another dialect's name.
+pub(crate) struct LlvmOp;
+
+/// Whether `op` needs no lowering to be LLVM's.
+pub(crate) fn is_llvm(ctx: &Context, op: Ptr<Operation>) -> bool {
+    let is_named =
+        |spec: &OpSpec| ["llvm.", "ptr.llvm."].iter().any(|it| spec.name().starts_with(it));
+    OpSpec::of(ctx, op).is_some_and(is_named)
+        || Operation::is_op::<debug_record::DbgRecordOp>(op, ctx)
+        || model::of_op::<LlvmOp>(ctx, op).is_some()
 }

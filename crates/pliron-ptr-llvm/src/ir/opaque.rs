@@ -16,7 +16,6 @@ use pliron_ptr_syntax::{
 use crate::metadata::{Operand, Store};
 
 use super::types::pointer;
-use crate::TypeLowering;
 
 /// Defines the types that are one word, which is the same in LLVM and after MLIR's `!llvm.`.
 macro_rules! words {
@@ -26,7 +25,6 @@ macro_rules! words {
             #[derive(Debug, PartialEq, Eq, Hash)]
             pub(crate) struct $name;
             type_syntax!($name as $mlir, |p| Ok($name::get(p.ctx).into()), |_, _| {});
-            attach!($name => UNCHANGED);
         )+
 
         /// The type that LLVM calls `word`.
@@ -40,8 +38,6 @@ macro_rules! words {
         }
     };
 }
-
-const UNCHANGED: TypeLowering = TypeLowering(|ty, ctx, _| Ok(ty.get_self_handle(ctx)));
 
 words! {
     TokenType = "ptr_llvm.token" as "llvm.token";
@@ -67,7 +63,6 @@ type_syntax!(TargetType as "llvm.target", |p| p.enclosed("<", ">", parse_target)
 });
 
 attach! {
-    TargetType => UNCHANGED,
     TargetType => HasLayout(|ty, ctx, target| {
         let is_handle = ty.downcast_ref::<TargetType>().is_some_and(|ty| ty.name.starts_with("spirv."));
         ensure!(is_handle, "only its target knows the size of this type");

@@ -36,11 +36,12 @@ use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr::{Rewriter, verify};
 use pliron_ptr_std::scf;
 use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::OpSpec;
 use pliron_ptr_syntax::{Result, error, model};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use types::TypeLowering;
 pub(crate) use types::Types;
+
+use crate::ir::is_llvm;
 
 /// `--convert-to-llvm`
 pub const CONVERT: Pass = Pass::new(
@@ -152,13 +153,6 @@ fn convert(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
         pointee::point_at_bytes(ctx, root, env);
     }
     state.lower(ctx, root, env)
-}
-
-fn is_llvm(ctx: &Context, op: Ptr<Operation>) -> bool {
-    OpSpec::of(ctx, op).is_some_and(|spec| {
-        spec.name().starts_with("llvm.") || spec.name().starts_with("ptr.llvm.")
-    }) || Operation::is_op::<crate::ir::debug_record::DbgRecordOp>(op, ctx)
-        || Operation::is_op::<crate::mlir::intrinsic::IntrinsicOp>(op, ctx)
 }
 
 impl State {

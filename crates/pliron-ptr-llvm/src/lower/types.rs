@@ -15,6 +15,7 @@ use pliron_ptr_syntax::{Result, ensure, error, limits, model};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use crate::ir::opaque::{self, TargetType};
 use crate::ir::types::{VECTOR, is_member, pointer, record, signature, twin_of, vector};
 
 /// The [model](model) of a type that is not pointer-like and can be lowered to LLVM. It gives the
@@ -122,7 +123,10 @@ impl Types {
                 .into()
             } else if let Some(part) = complex {
                 record(ctx, self.all(ctx, target, [part; 2])?)
-            } else if is::<VoidType>(ctx, ty) {
+            } else if is::<VoidType>(ctx, ty)
+                || is::<TargetType>(ctx, ty)
+                || opaque::word(ctx, ty).is_some()
+            {
                 ty
             } else if is::<FunctionType>(ctx, ty) {
                 pointer(ctx, target.layout().program_space())

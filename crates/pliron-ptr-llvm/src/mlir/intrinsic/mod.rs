@@ -20,6 +20,7 @@ use pliron_ptr_syntax::{Result, attach, define_ops, error};
 use rustc_hash::FxHashMap;
 use signature::Term;
 
+use crate::ir::LlvmOp;
 use crate::ir::types::VALUE;
 
 define_ops! {
@@ -40,6 +41,7 @@ attach! {
     }),
     IntrinsicOp => Returns(|ctx, op| crate::analysis::intrinsic::returns(&Member::of(ctx, op).llvm_name())),
     IntrinsicOp => NoSync(|ctx, op| crate::analysis::sync::is_no_sync(&Member::of(ctx, op).llvm_name())),
+    IntrinsicOp => LlvmOp,
     IntrinsicOp => TargetRule(pliron_ptr::verify::check_reach),
     IntrinsicOp => Retyped(|ctx, op| crate::analysis::forget_null_facts(ctx, op)),
 }
