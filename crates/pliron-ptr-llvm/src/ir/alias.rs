@@ -86,7 +86,7 @@ fn verify_linkage(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
             Linkage::AppendingLinkage | Linkage::CommonLinkage | Linkage::ExternalWeakLinkage
         ),
         "cannot have `{}` linkage",
-        global::linkage_word(ctx, op)
+        global::linkage_keyword(ctx, op)
     );
     verify_symbol(ctx, op, &linkage)
 }
@@ -96,7 +96,7 @@ fn parse_header(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
 }
 
 fn print_header<'p, 'c>(p: &'p mut Printer<'c>, op: Ptr<Operation>) -> &'p mut Printer<'c> {
-    let linkage = global::linkage_word(p.ctx, op);
+    let linkage = global::linkage_keyword(p.ctx, op);
     HEADER.iter().fold(p.text(" ").text(linkage), |p, prop| p.prop(" ", prop, op))
 }
 

@@ -40,8 +40,8 @@ pub(crate) const SIDE_EFFECTS: Prop = Prop::field(
 pub(crate) const ALIGNS_STACK: Prop = Prop::named("is_align_stack", &Flag("is_align_stack"));
 pub(crate) const DIALECT: Prop = Prop::named("asm_dialect", &DIALECTS);
 pub(crate) const TAIL: Prop = Prop::named("tail_call_kind", &TAIL_KINDS);
-/// The words that may follow LLVM's `asm`, in order.
-pub(crate) const WORDS: [(&Prop, &str); 3] =
+/// The keywords that may follow LLVM's `asm`, in order.
+pub(crate) const KEYWORDS: [(&Prop, &str); 3] =
     [(&SIDE_EFFECTS, "sideeffect"), (&ALIGNS_STACK, "alignstack"), (&DIALECT, "inteldialect")];
 /// MLIR's list of the operands' attributes, whose names lack `llvm.`.
 const OPERAND_ATTRIBUTES: &str = "operand_attrs";
@@ -108,7 +108,7 @@ fn complete(ctx: &Context, op: &mut OpBuilder) -> Result<()> {
     Ok(())
 }
 
-/// The reverse of what [`complete`] does, unless an operand has an attribute that MLIR has not.
+/// MLIR's `operand_attrs` for `op`, unless an operand has an attribute that the list cannot hold.
 fn operand_attributes(ctx: &Context, op: Ptr<Operation>) -> Option<AttrObj> {
     let bare = |facts: &DictionaryAttr| {
         let mut own = DictionaryAttr::default();

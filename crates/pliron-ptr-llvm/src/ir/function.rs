@@ -29,7 +29,7 @@ macro_rules! conventions {
     ($($number:literal $mlir:literal $llvm:literal,)+) => {
         const CONVENTIONS: Choice<CaseAttr> =
             Choice::new(Generic::Words("llvm.cconv"), &[$(($mlir, $number, CaseAttr($number))),+]).first_is_default();
-        /// The same by LLVM's words.
+        /// The calling conventions by LLVM's keywords.
         pub(crate) const LLVM_CONVENTIONS: Choice<CaseAttr> =
             Choice::new(Generic::Integer(32), &[$(($llvm, $number, CaseAttr($number))),+]);
     };
@@ -124,7 +124,7 @@ attach!(FuncOp => FunctionLike {
     convention,
 });
 
-/// That of a function or call as LLVM spells it, unless it is C's.
+/// LLVM's keyword for the calling convention of a function or call, unless that is C's.
 pub(crate) fn convention(ctx: &Context, op: Ptr<Operation>) -> Option<&'static str> {
     keyword(ctx, op, &CONVENTION, &LLVM_CONVENTIONS)
 }
@@ -172,7 +172,7 @@ pub(super) fn check_signature(
     }
     for &ty in inputs.iter().chain([&result]).filter(|_| !is_intrinsic) {
         ensure!(
-            opaque::word(ctx, ty).is_none(),
+            opaque::keyword(ctx, ty).is_none(),
             "cannot take or return {}, which only an intrinsic can",
             show(ctx, ty)
         );

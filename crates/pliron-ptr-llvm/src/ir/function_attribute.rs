@@ -2,7 +2,7 @@
 
 use pliron_ptr_syntax::{Result, ensure};
 
-/// The words that are attributes of LLVM's own, in order. Any other is a string attribute.
+/// The keywords that are attributes of LLVM's own, in order. Any other is a string attribute.
 #[rustfmt::skip]
 const KEYWORDS: &[&str] = &[
     "alwaysinline", "argmemonly", "builtin", "cold", "convergent", "coro_elide_safe", "coro_only_destroy_when_complete",

@@ -88,7 +88,7 @@ pub(crate) const CODE_MODEL: Prop = Prop::named(
         })
     }),
 );
-/// What sanitizers do with a global. Each is a unit attribute, whose name after `ptr.` is LLVM's word.
+/// What sanitizers do with a global. Each is a unit attribute, whose name after `ptr.` is LLVM's keyword.
 pub(crate) const SANITIZER_FLAGS: [&str; 4] = [
     "ptr.no_sanitize_address",
     "ptr.no_sanitize_hwaddress",
@@ -232,17 +232,18 @@ fn verify(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
 }
 
 pub(super) fn export(ctx: &Context, op: Ptr<Operation>, properties: &mut DictionaryAttr) {
-    properties.insert(LINKAGE.name(), VerbatimAttr::new("llvm.linkage", linkage_word(ctx, op)));
+    properties.insert(LINKAGE.name(), VerbatimAttr::new("llvm.linkage", linkage_keyword(ctx, op)));
     symbol::export(ctx, op, properties);
 }
 
-pub(super) fn linkage_word(ctx: &Context, op: Ptr<Operation>) -> &'static str {
+pub(super) fn linkage_keyword(ctx: &Context, op: Ptr<Operation>) -> &'static str {
     LINKAGES.word(&linkage(ctx, op)).unwrap_or_default()
 }
 
 fn parse(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
     [&LINKAGE].iter().chain(&HEADER).try_for_each(|prop| prop.parse(p, op).map(drop))?;
-    let value = p.enclosed("(", ")", |p| (!p.at(")")).then(|| p.attribute()).transpose())?;
+    let value =
+        p.enclosed("(", ")", |p| if p.at(")") { Ok(None) } else { p.attribute().map(Some) })?;
     comdat::parse(p, op)?;
     p.attr_dict(op)?;
     let own_type = |ctx: &Context| -> Option<TypeHandle> {
@@ -261,7 +262,7 @@ fn parse(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
 
 fn print(p: &mut Printer<'_>, op: Ptr<Operation>) {
     let ctx = p.ctx;
-    HEADER.iter().fold(p.text(" ").text(linkage_word(ctx, op)), |p, prop| p.prop(" ", prop, op));
+    HEADER.iter().fold(p.text(" ").text(linkage_keyword(ctx, op)), |p, prop| p.prop(" ", prop, op));
     let inline: Vec<_> = HEADER
         .into_iter()
         .chain([&LINKAGE, &INITIALIZER, &TYPE])

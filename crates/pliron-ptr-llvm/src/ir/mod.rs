@@ -1,8 +1,15 @@
-//! MLIR's syntax and checks for pliron-llvm's ops and types.
+//! The `llvm` dialect: pliron-llvm's ops and types, with MLIR's syntax and every rule of validity.
 //!
-//! An op's spec stands in for pliron-llvm's own verifier, which trusts its input and knows neither
+//! | Module | Holds |
+//! |---|---|
+//! | [`opcode`] | The table of instructions, which the `.ll` reader and writer also use |
+//! | [`constant`], [`expression`], [`fold`] | Constants |
+//! | [`attributes`], [`parameter_attribute`] | The attributes of functions, calls and parameters |
+//! | [`link`], [`intrinsic`] | The rules that need more than one op, and the intrinsics' signatures |
+//!
+//! An op's spec replaces pliron-llvm's own verifier, which trusts its input and knows neither
 //! builtin vectors nor `!ptr.ptr`. What an op has no field for is among its named attributes. What
-//! would be wrong code if those were ignored has an op of ours, under the same MLIR name.
+//! pliron-llvm's op cannot hold at all has an op of ours, under the same MLIR name.
 
 /// Gives ops of pliron-llvm their specs.
 macro_rules! specs {

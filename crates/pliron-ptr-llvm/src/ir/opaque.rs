@@ -32,8 +32,8 @@ macro_rules! words {
             None$(.or_else(|| (word == &$mlir["llvm.".len()..]).then(|| $name::get(ctx).into())))+
         }
 
-        /// The reverse.
-        pub(crate) fn word(ctx: &Context, ty: TypeHandle) -> Option<&'static str> {
+        /// LLVM's keyword for `ty`, if it is one of these types.
+        pub(crate) fn keyword(ctx: &Context, ty: TypeHandle) -> Option<&'static str> {
             None$(.or(is::<$name>(ctx, ty).then(|| &$mlir["llvm.".len()..])))+
         }
     };
@@ -57,8 +57,12 @@ pub(crate) struct TargetType {
 quoted_syntax!(type TargetType);
 type_syntax!(TargetType as "llvm.target", |p| p.enclosed("<", ">", parse_target), |ty, p| {
     p.text("<").string(&ty.name);
-    ty.types.iter().for_each(|&inner| _ = p.text(", ").ty(inner));
-    ty.numbers.iter().for_each(|&number| _ = p.text(", ").number(number));
+    for &inner in &ty.types {
+        p.text(", ").ty(inner);
+    }
+    for &number in &ty.numbers {
+        p.text(", ").number(number);
+    }
     p.text(">");
 });
 
@@ -81,9 +85,10 @@ fn parse_target(p: &mut Parser<'_>) -> Result<TypeHandle> {
     let name = name.map_err(|_| error!("the name of a target's type must be UTF-8"))?;
     let mut ty = TargetType { name, types: Vec::new(), numbers: Vec::new() };
     while p.eat(",") {
-        match ty.numbers.is_empty() && !p.peek().is_ascii_digit() {
-            true => ty.types.push(p.ty()?),
-            false => ty.numbers.push(p.integer()?),
+        if ty.numbers.is_empty() && !p.peek().is_ascii_digit() {
+            ty.types.push(p.ty()?)
+        } else {
+            ty.numbers.push(p.integer()?)
         }
     }
     Ok(ty.handle(p.ctx))

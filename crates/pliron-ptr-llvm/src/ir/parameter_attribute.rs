@@ -32,7 +32,7 @@ pub(crate) enum Argument<'a> {
 }
 
 pub(crate) struct ParameterAttribute {
-    /// MLIR's name, after `llvm.`, or ours, after `ptr.`. What follows the dot is LLVM's word.
+    /// MLIR's name, after `llvm.`, or ours, after `ptr.`. What follows the dot is LLVM's keyword.
     pub(crate) name: &'static str,
     pub(crate) form: Form,
     pub(crate) suits_results: bool,

@@ -123,7 +123,7 @@ pub(super) fn is_intrinsic(ctx: &Context, op: Ptr<Operation>) -> bool {
     !Operation::is_op::<GlobalOp>(op, ctx) && link_name(ctx, op).starts_with(b"llvm.")
 }
 
-/// The word of a choice that is not at its default.
+/// The keyword of a choice that is not at its default.
 pub(crate) fn keyword(
     ctx: &Context,
     op: Ptr<Operation>,

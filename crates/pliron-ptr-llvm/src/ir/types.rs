@@ -40,8 +40,8 @@ pub(crate) const VECTOR: Rule = Rule::new("a vector of one dimension", |ctx, ty|
     Shape::of(ctx, ty).is_some() && is_value(ctx, ty)
 });
 
-/// LLVM's word for each format that it has.
-pub(crate) const FLOAT_WORDS: [(FloatKind, &str); 6] = [
+/// LLVM's keyword for each format that it has.
+pub(crate) const FLOAT_KEYWORDS: [(FloatKind, &str); 6] = [
     (FloatKind::F16, "half"),
     (FloatKind::BF16, "bfloat"),
     (FloatKind::F32, "float"),
@@ -74,7 +74,7 @@ pub(crate) fn is_member(ctx: &Context, ty: TypeHandle) -> bool {
 }
 
 fn is_value(ctx: &Context, ty: TypeHandle) -> bool {
-    is_member(ctx, ty) || opaque::word(ctx, ty).is_some()
+    is_member(ctx, ty) || opaque::keyword(ctx, ty).is_some()
 }
 
 /// Whether fast-math flags mean anything on a call, phi or `select` that gives a `ty`.
@@ -190,9 +190,10 @@ fn parse_inner(p: &mut Parser<'_>) -> Result<TypeHandle> {
 
 fn parse_member(p: &mut Parser<'_>) -> Result<TypeHandle> {
     let (start, ty) = (p.offset(), parse_inner(p)?);
-    match is_value(p.ctx, ty) {
-        true => Ok(ty),
-        false => Err(p.error_at(start, format!("an LLVM type cannot hold {}", show(p.ctx, ty)))),
+    if is_value(p.ctx, ty) {
+        Ok(ty)
+    } else {
+        Err(p.error_at(start, format!("an LLVM type cannot hold {}", show(p.ctx, ty))))
     }
 }
 
@@ -212,8 +213,8 @@ type_syntax!(VoidType as "llvm.void", |p| Ok(void(p.ctx)), |_, _| {});
 type_syntax!(
     PointerType as "llvm.ptr",
     |p| {
-        let space = p.at("<").then(|| p.enclosed("<", ">", text::parse_address_space)).transpose()?;
-        Ok(pointer(p.ctx, space.unwrap_or_default()))
+        let space = if p.at("<") { p.enclosed("<", ">", text::parse_address_space)? } else { <_>::default() };
+        Ok(pointer(p.ctx, space))
     },
     |ty, p| match AddressSpace::new(ty.address_space()) {
         Some(AddressSpace::DEFAULT) => {}
@@ -245,7 +246,8 @@ fn parse_function(p: &mut Parser<'_>) -> Result<TypeHandle> {
         "an LLVM function cannot return {}",
         show(p.ctx, result)
     );
-    let mut inputs = p.list("(", ")", |p| (!p.eat("...")).then(|| parse_member(p)).transpose())?;
+    let mut inputs =
+        p.list("(", ")", |p| if p.eat("...") { Ok(None) } else { parse_member(p).map(Some) })?;
     let is_variadic = inputs.pop_if(|last| last.is_none()).is_some();
     let inputs =
         inputs.into_iter().collect::<Option<_>>().ok_or_else(|| error!("`...` must come last"))?;
@@ -269,14 +271,12 @@ fn parse_struct(p: &mut Parser<'_>) -> Result<TypeHandle> {
     let text = p.string()?;
     ensure!(!text.contains(&0), "the name of a struct cannot have a NUL in it");
     ensure!(p.eat(","), "a struct cannot hold itself, and needs its body wherever it is named");
-    let (name, body) =
-        (symbol::escape(&text), (!p.eat_keyword("opaque")).then(|| body(p)).transpose()?);
-    let (is_opaque, opaque) =
-        (body.is_none(), &mut p.options.extensions.get_or_default::<Names>().0);
+    let (name, is_opaque) = (symbol::escape(&text), p.eat_keyword("opaque"));
+    let body = if is_opaque { None } else { Some(body(p)?) };
+    let opaque = &mut p.options.extensions.get_or_default::<Names>().0;
     opaque.extend(is_opaque.then(|| name.clone()));
-    let ty = (opaque.contains(&name) == is_opaque)
-        .then(|| StructType::get_named(p.ctx, name, body).ok())
-        .flatten();
+    let agrees = opaque.contains(&name) == is_opaque;
+    let ty = if agrees { StructType::get_named(p.ctx, name, body).ok() } else { None };
     let ty = ty.filter(|ty| ty.deref(p.ctx).is_opaque() == is_opaque);
     ty.map(Into::into).ok_or_else(|| {
         error!("the struct {:?} has another body elsewhere", String::from_utf8_lossy(&text))

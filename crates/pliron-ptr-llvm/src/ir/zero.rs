@@ -1,4 +1,4 @@
-//! Zeros that are taken for null pointers, in the spaces whose null is -1.
+//! Finds zeros that are used as null pointers in a space whose null is -1, such as AMDGPU's stack.
 
 use std::collections::BTreeSet;
 

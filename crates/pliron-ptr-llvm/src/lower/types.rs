@@ -125,7 +125,7 @@ impl Types {
                 record(ctx, self.all(ctx, target, [part; 2])?)
             } else if is::<VoidType>(ctx, ty)
                 || is::<TargetType>(ctx, ty)
-                || opaque::word(ctx, ty).is_some()
+                || opaque::keyword(ctx, ty).is_some()
             {
                 ty
             } else if is::<FunctionType>(ctx, ty) {

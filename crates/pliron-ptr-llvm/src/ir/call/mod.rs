@@ -174,7 +174,9 @@ pub(crate) fn add_bundles(ctx: &Context, op: &mut OpBuilder, bundles: Vec<(Strin
     if !bundles.is_empty() {
         let sizes = bundles.iter().map(|(_, values)| values.len() as u32);
         op.set(ctx, &BUNDLE_SIZES, DenseArrayAttr::integers(ctx, 32, sizes));
-        bundles.iter().for_each(|(_, values)| _ = op.group(values));
+        for (_, values) in &bundles {
+            op.group(values);
+        }
         let tags = bundles.into_iter().map(|(tag, _)| StringAttr::new(tag).into());
         op.set(ctx, &BUNDLE_TAGS, VecAttr(tags.collect()));
     }

@@ -46,7 +46,9 @@ impl Reader<'_, '_> {
             let Some(attribute) = self.lexer.eat_word_with(ParameterAttribute::called) else {
                 break;
             };
-            let value = self.fact(attribute).map_err(|problem| self.lexer.place(start, problem))?;
+            let value = self
+                .parameter_argument(attribute)
+                .map_err(|problem| self.lexer.place(start, problem))?;
             match value.downcast_ref::<StringAttr>() {
                 Some(text) if attribute.name == parameter::CAPTURES && text.as_str() == "none" => {
                     facts.insert(parameter::NO_CAPTURE, UnitAttr);
@@ -60,18 +62,18 @@ impl Reader<'_, '_> {
         Ok(facts)
     }
 
-    fn fact(&mut self, attribute: &ParameterAttribute) -> Result<AttrObj> {
+    fn parameter_argument(&mut self, attribute: &ParameterAttribute) -> Result<AttrObj> {
         let word = attribute.word();
         Ok(match attribute.form {
             Form::Flag => UnitAttr.into(),
             Form::Number => {
-                let number: u64 = match word == "align" && !self.lexer.at("(") {
-                    true => self.lexer.integer()?,
-                    false => self
-                        .lexer
+                let number: u64 = if word == "align" && !self.lexer.at("(") {
+                    self.lexer.integer()?
+                } else {
+                    self.lexer
                         .parenthesized()?
                         .parse()
-                        .map_err(|_| error!("`{word}` needs a number"))?,
+                        .map_err(|_| error!("`{word}` needs a number"))?
                 };
                 integer_attr(self.ctx, integer_type(self.ctx, 64), number.into())
             }
@@ -82,7 +84,7 @@ impl Reader<'_, '_> {
             Form::Range => {
                 let ty = self.lexer.expect("(").and_then(|()| self.ty())?;
                 let width =
-                    integer_width(self.ctx, ty).ok_or_else(|| self.misfit("a range", ty))?;
+                    integer_width(self.ctx, ty).ok_or_else(|| self.wrong_type("a range", ty))?;
                 let low = self.lexer.number()?;
                 let high = self.lexer.expect(",").and_then(|()| self.lexer.number())?;
                 let body = format!("i{width}, {low}, {high}");

@@ -42,7 +42,7 @@ pub(super) struct Body<'a> {
     undefined: usize,
     /// The number of the next value or block that has no name.
     next_number: u64,
-    /// The stand-ins of the values that were used before their definitions, with those values.
+    /// The placeholders of the values that were used before their definitions, with those values.
     resolved: Vec<(Value, Value)>,
     /// Each constant by its type and text. They all stand at the start of the entry block.
     constants: FxHashMap<(TypeHandle, &'a str), Value>,
@@ -109,10 +109,10 @@ impl<'a> Reader<'a, '_> {
             return Err(self.lexer.error_at(offset, format!("`%{name}` is not defined")));
         }
         self.build_branches()?;
-        for (stand_in, value) in std::mem::take(&mut self.body.resolved) {
+        for (placeholder, value) in std::mem::take(&mut self.body.resolved) {
             ir::replace(
                 self.ctx,
-                stand_in.defining_op().expect("a stand-in is a result"),
+                placeholder.defining_op().expect("a placeholder is a result"),
                 &[value],
             );
         }
@@ -154,8 +154,8 @@ impl<'a> Reader<'a, '_> {
         self.body.undefined -= 1;
         match (earlier, local) {
             (Local::Block(_), Local::Block(_)) => {}
-            (Local::Value(stand_in, used), Local::Value(value, ty)) if used == ty => {
-                self.body.resolved.push((stand_in, value))
+            (Local::Value(placeholder, used), Local::Value(value, ty)) if used == ty => {
+                self.body.resolved.push((placeholder, value))
             }
             (Local::Value(_, used), _) => {
                 return Err(self.mismatch(&name, local, Some(used), first_use));
@@ -193,11 +193,11 @@ impl<'a> Reader<'a, '_> {
             Some(&(Local::Value(value, own), _)) if own == ty => Ok(value),
             Some(&(other, _)) => Err(self.mismatch(&name, other, Some(ty), start)),
             None => {
-                let stand_in = ForwardRefOp::new(self.ctx).get_operation().result(self.ctx);
-                stand_in.set_type(self.ctx, ty);
-                self.body.locals.insert(name, (Local::Value(stand_in, ty), Some(start)));
+                let placeholder = ForwardRefOp::new(self.ctx).get_operation().result(self.ctx);
+                placeholder.set_type(self.ctx, ty);
+                self.body.locals.insert(name, (Local::Value(placeholder, ty), Some(start)));
                 self.body.undefined += 1;
-                Ok(stand_in)
+                Ok(placeholder)
             }
         }
     }

@@ -62,7 +62,9 @@ impl<'a> Reader<'a, '_> {
     ) -> Result<Value> {
         ensure!(block.deref(self.ctx).get_prev().is_some(), "the entry block cannot have a phi");
         let (flags, ty) = (self.flags(&PHI_OR_ASSEMBLY), self.ty()?);
-        VALUE.allows(self.ctx, ty).then_some(()).ok_or_else(|| self.misfit("a phi", ty))?;
+        if !VALUE.allows(self.ctx, ty) {
+            return Err(self.wrong_type("a phi", ty));
+        }
         let position = BasicBlock::push_argument(block, self.ctx, ty);
         ensure!(
             position < limits::ARGUMENTS,
@@ -78,19 +80,15 @@ impl<'a> Reader<'a, '_> {
             let fresh = || Passed { values: Values::new(), unconfirmed: Some(offset) };
             let values =
                 &mut self.body.edges.passed.entry((from, block)).or_insert_with(fresh).values;
-            let problem = match values.get(position) {
-                Some(&earlier) => {
-                    (earlier != value).then_some("this phi has two values for one block")
-                }
-                None if values.len() < position => {
-                    Some("an earlier phi has no value for this block")
-                }
-                None => {
-                    values.push(value);
-                    None
-                }
-            };
-            problem.map_or(Ok(()), |problem| Err(self.lexer.error_at(offset, problem)))?;
+            if values.len() < position {
+                return Err(self
+                    .lexer
+                    .error_at(offset, "an earlier phi has no value for this block"));
+            } else if values.len() == position {
+                values.push(value);
+            } else if values[position] != value {
+                return Err(self.lexer.error_at(offset, "this phi has two values for one block"));
+            }
             self.lexer.expect("]")?;
             more = self.more();
         }

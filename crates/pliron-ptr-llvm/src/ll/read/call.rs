@@ -1,7 +1,7 @@
 //! Calls of functions, intrinsics and inline assembly.
 
 use pliron::basic_block::BasicBlock;
-use pliron::builtin::attributes::{BoolAttr, IdentifierAttr, StringAttr, TypeAttr};
+use pliron::builtin::attributes::{IdentifierAttr, StringAttr, TypeAttr};
 use pliron::context::Ptr;
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
@@ -44,7 +44,9 @@ impl Reader<'_, '_> {
         start: usize,
     ) -> Result<Ptr<Operation>> {
         let (op, tail) = (&mut OpBuilder::new::<CallOp>(), TAIL_KINDS.value(word));
-        tail.is_some().then(|| self.lexer.expect_keyword("call")).transpose()?;
+        if tail.is_some() {
+            self.lexer.expect_keyword("call")?;
+        }
         let fast_math = self.flags(&flags::CALL);
         self.convention(op)?;
         let (result_facts, space) = (self.parameter_attributes()?, self.space()?);
@@ -73,14 +75,10 @@ impl Reader<'_, '_> {
         adopt_dictionaries(self.ctx, op, facts, vec![result_facts]);
         let attributes = self.function_attributes()?;
         if !is_assembly {
-            let implied = || {
-                FuncType::get(self.ctx, stated, ir::types_of(self.ctx, &arguments), false).into()
-            };
-            op.set(
-                self.ctx,
-                &CALLEE_TYPE,
-                TypeAttr::new(if result.is_some() { stated } else { implied() }),
-            );
+            let types = ir::types_of(self.ctx, &arguments);
+            let implied = || FuncType::get(self.ctx, stated, types, false).into();
+            let ty = if result.is_some() { stated } else { implied() };
+            op.set(self.ctx, &CALLEE_TYPE, TypeAttr::new(ty));
             self.bundles(op)?;
         }
         let callee =
@@ -88,7 +86,9 @@ impl Reader<'_, '_> {
         let op = self.build(op.set_some(self.ctx, &CALLEE, callee), start);
         self.give_attributes(op, attributes);
         self.symbols.calls.extend(symbol.map(|symbol| Direct { op, symbol, pointer, offset }));
-        (word == "callbr").then(|| self.assembly_labels(block, start)).transpose()?;
+        if word == "callbr" {
+            self.assembly_labels(block, start)?;
+        }
         Ok(op)
     }
 
@@ -99,15 +99,10 @@ impl Reader<'_, '_> {
             "assembly with a calling convention is not supported"
         );
         op.become_variant::<InlineAsmOp>();
-        for (prop, word) in assembly::WORDS {
-            match self.lexer.eat_keyword(word) {
-                true if prop.name() == assembly::DIALECT.name() => {
-                    op.set(self.ctx, prop, CaseAttr(1))
-                }
-                true => op.set(self.ctx, prop, BoolAttr::new(true)),
-                false => op,
-            };
-        }
+        self.flag(op, "sideeffect", &assembly::SIDE_EFFECTS);
+        self.flag(op, "alignstack", &assembly::ALIGNS_STACK);
+        let is_intel = self.lexer.eat_keyword("inteldialect");
+        op.set_some(self.ctx, &assembly::DIALECT, is_intel.then_some(CaseAttr(1)));
         ensure!(
             !self.lexer.eat_keyword("unwind"),
             "`unwind` is not supported: it is exception handling"

@@ -1,4 +1,4 @@
-//! Constants, but for expressions.
+//! Constants, apart from expressions.
 
 use pliron::attribute::{AttrObj, boxed_attr_cast};
 use pliron::r#type::{TypeHandle, TypedHandle};
@@ -54,18 +54,18 @@ impl Reader<'_, '_> {
                 (ty == own.into(), Box::new(BytesAttr::new(bytes)))
             }
             "splat" => {
-                let vector =
-                    TypedHandle::from_handle(ty, ctx).map_err(|_| self.misfit("a splat", ty))?;
+                let vector = TypedHandle::from_handle(ty, ctx)
+                    .map_err(|_| self.wrong_type("a splat", ty))?;
                 let element = self.lexer.expect("(").and_then(|()| self.element(ty, 0))?;
                 (true, self.lexer.expect(")").map(|()| Box::new(SplatAttr::new(element, vector)))?)
             }
             _ => return self.expression(start, word, ty),
         };
-        if fits { Ok(constant) } else { Err(self.misfit("this constant", ty)) }
+        if fits { Ok(constant) } else { Err(self.wrong_type("this constant", ty)) }
     }
 
     #[cold]
-    pub(super) fn misfit(&self, what: &str, ty: TypeHandle) -> Diagnostic {
+    pub(super) fn wrong_type(&self, what: &str, ty: TypeHandle) -> Diagnostic {
         error!("{what} cannot be of type {}", show(self.ctx, ty))
     }
 
@@ -90,7 +90,7 @@ impl Reader<'_, '_> {
             None => (&["["], &["]"]),
         };
         let count =
-            member_count(self.ctx, ty).ok_or_else(|| self.misfit("a list of members", ty))?;
+            member_count(self.ctx, ty).ok_or_else(|| self.wrong_type("a list of members", ty))?;
         open.iter().try_for_each(|bracket| self.lexer.expect(bracket))?;
         let mut members = Vec::new();
         self.items(close[0], |r| r.element(ty, members.len() as u64).map(|one| members.push(one)))?;
@@ -109,7 +109,8 @@ impl Reader<'_, '_> {
         let number = if let Some(width) = integer_width(self.ctx, ty) {
             self.integer(text, width, ty)
         } else {
-            let kind = FloatKind::of(self.ctx, ty).ok_or_else(|| self.misfit("a number", ty))?;
+            let kind =
+                FloatKind::of(self.ctx, ty).ok_or_else(|| self.wrong_type("a number", ty))?;
             float(text, kind).map(FloatAttr::to_pliron)
         };
         number

@@ -1,4 +1,4 @@
-//! The definitions and declarations of functions, but for their bodies.
+//! The definitions and declarations of functions, apart from their bodies.
 
 use pliron::builtin::attributes::{IdentifierAttr, TypeAttr};
 use pliron::builtin::ops::ForwardRefOp;
@@ -25,7 +25,7 @@ impl<'a> Reader<'a, '_> {
     pub(super) fn function(&mut self, start: usize, is_definition: bool) -> Result<()> {
         let (op, mut attachments) = (&mut OpBuilder::new::<FuncOp>(), Attachments::new());
         self.function_attachments(&mut attachments, !is_definition)?;
-        let linkage = self.reach(op);
+        let linkage = self.linkage(op);
         op.set_some(self.ctx, &LINKAGE, linkage);
         self.convention(op)?;
         let (result_facts, result, symbol) =
@@ -43,10 +43,8 @@ impl<'a> Reader<'a, '_> {
                 );
                 inputs.push(r.ty()?);
                 facts.push(r.parameter_attributes()?);
-                names.push((
-                    r.lexer.offset(),
-                    r.lexer.at("%").then(|| r.lexer.name(b'%')).transpose()?,
-                ));
+                let start = r.lexer.offset();
+                names.push((start, if r.lexer.at("%") { Some(r.lexer.name(b'%')?) } else { None }));
             }
             Ok(())
         })?;

@@ -39,12 +39,16 @@ impl Reader<'_, '_> {
 
     /// Sets a property if `word "text"` comes next.
     pub(super) fn setting(&mut self, op: &mut OpBuilder, word: &str, prop: &Prop) -> Result<bool> {
-        let text = self.lexer.eat_keyword(word).then(|| self.utf8()).transpose()?;
-        Ok(text.map(|text| op.set(self.ctx, prop, StringAttr::new(text))).is_some())
+        let found = self.lexer.eat_keyword(word);
+        if found {
+            let text = StringAttr::new(self.utf8()?);
+            op.set(self.ctx, prop, text);
+        }
+        Ok(found)
     }
 
-    /// Reads who can see and replace a symbol, and gives the linkage if one is stated.
-    pub(super) fn reach(&mut self, op: &mut OpBuilder) -> Option<LinkageAttr> {
+    /// Reads a symbol's linkage, preemption, visibility and DLL storage, and gives any linkage.
+    pub(super) fn linkage(&mut self, op: &mut OpBuilder) -> Option<LinkageAttr> {
         let linkage = self.lexer.eat_word_with(|word| LINKAGES.value(word));
         if !self.flag(op, "dso_local", &DSO_LOCAL) {
             self.lexer.eat_keyword("dso_preemptable");
@@ -59,7 +63,7 @@ impl Reader<'_, '_> {
         let (start, symbol, op) =
             (self.lexer.offset(), self.symbol()?, &mut OpBuilder::new::<GlobalOp>());
         self.lexer.expect("=")?;
-        let linkage = self.reach(op);
+        let linkage = self.linkage(op);
         let is_declaration = matches!(
             linkage,
             Some(LinkageAttr::ExternalLinkage | LinkageAttr::ExternalWeakLinkage)
@@ -107,7 +111,7 @@ impl Reader<'_, '_> {
             return Err(self.lexer.expected("`global`, `constant`, `alias` or `ifunc`"));
         }
         let ty = self.ty()?;
-        let value = (!is_declaration).then(|| self.constant(ty)).transpose()?;
+        let value = if is_declaration { None } else { Some(self.constant(ty)?) };
         if let Some(value) = &value
             && zero::address_in_constant(self.ctx, &**value, ty, &self.target).is_some()
         {

@@ -1,6 +1,6 @@
 //! Reads LLVM IR text, in one pass.
 //!
-//! What a text uses before it defines it gets a stand-in, or waits in a list until the function or
+//! What a text uses before it defines it gets a placeholder, or waits in a list until the function or
 //! the module ends. The reader checks names and the types of operands; the rest is the verifier's.
 
 mod attributes;
@@ -79,7 +79,7 @@ pub fn read(
         return Ok(module);
     }
     if is_whole {
-        // Only some bodies are missing, so the other functions can have their say too.
+        // Only some bodies are missing, so the other functions can still be verified.
         let mut env = Env::new(target);
         env.turn_on(TRUST_SPACES);
         errors.extend(verify::module(ctx, module, &env).err().into_iter().flatten());

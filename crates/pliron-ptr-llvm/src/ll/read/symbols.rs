@@ -113,8 +113,8 @@ impl<'a> Reader<'a, '_> {
         ty: TypeHandle,
         start: usize,
     ) -> Result<SymbolAddrAttr> {
-        let pointer =
-            TypedHandle::from_handle(ty, self.ctx).map_err(|_| self.misfit("an address", ty))?;
+        let pointer = TypedHandle::from_handle(ty, self.ctx)
+            .map_err(|_| self.wrong_type("an address", ty))?;
         Ok(SymbolAddrAttr::new(self.note_use(symbol, ty, start), pointer))
     }
 
@@ -185,9 +185,10 @@ impl<'a> Reader<'a, '_> {
     /// Reads what follows the word `comdat` in the definition of `symbol`.
     pub(super) fn comdat(&mut self, symbol: usize, op: &mut OpBuilder) -> Result<()> {
         let start = self.lexer.offset();
-        let name = match self.lexer.eat("(") {
-            true => self.lexer.name(b'$').and_then(|name| self.lexer.expect(")").map(|()| name))?,
-            false => self.symbols.all[symbol].name.clone(),
+        let name = if self.lexer.eat("(") {
+            self.lexer.name(b'$').and_then(|name| self.lexer.expect(")").map(|()| name))?
+        } else {
+            self.symbols.all[symbol].name.clone()
         };
         op.set(
             self.ctx,

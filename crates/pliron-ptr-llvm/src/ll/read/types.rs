@@ -13,7 +13,7 @@ use super::Reader;
 use super::lexer::Name;
 use super::symbols::identifier;
 use crate::ir::opaque::{self, TargetType};
-use crate::ir::types::{FLOAT_WORDS, VALUE, VECTOR, is_member, pointer, void};
+use crate::ir::types::{FLOAT_KEYWORDS, VALUE, VECTOR, is_member, pointer, void};
 
 /// A type, with what it comes to when the names in it are spelled out.
 #[derive(Clone, Copy)]
@@ -222,7 +222,7 @@ impl<'a> Reader<'a, '_> {
         } else if word == "void" {
             return Ok(void(self.ctx));
         }
-        let float = FLOAT_WORDS.iter().find(|row| row.1 == word).map(|row| row.0.ty(self.ctx));
+        let float = FLOAT_KEYWORDS.iter().find(|row| row.1 == word).map(|row| row.0.ty(self.ctx));
         float.or_else(|| opaque::called(self.ctx, word)).ok_or_else(|| match word {
             "ppc_fp128" | "x86_mmx" | "label" => {
                 self.unsupported(start, format_args!("the type `{word}`"))
@@ -246,11 +246,10 @@ impl<'a> Reader<'a, '_> {
 
     fn member(&mut self, extent: &mut Extent) -> Result<TypeHandle> {
         let (start, ty) = (self.lexer.offset(), self.part(extent)?);
-        match is_member(self.ctx, ty) {
-            true => Ok(ty),
-            false => Err(self
-                .lexer
-                .error_at(start, format!("a type cannot hold {}", show(self.ctx, ty)))),
+        if is_member(self.ctx, ty) {
+            Ok(ty)
+        } else {
+            Err(self.lexer.error_at(start, format!("a type cannot hold {}", show(self.ctx, ty))))
         }
     }
 
@@ -269,7 +268,9 @@ impl<'a> Reader<'a, '_> {
         let (is_packed, mut fields) = (self.lexer.eat("<"), Vec::new());
         self.lexer.expect("{")?;
         self.items("}", |r| r.member(extent).map(|field| fields.push(field)))?;
-        is_packed.then(|| self.lexer.expect(">")).transpose()?;
+        if is_packed {
+            self.lexer.expect(">")?;
+        }
         Ok((fields, is_packed.into()))
     }
 
@@ -292,9 +293,10 @@ impl<'a> Reader<'a, '_> {
     }
 
     fn vector(&mut self, extent: &mut Extent) -> Result<TypeHandle> {
-        let kind = match self.lexer.eat_keyword("vscale") {
-            true => self.lexer.expect_keyword("x").map(|()| VectorTypeKind::Scalable)?,
-            false => VectorTypeKind::Fixed,
+        let kind = if self.lexer.eat_keyword("vscale") {
+            self.lexer.expect_keyword("x").map(|()| VectorTypeKind::Scalable)?
+        } else {
+            VectorTypeKind::Fixed
         };
         let lanes = self.lexer.count("lanes", limits::VECTOR_LENGTH)? as u32;
         ensure!(lanes > 0, "a vector must have a lane");
@@ -308,9 +310,10 @@ impl<'a> Reader<'a, '_> {
         let name = self.lexer.expect("(").and_then(|()| self.utf8())?;
         let mut ty = TargetType { name, types: Vec::new(), numbers: Vec::new() };
         while self.lexer.eat(",") {
-            match ty.numbers.is_empty() && !self.lexer.peek().is_ascii_digit() {
-                true => ty.types.push(self.part(extent)?),
-                false => ty.numbers.push(self.lexer.integer()?),
+            if ty.numbers.is_empty() && !self.lexer.peek().is_ascii_digit() {
+                ty.types.push(self.part(extent)?)
+            } else {
+                ty.numbers.push(self.lexer.integer()?)
             }
         }
         self.lexer.expect(")").map(|()| ty.handle(self.ctx))

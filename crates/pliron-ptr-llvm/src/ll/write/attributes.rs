@@ -119,7 +119,7 @@ impl Writer<'_> {
             match attribute {
                 Attribute::Keyword(keyword) => keywords.push(keyword),
                 Attribute::Valued(valued, _) => {
-                    self.word(Some(valued.word)).text("(").text(&attribute.value()).text(")");
+                    self.keyword(Some(valued.word)).text("(").text(&attribute.value()).text(")");
                 }
                 Attribute::String(name, value) => self.string_attribute(name, value),
             }
@@ -127,7 +127,7 @@ impl Writer<'_> {
         keywords.sort_unstable();
         keywords.dedup();
         for keyword in keywords {
-            self.word(Some(keyword));
+            self.keyword(Some(keyword));
         }
         Ok(self)
     }

@@ -60,7 +60,7 @@ pub(super) struct Body {
     values: FxHashMap<Value, Name>,
     blocks: FxHashMap<Ptr<BasicBlock>, Block>,
     /// A phi has one value for each predecessor, so a second edge with others needs its own block.
-    detours: FxHashMap<Edge, Ptr<BasicBlock>>,
+    split_edges: FxHashMap<Edge, Ptr<BasicBlock>>,
     current: Label,
 }
 
@@ -85,8 +85,8 @@ impl Writer<'_> {
         let (edge, block) =
             ((self.body.current, position), op.deref(self.ctx).get_successor(position));
         self.text("label %");
-        if self.body.detours.contains_key(&edge) {
-            self.detour(edge)
+        if self.body.split_edges.contains_key(&edge) {
+            self.edge_block(edge)
         } else {
             self.label(self.body.blocks[&block].label)
         }
@@ -99,7 +99,7 @@ impl Writer<'_> {
         }
     }
 
-    fn detour(&mut self, (from, position): Edge) -> &mut Self {
+    fn edge_block(&mut self, (from, position): Edge) -> &mut Self {
         self.text("edge.").label(from).text(".").number(position)
     }
 
@@ -112,7 +112,7 @@ impl Writer<'_> {
         }
         self.body.values.clear();
         self.body.blocks.clear();
-        self.body.detours.clear();
+        self.body.split_edges.clear();
         let mut fresh = || numbers.next().unwrap_or_default();
         for (position, &block) in blocks.iter().enumerate() {
             let tag = label::tag_of(ctx, block);
@@ -182,11 +182,11 @@ impl Writer<'_> {
                 terminator.operands_in(ctx, passed),
                 &mut self.body.blocks.entry(block).or_default().incoming,
             );
-            let differs = incoming.last().is_some_and(|(edge, earlier, detoured)| {
-                edge.0 == from && (*detoured || *earlier != passed)
+            let differs = incoming.last().is_some_and(|(edge, earlier, is_split)| {
+                edge.0 == from && (*is_split || *earlier != passed)
             });
             incoming.push(((from, position), passed, differs));
-            self.body.detours.extend(differs.then_some(((from, position), block)));
+            self.body.split_edges.extend(differs.then_some(((from, position), block)));
         }
     }
 
@@ -214,9 +214,9 @@ impl Writer<'_> {
                     self.flags(op, &PHI_OR_ASSEMBLY);
                 }
                 self.text(" ").ty(ty).text(" ");
-                self.separated(&incoming, |w, (edge, passed, detoured)| {
+                self.separated(&incoming, |w, (edge, passed, is_split)| {
                     w.text("[ ").value(passed[at]).text(", %");
-                    if *detoured { w.detour(*edge) } else { w.label(edge.0) }.text(" ]")
+                    if *is_split { w.edge_block(*edge) } else { w.label(edge.0) }.text(" ]")
                 });
                 self.phi_location(block, at);
                 if let Some(op) = details {
@@ -231,9 +231,9 @@ impl Writer<'_> {
                 block.deref(ctx).get_tail().map_or(0, |last| last.deref(ctx).get_num_successors());
             for edge in (0..successors).map(|position| (label, position)) {
                 if let Some(next) =
-                    self.body.detours.get(&edge).map(|next| self.body.blocks[next].label)
+                    self.body.split_edges.get(&edge).map(|next| self.body.blocks[next].label)
                 {
-                    self.text("\n").detour(edge).text(":\n  br label %").label(next).text("\n");
+                    self.text("\n").edge_block(edge).text(":\n  br label %").label(next).text("\n");
                 }
             }
         }

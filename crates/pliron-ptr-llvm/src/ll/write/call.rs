@@ -30,10 +30,11 @@ impl Writer<'_> {
         let function = callee.as_ref().and_then(|name| self.definitions.get(name));
         let tail = keyword(ctx, op, &TAIL, &TAIL_KINDS);
         let is_intrinsic = pointer.is_none() && callee.is_none();
-        self.call_word(tail).flags(op, if is_intrinsic { &flags::INTRINSIC } else { &flags::CALL });
+        self.call_mnemonic(tail)
+            .flags(op, if is_intrinsic { &flags::INTRINSIC } else { &flags::CALL });
         // A call in another convention than its callee's is undefined, so one that states none has that.
         let inherited = || convention(ctx, function?).filter(|it| !KERNEL_CONVENTIONS.contains(it));
-        self.word(convention(ctx, op).or_else(inherited))
+        self.keyword(convention(ctx, op).or_else(inherited))
             .parameter_attributes(op, &RES_ATTRS, 0)?;
         let space = match pointer {
             Some(pointer) => space_of(ctx, pointer.get_type(ctx)),
@@ -73,14 +74,14 @@ impl Writer<'_> {
         let tail = keyword(ctx, op, &assembly::TAIL, &TAIL_KINDS);
         match goto {
             Some(_) => self.text("callbr"),
-            None => self.call_word(tail).flags(op, &flags::PHI_OR_ASSEMBLY),
+            None => self.call_mnemonic(tail).flags(op, &flags::PHI_OR_ASSEMBLY),
         };
         self.parameter_attributes(op, &RES_ATTRS, 0)?
             .text(" ")
             .ty(op.result_type(ctx))
             .text(" asm");
-        for (prop, keyword) in assembly::WORDS {
-            self.word(prop.is_set(ctx, op).then_some(keyword));
+        for (prop, keyword) in assembly::KEYWORDS {
+            self.keyword(prop.is_set(ctx, op).then_some(keyword));
         }
         self.setting(op, " ", &TEMPLATE).setting(op, ", ", &CONSTRAINTS);
         self.arguments(op, &op.operands(ctx), false)?;
@@ -90,7 +91,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn call_word(&mut self, tail: Option<&str>) -> &mut Self {
+    fn call_mnemonic(&mut self, tail: Option<&str>) -> &mut Self {
         self.text(tail.unwrap_or_default()).text(if tail.is_some() { " call" } else { "call" })
     }
 

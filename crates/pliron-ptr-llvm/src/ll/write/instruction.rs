@@ -26,12 +26,12 @@ impl Writer<'_> {
             Syntax::Binary => w.pair(op),
             Syntax::IntegerCompare => {
                 let predicate = INTEGER_PREDICATE.get(ctx, op);
-                w.word(predicate.and_then(|it| INTEGER_PREDICATES.word(&it))).pair(op)
+                w.keyword(predicate.and_then(|it| INTEGER_PREDICATES.word(&it))).pair(op)
             }
             Syntax::FloatCompare => {
                 let predicate =
                     FLOAT_PREDICATE.get(ctx, op).and_then(|it| FLOAT_PREDICATES.word(&it));
-                w.word(predicate.map(|keyword| keyword.trim_start_matches('_'))).pair(op)
+                w.keyword(predicate.map(|keyword| keyword.trim_start_matches('_'))).pair(op)
             }
             Syntax::Cast => w.text(" ").conversion(op),
             Syntax::Return if !has_operands => w.text(" void"),
@@ -125,10 +125,13 @@ impl Writer<'_> {
     fn indexing(&mut self, op: Ptr<Operation>) -> &mut Self {
         let ctx = self.ctx;
         self.ty(type_in(ctx, op, &address::INDEXED)).text(", ").typed(op.operand(ctx, 0));
-        address::indices(ctx, op).into_iter().fold(self, |w, index| match index {
-            Ok(number) => w.text(", i32 ").number(number),
-            Err(value) => w.text(", ").typed(value),
-        })
+        for index in address::indices(ctx, op) {
+            match index {
+                Ok(number) => self.text(", i32 ").number(number),
+                Err(value) => self.text(", ").typed(value),
+            };
+        }
+        self
     }
 
     fn mask(&mut self, op: Ptr<Operation>) -> &mut Self {
@@ -148,16 +151,16 @@ impl Writer<'_> {
         let (ctx, modifiers) = (self.ctx, modifiers::of(self.ctx, op));
         let is_plain = matches!(syntax, Syntax::Load | Syntax::Store);
         let is_exchange = matches!(syntax, Syntax::CmpXchg);
-        self.word((is_plain && modifiers.ordering != Ordering::NotAtomic).then_some("atomic"))
-            .word((is_exchange && modifiers.weak).then_some("weak"))
-            .word(modifiers.volatile.then_some("volatile"));
+        self.keyword((is_plain && modifiers.ordering != Ordering::NotAtomic).then_some("atomic"))
+            .keyword((is_exchange && modifiers.weak).then_some("weak"))
+            .keyword(modifiers.volatile.then_some("volatile"));
         match syntax {
             Syntax::Load => self.text(" ").ty(op.result_type(ctx)).text(","),
-            Syntax::AtomicRmw => self.word(Some(atomic::operation(ctx, op).name())),
+            Syntax::AtomicRmw => self.keyword(Some(atomic::operation(ctx, op).name())),
             _ => self,
         };
         self.operands(op).ordering(&modifiers);
-        self.word(is_exchange.then(|| atomic::failure_ordering(ctx, op).name()));
+        self.keyword(is_exchange.then(|| atomic::failure_ordering(ctx, op).name()));
         self.alignment(op, ", ", &modifiers);
         if is_plain { self.hints(&modifiers) } else { self }
     }
@@ -166,7 +169,7 @@ impl Writer<'_> {
         if let Some(scope) = &modifiers.scope {
             self.text(" syncscope(").string(scope).text(")");
         }
-        self.word((modifiers.ordering != Ordering::NotAtomic).then(|| modifiers.ordering.name()))
+        self.keyword((modifiers.ordering != Ordering::NotAtomic).then(|| modifiers.ordering.name()))
     }
 
     /// `before` and the alignment of `op`, if it has one.

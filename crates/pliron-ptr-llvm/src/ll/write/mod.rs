@@ -109,7 +109,7 @@ impl Writer<'_> {
     }
 
     /// A space and `word`, if there is one.
-    fn word(&mut self, word: Option<&str>) -> &mut Self {
+    fn keyword(&mut self, word: Option<&str>) -> &mut Self {
         let Some(word) = word else { return self };
         self.text(" ").text(word)
     }

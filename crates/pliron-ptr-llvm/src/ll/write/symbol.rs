@@ -72,22 +72,23 @@ impl Writer<'_> {
         self.symbol(&symbol::defined_by(self.ctx, op).expect("a verified symbol has a name"))
     }
 
-    /// Who can see and replace a symbol. Only a global's declaration spells out `external`.
-    fn reach(
+    /// The linkage, preemption, visibility and DLL storage. Only a global's declaration spells out
+    /// `external`.
+    fn linkage(
         &mut self,
         op: Ptr<Operation>,
         linkage: &LinkageAttr,
         spells_external: bool,
     ) -> &mut Self {
         let ctx = self.ctx;
-        self.word(
+        self.keyword(
             LINKAGES
                 .word(linkage)
                 .filter(|_| spells_external || *linkage != LinkageAttr::ExternalLinkage),
         );
-        self.word(DSO_LOCAL.is_set(ctx, op).then_some("dso_local"))
-            .word(keyword(ctx, op, &VISIBILITY, &VISIBILITIES))
-            .word(keyword(ctx, op, &DLL_STORAGE, &DLL_STORAGES))
+        self.keyword(DSO_LOCAL.is_set(ctx, op).then_some("dso_local"))
+            .keyword(keyword(ctx, op, &VISIBILITY, &VISIBILITIES))
+            .keyword(keyword(ctx, op, &DLL_STORAGE, &DLL_STORAGES))
     }
 
     /// `before` and the string in `prop`, if there is one.
@@ -107,21 +108,21 @@ impl Writer<'_> {
             let name = link_name(self.ctx, op);
             let selection = comdat::SELECTION.get(self.ctx, op);
             let selection = selection.and_then(|one| comdat::SELECTIONS.word(&one));
-            self.text("$").name(&name).text(" = comdat").word(selection).text("\n");
+            self.text("$").name(&name).text(" = comdat").keyword(selection).text("\n");
         }
     }
 
     /// All of a global, alias or indirect function up to its space.
     fn assignment(&mut self, op: Ptr<Operation>, is_declaration: bool) -> &mut Self {
         let ctx = self.ctx;
-        self.own_name(op).text(" =").reach(op, &global::linkage(ctx, op), is_declaration);
+        self.own_name(op).text(" =").linkage(op, &global::linkage(ctx, op), is_declaration);
         if global::THREAD_LOCAL.is_set(ctx, op) {
             self.text(" thread_local");
             if let Some(model) = keyword(ctx, op, &global::TLS_MODEL, &global::TLS_MODELS) {
                 self.text("(").text(model).text(")");
             }
         }
-        self.word(keyword(ctx, op, &UNNAMED_ADDRESS, &ADDRESS_KINDS))
+        self.keyword(keyword(ctx, op, &UNNAMED_ADDRESS, &ADDRESS_KINDS))
     }
 
     fn initializer(&mut self, block: Ptr<BasicBlock>) -> Result<Constant> {
@@ -175,8 +176,8 @@ impl Writer<'_> {
         } else {
             self.text("\ndefine")
         };
-        self.reach(op, &function::linkage(ctx, op), false)
-            .word(function::convention(ctx, op))
+        self.linkage(op, &function::linkage(ctx, op), false)
+            .keyword(function::convention(ctx, op))
             .parameter_attributes(op, &RES_ATTRS, 0)?;
         self.text(" ").ty(result).text(" ").own_name(op).parameters(
             op,
@@ -184,7 +185,7 @@ impl Writer<'_> {
             &arguments,
             is_variadic,
         )?;
-        self.word(keyword(ctx, op, &UNNAMED_ADDRESS, &ADDRESS_KINDS));
+        self.keyword(keyword(ctx, op, &UNNAMED_ADDRESS, &ADDRESS_KINDS));
         let target = &self.env.target;
         if let Some(own) =
             space(ctx, op, target).filter(|&own| own != target.layout().program_space())
@@ -224,8 +225,8 @@ impl Writer<'_> {
         let is_declaration = global::is_declaration(ctx, op);
         let flag = |prop: &Prop, word| prop.is_set(ctx, op).then_some(word);
         self.assignment(op, is_declaration).space_unless_default(global::space(ctx, op));
-        self.word(flag(&global::EXTERNALLY_INITIALIZED, "externally_initialized"));
-        self.word(flag(&global::CONSTANT, "constant").or(Some("global"))).text(" ").ty(ty);
+        self.keyword(flag(&global::EXTERNALLY_INITIALIZED, "externally_initialized"));
+        self.keyword(flag(&global::CONSTANT, "constant").or(Some("global"))).text(" ").ty(ty);
         let value = match op.entry(ctx, 0) {
             Some(block) => Some(self.initializer(block)),
             None => global::INITIALIZER.with(ctx, op, |value| constant::typed(ctx, value, ty)),

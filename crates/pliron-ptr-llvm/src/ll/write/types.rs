@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Writer;
 use crate::ir::opaque::{self, TargetType};
 use crate::ir::symbol::UNNAMED;
-use crate::ir::types::FLOAT_WORDS;
+use crate::ir::types::FLOAT_KEYWORDS;
 use crate::ir::types::{signature, space_of, struct_name};
 use crate::lower::Types;
 
@@ -90,7 +90,7 @@ impl Writer<'_> {
         if let Some(width) = integer_width(ctx, ty) {
             self.text("i").number(width)
         } else if let Some((_, name)) =
-            FLOAT_WORDS.iter().find(|row| Some(row.0) == FloatKind::of(ctx, ty))
+            FLOAT_KEYWORDS.iter().find(|row| Some(row.0) == FloatKind::of(ctx, ty))
         {
             self.text(name)
         } else if let Some(shape) = Shape::of(ctx, ty) {
@@ -109,7 +109,7 @@ impl Writer<'_> {
             self.struct_type(ty)
         } else if is::<VoidType>(ctx, ty) {
             self.text("void")
-        } else if let Some(word) = opaque::word(ctx, ty) {
+        } else if let Some(word) = opaque::keyword(ctx, ty) {
             self.text(word)
         } else if let Some(own) = downcast::<TargetType>(ctx, ty).map(|own| own.clone()) {
             self.text("target(").string(own.name);

@@ -55,20 +55,22 @@ fn replace(l: &mut Lowerer<'_>) -> Result<()> {
     let suits = member.table.vendor.is_none_or(|vendor| target.takes_dialect_of(vendor));
     ensure!(suits, "has no meaning on {target}");
     let spec = OpSpec::of(l.ctx, op).expect("a member has a spec");
-    let (heir, value) = (member.row.emit)(&mut Call::new(l, member)?)?;
+    let (made, value) = (member.row.emit)(&mut Call::new(l, member)?)?;
     let ctx = &*l.ctx;
     if let Some(flags) = FAST_MATH.get::<FastmathFlagsAttr>(ctx, op) {
-        INTRINSIC_FAST_MATH.set(ctx, heir, flags);
+        INTRINSIC_FAST_MATH.set(ctx, made, flags);
     }
     let mut results = dictionaries(ctx, op, &RES_ATTRS);
     if let Some(range) = RANGE.get_any(ctx, op) {
         results.resize(1, <_>::default());
         results[0].insert("llvm.range", range);
     }
-    dictionary_list(results).into_iter().for_each(|list| RES_ATTRS.set(ctx, heir, list));
+    if let Some(list) = dictionary_list(results) {
+        RES_ATTRS.set(ctx, made, list);
+    }
     ir::edit_attributes(ctx, op, |all| all.retain(|name| !spec.has_prop(name)));
-    l.bequeath(heir);
-    let value = value.unwrap_or_else(|| heir.result(l.ctx));
+    l.bequeath(made);
+    let value = value.unwrap_or_else(|| made.result(l.ctx));
     l.replace(&[value])
 }
 

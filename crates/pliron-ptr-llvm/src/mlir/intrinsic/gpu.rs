@@ -193,9 +193,10 @@ fn memory_barrier(call: &mut Call<'_, '_>) -> Result<Made> {
 fn shuffle(call: &mut Call<'_, '_>) -> Result<Made> {
     let (ctx, ty) = (&*call.l.ctx, call.argument_type(1));
     let rest = format!(".{}.{}", call.chosen(&SHUFFLES, "kind"), show(ctx, ty));
-    match call.is(IS_VALID.name()) {
-        true => call.variant(&(rest + "p"), record(ctx, vec![ty, bool_type(ctx)])),
-        false => call.variant(&rest, ty),
+    if call.is(IS_VALID.name()) {
+        call.variant(&(rest + "p"), record(ctx, vec![ty, bool_type(ctx)]))
+    } else {
+        call.variant(&rest, ty)
     }
 }
 

@@ -116,9 +116,10 @@ impl Row {
             Term::Maybe(_) => Operand::optional(name, VALUE),
             _ => Operand::one(name, VALUE),
         };
-        let operands: Vec<_> = match self.has_one_group() {
-            true => vec![Operand::many("operands", VALUE)],
-            false => terms.zip(["a", "b", "c", "d", "e", "f"]).map(group).collect(),
+        let operands: Vec<_> = if self.has_one_group() {
+            vec![Operand::many("operands", VALUE)]
+        } else {
+            terms.zip(["a", "b", "c", "d", "e", "f"]).map(group).collect()
         };
         let states_type = |text: &str| text.contains("$result") || text.contains("signature");
         let result = match self.result {

@@ -189,9 +189,10 @@ impl Codec for Word {
     }
 
     fn print(&self, p: &mut Printer<'_>, stored: &dyn Attribute) {
-        match self.is_angled {
-            true => p.attribute(stored),
-            false => p.text(self.in_attr(stored).unwrap_or_default()),
+        if self.is_angled {
+            p.attribute(stored)
+        } else {
+            p.text(self.in_attr(stored).unwrap_or_default())
         };
     }
 
