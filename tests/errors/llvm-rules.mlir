@@ -61,13 +61,13 @@ llvm.func @f(%p: !llvm.ptr, %x: i32, %y: i32) {
 }
 
 // -----
-// expected-error @below {{the symbol @nowhere is not defined}}
+// expected-error @below {{the symbol `@nowhere` is not defined}}
 llvm.mlir.global @a(@nowhere) : !llvm.ptr
 // expected-error @below {{is used as a pointer into another}}
 llvm.mlir.global @b([@a]) : !llvm.array<1 x ptr<1>>
-// expected-error @below {{the comdat @none is not defined}}
+// expected-error @below {{the comdat `@none` is not defined}}
 llvm.func @c() comdat(@table::@none)
-// expected-error @below {{the symbol @nowhere is not defined}}
+// expected-error @below {{the symbol `@nowhere` is not defined}}
 llvm.func @d() attributes {personality = @nowhere}
 llvm.func @e() {
   // expected-error @below {{no block of @e has the tag 7}}
@@ -90,7 +90,7 @@ llvm.func @g() {
 // -----
 llvm.comdat @table {
   llvm.comdat_selector @a any
-  // expected-error @below {{the comdat @a is defined twice}}
+  // expected-error @below {{the comdat `@a` is defined twice}}
   llvm.comdat_selector @a any
 }
 llvm.func @f() {

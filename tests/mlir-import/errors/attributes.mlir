@@ -31,7 +31,7 @@ llvm.func @f() { llvm.return }
 llvm.mlir.global_ctors ctors = [@f], priorities = [], data = [#llvm.zero]
 
 // -----
-// expected-error @below {{the symbol @absent is not defined}}
+// expected-error @below {{the symbol `@absent` is not defined}}
 llvm.mlir.global_dtors dtors = [@absent], priorities = [1 : i32], data = [#llvm.zero]
 
 // -----

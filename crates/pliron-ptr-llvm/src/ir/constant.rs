@@ -188,11 +188,12 @@ pub(crate) fn typed(ctx: &Context, value: &dyn Attribute, ty: TypeHandle) -> Res
         if dense.is_zero() && ir::is::<ArrayType>(ctx, ty) {
             return Ok(Box::new(ZeroAttr(ty)));
         }
-        ensure!(
-            is_small,
-            "a constant repeats an element more often than the limit of {}",
-            limit / u64::from(words)
-        );
+        if !is_small {
+            return Err(limits::exceeded(
+                "a constant repeats an element more often",
+                limit / u64::from(words),
+            ));
+        }
         unpacked(ctx, dense, ty, &mut 0)?
     } else if let Some(expression) = value.downcast_ref::<ExpressionAttr>() {
         Box::new(ExpressionAttr { ty, ..expression.clone() })

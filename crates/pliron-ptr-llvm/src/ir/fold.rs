@@ -19,7 +19,7 @@ use pliron_llvm::ops::*;
 use pliron_ptr_syntax::builtin::{integer_attr, integer_type, unsigned_value};
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::{OpBuilder, Prop};
-use pliron_ptr_syntax::{Result, attach, ensure, error, limits, model};
+use pliron_ptr_syntax::{Result, attach, error, limits, model};
 use rustc_hash::FxHashMap;
 
 use super::aggregate::{EXTRACTED, INSERTED, position};
@@ -176,7 +176,9 @@ impl Folder<'_> {
             let expression =
                 self.expression(op, opcode.ok_or_else(|| error!("{NOT_FOLDABLE}"))?)?;
             let (size, depth) = measure(&expression);
-            ensure!(depth <= limits::NESTING, "nests deeper than the limit of {}", limits::NESTING);
+            if depth > limits::NESTING {
+                return Err(limits::exceeded("nests deeper", limits::NESTING));
+            }
             self.charge(size / 8)?;
             Ok(Partial::Whole(Box::new(expression)))
         }
@@ -202,8 +204,9 @@ impl Folder<'_> {
 
     fn charge(&mut self, amount: u64) -> Result<()> {
         self.copied = self.copied.saturating_add(amount);
-        let limit = limits::CONSTANT_LENGTH;
-        ensure!(self.copied <= limit, "the initializer expands past the limit of {limit} elements");
+        if self.copied > limits::CONSTANT_LENGTH {
+            return Err(limits::exceeded("expands to more elements", limits::CONSTANT_LENGTH));
+        }
         Ok(())
     }
 

@@ -18,7 +18,7 @@ use pliron_ptr::verify::LinkRule;
 use pliron_ptr_syntax::builtin::{SymbolRefAttr, string_bytes, unsigned_value};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Diagnostic, Result, attach, ensure, error, symbol};
+use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, attach, ensure, error, symbol};
 use rustc_hash::FxHashSet;
 
 use super::address::type_in;
@@ -49,9 +49,8 @@ impl<'a> Definitions<'a> {
     }
 
     fn check_symbol(&self, name: &Identifier, ty: Option<TypeHandle>) -> Result<()> {
-        let definition = self
-            .get(name)
-            .ok_or_else(|| error!("the symbol {} is not defined", symbol::show(name)))?;
+        let definition =
+            self.get(name).ok_or_else(|| symbol_error(ErrorKind::Undefined, "symbol", name))?;
         ty.map_or(Ok(()), |ty| check_address(self.ctx, definition, ty, &self.env.target))
     }
 
@@ -72,6 +71,10 @@ impl<'a> Definitions<'a> {
             constant::parts(value).try_for_each(|part| self.check_constant(part, None))
         }
     }
+}
+
+fn symbol_error(kind: fn(String) -> ErrorKind, what: &str, name: &Identifier) -> Diagnostic {
+    Diagnostic::from(kind(symbol::show(name))).about(format_args!("the {what}"))
 }
 
 struct Checker<'a> {
@@ -148,7 +151,9 @@ impl Checker<'_> {
             let is_outside = |SymbolRefAttr(path)| env.outside_symbol(&path[0]).is_some();
             let is_defined =
                 self.comdats.contains(&name) || COMDAT.get(ctx, op).is_some_and(is_outside);
-            ensure!(is_defined, "the comdat {} is not defined", symbol::show(&name));
+            if !is_defined {
+                return Err(symbol_error(ErrorKind::Undefined, "comdat", &name));
+            }
         }
         Ok(())
     }
@@ -171,16 +176,15 @@ impl Checker<'_> {
             }
         } else if kind == TypeId::of::<SelectorOp>() {
             let name = symbol::defined_by(ctx, op).expect("a verified comdat has a name");
-            ensure!(
-                self.comdats.insert(name.clone()),
-                "the comdat {} is defined twice",
-                symbol::show(&name)
-            );
+            if !self.comdats.insert(name.clone()) {
+                return Err(symbol_error(ErrorKind::Redefined, "comdat", &name));
+            }
         } else if kind == TypeId::of::<CallIntrinsicOp>()
             && let Some(name) = call::INTRINSIC.get::<StringAttr>(ctx, op)
             && let Some(declaration) = self.definitions.get(&symbol::escape(name.as_str()))
             && let Some(declared) = function::TYPE.get::<TypeAttr>(ctx, declaration)
         {
+            // MLIR's vector type and pliron-llvm's are spelled the same, and are the same in LLVM.
             let is_same = |a, b| show(ctx, a) == show(ctx, b);
             let (called, declared) = (call::callee_type(ctx, op), declared.into());
             ensure!(

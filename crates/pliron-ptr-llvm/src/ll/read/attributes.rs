@@ -7,7 +7,7 @@ use pliron::operation::Operation;
 use pliron_ptr_syntax::builtin::{
     DictionaryAttr, VerbatimAttr, integer_attr, integer_type, integer_width, string_attr,
 };
-use pliron_ptr_syntax::{Result, ensure, error, ir};
+use pliron_ptr_syntax::{ErrorKind, Result, ensure, error, ir};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -167,10 +167,9 @@ impl Reader<'_, '_> {
             );
         }
         ensure!(attributes.groups.is_empty(), "an attribute group cannot hold another");
-        ensure!(
-            self.groups.defined.insert(number, attributes).is_none(),
-            "`#{number}` is defined twice"
-        );
+        if self.groups.defined.insert(number, attributes).is_some() {
+            return Err(ErrorKind::Redefined(format!("#{number}")).into());
+        }
         self.lexer.expect("}")
     }
 
@@ -186,7 +185,7 @@ impl Reader<'_, '_> {
         for (op, number, offset) in std::mem::take(&mut self.groups.uses) {
             let group = self.groups.defined.entry(number).or_insert_with(|| {
                 self.errors
-                    .push(self.lexer.error_at(offset, format!("`#{number}` is not defined")));
+                    .push(self.lexer.place(offset, ErrorKind::Undefined(format!("#{number}"))));
                 Attributes::default()
             });
             ir::edit_attributes(self.ctx, op, |all| attributes::merge(all, group.named.clone()));

@@ -106,7 +106,7 @@ impl<'a> Reader<'a, '_> {
         if self.body.undefined > 0
             && let Some((offset, name)) = undefined.min_by_key(|&(offset, _)| offset)
         {
-            return Err(self.lexer.error_at(offset, format!("`%{name}` is not defined")));
+            return Err(self.undefined(offset, format!("%{name}")));
         }
         self.build_branches()?;
         for (placeholder, value) in std::mem::take(&mut self.body.resolved) {
@@ -149,8 +149,7 @@ impl<'a> Reader<'a, '_> {
         else {
             return Ok(());
         };
-        let first_use = first_use
-            .ok_or_else(|| self.lexer.error_at(start, format!("`%{name}` is defined twice")))?;
+        let first_use = first_use.ok_or_else(|| self.redefined(start, format!("%{name}")))?;
         self.body.undefined -= 1;
         match (earlier, local) {
             (Local::Block(_), Local::Block(_)) => {}

@@ -66,11 +66,9 @@ impl<'a> Reader<'a, '_> {
             return Err(self.wrong_type("a phi", ty));
         }
         let position = BasicBlock::push_argument(block, self.ctx, ty);
-        ensure!(
-            position < limits::ARGUMENTS,
-            "a block has more phis than the limit of {}",
-            limits::ARGUMENTS
-        );
+        if position >= limits::ARGUMENTS {
+            return Err(limits::exceeded("a block has more phis", limits::ARGUMENTS));
+        }
         self.body.edges.phis.entry(block).or_default().push(start);
         let mut more = self.lexer.at("[");
         while more {

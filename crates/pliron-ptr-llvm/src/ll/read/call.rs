@@ -10,12 +10,13 @@ use pliron_llvm::ops::{AddressOfOp, CallOp, FuncOp, InlineAsmOp};
 use pliron_llvm::types::FuncType;
 use pliron_ptr::function::adopt_dictionaries;
 use pliron_ptr_std::arith::CaseAttr;
+use pliron_ptr_syntax::Result;
 use pliron_ptr_syntax::builtin::DictionaryAttr;
 use pliron_ptr_syntax::ir::{self, OpExt, Values};
 use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, ensure};
 
 use super::Reader;
+use super::instruction::exception_handling;
 use super::lexer::Name;
 use crate::ir::address::type_in;
 use crate::ir::call::{self, CALL_FAST_MATH, CALLEE, CALLEE_TYPE, TAIL, TAIL_KINDS};
@@ -53,12 +54,11 @@ impl Reader<'_, '_> {
         let (stated, offset) = (self.ty()?, self.lexer.offset());
         let pointer = pointer(self.ctx, space.unwrap_or(self.target.layout().program_space()));
         let (is_assembly, mut symbol) = (self.lexer.eat_keyword("asm"), None);
-        ensure!(
-            is_assembly || word != "callbr",
-            "a `callbr` of anything but assembly is not supported"
-        );
+        if word == "callbr" && !is_assembly {
+            return Err(self.unsupported(start, "a `callbr` of anything but assembly"));
+        }
         if is_assembly {
-            self.assembly(op.set_some(self.ctx, &assembly::TAIL, tail))?;
+            self.assembly(op.set_some(self.ctx, &assembly::TAIL, tail), start)?;
             flags::PHI_OR_ASSEMBLY.set(self.ctx, op, fast_math);
         } else if let Some(record) = self.debug_intrinsic(start)? {
             return Ok(record);
@@ -93,20 +93,18 @@ impl Reader<'_, '_> {
     }
 
     /// Reads what follows `asm`.
-    fn assembly(&mut self, op: &mut OpBuilder) -> Result<()> {
-        ensure!(
-            op.get::<CaseAttr>(self.ctx, &function::CONVENTION).is_none(),
-            "assembly with a calling convention is not supported"
-        );
+    fn assembly(&mut self, op: &mut OpBuilder, start: usize) -> Result<()> {
+        if op.get::<CaseAttr>(self.ctx, &function::CONVENTION).is_some() {
+            return Err(self.unsupported(start, "assembly with a calling convention"));
+        }
         op.become_variant::<InlineAsmOp>();
         self.flag(op, "sideeffect", &assembly::SIDE_EFFECTS);
         self.flag(op, "alignstack", &assembly::ALIGNS_STACK);
         let is_intel = self.lexer.eat_keyword("inteldialect");
         op.set_some(self.ctx, &assembly::DIALECT, is_intel.then_some(CaseAttr(1)));
-        ensure!(
-            !self.lexer.eat_keyword("unwind"),
-            "`unwind` is not supported: it is exception handling"
-        );
+        if self.lexer.eat_keyword("unwind") {
+            return Err(exception_handling("unwind"));
+        }
         let (template, constraints) =
             (self.utf8()?, self.lexer.expect(",").and_then(|()| self.utf8())?);
         op.set(self.ctx, &assembly::TEMPLATE, StringAttr::new(template));

@@ -11,7 +11,7 @@ use pliron_llvm::types::FuncType;
 use pliron_ptr::function::adopt_dictionaries;
 use pliron_ptr_std::arith::CaseAttr;
 use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, ensure, limits};
+use pliron_ptr_syntax::{Result, limits};
 
 use super::Reader;
 use super::body::Attachments;
@@ -36,11 +36,12 @@ impl<'a> Reader<'a, '_> {
         self.items(")", |r| {
             is_variadic = r.dots()?;
             if !is_variadic {
-                ensure!(
-                    inputs.len() < limits::ARGUMENTS,
-                    "a function has more parameters than the limit of {}",
-                    limits::ARGUMENTS
-                );
+                if inputs.len() >= limits::ARGUMENTS {
+                    return Err(limits::exceeded(
+                        "a function has more parameters",
+                        limits::ARGUMENTS,
+                    ));
+                }
                 inputs.push(r.ty()?);
                 facts.push(r.parameter_attributes()?);
                 let start = r.lexer.offset();

@@ -14,7 +14,7 @@ use pliron_ptr_syntax::builtin::{Shape, bool_type, integer_type, unsigned_value,
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::codec::Choice;
 use pliron_ptr_syntax::spec::{self, OpBuilder, OpSpec, Prop};
-use pliron_ptr_syntax::{Result, bail, ensure, error};
+use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, bail, ensure, error};
 
 use super::Reader;
 use crate::ir::aggregate;
@@ -29,6 +29,12 @@ use crate::metadata::attach;
 
 const EXCEPTIONS: [&str; 7] =
     ["invoke", "landingpad", "catchswitch", "catchret", "catchpad", "cleanuppad", "cleanupret"];
+
+pub(super) fn exception_handling(keyword: &str) -> Diagnostic {
+    error!("`{keyword}` is not supported: it is exception handling")
+        .with_help("compile with `-fno-exceptions`, or with `-C panic=abort`")
+        .of_kind(ErrorKind::Unsupported)
+}
 
 impl Reader<'_, '_> {
     /// Reads the instructions of a block, up to its terminator.
@@ -94,11 +100,10 @@ impl Reader<'_, '_> {
             _ if matches!(mnemonic, "call" | "tail" | "musttail" | "notail" | "callbr") => {
                 self.call(mnemonic, block, start)?
             }
-            _ if EXCEPTIONS.contains(&mnemonic) => {
-                return Err(error!("`{mnemonic}` is not supported: it is exception handling")
-                    .with_help("compile with `-fno-exceptions`, or with `-C panic=abort`"));
+            _ if EXCEPTIONS.contains(&mnemonic) => return Err(exception_handling(mnemonic)),
+            _ if mnemonic == "uselistorder" => {
+                return Err(self.unsupported(start, "`uselistorder`"));
             }
-            _ if mnemonic == "uselistorder" => bail!("`{mnemonic}` is not supported"),
             _ => bail!("expected an instruction, found `{mnemonic}`"),
         };
         let (attachments, ctx) = (self.attachments()?, &*self.ctx);

@@ -171,9 +171,7 @@ impl<'a> Lexer<'a> {
         match self.integer() {
             Ok(count) if count <= limit => Ok(count),
             Err(problem) if !is_number => Err(problem),
-            _ => {
-                Err(self.error_at(start, format!("this is more {what} than the limit of {limit}")))
-            }
+            _ => Err(self.place(start, limits::exceeded(format!("this is more {what}"), limit))),
         }
     }
 
@@ -222,8 +220,9 @@ impl<'a> Lexer<'a> {
     pub(crate) fn enter(&mut self) -> Result<()> {
         self.depth += 1;
         if self.depth > limits::NESTING {
-            let message = format!("nesting is deeper than the limit of {}", limits::NESTING);
-            return Err(self.error_at(self.offset(), message));
+            return Err(
+                self.place(self.offset(), limits::exceeded("nesting is deeper", limits::NESTING))
+            );
         }
         Ok(())
     }

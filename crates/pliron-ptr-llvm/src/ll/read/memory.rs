@@ -135,7 +135,9 @@ impl Reader<'_, '_> {
 
     pub(super) fn alloca(&mut self, op: &mut OpBuilder) -> Result<()> {
         let (mut count, mut space) = (None, None);
-        ensure!(!self.lexer.eat_keyword("swifterror"), "a `swifterror` slot is not supported");
+        if self.lexer.peek_word() == Some("swifterror") {
+            return Err(self.unsupported(self.lexer.offset(), "a `swifterror` slot"));
+        }
         let ty = self.ty()?;
         while self.more() {
             if let Some(alignment) = self.alignment()? {

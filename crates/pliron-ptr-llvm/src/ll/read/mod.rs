@@ -33,7 +33,7 @@ use pliron_ptr::target::{Target, TargetChoice};
 use pliron_ptr::verify::{self, TRUST_SPACES};
 use pliron_ptr_syntax::parse::Source;
 use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, symbol};
+use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, symbol};
 
 use lexer::Lexer;
 use metadata::Nodes;
@@ -72,7 +72,7 @@ pub fn read(
         assembly: Vec::new(),
         errors: Vec::new(),
     };
-    reader.header(choice)?;
+    reader.header(choice).map_err(|problem| problem.of_kind(ErrorKind::Syntax))?;
     let is_whole = reader.entities() && reader.finish();
     let Reader { ctx, module, target, mut errors, .. } = reader;
     if errors.is_empty() {
@@ -84,7 +84,7 @@ pub fn read(
         env.turn_on(TRUST_SPACES);
         errors.extend(verify::module(ctx, module, &env).err().into_iter().flatten());
     }
-    Err(errors.into())
+    Err(Diagnostics::from(errors).of_kind(ErrorKind::Syntax))
 }
 
 struct Reader<'a, 'c> {
@@ -161,6 +161,18 @@ impl Reader<'_, '_> {
 
     #[cold]
     fn unsupported(&self, offset: usize, what: impl Display) -> Diagnostic {
-        self.lexer.error_at(offset, format!("{what} is not supported"))
+        self.lexer
+            .error_at(offset, format!("{what} is not supported"))
+            .of_kind(ErrorKind::Unsupported)
+    }
+
+    #[cold]
+    fn undefined(&self, offset: usize, name: impl Display) -> Diagnostic {
+        self.lexer.place(offset, ErrorKind::Undefined(name.to_string()))
+    }
+
+    #[cold]
+    fn redefined(&self, offset: usize, name: impl Display) -> Diagnostic {
+        self.lexer.place(offset, ErrorKind::Redefined(name.to_string()))
     }
 }

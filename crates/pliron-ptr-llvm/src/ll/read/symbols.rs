@@ -12,7 +12,7 @@ use pliron_ptr_std::func::NAME;
 use pliron_ptr_syntax::builtin::SymbolRefAttr;
 use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, ensure, symbol};
+use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, ensure, error, symbol};
 use rustc_hash::FxHashMap;
 
 use super::Reader;
@@ -137,7 +137,7 @@ impl<'a> Reader<'a, '_> {
     ) -> Result<Ptr<Operation>> {
         let Symbol { name, identifier, definition, .. } = &self.symbols.all[symbol];
         if let Some(first) = definition {
-            let error = self.lexer.error_at(start, format!("`@{name}` is defined twice"));
+            let error = self.redefined(start, format!("@{name}"));
             return Err(
                 error.with_note(first.deref(self.ctx).loc(), "the first definition is here")
             );
@@ -159,10 +159,9 @@ impl<'a> Reader<'a, '_> {
         let mut op = OpBuilder::new::<SelectorOp>();
         op.set(self.ctx, &NAME, IdentifierAttr::new(identifier(&name)?))
             .set(self.ctx, &SELECTION, selection);
-        ensure!(
-            self.symbols.comdats.insert(name.clone(), None) != Some(None),
-            "`${name}` is defined twice"
-        );
+        if self.symbols.comdats.insert(name.clone(), None) == Some(None) {
+            return Err(self.redefined(start, format!("${name}")));
+        }
         let table = self.symbols.table.unwrap_or_else(|| {
             let name = IdentifierAttr::new(symbol::escape(comdat::TABLE));
             let table = self.build(OpBuilder::new::<ComdatOp>().set(self.ctx, &NAME, name), start);
@@ -205,29 +204,27 @@ impl<'a> Reader<'a, '_> {
             self.resolve_call(call);
         }
         let comdats = self.symbols.comdats.iter();
-        let mut wrong: Vec<_> = comdats
-            .filter_map(|(name, at)| Some(((*at)?, format!("`${name}` is not defined"))))
+        let mut wrong: Vec<(_, Diagnostic)> = comdats
+            .filter_map(|(name, at)| {
+                Some(((*at)?, ErrorKind::Undefined(format!("${name}")).into()))
+            })
             .collect();
         for Symbol { name, definition, uses, labels, tags, .. } in &self.symbols.all {
             let own = definition
                 .and_then(|op| space(self.ctx, op, &self.target))
                 .map(|own| pointer(self.ctx, own));
             if let Some(&(ty, offset)) = uses.iter().find(|&&(ty, _)| Some(ty) != own) {
-                let problem = match own {
-                    Some(own) => format!(
-                        "is of type {}, but is used as {}",
-                        show(self.ctx, own),
-                        show(self.ctx, ty)
-                    ),
-                    None => "is not defined".to_owned(),
+                let problem = match own.map(|own| [own, ty].map(|ty| show(self.ctx, ty))) {
+                    Some([own, ty]) => error!("`@{name}` is of type {own}, but is used as {ty}"),
+                    None => ErrorKind::Undefined(format!("@{name}")).into(),
                 };
-                wrong.push((offset, format!("`@{name}` {problem}")));
+                wrong.push((offset, problem));
             }
             let blocks: FxHashMap<_, _> =
                 labels.iter().flatten().filter(|_| !tags.is_empty()).cloned().collect();
             for (block, &(tag, offset)) in tags {
                 let Some(&block) = blocks.get(block) else {
-                    wrong.push((offset, format!("`@{name}` has no block `%{block}`")));
+                    wrong.push((offset, error!("`@{name}` has no block `%{block}`")));
                     continue;
                 };
                 let mut op = OpBuilder::new::<BlockTagOp>();
@@ -236,9 +233,7 @@ impl<'a> Reader<'a, '_> {
                 op.insert_at_front(block, self.ctx);
             }
         }
-        wrong.sort();
-        self.errors.extend(
-            wrong.into_iter().map(|(offset, message)| self.lexer.error_at(offset, message)),
-        );
+        wrong.sort_by_key(|problem| problem.0);
+        self.errors.extend(wrong.into_iter().map(|(at, problem)| self.lexer.place(at, problem)));
     }
 }

@@ -6,7 +6,7 @@ use pliron_ptr::space::AddressSpace;
 use pliron_ptr::text;
 use pliron_ptr_syntax::builtin::integer_type;
 use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, ensure, error, limits};
+use pliron_ptr_syntax::{Result, ensure, limits};
 use rustc_hash::FxHashMap;
 
 use super::Reader;
@@ -88,7 +88,7 @@ impl<'a> Reader<'a, '_> {
                 self.lexer.seek(end);
                 Ok(())
             }
-            _ => Err(self.lexer.error_at(start, format!("the type `%{name}` is defined twice"))),
+            _ => Err(self.redefined(start, format!("%{name}")).about("the type")),
         }
     }
 
@@ -113,17 +113,17 @@ impl<'a> Reader<'a, '_> {
     fn named_type(&mut self) -> Result<Measured> {
         let (start, name) = (self.lexer.offset(), self.lexer.name(b'%')?);
         let back = self.lexer.offset();
-        let problem =
-            match self.types.definitions.get(&name).copied().or_else(|| self.search(&name)) {
-                Some(Definition::Read(measured, ..)) => return Ok(measured),
-                Some(Definition::Found(body)) => {
-                    self.lexer.seek(body);
-                    return self.type_body(name).inspect(|_| self.lexer.seek(back));
-                }
-                Some(Definition::Open) => "holds itself",
-                None => "is not defined",
-            };
-        Err(self.lexer.error_at(start, format!("the type `%{name}` {problem}")))
+        match self.types.definitions.get(&name).copied().or_else(|| self.search(&name)) {
+            Some(Definition::Read(measured, ..)) => Ok(measured),
+            Some(Definition::Found(body)) => {
+                self.lexer.seek(body);
+                self.type_body(name).inspect(|_| self.lexer.seek(back))
+            }
+            Some(Definition::Open) => {
+                Err(self.lexer.error_at(start, format!("the type `%{name}` holds itself")))
+            }
+            None => Err(self.undefined(start, format!("%{name}")).about("the type")),
+        }
     }
 
     /// Notes the definitions further down, up to that of `wanted`.
@@ -175,10 +175,10 @@ impl<'a> Reader<'a, '_> {
     fn within_limits(&self, start: usize, measured: Measured) -> Result<Measured> {
         let problem = match measured.extent {
             Extent { depth, .. } if depth > limits::NESTING => {
-                error!("nesting is deeper than the limit of {}", limits::NESTING)
+                limits::exceeded("nesting is deeper", limits::NESTING)
             }
             Extent { parts, .. } if parts > limits::CONSTANT_LENGTH => {
-                error!("this type has more parts than the limit of {}", limits::CONSTANT_LENGTH)
+                limits::exceeded("this type has more parts", limits::CONSTANT_LENGTH)
             }
             _ => return Ok(measured),
         };

@@ -28,7 +28,7 @@ use pliron_ptr::symbols::SymbolTable;
 use pliron_ptr::text::SpaceNames;
 use pliron_ptr_syntax::builtin::string_bytes;
 use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, error};
+use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, error};
 use rustc_hash::FxHashMap;
 
 use crate::ir::alias::{AliasOp, IFuncOp};
@@ -78,7 +78,7 @@ pub fn write(
     writer.declare_intrinsics();
     errors.extend(writer.guarded(module, Writer::metadata_nodes).err());
     if !errors.is_empty() {
-        return Err(errors.into());
+        return Err(Diagnostics::from(errors).of_kind(ErrorKind::Unsupported));
     }
     // A struct must be defined before a constant of it, but is found only while the rest is written.
     writer.out.insert_str(header_end, &writer.types.definitions());
