@@ -128,7 +128,7 @@ attach! {
             };
             let stated = op.result_type(ctx);
             ensure!(space_of(ctx, stated) == Some(actual), "gives {}, but the symbol is in {}", show(ctx, stated), target.show_space(actual));
-            check_address(ctx, symbol, stated, target)
+            check_address(ctx, symbol, stated, target).map_err(|problem| problem.about("is invalid:"))
         },
     },
 }

@@ -66,6 +66,13 @@ pub(crate) const ASSEMBLY: &str = "llvm.module_asm";
 /// Verifies a function or call that a lowering made. Names and attributes that meant nothing to the
 /// op that it replaces may break LLVM's rules.
 pub(crate) fn verify_new(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    let is_ordinary = |callee| !pliron_ptr_syntax::symbol::unescape(&callee).starts_with(b"llvm.");
+    if pliron_ptr_syntax::ir::attributes(ctx, op).is_none()
+        && call::callee(ctx, op).is_some_and(is_ordinary)
+    {
+        // The rules are then those of its callee, which is verified by itself.
+        return Ok(());
+    }
     spec::verify(ctx, OpSpec::of(ctx, op).expect("the op was built from its spec"), op)
 }
 
