@@ -43,6 +43,11 @@ llvm.func @c(%x: i32) {
   llvm.call @llvm.other(%x) : (i32) -> ()
   llvm.return
 }
+llvm.func @slot(%p: !llvm.ptr) {
+  // expected-error @below {{must pass the result of an `llvm.alloca`}}
+  llvm.call_intrinsic "llvm.lifetime.start.p0"(%p) : (!llvm.ptr) -> ()
+  llvm.return
+}
 llvm.func @d() {
   // expected-error @below {{the intrinsic @llvm.trap has no address}}
   %0 = llvm.mlir.addressof @llvm.trap : !llvm.ptr

@@ -76,14 +76,13 @@ pub(crate) fn trials() -> Vec<Trial> {
 /// The verifier accepts a call of an intrinsic exactly if LLVM's does.
 fn intrinsics() {
     let names = "sqrt.f32 fma.f32 powi.f32.i32 abs.i32 sadd.with.overflow.i32 trap assume \
-                 memcpy.p0.p0.i64 lifetime.start.p0 masked.load.v4f32.p0 vector.reduce.add.v4i32 \
+                 memcpy.p0.p0.i64 masked.load.v4f32.p0 vector.reduce.add.v4i32 \
                  nvvm.read.ptx.sreg.tid.x";
     // Each argument is a parameter of the caller, unless it is given.
     let signatures = [
         ("void", ""),
         ("i32", ""),
         ("void", "i1"),
-        ("void", "ptr"),
         ("float", "float"),
         ("float", "double"),
         ("float", "float,i32"),

@@ -8,6 +8,7 @@
 //! | `i32`, `f32`, `p4` | That integer, float or pointer |
 //! | `I`, `F`, `P` | Any integer, float or pointer, or a vector of them. These are *overloaded*. |
 //! | `V`, `A` | Any vector, and any type. These are overloaded too. |
+//! | `S` | Any pointer, which must be a stack slot. It is overloaded too. |
 //! | `0`, `e0`, `m0` | The first overloaded type, its element, and a mask with an `i1` for each element |
 //!
 //! A parameter that ends in `!` must be a constant. A name that ends in `*` has any last component.
@@ -15,8 +16,10 @@
 use std::sync::LazyLock;
 
 use pliron::context::Context;
+use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
+use pliron_llvm::ops::{AllocaOp, PoisonOp};
 use pliron_llvm::types::{StructType, VoidType};
 use pliron_ptr::memory_space;
 use pliron_ptr_syntax::builtin::{FloatKind, Shape, element_type, integer_width, is_bool};
@@ -25,6 +28,7 @@ use pliron_ptr_syntax::{Result, ensure, error, ir};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
+use super::is_llvm;
 use super::types::{FLOATS, INTEGERS, signature, space_of};
 
 /// On each line, names after `llvm.`, and then their signature.
@@ -49,7 +53,7 @@ smul.with.overflow umul.with.overflow: I m0 = 0 0
 memcpy memmove memcpy.inline: = P P I i1! | = P P I i32 i1
 memset memset.inline: = P i8 I i1! | = P i8 I i32 i1
 prefetch: = P i32! i32! i32!
-lifetime.start lifetime.end: = P | = i64 P
+lifetime.start lifetime.end: = S | = i64 P
 invariant.start: p0 = i64! P
 invariant.end: = p0 i64! P
 launder.invariant.group strip.invariant.group threadlocal.address: P = 0
@@ -125,6 +129,17 @@ pub(super) fn check_call(
     for (position, term) in parameters.enumerate() {
         if term.ends_with('!') {
             check_immediate(ctx, arguments[position], position)?;
+        } else if term == "S" {
+            // An op that is not LLVM's yet may still become an `alloca`.
+            let is_slot = |op| {
+                !is_llvm(ctx, op)
+                    || Operation::is_op::<AllocaOp>(op, ctx)
+                    || Operation::is_op::<PoisonOp>(op, ctx)
+            };
+            ensure!(
+                arguments[position].defining_op().is_some_and(is_slot),
+                "must pass the result of an `llvm.alloca` to `{name}`"
+            );
         }
     }
     Ok(())
@@ -165,7 +180,7 @@ fn matches(ctx: &Context, terms: &str, ty: TypeHandle) -> bool {
             "A" => true,
             "I" => INTEGERS.allows(ctx, ty),
             "F" => FLOATS.allows(ctx, ty),
-            "P" => memory_space(ctx, element).is_some(),
+            "P" | "S" => memory_space(ctx, element).is_some(),
             "V" => element != ty,
             "" => element == element_type(ctx, other()) && lanes(ty) == lanes(other()),
             "e" => ty == element_type(ctx, other()),
