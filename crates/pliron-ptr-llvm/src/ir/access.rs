@@ -3,24 +3,18 @@
 //! As in LLVM and MLIR, an atomic access is a [`LoadOp`] or [`StoreOp`] with an ordering.
 //! pliron-llvm's [`AtomicLoadOp`] and [`AtomicStoreOp`] are accepted as input, and lowered to those.
 
-use pliron::context::{Context, Ptr};
 use pliron::derive::pliron_op;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_llvm::attributes::AlignmentAttr;
 use pliron_llvm::ops::{AtomicLoadOp, AtomicStoreOp, LoadOp, StoreOp};
 use pliron_ptr::dialect::{Modifiers, Ordering};
 use pliron_ptr::effects::MemoryAccess;
 use pliron_ptr::space::{Access, AccessKind};
-use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::native::Migration;
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Operand, Prop};
-use pliron_ptr_syntax::{Result, attach, key};
+use pliron_ptr_syntax::spec::Operand;
 
 use super::mlir_record::DEREFERENCEABLE;
 use super::modifiers::{self, *};
+use super::prelude::*;
 use super::types::{POINTER, SIZED};
 
 const LOAD_ORDERING: Prop = ordering("ordering", key!("llvm_ld_ordering"));

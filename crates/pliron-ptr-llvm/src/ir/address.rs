@@ -1,26 +1,17 @@
 //! `alloca` and `getelementptr`.
 
-use pliron::builtin::attributes::TypeAttr;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
 use pliron_llvm::attributes::{GepIndexAttr, GepIndicesAttr, GepNoWrapFlags, GepNoWrapFlagsAttr};
 use pliron_llvm::ops::VAArgOp;
 use pliron_llvm::ops::{AllocaOp, GetElementPtrOp};
 use pliron_llvm::types::StructType;
 use pliron_ptr::effects::TargetRule;
-use pliron_ptr_syntax::builtin::{Shape, same_shape};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show};
+use pliron_ptr_syntax::builtin::same_shape;
 use pliron_ptr_syntax::spec::codec::{self, Flag, Flags, Generic, List};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Operand, Prop, rule};
-use pliron_ptr_syntax::{Result, attach, define_ops, ensure, error, key};
-use smallvec::SmallVec;
+use pliron_ptr_syntax::spec::{Operand, rule};
 
 use super::cast::for_vectors;
 use super::modifiers::ALIGNMENT;
+use super::prelude::*;
 use super::types::{INTEGERS, POINTER, POINTERS, SIZED, member, space_of};
 
 /// In MLIR's list of indices, the place of one that is an operand.

@@ -1,22 +1,17 @@
 //! Members of structs and arrays, and lanes of vectors.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
 use pliron_llvm::attributes::{
     InsertExtractValueIndicesAttr as Position, ShuffleVectorMaskAttr as Mask,
 };
 use pliron_llvm::ops::{
     ExtractElementOp, ExtractValueOp, InsertElementOp, InsertValueOp, ShuffleVectorOp,
 };
-use pliron_ptr_syntax::builtin::{Shape, Shaped, element_type};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::builtin::{Shaped, element_type};
+use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::codec::List;
 use pliron_ptr_syntax::spec::rule::SIGNLESS;
-use pliron_ptr_syntax::spec::{OpResult, Operand, Prop};
-use pliron_ptr_syntax::{Result, ensure, error, key, model};
 
+use super::prelude::*;
 use super::types::{VALUE, VECTOR, member, member_count};
 
 fn narrowed<T: TryFrom<i64>>(numbers: Vec<i64>) -> Option<Vec<T>> {

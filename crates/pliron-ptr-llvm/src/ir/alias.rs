@@ -1,20 +1,15 @@
 //! Symbols that stand for another address: aliases and indirect functions.
 
 use pliron::builtin::op_interfaces::IsolatedFromAboveInterface;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_llvm::attributes::LinkageAttr as Linkage;
 use pliron_llvm::ops::FuncOp;
 use pliron_ptr::effects::SymbolUser;
 use pliron_ptr_std::func::{self, NAME};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::Printer;
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Prop, codec};
-use pliron_ptr_syntax::{Result, attach, define_ops, ensure, key};
+use pliron_ptr_syntax::spec::codec;
 
 use super::address::type_in;
 use super::global::{self, LINKAGE, THREAD_LOCAL, TLS_MODEL};
+use super::prelude::*;
 use super::symbol::*;
 use super::types::POINTER;
 

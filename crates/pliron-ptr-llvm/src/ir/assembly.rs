@@ -1,26 +1,17 @@
 //! Inline assembly.
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::VecAttr;
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::LinkedList;
-use pliron::operation::Operation;
 use pliron_llvm::ops::InlineAsmOp;
 use pliron_llvm::types::VoidType;
 use pliron_ptr::function::{ARG_ATTRS, RES_ATTRS, check_facts, dictionaries, dictionary_list};
 use pliron_ptr_std::arith::CaseAttr;
-use pliron_ptr_syntax::builtin::DictionaryAttr;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::Printer;
 use pliron_ptr_syntax::spec::codec::{self, Choice, Flag, Generic};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, Successors, rule};
-use pliron_ptr_syntax::{Result, define_ops, ensure, error, key};
+use pliron_ptr_syntax::spec::{Operand, Successors, rule};
 
 use super::arithmetic::NAMED_FAST_MATH;
 use super::call::{self, TAIL_KINDS};
 use super::control;
+use super::prelude::*;
 use super::types::{VALUE, void};
 
 const DIALECTS: Choice<CaseAttr> =

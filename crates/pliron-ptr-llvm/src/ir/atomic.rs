@@ -1,22 +1,17 @@
 //! `atomicrmw`, `cmpxchg` and `fence`.
 
-use pliron::context::{Context, Ptr};
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_llvm::attributes::AtomicRmwKindAttr as Kind;
 use pliron_llvm::ops::{AtomicCmpxchgOp, AtomicRmwOp, FenceOp};
 use pliron_ptr::dialect::{AtomicKind, Modifiers, Ordering};
 use pliron_ptr::effects::MemoryAccess;
 use pliron_ptr::space::{Access, AccessKind};
 use pliron_ptr_syntax::builtin::bool_type;
-use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::codec::{Choice, Generic};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Operand, Prop};
-use pliron_ptr_syntax::{attach, define_ops, key};
 
 use super::access::access;
 use super::modifiers::{self, *};
+use super::prelude::*;
 use super::types::{POINTER, SIZED, record};
 
 #[rustfmt::skip]

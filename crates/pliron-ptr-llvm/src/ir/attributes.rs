@@ -4,17 +4,12 @@
 //! names of their own, such as `no_unwind`, and the others in the list `passthrough`. An op that
 //! pliron-llvm built may also have an [`LlvmAttributesAttr`]. Passes see one set, [`Attributes`].
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::{StringAttr, UnitAttr, VecAttr};
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_llvm::llvm_attrs::{LlvmAttrValue, LlvmAttributesAttr};
 use pliron_ptr::function::{PASSTHROUGH, passthrough_entry};
-use pliron_ptr_syntax::builtin::{DictionaryAttr, string_attr};
-use pliron_ptr_syntax::{Result, bail, ensure, error, ir};
-use smallvec::SmallVec;
+use pliron_ptr_syntax::builtin::string_attr;
 
 use super::function_attribute::{Valued, check_string, keyword};
+use super::prelude::*;
 
 /// MLIR's name and LLVM's for the keywords that are not in `passthrough`.
 const NAMED_KEYWORDS: &[(&str, &str)] = &[

@@ -1,22 +1,15 @@
 //! Casts.
 
-use pliron::context::Context;
-use pliron::op::Op;
-
-use pliron::r#type::TypeHandle;
 use pliron_llvm::op_interfaces::ATTR_KEY_NNEG_FLAG;
 use pliron_llvm::ops::*;
 use pliron_ptr::effects::{IntegerCast, SpaceCast, Speculatable};
 use pliron_ptr_std::arith::{cast, narrowing, number_width};
-use pliron_ptr_syntax::builtin::{Shape, element_type, same_shape};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::builtin::{element_type, same_shape};
 use pliron_ptr_syntax::spec::codec::Flag;
-use pliron_ptr_syntax::spec::{OpBuilder, OpSpec, Prop};
-use pliron_ptr_syntax::{Result, attach, define_ops, ensure};
 
 use super::arithmetic::OVERFLOW_FLAGS;
 use super::mlir_record::DEREFERENCEABLE;
+use super::prelude::*;
 use super::types::{INTEGERS, POINTERS, VALUE, space_of};
 
 pub(crate) const TRUNCATION_OVERFLOW: Prop = Prop::named("overflowFlags", &OVERFLOW_FLAGS);

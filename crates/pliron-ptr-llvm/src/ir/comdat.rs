@@ -1,17 +1,12 @@
 //! Comdats: groups of symbols of which the linker keeps one copy.
 
 use pliron::builtin::op_interfaces::{NoTerminatorInterface, SingleBlockRegionInterface};
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
 use pliron_ptr_std::arith::CaseAttr;
 use pliron_ptr_std::func::NAME;
 use pliron_ptr_syntax::builtin::SymbolRefAttr;
-use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::spec::codec::{Choice, Generic, Plain};
-use pliron_ptr_syntax::spec::{OpBuilder, Prop};
-use pliron_ptr_syntax::{Result, define_ops, ensure, ir, key};
 
+use super::prelude::*;
 use super::symbol::{check_name, link_name};
 
 /// The name that MLIR gives the op that holds a module's comdats.

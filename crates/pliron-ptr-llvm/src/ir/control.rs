@@ -1,23 +1,17 @@
 //! Terminators.
 
-use pliron::attribute::{AttrObj, Attribute};
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_llvm::attributes::CaseValuesAttr;
 use pliron_llvm::ops::{BrOp, CondBrOp, FuncOp, GlobalOp, ReturnOp, SwitchOp, UnreachableOp};
 use pliron_ptr::effects::DebugOnly;
 use pliron_ptr::function::Function;
 use pliron_ptr_std::cf::{self, WEIGHTS};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::Printer;
-use pliron_ptr_syntax::spec::{Codec, OpBuilder, Operand, Prop};
-use pliron_ptr_syntax::{Result, attach, define_ops, ensure, key};
+use pliron_ptr_syntax::spec::{Codec, Operand};
 
 use super::alias::AliasOp;
 use super::arithmetic::NAMED_FAST_MATH;
 use super::function::PERSONALITY;
+use super::prelude::*;
 use super::types::VALUE;
 
 const CASES: Prop =

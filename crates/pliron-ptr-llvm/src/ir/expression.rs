@@ -1,19 +1,16 @@
 //! Constant expressions, such as `getelementptr (i8, ptr @table, i64 4)`.
 
-use pliron::attribute::{AttrObj, Attribute};
 use pliron::builtin::attr_interfaces::TypedAttrInterface;
 use pliron::common_traits::Verify;
-use pliron::context::Context;
 use pliron::derive::{attr_interface_impl, pliron_attr};
-use pliron::r#type::TypeHandle;
 use pliron_llvm::attributes::SymbolAddrAttr;
-use pliron_ptr_syntax::builtin::{Shape, element_type, integer_width, same_shape, unsigned_value};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show, show_all};
-use pliron_ptr_syntax::{Result, attr_syntax, bail, ensure, error, quoted_syntax};
+use pliron_ptr_syntax::builtin::{element_type, integer_width, same_shape, unsigned_value};
+use pliron_ptr_syntax::print::show_all;
+use pliron_ptr_syntax::{attr_syntax, quoted_syntax};
 
 use super::flags::{self, Flags};
 use super::opcode::{Opcode, Syntax};
+use super::prelude::*;
 use super::types::{INTEGERS, POINTERS, SIZED, space_of};
 use super::{address, cast, constant};
 

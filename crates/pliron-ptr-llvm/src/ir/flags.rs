@@ -1,14 +1,10 @@
 //! The keywords that may follow a mnemonic, such as `nuw` and `fast`, as sets of bits.
 
-use pliron::attribute::{AttrObj, Attribute};
 use pliron::builtin::attributes::BoolAttr;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::spec::{OpBuilder, Prop};
 
 use super::address::{self, NO_WRAP_FLAGS};
 use super::arithmetic::{self, FAST_MATH_FLAGS, OVERFLOW_FLAGS};
+use super::prelude::*;
 use super::types::takes_fast_math;
 use super::{call, cast};
 

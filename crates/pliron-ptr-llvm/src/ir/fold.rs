@@ -4,23 +4,13 @@
 //! gives `{ i32 1, i32 poison }`. A value with one use is moved and edited in place, so that a chain
 //! of insertions takes linear time. All that is copied counts toward [`limits::CONSTANT_LENGTH`].
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::basic_block::BasicBlock;
-use pliron::builtin::attributes::IdentifierAttr;
-use pliron::context::{Context, Ptr};
 use pliron::dyn_clone::clone_box;
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, TypedHandle};
-use pliron::value::Value;
+use pliron::r#type::TypedHandle;
 use pliron_llvm::attributes::{
     AggregateAttr, BytesAttr, PoisonAttr, SplatAttr, SymbolAddrAttr, UndefAttr, ZeroAttr,
 };
 use pliron_llvm::ops::*;
 use pliron_ptr_syntax::builtin::{integer_attr, integer_type, unsigned_value};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::spec::{OpBuilder, Prop};
-use pliron_ptr_syntax::{Result, attach, error, limits, model};
-use rustc_hash::FxHashMap;
 
 use super::aggregate::{EXTRACTED, INSERTED, position};
 use super::alias::{EQUIVALENT, EquivalentOp};
@@ -30,6 +20,7 @@ use super::global::ADDRESSED;
 use super::label::{ADDRESSED_TAG, FUNCTION};
 use super::opaque::NoneOp;
 use super::opcode::{Opcode, Syntax};
+use super::prelude::*;
 use super::types::{member, member_count};
 use super::{address, address::type_in};
 

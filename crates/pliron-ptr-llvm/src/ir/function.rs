@@ -1,27 +1,20 @@
 //! `llvm.func`, and calling conventions.
 
-use pliron::builtin::attributes::TypeAttr;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
 use pliron_llvm::attributes::LinkageAttr as Linkage;
 use pliron_llvm::ops::FuncOp;
 use pliron_llvm::types::{FuncType, StructType};
 use pliron_ptr::function::{ARG_ATTRS, Function, FunctionLike, RES_ATTRS};
 use pliron_ptr_std::arith::CaseAttr;
 use pliron_ptr_std::func::{self, NAME};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show};
 use pliron_ptr_syntax::spec::codec::{self, Choice, Generic};
-use pliron_ptr_syntax::spec::{OpBuilder, Prop};
-use pliron_ptr_syntax::{Result, attach, bail, ensure, key, verbatim_attrs};
+use pliron_ptr_syntax::verbatim_attrs;
 
 use super::address::type_in;
 use super::comdat::{self, COMDAT};
 use super::modifiers::NAMED_ALIGNMENT;
 use super::opaque::{self, MetadataType};
 use super::parameter_attribute;
+use super::prelude::*;
 use super::symbol::{self, *};
 use super::types::{self, VALUE, void};
 

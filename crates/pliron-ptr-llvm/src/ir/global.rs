@@ -1,11 +1,5 @@
 //! `llvm.mlir.global` and `llvm.mlir.addressof`.
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::{StringAttr, TypeAttr};
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
 use pliron_llvm::attributes::{AddressSpaceAttr, LinkageAttr as Linkage};
 use pliron_llvm::ops::{AddressOfOp, FuncOp, GlobalOp, PoisonOp, ReturnOp, UndefOp};
 use pliron_llvm::types::ArrayType;
@@ -15,20 +9,15 @@ use pliron_ptr::space::AddressSpace;
 use pliron_ptr::target::Target;
 use pliron_ptr_std::arith::CaseAttr;
 use pliron_ptr_std::func::{self, NAME};
-use pliron_ptr_syntax::builtin::{
-    DictionaryAttr, VerbatimAttr, constant_type, integer_type, string_bytes,
-};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show};
+use pliron_ptr_syntax::builtin::{VerbatimAttr, constant_type, integer_type, string_bytes};
+use pliron_ptr_syntax::spec::Codec;
 use pliron_ptr_syntax::spec::codec::{self, Choice, Flag, Generic, Number};
-use pliron_ptr_syntax::spec::{Codec, OpBuilder, OpResult, Prop};
-use pliron_ptr_syntax::{Result, attach, bail, ensure, key};
 
 use super::address::type_in;
 use super::comdat::{self, COMDAT};
 use super::constant::{self, Constants};
 use super::modifiers::ALIGNMENT;
+use super::prelude::*;
 use super::symbol::{self, *};
 use super::types::{POINTER, SIZED, VALUE, space_of};
 use super::zero;

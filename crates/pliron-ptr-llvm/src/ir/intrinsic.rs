@@ -15,20 +15,13 @@
 
 use std::sync::LazyLock;
 
-use pliron::context::Context;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_llvm::ops::{AllocaOp, PoisonOp};
 use pliron_llvm::types::{StructType, VoidType};
 use pliron_ptr::memory_space;
-use pliron_ptr_syntax::builtin::{FloatKind, Shape, element_type, integer_width, is_bool};
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, ensure, error, ir};
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use pliron_ptr_syntax::builtin::{FloatKind, element_type, integer_width, is_bool};
 
 use super::is_llvm;
+use super::prelude::*;
 use super::types::{FLOATS, INTEGERS, signature, space_of};
 
 /// On each line, names after `llvm.`, and then their signature.

@@ -1,23 +1,17 @@
 //! The addresses of blocks, and the branch that takes one.
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::basic_block::BasicBlock;
 use pliron::builtin::attributes::IntegerAttr;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
-use pliron::operation::Operation;
 use pliron_llvm::ops::{BlockAddressOp, BlockTagOp, IndirectBrOp};
 use pliron_ptr_syntax::builtin::{
-    DenseArrayAttr, DictionaryAttr, VerbatimAttr, integer_attr, integer_type, unsigned_value,
+    DenseArrayAttr, VerbatimAttr, integer_attr, integer_type, unsigned_value,
 };
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::parse::{self, Parser};
-use pliron_ptr_syntax::print::{Printer, show_attr};
-use pliron_ptr_syntax::spec::{Codec, OpBuilder, OpResult, Operand, Prop, Successors, codec};
-use pliron_ptr_syntax::{Result, ensure, error, key, verbatim_attrs};
-use rustc_hash::FxHashMap;
+use pliron_ptr_syntax::parse::{self};
+use pliron_ptr_syntax::print::show_attr;
+use pliron_ptr_syntax::spec::{Codec, Operand, Successors, codec};
+use pliron_ptr_syntax::verbatim_attrs;
 
 use super::control;
+use super::prelude::*;
 use super::types::POINTER;
 
 pub(crate) const TAG: Prop = Prop::field("tag", key!("llvm_block_tag_id"), &Tags).required();

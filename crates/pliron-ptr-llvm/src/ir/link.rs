@@ -2,29 +2,20 @@
 
 use std::any::TypeId;
 
-use pliron::attribute::Attribute;
-use pliron::builtin::attributes::{IdentifierAttr, StringAttr, TypeAttr, VecAttr};
 use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
 use pliron_llvm::attributes::SymbolAddrAttr;
 use pliron_llvm::ops::{BlockAddressOp, BlockTagOp, CallIntrinsicOp, ConstantOp, FuncOp, GlobalOp};
 use pliron_ptr::pass::Env;
 use pliron_ptr::symbols::SymbolTable;
 use pliron_ptr::verify::LinkRule;
 use pliron_ptr_syntax::builtin::{SymbolRefAttr, string_bytes, unsigned_value};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, attach, ensure, error, symbol};
-use rustc_hash::FxHashSet;
+use pliron_ptr_syntax::symbol;
 
 use super::address::type_in;
 use super::alias::{AliasOp, EquivalentOp};
 use super::comdat::{self, COMDAT, SelectorOp};
 use super::expression::{ExpressionAttr, Operator};
+use super::prelude::*;
 use super::symbol::check_address;
 use super::types::member;
 use super::{ASSEMBLY, SOURCE_FILE, call, constant, fold, function, global, label};

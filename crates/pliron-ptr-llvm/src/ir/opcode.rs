@@ -6,14 +6,8 @@
 
 use std::any::TypeId;
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
 use pliron_llvm::ops::*;
 use pliron_ptr_std::arith::{cast, narrowing, widening};
-use pliron_ptr_syntax::builtin::Shape;
-use pliron_ptr_syntax::spec::{OpBuilder, Prop};
-use pliron_ptr_syntax::{attach, model};
 
 use super::address::VectorGepOp;
 use super::aggregate::{EXTRACTED, INSERTED};
@@ -22,6 +16,7 @@ use super::atomic::AnyRmwOp;
 use super::cast::*;
 use super::control::ResumeOp;
 use super::flags::{self, Flags};
+use super::prelude::*;
 use super::types::{FLOATS, INTEGERS, POINTERS, VALUE};
 
 /// A row of the table, which is also a [model] of each of its ops.

@@ -1,14 +1,11 @@
 //! LLVM's attributes of a parameter or result, and their names among an argument's attributes.
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::{StringAttr, TypeAttr, UnitAttr, VecAttr};
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
 use pliron_ptr::function::{ARG_ATTRS, RES_ATTRS, passthrough_entry};
-use pliron_ptr_syntax::builtin::{DictionaryAttr, VerbatimAttr, u64_value};
+use pliron_ptr_syntax::builtin::{VerbatimAttr, u64_value};
 use pliron_ptr_syntax::print::show_attr;
-use pliron_ptr_syntax::{Result, ensure, error, ir, verbatim_attrs};
+use pliron_ptr_syntax::verbatim_attrs;
+
+use super::prelude::*;
 
 /// What an attribute's value is.
 #[derive(Clone, Copy)]

@@ -2,10 +2,6 @@
 
 use std::borrow::Cow;
 
-use pliron::builtin::attributes::StringAttr;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
 use pliron_llvm::attributes::{AddressSpaceAttr, LinkageAttr as Linkage};
 use pliron_llvm::op_interfaces::ATTR_KEY_LLVM_SYMBOL_NAME;
 use pliron_llvm::ops::GlobalOp;
@@ -13,14 +9,12 @@ use pliron_ptr::function::Function;
 use pliron_ptr::space::AddressSpace;
 use pliron_ptr::target::Target;
 use pliron_ptr_std::arith::CaseAttr;
-use pliron_ptr_syntax::builtin::DictionaryAttr;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::spec::Prop;
 use pliron_ptr_syntax::spec::codec::{self, Choice, Flag, Generic};
-use pliron_ptr_syntax::{Result, bail, ensure, symbol, verbatim_attrs};
+use pliron_ptr_syntax::{symbol, verbatim_attrs};
 
 use super::address::type_in;
 use super::alias::{AliasOp, IFuncOp, RESOLVER_TYPE};
+use super::prelude::*;
 use super::types::space_of;
 use super::{function, global};
 

@@ -3,9 +3,7 @@
 use std::borrow::Cow;
 
 use pliron::builtin::type_interfaces::FunctionTypeInterface;
-use pliron::context::Context;
-use pliron::identifier::Identifier;
-use pliron::r#type::{Type, TypeHandle};
+use pliron::r#type::Type;
 use pliron_llvm::types::{
     ArrayType, FuncType, PointerType, StructType, VectorType, VectorTypeKind, VoidType,
 };
@@ -13,16 +11,14 @@ use pliron_ptr::dialect::PtrType;
 use pliron_ptr::layout::{self, HasLayout, Layout};
 use pliron_ptr::space::{AddressSpace, Unsized};
 use pliron_ptr::{ForeignPointer, text};
-use pliron_ptr_syntax::builtin::{FloatKind, Shape, Shaped, element_type, is_float, is_signless};
+use pliron_ptr_syntax::builtin::{FloatKind, Shaped, element_type, is_float, is_signless};
 use pliron_ptr_syntax::ir::{downcast, is};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show};
 use pliron_ptr_syntax::spec::TypeSyntax;
 use pliron_ptr_syntax::spec::rule::Rule;
-use pliron_ptr_syntax::{Result, attach, ensure, error, model, symbol, type_syntax};
-use rustc_hash::FxHashSet;
+use pliron_ptr_syntax::{symbol, type_syntax};
 
 use super::opaque::{self, TargetType};
+use super::prelude::*;
 
 pub(crate) const VALUE: Rule = Rule::new("an LLVM type that a value can have", is_value);
 pub(crate) const SIZED: Rule = Rule::new("an LLVM type with a size", |ctx, ty| {

@@ -2,12 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use pliron::attribute::Attribute;
-use pliron::builtin::attributes::VecAttr;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::{Use, Value};
+use pliron::value::Use;
 use pliron_llvm::attributes::{AggregateAttr, InsertExtractValueIndicesAttr as Position};
 use pliron_llvm::ops::{ExtractValueOp, GetElementPtrOp, InsertValueOp, ZeroOp};
 use pliron_llvm::types::StructType;
@@ -15,13 +10,11 @@ use pliron_ptr::effects::{MemoryAccess, TargetRule};
 use pliron_ptr::memory_space;
 use pliron_ptr::space::AddressSpace;
 use pliron_ptr::target::{Null, Target};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Diagnostic, Result, attach, error, model};
-use rustc_hash::FxHashSet;
 
 use super::address::VectorGepOp;
 use super::aggregate::{EXTRACTED, INSERTED};
 use super::constant::is_zero;
+use super::prelude::*;
 use super::types::{member, member_count};
 
 /// Marks a global whose zero pointers are meant as addresses, as they are in LLVM IR.

@@ -1,14 +1,11 @@
 //! MLIR has no constant expressions, but assembly may need one for an operand such as `"i"(&x + 1)`.
 
-use pliron::builtin::attributes::{StringAttr, UnitAttr};
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_llvm::ops::InlineAsmOp;
-use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::name_of;
 
 use crate::ir::assembly::CONSTRAINTS;
 use crate::ir::expression::WAS_CONSTANT;
+use crate::ir::prelude::*;
 
 const ADDRESS_ARITHMETIC: [&str; 5] =
     ["llvm.getelementptr", "llvm.addrspacecast", "llvm.ptrtoint", "llvm.inttoptr", "llvm.add"];

@@ -15,12 +15,10 @@ pub(crate) mod module;
 mod opencl;
 
 pub use coverage::mlir_coverage;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_ptr::function::Function;
 use pliron_ptr::pass::{Env, Pass, Work};
-use pliron_ptr_syntax::Result;
-use pliron_ptr_syntax::ir::{self, OpExt};
+
+use crate::ir::prelude::*;
 
 /// `--expand-mlir-forms`, which follows [`CONVERT`](crate::CONVERT).
 pub const EXPAND_MLIR_FORMS: Pass = Pass::new(

@@ -1,21 +1,15 @@
 //! The attributes of parameters, results, functions and calls.
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::{StringAttr, TypeAttr, UnitAttr, VecAttr};
-use pliron::context::Ptr;
-use pliron::operation::Operation;
 use pliron_ptr_syntax::builtin::{
-    DictionaryAttr, VerbatimAttr, integer_attr, integer_type, integer_width, string_attr,
+    VerbatimAttr, integer_attr, integer_type, integer_width, string_attr,
 };
-use pliron_ptr_syntax::{ErrorKind, Result, ensure, error, ir};
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::Reader;
 use super::lexer::Name;
 use crate::ir::attributes::{self, Attribute};
 use crate::ir::function_attribute::{Valued, keyword};
 use crate::ir::parameter_attribute::{self as parameter, Form, ParameterAttribute};
+use crate::ir::prelude::*;
 
 /// The attributes of a function, call or global.
 #[derive(Default)]

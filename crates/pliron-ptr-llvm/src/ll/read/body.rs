@@ -2,25 +2,13 @@
 
 use std::borrow::Cow;
 
-use pliron::attribute::AttrObj;
-use pliron::basic_block::BasicBlock;
 use pliron::builtin::ops::ForwardRefOp;
-use pliron::context::Ptr;
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron::region::Region;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Diagnostic, Result};
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::Reader;
 use super::branch::Edges;
 use super::lexer::Name;
+use crate::ir::prelude::*;
 use crate::metadata::Node;
 
 pub(super) type Attachments<'a> = SmallVec<[(Cow<'a, str>, Node); 4]>;

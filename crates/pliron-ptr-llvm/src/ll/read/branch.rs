@@ -1,27 +1,17 @@
 //! Phis and branches. A phi becomes an argument of its block, so a branch is built only when the
 //! function has ended and all that it passes is known.
 
-use pliron::attribute::AttrObj;
-use pliron::basic_block::BasicBlock;
-use pliron::context::Ptr;
-use pliron::linked_list::LinkedList;
 use pliron::location::Location;
-use pliron::r#type::Typed;
-use pliron::value::Value;
 use pliron_llvm::ops::{BrOp, CondBrOp, IndirectBrOp, SwitchOp};
 use pliron_ptr_syntax::builtin::constant_type;
-use pliron_ptr_syntax::ir::Values;
 use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr};
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, ensure, error, limits};
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::Reader;
 use super::body::Attachments;
 use crate::ir::assembly::AsmGotoOp;
 use crate::ir::control::{self, PhiOp};
 use crate::ir::flags::PHI_OR_ASSEMBLY;
+use crate::ir::prelude::*;
 use crate::ir::types::VALUE;
 use crate::metadata::{attach, debug};
 

@@ -1,19 +1,9 @@
 //! Calls of functions, intrinsics and inline assembly.
 
-use pliron::basic_block::BasicBlock;
-use pliron::builtin::attributes::{IdentifierAttr, StringAttr, TypeAttr};
-use pliron::context::Ptr;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_llvm::ops::{AddressOfOp, CallOp, FuncOp, InlineAsmOp};
 use pliron_llvm::types::FuncType;
 use pliron_ptr::function::adopt_dictionaries;
 use pliron_ptr_std::arith::CaseAttr;
-use pliron_ptr_syntax::Result;
-use pliron_ptr_syntax::builtin::DictionaryAttr;
-use pliron_ptr_syntax::ir::{self, OpExt, Values};
-use pliron_ptr_syntax::spec::OpBuilder;
 
 use super::Reader;
 use super::instruction::exception_handling;
@@ -23,6 +13,7 @@ use crate::ir::call::{self, CALL_FAST_MATH, CALLEE, CALLEE_TYPE, TAIL, TAIL_KIND
 use crate::ir::debug_record::{Record, RecordKind};
 use crate::ir::global::ADDRESSED;
 use crate::ir::opaque::{METADATA_VALUE, MetadataOp, MetadataType};
+use crate::ir::prelude::*;
 use crate::ir::types::pointer;
 use crate::ir::{assembly, flags, function};
 use crate::metadata::Store;

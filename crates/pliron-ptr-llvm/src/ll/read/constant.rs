@@ -1,20 +1,20 @@
 //! Constants, apart from expressions.
 
-use pliron::attribute::{AttrObj, boxed_attr_cast};
-use pliron::r#type::{TypeHandle, TypedHandle};
+use pliron::attribute::boxed_attr_cast;
+use pliron::r#type::TypedHandle;
 use pliron_llvm::attributes::{
     AggregateAttr, BytesAttr, PoisonAttr, SplatAttr, UndefAttr, ZeroAttr,
 };
 use pliron_llvm::types::{ArrayType, StructType};
 use pliron_ptr_syntax::builtin::{
-    FloatAttr, FloatKind, Shape, integer_attr, integer_type, integer_width, is_bool,
+    FloatAttr, FloatKind, integer_attr, integer_type, integer_width, is_bool,
 };
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Diagnostic, Result, ensure, error, ir, parse};
+use pliron_ptr_syntax::parse;
 
 use super::Reader;
 use crate::ir::constant::Constant;
 use crate::ir::opaque::TokenType;
+use crate::ir::prelude::*;
 use crate::ir::types::{POINTER, SIZED, member, member_count};
 
 impl Reader<'_, '_> {

@@ -1,21 +1,14 @@
 //! Constant expressions, and the ops that constants become in a function.
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::UnitAttr;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_llvm::attributes::{GepNoWrapFlags, ZeroAttr};
 use pliron_llvm::ops::ConstantOp;
 use pliron_ptr_syntax::builtin::integer_value;
-use pliron_ptr_syntax::ir::{OpExt, Values};
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, ensure};
 
 use super::Reader;
 use crate::ir::constant::{CONSTANT, Constant};
 use crate::ir::expression::{ExpressionAttr, Operator, WAS_CONSTANT};
 use crate::ir::opcode::{Opcode, Syntax};
+use crate::ir::prelude::*;
 use crate::ir::zero;
 use crate::ir::{address, fold, label};
 

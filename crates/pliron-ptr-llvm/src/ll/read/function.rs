@@ -1,22 +1,18 @@
 //! The definitions and declarations of functions, apart from their bodies.
 
-use pliron::builtin::attributes::{IdentifierAttr, TypeAttr};
 use pliron::builtin::ops::ForwardRefOp;
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron::region::Region;
 use pliron_llvm::attributes::{AddressSpaceAttr, SymbolAddrAttr};
 use pliron_llvm::ops::FuncOp;
 use pliron_llvm::types::FuncType;
 use pliron_ptr::function::adopt_dictionaries;
 use pliron_ptr_std::arith::CaseAttr;
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, limits};
 
 use super::Reader;
 use super::body::Attachments;
 use crate::ir::function::*;
 use crate::ir::modifiers::NAMED_ALIGNMENT;
+use crate::ir::prelude::*;
 use crate::ir::symbol::*;
 use crate::metadata::attach;
 

@@ -1,14 +1,11 @@
 //! Global variables, aliases and indirect functions.
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::{BoolAttr, IdentifierAttr, StringAttr, TypeAttr, UnitAttr};
+use pliron::builtin::attributes::BoolAttr;
 use pliron_llvm::attributes::{AddressSpaceAttr, AlignmentAttr, LinkageAttr, SymbolAddrAttr};
 use pliron_llvm::ops::{GlobalOp, ReturnOp};
 use pliron_ptr_std::arith::CaseAttr;
 use pliron_ptr_syntax::builtin::constant_type;
 use pliron_ptr_syntax::spec::codec::Choice;
-use pliron_ptr_syntax::spec::{OpBuilder, Prop};
-use pliron_ptr_syntax::{Result, ensure};
 
 use super::Reader;
 use super::body::Attachments;
@@ -19,6 +16,7 @@ use crate::ir::global::{
     THREAD_LOCAL, TLS_MODEL, TLS_MODELS, TYPE,
 };
 use crate::ir::modifiers::ALIGNMENT;
+use crate::ir::prelude::*;
 use crate::ir::symbol::*;
 use crate::ir::types::{POINTER, void};
 use crate::ir::zero;

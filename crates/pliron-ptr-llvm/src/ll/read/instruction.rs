@@ -1,20 +1,13 @@
 //! The instructions of a block.
 
-use pliron::attribute::Attribute;
-use pliron::basic_block::BasicBlock;
 use pliron::builtin::types::UnitType;
-use pliron::context::Ptr;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_llvm::attributes::{
     AggregateAttr, InsertExtractValueIndicesAttr, ShuffleVectorMaskAttr, SplatAttr,
 };
 use pliron_llvm::types::VoidType;
-use pliron_ptr_syntax::builtin::{Shape, bool_type, integer_type, unsigned_value, with_element};
-use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::builtin::{bool_type, integer_type, unsigned_value, with_element};
 use pliron_ptr_syntax::spec::codec::Choice;
-use pliron_ptr_syntax::spec::{self, OpBuilder, OpSpec, Prop};
-use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, bail, ensure, error};
+use pliron_ptr_syntax::spec::{self};
 
 use super::Reader;
 use crate::ir::aggregate;
@@ -24,6 +17,7 @@ use crate::ir::arithmetic::{
 use crate::ir::constant::{is_undefined, is_zero};
 use crate::ir::flags::Flags;
 use crate::ir::opcode::{Opcode, Syntax};
+use crate::ir::prelude::*;
 use crate::ir::types::void;
 use crate::metadata::attach;
 

@@ -1,18 +1,14 @@
 //! The instructions that allocate, address and access memory.
 
-use pliron::builtin::attributes::{TypeAttr, UnitAttr};
-use pliron::r#type::TypeHandle;
 use pliron_llvm::attributes::{AlignmentAttr, GepNoWrapFlags};
 use pliron_ptr::dialect::{Alignment, AtomicKind, Modifiers, Ordering};
 use pliron_ptr_syntax::builtin::{integer_attr, integer_type, integer_width};
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, ensure};
-use smallvec::SmallVec;
 
 use super::Reader;
 use crate::ir::address::{self, ALLOCATED, Index};
 use crate::ir::modifiers::{ALIGNMENT, ALL_ORDERINGS, WIDEST_ALIGNMENT};
 use crate::ir::opcode::{Opcode, Syntax};
+use crate::ir::prelude::*;
 use crate::ir::types::pointer;
 use crate::ir::{access, atomic};
 

@@ -23,20 +23,17 @@ mod types;
 
 use std::fmt::Display;
 
-use pliron::attribute::AttrObj;
 use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_ptr::pass::Env;
 use pliron_ptr::target::{Target, TargetChoice};
 use pliron_ptr::verify::{self, TRUST_SPACES};
 use pliron_ptr_syntax::parse::Source;
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, symbol};
+use pliron_ptr_syntax::{Diagnostics, symbol};
 
 use lexer::Lexer;
 use metadata::Nodes;
+
+use crate::ir::prelude::*;
 
 /// Reads LLVM IR text as a module of `llvm` ops, which is not verified yet.
 ///

@@ -1,16 +1,11 @@
 //! The top level of a text.
 
-use pliron::builtin::attributes::VecAttr;
-use pliron::context::Ptr;
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron_ptr::function::{Function, METADATA};
 use pliron_ptr::target::TargetChoice;
-use pliron_ptr_syntax::Result;
-use pliron_ptr_syntax::builtin::{DictionaryAttr, string_attr};
-use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::builtin::string_attr;
 
 use super::Reader;
+use crate::ir::prelude::*;
 use crate::ir::{ASSEMBLY, SOURCE_FILE};
 use crate::metadata::{NodeAttr, Store};
 

@@ -1,24 +1,17 @@
 //! The names of functions, globals and comdats, which may be used before they are defined.
 
-use pliron::basic_block::BasicBlock;
-use pliron::builtin::attributes::IdentifierAttr;
-use pliron::context::Ptr;
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, TypedHandle};
+use pliron::r#type::TypedHandle;
 use pliron_llvm::attributes::SymbolAddrAttr;
 use pliron_llvm::ops::BlockTagOp;
 use pliron_ptr_std::func::NAME;
 use pliron_ptr_syntax::builtin::SymbolRefAttr;
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, ensure, error, symbol};
-use rustc_hash::FxHashMap;
+use pliron_ptr_syntax::symbol;
 
 use super::Reader;
 use super::lexer::Name;
 use crate::ir::comdat::{self, COMDAT, ComdatOp, SELECTION, SELECTIONS, SelectorOp};
 use crate::ir::label;
+use crate::ir::prelude::*;
 use crate::ir::symbol::{UNNAMED, space};
 use crate::ir::types::pointer;
 

@@ -1,18 +1,11 @@
 //! The attributes of parameters, results and functions.
 
-use pliron::builtin::attributes::VecAttr;
-use pliron::context::Ptr;
-use pliron::operation::Operation;
 use pliron_ptr::function::{ArgFacts, METADATA, RES_ATTRS};
-use pliron_ptr_syntax::builtin::DictionaryAttr;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::{OpSpec, Prop};
-use pliron_ptr_syntax::{Result, error};
-use smallvec::SmallVec;
 
 use super::Writer;
 use crate::ir::attributes::{Attribute, Attributes};
 use crate::ir::parameter_attribute::{self as parameter, Argument, ParameterAttribute};
+use crate::ir::prelude::*;
 use crate::ir::zero::ZERO_IS_ADDRESS;
 use crate::metadata::NAMED_METADATA;
 use crate::metadata::debug::GLOBAL_EXPRESSIONS;

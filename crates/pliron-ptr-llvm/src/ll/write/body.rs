@@ -1,16 +1,7 @@
 //! The blocks of a function. Their arguments become phis.
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::Ptr;
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
-use pliron::r#type::Typed;
-use pliron::value::Value;
 use pliron_llvm::ops::BlockTagOp;
 use pliron_llvm::types::VoidType;
-use pliron_ptr_syntax::ir::{self, OpExt, Values};
-use pliron_ptr_syntax::{Result, error};
-use rustc_hash::FxHashMap;
 
 use super::Writer;
 use crate::ir::assembly::AsmGotoOp;
@@ -20,6 +11,7 @@ use crate::ir::flags::PHI_OR_ASSEMBLY;
 use crate::ir::modifiers::WIDEST_ALIGNMENT;
 use crate::ir::opaque::{METADATA_VALUE, MetadataOp};
 use crate::ir::opcode::{Opcode, Syntax};
+use crate::ir::prelude::*;
 use crate::ir::{attributes, fold, label};
 
 enum Name {

@@ -1,21 +1,16 @@
 //! Calls, and the declarations of the intrinsics that they use.
 
-use pliron::builtin::attributes::StringAttr;
-use pliron::context::Ptr;
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
 use pliron_llvm::ops::{FuncOp, InlineAsmOp};
 use pliron_llvm::types::FuncType;
 use pliron_ptr::function::{ARG_ATTRS, KERNEL_CONVENTIONS, RES_ATTRS};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, symbol};
+use pliron_ptr_syntax::symbol;
 
 use super::Writer;
 use crate::ir::assembly::{self, CONSTRAINTS, TEMPLATE};
 use crate::ir::call::{self, INTRINSIC, TAIL, TAIL_KINDS};
 use crate::ir::flags;
 use crate::ir::function::{self, convention};
+use crate::ir::prelude::*;
 use crate::ir::symbol::{keyword, space};
 use crate::ir::types::{signature, space_of};
 

@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 
-use pliron::attribute::Attribute;
 use pliron::builtin::attributes::IntegerAttr;
 use pliron_llvm::attributes::{
     AggregateAttr, BytesAttr, PoisonAttr, SplatAttr, SymbolAddrAttr, UndefAttr, ZeroAttr,
@@ -11,13 +10,13 @@ use pliron_ptr_syntax::builtin::{
     FloatAttr, FloatKind, SymbolRefAttr, constant_type, integer_value, is_bool, unsigned_value,
 };
 use pliron_ptr_syntax::print::show_attr;
-use pliron_ptr_syntax::{error, ir};
 
 use super::Writer;
 use super::body::Label;
 use crate::ir::expression::{ExpressionAttr, Operator};
 use crate::ir::opaque::TokenType;
 use crate::ir::opcode::{Opcode, Syntax};
+use crate::ir::prelude::*;
 use crate::ir::types::POINTER;
 
 impl Writer<'_> {

@@ -1,11 +1,7 @@
 //! Each instruction's text, after the name of its result.
 
-use pliron::context::Ptr;
-use pliron::operation::Operation;
 use pliron_llvm::attributes::ShuffleVectorMaskAttr;
 use pliron_ptr::dialect::{Modifiers, Ordering};
-use pliron_ptr_syntax::builtin::Shape;
-use pliron_ptr_syntax::ir::{self, OpExt};
 
 use super::Writer;
 use crate::ir::address::{self, type_in};
@@ -14,6 +10,7 @@ use crate::ir::arithmetic::{
 };
 use crate::ir::flags::Flags;
 use crate::ir::opcode::{Opcode, Syntax};
+use crate::ir::prelude::*;
 use crate::ir::types::space_of;
 use crate::ir::{aggregate, atomic, control, modifiers};
 

@@ -1,14 +1,11 @@
 //! The ops and attributes of a module that only MLIR has.
 
-use pliron::builtin::attributes::VecAttr;
-use pliron::context::Ptr;
-use pliron::operation::Operation;
 use pliron_llvm::types::ArrayType;
 use pliron_ptr_syntax::builtin::integer_type;
-use pliron_ptr_syntax::{Result, ir};
 
 use super::Writer;
 use crate::ir::constant;
+use crate::ir::prelude::*;
 use crate::ir::types::{pointer, record};
 use crate::mlir::module::{self, STRING_LISTS, STRUCTORS};
 

@@ -17,23 +17,17 @@ use std::collections::BTreeMap;
 use std::fmt::Write;
 
 use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
 use pliron_llvm::ops::{FuncOp, GlobalOp};
 use pliron_ptr::pass::Env;
 use pliron_ptr::symbols::SymbolTable;
 use pliron_ptr::text::SpaceNames;
+use pliron_ptr_syntax::Diagnostics;
 use pliron_ptr_syntax::builtin::string_bytes;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, error};
-use rustc_hash::FxHashMap;
 
 use crate::ir::alias::{AliasOp, IFuncOp};
 use crate::ir::comdat::ComdatOp;
 use crate::ir::link::Definitions;
+use crate::ir::prelude::*;
 use crate::ir::{ASSEMBLY, SOURCE_FILE};
 
 /// Writes a verified module of `llvm` ops as LLVM IR, for the target of `env`.

@@ -1,23 +1,16 @@
 //! Functions and globals.
 
-use pliron::attribute::Attribute;
-use pliron::basic_block::BasicBlock;
-use pliron::builtin::attributes::{IdentifierAttr, StringAttr};
-use pliron::context::Ptr;
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
 use pliron_llvm::attributes::LinkageAttr;
 use pliron_ptr::function::{KERNEL_MARKERS, RES_ATTRS};
 use pliron_ptr::space::AddressSpace;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::Prop;
-use pliron_ptr_syntax::{Result, error, symbol};
+use pliron_ptr_syntax::symbol;
 
 use super::Writer;
 use crate::ir::address::type_in;
 use crate::ir::attributes;
 use crate::ir::constant::Constant;
 use crate::ir::expression::{ExpressionAttr, Operator, WAS_CONSTANT};
+use crate::ir::prelude::*;
 use crate::ir::symbol::*;
 use crate::ir::{alias, comdat, constant, fold, function, global, modifiers};
 

@@ -1,17 +1,14 @@
 //! Types and address spaces.
 
-use pliron::r#type::TypeHandle;
 use pliron_llvm::types::{ArrayType, StructType, VoidType};
 use pliron_ptr::space::AddressSpace;
 use pliron_ptr::text::SpaceNames;
-use pliron_ptr_syntax::builtin::{FloatKind, Shape, integer_width};
-use pliron_ptr_syntax::error;
+use pliron_ptr_syntax::builtin::{FloatKind, integer_width};
 use pliron_ptr_syntax::ir::{downcast, is};
-use pliron_ptr_syntax::print::show;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Writer;
 use crate::ir::opaque::{self, TargetType};
+use crate::ir::prelude::*;
 use crate::ir::symbol::UNNAMED;
 use crate::ir::types::FLOAT_KEYWORDS;
 use crate::ir::types::{signature, space_of, struct_name};

@@ -1,14 +1,11 @@
 //! `llvm.intr.assume`, which is read as the `llvm.call_intrinsic` that has the same bundles.
 
-use pliron::builtin::attributes::StringAttr;
-use pliron::context::Context;
 use pliron_llvm::ops::CallIntrinsicOp;
 use pliron_ptr_syntax::builtin::bool_type;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::spec::{OpBuilder, Operand};
-use pliron_ptr_syntax::{Result, define_ops, ensure, error};
+use pliron_ptr_syntax::spec::Operand;
 
 use crate::ir::call::{self, INTRINSIC, INTRINSIC_TYPE};
+use crate::ir::prelude::*;
 use crate::ir::types::VALUE;
 
 define_ops! {

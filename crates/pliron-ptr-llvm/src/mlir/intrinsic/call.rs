@@ -1,9 +1,5 @@
 //! From an op to the call that it stands for.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
 use pliron_llvm::attributes::FastmathFlagsAttr;
 use pliron_llvm::ops::{ConstantOp, PoisonOp};
 use pliron_ptr::dialect::Alignment;
@@ -12,9 +8,6 @@ use pliron_ptr::function::{
 };
 use pliron_ptr::pass::Env;
 use pliron_ptr_syntax::builtin::{constant_type, element_type, integer_type};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::{OpBuilder, OpSpec};
-use pliron_ptr_syntax::{Result, ensure, error};
 
 use super::property::{FAST_MATH, RANGE, number};
 use super::signature::Term;
@@ -22,6 +15,7 @@ use super::{IntrinsicOp, Member};
 use crate::ir::call::INTRINSIC_FAST_MATH;
 use crate::ir::constant::CONSTANT;
 use crate::ir::opaque::{METADATA_VALUE, MetadataOp, MetadataType};
+use crate::ir::prelude::*;
 use crate::ir::types::{space_of, void};
 use crate::lower::Lowerer;
 use crate::metadata;

@@ -1,18 +1,14 @@
 //! `nvvm.*` and `rocdl.*`: indices, barriers, and what the threads of a warp exchange.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_llvm::attributes::ICmpPredicateAttr;
 use pliron_llvm::ops::{SExtOp, ZExtOp};
 use pliron_ptr::dialect::Ordering;
 use pliron_ptr::flow::Role;
 use pliron_ptr_syntax::builtin::{FloatKind, VerbatimAttr, bool_type, integer_type};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::spec::codec::{BOOL, Flag};
+use pliron_ptr_syntax::spec::name_of;
 use pliron_ptr_syntax::spec::rule::Rule;
-use pliron_ptr_syntax::spec::{Prop, name_of};
-use pliron_ptr_syntax::{Result, ensure, verbatim_attrs};
+use pliron_ptr_syntax::verbatim_attrs;
 
 use super::call::{Call, Made, plain};
 use super::property::{RANGE, Word, held};
@@ -20,6 +16,7 @@ use super::signature::Term::{self, Free, Int, Maybe};
 use super::table::{ANY, FLOAT, I32, IT, LISTED, RESULT_ONLY, SCALAR};
 use super::{Row, Table, row};
 use crate::ir::parameter_attribute::{self, range_parts};
+use crate::ir::prelude::*;
 use crate::ir::types::{INTEGERS, VALUE, record};
 
 verbatim_attrs!("nvvm", "nvvm.reduction", "nvvm.mem_scope");

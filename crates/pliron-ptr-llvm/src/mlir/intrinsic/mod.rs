@@ -10,17 +10,14 @@ mod table;
 use std::sync::LazyLock;
 
 pub(super) use call::expand;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_ptr::effects::TargetRule;
 use pliron_ptr::flow::{Flow, NoSync, Returns, Retyped, Role};
 use pliron_ptr::function::{ARG_ATTRS, RES_ATTRS};
-use pliron_ptr_syntax::spec::{Family, OpResult, OpSpec, Operand, Prop};
-use pliron_ptr_syntax::{Result, attach, define_ops, error};
-use rustc_hash::FxHashMap;
+use pliron_ptr_syntax::spec::{Family, Operand};
 use signature::Term;
 
 use crate::ir::LlvmOp;
+use crate::ir::prelude::*;
 use crate::ir::types::VALUE;
 
 define_ops! {

@@ -1,22 +1,14 @@
 //! What an intrinsic takes and gives.
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
 use pliron_llvm::types::StructType;
 use pliron_ptr::function::check_facts;
 use pliron_ptr::space::AddressSpace;
 use pliron_ptr_syntax::builtin::{bool_type, element_type, integer_type, with_element};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::spec::operand_group;
 use pliron_ptr_syntax::spec::rule::Rule;
-use pliron_ptr_syntax::spec::{Prop, operand_group};
-use pliron_ptr_syntax::{Result, ensure, error};
-use smallvec::SmallVec;
 
 use super::{Member, Row};
+use crate::ir::prelude::*;
 use crate::ir::types::{member, member_count, pointer};
 
 /// An argument or a result.
