@@ -18,6 +18,7 @@ mod infer;
 mod inputs;
 mod kernel_args;
 mod kernels;
+mod layers;
 mod limits;
 mod llvm_ir;
 mod manual;
@@ -48,6 +49,7 @@ fn main() {
     trials.extend(debug_text::trials());
     trials.extend(infer::trials());
     trials.extend(names::trials());
+    trials.extend(layers::trials());
     trials.extend(limits::trials());
     trials.extend(parts::trials());
     trials.extend(inputs::trials());

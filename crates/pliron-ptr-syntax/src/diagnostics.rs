@@ -29,6 +29,11 @@ use crate::{Diagnostic, ErrorKind};
 pub struct Diagnostics(Vec<Diagnostic>);
 
 impl Diagnostics {
+    /// Fails with `errors`, unless there are none.
+    pub fn check(errors: Vec<Diagnostic>) -> Result<(), Self> {
+        if errors.is_empty() { Ok(()) } else { Err(errors.into()) }
+    }
+
     /// Gives each that has no kind this one.
     #[must_use]
     pub fn of_kind(self, kind: ErrorKind) -> Self {

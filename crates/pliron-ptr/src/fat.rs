@@ -16,16 +16,16 @@ use pliron::operation::Operation;
 use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
 use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, attach, ensure, model};
+use pliron_ptr_syntax::{Result, attach, model};
 
 use crate::dialect::{
-    FromPtrOp, GetMetadataOp, MakeMetadataOp, MetadataFieldOp, MetadataType, PtrType, ToPtrOp,
+    FromPtrOp, GetMetadataOp, MakeMetadataOp, MetadataFieldOp, MetadataType, ToPtrOp,
 };
 use crate::function::{Function, Parameter};
 use crate::pass::{Env, Pass, Work};
 use crate::prelude::*;
-use crate::{Field, FieldValue, Rewriter, metadata_fields, ptr_like};
+pub use crate::ptr_like::{data_type, is_fat, part_types, parts_of};
+use crate::{Field, FieldValue, Rewriter, metadata_fields};
 
 /// `--expand-fat-pointers`
 pub const EXPAND: Pass = Pass::new(
@@ -42,40 +42,6 @@ pub struct Expansion(pub fn(&mut Rewriter<'_>) -> Result<()>);
 /// The attribute of a function that C calls with a pointer to each fat argument. It is a unit until
 /// the parameters are split, and then a function type with the parameters as they were.
 pub const C_INTERFACE: &str = "llvm.emit_c_interface";
-
-/// Whether `ty` is pointer-like and has metadata.
-pub fn is_fat(ctx: &Context, ty: TypeHandle) -> bool {
-    ptr_like(ctx, ty).is_some_and(|ty| ty.has_metadata(ctx))
-}
-
-/// The fields of a fat type with `None` where the data pointer goes, as they are passed and stored.
-pub fn parts_of(ctx: &Context, ty: TypeHandle) -> Result<Vec<Option<Field>>> {
-    let mut parts: Vec<_> = metadata_fields(ctx, ty).into_iter().map(Some).collect();
-    ensure!(
-        !parts.is_empty(),
-        "{} cannot be lowered, since the fields of its metadata are not known",
-        show(ctx, ty)
-    );
-    parts.insert(ptr_like(ctx, ty).map_or(0, |ty| ty.data_position()).min(parts.len()), None);
-    Ok(parts)
-}
-
-/// The type of the data pointer of a pointer-like type; any other type itself.
-pub fn data_type(ctx: &Context, ty: TypeHandle) -> TypeHandle {
-    let space = ptr_like(ctx, ty).map(|ty| ty.memory_space(ctx));
-    space.map_or(ty, |space| PtrType::get(ctx, space))
-}
-
-/// The types of the parameters that a `ty` is passed as.
-pub fn part_types(ctx: &Context, ty: TypeHandle) -> Result<Vec<TypeHandle>> {
-    if !is_fat(ctx, ty) {
-        return Ok(vec![ty]);
-    }
-    Ok(parts_of(ctx, ty)?
-        .iter()
-        .map(|part| part.map_or_else(|| data_type(ctx, ty), |field| field.ty))
-        .collect())
-}
 
 fn defined_by<T: Op>(ctx: &Context, value: Value) -> Option<T> {
     Operation::get_op(value.defining_op()?, ctx)

@@ -52,7 +52,6 @@ pub struct Env {
     pub target: Target,
     switches: Vec<&'static str>,
     warnings: RefCell<Vec<Diagnostic>>,
-    errors: RefCell<Vec<Diagnostic>>,
     dropped: RefCell<BTreeMap<String, Location>>,
     outside: SymbolTable,
 }
@@ -64,7 +63,6 @@ impl Env {
             target,
             switches: Vec::new(),
             warnings: RefCell::default(),
-            errors: RefCell::default(),
             dropped: RefCell::default(),
             outside: SymbolTable::default(),
         }
@@ -94,11 +92,6 @@ impl Env {
     /// Gives a remark, which is kept with the warnings.
     pub fn remark(&self, remark: Diagnostic) {
         self.warnings.borrow_mut().push(remark.into_remark());
-    }
-
-    /// Gives an error and goes on, so that a pass can find more. [`run`] stops after the pass.
-    pub fn fail(&self, error: Diagnostic) {
-        self.errors.borrow_mut().push(error);
     }
 
     /// Gives a warning.
@@ -205,7 +198,6 @@ pub fn run(
             }
             _ => run_on_children(ctx, module.get_operation(), group, env, &mut errors),
         }
-        errors.append(&mut env.errors.borrow_mut());
         if !errors.is_empty() {
             return Err(Diagnostics::from(errors).of_kind(ErrorKind::Unsupported));
         }

@@ -1,16 +1,14 @@
 //! The names of spaces in text.
 //!
-//! The IR holds only numbers. Names belong to the target, and are looked up in reading and printing.
+//! The IR holds a named space as its number. Names belong to the target, and are looked up in reading and printing.
 
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::Context;
 use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron_ptr_syntax::parse::{self, Parser};
 use pliron_ptr_syntax::print::{self, Printer};
-use pliron_ptr_syntax::{Diagnostics, ErrorKind, Result, error, ir};
+use pliron_ptr_syntax::{Diagnostics, ErrorKind, Result, error, ir, model};
 
-use crate::dialect::{FromPtrOp, ToPtrOp};
 use crate::prelude::*;
 use crate::space::{self, AddressSpace, MemorySpace};
 use crate::target::{LAYOUT_ATTRIBUTE, TRIPLE_ATTRIBUTE, Target, TargetChoice};
@@ -40,6 +38,9 @@ struct Printing {
     names_from: Option<Target>,
     has_pointer_casts: bool,
 }
+
+/// The model of an op whose module must [spell out numbers](spells_out_numbers).
+pub(crate) struct PointerCast;
 
 /// Reads MLIR text. Names of spaces are those of the target that `choice` and the module give.
 pub fn read(
@@ -77,8 +78,7 @@ pub fn write(
     let printing = options.extensions.get_or_default::<Printing>();
     printing.names_from = (names == SpaceNames::Name).then(|| target.clone());
     ir::walk(ctx, module.get_operation(), &mut |op| {
-        printing.has_pointer_casts |=
-            Operation::is_op::<ToPtrOp>(op, ctx) || Operation::is_op::<FromPtrOp>(op, ctx);
+        printing.has_pointer_casts |= model::of_op::<PointerCast>(ctx, op).is_some();
     });
     print::module(ctx, module, options)
 }

@@ -66,10 +66,12 @@ impl Parser<'_> {
         Ok(match self.peek() {
             b'0'..=b'9' | b'-' => {
                 let literal = self.literal()?;
-                let ty = match self.eat(":") {
-                    true => self.ty()?,
-                    false if literal.is_float => FloatKind::F64.ty(self.ctx),
-                    false => integer_type(self.ctx, 64),
+                let ty = if self.eat(":") {
+                    self.ty()?
+                } else if literal.is_float {
+                    FloatKind::F64.ty(self.ctx)
+                } else {
+                    integer_type(self.ctx, 64)
                 };
                 self.typed(literal, ty)?
             }

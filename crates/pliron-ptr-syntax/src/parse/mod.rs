@@ -185,19 +185,18 @@ impl<'a> Parser<'a> {
     fn reach(&mut self, levels: usize) -> Result<()> {
         self.aliases.deepest = self.aliases.deepest.max(self.depth + levels);
         if self.depth + levels > limits::NESTING {
-            return Err(self.error_at(
-                self.position,
-                format!("nesting is deeper than the limit of {}", limits::NESTING),
-            ));
+            return Err(
+                self.place(self.position, limits::exceeded("nesting is deeper", limits::NESTING))
+            );
         }
         Ok(())
     }
 
     fn within(&self, limit: usize, count: usize, what: &str, offset: usize) -> Result<()> {
-        match count <= limit {
-            true => Ok(()),
-            false => Err(self.error_at(offset, format!("more {what} than the limit of {limit}"))),
+        if count > limit {
+            return Err(self.place(offset, limits::exceeded(format_args!("more {what}"), limit)));
         }
+        Ok(())
     }
 
     /// Reads one or more items with commas between.

@@ -12,9 +12,9 @@ use super::modifiers::{
     ALIGNMENT, INVARIANT, INVARIANT_GROUP, NONTEMPORAL, ORDERING, SCOPE, SYNCHRONIZES, VOLATILE,
     access,
 };
-use super::types::POINTER;
 use super::{AsksItsSpace, Modifiers};
 use crate::effects::MemoryAccess;
+use crate::ptr_like::types::POINTER;
 use crate::space::{Access, AccessKind};
 
 const LOAD_PROPS: &[Prop] =

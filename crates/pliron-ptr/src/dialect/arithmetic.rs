@@ -13,7 +13,7 @@ use pliron_ptr_syntax::spec::codec::{self, Choice, Flags, Generic};
 use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, rule};
 use pliron_ptr_syntax::{Result, define_ops, ensure, key};
 
-use super::types::{POINTER, POINTERS};
+use crate::ptr_like::types::{POINTER, POINTERS};
 
 /// What is promised of an offset. If the promise is broken, the result is poison.
 #[pliron_attr(name = "ptr.add_flags", format, verifier = "succ")]

@@ -1,94 +1,18 @@
 //! Atomic read-modify-write operations and fences.
 
 use pliron::context::{Context, Ptr};
-use pliron::derive::pliron_attr;
 use pliron::operation::Operation;
 use pliron::value::Value;
 use pliron_ptr_syntax::builtin::bool_type;
 use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::spec::codec::{Choice, Generic};
 use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, rule};
-use pliron_ptr_syntax::{Result, attach, define_ops, ensure, key};
+use pliron_ptr_syntax::{attach, define_ops, key};
 
-use super::modifiers::{
-    ALIGNMENT, ORDERING, ORDERINGS, SCOPE, SYNCHRONIZES, VOLATILE, WEAK, access,
-};
-use super::types::POINTER;
+use super::modifiers::{ALIGNMENT, ORDERING, SCOPE, SYNCHRONIZES, VOLATILE, WEAK, access};
 use super::{AsksItsSpace, Modifiers, Ordering};
 use crate::effects::MemoryAccess;
-use crate::space::{Access, AccessKind, check_atomic_type};
-
-macro_rules! atomic_ops {
-    ($($(#[$doc:meta])* $case:ident = $number:literal, $($word:literal)|+;)+) => {
-        /// What an atomic operation stores, given the `old` value and its `operand`.
-        #[pliron_attr(name = "ptr.atomic_op", format, verifier = "succ")]
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[non_exhaustive]
-        pub enum AtomicKind { $($(#[$doc])* $case,)+ }
-
-        const CASES: &[(&str, i64, AtomicKind)] = &[$($(($word, $number, AtomicKind::$case),)+)+];
-    };
-}
-
-atomic_ops! {
-    /// `operand`
-    Exchange = 0, "xchg";
-    /// `old + operand`
-    Add = 1, "add";
-    /// `old - operand`
-    Sub = 2, "sub";
-    /// `old & operand`
-    And = 3, "_and" | "and";
-    /// `!(old & operand)`
-    Nand = 4, "nand";
-    /// `old | operand`
-    Or = 5, "_or" | "or";
-    /// `old ^ operand`
-    Xor = 6, "_xor" | "xor";
-    /// The signed maximum.
-    Max = 7, "max";
-    /// The signed minimum.
-    Min = 8, "min";
-    /// The unsigned maximum.
-    UMax = 9, "umax";
-    /// The unsigned minimum.
-    UMin = 10, "umin";
-    /// The sum of floats.
-    FAdd = 11, "fadd";
-    /// The difference of floats.
-    FSub = 12, "fsub";
-    /// The larger float; a NaN loses.
-    FMax = 13, "fmax";
-    /// The smaller float; a NaN loses.
-    FMin = 14, "fmin";
-    /// `if old >= operand { 0 } else { old + 1 }`
-    UIncWrap = 15, "uinc_wrap";
-    /// `if old == 0 || old > operand { operand } else { old - 1 }`
-    UDecWrap = 16, "udec_wrap";
-    /// `if old >= operand { old - operand } else { old }`
-    USubCond = 17, "usub_cond";
-    /// `old.saturating_sub(operand)`
-    USubSat = 18, "usub_sat";
-    /// The larger float; a NaN wins.
-    FMaximum = 19, "fmaximum";
-    /// The smaller float; a NaN wins.
-    FMinimum = 20, "fminimum";
-}
-
-impl AtomicKind {
-    /// The codec of MLIR's `AtomicBinOp`.
-    pub const CODEC: Choice<Self> = Choice::new(Generic::Integer(64), CASES);
-
-    /// Its word in LLVM.
-    pub fn name(self) -> &'static str {
-        Self::CODEC.word(&self).expect("every operation has a word").trim_start_matches('_')
-    }
-
-    /// Whether it works on floats.
-    pub fn is_float(self) -> bool {
-        self.name().starts_with('f')
-    }
-}
+use crate::ptr_like::types::POINTER;
+use crate::space::{Access, AccessKind, AtomicKind, ORDERINGS};
 
 const OPERATION: Prop = Prop::field("bin_op", key!("ptr_atomic_op"), &AtomicKind::CODEC).required();
 const FAILURE: Prop =
@@ -137,40 +61,6 @@ attach! {
     AtomicRmwOp => MemoryAccess { pointer: 0, access: read_modify_write },
     CmpXchgOp => MemoryAccess { pointer: 0, access: compare_exchange },
     AtomicRmwOp | CmpXchgOp | FenceOp => SYNCHRONIZES,
-}
-
-impl Access {
-    /// Checks the ordering and the type of an access that may be atomic.
-    pub fn check_atomic(&self, ctx: &Context) -> Result<()> {
-        self.check_ordering(false)?;
-        check_atomic_type(ctx, self).map_err(|refusal| {
-            refusal.explain(format_args!(
-                "cannot work on {}",
-                pliron_ptr_syntax::print::show(ctx, self.ty)
-            ))
-        })
-    }
-}
-
-impl Ordering {
-    /// Checks that a compare-exchange can have this ordering when it fails, and so only loads.
-    pub fn check_failure(self) -> Result<()> {
-        ensure!(
-            matches!(self, Self::Monotonic | Self::Acquire | Self::SeqCst),
-            "cannot have the ordering `{}` on failure",
-            self.name()
-        );
-        Ok(())
-    }
-
-    /// Checks that a fence can have this ordering.
-    pub fn check_fence(self) -> Result<()> {
-        ensure!(
-            self.acquires() || self.releases(),
-            "must have the ordering acquire, release, acq_rel or seq_cst"
-        );
-        Ok(())
-    }
 }
 
 impl AtomicRmwOp {

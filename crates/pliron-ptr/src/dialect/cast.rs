@@ -11,10 +11,10 @@ use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand};
 use pliron_ptr_syntax::{Result, attach, define_ops, ensure, error};
 
 use super::arithmetic::keeps_shape;
-use super::types::{METADATA, POINTER, POINTERS, PTR_LIKE};
 use super::{AsksItsSpace, MetadataType, PtrType};
 use crate::effects::{IntegerCast, SpaceCast, TargetRule};
 use crate::prelude::*;
+use crate::ptr_like::types::{METADATA, POINTER, POINTERS, PTR_LIKE};
 use crate::target::Target;
 use crate::{FieldValue, memory_space, metadata_fields};
 
@@ -58,6 +58,7 @@ define_ops! {
 }
 
 attach! {
+    ToPtrOp | FromPtrOp => crate::text::PointerCast,
     SpaceCastOp => SpaceCast,
     SpaceCastOp => TargetRule(SpaceCastOp::check_memory),
     PtrToIntOp | IntToPtrOp => IntegerCast,

@@ -10,7 +10,7 @@ use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Prop, codec};
 use pliron_ptr_syntax::{Result, attr_syntax, define_ops, ensure, error, key};
 
-use super::types::POINTER;
+use crate::ptr_like::types::POINTER;
 
 /// `#ptr.null : T`: the null pointer of `T`'s space, whose bits the target decides.
 #[pliron_attr(name = "ptr.null", format = "`<` $0 `>`", verifier = "succ")]

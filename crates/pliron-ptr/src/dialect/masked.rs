@@ -12,9 +12,9 @@ use pliron_ptr_syntax::{Result, attach, define_ops, ensure};
 
 use super::access::{load, store};
 use super::modifiers::ALIGNMENT;
-use super::types::{POINTER, POINTER_ROW};
 use super::{Alignment, AsksItsSpace};
 use crate::effects::MemoryAccess;
+use crate::ptr_like::types::{POINTER, POINTER_ROW};
 
 const MASK: Operand = Operand::one("mask", BOOL_LIKE);
 const PASSTHROUGH: Operand = Operand::one("passthrough", ONE_DIMENSION);

@@ -11,8 +11,8 @@ use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, codec, rule};
 use pliron_ptr_syntax::{Result, define_ops, error, key};
 
 use super::MetadataType;
-use super::types::{METADATA, PTR_LIKE};
 use crate::prelude::*;
+use crate::ptr_like::types::{METADATA, PTR_LIKE};
 use crate::{Field, metadata_fields};
 
 const FIELD: Prop = Prop::field("field", key!("ptr_field"), &codec::STRING).required();

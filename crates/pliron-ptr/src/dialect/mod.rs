@@ -26,24 +26,28 @@ mod arithmetic;
 mod atomic;
 mod cast;
 mod constant;
+mod flow;
 mod masked;
 mod metadata;
 mod modifiers;
+mod respace;
 mod stack;
-mod types;
 
 pub use access::{LoadOp, StoreOp};
 pub use arithmetic::{
     AddFlags, CmpOp, DiffFlags, ElementPtrOp, Predicate, PtrAddOp, PtrDiffOp, TypeOffsetOp,
 };
-pub use atomic::{AtomicKind, AtomicRmwOp, CmpXchgOp, FenceOp};
+pub use atomic::{AtomicRmwOp, CmpXchgOp, FenceOp};
 pub use cast::{FromPtrOp, IntToPtrOp, PtrToIntOp, SpaceCastOp, ToPtrOp};
 pub use constant::{AddressAttr, ConstantOp, NullAttr};
 pub use masked::{GatherOp, MaskedLoadOp, MaskedStoreOp, ScatterOp};
 pub use metadata::{GetMetadataOp, MakeMetadataOp, MetadataFieldOp};
-pub use modifiers::{Alignment, Modifiers, Ordering};
+pub use modifiers::Modifiers;
+pub(crate) use respace::cast_to_space;
 pub use stack::AllocaOp;
-pub use types::{MetadataType, PtrType};
+
+pub use crate::ptr_like::types::{MetadataType, PtrType};
+pub use crate::space::{Alignment, AtomicKind, Ordering};
 
 use pliron::context::Context;
 use pliron::derive::op_interface;
@@ -57,6 +61,6 @@ trait AsksItsSpace {
         Self: Sized,
     {
         op.verify(ctx)?;
-        Ok(crate::verify::check_spaces(ctx, op.get_operation(), None)?)
+        Ok(crate::effects::check::check_spaces(ctx, op.get_operation(), None)?)
     }
 }

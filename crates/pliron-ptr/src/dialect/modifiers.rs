@@ -3,43 +3,17 @@
 use pliron::attribute::{AttrObj, Attribute};
 use pliron::builtin::attributes::{BoolAttr, StringAttr, VecAttr};
 use pliron::context::{Context, Ptr};
-use pliron::derive::pliron_attr;
 use pliron::operation::Operation;
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::Printer;
-use pliron_ptr_syntax::spec::codec::{self, Choice, Flag, Generic, Number};
+use pliron_ptr_syntax::spec::codec::{self, Flag};
 use pliron_ptr_syntax::spec::{Codec, OpBuilder, Prop};
 use pliron_ptr_syntax::{Result, key};
 
 use crate::effects::Synchronizes;
 use crate::prelude::*;
-use crate::space::{Access, AccessKind};
+use crate::space::{Access, AccessKind, Alignment, ORDERINGS, Ordering};
 use crate::target::Scope;
-
-/// An alignment in bytes: a power of two.
-#[pliron_attr(name = "ptr.alignment", format = "$0", verifier = "succ")]
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Alignment(u32);
-
-impl Alignment {
-    /// The codec of an alignment that is an `i64` in the generic form.
-    pub const CODEC: Number<Self> = Number::new(
-        "an alignment that is a power of two, at most 2^31",
-        Generic::Integer(64),
-        Self::new,
-        |alignment| alignment.0.into(),
-    );
-
-    /// The alignment of this many bytes, if that is a power of two of at most 2<sup>31</sup>.
-    pub fn new(bytes: u64) -> Option<Self> {
-        u32::try_from(bytes).ok().filter(|bytes| bytes.is_power_of_two()).map(Self)
-    }
-
-    /// The number of bytes.
-    pub fn bytes(self) -> u32 {
-        self.0
-    }
-}
 
 /// MLIR's generic form has `[4]` for this dialect's alignments, and `[]` for none.
 struct OptionalAlignment;
@@ -69,85 +43,6 @@ impl Codec for OptionalAlignment {
     }
     fn expectation(&self) -> Option<String> {
         Alignment::CODEC.expectation()
-    }
-}
-
-/// How an access is ordered with those of other threads, as in LLVM's memory model.
-#[pliron_attr(name = "ptr.ordering", format, verifier = "succ")]
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Ordering {
-    /// A plain access.
-    #[default]
-    NotAtomic,
-    /// Atomic, and in no order even with others to the same address.
-    Unordered,
-    /// Atomic, and in one order with others to the same address.
-    Monotonic,
-    /// Later accesses stay after it.
-    Acquire,
-    /// Earlier accesses stay before it.
-    Release,
-    /// Both acquire and release.
-    AcqRel,
-    /// Acquire and release, in one order with all others of its kind.
-    SeqCst,
-}
-
-pub(super) const ORDERINGS: Choice<Ordering> = Choice::new(
-    Generic::Integer(32),
-    &[
-        ("not_atomic", 0, Ordering::NotAtomic),
-        ("unordered", 1, Ordering::Unordered),
-        ("monotonic", 2, Ordering::Monotonic),
-        ("acquire", 3, Ordering::Acquire),
-        ("release", 4, Ordering::Release),
-        ("acq_rel", 5, Ordering::AcqRel),
-        ("seq_cst", 6, Ordering::SeqCst),
-    ],
-);
-
-impl Ordering {
-    /// Its word in MLIR and LLVM.
-    pub fn name(self) -> &'static str {
-        ORDERINGS.word(&self).expect("every ordering has a word")
-    }
-
-    /// Whether later accesses stay after it.
-    pub fn acquires(self) -> bool {
-        matches!(self, Self::Acquire | Self::AcqRel | Self::SeqCst)
-    }
-
-    /// Whether earlier accesses stay before it.
-    pub fn releases(self) -> bool {
-        matches!(self, Self::Release | Self::AcqRel | Self::SeqCst)
-    }
-}
-
-impl Access {
-    /// Checks that the ordering suits the kind of access, and that an atomic load or store states
-    /// its alignment.
-    pub fn check_ordering(&self, has_scope: bool) -> Result<()> {
-        use Ordering::{AcqRel, Acquire, NotAtomic, Release, Unordered};
-        let plain = matches!(self.kind, AccessKind::Load | AccessKind::Store);
-        let unsuited = match self.kind {
-            AccessKind::Load => [Release, AcqRel],
-            AccessKind::Store => [Acquire, AcqRel],
-            _ => [NotAtomic, Unordered],
-        };
-        pliron_ptr_syntax::ensure!(
-            !unsuited.contains(&self.ordering),
-            "cannot have the ordering `{}`",
-            self.ordering.name()
-        );
-        pliron_ptr_syntax::ensure!(
-            !plain || self.ordering == NotAtomic || self.alignment.is_some(),
-            "needs an alignment, since it is atomic"
-        );
-        pliron_ptr_syntax::ensure!(
-            self.ordering != NotAtomic || !has_scope,
-            "cannot have a sync scope, since it is not atomic"
-        );
-        Ok(())
     }
 }
 
@@ -207,7 +102,7 @@ impl Modifiers {
         Self { ordering, scope: Some(scope.name().to_owned()), ..Self::default() }
     }
 
-    /// The same with this alignment.
+    /// These modifiers with another alignment.
     #[must_use]
     pub fn aligned(self, alignment: Option<Alignment>) -> Self {
         Self { alignment, ..self }

@@ -12,9 +12,9 @@ use pliron_ptr_syntax::{Result, attach, define_ops};
 use super::Alignment;
 use super::arithmetic::{ELEMENT, element_of};
 use super::modifiers::ALIGNMENT;
-use super::types::POINTER;
 use crate::effects::TargetRule;
 use crate::memory_space;
+use crate::ptr_like::types::POINTER;
 use crate::target::Target;
 
 define_ops! {
@@ -56,6 +56,6 @@ impl AllocaOp {
         if let Some(space) = memory_space(ctx, op.result_type(ctx)) {
             target.stack_space_for(space.number(ctx, target)?)?;
         }
-        crate::verify::check_slot_size(ctx, op, target)
+        crate::effects::check::check_slot_size(ctx, op, target)
     }
 }

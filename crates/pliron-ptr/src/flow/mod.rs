@@ -18,7 +18,6 @@
 //! attach!(EitherOp => Flow(|ctx, op| Role::forward(ctx, op, 0..2)));
 //! ```
 
-mod dialect;
 mod respace;
 mod role;
 mod spaces;
@@ -29,20 +28,20 @@ use pliron::context::{Context, Ptr};
 use pliron::op::op_cast;
 use pliron::operation::Operation;
 use pliron::opts::dce::SideEffects;
-use pliron::r#type::{Type, TypeHandle, Typed};
+use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
 use pliron_ptr_syntax::builtin::is_bool;
 use pliron_ptr_syntax::model;
 
-pub use crate::symbols::{SymbolRefs as Mentions, Visitor as Mentioned};
+pub(crate) use respace::space_of;
 pub use respace::{Castable, in_space};
-pub(crate) use respace::{cast, space_of};
 pub use role::{Extent, Index, Promise, Role, Step, Tie, Transfer};
 pub(crate) use spaces::{has_known_layout, is_flat, is_within};
 
-use crate::dialect::Alignment;
+pub use crate::layout::{Aggregate, Members};
 use crate::prelude::*;
 use crate::space::AddressSpace;
+use crate::space::Alignment;
 use crate::target::Target;
 
 /// What an op does with the pointers that it takes and gives.
@@ -94,22 +93,6 @@ pub struct Retyped(pub fn(&mut Context, Ptr<Operation>));
 /// operand is optimized out.
 #[derive(Debug)]
 pub struct Forget(pub fn(&mut Context, Ptr<Operation>, Value));
-
-/// The model of a type that holds values of other types.
-#[derive(Debug)]
-pub struct Aggregate(pub fn(&dyn Type) -> Option<Members>);
-
-/// What an [`Aggregate`] holds.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Members {
-    /// Fields, each at its alignment.
-    Struct(Vec<TypeHandle>),
-    /// Fields with no padding between them.
-    Packed(Vec<TypeHandle>),
-    /// So many elements.
-    Array(TypeHandle, u64),
-}
 
 /// Who else can see or replace a function's body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

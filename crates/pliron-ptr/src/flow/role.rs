@@ -6,8 +6,8 @@ use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_ptr_syntax::ir::OpExt;
 
-use crate::dialect::Alignment;
 use crate::prelude::*;
+use crate::space::Alignment;
 use crate::space::{Access, AddressSpace};
 
 /// What an op does with pointers. An operand or result that its role does not name is treated

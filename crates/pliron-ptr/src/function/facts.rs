@@ -9,8 +9,8 @@ use pliron_ptr_syntax::builtin::{
 use pliron_ptr_syntax::model;
 
 use super::kernel::Text;
-use crate::dialect::Alignment;
 use crate::prelude::*;
+use crate::space::Alignment;
 use crate::{Field, memory_space};
 
 pub(super) const NO_ALIAS: &str = "llvm.noalias";

@@ -20,7 +20,7 @@ use super::kernel::Text;
 use super::{METADATA, PASSTHROUGH, Parameter};
 use crate::prelude::*;
 use crate::target::Target;
-use crate::{Field, fat, memory_space, metadata_fields};
+use crate::{Field, memory_space, metadata_fields, ptr_like};
 
 /// clang puts a kernel's body in a function of this prefix. That has the kernel's lists, which do
 /// not describe it: it takes structs as any other function does.
@@ -102,8 +102,8 @@ fn lists(ctx: &Context, op: Ptr<Operation>) -> Vec<List> {
 
 /// The fields of a type with `None` for the value itself, as it is passed.
 fn parts(ctx: &Context, ty: TypeHandle) -> Vec<Option<Field>> {
-    if fat::is_fat(ctx, ty)
-        && let Ok(parts) = fat::parts_of(ctx, ty)
+    if ptr_like::is_fat(ctx, ty)
+        && let Ok(parts) = ptr_like::parts_of(ctx, ty)
     {
         parts
     } else {

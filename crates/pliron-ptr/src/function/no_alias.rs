@@ -9,7 +9,7 @@ use pliron_ptr_syntax::{Result, ir};
 use super::dictionaries::elements;
 use super::facts::NO_ALIAS_GROUP;
 use super::{ARG_ATTRS, Function, argument_facts, set_argument_facts};
-use crate::{fat, memory_space};
+use crate::{memory_space, ptr_like};
 
 #[cfg(doc)]
 use super::ArgFacts;
@@ -33,7 +33,7 @@ impl Function {
         let Some(entry) = self.entry(ctx).filter(|_| !all.is_empty()) else { return Ok(()) };
         let (arguments, mut end) = (ir::arguments(ctx, entry), 0);
         for &ty in whole {
-            let (start, types) = (end, fat::part_types(ctx, ty)?);
+            let (start, types) = (end, ptr_like::part_types(ctx, ty)?);
             end += types.len();
             let Some(data) = (start..end).find(|&part| all[part].is_no_alias()) else { continue };
             let pointers =

@@ -6,8 +6,8 @@ use pliron_ptr_syntax::Result;
 
 use super::ArgFacts;
 use super::lists::Listed;
-use crate::fat;
 use crate::prelude::*;
+use crate::ptr_like;
 
 /// A parameter of a function.
 #[derive(Clone, Debug)]
@@ -36,14 +36,14 @@ impl Parameter {
     pub(super) fn split_all(ctx: &Context, whole: Vec<Self>) -> Result<Vec<Self>> {
         let mut parameters = Vec::with_capacity(whole.len());
         for one in whole {
-            if !fat::is_fat(ctx, one.ty) {
+            if !ptr_like::is_fat(ctx, one.ty) {
                 parameters.push(one);
                 continue;
             }
             let listed: Vec<_> = one.listed.iter().map(|item| item.split(ctx, one.ty)).collect();
-            for (position, part) in fat::parts_of(ctx, one.ty)?.into_iter().enumerate() {
+            for (position, part) in ptr_like::parts_of(ctx, one.ty)?.into_iter().enumerate() {
                 let (ty, facts) = match part {
-                    None => (fat::data_type(ctx, one.ty), one.facts.clone()),
+                    None => (ptr_like::data_type(ctx, one.ty), one.facts.clone()),
                     Some(field) => (field.ty, one.facts.for_field(ctx, field)),
                 };
                 let listed = listed.iter().map(|parts| parts[position].clone()).collect();

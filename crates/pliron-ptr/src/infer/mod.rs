@@ -26,8 +26,8 @@ use pliron::context::{Context, Ptr};
 use pliron::linked_list::ContainsLinkedList;
 use pliron::op::Op;
 use pliron::operation::Operation;
-use pliron_ptr_syntax::Result;
 use pliron_ptr_syntax::ir;
+use pliron_ptr_syntax::{Diagnostics, Result};
 
 pub use facts::noalias;
 pub use facts::sync::synchronizing_ops;
@@ -74,13 +74,14 @@ fn each_module(
     ctx: &mut Context,
     module: ModuleOp,
     env: &Env,
-    run: fn(&mut Context, ModuleOp, &Env),
+    run: fn(&mut Context, ModuleOp, &Env) -> Result<()>,
 ) -> Result<()> {
+    let mut errors = Vec::new();
     for op in top_level_ops(ctx, module) {
         if let Some(inner) = Operation::get_op(op, ctx) {
-            each_module(ctx, inner, env, run)?;
+            errors.extend(each_module(ctx, inner, env, run).err());
         }
     }
-    run(ctx, module, env);
-    Ok(())
+    errors.extend(run(ctx, module, env).err());
+    Diagnostics::check(errors).map_err(Into::into)
 }

@@ -12,11 +12,9 @@ use pliron_ptr_syntax::{Result, error, ir, model};
 pub use dlti::{DlSpecAttr, PtrSpecAttr};
 pub use string::{DataLayout, PointerLayout};
 
-use crate::dialect::MetadataType;
-use crate::flow::{Aggregate, Members};
 use crate::prelude::*;
+use crate::ptr_like::{described, is_fat, memory_space, metadata_fields, part_types};
 use crate::target::Target;
-use crate::{fat, memory_space, metadata_fields};
 
 /// The size and alignment of a type, in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -76,10 +74,25 @@ impl Layout {
     }
 }
 
-/// The [model] of a type that has a layout and is neither builtin nor
-/// pointer-like.
+/// The [model] of a type that has a layout and is not builtin, pointer-like or an [`Aggregate`].
 #[derive(Debug)]
 pub struct HasLayout(pub fn(&dyn Type, &Context, &Target) -> Result<Layout>);
+
+/// The [model] of a type that holds values of other types.
+#[derive(Debug)]
+pub struct Aggregate(pub fn(&dyn Type) -> Option<Members>);
+
+/// What an [`Aggregate`] holds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Members {
+    /// Fields, each at its alignment.
+    Struct(Vec<TypeHandle>),
+    /// Fields with no padding between them.
+    Packed(Vec<TypeHandle>),
+    /// So many elements.
+    Array(TypeHandle, u64),
+}
 
 /// The layout of `ty` on `target`.
 pub fn of(ctx: &Context, target: &Target, ty: TypeHandle) -> Result<Layout> {
@@ -134,13 +147,12 @@ fn of_leaf(ctx: &Context, target: &Target, ty: TypeHandle) -> Result<Layout> {
     if let Some(complex) = ir::downcast::<ComplexType>(ctx, ty) {
         return Layout::of_struct(ctx, target, [complex.element; 2], false);
     }
-    if let Some(metadata) = ir::downcast::<MetadataType>(ctx, ty) {
-        let stored =
-            metadata_fields(ctx, metadata.of()).into_iter().filter(|field| field.is_stored());
+    if let Some(fat) = described(ctx, ty) {
+        let stored = metadata_fields(ctx, fat).into_iter().filter(|field| field.is_stored());
         return Layout::of_struct(ctx, target, stored.map(|field| field.ty), false);
     }
-    if fat::is_fat(ctx, ty) {
-        return Layout::of_struct(ctx, target, fat::part_types(ctx, ty)?, false);
+    if is_fat(ctx, ty) {
+        return Layout::of_struct(ctx, target, part_types(ctx, ty)?, false);
     }
     let Some(shape) = Shape::of(ctx, ty) else {
         let (bits, alignment) = scalar(ctx, target, ty)?;

@@ -11,7 +11,7 @@ use pliron_ptr_syntax::{Result, attach, attr_syntax, model};
 use super::{AddressSpace, MemorySpace, Refusal, Usage, check_atomic_type};
 use crate::prelude::*;
 use crate::target::Target;
-use crate::{fat, text};
+use crate::{ptr_like, text};
 
 /// The [model] of a type that may have no size, and so cannot be loaded or stored in LLVM's spaces.
 #[derive(Debug)]
@@ -24,7 +24,7 @@ fn llvm_rules(ctx: &Context, usage: &Usage<'_>) -> Result<(), Refusal> {
     let Usage::Access(access) = usage else { return Ok(()) };
     let ty = access.ty;
     let is_unsized = model::of_type::<Unsized>(ctx, ty).is_some_and(|test| test.0(&*ty.deref(ctx)));
-    if is_unsized || fat::is_fat(ctx, ty) {
+    if is_unsized || ptr_like::is_fat(ctx, ty) {
         return Err(Refusal::Unsized);
     }
     check_atomic_type(ctx, access)

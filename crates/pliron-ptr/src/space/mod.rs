@@ -1,5 +1,7 @@
 //! Memory spaces: the attributes that decide what may be done through a pointer.
 
+mod access;
+mod atomic;
 mod attrs;
 mod usage;
 
@@ -12,8 +14,11 @@ use pliron_ptr_syntax::builtin::integer_value;
 use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::{Result, error};
 
+pub use access::{Access, AccessKind, Alignment, check_atomic_type};
+pub(crate) use atomic::ORDERINGS;
+pub use atomic::{AtomicKind, Ordering};
 pub use attrs::{GenericSpace, NvvmSpace, Portable, Unsized};
-pub use usage::{Access, AccessKind, Refusal, Usage, check_atomic_type};
+pub use usage::{Refusal, Usage};
 
 use crate::prelude::*;
 use crate::target::Target;

@@ -2,55 +2,9 @@
 
 use core::fmt;
 
-use pliron::context::Context;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::builtin::{FloatKind, Shape, element_type, integer_width, is_index};
 use pliron_ptr_syntax::{Diagnostic, ErrorKind, error};
 
-use super::{AddressSpace, MemorySpace};
-use crate::dialect::{Alignment, AtomicKind, Ordering};
-use crate::ptr_like::is_bare_pointer;
-
-/// What an access does to memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum AccessKind {
-    /// Reads it.
-    Load,
-    /// Writes it.
-    Store,
-    /// Reads, changes and writes it as one step.
-    Atomic(AtomicKind),
-    /// Compares it and, if equal, writes it as one step.
-    CompareExchange,
-}
-
-/// One access to memory.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Access {
-    /// What it does.
-    pub kind: AccessKind,
-    /// The type that is read or written.
-    pub ty: TypeHandle,
-    /// Its atomic ordering.
-    pub ordering: Ordering,
-    /// The alignment that the op states.
-    pub alignment: Option<Alignment>,
-}
-
-impl Access {
-    /// An access that is not ordered and states no alignment.
-    pub fn new(kind: AccessKind, ty: TypeHandle) -> Self {
-        Self { kind, ty, ordering: Ordering::NotAtomic, alignment: None }
-    }
-
-    /// The same with this ordering and alignment.
-    #[must_use]
-    pub fn with(self, ordering: Ordering, alignment: Option<Alignment>) -> Self {
-        Self { ordering, alignment, ..self }
-    }
-}
+use super::{Access, AccessKind, AddressSpace, MemorySpace};
 
 /// Something done with a pointer into a space.
 #[derive(Clone, Copy, Debug)]
@@ -165,28 +119,4 @@ impl Refusal {
     pub(crate) fn classify(self, space: Option<AddressSpace>, error: Diagnostic) -> Diagnostic {
         error.of_kind(ErrorKind::Space(space.map(u32::from))).caused_by(self)
     }
-}
-
-/// Whether LLVM has an atomic access of this kind for this type.
-pub fn check_atomic_type(ctx: &Context, access: &Access) -> Result<(), Refusal> {
-    if access.ordering == Ordering::NotAtomic {
-        return Ok(());
-    }
-    let ty = access.ty;
-    let fits = |bits: u64| bits >= 8 && bits.is_power_of_two();
-    let integer =
-        integer_width(ctx, ty).is_some_and(|width| fits(width.into())) || is_index(ctx, ty);
-    let lanes = Shape::of(ctx, ty)
-        .map(|shape| shape.count().filter(|_| shape.is_vector && shape.scalable == 0).unwrap_or(0));
-    let floats = FloatKind::of(ctx, element_type(ctx, ty))
-        .is_some_and(|kind| fits(u64::from(kind.width()) * lanes.unwrap_or(1)));
-    let allowed = match access.kind {
-        AccessKind::Atomic(operation) if operation.is_float() => floats,
-        AccessKind::Atomic(AtomicKind::Exchange) | AccessKind::Load | AccessKind::Store => {
-            integer || floats && lanes.is_none() || is_bare_pointer(ctx, ty)
-        }
-        AccessKind::Atomic(_) => integer,
-        AccessKind::CompareExchange => integer || is_bare_pointer(ctx, ty),
-    };
-    allowed.then_some(()).ok_or(Refusal::AtomicType)
 }

@@ -5,9 +5,9 @@ use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, error};
 
 use super::{Atomics, Memory, Sharing, Target};
-use crate::dialect::Ordering;
 use crate::layout::{self, Layout};
 use crate::prelude::*;
+use crate::space::Ordering;
 use crate::space::{Access, AccessKind, AddressSpace, Refusal, Usage};
 
 impl Target {

@@ -5,7 +5,6 @@
 //! [spec] is checked against that, and any other by its own verifiers.
 
 mod dominance;
-mod memory;
 
 use pliron::basic_block::BasicBlock;
 use pliron::builtin::attributes::IdentifierAttr;
@@ -29,10 +28,9 @@ use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, ensure, erro
 
 pub(crate) use dominance::Dominators;
 pub use dominance::erase_unreachable_blocks;
-pub(crate) use memory::check_spaces;
-pub use memory::{check_reach, check_slot_size};
 
-use crate::effects::{DebugOnly, Speculatable, SymbolUser};
+pub use crate::effects::check::{check_reach, check_slot_size};
+use crate::effects::{DebugOnly, Speculatable, SymbolUser, check};
 use crate::flow::Role;
 use crate::function::Function;
 use crate::pass::{Env, Switch};
@@ -83,8 +81,7 @@ pub fn module(ctx: &Context, module: ModuleOp, env: &Env) -> Result<(), Diagnost
             .extend(model::all::<ModuleRule>().filter_map(|rule| rule.0(ctx, module).err()));
         verifier.errors.extend(model::all::<LinkRule>().flat_map(|rule| rule.0(ctx, module, env)));
     }
-    let errors = Diagnostics::from(verifier.errors).of_kind(ErrorKind::Invalid);
-    if errors.is_empty() { Ok(()) } else { Err(errors) }
+    Diagnostics::check(verifier.errors).map_err(|errors| errors.of_kind(ErrorKind::Invalid))
 }
 
 /// A region that the walk is inside.
@@ -150,7 +147,7 @@ impl Verifier<'_> {
                 self.errors.push(error);
                 self.frames.truncate(depth);
             } else if let Err(refused) =
-                memory::check_initializer(ctx, op, &self.env.target, |name| self.definition(name))
+                check::check_initializer(ctx, op, &self.env.target, |name| self.definition(name))
             {
                 self.refuse(op, refused);
             }
@@ -195,7 +192,7 @@ impl Verifier<'_> {
     fn in_place(&mut self, op: Ptr<Operation>) -> Result<()> {
         let ctx = self.ctx;
         self.links(op).map_err(|problem| op.blame(ctx, problem))?;
-        if let Err(refused) = memory::check(ctx, op, &self.env.target) {
+        if let Err(refused) = check::check_op(ctx, op, &self.env.target) {
             self.refuse(op, refused);
         }
         if op.entry(ctx, 0).is_some() && ir::implements::<dyn SymbolTableInterface>(ctx, op) {
@@ -208,7 +205,7 @@ impl Verifier<'_> {
     /// Reports what a space or the target refuses.
     fn refuse(&mut self, op: Ptr<Operation>, refused: Diagnostic) {
         let is_speculatable = model::of_op::<Speculatable>(self.ctx, op).is_some();
-        if is_speculatable && memory::is_null(self.ctx, op.operand(self.ctx, 0)) {
+        if is_speculatable && check::is_null(self.ctx, op.operand(self.ctx, 0)) {
             return;
         }
         if self.env.is_on(TRUST_SPACES) || is_speculatable && !self.is_sure_to_matter(op) {

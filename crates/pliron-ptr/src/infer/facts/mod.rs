@@ -9,6 +9,7 @@ mod table;
 use pliron::builtin::attributes::UnitAttr;
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::Context;
+use pliron_ptr_syntax::Result;
 use pliron_ptr_syntax::builtin::element_type;
 
 pub(super) use effects::Effects;
@@ -25,7 +26,7 @@ const ACCESS_FACTS: [(&str, u8); 3] =
     [("llvm.readnone", READS | WRITES), ("llvm.readonly", WRITES), ("llvm.writeonly", READS)];
 const NO_CAPTURE: &str = "llvm.nocapture";
 
-pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) {
+pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) -> Result<()> {
     let program = Program::read(ctx, module, &env.target);
     let effects = Effects::of(ctx, &program, FunctionInfo::is_exact);
     let alignments = alignment::Alignments::of(ctx, &program);
@@ -51,6 +52,7 @@ pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) {
         }
         set_argument_facts(ctx, function.op, parameters.into_iter().map(|one| one.facts));
     }
+    Ok(())
 }
 
 /// The effects that `facts` leave possible.

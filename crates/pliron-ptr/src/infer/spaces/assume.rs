@@ -163,9 +163,9 @@ impl Walk<'_, '_> {
             let replacement = *assumption.replacement.get_or_insert_with(|| {
                 let generic = pointer.get_type(ctx);
                 let rewriter = &mut Rewriter::before(ctx, self.env, assumption.start.0);
-                let narrow = flow::cast(rewriter, pointer, assumption.narrow);
+                let narrow = crate::dialect::cast_to_space(rewriter, pointer, assumption.narrow);
                 self.casts.extend(narrow.defining_op());
-                flow::cast(rewriter, narrow, generic)
+                crate::dialect::cast_to_space(rewriter, narrow, generic)
             });
             Operation::replace_operand(user, ctx, position, replacement);
         }

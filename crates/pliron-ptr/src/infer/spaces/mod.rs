@@ -30,14 +30,15 @@ mod versions;
 
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::Context;
+use pliron_ptr_syntax::Result;
 
 use super::program::Program;
 use crate::pass::Env;
 use crate::prelude::*;
 
-pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) {
+pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) -> Result<()> {
     if env.target.generic.is_none() {
-        return;
+        return Ok(());
     }
     let mut program = Program::read(ctx, module, &env.target);
     let assumed = assume::cast_pointers(ctx, &program, env);
@@ -46,8 +47,9 @@ pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) {
     }
     let (mut versions, losses) = analyse(ctx, &program);
     plan::choose_types(&program, &mut versions);
-    report::accesses(ctx, &program, &versions, &losses, &assumed, env);
+    report::accesses(ctx, &program, &versions, &losses, &assumed, env)?;
     rewrite::apply(ctx, &program, &versions, env);
+    Ok(())
 }
 
 fn analyse(ctx: &Context, program: &Program<'_>) -> (Vec<versions::Version>, Vec<lattice::Loss>) {

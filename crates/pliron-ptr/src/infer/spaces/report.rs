@@ -1,12 +1,14 @@
 //! Diagnostics for the accesses that stay generic, and for those that their inferred space refuses.
 
+use core::cell::RefCell;
+
 use pliron::context::{Context, Ptr};
 use pliron::location::Location;
 use pliron::operation::Operation;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::spec::name_of;
-use pliron_ptr_syntax::{Diagnostic, error, model, symbol};
+use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, error, model, symbol};
 
 use super::lattice::{Cause, Loss, SpaceState};
 use super::plan::{Obstacle, obstacle};
@@ -31,8 +33,8 @@ pub(super) fn accesses(
     losses: &[Loss],
     assumed: &FxHashSet<Ptr<Operation>>,
     env: &Env,
-) {
-    let target = &env.target;
+) -> Result<()> {
+    let (target, errors) = (&env.target, &RefCell::default());
     // Where there is but one memory, a generic access is as good as any.
     let has_choice = target.triple().is_none()
         || target.spaces.iter().any(|info| {
@@ -48,7 +50,7 @@ pub(super) fn accesses(
     kept.sort_by_key(|version| (version.function, !version.is_root));
     for versions in kept.chunk_by(|a, b| a.function == b.function) {
         let function = program.function(versions[0].function);
-        let reporter = Reporter { ctx, program, function, versions, losses, env, lists };
+        let reporter = Reporter { ctx, program, function, versions, losses, env, errors, lists };
         let body = program.body(versions[0].function);
         for usage in &body.uses {
             match usage.need {
@@ -61,6 +63,7 @@ pub(super) fn accesses(
         }
         body.intrinsics.iter().for_each(|&(op, node)| reporter.intrinsic(op, node));
     }
+    Ok(Diagnostics::check(errors.take())?)
 }
 
 /// For each version, whether it survives the removal of discardable definitions that are unused.
@@ -81,6 +84,7 @@ struct Reporter<'a> {
     versions: &'a [&'a Version],
     losses: &'a [Loss],
     env: &'a Env,
+    errors: &'a RefCell<Vec<Diagnostic>>,
     /// Whether generic accesses are reported.
     lists: bool,
 }
@@ -144,22 +148,25 @@ impl Reporter<'_> {
             }
         }
         if let Some(&(space, refusal)) = illegal.first() {
-            let problem = refusal.explain(format_args!(
-                "this {what}{} reaches {} through a generic pointer",
-                source(ctx, usage.op),
-                self.show(space)
-            ));
+            let problem = refusal.explain_in(
+                Some(space.number),
+                format_args!(
+                    "this {what}{} reaches {} through a generic pointer",
+                    source(ctx, usage.op),
+                    self.show(space)
+                ),
+            );
             // A function that also gets other spaces may well tell them apart before it gets here.
             let is_sure = must_execute
                 || illegal.len() + usize::from(self.versions[0].is_root && !generic.is_empty())
                     == self.versions.len();
             let problem = usage.op.locate(ctx, problem);
             if self.env.is_on(GENERIC_ACCESS_ERRORS) {
-                self.env.fail(problem);
+                self.errors.borrow_mut().push(problem);
             } else if is_sure && !self.env.is_on(TRUST_SPACES) {
                 let help = refusal.help().map(|help| format!("{help}; ")).unwrap_or_default();
                 let way_out = "if this never runs, `--trust-spaces` makes it a warning";
-                self.env.fail(problem.with_help(help + way_out));
+                self.errors.borrow_mut().push(problem.with_help(help + way_out));
             } else {
                 self.env.warn(problem);
             }
@@ -199,7 +206,7 @@ impl Reporter<'_> {
         let remark = error!("this {what} in {function} stays generic{share}{}", source(ctx, op));
         let remark = self.explain(op.locate(ctx, remark), known, obstacle);
         if self.env.is_on(GENERIC_ACCESS_ERRORS) {
-            self.env.fail(remark)
+            self.errors.borrow_mut().push(remark)
         } else {
             self.env.remark(remark)
         }

@@ -21,7 +21,7 @@ use super::signature::{Change, Changes};
 use super::versions::Version;
 use crate::Rewriter;
 use crate::effects::SymbolUser;
-use crate::flow::{self, Linked, Retyped};
+use crate::flow::{Linked, Retyped};
 use crate::function::{Function, argument_facts};
 use crate::infer::body::{Kind, NodeId, Nodes, flat};
 use crate::infer::facts::Effects;
@@ -265,7 +265,7 @@ impl BodyRewriter<'_> {
                 let location = op.deref(rewriter.ctx).loc().clone();
                 rewriter.set_location(location);
             }
-            flow::cast(&mut rewriter, value, ty)
+            crate::dialect::cast_to_space(&mut rewriter, value, ty)
         })
     }
 }

@@ -2,6 +2,8 @@
 //!
 //! The verifier knows no list of ops. It checks whatever has these attached, in any dialect.
 
+pub(crate) mod check;
+
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron_ptr_syntax::Result;

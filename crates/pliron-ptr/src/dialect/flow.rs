@@ -7,11 +7,11 @@ use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::attach;
 use pliron_ptr_syntax::ir::{self, OpExt};
 
-use super::{Extent, Flow, Index, NoSync, Promise, Pure, Role, Step};
-use crate::dialect::*;
+use super::*;
+use crate::flow::{Extent, Flow, Index, NoSync, Promise, Pure, Role, Step};
 use crate::prelude::*;
 use crate::space::AddressSpace;
-use crate::{Field, fat, metadata_fields, ptr_like};
+use crate::{Field, metadata_fields, ptr_like};
 
 attach! {
     LoadOp => Flow(|ctx, op| Role::access(None, Modifiers::of(ctx, op).volatile)),
@@ -82,7 +82,7 @@ fn fields(ctx: &Context, metadata: TypeHandle) -> (Vec<Field>, Vec<bool>) {
     // A field in a fixed space can match the data's space by chance, but not in two spaces.
     let other = [1, 3].into_iter().filter_map(in_space).find(|&other| other != of).unwrap_or(of);
     let follows = |(own, moved): (&Field, Field)| {
-        own.ty == fat::data_type(ctx, of) && moved.ty == fat::data_type(ctx, other)
+        own.ty == ptr_like::data_type(ctx, of) && moved.ty == ptr_like::data_type(ctx, other)
     };
     let follow = fields.iter().zip(metadata_fields(ctx, other)).map(follows).collect();
     (fields, follow)

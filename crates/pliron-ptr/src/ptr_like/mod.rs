@@ -1,5 +1,7 @@
 //! Types that point into a memory space.
 
+pub(crate) mod types;
+
 use core::cell::Ref;
 use core::fmt;
 
@@ -7,9 +9,10 @@ use pliron::context::Context;
 use pliron::derive::type_interface;
 use pliron::r#type::{Type, TypeHandle, type_cast};
 use pliron_ptr_syntax::builtin::element_type;
-use pliron_ptr_syntax::{Result, ir, model};
+use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::{Result, ensure, ir, model};
 
-use crate::dialect::PtrType;
+use self::types::{MetadataType, PtrType};
 use crate::prelude::*;
 use crate::space::{AddressSpace, MemorySpace};
 
@@ -25,7 +28,7 @@ pub trait PtrLike {
     /// The type of the data, if the type says.
     fn element_type(&self, ctx: &Context) -> Option<TypeHandle>;
 
-    /// The same type in `space`, and with `element` if one is given.
+    /// This type in `space`, and with `element` if one is given.
     ///
     /// Fails if the type cannot be in that space or have that element.
     fn clone_with(
@@ -93,7 +96,7 @@ impl Field {
         Self { name, index: None, ty, value }
     }
 
-    /// The same as element `index` of an array of fields.
+    /// This field as element `index` of an array of fields.
     #[must_use]
     pub fn at(self, index: u32) -> Self {
         Self { index: Some(index), ..self }
@@ -149,6 +152,45 @@ pub fn memory_space(ctx: &Context, ty: TypeHandle) -> Option<Box<dyn MemorySpace
         .or_else(|| Some(element_type(ctx, ty)).filter(|&element| element != ty).and_then(scalar))
 }
 
+/// The type whose metadata `ty` is, if it is a [`MetadataType`].
+pub(crate) fn described(ctx: &Context, ty: TypeHandle) -> Option<TypeHandle> {
+    ir::downcast::<MetadataType>(ctx, ty).map(|metadata| metadata.of())
+}
+
 pub(crate) fn is_bare_pointer(ctx: &Context, ty: TypeHandle) -> bool {
     ir::is::<PtrType>(ctx, ty) || model::of_type::<ForeignPointer>(ctx, ty).is_some()
+}
+
+/// Whether `ty` is pointer-like and has metadata.
+pub fn is_fat(ctx: &Context, ty: TypeHandle) -> bool {
+    ptr_like(ctx, ty).is_some_and(|ty| ty.has_metadata(ctx))
+}
+
+/// The fields of a fat type with `None` where the data pointer goes, as they are passed and stored.
+pub fn parts_of(ctx: &Context, ty: TypeHandle) -> Result<Vec<Option<Field>>> {
+    let mut parts: Vec<_> = metadata_fields(ctx, ty).into_iter().map(Some).collect();
+    ensure!(
+        !parts.is_empty(),
+        "{} cannot be lowered, since the fields of its metadata are not known",
+        show(ctx, ty)
+    );
+    parts.insert(ptr_like(ctx, ty).map_or(0, |ty| ty.data_position()).min(parts.len()), None);
+    Ok(parts)
+}
+
+/// The type of the data pointer of a pointer-like type; any other type itself.
+pub fn data_type(ctx: &Context, ty: TypeHandle) -> TypeHandle {
+    let space = ptr_like(ctx, ty).map(|ty| ty.memory_space(ctx));
+    space.map_or(ty, |space| PtrType::get(ctx, space))
+}
+
+/// The types of the parameters that a `ty` is passed as.
+pub fn part_types(ctx: &Context, ty: TypeHandle) -> Result<Vec<TypeHandle>> {
+    if !is_fat(ctx, ty) {
+        return Ok(vec![ty]);
+    }
+    Ok(parts_of(ctx, ty)?
+        .iter()
+        .map(|part| part.map_or_else(|| data_type(ctx, ty), |field| field.ty))
+        .collect())
 }

@@ -103,17 +103,17 @@ type_syntax!(
     |ty, p| _ = p.text("<").ty(ty.of).text(">"),
 );
 
-pub(super) const POINTER: Rule = Rule::new("a `!ptr.ptr`", is::<PtrType>).short_for("ptr.ptr");
-pub(super) const POINTERS: Rule =
+pub(crate) const POINTER: Rule = Rule::new("a `!ptr.ptr`", is::<PtrType>).short_for("ptr.ptr");
+pub(crate) const POINTERS: Rule =
     Rule::new("a `!ptr.ptr`, or a vector or tensor of them", |ctx, ty| {
         is::<PtrType>(ctx, ty) || is::<PtrType>(ctx, element_type(ctx, ty))
     })
     .short_for("ptr.ptr");
-pub(super) const POINTER_ROW: Rule =
+pub(crate) const POINTER_ROW: Rule =
     Rule::new("a vector or tensor of `!ptr.ptr` with one dimension", |ctx, ty| {
         Shape::of(ctx, ty)
             .is_some_and(|shape| shape.sizes.len() == 1 && is::<PtrType>(ctx, shape.element))
     });
-pub(super) const PTR_LIKE: Rule = Rule::new("pointer-like", |ctx, ty| ptr_like(ctx, ty).is_some());
-pub(super) const METADATA: Rule =
+pub(crate) const PTR_LIKE: Rule = Rule::new("pointer-like", |ctx, ty| ptr_like(ctx, ty).is_some());
+pub(crate) const METADATA: Rule =
     Rule::new("a `!ptr.ptr_metadata`", is::<MetadataType>).short_for("ptr.ptr_metadata");

@@ -20,7 +20,7 @@ use crate::symbols::walk_op;
 use crate::target::{Memory, Scope, Target};
 
 /// All the checks that a user may choose to have as warnings.
-pub(super) fn check(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
+pub(crate) fn check_op(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
     check_spaces(ctx, op, Some(target))?;
     let rest = || {
         let kind = ir::kind(ctx, op);
@@ -105,7 +105,7 @@ pub fn check_slot_size(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Re
 }
 
 /// Checks that `op`, if it is a global, starts with no address that only a launch makes.
-pub(super) fn check_initializer(
+pub(crate) fn check_initializer(
     ctx: &Context,
     op: Ptr<Operation>,
     target: &Target,
@@ -139,7 +139,7 @@ pub(super) fn check_initializer(
 }
 
 /// Whether `pointer` is null or undefined, perhaps through a cast, and so has no memory to lose.
-pub(super) fn is_null(ctx: &Context, pointer: Value) -> bool {
+pub(crate) fn is_null(ctx: &Context, pointer: Value) -> bool {
     let cast = pointer.defining_op().filter(|&op| model::of_op::<SpaceCast>(ctx, op).is_some());
     let source = cast.map_or(pointer, |cast| cast.operand(ctx, 0)).defining_op();
     source.is_some_and(|op| matches!(Role::of(ctx, op), Role::Null | Role::Undefined))
