@@ -1,10 +1,10 @@
 //! What a function may do, itself or through its callees.
 
 use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
 use pliron::operation::Operation;
+use pliron_ptr::symbols::{Callee, SymbolTable};
 use pliron_ptr_std::cf::AssertOp;
-use pliron_ptr_std::func::{CallOp, FuncOp};
+use pliron_ptr_std::func::FuncOp;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -22,16 +22,16 @@ pub(super) struct Effects {
 }
 
 impl Effects {
-    pub(super) fn of(ctx: &Context, definitions: &FxHashMap<Identifier, Ptr<Operation>>) -> Self {
+    pub(super) fn of(ctx: &Context, ops: &[Ptr<Operation>], definitions: &SymbolTable) -> Self {
         let mut callers = FxHashMap::<Function, Vec<Function>>::default();
         let (mut ordering, mut asserting, mut declared) = (Vec::new(), Vec::new(), Vec::new());
-        for &function in definitions.values().filter(|&&op| Operation::is_op::<FuncOp>(op, ctx)) {
+        for &function in ops.iter().filter(|&&op| Operation::is_op::<FuncOp>(op, ctx)) {
             if function.entry(ctx, 0).is_none() {
                 declared.push(function);
             }
             ir::walk(ctx, function, &mut |op| {
-                if let Some(call) = Operation::get_op::<CallOp>(op, ctx) {
-                    callers.entry(definitions[&call.callee(ctx)]).or_default().push(function);
+                if let Some(callee) = Callee::symbol(ctx, op) {
+                    callers.entry(definitions[&callee]).or_default().push(function);
                 } else if Operation::is_op::<AssertOp>(op, ctx) {
                     asserting.push(function);
                 } else if orders_memory(ctx, op) {

@@ -30,6 +30,7 @@ use pliron::operation::Operation;
 use pliron::value::Value;
 use pliron_ptr::fat;
 use pliron_ptr::pass::{self, Env, Pass, Work};
+use pliron_ptr::symbols::SymbolTable;
 use pliron_ptr::target::Target;
 use pliron_ptr_std::{func, memref};
 use pliron_ptr_syntax::ir::{self, OpExt};
@@ -97,7 +98,7 @@ pub struct Lowerer<'a> {
     env: &'a Env,
     module: ModuleOp,
     /// The old module's symbols.
-    definitions: FxHashMap<Identifier, Ptr<Operation>>,
+    definitions: SymbolTable,
     /// The symbols that the lowering has made up.
     invented: FxHashSet<Identifier>,
     variables: memory::Variables,
@@ -201,10 +202,9 @@ impl<'a> Lowerer<'a> {
         let module = ModuleOp::empty(ctx, addressing, MemoryModel::GLSL450 as u32);
         let location = whole.deref(ctx).loc().clone();
         module.get_operation().deref_mut(ctx).set_loc(location.clone());
-        let definitions =
-            old.iter().filter_map(|&op| Some((symbol::defined_by(ctx, op)?, op))).collect();
+        let definitions = SymbolTable::from_ops(ctx, old.iter().copied());
         Self {
-            effects: effects::Effects::of(ctx, &definitions),
+            effects: effects::Effects::of(ctx, old, &definitions),
             frame: emit::Frame::new(module.body(ctx)),
             ctx,
             env,
@@ -315,7 +315,7 @@ impl<'a> Lowerer<'a> {
     /// A symbol that starts with `stem`, and that nothing else has.
     fn invent(&mut self, stem: impl Into<Vec<u8>>) -> Identifier {
         let mut name = stem.into();
-        while self.definitions.contains_key(&symbol::escape(&name))
+        while self.definitions.contains(&symbol::escape(&name))
             || !self.invented.insert(symbol::escape(&name))
         {
             name.push(b'_');

@@ -6,9 +6,10 @@ use pliron::attribute::{AttrObj, Attribute};
 use pliron::builtin::attributes::VecAttr;
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
-use pliron_llvm::ops::{CallOp, GlobalOp};
+use pliron_llvm::ops::GlobalOp;
 use pliron_ptr::function::{Function, PASSTHROUGH, argument_facts, set_argument_facts};
 use pliron_ptr::pass::Env;
+use pliron_ptr::symbols::Callee;
 use pliron_ptr::target::Target;
 use pliron_ptr_syntax::builtin::string_attr;
 use pliron_ptr_syntax::ir::{self, OpExt};
@@ -44,7 +45,7 @@ impl Place {
         let is_function = Function::of(ctx, op).is_some();
         match self {
             Self::Function => is_function,
-            Self::FunctionOrCall => is_function || Operation::is_op::<CallOp>(op, ctx),
+            Self::FunctionOrCall => is_function || Callee::of(ctx, op).is_some(),
             Self::Instruction => pliron_ptr_syntax::symbol::defined_by(ctx, op).is_none(),
             Self::Global => Operation::is_op::<GlobalOp>(op, ctx),
             Self::Branch => op.deref(ctx).get_num_successors() > 0,
