@@ -152,3 +152,13 @@ func.func @library(%flag: i1) {
   cf.assert %flag, "never"
   return
 }
+
+// -----
+
+func.func @sized() attributes {gpu.kernel, gpu.known_block_size = array<i32: 4, 1, 1>} {
+  return
+}
+// expected-error @+1 {{must state its workgroup size}}
+func.func @unsized() attributes {gpu.kernel} {
+  return
+}

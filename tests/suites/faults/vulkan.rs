@@ -212,4 +212,15 @@ fn restrict() {
         );
         assert_eq!(lowered(&text).contains("<Restrict>"), is_restrict, "{text}");
     }
+    // A memref's two pointers reach one buffer.
+    let text = r#"!m = memref<?xi32, #gpu.address_space<global>>
+        func.func @k(%m: !m {llvm.noalias}, %i: index) attributes {gpu.kernel} {
+          %metadata = ptr.get_metadata %m : !m
+          %allocated = ptr.metadata_field %metadata "allocated" : !ptr.ptr_metadata<!m>
+          %value = memref.load %m[%i] : !m
+          ptr.store %value, %allocated : i32, !ptr.ptr<#gpu.address_space<global>>
+          return
+        }"#;
+    assert!(!lowered(text).contains("<Restrict>"));
+    assert_eq!(Vulkan.lower("", text).messages, "");
 }

@@ -42,12 +42,6 @@ pub(super) struct Grid {
     built_ins: FxHashMap<BuiltIn, Identifier>,
 }
 
-impl Grid {
-    pub(super) fn size_varies(&self) -> bool {
-        matches!(self.size, Some(BlockSize::Varying(_)))
-    }
-}
-
 attach! {
     ThreadIdOp => Lowering(|l, op| l.query(op, BuiltIn::LocalInvocationId)),
     BlockIdOp => Lowering(|l, op| l.query(op, BuiltIn::WorkgroupId)),

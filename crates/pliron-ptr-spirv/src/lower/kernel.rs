@@ -52,6 +52,14 @@ impl Lowerer<'_> {
             }
         }
         let sizes: Vec<_> = self.kernels.all.iter().map(|kernel| kernel.1).collect();
+        // The constants that the host sets would override every kernel's size.
+        if sizes.iter().any(Option::is_some)
+            && let Some(at) = sizes.iter().position(Option::is_none)
+        {
+            let error = error!("must state its workgroup size, since another kernel does");
+            let error = error.with_help("add `gpu.known_block_size`, or compile it on its own");
+            return Err(self.kernels.all[at].0.blame(self.ctx, error));
+        }
         self.choose_block_size(&sizes)
     }
 
@@ -102,13 +110,6 @@ impl Lowerer<'_> {
         for (kernel, size) in self.kernels.all.clone() {
             let name =
                 symbol::defined_by(self.ctx, kernel).expect("a verified function has a name");
-            if size.is_none() && self.grid.size_varies() {
-                let warning = error!(
-                    "this kernel's workgroups have one thread, since it states no size and another kernel does"
-                );
-                self.env
-                    .warn(kernel.locate(self.ctx, warning.with_help("add `gpu.known_block_size`")));
-            }
             let size = size.unwrap_or([1; 3]);
             self.at(kernel, |l| l.launcher(kernel, name.clone(), size))?;
             entries.push((name, size));

@@ -32,7 +32,8 @@ impl Lowerer<'_> {
                         decoration::add(&mut decorations, kind);
                     }
                 }
-                None if [ARGUMENT_KEY, "llvm.noalias"].contains(&name) => {}
+                // Pointers in one group reach the same buffer, so each is `Aliased`.
+                None if [ARGUMENT_KEY, "llvm.noalias", "ptr.noalias_group"].contains(&name) => {}
                 None => self.env.dropped(&self.location, name),
             }
         }
