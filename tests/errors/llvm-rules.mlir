@@ -108,3 +108,7 @@ llvm.func @f() {
   llvm.blocktag <id = 0>
   llvm.return
 }
+
+// -----
+// expected-error @below {{the symbol `@nowhere` is not defined}}
+llvm.mlir.global_ctors ctors = [@nowhere], priorities = [0 : i32], data = [#llvm.zero]

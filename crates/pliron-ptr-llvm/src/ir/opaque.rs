@@ -1,20 +1,16 @@
 //! The types whose values a program cannot look into: tokens, metadata and the targets' own.
 
-use pliron::context::{Context, Ptr};
 use pliron::derive::pliron_type;
-use pliron::operation::Operation;
-use pliron::r#type::{Type, TypeHandle};
+use pliron::r#type::Type;
 use pliron_ptr::layout::{self, HasLayout};
 use pliron_ptr::space::AddressSpace;
 use pliron_ptr_syntax::ir::is;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::spec::{OpResult, Prop, codec, rule::Rule};
-use pliron_ptr_syntax::{
-    Result, attach, define_ops, ensure, error, key, quoted_syntax, type_syntax,
-};
+use pliron_ptr_syntax::spec::{codec, rule::Rule};
+use pliron_ptr_syntax::{quoted_syntax, type_syntax};
 
 use crate::metadata::{Operand, Store};
 
+use super::prelude::*;
 use super::types::pointer;
 
 /// Defines the types that are one word, which is the same in LLVM and after MLIR's `!llvm.`.

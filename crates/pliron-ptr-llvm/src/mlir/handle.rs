@@ -3,20 +3,14 @@
 //! For NVPTX and AMDGPU, clang passes a sampler as a pointer into constant memory, and for AMDGPU an
 //! image too. Unlike a real pointer, such an argument is neither `noundef` nor aligned.
 
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::LinkedList;
-use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_llvm::ops::{LoadOp, StoreOp};
 use pliron_ptr::function::{Function, METADATA, set_argument_facts};
 use pliron_ptr::symbols::Callee;
 use pliron_ptr::target::Target;
-use pliron_ptr_syntax::builtin::DictionaryAttr;
-use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::symbol;
-use rustc_hash::FxHashSet;
 
 use crate::ir::attributes;
+use crate::ir::prelude::*;
 
 /// OpenCL's numbers.
 const SAMPLER: u32 = 0;

@@ -1,22 +1,21 @@
 //! The ops and attributes of a module that are named metadata or special globals in LLVM IR.
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::{IntegerAttr, VecAttr};
+use std::cell::LazyCell;
+
+use pliron::builtin::attributes::IntegerAttr;
 use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron_ptr::verify::ModuleRule;
+use pliron_ptr::pass::Env;
+use pliron_ptr::symbols::SymbolTable;
+use pliron_ptr::verify::{LinkRule, ModuleRule};
 use pliron_ptr_syntax::builtin::{SymbolRefAttr, integer_value, string_bytes};
-use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::codec::Plain;
-use pliron_ptr_syntax::spec::{OpSpec, Prop};
-use pliron_ptr_syntax::{Result, attach, define_ops, ensure, error};
 
 use super::attr::node::{integer, text, tuple};
 use crate::analysis::linkage::ModuleFlags;
 use crate::ir::constant::is_zero;
+use crate::ir::link::Definitions;
+use crate::ir::prelude::*;
+use crate::ir::types::pointer;
 use crate::metadata::rules::{self, MODULE_FLAGS};
 use crate::metadata::{NativeTable, Node, Operand, RecordAttr, Store, named};
 
@@ -73,6 +72,25 @@ attach!(ModuleFlagsOp => ModuleFlags(|ctx, op| {
     named_nodes(ctx, op).and_then(|(_, nodes)| nodes.ok()).unwrap_or_default()
 }));
 attach!(ModuleFlagsOp => ModuleRule(verify_module));
+attach!(GlobalCtorsOp => LinkRule(verify_structors));
+
+/// Checks the functions and data that the lists of constructors and destructors name.
+fn verify_structors(ctx: &Context, module: ModuleOp, env: &Env) -> Vec<Diagnostic> {
+    let root = module.get_operation();
+    let definitions = LazyCell::new(|| Definitions::new(ctx, env, SymbolTable::of(ctx, root)));
+    let check = |op| {
+        let code = env.target.layout().program_space();
+        for (prop, space) in [(CTORS, code), (DTORS, code), (DATA, <_>::default())] {
+            for value in elements(ctx, op, &prop) {
+                definitions.check_constant(&*value, Some(pointer(ctx, space)))?;
+            }
+        }
+        Ok(())
+    };
+    let items = root.entry(ctx, 0).into_iter().flat_map(|body| body.iter(ctx));
+    let lists = items.filter(|&op| is_structor_list(ctx, op));
+    lists.filter_map(|op| Some(op.locate(ctx, check(op).err()?))).collect()
+}
 
 /// Checks what the module's attributes and ops add to its named metadata.
 fn verify_module(ctx: &Context, module: ModuleOp) -> Result<()> {

@@ -1,24 +1,18 @@
 //! The properties of intrinsics, which are held as MLIR's generic form has them.
 
-use pliron::attribute::{AttrObj, Attribute};
 use pliron::builtin::attributes::IntegerAttr;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_ptr_std::arith::CaseAttr;
-use pliron_ptr_syntax::Result;
 use pliron_ptr_syntax::builtin::{
     FloatAttr, FloatKind, VerbatimAttr, integer_type, integer_value, string_attr,
 };
-use pliron_ptr_syntax::ir;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show};
+use pliron_ptr_syntax::spec::Codec;
 use pliron_ptr_syntax::spec::codec::{Choice, Generic};
-use pliron_ptr_syntax::spec::{Codec, Prop};
 
 use super::signature::Term;
 use crate::ir::arithmetic::FAST_MATH_FLAGS;
 use crate::ir::mlir_record::ALIAS_SCOPE;
 use crate::ir::parameter_attribute::{self, range_parts};
+use crate::ir::prelude::*;
 use crate::metadata::{NodeAttr, RecordAttr};
 use crate::mlir::attr::node::tuple;
 

@@ -1,12 +1,8 @@
 //! `llvm.intr.*`
 
 use pliron::builtin::attributes::IntegerAttr;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_ptr::flow::{Index, Role, Transfer};
 use pliron_ptr::space::{Access, AccessKind};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::spec::Prop;
 use pliron_ptr_syntax::spec::codec::{Flag, Plain};
 use pliron_ptr_syntax::spec::rule::SIGNLESS;
 
@@ -16,6 +12,7 @@ use super::property::{
 };
 use super::signature::Term::{self, Free, Held, Int, Lane, Mask, Maybe, Own, Pointer, Same};
 use super::{CALL_FORM, Row, Table, row};
+use crate::ir::prelude::*;
 use crate::ir::types::{FLOATS, INTEGERS, POINTER, POINTERS, VALUE, VECTOR};
 
 pub(super) const FLOAT: Term = Own(FLOATS);
