@@ -54,11 +54,9 @@ impl Types {
         if let Some(&(lowered, _)) = self.known.get(&ty) {
             return Ok(lowered);
         }
-        ensure!(
-            self.depth < limits::NESTING,
-            "a type holds itself, or nests deeper than the limit of {}",
-            limits::NESTING
-        );
+        if self.depth >= limits::NESTING {
+            return Err(limits::exceeded("a type holds itself, or nests deeper", limits::NESTING));
+        }
         self.depth += 1;
         let lowered = match self.plain(ctx, target, ty).transpose() {
             Some(plain) => plain.map(|lowered| (lowered, false)),
@@ -183,7 +181,9 @@ impl Types {
     ) -> Result<TypeHandle> {
         let outer = shape.sizes[..shape.sizes.len().saturating_sub(1)].to_vec();
         let (rows, limit) = (outer.iter().product::<i64>().cast_unsigned(), limits::PACKED as u64);
-        ensure!(rows <= limit, "{} has more rows than the limit of {limit}", show(ctx, ty));
+        if rows > limit {
+            return Err(limits::exceeded(format_args!("{} has more rows", show(ctx, ty)), limit));
+        }
         let is_fixed_outside = shape.scalable == 0 || outer.is_empty();
         let row = vector(Shape { element: self.lower(ctx, target, shape.element)?, ..shape }, ctx);
         ensure!(

@@ -70,7 +70,9 @@ impl Constant {
             (scalar == shape.element && shape.count() == Some(count))
                 .then_some(())
                 .ok_or_else(misfit)?;
-            ensure!(count <= MOST_SCALARS, "has more scalars than the limit of {MOST_SCALARS}");
+            if count > MOST_SCALARS {
+                return Err(pliron_ptr_syntax::limits::exceeded("has more scalars", MOST_SCALARS));
+            }
             Self::from_dense(ctx, dense, ty, &mut 0)
         } else {
             let bits = bits_of(ctx, attr).filter(|_| constant_type(ctx, attr) == Some(ty));

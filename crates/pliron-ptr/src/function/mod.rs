@@ -153,11 +153,15 @@ impl Function {
     pub fn final_parameters(self, ctx: &Context) -> Result<Vec<Parameter>> {
         let (parameters, limit) =
             (Parameter::split_all(ctx, self.parameters(ctx))?, limits::ARGUMENTS);
-        ensure!(
-            parameters.len() <= limit,
-            "the arguments are passed as {} values, which is more than the limit of {limit}",
-            parameters.len()
-        );
+        if parameters.len() > limit {
+            return Err(limits::exceeded(
+                format_args!(
+                    "the arguments are passed as {} values, which is more",
+                    parameters.len()
+                ),
+                limit,
+            ));
+        }
         Ok(parameters)
     }
 

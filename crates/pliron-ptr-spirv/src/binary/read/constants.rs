@@ -131,10 +131,12 @@ impl<'a> Reader<'_, 'a> {
             );
             scalars += if let Global::Composite(.., count) = self.global(id)? { *count } else { 1 };
         }
-        ensure!(
-            scalars <= MOST_SCALARS,
-            "a constant has more scalars than the limit of {MOST_SCALARS}"
-        );
+        if scalars > MOST_SCALARS {
+            return Err(pliron_ptr_syntax::limits::exceeded(
+                "a constant has more scalars",
+                MOST_SCALARS,
+            ));
+        }
         if self.take_workgroup_size(each.id) {
             self.workgroup_size =
                 Some(each.rest.iter().map(|&id| self.word_constant(id)).collect::<Result<_>>()?);

@@ -113,7 +113,9 @@ impl<'a> Reader<'_, 'a> {
             }
             _ => return Err(each.not_covered()),
         };
-        ensure!(depth <= DEEPEST, "types nest deeper than the limit of {DEEPEST}");
+        if depth > DEEPEST {
+            return Err(pliron_ptr_syntax::limits::exceeded("types nest deeper", DEEPEST));
+        }
         Kind::expect(self.ctx, ty)?;
         self.types.insert(each.id, Known { ty, depth, parts, is_complete: true });
         each.end()

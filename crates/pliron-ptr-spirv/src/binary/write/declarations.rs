@@ -36,11 +36,9 @@ pub(super) fn literal(kind: &Kind, bits: u64) -> Vec<u32> {
 
 impl Writer<'_> {
     pub(super) fn nested<T>(&mut self, declare: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        ensure!(
-            self.depth < limits::NESTING,
-            "needs declarations that nest deeper than the limit of {}",
-            limits::NESTING
-        );
+        if self.depth >= limits::NESTING {
+            return Err(limits::exceeded("needs declarations that nest deeper", limits::NESTING));
+        }
         self.depth += 1;
         let declared = declare(self);
         self.depth -= 1;
