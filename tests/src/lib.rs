@@ -18,6 +18,10 @@ pub use tool::*;
 #[doc = include_str!("../../docs/library.md")]
 mod library {}
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/gpus.md")]
+mod gpus {}
+
 /// A trial that is ignored if one of `tools` is missing.
 pub fn trial(
     name: impl Into<String>,

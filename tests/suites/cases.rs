@@ -78,7 +78,7 @@ fn saxpy() {
         (GPUS[1], "amdgpu_kernel", 4),
         ("--target spirv64", "spir_kernel", 2),
     ] {
-        let ir = opt(&format!("{target} --emit llvm-ir"), read("../docs/examples/saxpy.mlir"));
+        let ir = opt(&format!("{target} --emit llvm-ir"), read("cases/saxpy.mlir"));
         assert_eq!(node(&ir, "saxpy", "arg_addr_space"), Some(&*list(constant)));
         assert_eq!(node(&ir, "saxpy", "kernel_arg_addr_space"), Some(&*list(2)));
         assert!(header(&ir, "saxpy").starts_with(&format!("define {convention} void")));

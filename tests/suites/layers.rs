@@ -26,8 +26,6 @@ const LLVM: &[&[&str]] = &[
 const EXCEPTIONS: &[(&str, &str)] = &[
     // `metadata::adopt` is a public path.
     ("metadata/mod.rs", "native"),
-    // A kernel gets the attributes that `rocdl.kernel` implies.
-    ("lower/function.rs", "mlir"),
 ];
 
 pub(crate) fn trials() -> Vec<Trial> {

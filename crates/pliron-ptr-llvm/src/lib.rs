@@ -25,13 +25,16 @@ mod lower;
 pub mod metadata;
 mod mlir;
 mod native;
+mod vendor;
 
 pub use ll::link::Linker;
 pub use ll::read::read;
 pub use ll::write::write;
 use lower::noalias::ADD_ALIAS_SCOPES;
 pub use lower::noalias::SCOPE_NOALIAS;
-pub use lower::{CONVERT, Lowerer, Lowering, TypeLowering};
+pub use lower::{
+    CONVERT, Effects, Lowerer, Lowering, NO_WORKAROUNDS, Query, TypeLowering, Vendor, legalize,
+};
 pub use mlir::{EXPAND_MLIR_FORMS, mlir_coverage};
 use pliron_ptr::function::LOWER_ARG_METADATA;
 use pliron_ptr::pass::Pass;
@@ -63,4 +66,5 @@ pub use {pliron, pliron_llvm, pliron_ptr};
 /// assert!(ir.contains("!arg_units") && ir.contains(r#"!{!"m", !""}"#));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub const LOWERING: &[Pass] = &[CONVERT, EXPAND_MLIR_FORMS, LOWER_ARG_METADATA, ADD_ALIAS_SCOPES];
+pub const LOWERING: &[Pass] =
+    &[lower::LOWER, EXPAND_MLIR_FORMS, lower::LEGALIZE, LOWER_ARG_METADATA, ADD_ALIAS_SCOPES];

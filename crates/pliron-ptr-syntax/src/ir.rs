@@ -220,6 +220,11 @@ pub fn blocks(ctx: &Context, op: Ptr<Operation>) -> Vec<Ptr<BasicBlock>> {
     op.deref(ctx).regions().flat_map(|region| region.iter(ctx)).collect()
 }
 
+/// The ops directly inside `op`.
+pub fn children(ctx: &Context, op: Ptr<Operation>) -> Vec<Ptr<Operation>> {
+    blocks(ctx, op).into_iter().flat_map(|block| block.iter(ctx)).collect()
+}
+
 /// Calls `visit` on every op nested in `root`, each before those nested in it.
 pub fn walk(ctx: &Context, root: Ptr<Operation>, visit: &mut impl FnMut(Ptr<Operation>)) {
     for block in blocks(ctx, root) {

@@ -10,9 +10,9 @@ use pliron::linked_list::{ContainsLinkedList, LinkedList};
 use pliron::location::Location;
 use pliron::op::Op;
 use pliron::operation::Operation;
-use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::location::line_and_column;
-use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, error};
+use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, ensure, error, symbol};
 
 use crate::prelude::*;
 use crate::symbols::SymbolTable;
@@ -54,6 +54,9 @@ pub struct Env {
     warnings: RefCell<Vec<Diagnostic>>,
     dropped: RefCell<BTreeMap<String, Location>>,
     outside: SymbolTable,
+    is_part: bool,
+    /// The symbols of each module in which a running pass has reserved one.
+    reserved: RefCell<FxHashMap<Ptr<Operation>, FxHashSet<Identifier>>>,
 }
 
 impl Env {
@@ -65,18 +68,37 @@ impl Env {
             warnings: RefCell::default(),
             dropped: RefCell::default(),
             outside: SymbolTable::default(),
+            is_part: false,
+            reserved: RefCell::default(),
         }
     }
 
     /// Says that the module at hand is a [part](pliron_ptr_syntax::parse::Part) of a larger one, and
     /// names these ops of other parts.
     pub fn set_outside(&mut self, ctx: &Context, ops: &[Ptr<Operation>]) {
+        self.is_part = true;
         self.outside = SymbolTable::from_ops(ctx, ops.iter().copied());
     }
 
     /// The op [outside](Self::set_outside) that defines `name`. It is as it was read, and has no body.
     pub fn outside_symbol(&self, name: &Identifier) -> Option<Ptr<Operation>> {
         self.outside.get(name)
+    }
+
+    /// Fails on a part of a module, so that a driver compiles the module whole.
+    pub fn require_whole_module(&self) -> Result<()> {
+        ensure!(!self.is_part, "a pass needs the whole module");
+        Ok(())
+    }
+
+    /// Whether `module` has no symbol `name`, which the caller must then add. This is how a
+    /// function pass declares what it calls, without looking at the other functions.
+    pub fn reserve_symbol(&self, ctx: &Context, module: Ptr<Operation>, name: &Identifier) -> bool {
+        let defined = || {
+            let ops = ir::children(ctx, module);
+            ops.into_iter().filter_map(|op| symbol::defined_by(ctx, op)).collect()
+        };
+        self.reserved.borrow_mut().entry(module).or_insert_with(defined).insert(name.clone())
     }
 
     /// Turns a switch on.
@@ -192,6 +214,7 @@ pub fn run(
         steps(passes, env).chunk_by(|a, b| matches!((a, b), (Work::Function(_), Work::Function(_))))
     {
         let mut errors = Vec::new();
+        env.reserved.take();
         match group {
             [Work::Module(run) | Work::CallGraph(run)] => {
                 errors.extend(run(ctx, module, env).err())

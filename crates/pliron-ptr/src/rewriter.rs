@@ -83,7 +83,7 @@ impl<'a> Rewriter<'a> {
     }
 
     /// Moves the op's named attributes to `new`.
-    pub fn bequeath(&mut self, new: Ptr<Operation>) {
+    pub fn move_attributes_to(&mut self, new: Ptr<Operation>) {
         if ir::attributes(self.ctx, self.op).is_some() {
             let attributes = ir::edit_attributes(self.ctx, self.op, core::mem::take);
             ir::edit_attributes(self.ctx, new, |own| own.merge(attributes));
@@ -92,7 +92,7 @@ impl<'a> Rewriter<'a> {
 
     /// Erases the op, whose results and named attributes go to `new`.
     pub fn replace_with(&mut self, new: Ptr<Operation>) -> Result<()> {
-        self.bequeath(new);
+        self.move_attributes_to(new);
         self.replace(&new.results(self.ctx))
     }
 }

@@ -3,6 +3,7 @@
 mod builders;
 mod errors;
 mod interfaces;
+mod vendor;
 
 use pliron::context::Context;
 use pliron::linked_list::ContainsLinkedList;
@@ -13,7 +14,7 @@ use pliron_ptr::syntax::ir::OpExt;
 use pliron_ptr::syntax::parse::{Options, Source};
 use pliron_ptr::target::TargetChoice;
 use pliron_ptr::{function, text, verify};
-use ptr_tests::{Trial, files, read, trial};
+use ptr_tests::{LLI, Trial, files, read, trial};
 
 pub(crate) fn trials() -> Vec<Trial> {
     vec![
@@ -22,6 +23,7 @@ pub(crate) fn trials() -> Vec<Trial> {
         trial("api/error kinds", &[], errors::kinds),
         trial("api/pointer-like types", &[], interfaces::pointer_like),
         trial("api/memory spaces", &[], interfaces::memory_spaces),
+        trial("api/a GPU from outside", &[LLI], vendor::outside_gpu),
         trial("api/pliron's verifier", &[], || {
             for path in files("programs", "mlir") {
                 pliron_verifies(&read(path), "x86_64");

@@ -3,11 +3,13 @@
 mod inference;
 mod noalias;
 mod targets;
+mod vendors;
 
 pub(crate) fn trials() -> Vec<ptr_tests::Trial> {
     let mut trials = Vec::new();
     trials.extend(inference::trials());
     trials.extend(noalias::trials());
     trials.extend(targets::trials());
+    trials.extend(vendors::trials());
     trials
 }

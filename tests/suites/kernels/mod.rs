@@ -3,7 +3,7 @@
 pub(crate) mod toolchain;
 
 use ptr_tests::{LLC, Trial, opt, read, trial};
-use toolchain::Argument::{Buffer, Number};
+use toolchain::Argument::{Buffer, Number, Value};
 use toolchain::{ALL, AMDGPU, NVPTX, POCL_TOOLS, run_on_pocl};
 
 const SAXPY: &str = "../docs/examples/saxpy.mlir";
@@ -49,7 +49,7 @@ pub(crate) fn trials() -> Vec<Trial> {
         }),
         trial("kernels/ordered runs", POCL_TOOLS, || {
             let written = opt("--target spirv64 --emit llvm-ir", read(ORDERED));
-            assert_eq!(written.matches("atomicrmw").count(), 6, "{written}");
+            assert_eq!(written.matches("call spir_func").count(), 6, "{written}");
             let buffers =
                 run_on_pocl(&read(ORDERED), "ordered", [1, 1], &[Buffer(&[7, 0]), Buffer(&[0; 2])]);
             assert_eq!(buffers[0], [7, 7]);
@@ -98,12 +98,18 @@ fn amdgpu_systems() {
     }
 }
 
+/// `x` is every other element from the second on, and the last group is not full.
 fn saxpy() {
-    let (a, x, y) = (bits([0.5; 3]), bits([2.0, -4.0, 8.0]), bits([10.0, 20.0, 30.0]));
-    let memref = [Buffer(&[0]), Buffer(&x), Number(0), Number(3), Number(1)];
-    let arguments: Vec<_> =
-        [Number(2), Buffer(&a)].into_iter().chain(memref).chain([Buffer(&y)]).collect();
-    assert_eq!(run_on_pocl(&read(SAXPY), "saxpy", [1, 1], &arguments)[3], bits([11.0, 18.0, 30.0]));
+    const N: i32 = 9999;
+    let floats = |count, value: fn(i32) -> i32| -> Vec<_> {
+        (0..count).map(|i| bits([value(i) as f32])[0]).collect()
+    };
+    let (x, y) = (floats(2 * N, |i| i), floats(N + 1, |i| 7 - i));
+    let a = 3f32.to_le_bytes();
+    let view = [Buffer(&[0]), Buffer(&x), Number(1), Number(N.into()), Number(2)];
+    let arguments = [&[Number(N.into()), Value(&a)], &view[..], &[Buffer(&y)]].concat();
+    let expected = floats(N + 1, |i| if i < N { 3 * (2 * i + 1) + 7 - i } else { 7 - i });
+    assert_eq!(run_on_pocl(&read(SAXPY), "saxpy", [157, 64], &arguments)[2], expected);
 }
 
 /// The last tile is not full.

@@ -93,9 +93,11 @@ fn saxpy() {
                 .map(f32::to_bits),
         )
     };
-    let arguments = [N as u64, address(0), address(1), address(1), 0, N as u64, 1, address(1 + N)];
+    let a = 3f32.to_bits().into();
+    let arguments = [N as u64, a, address(0), address(0), 1, N as u64, 1, address(1 + N)];
+    let launch = Launch { entry: "saxpy", grid: Grid::linear(2, 64), ..Launch::main(&arguments) };
     for binary in variants(&read("../docs/examples/saxpy.mlir")) {
-        let after = Launch { entry: "saxpy", ..Launch::main(&arguments) }.run(&binary, &memory(&y));
+        let after = launch.run(&binary, &memory(&y));
         assert_eq!(after, memory(&|i| 3.0 * x(i) + y(i)));
     }
 }

@@ -1,5 +1,7 @@
 //! The properties and specs of arithmetic, comparisons and `select`.
 
+use pliron::context::{Context, Ptr};
+use pliron::operation::Operation;
 use pliron_llvm::attributes::{
     FCmpPredicateAttr as F, FastmathFlags, FastmathFlagsAttr, ICmpPredicateAttr as I,
     IntegerOverflowFlagsAttr,
@@ -115,4 +117,12 @@ pub(super) const fn selection(spec: OpSpec) -> OpSpec {
         .operands(&[CONDITION, Operand::one("then", VALUE), Operand::like("otherwise", 1)])
         .props(&[SELECT_FAST_MATH])
         .format("$condition, $then, $otherwise attr-dict : type($condition), type($then)")
+}
+
+/// The fast-math flags of an instruction or call.
+pub(crate) fn fast_math(ctx: &Context, op: Ptr<Operation>) -> FastmathFlags {
+    let op = op.deref(ctx);
+    let flags =
+        op.attributes.0.values().find_map(|field| field.downcast_ref::<FastmathFlagsAttr>());
+    flags.map_or(FastmathFlags::empty(), |flags| flags.0)
 }

@@ -301,3 +301,8 @@ fn packed(ctx: &Context, aggregate: &AggregateAttr) -> Option<DenseAttr> {
     )
     .ok()
 }
+
+/// The integer that `value` is, if an `llvm.mlir.constant` defines it.
+pub(crate) fn integer_of(ctx: &Context, value: pliron::value::Value) -> Option<i128> {
+    CONSTANT.with(ctx, value.defining_op()?, |constant| integer_value(ctx, constant))?
+}

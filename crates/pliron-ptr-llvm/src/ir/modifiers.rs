@@ -109,6 +109,12 @@ fn scope_name(scope: &SyncScopeAttr) -> Option<String> {
     Some(scope.to_name()).filter(|name| !name.is_empty())
 }
 
+/// Gives an atomic access or a fence another scope; none means the system.
+pub(crate) fn set_scope(ctx: &Context, op: Ptr<Operation>, scope: Option<&str>) {
+    let prop = if NAMED_ORDERING.is_set(ctx, op) { &NAMED_SCOPE } else { &SCOPE };
+    prop.set(ctx, op, scope_named(scope.unwrap_or_default()));
+}
+
 pub(super) fn flag(is_set: bool) -> Option<BoolAttr> {
     is_set.then(|| BoolAttr::new(true))
 }

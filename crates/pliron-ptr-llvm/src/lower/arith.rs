@@ -5,19 +5,16 @@ use pliron::builtin::attributes::BoolAttr;
 use pliron::op::Op;
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
-use pliron_llvm::attributes::FCmpPredicateAttr::{self, OEQ, OGT, OLT, UNO};
 use pliron_llvm::attributes::ICmpPredicateAttr::ULT;
-use pliron_llvm::attributes::{FastmathFlags, ZeroAttr};
+use pliron_llvm::attributes::ZeroAttr;
 use pliron_llvm::ops as llvm;
 use pliron_ptr_std::arith::{self, CaseAttr, FlagsAttr};
-use pliron_ptr_syntax::builtin::{
-    FloatKind, bool_type, element_type, integer_width, is_bool, with_element,
-};
+use pliron_ptr_syntax::builtin::{element_type, integer_width, is_bool, with_element};
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::{OpBuilder, Prop};
 use pliron_ptr_syntax::{Result, attach, ensure};
 
-use super::{Lowerer, Lowering, merge};
+use super::{Lowerer, Lowering};
 use crate::ir::arithmetic::*;
 use crate::ir::constant::{self, CONSTANT};
 use crate::ir::{call, cast};
@@ -56,8 +53,8 @@ attach! {
     arith::MaxUIOp => Lowering(|l| intrinsic(l, "llvm.umax")),
     arith::MinSIOp => Lowering(|l| intrinsic(l, "llvm.smin")),
     arith::MinUIOp => Lowering(|l| intrinsic(l, "llvm.umin")),
-    arith::MaximumFOp => Lowering(|l| extreme::<llvm::AndOp>(l, "llvm.maximum", OGT)),
-    arith::MinimumFOp => Lowering(|l| extreme::<llvm::OrOp>(l, "llvm.minimum", OLT)),
+    arith::MaximumFOp => Lowering(|l| intrinsic(l, "llvm.maximum")),
+    arith::MinimumFOp => Lowering(|l| intrinsic(l, "llvm.minimum")),
     arith::MaxNumFOp => Lowering(|l| intrinsic(l, "llvm.maxnum")),
     arith::MinNumFOp => Lowering(|l| intrinsic(l, "llvm.minnum")),
     arith::IndexCastOp => Lowering(|l| l.lanewise(|l, values, ty| Ok([l.resize::<llvm::SExtOp>(values[0], ty)]))),
@@ -151,11 +148,7 @@ fn select(l: &mut Lowerer<'_>) -> Result<()> {
     if !is_bool(l.ctx, l.type_of(l.operand(0))) {
         return same::<llvm::SelectOp>(l);
     }
-    let chosen = if merge::is_by_parts(l.ctx, &l.env.target, l.former_result_type()) {
-        merge::select(l)
-    } else {
-        l.apply::<llvm::SelectOp>(&l.op.operands(l.ctx), l.result_type())
-    };
+    let chosen = l.apply::<llvm::SelectOp>(&l.op.operands(l.ctx), l.result_type());
     l.finish(&[chosen])
 }
 
@@ -168,33 +161,6 @@ fn intrinsic(l: &mut Lowerer<'_>, name: &str) -> Result<()> {
     })
 }
 
-/// The float that `wins`, where a NaN beats all and `Tie` picks between the bits of 0 and -0.
-/// llc 22 makes OpenCL's `fmax` or `fmin` of the intrinsic `name`, and those do neither.
-fn extreme<Tie: Op>(l: &mut Lowerer<'_>, name: &str, wins: FCmpPredicateAttr) -> Result<()> {
-    let FlagsAttr(flags) = arith::FAST_MATH.get(l.ctx, l.op).unwrap_or_default();
-    let waivers = u32::from((FastmathFlags::NNAN | FastmathFlags::NSZ).bits());
-    if l.env.target.vendor != Some("opencl") || flags & waivers == waivers {
-        return intrinsic(l, name);
-    }
-    l.lanewise(|l, operands, ty| {
-        let (lhs, rhs) = (operands[0], operands[1]);
-        let kind =
-            FloatKind::of(l.ctx, element_type(l.ctx, ty)).expect("the op's spec asks for floats");
-        let [bits, truths] = [l.integer_type(kind.width()), bool_type(l.ctx)]
-            .map(|lane| with_element(l.ctx, ty, lane));
-        let both = [lhs, rhs].map(|value| l.apply::<llvm::BitcastOp>(&[value], bits));
-        let tie = l.apply::<Tie>(&both, bits);
-        let tie = l.apply::<llvm::BitcastOp>(&[tie], ty);
-        let cases = [(wins.clone(), rhs, lhs), (OEQ, rhs, tie), (UNO, lhs, lhs)];
-        Ok([cases.into_iter().fold(rhs, |otherwise, (predicate, other, chosen)| {
-            let mut test = OpBuilder::new::<llvm::FCmpOp>();
-            test.operands(&[lhs, other]).results(&[truths]).set(l.ctx, &FLOAT_PREDICATE, predicate);
-            let holds = l.build_value(&mut test);
-            l.apply::<llvm::SelectOp>(&[holds, chosen, otherwise], ty)
-        })])
-    })
-}
-
 fn wide_product<Extend: Op>(
     l: &mut Lowerer<'_>,
     operands: &[Value],
@@ -202,7 +168,8 @@ fn wide_product<Extend: Op>(
 ) -> Result<[Value; 2]> {
     let width =
         integer_width(l.ctx, element_type(l.ctx, ty)).expect("the op's spec asks for integers");
-    let wide = with_element(l.ctx, ty, l.integer_type(2 * width));
+    // llc aborts on a vector of `i2` for some GPUs.
+    let wide = with_element(l.ctx, ty, l.integer_type((2 * width).max(8)));
     let [lhs, rhs] = [operands[0], operands[1]].map(|value| l.apply::<Extend>(&[value], wide));
     let (product, shift) = (l.binary::<llvm::MulOp>(lhs, rhs), l.integer(wide, width.into())?);
     let high = l.binary::<llvm::LShrOp>(product, shift);

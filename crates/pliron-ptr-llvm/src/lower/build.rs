@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use pliron::context::{Context, Ptr};
+use pliron::context::Ptr;
 use pliron::linked_list::LinkedList;
 use pliron::op::Op;
 use pliron::operation::Operation;
@@ -14,8 +14,8 @@ use pliron_llvm::types::ArrayType;
 use pliron_ptr::space::AddressSpace;
 use pliron_ptr_syntax::Result;
 use pliron_ptr_syntax::builtin::{
-    DenseAttr, FloatKind, Shape, bool_type, element_type, integer_attr, integer_type,
-    integer_width, with_element,
+    DenseAttr, Shape, bool_type, element_type, integer_attr, integer_type, integer_width,
+    with_element,
 };
 use pliron_ptr_syntax::ir::{self, OpExt, Values};
 use pliron_ptr_syntax::spec::OpBuilder;
@@ -86,9 +86,7 @@ impl Lowerer<'_> {
         arguments: &[Value],
         result: TypeHandle,
     ) -> Ptr<Operation> {
-        let name = overloaded
-            .iter()
-            .fold(name.to_owned(), |name, &ty| format!("{name}.{}", suffix(self.ctx, ty)));
+        let name = call::mangle(self.ctx, name, overloaded);
         let mut op = call::intrinsic(self.ctx, name, arguments, result);
         self.build(&mut op)
     }
@@ -98,7 +96,7 @@ impl Lowerer<'_> {
         Operation::get_op(self.op, self.ctx).expect("the lowering is attached to this op")
     }
 
-    pub(super) fn type_of(&self, value: Value) -> TypeHandle {
+    pub(crate) fn type_of(&self, value: Value) -> TypeHandle {
         ir::type_of(self.ctx, value)
     }
 
@@ -112,11 +110,12 @@ impl Lowerer<'_> {
         self.op.result_type(self.ctx)
     }
 
-    pub(super) fn integer_type(&self, width: u32) -> TypeHandle {
+    /// The integer type of `width` bits.
+    pub fn integer_type(&self, width: u32) -> TypeHandle {
         integer_type(self.ctx, width)
     }
 
-    pub(super) fn binary<T: Op>(&mut self, lhs: Value, rhs: Value) -> Value {
+    pub(crate) fn binary<T: Op>(&mut self, lhs: Value, rhs: Value) -> Value {
         self.apply::<T>(&[lhs, rhs], self.type_of(lhs))
     }
 
@@ -164,7 +163,7 @@ impl Lowerer<'_> {
     }
 
     /// Pointers as a `ty`. Two spaces that are one on the target need no cast.
-    pub(super) fn space_cast(&mut self, pointers: Value, ty: TypeHandle) -> Value {
+    pub(crate) fn space_cast(&mut self, pointers: Value, ty: TypeHandle) -> Value {
         if self.type_of(pointers) == ty {
             pointers
         } else {
@@ -172,11 +171,11 @@ impl Lowerer<'_> {
         }
     }
 
-    pub(super) fn pointer_type(&self, space: AddressSpace) -> TypeHandle {
+    pub(crate) fn pointer_type(&self, space: AddressSpace) -> TypeHandle {
         pointer(self.ctx, space)
     }
 
-    pub(super) fn space_of(&self, ty: TypeHandle) -> AddressSpace {
+    pub(crate) fn space_of(&self, ty: TypeHandle) -> AddressSpace {
         space_of(self.ctx, ty).expect("the op's spec asks for pointers")
     }
 
@@ -191,7 +190,7 @@ impl Lowerer<'_> {
                 .and_then(Value::defining_op)
                 .filter(|&heir| Some(heir) == last)
         {
-            self.bequeath(heir);
+            self.move_attributes_to(heir);
         }
         self.replace(values)
     }
@@ -244,24 +243,5 @@ impl Lowerer<'_> {
             self.aggregate(ty, (0..).zip(&rows).map(|(row, values)| ([row], values[result])))
         };
         Ok(types.iter().enumerate().map(whole).collect())
-    }
-}
-
-/// How the name of an intrinsic spells a type.
-fn suffix(ctx: &Context, ty: TypeHandle) -> String {
-    if let Some(shape) = Shape::of(ctx, ty) {
-        format!(
-            "{}v{}{}",
-            if shape.scalable == 0 { "" } else { "nx" },
-            shape.sizes[0],
-            suffix(ctx, shape.element)
-        )
-    } else if let Some(space) = space_of(ctx, ty) {
-        format!("p{space}")
-    } else {
-        FloatKind::of(ctx, ty).map_or_else(
-            || format!("i{}", integer_width(ctx, ty).unwrap_or(0)),
-            |kind| kind.name().to_owned(),
-        )
     }
 }

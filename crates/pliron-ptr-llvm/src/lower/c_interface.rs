@@ -17,7 +17,8 @@ use pliron_llvm::ops::{ReturnOp, UnreachableOp};
 use pliron_llvm::types::StructType;
 use pliron_ptr::dialect::Modifiers;
 use pliron_ptr::fat::{self, C_INTERFACE};
-use pliron_ptr::function::{Function, Parameter, argument_facts, set_argument_facts};
+use pliron_ptr::function::{Function, Parameter, RES_ATTRS, argument_facts, set_argument_facts};
+use pliron_ptr::symbols::Callee;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
 use pliron_ptr_syntax::{Result, ensure, symbol};
@@ -73,6 +74,9 @@ pub(super) fn wrap(
     let c_side =
         l.declare(c_name.clone(), c_inputs, if by_pointer { void(l.ctx) } else { result })?;
     set_argument_facts(l.ctx, c_side, c_facts);
+    if let Some(facts) = RES_ATTRS.get_any(l.ctx, function) {
+        RES_ATTRS.set(l.ctx, c_side, facts);
+    }
     let bridge = Bridge { whole, pointer, result, by_pointer };
     if function.entry(l.ctx, 0).is_some() {
         return define(l, c_side, |l, arguments| bridge.called_by_c(l, name, arguments));
@@ -128,7 +132,7 @@ impl Bridge<'_> {
                 parts.push(argument);
             }
         }
-        let result = l.call(Ok(callee), &parts, self.result)?.result(l.ctx);
+        let result = l.call(Callee::Symbol(callee), &parts, self.result)?.result(l.ctx);
         if self.by_pointer {
             store(l, result, arguments[0]);
         }
@@ -157,7 +161,7 @@ impl Bridge<'_> {
             }
         }
         let result = if self.by_pointer { void(l.ctx) } else { self.result };
-        let result = l.call(Ok(callee), &arguments, result)?.result(l.ctx);
+        let result = l.call(Callee::Symbol(callee), &arguments, result)?.result(l.ctx);
         Ok(Some(out.map_or(result, |out| load(l, out, self.result))))
     }
 

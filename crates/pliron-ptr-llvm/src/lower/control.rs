@@ -9,6 +9,7 @@ use pliron::operation::Operation;
 use pliron::r#type::{TypeHandle, TypedHandle};
 use pliron::value::Value;
 use pliron_llvm::ops as llvm;
+use pliron_ptr::symbols::Callee;
 use pliron_ptr_std::{cf, func};
 use pliron_ptr_syntax::ir::{self, OpExt, Values};
 use pliron_ptr_syntax::spec::OpBuilder;
@@ -20,10 +21,10 @@ use crate::ir::types::{record, void};
 use crate::ir::{call, control, function, global};
 
 attach! {
-    cf::BranchOp => Lowering(|l| l.finish_with(&mut branch::<llvm::BrOp>(l, 0))),
-    cf::CondBranchOp => Lowering(|l| l.finish_with(&mut branch::<llvm::CondBrOp>(l, 1))),
+    cf::BranchOp => Lowering(|l| l.finish_with(&mut l.branch::<llvm::BrOp>(&[]))),
+    cf::CondBranchOp => Lowering(|l| l.finish_with(&mut l.branch::<llvm::CondBrOp>(&[l.operand(0)]))),
     cf::SwitchOp => Lowering(|l| {
-        let mut op = branch::<llvm::SwitchOp>(l, 1);
+        let mut op = l.branch::<llvm::SwitchOp>(&[l.operand(0)]);
         let (flag, cases) = (TypedHandle::from_handle(l.type_of(l.operand(0)), l.ctx)?, l.this::<cf::SwitchOp>().cases(l.ctx));
         let signless = |case: &AttrObj| Some(IntegerAttr::new(flag, case.downcast_ref::<IntegerAttr>()?.value()).into());
         control::set_cases(l.ctx, &mut op, cases.iter().filter_map(signless).collect());
@@ -33,8 +34,8 @@ attach! {
         let value = l.pack(&l.op.operands(l.ctx))?;
         l.finish_with(OpBuilder::new::<llvm::ReturnOp>().group(value.as_slice()))
     }),
-    func::CallOp => Lowering(|l| lower_call(l, Ok(l.this::<func::CallOp>().callee(l.ctx)))),
-    func::CallIndirectOp => Lowering(|l| lower_call(l, Err(l.operand(0)))),
+    func::CallOp => Lowering(|l| lower_call(l, Callee::Symbol(l.this::<func::CallOp>().callee(l.ctx)))),
+    func::CallIndirectOp => Lowering(|l| lower_call(l, Callee::Value(l.operand(0)))),
     func::ConstantOp => Lowering(|l| {
         let name = l.this::<func::ConstantOp>().function(l.ctx);
         ensure!(!symbol::unescape(&name).starts_with(b"llvm."), "an intrinsic has no address");
@@ -46,16 +47,6 @@ attach! {
 pub(super) fn address_of(ctx: &Context, symbol: Identifier, ty: TypeHandle) -> OpBuilder {
     let mut op = OpBuilder::new::<llvm::AddressOfOp>();
     op.results(&[ty]).set(ctx, &global::ADDRESSED, IdentifierAttr::new(symbol));
-    op
-}
-
-/// A `T` with the op's successors and its first `own` operands.
-fn branch<T: Op>(l: &Lowerer<'_>, own: usize) -> OpBuilder {
-    let mut op = OpBuilder::new::<T>();
-    op.operands(&l.op.operands_in(l.ctx, 0..own));
-    for (block, passed) in l.op.deref(l.ctx).successors().zip(ir::successor_operands(l.ctx, l.op)) {
-        op.successor(block, &l.op.operands_in(l.ctx, passed));
-    }
     op
 }
 
@@ -71,6 +62,17 @@ pub(super) fn packed_type(ctx: &Context, results: Vec<TypeHandle>) -> Result<Typ
 }
 
 impl Lowerer<'_> {
+    /// A `T` with these operands of its own, and the op's successors.
+    pub(crate) fn branch<T: Op>(&self, own: &[Value]) -> OpBuilder {
+        let (ctx, mut op) = (&*self.ctx, OpBuilder::new::<T>());
+        op.operands(own);
+        let passed = ir::successor_operands(ctx, self.op);
+        for (block, passed) in self.op.deref(ctx).successors().zip(passed) {
+            op.successor(block, &self.op.operands_in(ctx, passed));
+        }
+        op
+    }
+
     fn pack(&mut self, values: &[Value]) -> Result<Option<Value>> {
         let [_, _, ..] = values else { return Ok(values.first().copied()) };
         let ty = packed_type(self.ctx, ir::types_of(self.ctx, values))?;
@@ -80,7 +82,7 @@ impl Lowerer<'_> {
     /// A call of a `func.func`, which has the target's convention.
     pub(super) fn call(
         &mut self,
-        callee: Result<Identifier, Value>,
+        callee: Callee,
         arguments: &[Value],
         result: TypeHandle,
     ) -> Result<Ptr<Operation>> {
@@ -93,12 +95,12 @@ impl Lowerer<'_> {
     }
 }
 
-fn lower_call(l: &mut Lowerer<'_>, callee: Result<Identifier, Value>) -> Result<()> {
+fn lower_call(l: &mut Lowerer<'_>, callee: Callee) -> Result<()> {
     let (operands, results) = (l.op.operands(l.ctx), ir::types_of(l.ctx, &l.op.results(l.ctx)));
-    let (count, skipped) = (results.len() as u32, usize::from(callee.is_err()));
+    let (count, skipped) = (results.len() as u32, usize::from(matches!(callee, Callee::Value(_))));
     let result = packed_type(l.ctx, results)?;
     let op = l.call(callee, &operands[skipped..], result)?;
-    l.bequeath(op);
+    l.move_attributes_to(op);
     super::noalias::clear_at_call(l.ctx, op);
     drop_result_facts(l, op, result);
     crate::ir::verify_new(l.ctx, op)?;

@@ -18,6 +18,7 @@ use pliron_ptr_syntax::{Result, attach, error, symbol};
 
 use super::control::packed_type;
 use super::{Lowerer, Lowering, c_interface};
+use crate::ir::attributes;
 use crate::ir::function::{LINKAGE, TYPE, set_convention, signature};
 use crate::ir::symbol::{LINKAGES, reveal_name};
 
@@ -61,7 +62,7 @@ fn lower_func(l: &mut Lowerer<'_>) -> Result<()> {
                 .ok_or_else(|| error!("`llvm.linkage` cannot be {}", show_attr(l.ctx, &*stated)))?,
         );
     }
-    l.bequeath(new);
+    l.move_attributes_to(new);
     drop_result_facts(l, new, result);
     adapt(l, Function::of(l.ctx, new).expect("`llvm.func` is a function"))?;
     crate::ir::verify_new(l.ctx, new)?;
@@ -101,11 +102,16 @@ impl Lowerer<'_> {
 fn adapt(l: &Lowerer<'_>, function: Function) -> Result<()> {
     let op = function.operation();
     reveal_name(l.ctx, op);
-    super::block_size::state_block_size(l, function)?;
+    super::gpu::lower_block_size(l, function)?;
     if !function.is_kernel(l.ctx) {
         return Ok(());
     }
-    crate::mlir::attr::kernel_defaults(l.ctx, op, &l.env.target)?;
+    // What MLIR's marker implies beyond the convention, wherever its dialect applies.
+    if ir::attribute(l.ctx, op, "rocdl.kernel").is_some() && l.env.target.takes_dialect_of("amdgpu")
+    {
+        attributes::set_default(l.ctx, op, "amdgpu-flat-work-group-size", "1,256")?;
+        attributes::set_default(l.ctx, op, "uniform-work-group-size", "true")?;
+    }
     let convention = function.kernel_convention(l.ctx, &l.env.target);
     set_convention(l.ctx, op, convention)?;
     ir::edit_attributes(l.ctx, op, |all| {

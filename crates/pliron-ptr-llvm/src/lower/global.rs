@@ -64,11 +64,18 @@ fn lower_global(l: &mut Lowerer<'_>) -> Result<()> {
             .with_help("make one without, and take a `memref.subview` of it"));
     }
     let element = l.lower_type(memref.element())?;
-    let ty =
+    let mut ty =
         memref.sizes().iter().rev().fold(element, |inner, &size| {
             ArrayType::get(l.ctx, inner, size.cast_unsigned()).into()
         });
-    let (initializer, ctx) = (global.initializer(l.ctx), &*l.ctx);
+    let (mut initializer, ctx) = (global.initializer(l.ctx), &*l.ctx);
+    let mut alignment = global.alignment(ctx).map(|alignment| alignment.bytes());
+    // Workgroup memory of size 0 is sized at launch, which LLVM says by an external `[0 x T]`.
+    if memref.sizes().contains(&0) && target.sharing(space).is_made_at_launch() {
+        (initializer, ty) = (Initializer::External, ArrayType::get(ctx, element, 0).into());
+        // A kernel views it as it likes, so it is aligned for any vector, as in CUDA.
+        alignment = alignment.or(Some(16));
+    }
     let is_external = func::is_public(ctx, l.op) || initializer == Initializer::External;
     let mut op = OpBuilder::new::<llvm::GlobalOp>();
     op.set(
@@ -84,11 +91,7 @@ fn lower_global(l: &mut Lowerer<'_>) -> Result<()> {
     )
     .set_some(ctx, &SPACE, (space != AddressSpace::DEFAULT).then(|| AddressSpaceAttr(space.into())))
     .set(ctx, &CONSTANT, BoolAttr::new(global.is_constant(ctx)))
-    .set_some(
-        ctx,
-        &modifiers::ALIGNMENT,
-        global.alignment(ctx).map(|alignment| AlignmentAttr(alignment.bytes())),
-    );
+    .set_some(ctx, &modifiers::ALIGNMENT, alignment.map(AlignmentAttr));
     if let Initializer::Elements(elements) = &initializer {
         op.set(ctx, &INITIALIZER, constant::typed(ctx, elements, ty)? as AttrObj);
     }

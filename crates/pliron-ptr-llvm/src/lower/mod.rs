@@ -3,28 +3,30 @@
 //! Every value gets its LLVM type in place. Then each op that has a [`Lowering`] is replaced, so a
 //! lowering sees operands that are already LLVM's, in whatever order the blocks come.
 
-mod amdgpu;
 mod arith;
-mod assert;
 mod atomic;
-mod atomic_loop;
-mod block_size;
 mod build;
 mod c_interface;
 mod control;
+mod convergence;
+mod expand;
 mod fat;
 mod function;
 mod global;
 mod gpu;
+mod legalize;
+mod library;
 mod memory;
-mod merge;
 pub(crate) mod noalias;
-mod pointee;
 mod pointer;
 mod types;
+pub(crate) mod vendor;
 
 use std::ops::{Deref, DerefMut};
 
+pub(crate) use legalize::LEGALIZE;
+pub use legalize::{NO_WORKAROUNDS, legalize};
+pub use library::Effects;
 use pliron::builtin::attributes::TypeAttr;
 use pliron::context::{Context, Ptr};
 use pliron::linked_list::LinkedList;
@@ -40,6 +42,7 @@ use pliron_ptr_syntax::{Result, error, model};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use types::TypeLowering;
 pub(crate) use types::Types;
+pub use vendor::{Query, Vendor};
 
 use crate::ir::is_llvm;
 
@@ -47,13 +50,18 @@ use crate::ir::is_llvm;
 pub const CONVERT: Pass = Pass::new(
     "convert-to-llvm",
     "Lower everything to the `llvm` dialect for the target",
+    Work::Sequence(&[LOWER, LEGALIZE]),
+);
+
+/// The part of [`CONVERT`] that is the same for every back end of LLVM's.
+pub(crate) const LOWER: Pass = Pass::new(
+    "lower",
+    "Lower everything to the `llvm` dialect",
     Work::Sequence(&[
         pliron_ptr::fat::EXPAND,
         pliron_ptr_std::CHECK_INDICES,
-        assert::EXPAND_ASSERTS,
-        atomic_loop::EXPAND_ATOMICS,
+        expand::EXPAND,
         scf::CONVERT_TO_CF,
-        gpu::DECLARE_BUILTINS,
         Pass::new("lower-to-llvm", "Replace each op and type by LLVM's", Work::Function(convert)),
         noalias::RESOLVE,
     ]),
@@ -103,12 +111,12 @@ impl DerefMut for Lowerer<'_> {
 
 impl Lowerer<'_> {
     /// Runs `lower` on an op among others that are already LLVM's.
-    pub(crate) fn at(
+    pub(crate) fn at<R>(
         ctx: &mut Context,
         env: &Env,
         op: Ptr<Operation>,
-        lower: fn(&mut Lowerer<'_>) -> Result<()>,
-    ) -> Result<()> {
+        lower: impl FnOnce(&mut Lowerer<'_>) -> Result<R>,
+    ) -> Result<R> {
         lower(&mut Lowerer {
             rewriter: Rewriter::before(ctx, env, op),
             state: &mut State::default(),
@@ -144,13 +152,13 @@ fn convert(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
         // An op that never runs may use its own result, which could not replace itself.
         verify::erase_unreachable_blocks(ctx, root);
     }
-    if let Some(function) = Function::of(ctx, root).filter(|_| has_others || !is_llvm(ctx, root)) {
+    let lowered = Function::of(ctx, root).filter(|_| has_others || !is_llvm(ctx, root));
+    if let Some(function) = lowered {
         function.group_no_alias(ctx);
     }
     ir::rewrite(ctx, root, &mut |ctx, op| state.lower(ctx, op, env))?;
-    merge::unpack(ctx, root, env, &mut state);
-    if has_others && env.target.vendor == Some("opencl") {
-        pointee::point_at_bytes(ctx, root, env);
+    if env.target.is_gpu() && lowered.is_some() {
+        convergence::mark_lowered(ctx, root)?;
     }
     state.lower(ctx, root, env)
 }

@@ -17,13 +17,14 @@ use crate::cf::{BranchOp, CondBranchOp};
 pub const CONVERT_TO_CF: Pass = Pass::new(
     "convert-scf-to-cf",
     "Rewrite `scf` loops and choices as branches",
-    Work::Function(convert),
+    Work::Function(to_branches),
 );
 
 type Block = Ptr<BasicBlock>;
 
-/// Goes through each block from its end, and from the outside in, so that no op is moved twice.
-fn convert(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
+/// Does the work of [`CONVERT_TO_CF`] inside one op.
+pub fn to_branches(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
+    // From the end of each block, and from the outside in, so that no op is moved twice.
     let mut pending = ir::blocks(ctx, root);
     while let Some(block) = pending.pop() {
         let mut next = block.deref(ctx).get_tail();

@@ -17,7 +17,7 @@ use pliron_ptr_syntax::spec::codec::Flag;
 use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, rule};
 use pliron_ptr_syntax::{Result, bail, define_ops, ensure, key};
 
-pub use lower::CONVERT_TO_CF;
+pub use lower::{CONVERT_TO_CF, to_branches};
 
 const UNSIGNED: Prop = Prop::field("unsignedCmp", key!("ptr_unsigned"), &Flag("unsigned"));
 const VALUES: Operand = Operand::many("values", rule::ANY);

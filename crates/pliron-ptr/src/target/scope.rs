@@ -70,6 +70,12 @@ impl Target {
         }
     }
 
+    /// The scope that one of the target's own words stands for.
+    pub fn scope_of_word(&self, word: &str) -> Option<Scope> {
+        let own = self.scopes.iter().find(|&&(_, own)| own == word).map(|&(scope, _)| scope);
+        own.or((word == "singlethread").then_some(Scope::Thread))
+    }
+
     /// Checks that `name` is one of the target's own words for a scope.
     pub fn check_scope(&self, name: &str) -> Result<()> {
         let words = || self.scopes.iter().map(|&(_, word)| word);

@@ -44,5 +44,6 @@ pub(super) fn register(driver: Driver) -> Driver {
         .with_pass(pliron_ptr_llvm::SCOPE_NOALIAS)
         .with_pass(debug::ADD_LINE_TABLES)
         .with_pass(debug::UNROLL)
+        .with_switch(pliron_ptr_llvm::NO_WORKAROUNDS)
         .with_format(LLVM_IR)
 }

@@ -13,9 +13,12 @@ use pliron::value::Value;
 use pliron_llvm::ops::{CallIntrinsicOp, CallOp, FuncOp};
 use pliron_llvm::types::{FuncType, VoidType};
 use pliron_ptr::effects::SymbolUser;
-use pliron_ptr::function::{ARG_ATTRS, Function, RES_ATTRS, check_facts, dictionaries};
+use pliron_ptr::function::{
+    ARG_ATTRS, ArgFacts, Function, RES_ATTRS, check_facts, dictionaries, set_argument_facts,
+};
+use pliron_ptr::symbols::Callee;
 use pliron_ptr_std::arith::CaseAttr;
-use pliron_ptr_syntax::builtin::{DenseArrayAttr, DictionaryAttr};
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, DictionaryAttr, FloatKind, Shape, integer_width};
 use pliron_ptr_syntax::ir::{self, OpExt, Values};
 
 use pliron_ptr_syntax::print::{show, show_all};
@@ -29,7 +32,7 @@ use super::function::{self, CONVENTION, function_type};
 use super::intrinsic;
 use super::parameter_attribute::{self, IMMEDIATE};
 use super::symbol::{check_name, is_intrinsic, keyword};
-use super::types::{POINTER, VALUE, signature, void};
+use super::types::{POINTER, VALUE, signature, space_of, void};
 
 pub(crate) use syntax::parse_bundles;
 
@@ -129,7 +132,7 @@ pub(crate) fn callee(ctx: &Context, op: Ptr<Operation>) -> Option<Identifier> {
 }
 
 /// The name of the intrinsic that a call of either kind calls, if it calls one.
-fn intrinsic_name(ctx: &Context, op: Ptr<Operation>) -> Option<String> {
+pub(crate) fn intrinsic_name(ctx: &Context, op: Ptr<Operation>) -> Option<String> {
     let Some(callee) = callee(ctx, op) else {
         return INTRINSIC.get::<StringAttr>(ctx, op).map(String::from);
     };
@@ -206,14 +209,14 @@ fn typed(
 /// A call of a symbol or a pointer. The `result` may be void.
 pub(crate) fn call(
     ctx: &Context,
-    callee: Result<Identifier, Value>,
+    callee: Callee,
     arguments: &[Value],
     result: TypeHandle,
 ) -> OpBuilder {
     let mut op = OpBuilder::new::<CallOp>();
     match callee {
-        Ok(name) => op.set(ctx, &CALLEE, IdentifierAttr::new(name)),
-        Err(pointer) => op.operands(&[pointer]),
+        Callee::Symbol(name) => op.set(ctx, &CALLEE, IdentifierAttr::new(name)),
+        Callee::Value(pointer) => op.operands(&[pointer]),
     };
     typed(ctx, op, &CALLEE_TYPE, arguments, result)
 }
@@ -333,4 +336,47 @@ fn verify(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     super::attributes::verify(ctx, op)?;
     check_facts(ctx, op, &given, &results)?;
     parameter_attribute::verify(ctx, op, name.is_some())
+}
+
+/// A copy of a direct call, in no block, with other arguments and another result.
+pub(crate) fn with_arguments(
+    ctx: &mut Context,
+    old: Ptr<Operation>,
+    arguments: Vec<(Value, ArgFacts)>,
+    result: TypeHandle,
+) -> Ptr<Operation> {
+    let (values, facts): (Vec<_>, Vec<_>) = arguments.into_iter().unzip();
+    let mut copy = OpBuilder::new::<CallOp>();
+    *copy.fields() = old.deref(ctx).attributes.clone();
+    let new = typed(ctx, copy, &CALLEE_TYPE, &values, result).build(ctx);
+    new.deref_mut(ctx).set_loc(old.deref(ctx).loc().clone());
+    set_argument_facts(ctx, new, facts);
+    if result != old.result_type(ctx) {
+        RES_ATTRS.clear(ctx, new);
+    }
+    new
+}
+
+/// The name of an intrinsic, with a suffix for each type that it is `overloaded` on.
+pub(crate) fn mangle(ctx: &Context, name: &str, overloaded: &[TypeHandle]) -> String {
+    overloaded.iter().fold(name.to_owned(), |name, &ty| format!("{name}.{}", suffix(ctx, ty)))
+}
+
+/// How the name of an intrinsic spells a type.
+fn suffix(ctx: &Context, ty: TypeHandle) -> String {
+    if let Some(shape) = Shape::of(ctx, ty) {
+        format!(
+            "{}v{}{}",
+            if shape.scalable == 0 { "" } else { "nx" },
+            shape.sizes[0],
+            suffix(ctx, shape.element)
+        )
+    } else if let Some(space) = space_of(ctx, ty) {
+        format!("p{space}")
+    } else {
+        FloatKind::of(ctx, ty).map_or_else(
+            || format!("i{}", integer_width(ctx, ty).unwrap_or(0)),
+            |kind| kind.name().to_owned(),
+        )
+    }
 }

@@ -4,4 +4,4 @@ pub(super) mod named;
 pub(super) mod node;
 mod translate;
 
-pub(crate) use translate::{kernel_defaults, translate, translate_arguments};
+pub(crate) use translate::{translate, translate_arguments};

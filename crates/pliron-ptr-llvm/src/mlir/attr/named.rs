@@ -62,8 +62,8 @@ const fn unused(name: &'static str) -> Row {
     Row { name, place: Place::Function, becomes: Becomes::Nothing }
 }
 
-pub(super) const FLAT_SIZES: &str = "amdgpu-flat-work-group-size";
-pub(super) const UNIFORM_SIZES: &str = "uniform-work-group-size";
+const FLAT_SIZES: &str = "amdgpu-flat-work-group-size";
+const UNIFORM_SIZES: &str = "uniform-work-group-size";
 
 use Place::{Branch, Function, FunctionOrCall, Instruction};
 

@@ -10,7 +10,6 @@ use pliron_llvm::ops::GlobalOp;
 use pliron_ptr::function::{Function, PASSTHROUGH, argument_facts, set_argument_facts};
 use pliron_ptr::pass::Env;
 use pliron_ptr::symbols::Callee;
-use pliron_ptr::target::Target;
 use pliron_ptr_syntax::builtin::string_attr;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::show_attr;
@@ -18,7 +17,7 @@ use pliron_ptr_syntax::{Result, ensure, error};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::named::{Becomes, FLAT_SIZES, Place, ROWS, Reading, Row, UNIFORM_SIZES};
+use super::named::{Becomes, Place, ROWS, Reading, Row};
 use crate::ir::attributes;
 use crate::ir::parameter_attribute::STRINGS;
 use crate::ir::types::POINTER;
@@ -105,15 +104,6 @@ fn apply(ctx: &Context, op: Ptr<Operation>, row: &Row, env: &Env) -> Result<()> 
 
 fn entries(list: Option<AttrObj>) -> Vec<AttrObj> {
     list.and_then(|list| list.downcast::<VecAttr>().ok()).map(|list| list.0).unwrap_or_default()
-}
-
-/// Adds what `rocdl.kernel` implies beyond the calling convention.
-pub(crate) fn kernel_defaults(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
-    if target.takes_dialect_of("amdgpu") && ir::attribute(ctx, op, "rocdl.kernel").is_some() {
-        attributes::set_default(ctx, op, FLAT_SIZES, "1,256")?;
-        attributes::set_default(ctx, op, UNIFORM_SIZES, "true")?;
-    }
-    Ok(())
 }
 
 /// Translates the attributes of a kernel's arguments.

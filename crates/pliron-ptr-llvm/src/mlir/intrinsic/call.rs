@@ -63,7 +63,7 @@ fn replace(l: &mut Lowerer<'_>) -> Result<()> {
         RES_ATTRS.set(ctx, made, list);
     }
     ir::edit_attributes(ctx, op, |all| all.retain(|name| !spec.has_prop(name)));
-    l.bequeath(made);
+    l.move_attributes_to(made);
     let value = value.unwrap_or_else(|| made.result(l.ctx));
     l.replace(&[value])
 }

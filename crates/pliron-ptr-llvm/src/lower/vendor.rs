@@ -1,0 +1,76 @@
+//! What a GPU vendor implements, and how the lowering finds it.
+
+use std::sync::LazyLock;
+
+use pliron::context::Ptr;
+use pliron::operation::Operation;
+use pliron::value::Value;
+use pliron_ptr::function::Function;
+use pliron_ptr::pass::Work;
+use pliron_ptr::target::Target;
+use pliron_ptr_std::gpu::Dimension;
+use pliron_ptr_syntax::{Result, model};
+
+use super::Lowerer;
+
+/// What a thread can ask about its launch, in one dimension.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Query {
+    /// Its index in its workgroup.
+    ThreadId,
+    /// Its workgroup's index in the grid.
+    BlockId,
+    /// The number of threads in a workgroup.
+    BlockDim,
+    /// The number of workgroups.
+    GridDim,
+    /// Its index in the grid. A vendor need not answer this: it follows from the others.
+    GlobalId,
+}
+
+/// The code of one family of GPUs. It serves each target whose
+/// [`vendor`](Target::vendor) is its [`name`](Self::name).
+///
+/// Register one with `attach!(MyGpu => &MyGpu as &dyn Vendor)`.
+pub trait Vendor: Sync {
+    /// The name by which targets choose it.
+    fn name(&self) -> &'static str;
+
+    /// Builds the answer to a query, as an unsigned integer of any width, if there is one.
+    fn query(
+        &self,
+        l: &mut Lowerer<'_>,
+        query: Query,
+        dimension: Dimension,
+    ) -> Result<Option<Value>>;
+
+    /// Builds a workgroup barrier, with any fences that it needs, and gives the op that waits.
+    fn barrier(&self, l: &mut Lowerer<'_>) -> Result<Ptr<Operation>>;
+
+    /// Whether the intrinsic or library function `name` communicates with other threads, so that
+    /// its callers must be `convergent`.
+    fn is_convergent(&self, _name: &str) -> bool {
+        false
+    }
+
+    /// Tells the back end the size of a kernel's workgroups.
+    fn set_block_size(&self, l: &Lowerer<'_>, kernel: Function, size: [u16; 3]) -> Result<()> {
+        l.require_block_size(kernel, size);
+        Ok(())
+    }
+
+    /// The step that rewrites, or refuses, the lowered ops that the back end would get wrong. It is
+    /// a [`Work::Function`] or a [`Work::Module`], and usually calls [`legalize`](crate::legalize).
+    fn legalization(&self) -> Option<Work> {
+        None
+    }
+}
+
+/// The vendor of `target`, if it has one that LLVM IR is for.
+pub(crate) fn of(target: &Target) -> Option<&'static dyn Vendor> {
+    static ALL: LazyLock<Vec<&dyn Vendor>> =
+        LazyLock::new(|| model::all::<&dyn Vendor>().copied().collect());
+    let name = target.vendor?;
+    ALL.iter().copied().find(|vendor| vendor.name() == name)
+}
