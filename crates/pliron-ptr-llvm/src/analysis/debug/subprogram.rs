@@ -39,7 +39,7 @@ fn renew(
     types: FxHashMap<Node, Node>,
 ) -> LocalCopy {
     let symbol = crate::ir::symbol::link_name(ctx, function);
-    let mut copy = LocalCopy::with_types(&mut Store::of_mut(ctx), old, &symbol, types);
+    let mut copy = LocalCopy::new(&mut Store::of_mut(ctx), old, &symbol, types);
     each_node(ctx, function, &mut |node| *node = copy.of(&mut Store::of_mut(ctx), *node));
     copy
 }

@@ -110,7 +110,7 @@ impl<'a> Writer<'a> {
         if has_body && is_definition && !self.defined.insert(store.canonical(node)) {
             let name = symbol::defined_by(ctx, op).expect("a function has a name");
             let name = symbol::unescape(&name);
-            self.copy = Some(LocalCopy::with_types(store, node, &name, <_>::default()));
+            self.copy = Some(LocalCopy::new(store, node, &name, <_>::default()));
         }
         Ok(())
     }

@@ -18,12 +18,7 @@ type Types = FxHashMap<Node, Node>;
 
 impl LocalCopy {
     /// A copy of `subprogram` for the function `symbol`, in which some variables have other `types`.
-    pub(crate) fn with_types(
-        store: &mut Store,
-        subprogram: Node,
-        symbol: &[u8],
-        types: Types,
-    ) -> Self {
+    pub(crate) fn new(store: &mut Store, subprogram: Node, symbol: &[u8], types: Types) -> Self {
         let (subprogram, new) = (store.canonical(subprogram), store.placeholder());
         let mut copy = Self { copies: FxHashMap::from_iter([(subprogram, new)]), types };
         let mut operands = store.operands(subprogram).to_vec();

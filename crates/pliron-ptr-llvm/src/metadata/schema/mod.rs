@@ -221,10 +221,11 @@ impl Field {
             Value::Location(_) => return Err(error!("a node cannot hold a location")),
             Value::Attribute(attr) => attr,
         };
-        match (self.form, string_bytes(&*attr)) {
-            (Form::Text, Some(text)) => Ok(self.text(store, text)),
-            (Form::Digits, Some(text)) => self.digits(store, &String::from_utf8_lossy(text)),
-            (Form::Space, _) => Ok(store.constant(attr)),
+        let text = || string_bytes(&*attr).unwrap_or_default();
+        match self.form {
+            Form::Text => Ok(self.text(store, text())),
+            Form::Digits => self.digits(store, &String::from_utf8_lossy(text())),
+            Form::Space => Ok(store.constant(attr)),
             _ => store.operand(ctx, &*attr),
         }
     }

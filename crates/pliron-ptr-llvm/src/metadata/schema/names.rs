@@ -68,7 +68,12 @@ impl Names {
     }
 
     pub(crate) fn unknown(&self, word: &str) -> pliron_ptr_syntax::Diagnostic {
-        error!("`{word}` is no {}", self.what)
+        let (problem, all) = (error!("`{word}` is no {}", self.what), &self.index().in_order);
+        if all.len() > 8 {
+            return problem;
+        }
+        let all: Vec<_> = all.iter().map(|(_, name)| [self.prefix, name].concat()).collect();
+        problem.with_help(format!("use one of {}", all.join(", ")))
     }
 
     /// The name of a number, without its prefix.

@@ -22,7 +22,7 @@ pub(crate) enum Place {
     Global,
 }
 
-/// How a value is read: the words for a valid one, and what one becomes.
+/// A description of the valid values of an attribute, and the conversion of one.
 pub(crate) struct Reading<T>(
     pub(crate) &'static str,
     pub(crate) fn(&Context, &dyn Attribute) -> Option<T>,
@@ -31,7 +31,7 @@ pub(crate) struct Reading<T>(
 pub(crate) enum Becomes {
     /// The attribute of this name in `passthrough`, with a value unless that is empty.
     Attribute(&'static str, Reading<String>),
-    /// The metadata of this kind, unless there is nothing to say.
+    /// The metadata of this kind, unless the attribute is an empty list.
     Metadata(&'static str, Reading<Option<Node>>),
     /// More entries of `passthrough`.
     Entries,
@@ -224,7 +224,9 @@ const SIZE_NODE: NodeReading = Reading("an `array<i32: ...>` of three sizes", |c
 const TYPE_HINT: NodeReading = Reading("an `#llvm.vec_type_hint` of an LLVM type", |ctx, attr| {
     let hint = RecordAttr::of(attr, "vec_type_hint")?;
     let ty: TypeHandle = hint.attribute("hint")?.downcast_ref::<TypeAttr>()?.clone().into();
-    let value =
-        SIZED.allows(ctx, ty).then(|| Store::of_mut(ctx).operand(ctx, &UndefAttr(ty)).ok())??;
+    if !SIZED.allows(ctx, ty) {
+        return None;
+    }
+    let value = Store::of_mut(ctx).operand(ctx, &UndefAttr(ty)).ok()?;
     flat(ctx, &[value, integer(32, hint.number("is_signed").unwrap_or(0))])
 });

@@ -103,7 +103,9 @@ pub(super) fn value(p: &mut Parser<'_>, field: &Field) -> Result<Value> {
         Form::Flags(names) => flags(p, names)?.into(),
         _ => p.integer()?,
     };
-    field.integer(number).map_err(|problem| p.place(start, problem))?;
+    if field.integer(number).is_err() {
+        return Err(p.error_at(start, format!("this is out of range for `{}`", field.mlir_name)));
+    }
     Ok(Value::Number(number))
 }
 

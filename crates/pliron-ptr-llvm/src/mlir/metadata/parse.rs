@@ -1,6 +1,5 @@
 //! Reads `#llvm.di_...<...>` and `#ptr.node<...>`. Each becomes a term, to be [merged](super::merge).
 
-use pliron::attribute::AttrObj;
 use pliron_ptr_syntax::builtin::DistinctAttr;
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::{Result, bail, ensure, error};
@@ -8,7 +7,7 @@ use smallvec::SmallVec;
 
 use super::field;
 use super::merge::{Identity, Terms};
-use crate::metadata::debug::nodes::Flags;
+use crate::metadata::debug::nodes::{Flags, Tag};
 use crate::metadata::schema::{Class, Value, names};
 use crate::metadata::{Kind, Node, NodeAttr, Operand, Store};
 
@@ -60,23 +59,23 @@ fn expression(p: &mut Parser<'_>) -> Result<Node> {
 
 fn fields(p: &mut Parser<'_>, kind: Kind, start: usize) -> Result<Node> {
     let fields = kind.fields();
-    let mut values: SmallVec<[_; 26]> = fields.iter().map(|_| None).collect();
+    let mut values = vec![None; fields.len()];
     let (mut identity, mut elements) = (Identity::default(), Vec::new());
     let (mut is_self, mut is_uniqued) = (None, None);
     field::by_name(p, &kind.mlir_name(), (fields, &mut values), |p, values| {
-        match (kind, p.peek(), p.peek_word()) {
-            (Kind::File, b'"', _) => {
+        match (kind, p.peek()) {
+            (Kind::File, b'"') => {
                 values[0] = Some(field::value(p, &fields[0])?);
                 p.expect_keyword("in")?;
                 values[1] = Some(field::value(p, &fields[1])?);
             }
-            (Kind::Tuple | Kind::Each, b'[', _) => {
+            (Kind::Tuple | Kind::Each, b'[') => {
                 elements.extend(p.list("[", "]", |p| field::element(p, Class::Any))?);
             }
-            (.., Some("recId")) => once(p, &mut identity.recursion, distinct)?,
-            (.., Some("id")) => once(p, &mut identity.id, distinct)?,
-            (.., Some("isRecSelf")) => once(p, &mut is_self, field::boolean)?,
-            (.., Some("isUniqued")) => once(p, &mut is_uniqued, field::boolean)?,
+            (_, b'r') if p.eat_keyword("recId") => once(p, &mut identity.recursion, distinct)?,
+            (_, b'i') if p.eat_keyword("id") => once(p, &mut identity.id, distinct)?,
+            (_, b'i') if p.eat_keyword("isRecSelf") => once(p, &mut is_self, field::boolean)?,
+            (_, b'i') if p.eat_keyword("isUniqued") => once(p, &mut is_uniqued, field::boolean)?,
             _ => return Ok(false),
         }
         Ok(true)
@@ -85,24 +84,32 @@ fn fields(p: &mut Parser<'_>, kind: Kind, start: usize) -> Result<Node> {
         let Some(recursion) = identity.recursion else { bail!("`isRecSelf` needs a `recId`") };
         return Ok(Terms::self_reference(p, kind, recursion, start));
     }
-    let mut operands = operands_of(p, &elements)?;
-    for (field, value) in fields.iter().zip(values) {
-        operands.push(match (value, field.name) {
-            (Some(Value::List(elements)), _) => {
-                let elements = operands_of(p, &elements)?;
-                Terms::add(p, Kind::Tuple, Identity::default(), &elements, start).into()
+    let (mut store, mut operands) = (Store::of_mut(p.ctx), SmallVec::<[_; 26]>::new());
+    for element in elements {
+        operands.push(store.operand(p.ctx, &*element)?);
+    }
+    for (field, value) in fields.iter().zip(&mut values) {
+        operands.push(match value.take() {
+            Some(Value::List(list)) => {
+                let list = list.iter().map(|element| store.operand(p.ctx, &**element));
+                let list = list.collect::<Result<SmallVec<[_; 8]>>>()?;
+                drop(store);
+                let list = Terms::add(p, Kind::Tuple, Identity::default(), &list, start);
+                store = Store::of_mut(p.ctx);
+                list.into()
             }
-            (Some(value), _) => field.operand(p.ctx, &mut Store::of_mut(p.ctx), value)?,
+            Some(value) => field.operand(p.ctx, &mut store, value)?,
             // MLIR leaves these out when they are empty, but LLVM needs them.
-            (None, "types") => Store::of_mut(p.ctx).tuple(&[]).into(),
-            (None, "expr") => Store::of_mut(p.ctx).unique(Kind::Expression, &[]).into(),
-            (None, _) => Operand::Null,
+            None if field.name == "types" => store.tuple(&[]).into(),
+            None if field.name == "expr" => store.unique(Kind::Expression, &[]).into(),
+            None => Operand::Null,
         });
     }
+    drop(store);
     // MLIR's importer drops the flag without which LLVM refuses a variable among the members.
-    if let (Kind::DerivedType, Some(tag), Some(flags)) =
-        (kind, kind.position("tag"), kind.position("flags"))
-        && (operands[tag], operands[flags]) == (Operand::Number(0x34), Operand::Null)
+    if kind == Kind::DerivedType
+        && operands[0] == Operand::Number(Tag::VARIABLE.0.into())
+        && let Some(flags) = kind.position("flags").filter(|&at| operands[at] == Operand::Null)
     {
         operands[flags] = Operand::Number(Flags::STATIC_MEMBER.0.into());
     }
@@ -111,19 +118,17 @@ fn fields(p: &mut Parser<'_>, kind: Kind, start: usize) -> Result<Node> {
     Ok(Terms::add(p, kind, identity, &operands, start))
 }
 
-fn operands_of(p: &Parser<'_>, elements: &[AttrObj]) -> Result<SmallVec<[Operand; 26]>> {
-    elements.iter().map(|element| Store::of_mut(p.ctx).operand(p.ctx, &**element)).collect()
-}
-
-/// Reads `name = value`, which a node may have once.
+/// Reads the `= value` of a field that a node may have once.
 fn once<T>(
     p: &mut Parser<'_>,
     slot: &mut Option<T>,
     value: fn(&mut Parser<'_>) -> Result<T>,
 ) -> Result<()> {
-    let name = p.word()?;
+    if slot.is_some() {
+        return Err(p.error_at(p.offset(), "this field is given twice"));
+    }
     p.expect("=")?;
-    ensure!(slot.replace(value(p)?).is_none(), "the field `{name}` is given twice");
+    *slot = Some(value(p)?);
     Ok(())
 }
 
