@@ -62,8 +62,8 @@ pub fn snapshot_trial(driver: fn() -> Driver, path: &Path) -> Option<Trial> {
     }
     let (tools, text): (Vec<_>, _) = (runs.iter().map(|run| run.0).collect(), read(path));
     Some(trial(format!("{} is valid", name_of(path)), &tools, move || {
+        let modules = Regex::new("(?m)^(//|;) -----$").expect("the pattern is well formed");
         for (validator, command) in runs {
-            let modules = Regex::new("(?m)^(//|;) -----$").expect("the pattern is well formed");
             for module in modules.split(&text) {
                 let outcome = driver().run(words(&command), module.as_bytes());
                 assert_eq!(outcome.status, 0, "{}", outcome.messages);
