@@ -21,6 +21,7 @@ pub(super) fn trials() -> Vec<Trial> {
         trial("faults/slots of a coroutine", &[], coroutine_slots),
         trial("faults/interposition", &[OPT], interposition),
         trial("faults/private-function", &[LLC], private_function),
+        trial("faults/opencl-handles", &[CLANG, MLIR_TRANSLATE], opencl_handles),
         trial("faults/access without a flow", &[], access_without_flow),
     ]
 }
@@ -134,6 +135,26 @@ fn private_function() {
     assert!(ir.contains("define float @first(ptr %0)"), "{ir}");
     assert!(ir.contains("define internal float @first_shared("), "{ir}");
     assert!(LLC.text("", ir).contains("ld.shared"));
+}
+
+fn opencl_handles() {
+    for target in ["amdgcn-amd-amdhsa", "nvptx64-nvidia-nvcl"] {
+        for level in ["-O0", "-O2"] {
+            let flags = format!(
+                "-x cl -cl-std=CL2.0 -nogpulib -target {target} {level} -S -emit-llvm -o - -"
+            );
+            let original = CLANG.text(&flags, read("faults/opencl-handles.cl"));
+            let exported = opt("--emit llvm-ir", MLIR_TRANSLATE.text("--import-llvm", &original));
+            for ir in [original, exported] {
+                let node =
+                    ir.split("!kernel_arg_addr_space ").nth(1).unwrap().split(' ').next().unwrap();
+                assert!(
+                    ir.contains(&format!("\n{node} = !{{i32 1, i32 1, i32 0, i32 0}}")),
+                    "{target} {level}"
+                );
+            }
+        }
+    }
 }
 
 define_ops! {

@@ -25,6 +25,7 @@ use pliron_ptr::flow::{
     Aggregate, Aligned, Castable, Extent, Flow, Index, Integers, Label, Linkage, Linked, Members,
     Placed, Promise, Pure, Role, Step,
 };
+use pliron_ptr::function::HasForeignLists;
 use pliron_ptr::symbols::{SymbolRefs, Visitor, walk_attribute};
 use pliron_ptr_std::{arith, func};
 use pliron_ptr_syntax::attach;
@@ -69,6 +70,8 @@ attach! {
     NodeAttr => SymbolRefs(symbols_in_node),
     GlobalOp => Placed(global::space),
     GlobalOp => Aligned(|ctx, op| modifiers::of(ctx, op).alignment),
+    // clang moves an OpenCL kernel's body, with a copy of its lists, to a function of this name.
+    FuncOp => HasForeignLists(|ctx, op| symbol::link_name(ctx, op).starts_with(b"__clang_ocl_kern_imp_")),
     FuncOp => Linked { linkage, set_results, adopt_clone, finish },
     FuncOp => Integers {
         constant: |ctx, value| match constant_type(ctx, &*value).filter(|&ty| !is_index(ctx, ty)) {

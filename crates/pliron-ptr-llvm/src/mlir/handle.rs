@@ -1,81 +1,135 @@
-//! Tells images and samplers from pointers, in a kernel that has lost its `!kernel_arg_*` lists.
+//! Tells OpenCL's handles from pointers, in a kernel that has lost its `!kernel_arg_*` lists.
 //!
-//! For NVPTX and AMDGPU, clang passes a sampler as a pointer into constant memory, and for AMDGPU an
-//! image too. Unlike a real pointer, such an argument is neither `noundef` nor aligned.
+//! For NVPTX and AMDGPU, clang passes images, samplers and queues as pointers. Unlike a real
+//! pointer, such an argument is neither `noundef` nor aligned. The builtin that it is passed to
+//! tells which kind it is.
 
+use pliron::builtin::ops::ModuleOp;
 use pliron_llvm::ops::{LoadOp, StoreOp};
 use pliron_ptr::function::{Function, METADATA, set_argument_facts};
-use pliron_ptr::symbols::Callee;
-use pliron_ptr::target::Target;
+use pliron_ptr::memory_space;
+use pliron_ptr::pass::{Env, Pass, Work};
+use pliron_ptr::symbols::{Callee, SymbolTable};
 use pliron_ptr_syntax::symbol;
 
 use crate::ir::attributes;
 use crate::ir::prelude::*;
 
-/// OpenCL's numbers.
-const SAMPLER: u32 = 0;
-const IMAGE: u32 = 1;
+/// OpenCL's numbers. A sampler or queue counts as private, and an image as global.
+const PRIVATE: u32 = 0;
+const GLOBAL: u32 = 1;
 const CONSTANT: u32 = 2;
 
 /// clang gives every function this attribute.
 const CLANGS_MARK: &str = "stack-protector-buffer-size";
 const LIST: &str = "kernel_arg_addr_space";
 
-/// Gives each handle among a kernel's arguments its OpenCL number.
-pub(super) fn mark(ctx: &Context, kernel: Function, target: &Target) {
-    let (op, Some(entry)) = (kernel.operation(), kernel.entry(ctx)) else { return };
-    let has_entry = |name| attributes::has(ctx, op, name);
+pub(super) const MARK_HANDLES: Pass = Pass::new(
+    "mark-handles",
+    "Give each handle among a kernel's arguments its OpenCL number",
+    Work::CallGraph(mark_all),
+)
+.only_if(|env| {
+    env.target.samplers_are_constant_pointers || env.target.images_are_constant_pointers
+});
+
+fn mark_all(ctx: &mut Context, module: ModuleOp, env: &Env) -> Result<()> {
+    let symbols = SymbolTable::of(ctx, module.get_operation());
+    let mut modules = Vec::new();
+    for block in ir::blocks(ctx, module.get_operation()) {
+        for op in block.deref(ctx).iter(ctx) {
+            modules.extend(Operation::get_op::<ModuleOp>(op, ctx));
+            if let Some(kernel) = Function::of(ctx, op).filter(|&it| has_lost_list(ctx, it)) {
+                mark(ctx, kernel, &symbols, env)?;
+            }
+        }
+    }
+    modules.into_iter().try_for_each(|inner| mark_all(ctx, inner, env))
+}
+
+fn has_lost_list(ctx: &Context, function: Function) -> bool {
+    let op = function.operation();
     let is_listed = ir::attribute(ctx, op, METADATA).is_some_and(|all| {
         all.downcast_ref().is_some_and(|all: &DictionaryAttr| all.contains(LIST))
     });
-    let passes_handles =
-        target.samplers_are_constant_pointers || target.images_are_constant_pointers;
-    if !passes_handles || !has_entry(CLANGS_MARK) || has_entry(LIST) || is_listed {
-        return;
-    }
-    let mut parameters = kernel.parameters(ctx);
-    for (one, value) in parameters.iter_mut().zip(ir::arguments(ctx, entry)) {
-        let is_bare = ["llvm.noundef", "llvm.align"]
-            .iter()
-            .all(|name| !one.facts.attributes().contains(name));
-        if is_bare
-            && one.facts.opencl_space(ctx).is_none()
-            && one.opencl_space_of_type(ctx, target) == Some(CONSTANT)
-        {
-            let is_image = target.images_are_constant_pointers && !samples(ctx, op, value);
-            one.facts.set_opencl_space(ctx, if is_image { IMAGE } else { SAMPLER });
-        }
-    }
-    set_argument_facts(ctx, op, parameters.into_iter().map(|one| one.facts));
+    function.is_kernel(ctx)
+        && !is_listed
+        && attributes::has(ctx, op, CLANGS_MARK)
+        && !attributes::has(ctx, op, LIST)
 }
 
-/// Whether an argument of `kernel` reaches the sampler of a `read_image`. Without optimization it
-/// gets there through the stack, and through the function that follows the kernel and has its body.
-fn samples(ctx: &Context, kernel: Ptr<Operation>, argument: Value) -> bool {
-    let body = kernel.deref(ctx).get_next();
-    let (mut pending, mut seen) = (vec![argument], FxHashSet::default());
-    while let Some(value) = pending.pop() {
+fn mark(ctx: &Context, kernel: Function, symbols: &SymbolTable, env: &Env) -> Result<()> {
+    let (op, Some(entry)) = (kernel.operation(), kernel.entry(ctx)) else { return Ok(()) };
+    let mut parameters = kernel.parameters(ctx);
+    for (position, (one, value)) in parameters.iter_mut().zip(ir::arguments(ctx, entry)).enumerate()
+    {
+        let has = |name| one.facts.attributes().contains(name);
+        if has("llvm.noundef")
+            || has("llvm.align")
+            || one.facts.opencl_space(ctx).is_some()
+            || memory_space(ctx, one.ty).is_none()
+        {
+            continue;
+        }
+        let is_constant = one.opencl_space_of_type(ctx, &env.target) == Some(CONSTANT);
+        let number = match number_by_use(ctx, value, symbols, env)? {
+            Some(number) => number,
+            None if !is_constant => continue,
+            None if !env.target.images_are_constant_pointers => PRIVATE,
+            None => {
+                let warning = error!(
+                    "takes an image or a sampler as argument #{position} and passes it to no builtin, so `!{LIST}` calls it an image"
+                );
+                let help =
+                    "give the argument a `ptr.kernel_arg_addr_space`, or read the `.ll` file";
+                env.warn(op.blame(ctx, warning.with_help(help)));
+                GLOBAL
+            }
+        };
+        one.facts.set_opencl_space(ctx, number);
+    }
+    set_argument_facts(ctx, op, parameters.into_iter().map(|one| one.facts));
+    Ok(())
+}
+
+/// The number of a handle that reaches a builtin, directly or through stack slots and helpers.
+fn number_by_use(
+    ctx: &Context,
+    argument: Value,
+    symbols: &SymbolTable,
+    env: &Env,
+) -> Result<Option<u32>> {
+    let (mut worklist, mut seen) = (vec![argument], FxHashSet::default());
+    while let Some(value) = worklist.pop() {
         if !seen.insert(value) {
             continue;
         }
         for place in value.uses(ctx) {
             let (user, position) = (place.user_op(), place.find_index(ctx));
             if Operation::is_op::<StoreOp>(user, ctx) && position == 0 {
-                pending.push(user.operand(ctx, 1));
+                worklist.push(user.operand(ctx, 1));
             } else if Operation::is_op::<LoadOp>(user, ctx) {
-                pending.push(user.result(ctx));
+                worklist.push(user.result(ctx));
             } else if let Some(callee) = Callee::symbol(ctx, user) {
-                let name = String::from_utf8_lossy(&symbol::unescape(&callee)).into_owned();
-                if position == 1 && name.contains("read_image") && name.contains("ocl_sampler") {
-                    return true;
-                }
-                let body = body.filter(|&body| symbol::defined_by(ctx, body) == Some(callee));
-                let entry = body.and_then(|body| body.entry(ctx, 0));
-                pending.extend(
-                    entry.and_then(|entry| ir::arguments(ctx, entry).get(position).copied()),
+                ensure!(
+                    env.outside_symbol(&callee).is_none(),
+                    "a handle cannot be followed into another part"
                 );
+                let name = String::from_utf8_lossy(&symbol::unescape(&callee)).into_owned();
+                let is_sampler = name.contains("read_image") && name.contains("ocl_sampler");
+                match (symbols.get(&callee).and_then(|callee| callee.entry(ctx, 0)), position) {
+                    (Some(entry), _) => worklist.extend(ir::arguments(ctx, entry).get(position)),
+                    (None, 0) if name.contains("ocl_image") => return Ok(Some(GLOBAL)),
+                    (None, 0)
+                        if name.contains("ocl_queue") || name.starts_with("__enqueue_kernel") =>
+                    {
+                        return Ok(Some(PRIVATE));
+                    }
+                    (None, 1) if is_sampler => return Ok(Some(PRIVATE)),
+                    _ => {}
+                }
             }
         }
     }
-    false
+    Ok(None)
 }

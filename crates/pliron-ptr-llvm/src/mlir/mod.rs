@@ -24,14 +24,16 @@ use crate::ir::prelude::*;
 pub const EXPAND_MLIR_FORMS: Pass = Pass::new(
     "expand-mlir-forms",
     "Replace MLIR's ops for intrinsics by calls, and its attributes by LLVM's and by metadata",
-    Work::Function(expand),
+    Work::Sequence(&[
+        Pass::new("expand-ops", "Replace each op and attribute", Work::Function(expand)),
+        handle::MARK_HANDLES,
+    ]),
 );
 
 fn expand(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
     attr::translate(ctx, root, env)?;
-    if let Some(kernel) = Function::of(ctx, root).filter(|function| function.is_kernel(ctx)) {
+    if Function::of(ctx, root).is_some_and(|function| function.is_kernel(ctx)) {
         attr::translate_arguments(ctx, root, env).map_err(|problem| root.blame(ctx, problem))?;
-        handle::mark(ctx, kernel, &env.target);
     }
     ir::rewrite(ctx, root, &mut |ctx, op| {
         attr::translate(ctx, op, env)?;

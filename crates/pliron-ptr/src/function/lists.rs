@@ -13,7 +13,7 @@ use pliron_ptr_syntax::builtin::{
     DenseArrayAttr, DictionaryAttr, integer_attr, integer_type, string_attr, unsigned_value,
 };
 use pliron_ptr_syntax::print::show_attr;
-use pliron_ptr_syntax::{Result, ensure, error, ir, symbol};
+use pliron_ptr_syntax::{Result, ensure, error, ir, model};
 
 use super::given::{ARG_SPACES, KERNEL_ARG_SPACES};
 use super::kernel::Text;
@@ -22,9 +22,10 @@ use crate::prelude::*;
 use crate::target::Target;
 use crate::{Field, memory_space, metadata_fields, ptr_like};
 
-/// clang puts a kernel's body in a function of this prefix. That has the kernel's lists, which do
-/// not describe it: it takes structs as any other function does.
-const KERNEL_BODY: &[u8] = b"__clang_ocl_kern_imp_";
+/// The [model] of a function that may carry another function's `!kernel_arg_*` lists. It says
+/// whether this one does, and such lists are left as they are.
+#[derive(Debug)]
+pub struct HasForeignLists(pub fn(&Context, Ptr<Operation>) -> bool);
 
 /// Where a function keeps a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -57,9 +58,8 @@ fn is_space(kind: &str) -> bool {
 
 /// Whether the metadata `!kind` of a function has an entry for each of its parameters.
 fn describes(ctx: &Context, op: Ptr<Operation>, kind: &str) -> bool {
-    let is_body = |name| symbol::unescape(&name).starts_with(KERNEL_BODY);
-    kind == ARG_SPACES
-        || kind.starts_with("kernel_arg_") && !symbol::defined_by(ctx, op).is_some_and(is_body)
+    let is_foreign = || model::of_op(ctx, op).is_some_and(|HasForeignLists(has)| has(ctx, op));
+    kind == ARG_SPACES || kind.starts_with("kernel_arg_") && !is_foreign()
 }
 
 fn elements(ctx: &Context, node: &AttrObj) -> Option<(Storage, Vec<AttrObj>)> {

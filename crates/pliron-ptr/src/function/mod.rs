@@ -35,6 +35,7 @@ pub use facts::{ArgFacts, StatesNoAlias};
 pub(crate) use given::passthrough_values;
 pub use given::{PASSTHROUGH, passthrough_entry};
 pub use kernel::{ANNOTATE_KERNEL_ARGS, OpenClType};
+pub use lists::HasForeignLists;
 pub use parameter::Parameter;
 pub use spaces::{ANNOTATE_ARG_SPACES, LOWER_ARG_METADATA, NO_ARG_METADATA};
 

@@ -114,7 +114,13 @@ impl Parameter {
                 0 => target.samplers_are_constant_pointers,
                 _ => target.images_are_constant_pointers,
             };
-            stated <= 1 && (is_no_pointer || is_constant_handle && fixed == 2)
+            // A queue is a global pointer that counts as private, and that clang leaves unaligned.
+            let is_queue = stated == 0
+                && fixed == 1
+                && target.images_are_constant_pointers
+                && self.facts.alignment(ctx).is_none()
+                && !self.facts.attributes().contains("llvm.noundef");
+            stated <= 1 && (is_no_pointer || is_queue || is_constant_handle && fixed == 2)
         };
         match (stated, fixed) {
             (Some(stated), Some(fixed)) if stated != fixed && !is_handle(stated, fixed) => {
