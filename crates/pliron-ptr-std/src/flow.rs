@@ -17,6 +17,7 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
 
 use crate::arith::*;
+use crate::func::C_INTERFACE;
 use crate::{cf, func, gpu, memref, scf};
 
 attach! {
@@ -91,8 +92,6 @@ attach! {
     | memref::ReinterpretCastOp | memref::GetGlobalOp | memref::GetGlobalPtrOp => Pure,
 }
 
-/// Gives a function a wrapper that C can call, whatever its visibility.
-const C_INTERFACE: &str = "llvm.emit_c_interface";
 const LINKAGE: &str = "llvm.linkage";
 
 /// The linkage that a function is lowered with. As in MLIR, `private` alone leaves it external.

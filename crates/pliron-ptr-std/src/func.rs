@@ -14,7 +14,7 @@ use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_ptr::Rewriter;
 use pliron_ptr::effects::SymbolUser;
-use pliron_ptr::fat::{self, Expansion};
+use pliron_ptr::fat::{self, AfterSplit, Expansion};
 use pliron_ptr::function::{self, ARG_ATTRS, Function, FunctionLike, Parameter, RES_ATTRS};
 use pliron_ptr::symbols::CallLike;
 use pliron_ptr_syntax::ir::{self, OpExt};
@@ -34,6 +34,10 @@ pub const VISIBILITY: Prop = Prop::named(
         attr.downcast_ref::<StringAttr>().is_some_and(|word| VISIBILITIES.contains(&word.as_str()))
     }),
 );
+
+/// The attribute of a function that C calls with a pointer to each fat argument. It is a unit until
+/// the parameters are split, and then a function type with the parameters as they were.
+pub const C_INTERFACE: &str = "llvm.emit_c_interface";
 
 const VISIBILITIES: [&str; 3] = ["public", "private", "nested"];
 pub(crate) const TYPE: Prop =
@@ -107,6 +111,12 @@ attach! {
         set_inputs: |ctx, op, inputs| TYPE.set(ctx, op, TypeAttr::new(FunctionType::get(ctx, inputs, signature(ctx, FuncOp { op }.ty(ctx)).1).into())),
         convention: |_, _| None,
     },
+    FuncOp => AfterSplit(|ctx, op, inputs| {
+        if ir::attribute(ctx, op, C_INTERFACE).is_some() {
+            let whole = TypeAttr::new(FunctionType::get(ctx, inputs.to_vec(), Vec::new()).into());
+            ir::edit_attributes(ctx, op, |all| all.insert(C_INTERFACE, whole));
+        }
+    }),
     CallOp => SymbolUser {
         symbol: CALLEE,
         check: |ctx, op, callee, target| {

@@ -7,8 +7,6 @@
 //! [`PtrLike`]: crate::PtrLike
 
 use pliron::basic_block::BasicBlock;
-use pliron::builtin::attributes::TypeAttr;
-use pliron::builtin::types::FunctionType;
 use pliron::context::{Context, Ptr};
 use pliron::linked_list::ContainsLinkedList;
 use pliron::op::Op;
@@ -39,9 +37,10 @@ pub const EXPAND: Pass = Pass::new(
 #[derive(Debug)]
 pub struct Expansion(pub fn(&mut Rewriter<'_>) -> Result<()>);
 
-/// The attribute of a function that C calls with a pointer to each fat argument. It is a unit until
-/// the parameters are split, and then a function type with the parameters as they were.
-pub const C_INTERFACE: &str = "llvm.emit_c_interface";
+/// The [model] of a function that keeps a note of its signature. It is called once the parameters
+/// are split, with the types that they had.
+#[derive(Debug)]
+pub struct AfterSplit(pub fn(&Context, Ptr<Operation>, &[TypeHandle]));
 
 fn defined_by<T: Op>(ctx: &Context, value: Value) -> Option<T> {
     Operation::get_op(value.defining_op()?, ctx)
@@ -159,9 +158,8 @@ fn split_parameters(
 ) -> Result<()> {
     let parameters = function.final_parameters(ctx)?;
     function.set_parameters(ctx, &parameters);
-    if ir::attribute(ctx, function.operation(), C_INTERFACE).is_some() {
-        let whole = TypeAttr::new(FunctionType::get(ctx, inputs.clone(), Vec::new()).into());
-        ir::edit_attributes(ctx, function.operation(), |all| all.insert(C_INTERFACE, whole));
+    if let Some(AfterSplit(note)) = model::of_op(ctx, function.operation()) {
+        note(ctx, function.operation(), &inputs);
     }
     let Some(entry) = function.entry(ctx) else { return Ok(()) };
     let old = ir::arguments(ctx, entry);

@@ -6,14 +6,13 @@ use pliron::linked_list::ContainsLinkedList;
 use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron_ptr::flow::{Interposition, Linkage};
+use pliron_ptr_std::func::C_INTERFACE;
 use pliron_ptr_syntax::{attach, ir, model};
 
 use crate::ir::comdat::COMDAT;
 use crate::ir::symbol::{DSO_LOCAL, LINKAGES, VISIBILITIES, VISIBILITY, keyword};
 use crate::ir::{attributes, function};
 use crate::metadata::{self, Node, Operand, Store};
-
-pub(super) const C_INTERFACE: &str = "llvm.emit_c_interface";
 
 /// The model of an op that stands for entries of `!llvm.module.flags`. It gives them.
 pub(crate) struct ModuleFlags(pub(crate) fn(&Context, Ptr<Operation>) -> Vec<Node>);

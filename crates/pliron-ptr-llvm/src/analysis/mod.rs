@@ -35,7 +35,7 @@ use pliron_ptr_syntax::builtin::{
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
 
-use self::linkage::{C_INTERFACE, linkage};
+use self::linkage::linkage;
 use crate::ir::address::{self, VectorGepOp, type_in};
 use crate::ir::atomic::AnyRmwOp;
 use crate::ir::cast::{VectorAddrSpaceCastOp, VectorIntToPtrOp, VectorPtrToIntOp};
@@ -192,7 +192,9 @@ fn adopt_clone(ctx: &mut Context, op: Ptr<Operation>) {
     for prop in [symbol::VISIBILITY, symbol::LINK_NAME, func::VISIBILITY] {
         prop.clear(ctx, op);
     }
-    ir::edit_attributes(ctx, op, |all| all.retain(|name| !["comdat", C_INTERFACE].contains(&name)));
+    ir::edit_attributes(ctx, op, |all| {
+        all.retain(|name| !["comdat", func::C_INTERFACE].contains(&name))
+    });
     symbol::reveal_name(ctx, op);
     debug::copy_subprogram(ctx, op);
 }

@@ -8,8 +8,10 @@ use pliron::region::Region;
 use pliron::r#type::TypeHandle;
 use pliron_llvm::ops::FuncOp;
 use pliron_llvm::types::{FuncType, StructType};
-use pliron_ptr::fat::C_INTERFACE;
-use pliron_ptr::function::{Function, KERNEL_MARKERS, Parameter, RES_ATTRS, dictionaries};
+use pliron_ptr::function::{
+    Function, GPU_KERNEL, Parameter, RES_ATTRS, dictionaries, kernel_markers,
+};
+use pliron_ptr_std::func::C_INTERFACE;
 use pliron_ptr_std::func::{self, NAME};
 use pliron_ptr_syntax::ir;
 use pliron_ptr_syntax::print::show_attr;
@@ -115,9 +117,9 @@ fn adapt(l: &Lowerer<'_>, function: Function) -> Result<()> {
     let convention = function.kernel_convention(l.ctx, &l.env.target);
     set_convention(l.ctx, op, convention)?;
     ir::edit_attributes(l.ctx, op, |all| {
-        all.retain(|name| !KERNEL_MARKERS.contains(&name));
+        all.retain(|name| kernel_markers().all(|marker| marker != name));
         if convention.is_none() {
-            all.insert(KERNEL_MARKERS[0], UnitAttr);
+            all.insert(GPU_KERNEL, UnitAttr);
         }
     });
     Ok(())

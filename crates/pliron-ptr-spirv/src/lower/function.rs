@@ -10,7 +10,7 @@ use pliron::identifier::Identifier;
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
-use pliron_ptr::function::{ArgFacts, KERNEL_MARKERS, set_argument_facts};
+use pliron_ptr::function::{ArgFacts, kernel_markers, set_argument_facts};
 use pliron_ptr_std::func;
 use pliron_ptr_std::gpu::BLOCK_SIZE_ATTRIBUTES;
 use pliron_ptr_syntax::ir::{self, OpExt};
@@ -211,7 +211,10 @@ impl Lowerer<'_> {
             return Ok(());
         }
         self.check_conventions(old)?;
-        self.drop_attributes(old, &[&KERNEL_MARKERS[..], &BLOCK_SIZE_ATTRIBUTES].concat());
+        self.drop_attributes(
+            old,
+            &[&kernel_markers().collect::<Vec<_>>()[..], &BLOCK_SIZE_ATTRIBUTES].concat(),
+        );
         let ([inputs, results], name) = (self.signature(old)?, self.code_of(old));
         let ((types, facts), result) = (self.all_parameters(old)?, self.result_type(&results)?);
         let new = FuncOp::declare(self.ctx, name.clone(), types, result);

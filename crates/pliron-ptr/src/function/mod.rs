@@ -46,10 +46,27 @@ use crate::target::Target;
 /// The attribute of a function that holds its metadata: a dictionary from each kind to its node.
 pub const METADATA: &str = "ptr.metadata";
 
+/// The attribute that makes a function a kernel on any target.
+pub const GPU_KERNEL: &str = "gpu.kernel";
+
+/// What makes a function a kernel: a marker attribute, the calling convention that it stands for,
+/// and whether a CPU keeps that convention, as clang has it for OpenCL.
+const KERNELS: [(Option<&str>, Option<&str>, bool); 4] = [
+    (Some(GPU_KERNEL), None, false),
+    (Some("nvvm.kernel"), Some("ptx_kernel"), false),
+    (Some("rocdl.kernel"), Some("amdgpu_kernel"), false),
+    (None, Some("spir_kernel"), true),
+];
+
 /// The attributes that make a function a kernel.
-pub const KERNEL_MARKERS: [&str; 3] = ["gpu.kernel", "nvvm.kernel", "rocdl.kernel"];
-/// The calling conventions that make a function a kernel, as LLVM spells them.
-pub const KERNEL_CONVENTIONS: [&str; 3] = ["ptx_kernel", "amdgpu_kernel", "spir_kernel"];
+pub fn kernel_markers() -> impl Iterator<Item = &'static str> {
+    KERNELS.iter().filter_map(|row| row.0)
+}
+
+/// Whether a calling convention, as LLVM spells it, makes a function a kernel.
+pub fn is_kernel_convention(convention: &str) -> bool {
+    KERNELS.iter().any(|row| row.1 == Some(convention))
+}
 
 type Types = Vec<TypeHandle>;
 
@@ -111,36 +128,28 @@ impl Function {
         (self.model.convention)(ctx, self.op)
     }
 
-    /// Whether it is a kernel, by a [marker](KERNEL_MARKERS) or by its [convention](KERNEL_CONVENTIONS).
+    /// Whether it is a kernel, by a [marker](kernel_markers) or by its [convention](is_kernel_convention).
     pub fn is_kernel(self, ctx: &Context) -> bool {
         ir::attributes(ctx, self.op)
-            .is_some_and(|all| KERNEL_MARKERS.iter().any(|marker| all.contains(marker)))
-            || self
-                .convention(ctx)
-                .is_some_and(|convention| KERNEL_CONVENTIONS.contains(&convention))
+            .is_some_and(|all| kernel_markers().any(|marker| all.contains(marker)))
+            || self.convention(ctx).is_some_and(is_kernel_convention)
     }
 
     /// The calling convention that a kernel has on `target`; none for C's, or if this is no kernel.
     ///
     /// With no target, a kernel has the convention that it states or that its marker implies.
     pub fn kernel_convention(self, ctx: &Context, target: &Target) -> Option<&'static str> {
-        self.is_kernel(ctx).then_some(())?;
-        let stated =
-            self.convention(ctx).filter(|convention| KERNEL_CONVENTIONS.contains(convention));
-        let marked = || {
-            KERNEL_MARKERS[1..]
-                .iter()
-                .zip(KERNEL_CONVENTIONS)
-                .find(|(marker, _)| ir::attribute(ctx, self.op, marker).is_some())
-                .map(|row| row.1)
-        };
-        match target.triple() {
-            None => stated.or_else(marked),
-            // clang gives this one to OpenCL kernels on a CPU.
-            Some(_) => {
-                target.kernel_convention.or(stated.filter(|&stated| stated == "spir_kernel"))
-            }
+        if !self.is_kernel(ctx) {
+            return None;
         }
+        let own = self.convention(ctx);
+        let stated = KERNELS.iter().find(|row| own.is_some() && row.1 == own);
+        if target.triple().is_some() {
+            return target.kernel_convention.or(stated.filter(|row| row.2).and_then(|row| row.1));
+        }
+        let has = |marker| ir::attribute(ctx, self.op, marker).is_some();
+        let marked = KERNELS.iter().filter(|row| row.0.is_some_and(has));
+        stated.into_iter().chain(marked).find_map(|row| row.1)
     }
 
     /// Its parameters as they are now.

@@ -2,7 +2,7 @@
 
 use pliron_llvm::ops::{FuncOp, InlineAsmOp};
 use pliron_llvm::types::FuncType;
-use pliron_ptr::function::{ARG_ATTRS, KERNEL_CONVENTIONS, RES_ATTRS};
+use pliron_ptr::function::{ARG_ATTRS, RES_ATTRS, is_kernel_convention};
 use pliron_ptr_syntax::symbol;
 
 use super::Writer;
@@ -28,7 +28,7 @@ impl Writer<'_> {
         self.call_mnemonic(tail)
             .flags(op, if is_intrinsic { &flags::INTRINSIC } else { &flags::CALL });
         // A call in another convention than its callee's is undefined, so one that states none has that.
-        let inherited = || convention(ctx, function?).filter(|it| !KERNEL_CONVENTIONS.contains(it));
+        let inherited = || convention(ctx, function?).filter(|it| !is_kernel_convention(it));
         self.keyword(convention(ctx, op).or_else(inherited))
             .parameter_attributes(op, &RES_ATTRS, 0)?;
         let space = match pointer {

@@ -1,7 +1,7 @@
 //! Functions and globals.
 
 use pliron_llvm::attributes::LinkageAttr;
-use pliron_ptr::function::{KERNEL_MARKERS, RES_ATTRS};
+use pliron_ptr::function::{GPU_KERNEL, RES_ATTRS};
 use pliron_ptr::space::AddressSpace;
 use pliron_ptr_syntax::symbol;
 
@@ -201,7 +201,7 @@ impl Writer<'_> {
         // Where kernels have no convention, one is a plain function.
         self.leftovers(op, |name| {
             attributes::is_stored_under(name)
-                || [KERNEL_MARKERS[0], modifiers::WIDEST_ALIGNMENT].contains(&name)
+                || [GPU_KERNEL, modifiers::WIDEST_ALIGNMENT].contains(&name)
         })?;
         if !blocks.is_empty() {
             self.guarded(op, |w| Ok(_ = w.attachments(op, " ")?.text(" {\n")))?;
