@@ -1,13 +1,5 @@
 // RUN: --target nvptx64-nvidia-cuda --verify-diagnostics
 
-func.func @atomics(%p: !ptr.ptr<local>, %l: !llvm.ptr<local>, %v: i32) {
-  // expected-error @below {{the space lacks this atomic operation; use a plain load and store}}
-  %0:2 = ptr.cmpxchg %p, %v, %v monotonic monotonic : !ptr.ptr<local>, i32
-  // expected-error @below {{the space lacks this atomic operation}}
-  %1 = llvm.cmpxchg %l, %v, %v monotonic monotonic : !llvm.ptr<local>, i32
-  return
-}
-
 func.func @handles(%p: !ptr.ptr<tensor>, %m: memref<i32, 6>, %l: !llvm.ptr<tensor>, %v: i32) {
   // expected-error @below {{a pointer in this space is a handle}}
   %0 = ptr.load %p : !ptr.ptr<tensor> -> i32

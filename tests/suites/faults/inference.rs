@@ -21,6 +21,7 @@ pub(super) fn trials() -> Vec<Trial> {
         trial("faults/slots of a coroutine", &[], coroutine_slots),
         trial("faults/interposition", &[OPT], interposition),
         trial("faults/private-function", &[LLC], private_function),
+        trial("faults/valid-local-compare-exchange", &[CLANG, LLC, PTXAS], local_compare_exchange),
         trial("faults/opencl-handles", &[CLANG, MLIR_TRANSLATE], opencl_handles),
         trial("faults/access without a flow", &[], access_without_flow),
     ]
@@ -135,6 +136,23 @@ fn private_function() {
     assert!(ir.contains("define float @first(ptr %0)"), "{ir}");
     assert!(ir.contains("define internal float @first_shared("), "{ir}");
     assert!(LLC.text("", ir).contains("ld.shared"));
+}
+
+fn local_compare_exchange() {
+    let flags = "-x cuda --cuda-device-only -nocudainc -nocudalib --cuda-gpu-arch=sm_90 \
+        --cuda-feature=+ptx80 -w -O2 -S -emit-llvm -o - -";
+    let ir = CLANG.text(flags, read("faults/valid-local-compare-exchange.cu"));
+    let ir = opt(&format!("{FROM_LLVM} --infer-address-spaces --generic-access-errors"), ir);
+    let ptx = LLC.text("-mcpu=sm_90", ir);
+    let atomics: Vec<_> = ptx.lines().filter(|line| line.contains("atom.")).collect();
+    assert!(
+        matches!(atomics[..], [only] if only.contains(".global")) && ptx.contains("st.local"),
+        "{ptx}"
+    );
+    let folder = tempfile::tempdir().unwrap();
+    let (text, code) = (folder.path().join("k.ptx"), folder.path().join("k.o"));
+    std::fs::write(&text, ptx).unwrap();
+    PTXAS.bytes(&format!("-arch sm_90 {text:?} -o {code:?}"), "");
 }
 
 fn opencl_handles() {

@@ -19,7 +19,7 @@ const NVPTX: &[SpaceInfo] = &[
     space(1, "global").within(&[0]).opencl(1).dwarf(5),
     space(3, "shared").within(&[0, 7]).sharing(Workgroup).null(FromGeneric).opencl(3).dwarf(8),
     space(4, "constant").within(&[0]).memory(ReadOnly).without_volatile().null(FromGeneric).opencl(2).dwarf(4),
-    space(5, "local").within(&[0]).sharing(Thread).atomics(Atomics::NoCompareExchange).without_volatile().null(FromGeneric).opencl(0),
+    space(5, "local").within(&[0]).sharing(Thread).without_volatile().null(FromGeneric).opencl(0),
     space(6, "tensor").memory(Handle).without_globals(),
     space(7, "shared_cluster").within(&[0]).sharing(Cluster).without_globals().null(FromGeneric).opencl(3),
     space(101, "param").within(&[0]).memory(ReadOnly).without_volatile().per_function().without_globals().opencl(0),

@@ -9,7 +9,8 @@ use pliron::context::{Context, Ptr};
 use pliron::location::Location;
 use pliron::op::Op;
 use pliron::operation::Operation;
-use pliron_llvm::ops::{CallOp, FuncOp};
+use pliron_llvm::ops::FuncOp;
+use pliron_ptr::symbols::Callee;
 use pliron_ptr::target::Target;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::{Result, bail, symbol};
@@ -126,8 +127,7 @@ impl<'a> Writer<'a> {
             return Some(self.subprogram?.node);
         }
         // LLVM needs a location for each call that it could inline.
-        let needs_one =
-            |own: &Subprogram| own.has_positions && Operation::is_op::<CallOp>(op, self.ctx);
+        let needs_one = |own: &Subprogram| own.has_positions && Callee::of(self.ctx, op).is_some();
         let location = self.location(op.deref(self.ctx).loc());
         location.or_else(|| Some(self.subprogram.filter(needs_one)?.line_zero(self.ctx)))
     }
