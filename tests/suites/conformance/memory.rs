@@ -183,7 +183,7 @@ fn allocas() -> Vec<Cell> {
     let rows = [
         ("ptr.alloca", "a constant size", "%p = ptr.alloca %c2 x i32 alignment = 16 : index -> !p"),
         ("ptr.alloca", "a dynamic size", "%p = ptr.alloca %n x i32 : index -> !p"),
-        ("memref.alloca", "a dynamic size", &memref),
+        ("dynamic memref.alloca", "a dynamic size", &memref),
     ];
     let cells = rows.map(|(op, variant, alloca)| {
         let ops = format!("{sizes}\n{alloca}\n{}", through_pointers(t, "%p", ["", ""]));
