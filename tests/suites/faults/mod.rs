@@ -4,6 +4,7 @@ mod inference;
 mod noalias;
 mod targets;
 mod vendors;
+mod vulkan;
 
 pub(crate) fn trials() -> Vec<ptr_tests::Trial> {
     let mut trials = Vec::new();
@@ -11,5 +12,6 @@ pub(crate) fn trials() -> Vec<ptr_tests::Trial> {
     trials.extend(noalias::trials());
     trials.extend(targets::trials());
     trials.extend(vendors::trials());
+    trials.extend(vulkan::trials());
     trials
 }

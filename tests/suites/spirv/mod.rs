@@ -1,8 +1,7 @@
 //! The SPIR-V back end, as spirv-val, glslang, MLIR and lavapipe judge it.
 
 mod damage;
-#[path = "../faults/vulkan.rs"]
-mod faults;
+
 mod kernels;
 mod modules;
 mod programs;
@@ -17,7 +16,6 @@ pub(crate) fn trials() -> Vec<Trial> {
     let all = [
         file_trials("spirv", "mlir"),
         damage::trials(),
-        faults::trials(),
         kernels::trials(),
         modules::trials(),
         programs::trials(),
