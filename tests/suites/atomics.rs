@@ -135,7 +135,7 @@ fn run_on_lli(ir: &str) {
 
 /// Each portable scope, and its word on NVPTX, AMDGPU and SPIR-V. The system's has none.
 const SCOPES: [(&str, [&str; 3]); 6] = [
-    ("thread", ["block", "singlethread", "singlethread"]),
+    ("thread", ["singlethread", "singlethread", "singlethread"]),
     ("subgroup", ["block", "wavefront", "subgroup"]),
     ("workgroup", ["block", "workgroup", "workgroup"]),
     ("cluster", ["cluster", "cluster", "device"]),
@@ -160,7 +160,8 @@ fn scoped(scope: &str) -> String {
 fn scope_words() {
     for (scope, words) in SCOPES {
         for (chain, word) in [NVPTX, AMDGPU, OPENCL].into_iter().zip(words) {
-            let ir = opt(&format!("{} --emit llvm-ir", chain.target), scoped(scope));
+            let arguments = format!("{} --no-workarounds --emit llvm-ir", chain.target);
+            let ir = opt(&arguments, scoped(scope));
             let used: Vec<_> = ir
                 .split("syncscope(\"")
                 .skip(1)

@@ -51,6 +51,10 @@ pub(super) fn trials() -> Vec<Trial> {
                 (case("opencl-mul-extended.mlir"), [Number(-1), Number(5 << 32), Buffer(&[0, 0])]);
             assert_eq!(OpenCl.run(&text, "k", [1, 1], &arguments), [[-1, 4]]);
         }),
+        OpenCl.trial("faults/opencl-constant-address", || {
+            let text = case("opencl-constant-address.mlir");
+            assert_eq!(OpenCl.run(&text, "k", [1, 1], &[Buffer(&[0; 2]), Number(1)]), [[12, 7]]);
+        }),
         OpenCl.trial("faults/opencl-odd-width", || {
             let text = case("opencl-odd-width.mlir");
             assert_eq!(OpenCl.run(&text, "k", [1, 1], &[Buffer(&[62, 0, 0])]), [[62, -2, 14]]);
