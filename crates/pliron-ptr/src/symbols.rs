@@ -130,7 +130,7 @@ pub type Visitor<'a> = dyn FnMut(&Identifier) + 'a;
 pub struct SymbolRefs(pub fn(&Context, &dyn Attribute, &mut Visitor<'_>));
 
 /// Visits each symbol that the attributes of `op` refer to.
-pub(crate) fn walk_op(ctx: &Context, op: Ptr<Operation>, visit: &mut Visitor<'_>) {
+pub fn walk_op(ctx: &Context, op: Ptr<Operation>, visit: &mut Visitor<'_>) {
     for (key, attr) in op.deref(ctx).attributes.0.iter() {
         if *key != ATTR_KEY_SYM_NAME {
             walk_attribute(ctx, &**attr, visit);

@@ -4,6 +4,7 @@ use ptr_tests::{CLANG, LLC, LLI, OPT, Tool, Trial, opt, read, refusal, trial};
 
 use crate::devices::Argument::{Buffer, Number, Workgroup};
 use crate::devices::Device::{self, Amdgpu, Nvptx, OpenCl};
+use crate::devices::{Grid, bytes_of};
 
 const SPIRV_DIS: Tool = Tool(&["spirv-dis"]);
 const LL: &str = "--input-format llvm-ir --emit llvm-ir";
@@ -30,6 +31,12 @@ pub(super) fn trials() -> Vec<Trial> {
                 "{ptx}"
             );
         }),
+        Nvptx.trial("faults/seq_cst on 128 bits", || {
+            let text = "func.func @f(%p: !ptr.ptr<1>, %v: i128) -> i128 {
+                %old = ptr.atomic_rmw xchg %p, %v syncscope(\"device\") seq_cst : !ptr.ptr<1>, i128
+                return %old : i128 }";
+            assert!(ptx(text).contains("fence.sc.gpu"));
+        }),
         trial("faults/CUDA's atomicAdd", &[CLANG, LLC], cuda_atomic_add),
         trial("faults/what a GPU has no code for", &[], refusals),
         trial("faults/remf of NVPTX on lli", &[LLI], remainder),
@@ -55,6 +62,7 @@ pub(super) fn trials() -> Vec<Trial> {
             let text = case("opencl-constant-address.mlir");
             assert_eq!(OpenCl.run(&text, "k", [1, 1], &[Buffer(&[0; 2]), Number(1)]), [[12, 7]]);
         }),
+        OpenCl.trial("faults/opencl from clang", from_clang),
         OpenCl.trial("faults/opencl-odd-width", || {
             let text = case("opencl-odd-width.mlir");
             assert_eq!(OpenCl.run(&text, "k", [1, 1], &[Buffer(&[62, 0, 0])]), [[62, -2, 14]]);
@@ -101,8 +109,8 @@ fn convergent_helpers() {
         let ir = opt(&format!("{LL} {flags}"), case("convergent-helpers.ll"));
         lines_with(&ir, "define").iter().map(|line| line.contains("convergent")).collect::<Vec<_>>()
     };
-    assert_eq!(marked(""), [true, true, false]);
-    assert_eq!(marked("--no-workarounds"), [false; 3]);
+    assert_eq!(marked(""), [true, true, false, true]);
+    assert_eq!(marked("--no-workarounds"), [false; 4]);
 }
 
 fn launch_sized_on_nvptx() {
@@ -214,6 +222,29 @@ fn assertions() {
     assert_eq!([in_kernel(3), in_kernel(1)], [[[1, 2, 3, 4]], [[1, 99, 3, 4]]]);
     let text = case("opencl-assert-in-helper.mlir");
     assert_eq!(OpenCl.run(&text, "k", [1, 4], &[data, Number(2)]), [[99, 99, 3, 4]]);
+}
+
+/// A trap in a helper that does not return, and the intrinsics that clang makes of plain C.
+fn from_clang() {
+    let source = "
+        __attribute__((noreturn, noinline)) void fail(void) { __builtin_trap(); }
+        kernel void k(global int *o) {
+            o[2] = __builtin_add_overflow(o[1], 1, &o[3]);
+            o[1] = __builtin_bitreverse32(o[1]);
+            if (o[0]) fail();
+            o[4] = 99;
+        }";
+    for level in ["-O0", "-O2"] {
+        let flags = format!("-x cl -cl-std=CL2.0 --target=spirv64 {level} -S -emit-llvm -o - -");
+        let ir = opt(LL, CLANG.text(&flags, source));
+        assert!(!lines_with(&ir, "@fail(").concat().contains("noreturn"), "{ir}");
+        let code = OpenCl.assemble(ir.as_bytes()).unwrap();
+        for (fails, last) in [(1, 0), (0, 99)] {
+            let arguments = [Buffer(&[fails, i32::MAX, 0, 0, 0])];
+            let after = OpenCl.launch(&code, "k", Grid::linear(1, 1), &arguments).unwrap();
+            assert_eq!(after[0], bytes_of(&[fails, -2, 1, i32::MIN, last]), "{level}");
+        }
+    }
 }
 
 fn disassembled(ir: &str) -> String {

@@ -69,10 +69,11 @@ impl Flags {
 
     pub(crate) fn keywords(&self, mut bits: u32) -> impl Iterator<Item = &'static str> + use<> {
         self.keywords.iter().filter_map(move |&(keyword, own)| {
-            (bits & own == own).then(|| {
-                bits &= !own;
-                keyword
-            })
+            if bits & own != own {
+                return None;
+            }
+            bits &= !own;
+            Some(keyword)
         })
     }
 
