@@ -24,7 +24,7 @@ mod ll;
 mod lower;
 pub mod metadata;
 mod mlir;
-mod native;
+pub mod native;
 mod vendor;
 
 pub use ll::link::Linker;

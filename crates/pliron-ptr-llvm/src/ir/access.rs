@@ -4,7 +4,7 @@
 //! pliron-llvm's [`AtomicLoadOp`] and [`AtomicStoreOp`] are accepted as input, and lowered to those.
 
 use pliron::derive::pliron_op;
-use pliron_llvm::attributes::AlignmentAttr;
+use pliron_llvm::attributes::{AlignmentAttr, AtomicOrderingAttr};
 use pliron_llvm::ops::{AtomicLoadOp, AtomicStoreOp, LoadOp, StoreOp};
 use pliron_ptr::dialect::{Modifiers, Ordering};
 use pliron_ptr::effects::MemoryAccess;
@@ -121,6 +121,25 @@ pub(crate) fn from_native(ctx: &Context, op: Ptr<Operation>) -> OpBuilder {
         [value, pointer] => store(ctx, value, pointer, &modifiers),
         _ => load(ctx, op.operand(ctx, 0), op.result_type(ctx), &modifiers),
     }
+}
+
+/// pliron-llvm's atomic access for a [`LoadOp`] or [`StoreOp`] that has an ordering, which it is to
+/// replace. pliron-llvm lacks `unordered`, so that gets the next stronger ordering.
+pub(crate) fn to_native(ctx: &Context, op: Ptr<Operation>) -> Option<OpBuilder> {
+    let modifiers = Some(modifiers::of(ctx, op)).filter(|it| it.ordering != Ordering::NotAtomic)?;
+    let (mut new, ordering) = match op.results(ctx)[..] {
+        [] => (OpBuilder::new::<AtomicStoreOp>(), STORE_ORDERING),
+        _ => (OpBuilder::new::<AtomicLoadOp>(), LOAD_ORDERING),
+    };
+    new.operands(&op.operands(ctx))
+        .results(&ir::types_of(ctx, &op.results(ctx)))
+        .set(ctx, &ordering, native(modifiers.ordering).unwrap_or(AtomicOrderingAttr::Monotonic))
+        .set_some(ctx, &ALIGNMENT, ALIGNMENT.get::<AlignmentAttr>(ctx, op))
+        .set_some(ctx, &SCOPE, modifiers.scope.as_deref().map(scope_named))
+        .set_some(ctx, &NAMED_VOLATILE, flag(modifiers.volatile));
+    NAMED_ORDERING.clear(ctx, op);
+    NAMED_SCOPE.clear(ctx, op);
+    Some(new)
 }
 
 /// What older `.plir` files have for an `unordered` load.

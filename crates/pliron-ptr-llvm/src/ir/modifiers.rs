@@ -59,11 +59,11 @@ pub(crate) const WIDEST_ALIGNMENT: &str = "ptr.align_4gib";
 pub(crate) const NAMED_ALIGNMENT: Prop = Prop::named("alignment", &Alignment::CODEC);
 pub(super) const VOLATILE: Prop =
     Prop::field("volatile_", &ATTR_KEY_LLVM_VOLATILE, &Flag("volatile"));
-pub(super) const NAMED_VOLATILE: Prop = Prop::named("volatile_", &Flag("volatile"));
-pub(super) const NONTEMPORAL: Prop = Prop::named("nontemporal", &Flag("nontemporal"));
-pub(super) const INVARIANT: Prop = Prop::named("invariant", &Flag("invariant"));
-pub(super) const INVARIANT_GROUP: Prop = Prop::named("invariantGroup", &Flag("invariant_group"));
-pub(super) const WEAK: Prop = Prop::named("weak", &Flag("weak"));
+pub(crate) const NAMED_VOLATILE: Prop = Prop::named("volatile_", &Flag("volatile"));
+pub(crate) const NONTEMPORAL: Prop = Prop::named("nontemporal", &Flag("nontemporal"));
+pub(crate) const INVARIANT: Prop = Prop::named("invariant", &Flag("invariant"));
+pub(crate) const INVARIANT_GROUP: Prop = Prop::named("invariantGroup", &Flag("invariant_group"));
+pub(crate) const WEAK: Prop = Prop::named("weak", &Flag("weak"));
 pub(super) const SCOPE: Prop =
     Prop::field("syncscope", &ATTR_KEY_SYNC_SCOPE, &Scopes).always_stored();
 pub(super) const NAMED_SCOPE: Prop = Prop::named("syncscope", &Scopes);
