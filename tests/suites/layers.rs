@@ -6,7 +6,7 @@ use ptr_tests::{Trial, read, trial};
 
 /// Each crate's top-level modules, from the lowest layer up.
 const CORE: &[&[&str]] = &[
-    &["lib", "prelude", "space", "target", "layout", "ptr_like", "text"],
+    &["lib", "prelude", "space", "target", "layout", "ptr_like", "text", "foreign"],
     &["effects", "flow", "function", "symbols", "pass", "rewriter"],
     &["dialect"],
     &["verify", "infer", "canonicalize", "alias", "fat"],

@@ -22,7 +22,7 @@ use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::{Printer, show};
 use pliron_ptr_syntax::spec::rule::{self, Rule};
 use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, codec};
-use pliron_ptr_syntax::{Result, attach, bail, define_ops, ensure, error, key};
+use pliron_ptr_syntax::{Result, attach, bail, define_ops, ensure, error, key, model};
 
 /// The name that a function or global defines.
 pub const NAME: Prop =
@@ -68,8 +68,8 @@ define_ops! {
         .operands(&[OPERANDS])
         .format("attr-dict {$operands : type($operands)}?")
         .verifier(|ctx, op| {
-            let parent = op.deref(ctx).get_parent_op(ctx).filter(|&parent| Operation::is_op::<FuncOp>(parent, ctx));
-            let function = parent.and_then(|parent| Function::of(ctx, parent)).ok_or_else(|| error!("must be in a `func.func`"))?;
+            let parent = op.deref(ctx).get_parent_op(ctx);
+            let function = parent.and_then(|parent| as_func(ctx, parent)).ok_or_else(|| error!("must be in a `func.func`"))?;
             function.check_return(ctx, &op.operands(ctx))
         });
 
@@ -168,11 +168,16 @@ fn call_signature(ctx: &Context, op: Ptr<Operation>, skipped: usize) -> Signatur
     (ir::types_of(ctx, &op.operands(ctx)[skipped..]), ir::types_of(ctx, &op.results(ctx)))
 }
 
+/// A `func.func`, or a function that an [`Expansion`] makes one, such as `builtin.func`.
+fn as_func(ctx: &Context, op: Ptr<Operation>) -> Option<Function> {
+    let is_func =
+        Operation::is_op::<FuncOp>(op, ctx) || model::of_op::<Expansion>(ctx, op).is_some();
+    Function::of(ctx, op).filter(|_| is_func)
+}
+
 fn defined_signature(ctx: &Context, op: Ptr<Operation>) -> Result<Signature> {
-    let Some(function) = Operation::get_op::<FuncOp>(op, ctx) else {
-        bail!("must refer to a `func.func`")
-    };
-    Ok(signature(ctx, function.ty(ctx)))
+    let Some(function) = as_func(ctx, op) else { bail!("must refer to a `func.func`") };
+    Ok((function.inputs(ctx), function.results(ctx)))
 }
 
 fn mismatch(ctx: &Context, stated: Signature, actual: Signature) -> pliron_ptr_syntax::Diagnostic {

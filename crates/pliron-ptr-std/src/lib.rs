@@ -8,6 +8,7 @@
 //! Items that are hidden from these docs are shared with the `llvm` dialect, and may change.
 
 pub mod arith;
+mod builtin;
 pub mod cf;
 pub mod expand;
 mod flow;
@@ -17,6 +18,7 @@ mod index;
 pub mod memref;
 pub mod scf;
 
+pub use builtin::expand_function;
 pub use index::CHECK_INDICES;
 
 pub use {pliron, pliron_ptr};

@@ -11,6 +11,7 @@ use pliron::context::{Context, Ptr};
 use pliron::linked_list::ContainsLinkedList;
 use pliron::op::Op;
 use pliron::operation::Operation;
+use pliron::std_deps::sync::LazyLock;
 use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
 use pliron_ptr_syntax::ir::{self, OpExt};
@@ -19,6 +20,8 @@ use pliron_ptr_syntax::{Result, attach, model};
 use crate::dialect::{
     FromPtrOp, GetMetadataOp, MakeMetadataOp, MetadataFieldOp, MetadataType, ToPtrOp,
 };
+use crate::flow::Linked;
+use crate::foreign::{self, is_foreign};
 use crate::function::{Function, Parameter};
 use crate::pass::{Env, Pass, Work};
 use crate::prelude::*;
@@ -32,8 +35,8 @@ pub const EXPAND: Pass = Pass::new(
     Work::Function(expand),
 );
 
-/// The [model] of an op that works on fat pointers: it rewrites the op with the help of
-/// [`data`], [`field`], [`parts`] and [`assemble`].
+/// The [model] that rewrites an op, or a function, as others for every back end. Those are
+/// expanded in turn. For fat pointers it has [`data`], [`field`], [`parts`] and [`assemble`].
 #[derive(Debug)]
 pub struct Expansion(pub fn(&mut Rewriter<'_>) -> Result<()>);
 
@@ -41,6 +44,11 @@ pub struct Expansion(pub fn(&mut Rewriter<'_>) -> Result<()>);
 /// are split, with the types that they had.
 #[derive(Debug)]
 pub struct AfterSplit(pub fn(&Context, Ptr<Operation>, &[TypeHandle]));
+
+/// The [model] of another dialect's type that is one of ours under another name, as its own `f32`
+/// is. It gives that type, which each value and parameter gets before any op is expanded.
+#[derive(Debug)]
+pub struct TypeExpansion(pub fn(&Context, TypeHandle) -> TypeHandle);
 
 fn defined_by<T: Op>(ctx: &Context, value: Value) -> Option<T> {
     Operation::get_op(value.defining_op()?, ctx)
@@ -122,10 +130,44 @@ attach! {
 }
 
 fn forward(rewriter: &mut Rewriter<'_>, known: Option<Value>) -> Result<()> {
+    // Through a foreign pointer, one space may get another spelling.
+    let ty = rewriter.op.result_type(rewriter.ctx);
+    let known = known.filter(|&value| ir::type_of(rewriter.ctx, value) == ty);
     known.map_or(Ok(()), |value| rewriter.replace(&[value]))
 }
 
-fn expand(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
+/// Does the work of [`EXPAND`] on one op of a module, which may itself be expanded.
+pub fn expand(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
+    expand_after(ctx, root, env, 0)
+}
+
+fn expand_after(ctx: &mut Context, root: Ptr<Operation>, env: &Env, steps: usize) -> Result<()> {
+    let Some(expansion) = model::of_op::<Expansion>(ctx, root).filter(|_| is_foreign(ctx, root))
+    else {
+        return expand_function(ctx, root, env);
+    };
+    if steps == foreign::STEPS {
+        return Err(foreign::endless(ctx, root));
+    }
+    for op in foreign::in_place_of(ctx, root, |ctx| expansion.apply(ctx, root, env))? {
+        if op == root {
+            expand_function(ctx, op, env)?;
+        } else {
+            expand_after(ctx, op, env, steps + 1)?;
+        }
+    }
+    Ok(())
+}
+
+impl Expansion {
+    fn apply(&self, ctx: &mut Context, op: Ptr<Operation>, env: &Env) -> Result<()> {
+        let mut rewriter = Rewriter::before(ctx, env, op);
+        self.0(&mut rewriter).map_err(|problem| problem.at(rewriter.location()))
+    }
+}
+
+fn expand_function(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
+    expand_types(ctx, root);
     let mut has_work = false;
     ir::walk(ctx, root, &mut |op| {
         has_work = has_work || model::of_op::<Expansion>(ctx, op).is_some()
@@ -140,14 +182,60 @@ fn expand(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
         split_parameters(ctx, *function, whole.clone(), env)?;
     }
     if has_work {
-        ir::rewrite(ctx, root, &mut |ctx, op| {
-            let Some(Expansion(expand)) = model::of_op(ctx, op) else { return Ok(()) };
-            let mut rewriter = Rewriter::before(ctx, env, op);
-            expand(&mut rewriter).map_err(|problem| problem.at(rewriter.location()))
-        })?;
-        erase_unused_packing(ctx, root);
+        expand_inside(ctx, root, env)?;
     }
     function.map_or(Ok(()), |(function, whole)| function.group_split_no_alias(ctx, &whole))
+}
+
+fn expand_types(ctx: &Context, root: Ptr<Operation>) {
+    static IS_USED: LazyLock<bool> = LazyLock::new(|| model::all::<TypeExpansion>().count() > 0);
+    if !*IS_USED {
+        return;
+    }
+    let expanded = |ty: TypeHandle| {
+        let Some(TypeExpansion(expand)) = model::of_type(ctx, ty) else { return ty };
+        expand(ctx, ty)
+    };
+    for op in ir::nested(ctx, root).into_iter().chain([root]) {
+        let arguments = ir::blocks(ctx, op).into_iter().flat_map(|it| ir::arguments(ctx, it));
+        for value in arguments.chain(op.results(ctx)) {
+            value.set_type(ctx, expanded(ir::type_of(ctx, value)));
+        }
+    }
+    let Some(function) = Function::of(ctx, root) else { return };
+    let (inputs, results) = (function.inputs(ctx), function.results(ctx));
+    if inputs.iter().any(|&ty| expanded(ty) != ty) {
+        let mut parameters = function.parameters(ctx);
+        parameters.iter_mut().for_each(|parameter| parameter.ty = expanded(parameter.ty));
+        function.set_parameters(ctx, &parameters);
+    }
+    if let Some(Linked { set_results, .. }) = model::of_op(ctx, root)
+        && results.iter().any(|&ty| expanded(ty) != ty)
+    {
+        set_results(ctx, root, results.into_iter().map(expanded).collect());
+    }
+}
+
+/// Expands the ops in `root`, and then what their expansions built. Every block must be reachable.
+pub fn expand_inside(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
+    // An expansion may leave its op in place, which then counts as done.
+    let mut done = FxHashSet::default();
+    for steps in 0.. {
+        let before = done.len();
+        ir::rewrite(ctx, root, &mut |ctx, op| {
+            let Some(expansion) = model::of_op::<Expansion>(ctx, op) else { return Ok(()) };
+            match is_foreign(ctx, op) {
+                true if !done.insert(op) => Ok(()),
+                true if steps == foreign::STEPS => Err(foreign::endless(ctx, op)),
+                _ => expansion.apply(ctx, op, env),
+            }
+        })?;
+        if done.len() == before {
+            break;
+        }
+    }
+    erase_unused_packing(ctx, root);
+    Ok(())
 }
 
 fn split_parameters(

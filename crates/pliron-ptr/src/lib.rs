@@ -30,6 +30,8 @@ pub mod dialect;
 pub mod effects;
 pub mod fat;
 pub mod flow;
+#[doc(hidden)]
+pub mod foreign;
 pub mod function;
 pub mod infer;
 pub mod layout;
@@ -46,6 +48,7 @@ pub use pliron;
 pub use pliron_ptr_syntax as syntax;
 use pliron_ptr_syntax::prelude;
 pub use ptr_like::{
-    Field, FieldValue, ForeignPointer, PtrLike, memory_space, metadata_fields, ptr_like,
+    Field, FieldValue, ForeignPointer, PortablePointer, PtrLike, memory_space, metadata_fields,
+    ptr_like,
 };
 pub use rewriter::Rewriter;

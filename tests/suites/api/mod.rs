@@ -2,6 +2,8 @@
 
 mod builders;
 mod errors;
+mod export;
+mod foreign;
 mod interfaces;
 mod vendor;
 
@@ -17,7 +19,7 @@ use pliron_ptr::{function, text, verify};
 use ptr_tests::{LLI, Trial, files, read, trial};
 
 pub(crate) fn trials() -> Vec<Trial> {
-    vec![
+    let own = vec![
         trial("api/builders", &[], builders::every_op),
         trial("api/errors", &[], errors::conversions),
         trial("api/error kinds", &[], errors::kinds),
@@ -36,7 +38,8 @@ pub(crate) fn trials() -> Vec<Trial> {
                     .for_each(|triple| pliron_verifies(&read(&path), triple));
             }
         }),
-    ]
+    ];
+    own.into_iter().chain(export::trials()).chain(foreign::trials()).collect()
 }
 
 /// pliron's own verifier accepts a module as it is read, and as it is lowered.

@@ -48,7 +48,7 @@ use crate::metadata::{NodeAttr, Operand, Store};
 
 attach! {
     PointerType => Castable {
-        in_space: Some(types::pointer),
+        in_space: Some(|ctx, _, _, space| Some(types::pointer(ctx, space))),
         cast: |ctx, value, ty| {
             let mut op = match Shape::of(ctx, ty) {
                 Some(_) => OpBuilder::new::<VectorAddrSpaceCastOp>(),

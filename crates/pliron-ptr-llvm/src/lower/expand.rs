@@ -29,7 +29,7 @@ attach! {
     arith::MinimumFOp => BeforeLowering(|rewriter| extremum(rewriter, expand::minimum)),
 }
 
-fn expand_all(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
+pub(super) fn expand_all(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
     ir::rewrite(ctx, root, &mut |ctx, op| match model::of_op(ctx, op) {
         Some(BeforeLowering(expand)) => expand(&mut Rewriter::before(ctx, env, op)),
         None => Ok(()),

@@ -80,12 +80,14 @@ fn to_ptr(l: &mut Lowerer<'_>) -> Result<()> {
             parts.iter().position(Option::is_none).expect("one part is the data pointer");
         data = l.extract(data, &paths(&parts)[position]);
     }
+    let data = l.space_cast(data, l.result_type());
     l.finish(&[data])
 }
 
 fn from_ptr(l: &mut Lowerer<'_>) -> Result<()> {
     let (data, ty) = (l.operand(0), l.former_result_type());
     if !fat::is_fat(l.ctx, ty) {
+        let data = l.space_cast(data, l.result_type());
         return l.finish(&[data]);
     }
     let (fields, metadata, mut stored) =

@@ -2,6 +2,9 @@
 //!
 //! Every value gets its LLVM type in place. Then each op that has a [`Lowering`] is replaced, so a
 //! lowering sees operands that are already LLVM's, in whatever order the blocks come.
+//!
+//! The ops of other dialects go first, in rounds: what their lowerings build is expanded, given its
+//! types and lowered in turn.
 
 mod arith;
 mod atomic;
@@ -35,7 +38,7 @@ use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
 use pliron_ptr::function::Function;
 use pliron_ptr::pass::{Env, Pass, Work};
-use pliron_ptr::{Rewriter, verify};
+use pliron_ptr::{Rewriter, foreign, verify};
 use pliron_ptr_std::scf;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Result, error, model};
@@ -68,7 +71,8 @@ pub(crate) const LOWER: Pass = Pass::new(
 );
 
 /// The [model](pliron_ptr_syntax::model) of an op that can be lowered to LLVM: it builds the ops
-/// that stand for it, and [replaces](Rewriter::replace) it.
+/// that stand for it, and [replaces](Rewriter::replace) it. Those may be of any dialect, and are
+/// lowered in turn.
 #[derive(Debug)]
 pub struct Lowering(pub fn(&mut Lowerer<'_>) -> Result<()>);
 
@@ -143,16 +147,25 @@ impl Lowerer<'_> {
 }
 
 fn convert(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
+    convert_after(ctx, root, env, 0)
+}
+
+/// Converts an op of a module, which came from `steps` lowerings of other dialects' ops.
+fn convert_after(ctx: &mut Context, root: Ptr<Operation>, env: &Env, steps: usize) -> Result<()> {
     if root.deref(ctx).get_num_results() > 0 {
         return Err(root.blame(ctx, error!("cannot be lowered to LLVM outside a function")));
     }
     let mut state = State::default();
-    let has_others = state.retype_inside(ctx, root, env)?;
-    if has_others {
+    let found = state.retype_inside(ctx, root, env)?;
+    if found.has_others {
         // An op that never runs may use its own result, which could not replace itself.
         verify::erase_unreachable_blocks(ctx, root);
     }
-    let lowered = Function::of(ctx, root).filter(|_| has_others || !is_llvm(ctx, root));
+    if found.foreign.is_some() {
+        state.lower_foreign(ctx, root, env)?;
+    }
+    let is_lowered = steps > 0 || found.has_others || !is_llvm(ctx, root);
+    let lowered = Function::of(ctx, root).filter(|_| is_lowered);
     if let Some(function) = lowered {
         function.group_no_alias(ctx);
     }
@@ -160,13 +173,72 @@ fn convert(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
     if env.target.is_gpu() && lowered.is_some() {
         convergence::mark_lowered(ctx, root)?;
     }
-    state.lower(ctx, root, env)
+    if !is_foreign(ctx, root) {
+        return state.lower(ctx, root, env);
+    }
+    if steps == foreign::STEPS {
+        return Err(foreign::endless(ctx, root));
+    }
+    for built in foreign::in_place_of(ctx, root, |ctx| state.lower(ctx, root, env))? {
+        for op in foreign::in_place_of(ctx, built, |ctx| pliron_ptr::fat::expand(ctx, built, env))?
+        {
+            prepare(ctx, op, env)?;
+            convert_after(ctx, op, env, steps + 1)?;
+        }
+    }
+    Ok(())
+}
+
+fn is_foreign(ctx: &Context, op: Ptr<Operation>) -> bool {
+    foreign::is_foreign(ctx, op) && !is_llvm(ctx, op)
+}
+
+/// The steps of [`LOWER`] between the expansions and the conversion, for ops that came late.
+fn prepare(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
+    expand::expand_all(ctx, root, env)?;
+    scf::to_branches(ctx, root, env)
+}
+
+/// What a function holds besides LLVM's ops.
+#[derive(Default)]
+struct Found {
+    has_others: bool,
+    /// One op of another dialect.
+    foreign: Option<Ptr<Operation>>,
 }
 
 impl State {
-    /// Gives every value in `owner` its LLVM type, and tells whether any op is not LLVM's.
-    fn retype_inside(&mut self, ctx: &Context, owner: Ptr<Operation>, env: &Env) -> Result<bool> {
-        let mut has_others = false;
+    /// Lowers the ops of other dialects in `root`, and what they become, until only ours are left.
+    fn lower_foreign(&mut self, ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
+        let mut left = root;
+        for _ in 0..foreign::STEPS {
+            ir::rewrite(ctx, root, &mut |ctx, op| {
+                if !is_foreign(ctx, op) {
+                    return Ok(());
+                }
+                // An earlier lowering may have built an operand. A fat one must be expanded first.
+                let operands = op.operands(ctx);
+                if operands.iter().any(|&it| pliron_ptr::fat::is_fat(ctx, it.get_type(ctx))) {
+                    return Ok(());
+                }
+                for operand in operands {
+                    self.retype(ctx, operand, env).map_err(|problem| op.locate(ctx, problem))?;
+                }
+                self.lower(ctx, op, env)
+            })?;
+            pliron_ptr::fat::expand_inside(ctx, root, env)?;
+            prepare(ctx, root, env)?;
+            match self.retype_inside(ctx, root, env)?.foreign {
+                Some(op) => left = op,
+                None => return Ok(()),
+            }
+        }
+        Err(foreign::endless(ctx, left))
+    }
+
+    /// Gives every value in `owner` its LLVM type.
+    fn retype_inside(&mut self, ctx: &Context, owner: Ptr<Operation>, env: &Env) -> Result<Found> {
+        let mut found = Found::default();
         for block in ir::blocks(ctx, owner) {
             for argument in ir::arguments(ctx, block) {
                 self.retype(ctx, argument, env).map_err(|problem| {
@@ -180,13 +252,18 @@ impl State {
                 for result in op.results(ctx) {
                     self.retype(ctx, result, env).map_err(|problem| op.locate(ctx, problem))?;
                 }
-                has_others = has_others || !is_llvm(ctx, op);
+                found.has_others = found.has_others || !is_llvm(ctx, op);
+                if found.has_others && is_foreign(ctx, op) {
+                    found.foreign = Some(op);
+                }
                 if op.deref(ctx).num_regions() > 0 {
-                    has_others |= self.retype_inside(ctx, op, env)?;
+                    let inner = self.retype_inside(ctx, op, env)?;
+                    found.has_others |= inner.has_others;
+                    found.foreign = found.foreign.or(inner.foreign);
                 }
             }
         }
-        Ok(has_others)
+        Ok(found)
     }
 
     fn retype(&mut self, ctx: &Context, value: Value, env: &Env) -> Result<()> {

@@ -2,10 +2,14 @@
 
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
+use pliron_ptr::effects::Synchronizes;
+use pliron_ptr::flow::{NoSync, Pure, Role};
+use pliron_ptr::foreign::is_foreign;
 use pliron_ptr::symbols::{Callee, SymbolTable};
 use pliron_ptr_std::cf::AssertOp;
 use pliron_ptr_std::func::FuncOp;
 use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::model;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::atomic::orders_memory;
@@ -21,6 +25,16 @@ pub(super) struct Effects {
     pub asserting: FxHashSet<Function>,
 }
 
+/// Whether an op of another dialect may be lowered to a barrier or an ordered atomic.
+fn may_order(ctx: &Context, op: Ptr<Operation>) -> bool {
+    if let Some(NoSync(is_known)) = model::of_op(ctx, op) {
+        return !is_known(ctx, op);
+    }
+    model::of_op::<Synchronizes>(ctx, op).is_some()
+        || model::of_op::<Pure>(ctx, op).is_none()
+            && matches!(Role::of(ctx, op), Role::Unknown | Role::Barrier)
+}
+
 impl Effects {
     pub(super) fn of(ctx: &Context, ops: &[Ptr<Operation>], definitions: &SymbolTable) -> Self {
         let mut callers = FxHashMap::<Function, Vec<Function>>::default();
@@ -34,7 +48,7 @@ impl Effects {
                     callers.entry(definitions[&callee]).or_default().push(function);
                 } else if Operation::is_op::<AssertOp>(op, ctx) {
                     asserting.push(function);
-                } else if orders_memory(ctx, op) {
+                } else if orders_memory(ctx, op) || is_foreign(ctx, op) && may_order(ctx, op) {
                     ordering.push(function);
                 }
             });

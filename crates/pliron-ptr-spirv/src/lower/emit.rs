@@ -8,8 +8,7 @@ use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
 use pliron_ptr_syntax::builtin::{bool_type, integer_type};
 use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::spec::{self, OpBuilder};
-use pliron_ptr_syntax::{Result, ensure, error};
+use pliron_ptr_syntax::spec::OpBuilder;
 use rustc_hash::FxHashMap;
 use tracel_rspirv::spirv::Op;
 
@@ -56,24 +55,6 @@ pub(super) fn start(code: impl Into<Code>) -> OpBuilder {
 }
 
 impl Lowerer<'_> {
-    /// Adds the op that MLIR calls `spirv.` and `name`, such as `GL.Sqrt`. It must have one
-    /// result and no properties.
-    pub fn instruction(
-        &mut self,
-        name: &str,
-        operands: &[Value],
-        result: TypeHandle,
-    ) -> Result<Value> {
-        let row =
-            Row::named(name).ok_or_else(|| error!("needs `spirv.{name}`, which is not covered"))?;
-        ensure!(row.shape.props.is_empty(), "needs `spirv.{name}`, which has properties");
-        if let Some(Kind::Float(width)) = Kind::of(self.ctx, result) {
-            self.float_widths.insert(width);
-        }
-        let op = self.add(row.start().group(operands).results(&[result]));
-        spec::verify(self.ctx, row.spec(), op).map(|()| op.result(self.ctx))
-    }
-
     pub(super) fn add(&mut self, op: &mut OpBuilder) -> Ptr<Operation> {
         self.ids += u32::from(!op.result_types().is_empty());
         let op = op.build(self.ctx);

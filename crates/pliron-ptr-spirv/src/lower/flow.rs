@@ -7,7 +7,7 @@ use pliron::value::Value;
 use pliron_ptr_std::scf::{ForOp, IfOp, WhileOp};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::{OpBuilder, Prop};
-use pliron_ptr_syntax::{Result, attach};
+use pliron_ptr_syntax::{Result, attach, ensure};
 use tracel_rspirv::spirv::Op;
 
 use super::scalars::{common_root, values};
@@ -54,7 +54,9 @@ fn rerooted(values: &[Value], like: &[Scalar]) -> Vec<Scalar> {
 }
 
 impl Lowerer<'_> {
-    fn region(&mut self, op: Ptr<Operation>, position: usize, arguments: &[Scalar]) -> Lowered {
+    /// Lowers a region of `op` here, with these scalars for its arguments. It gives those of its
+    /// terminator's operands.
+    pub fn region(&mut self, op: Ptr<Operation>, position: usize, arguments: &[Scalar]) -> Lowered {
         op.entry(self.ctx, position).map_or(Ok(Vec::new()), |block| self.block(block, arguments))
     }
 
@@ -72,6 +74,16 @@ impl Lowerer<'_> {
             block.insert_at_back(region, self.ctx);
         }
         (op, blocks)
+    }
+
+    /// Checks that either list can be passed to one block.
+    fn check_alike(&self, first: &[Scalar], second: &[Scalar]) -> Result<()> {
+        let ty = |scalar: &Scalar| self.type_of(scalar.value);
+        ensure!(
+            first.iter().map(ty).eq(second.iter().map(ty)),
+            "is lowered to paths that meet with values of different types"
+        );
+        first.iter().zip(second).try_for_each(|(&a, &b)| common_root(a, b).map(drop))
     }
 
     fn jump(&mut self, target: Block, passed: &[Scalar]) {
@@ -103,7 +115,8 @@ impl Lowerer<'_> {
     }
 
     /// A selection. `branch` lowers the side for `true`, then that for `false`.
-    pub(super) fn choose(
+    /// Both give scalars of the same types, and so does this.
+    pub fn choose(
         &mut self,
         condition: Value,
         mut branch: impl FnMut(&mut Self, bool) -> Lowered,
@@ -117,9 +130,7 @@ impl Lowerer<'_> {
             branch(self, is_true).inspect(|given| self.jump(merge, given))
         };
         let (first, second) = (side(then, true)?, side(otherwise, false)?);
-        for (&first, second) in first.iter().zip(second) {
-            common_root(first, second)?;
-        }
+        self.check_alike(&first, &second)?;
         let merged = self.take(merge, &first);
         Ok(self.finish(op, merge, &merged))
     }
@@ -136,7 +147,7 @@ impl Lowerer<'_> {
     }
 
     /// A loop like `scf.while`: `before` gives the condition and what goes on, to `after` or out.
-    pub(super) fn repeat(
+    pub fn repeat(
         &mut self,
         initial: &[Scalar],
         before: impl FnOnce(&mut Self, &[Scalar]) -> Result<(Value, Vec<Scalar>)>,
@@ -154,9 +165,7 @@ impl Lowerer<'_> {
 
         self.frame.block = body;
         let next = after(self, &passed)?;
-        for (&first, &next) in initial.iter().zip(&next) {
-            common_root(first, next)?;
-        }
+        self.check_alike(initial, &next)?;
         self.jump(latch, &[]);
         self.frame.block = latch;
         self.jump(header, &next);

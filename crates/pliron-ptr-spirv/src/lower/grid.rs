@@ -22,6 +22,7 @@ use crate::dialect::globals::{self, ReferenceOfOp, SpecCompositeOp, SpecConstant
 use crate::dialect::module::{self, reference};
 use crate::dialect::types::pointer;
 use crate::dialect::words::word_attr;
+use crate::verify::lanes_of;
 
 pub(super) type Size = [u32; 3];
 
@@ -120,8 +121,14 @@ impl Lowerer<'_> {
 
     fn query(&mut self, op: Ptr<Operation>, built_in: BuiltIn) -> Result<Vec<Scalar>> {
         let axis = Dimension::of(self.ctx, op).expect("a verified op has its dimension") as usize;
+        let number = self.built_in_lane(built_in, axis)?;
+        Ok(vec![self.resize(number, self.result_lane(op)?, false).into()])
+    }
+
+    /// One lane of a built-in that a compute shader has, as an `i32`.
+    pub(super) fn built_in_lane(&mut self, built_in: BuiltIn, axis: usize) -> Result<Value> {
         let word = self.int(32);
-        let number = match (built_in, self.grid.size.clone()) {
+        Ok(match (built_in, self.grid.size.clone()) {
             (BuiltIn::WorkgroupSize, None) => {
                 return Err(error!("needs a kernel, whose size it gives"));
             }
@@ -135,25 +142,36 @@ impl Lowerer<'_> {
                 self.add(&mut op).result(self.ctx)
             }
             (BuiltIn::WorkgroupSize, Some(BlockSize::Varying(name))) => {
-                self.coordinate(&name, StorageClass::Private, axis)
+                self.coordinate(&name, StorageClass::Private, self.triple(), axis)
             }
             _ => {
+                let ty = match lanes_of(built_in) {
+                    Some(lanes @ 2..) => VectorType::get(self.ctx, lanes, word),
+                    _ => word,
+                };
                 if !self.grid.built_ins.contains_key(&built_in) {
                     let name = self.invent(format!("{built_in:?}"));
-                    let variable = self.global_variable(&name, self.triple_in(StorageClass::Input));
+                    let variable =
+                        self.global_variable(&name, pointer(self.ctx, ty, StorageClass::Input));
                     Decoration::with(Decorate::BuiltIn, built_in as u32)
                         .put_on(self.ctx, variable)?;
                     self.grid.built_ins.insert(built_in, name);
                 }
-                self.coordinate(&self.grid.built_ins[&built_in].clone(), StorageClass::Input, axis)
+                let name = self.grid.built_ins[&built_in].clone();
+                self.coordinate(&name, StorageClass::Input, ty, axis)
             }
-        };
-        Ok(vec![self.resize(number, self.result_lane(op)?, false).into()])
+        })
     }
 
-    fn coordinate(&mut self, variable: &Identifier, class: StorageClass, axis: usize) -> Value {
-        let pointer = self.address_of(variable, self.triple_in(class));
-        let all = self.typed(Op::Load, &[pointer], self.triple());
-        self.extract(all, axis as u32)
+    fn coordinate(
+        &mut self,
+        variable: &Identifier,
+        class: StorageClass,
+        ty: TypeHandle,
+        axis: usize,
+    ) -> Value {
+        let address = self.address_of(variable, pointer(self.ctx, ty, class));
+        let all = self.typed(Op::Load, &[address], ty);
+        if ty == self.int(32) { all } else { self.extract(all, axis as u32) }
     }
 }

@@ -13,6 +13,7 @@ mod function;
 mod grid;
 mod kernel;
 mod memory;
+mod outside;
 mod parameter;
 mod pointer;
 mod push_constants;
@@ -21,9 +22,11 @@ mod scalars;
 use std::collections::BTreeSet;
 
 use pliron::basic_block::BasicBlock;
+use pliron::builtin::op_interfaces::IsTerminatorInterface;
 use pliron::builtin::ops::ModuleOp as Outer;
 use pliron::context::{Context, Ptr};
 use pliron::identifier::Identifier;
+use pliron::linked_list::ContainsLinkedList;
 use pliron::location::Location;
 use pliron::op::Op as _;
 use pliron::operation::Operation;
@@ -57,6 +60,9 @@ pub const CONVERT: Pass = Pass::new(
 const DEEPEST: usize = 200;
 
 /// The [model] that lowers an op. It gives the scalars of all the op's results, in order.
+///
+/// Unless the op is [`Pure`](pliron_ptr::flow::Pure) or has a [`Role`](pliron_ptr::flow::Role), it
+/// is taken to order memory, as a barrier does.
 ///
 /// ```
 /// # use pliron::r#type::Typed;
@@ -274,13 +280,8 @@ impl<'a> Lowerer<'a> {
         self.depth += 1;
         self.bind(&ir::arguments(self.ctx, block), arguments)?;
         let ops: Vec<_> = block.iter(self.ctx).collect();
-        let (&last, ops) = ops.split_last().expect("a verified block has a terminator");
-        if last.deref(self.ctx).get_num_successors() > 0 {
-            let error = error!("is unstructured control flow, which SPIR-V cannot hold");
-            return Err(
-                last.blame(self.ctx, error.with_help("use `scf.if`, `scf.for` and `scf.while`"))
-            );
-        }
+        let last = self.terminator(block)?;
+        let ops = &ops[..ops.len() - usize::from(last.is_some())];
         self.inlined_ops += if self.running.len() > 1 { ops.len() + 1 } else { 0 };
         for &op in ops {
             self.at(op, |lowerer| {
@@ -298,7 +299,25 @@ impl<'a> Lowerer<'a> {
             })?;
         }
         self.depth -= 1;
-        self.at(last, |lowerer| lowerer.operands(last))
+        last.map_or(Ok(Vec::new()), |last| self.at(last, |lowerer| lowerer.operands(last)))
+    }
+
+    /// The op that ends `block` and gives its values. Another dialect's region may need none.
+    fn terminator(&self, block: Ptr<BasicBlock>) -> Result<Option<Ptr<Operation>>> {
+        let ctx = &*self.ctx;
+        let Some(last) = block.deref(ctx).get_tail() else { return Ok(None) };
+        let owner = block.deref(ctx).get_parent_op(ctx);
+        let is_body = owner.is_some_and(|owner| Operation::is_op::<func::FuncOp>(owner, ctx));
+        let returns = Operation::is_op::<func::ReturnOp>(last, ctx);
+        if last.deref(ctx).get_num_successors() > 0 || returns && !is_body {
+            let error = error!("is unstructured control flow, which SPIR-V cannot hold");
+            return Err(last.blame(ctx, error.with_help("use `scf.if`, `scf.for` and `scf.while`")));
+        }
+        if is_body && !returns {
+            let help = "give it an `Expansion` into `func.return`";
+            return Err(last.blame(ctx, no_lowering().with_help(help)));
+        }
+        Ok(ir::implements::<dyn IsTerminatorInterface>(ctx, last).then_some(last))
     }
 
     /// Warns of the attributes that are neither the op's own nor `understood`.

@@ -69,7 +69,7 @@ impl Lowerer<'_> {
     }
 
     /// The scalars of all the operands, in order.
-    pub(super) fn operands(&self, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
+    pub fn operands(&self, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
         let each = op.operands(self.ctx).into_iter().map(|operand| self.scalars(operand));
         Ok(each.collect::<Result<SmallVec<[_; 3]>>>()?.concat())
     }

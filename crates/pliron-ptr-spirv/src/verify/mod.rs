@@ -3,6 +3,8 @@
 mod shader;
 mod vulkan;
 
+pub(crate) use vulkan::lanes_of;
+
 use pliron::context::Context;
 use pliron::op::Op as _;
 use pliron::operation::Operation;

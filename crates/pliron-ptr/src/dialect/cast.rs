@@ -14,12 +14,13 @@ use super::arithmetic::keeps_shape;
 use super::{AsksItsSpace, MetadataType, PtrType};
 use crate::effects::{IntegerCast, SpaceCast, TargetRule};
 use crate::prelude::*;
+use crate::ptr_like::is_foreign_pointer;
 use crate::ptr_like::types::{METADATA, POINTER, POINTERS, PTR_LIKE};
 use crate::target::Target;
 use crate::{FieldValue, memory_space, metadata_fields};
 
 const OTHER_PTR_LIKE: Rule = Rule::new("pointer-like, and no `!ptr.ptr`", |ctx, ty| {
-    PTR_LIKE.allows(ctx, ty) && !POINTER.allows(ctx, ty)
+    PTR_LIKE.allows(ctx, ty) && !POINTER.allows(ctx, ty) || is_foreign_pointer(ctx, ty)
 });
 const CAST: &str = "$value attr-dict : type($value) -> type($result)";
 
@@ -28,6 +29,7 @@ define_ops! {
     ///
     /// For a memref this is the aligned pointer **without the offset**, as in MLIR: through a
     /// subview, it points at the start of the whole buffer and not at the view's first element.
+    /// It also takes another crate's [pointer](crate::ForeignPointer).
     ToPtrOp = "ptr.to_ptr" as "ptr.to_ptr" => |spec| spec
         .operands(&[Operand::one("value", OTHER_PTR_LIKE)])
         .results(&[OpResult::one("result", POINTER)])
@@ -59,14 +61,34 @@ define_ops! {
 
 attach! {
     ToPtrOp | FromPtrOp => crate::text::PointerCast,
+    ToPtrOp | FromPtrOp => TargetRule(keeps_number),
     SpaceCastOp => SpaceCast,
     SpaceCastOp => TargetRule(SpaceCastOp::check_memory),
     PtrToIntOp | IntToPtrOp => IntegerCast,
 }
 
+fn casts_foreign_pointer(ctx: &Context, op: Ptr<Operation>) -> bool {
+    is_foreign_pointer(ctx, op.operand_type(ctx, 0)) || is_foreign_pointer(ctx, op.result_type(ctx))
+}
+
+/// A foreign pointer has one spelling for a space, so only the target can compare it with ours.
+fn keeps_number(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
+    if !casts_foreign_pointer(ctx, op) {
+        return Ok(());
+    }
+    let number = |ty| memory_space(ctx, ty).expect("the spec asks for one").number(ctx, target);
+    let (from, to) = (number(op.operand_type(ctx, 0))?, number(op.result_type(ctx))?);
+    if from == to {
+        return Ok(());
+    }
+    let (from, to) = (target.show_space(from), target.show_space(to));
+    Err(error!("must keep the same memory space, but casts from {from} to {to}")
+        .with_help("change the space with `ptr.space_cast`"))
+}
+
 fn keeps_space(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     match (memory_space(ctx, op.operand_type(ctx, 0)), memory_space(ctx, op.result_type(ctx))) {
-        (Some(from), Some(to)) if *from != *to => Err(error!(
+        (Some(from), Some(to)) if *from != *to && !casts_foreign_pointer(ctx, op) => Err(error!(
             "must keep the same memory space, but casts from {} to {}",
             show_attr(ctx, &*from),
             show_attr(ctx, &*to)

@@ -13,14 +13,16 @@ use crate::ptr_like::{described, is_fat, memory_space, metadata_fields, ptr_like
 use crate::space::{AddressSpace, MemorySpace};
 use crate::target::Target;
 
+type InSpace = fn(&Context, &Target, TypeHandle, AddressSpace) -> Option<TypeHandle>;
+
 /// The model of a pointer type that has a space cast of its own.
 ///
 /// A [`PtrLike`](crate::PtrLike) type needs none: its value is taken apart, cast and put together.
 /// A [`ForeignPointer`](crate::ForeignPointer) without one keeps its space.
 #[derive(Debug)]
 pub struct Castable {
-    /// For a foreign pointer, its type in a space.
-    pub in_space: Option<fn(&Context, AddressSpace) -> TypeHandle>,
+    /// For a foreign pointer: the given type in a space of the target, if it can name that space.
+    pub in_space: Option<InSpace>,
     /// Builds the cast of a value to a type, outside any block.
     pub cast: fn(&mut Context, Value, TypeHandle) -> Ptr<Operation>,
 }
@@ -45,7 +47,7 @@ pub fn in_space(
     let element = element_type(ctx, ty);
     let own_cast = model::of_type::<Castable>(ctx, element);
     let moved = match own_cast.and_then(|model| model.in_space) {
-        Some(in_space) => in_space(ctx, space.resolve(target).ok()?),
+        Some(in_space) => in_space(ctx, target, element, space.resolve(target).ok()?)?,
         None if is_fat(ctx, element)
             && (element != ty || own_cast.is_none() && !has_fields(ty)) =>
         {

@@ -121,11 +121,27 @@ impl fmt::Display for Field {
 }
 
 /// The [model](pliron_ptr_syntax::model) of another crate's bare pointer type, for which nobody
-/// else could implement [`PtrLike`].
+/// else could implement [`PtrLike`]. The type holds LLVM's number for its space.
 #[derive(Debug)]
 pub struct ForeignPointer {
     /// The number of its space.
     pub space: fn(&dyn Type) -> u32,
+}
+
+/// The [model](pliron_ptr_syntax::model) of another crate's bare pointer type whose space has
+/// another number on each target. It takes the place of [`ForeignPointer`].
+#[derive(Debug)]
+pub struct PortablePointer {
+    /// Its space, which each target [resolves](MemorySpace::resolve).
+    pub space: fn(&Context, &dyn Type) -> Box<dyn MemorySpace>,
+}
+
+/// The space of a [`ForeignPointer`] or a [`PortablePointer`].
+fn foreign_space(ctx: &Context, ty: TypeHandle) -> Option<Box<dyn MemorySpace>> {
+    if let Some(ForeignPointer { space }) = model::of_type(ctx, ty) {
+        return Some(Box::new(AddressSpace(space(&*ty.deref(ctx)))));
+    }
+    model::of_type(ctx, ty).map(|PortablePointer { space }| space(ctx, &*ty.deref(ctx)))
 }
 
 /// `ty` as a [`PtrLike`].
@@ -140,14 +156,8 @@ pub fn metadata_fields(ctx: &Context, ty: TypeHandle) -> Vec<Field> {
 
 /// The space that a pointer of any kind, or a vector or tensor of them, points into.
 pub fn memory_space(ctx: &Context, ty: TypeHandle) -> Option<Box<dyn MemorySpace>> {
-    let scalar = |ty| {
-        let foreign = || {
-            Some(Box::new(AddressSpace((model::of_type::<ForeignPointer>(ctx, ty)?.space)(
-                &*ty.deref(ctx),
-            ))) as _)
-        };
-        ptr_like(ctx, ty).map(|ty| ty.memory_space(ctx)).or_else(foreign)
-    };
+    let scalar =
+        |ty| ptr_like(ctx, ty).map(|ty| ty.memory_space(ctx)).or_else(|| foreign_space(ctx, ty));
     scalar(ty)
         .or_else(|| Some(element_type(ctx, ty)).filter(|&element| element != ty).and_then(scalar))
 }
@@ -158,7 +168,12 @@ pub(crate) fn described(ctx: &Context, ty: TypeHandle) -> Option<TypeHandle> {
 }
 
 pub(crate) fn is_bare_pointer(ctx: &Context, ty: TypeHandle) -> bool {
-    ir::is::<PtrType>(ctx, ty) || model::of_type::<ForeignPointer>(ctx, ty).is_some()
+    ir::is::<PtrType>(ctx, ty) || is_foreign_pointer(ctx, ty)
+}
+
+pub(crate) fn is_foreign_pointer(ctx: &Context, ty: TypeHandle) -> bool {
+    model::of_type::<ForeignPointer>(ctx, ty).is_some()
+        || model::of_type::<PortablePointer>(ctx, ty).is_some()
 }
 
 /// Whether `ty` is pointer-like and has metadata.

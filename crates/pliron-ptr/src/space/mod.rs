@@ -25,8 +25,8 @@ use crate::target::Target;
 
 /// An attribute that names a memory space.
 ///
-/// A use of a pointer must pass two checks: the space's own rules, which hold on every target,
-/// and the [target's](Target::permits) for the number that the space has there.
+/// A use of a pointer must pass two checks: the space's own rules, and the
+/// [target's](Target::permits) for the number that the space has there.
 ///
 /// ```
 /// use pliron::context::Context;
@@ -62,6 +62,17 @@ pub trait MemorySpace {
         Ok(())
     }
 
+    /// Whether the space's own rules for `target` allow `usage`, once [`permits`](Self::permits)
+    /// has. A module with no target is not asked.
+    fn permits_on(
+        &self,
+        _ctx: &Context,
+        _target: &Target,
+        _usage: &Usage<'_>,
+    ) -> Result<(), Refusal> {
+        Ok(())
+    }
+
     /// OpenCL's number for this space: 0 private, 1 global, 2 constant, 3 local, 4 generic.
     fn opencl_number(&self, target: &Target) -> Option<u32> {
         let space = self.resolve(target).ok()?;
@@ -81,6 +92,9 @@ impl dyn MemorySpace {
     /// Whether both the space and the target allow `usage`.
     pub fn check(&self, ctx: &Context, target: &Target, usage: &Usage<'_>) -> Result<(), Refusal> {
         self.permits(ctx, usage)?;
+        if target.triple().is_some() {
+            self.permits_on(ctx, target, usage)?;
+        }
         target.permits(self.resolve(target)?, usage)?;
         match usage {
             Usage::Access(access) => target.permits_size(ctx, access),

@@ -5,6 +5,7 @@ use core::fmt;
 use pliron_ptr_syntax::{Diagnostic, ErrorKind, error};
 
 use super::{Access, AccessKind, AddressSpace, MemorySpace};
+use crate::prelude::*;
 
 /// Something done with a pointer into a space.
 #[derive(Clone, Copy, Debug)]
@@ -72,6 +73,14 @@ pub enum Refusal {
     /// A rule of somebody's own space.
     #[error("{0}")]
     Other(&'static str),
+    /// A rule of somebody's own space that quotes a number.
+    #[error("{}", rule.replace("{}", &number.to_string()))]
+    Quoting {
+        /// The rule, with `{}` where the number goes.
+        rule: &'static str,
+        /// The number.
+        number: u64,
+    },
 }
 
 impl Refusal {
@@ -97,7 +106,7 @@ impl Refusal {
                 "copy the data to the other space, or keep the pointer in a space that encloses both"
             }
             Self::NotIntegral => "keep the pointer and an offset from it instead",
-            Self::Unsized | Self::Misplaced | Self::Other(_) => return None,
+            Self::Unsized | Self::Misplaced | Self::Other(_) | Self::Quoting { .. } => return None,
         })
     }
 

@@ -1,7 +1,7 @@
 //! Functions and globals.
 
 use pliron_llvm::attributes::LinkageAttr;
-use pliron_ptr::function::{GPU_KERNEL, RES_ATTRS};
+use pliron_ptr::function::{Function, GPU_KERNEL, RES_ATTRS};
 use pliron_ptr::space::AddressSpace;
 use pliron_ptr_syntax::symbol;
 
@@ -169,8 +169,11 @@ impl Writer<'_> {
         } else {
             self.text("\ndefine")
         };
+        // A pass may have marked a kernel after the lowering.
+        let marked = || Function::of(ctx, op)?.kernel_convention(ctx, &self.env.target);
+        let convention = function::convention(ctx, op).or_else(marked);
         self.linkage(op, &function::linkage(ctx, op), false)
-            .keyword(function::convention(ctx, op))
+            .keyword(convention)
             .parameter_attributes(op, &RES_ATTRS, 0)?;
         self.text(" ").ty(result).text(" ").own_name(op).parameters(
             op,

@@ -4,6 +4,8 @@ mod code;
 mod layout;
 mod variables;
 
+pub(crate) use variables::lanes_of;
+
 use pliron::builtin::attributes::StringAttr;
 use pliron::context::{Context, Ptr};
 use pliron::identifier::Identifier;

@@ -155,7 +155,8 @@ fn check_global(ctx: &Context, op: Ptr<Operation>, decorations: &[Decoration]) -
     allow(decorations, &[own, ALIASING, ACCESS], "this variable")
 }
 
-fn lanes_of(built_in: BuiltIn) -> Option<u32> {
+/// How many `i32` are in a built-in variable, if a compute shader has it.
+pub(crate) fn lanes_of(built_in: BuiltIn) -> Option<u32> {
     use BuiltIn::*;
     match built_in {
         NumWorkgroups | WorkgroupId | LocalInvocationId | GlobalInvocationId => Some(3),
