@@ -8,9 +8,9 @@ use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_ptr_syntax::builtin::{
-    DenseArrayAttr, DenseAttr, Shape, VectorType, constant_type, integer_width,
+    DenseArrayAttr, DenseAttr, Shape, VectorType, constant_type, integer_attr, integer_width,
 };
-use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::ir::{self, OpExt, Values};
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::{Printer, show_attr};
 use pliron_ptr_syntax::spec::rule::{self, Rule};
@@ -65,19 +65,20 @@ pub const fn switch(spec: OpSpec) -> OpSpec {
 
 define_ops! {
     /// `cf.br ^next(%x : i32)`
-    BranchOp = "ptr_cf.br" as "cf.br" [IsTerminatorInterface] => |spec| branch(spec);
+    BranchOp = "ptr_cf.br" as "cf.br" [IsTerminatorInterface] { () } => |spec| branch(spec);
 
     /// `cf.cond_br %condition, ^then(%x : i32), ^else`
-    CondBranchOp = "ptr_cf.cond_br" as "cf.cond_br" [IsTerminatorInterface] => |spec| conditional_branch(spec);
+    CondBranchOp = "ptr_cf.cond_br" as "cf.cond_br" [IsTerminatorInterface]
+        { (condition) } => |spec| conditional_branch(spec);
 
     /// `cf.switch %x : i32, [default: ^other, 1: ^one]`
-    SwitchOp = "ptr_cf.switch" as "cf.switch" [IsTerminatorInterface] => |spec| switch(spec)
+    SwitchOp = "ptr_cf.switch" as "cf.switch" [IsTerminatorInterface] { (flag) } => |spec| switch(spec)
         .props(&[CASES])
         .custom(parse_switch, print_switch)
         .verifier(|ctx, op| check_cases(ctx, op, &SwitchOp { op }.cases(ctx)));
 
     /// `cf.assert %condition, "message"`: stops the program unless the condition holds.
-    AssertOp = "ptr_cf.assert" as "cf.assert" => |spec| spec.operands(&[CONDITION]).props(&[MESSAGE]).format("$condition, $msg attr-dict");
+    AssertOp = "ptr_cf.assert" as "cf.assert" { new(condition, msg: String) } => |spec| spec.operands(&[CONDITION]).props(&[MESSAGE]).format("$condition, $msg attr-dict");
 }
 
 /// Checks that a branch with [`WEIGHTS`] has one for each successor.
@@ -190,10 +191,20 @@ fn print_switch(p: &mut Printer<'_>, op: Ptr<Operation>) {
     p.attr_dict(op, &[&CASES]);
 }
 
+fn successor(ctx: &Context, op: Ptr<Operation>, position: usize) -> (Ptr<BasicBlock>, Values) {
+    let operands = ir::successor_operands(ctx, op)[position].clone();
+    (op.deref(ctx).get_successor(position), op.operands_in(ctx, operands))
+}
+
 impl BranchOp {
     /// Goes to `block` with `values`.
     pub fn new(ctx: &mut Context, block: Ptr<BasicBlock>, values: &[Value]) -> Self {
         OpBuilder::new::<Self>().successor(block, values).build_as(ctx)
+    }
+
+    /// The block that it goes to, and the values for it.
+    pub fn destination(self, ctx: &Context) -> (Ptr<BasicBlock>, Values) {
+        successor(ctx, self.op, 0)
     }
 }
 
@@ -211,9 +222,45 @@ impl CondBranchOp {
             .successor(otherwise.0, otherwise.1)
             .build_as(ctx)
     }
+
+    /// The block and values for when the condition holds.
+    pub fn then(self, ctx: &Context) -> (Ptr<BasicBlock>, Values) {
+        successor(ctx, self.op, 0)
+    }
+
+    /// The block and values for when it does not.
+    pub fn otherwise(self, ctx: &Context) -> (Ptr<BasicBlock>, Values) {
+        successor(ctx, self.op, 1)
+    }
 }
 
 impl SwitchOp {
+    /// Goes to the block of the case whose number, wrapped to its type, is `flag`, or else to `default`.
+    pub fn new(
+        ctx: &mut Context,
+        flag: Value,
+        default: (Ptr<BasicBlock>, &[Value]),
+        cases: &[(i128, Ptr<BasicBlock>, &[Value])],
+    ) -> Self {
+        let (mut op, ty) = (OpBuilder::new::<Self>(), ir::type_of(ctx, flag));
+        op.operands(&[flag]).successor(default.0, default.1);
+        for &(_, block, values) in cases {
+            op.successor(block, values);
+        }
+        let numbers = cases.iter().map(|case| integer_attr(ctx, ty, case.0)).collect();
+        op.set_some(ctx, &CASES, pack_cases(ctx, numbers)).build_as(ctx)
+    }
+
+    /// The block and values for when no case matches.
+    pub fn default(self, ctx: &Context) -> (Ptr<BasicBlock>, Values) {
+        successor(ctx, self.op, 0)
+    }
+
+    /// The block and values of the case at `position`.
+    pub fn case(self, ctx: &Context, position: usize) -> (Ptr<BasicBlock>, Values) {
+        successor(ctx, self.op, position + 1)
+    }
+
     /// The value of each case.
     pub fn cases(self, ctx: &Context) -> Vec<AttrObj> {
         CASES.get(ctx, self.op).map(|dense| unpack_cases(ctx, &dense)).unwrap_or_default()

@@ -14,10 +14,10 @@ use pliron_ptr::function::Function;
 use pliron_ptr_syntax::attach;
 use pliron_ptr_syntax::builtin::{DenseAttr, VerbatimAttr};
 use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::OpBuilder;
 
 use crate::arith::*;
 use crate::func::C_INTERFACE;
+use crate::func::LINKAGE;
 use crate::{cf, func, gpu, memref, scf};
 
 attach! {
@@ -39,7 +39,7 @@ attach! {
     },
     func::FuncOp => Integers {
         constant: |ctx, value| ConstantOp::new(ctx, value).get_operation(),
-        add: |ctx, a, b| apply::<AddIOp>(ctx, &[a, b]).get_operation(),
+        add: |ctx, a, b| AddIOp::new(ctx, a, b).get_operation(),
     },
     func::CallOp => Flow(|_, _| Role::Call),
     func::ReturnOp => Flow(|_, _| Role::Return),
@@ -67,7 +67,7 @@ attach! {
 
     memref::MemRefType => Castable {
         in_space: None,
-        cast: |ctx, value, ty| OpBuilder::new::<memref::MemorySpaceCastOp>().operands(&[value]).results(&[ty]).build(ctx),
+        cast: |ctx, value, ty| memref::MemorySpaceCastOp::new(ctx, value, ty).get_operation(),
     },
     memref::AllocaOp => Flow(alloca),
     memref::LoadOp => Flow(|_, _| Role::Access { extent: Extent::Element, stored: None, is_volatile: false }),
@@ -91,8 +91,6 @@ attach! {
     | memref::AllocaOp | memref::DimOp | memref::CastOp | memref::MemorySpaceCastOp | memref::SubViewOp
     | memref::ReinterpretCastOp | memref::GetGlobalOp | memref::GetGlobalPtrOp => Pure,
 }
-
-const LINKAGE: &str = "llvm.linkage";
 
 /// The linkage that a function is lowered with. As in MLIR, `private` alone leaves it external.
 fn linkage(ctx: &Context, op: Ptr<Operation>) -> Linkage {

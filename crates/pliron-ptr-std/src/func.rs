@@ -1,5 +1,6 @@
 //! Functions and calls.
 
+use pliron::attribute::{AttrObj, Attribute};
 use pliron::basic_block::BasicBlock;
 use pliron::builtin::attributes::{IdentifierAttr, StringAttr, TypeAttr};
 use pliron::builtin::op_interfaces::{
@@ -11,17 +12,17 @@ use pliron::context::{Context, Ptr};
 use pliron::identifier::Identifier;
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::Rewriter;
 use pliron_ptr::effects::SymbolUser;
 use pliron_ptr::fat::{self, AfterSplit, Expansion};
 use pliron_ptr::function::{self, ARG_ATTRS, Function, FunctionLike, Parameter, RES_ATTRS};
 use pliron_ptr::symbols::CallLike;
+use pliron_ptr_syntax::builtin::VerbatimAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::{Printer, show};
 use pliron_ptr_syntax::spec::rule::{self, Rule};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, codec};
+use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, PropValue, codec};
 use pliron_ptr_syntax::{Result, attach, bail, define_ops, ensure, error, key, model};
 
 /// The name that a function or global defines.
@@ -47,11 +48,77 @@ const VALUE: Prop = Prop::field("value", key!("ptr_symbol"), &codec::SYMBOL).req
 const FUNCTION: Rule = Rule::new("a function", ir::is::<FunctionType>);
 const OPERANDS: Operand = Operand::many("operands", rule::ANY);
 
+pub(crate) const LINKAGE: &str = "llvm.linkage";
+
+/// Who may refer to a symbol in MLIR. What the linker sees is the [`Linkage`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Visibility {
+    /// Anybody.
+    Public,
+    /// Only its module.
+    Private,
+    /// Its module and those around that.
+    Nested,
+}
+
+impl PropValue for Visibility {
+    fn to_stored(self, _: &Context) -> Option<AttrObj> {
+        (self != Self::Public).then(|| StringAttr::from(VISIBILITIES[self as usize]).into())
+    }
+    fn from_stored(_: &Context, stored: &dyn Attribute) -> Option<Self> {
+        let word = stored.downcast_ref::<StringAttr>()?.as_str();
+        [Self::Public, Self::Private, Self::Nested]
+            .into_iter()
+            .find(|&it| VISIBILITIES[it as usize] == word)
+    }
+    fn absent() -> Option<Self> {
+        Some(Self::Public)
+    }
+}
+
+/// LLVM's linkage of a function that has a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Linkage {
+    /// Other modules may call it. This is the default.
+    External,
+    /// Only this module sees it, so inference may change its signature.
+    Internal,
+    /// Internal, and in no symbol table.
+    Private,
+    /// The linker may choose another module's.
+    Weak,
+    /// Weak, and all copies do the same.
+    WeakOdr,
+    /// Weak, and dropped if unused.
+    LinkOnce,
+    /// Dropped if unused, and all copies do the same.
+    LinkOnceOdr,
+    /// A copy, to optimize with, of a function that another module defines.
+    AvailableExternally,
+}
+
+impl Linkage {
+    fn keyword(self) -> &'static str {
+        match self {
+            Self::External => "external",
+            Self::Internal => "internal",
+            Self::Private => "private",
+            Self::Weak => "weak",
+            Self::WeakOdr => "weak_odr",
+            Self::LinkOnce => "linkonce",
+            Self::LinkOnceOdr => "linkonce_odr",
+            Self::AvailableExternally => "available_externally",
+        }
+    }
+}
+
 type Signature = (Vec<TypeHandle>, Vec<TypeHandle>);
 
 define_ops! {
     /// `func.func @f(%x: i32 {llvm.noundef}) -> i32 { ... }`, or a declaration without the body.
-    FuncOp = "ptr_func.func" as "func.func" [SymbolOpInterface, IsolatedFromAboveInterface] => |spec| spec
+    FuncOp = "ptr_func.func" as "func.func" [SymbolOpInterface, IsolatedFromAboveInterface]
+        { (sym_name: Identifier); with_visibility(sym_visibility: Visibility) } => |spec| spec
         .props(&[NAME, TYPE, VISIBILITY, ARG_ATTRS, RES_ATTRS])
         .regions(1)
         .has_body()
@@ -64,7 +131,8 @@ define_ops! {
         });
 
     /// `return %x : i32`
-    ReturnOp = "ptr_func.return" as "func.return" [IsTerminatorInterface] => |spec| spec
+    ReturnOp = "ptr_func.return" as "func.return" [IsTerminatorInterface]
+        { new(operands: many) } => |spec| spec
         .operands(&[OPERANDS])
         .format("attr-dict {$operands : type($operands)}?")
         .verifier(|ctx, op| {
@@ -74,7 +142,8 @@ define_ops! {
         });
 
     /// `%y = call @f(%x) : (i32) -> i32`
-    CallOp = "ptr_func.call" as "func.call" => |spec| spec
+    CallOp = "ptr_func.call" as "func.call"
+        { new(callee: Identifier, operands: many, types: types) -> results: many } => |spec| spec
         .operands(&[OPERANDS])
         .results(&[OpResult::many("results")])
         .props(&[CALLEE, ARG_ATTRS, RES_ATTRS])
@@ -82,13 +151,14 @@ define_ops! {
         .verifier(|ctx, op| check_call_facts(ctx, op, 0));
 
     /// `%f = constant @f : (i32) -> i32`
-    ConstantOp = "ptr_func.constant" as "func.constant" => |spec| spec
+    ConstantOp = "ptr_func.constant" as "func.constant" { () -> result } => |spec| spec
         .results(&[OpResult::one("result", FUNCTION)])
         .props(&[VALUE])
         .format("attr-dict $value : type($result)");
 
     /// `%y = call_indirect %f(%x) : (i32) -> i32`
-    CallIndirectOp = "ptr_func.call_indirect" as "func.call_indirect" => |spec| spec
+    CallIndirectOp = "ptr_func.call_indirect" as "func.call_indirect"
+        { new(callee, operands: many, types: types) -> results: many } => |spec| spec
         .operands(&[Operand::one("callee", FUNCTION), OPERANDS])
         .results(&[OpResult::many("results")])
         .props(&[ARG_ATTRS, RES_ATTRS])
@@ -250,41 +320,26 @@ impl FuncOp {
         entry
     }
 
+    /// Sets the linkage that it is lowered with.
+    pub fn with_linkage(self, ctx: &Context, linkage: Linkage) -> Self {
+        let attr = VerbatimAttr::new(LINKAGE, linkage.keyword());
+        ir::edit_attributes(ctx, self.op, |all| all.insert(LINKAGE, attr));
+        self
+    }
+
     /// Its function type.
     pub fn ty(self, ctx: &Context) -> TypeHandle {
         TYPE.get::<TypeAttr>(ctx, self.op).expect("a verified function has its type").into()
     }
 }
 
-impl ReturnOp {
-    /// Returns `values`.
-    pub fn new(ctx: &mut Context, values: &[Value]) -> Self {
-        OpBuilder::new::<Self>().group(values).build_as(ctx)
-    }
-}
-
-impl CallOp {
-    /// Calls `callee`, which gives `results`.
-    pub fn new(
-        ctx: &mut Context,
-        callee: Identifier,
-        arguments: &[Value],
-        results: &[TypeHandle],
-    ) -> Self {
-        OpBuilder::new::<Self>()
-            .group(arguments)
-            .results(results)
-            .set(ctx, &CALLEE, IdentifierAttr::new(callee))
-            .build_as(ctx)
-    }
-
-    /// The function that it calls.
-    pub fn callee(self, ctx: &Context) -> Identifier {
-        CALLEE.get::<IdentifierAttr>(ctx, self.op).expect("a verified call has its callee").into()
-    }
-}
-
 impl ConstantOp {
+    /// The function `name`, as a value of its type `ty`.
+    pub fn new(ctx: &mut Context, name: Identifier, ty: TypeHandle) -> Self {
+        let name = IdentifierAttr::new(name);
+        OpBuilder::new::<Self>().results(&[ty]).set(ctx, &VALUE, name).build_as(ctx)
+    }
+
     /// The function that it stands for.
     pub fn function(self, ctx: &Context) -> Identifier {
         VALUE.get::<IdentifierAttr>(ctx, self.op).expect("a verified constant has its value").into()

@@ -7,7 +7,7 @@ use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron_ptr_syntax::builtin::{DenseArrayAttr, IndexAttr, VerbatimAttr, index_type};
 use pliron_ptr_syntax::spec::codec::{Choice, Generic, Number};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Prop};
+use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Prop, PropAttr};
 use pliron_ptr_syntax::{Result, define_ops, error, ir, key, verbatim_attrs};
 
 /// One of the three dimensions of a launch.
@@ -21,6 +21,8 @@ pub enum Dimension {
     /// The third.
     Z,
 }
+
+impl PropAttr for Dimension {}
 
 const DIMENSIONS: Choice<Dimension> = Choice::new(
     Generic::Spaced("gpu.dim"),
@@ -58,17 +60,22 @@ const fn index(spec: OpSpec) -> OpSpec {
 
 define_ops! {
     /// `%i = gpu.thread_id x`: the thread's place in its workgroup.
-    ThreadIdOp = "ptr_gpu.thread_id" as "gpu.thread_id" => |spec| index(spec);
+    ThreadIdOp = "ptr_gpu.thread_id" as "gpu.thread_id"
+        { new(dimension: Dimension) -> result; with_upper_bound(upper_bound: Option<IndexAttr>) } => |spec| index(spec);
     /// `%i = gpu.block_id x`: the workgroup's place in the grid.
-    BlockIdOp = "ptr_gpu.block_id" as "gpu.block_id" => |spec| index(spec);
+    BlockIdOp = "ptr_gpu.block_id" as "gpu.block_id"
+        { new(dimension: Dimension) -> result; with_upper_bound(upper_bound: Option<IndexAttr>) } => |spec| index(spec);
     /// `%n = gpu.block_dim x`: the number of threads in a workgroup.
-    BlockDimOp = "ptr_gpu.block_dim" as "gpu.block_dim" => |spec| index(spec);
+    BlockDimOp = "ptr_gpu.block_dim" as "gpu.block_dim"
+        { new(dimension: Dimension) -> result; with_upper_bound(upper_bound: Option<IndexAttr>) } => |spec| index(spec);
     /// `%n = gpu.grid_dim x`: the number of workgroups.
-    GridDimOp = "ptr_gpu.grid_dim" as "gpu.grid_dim" => |spec| index(spec);
+    GridDimOp = "ptr_gpu.grid_dim" as "gpu.grid_dim"
+        { new(dimension: Dimension) -> result; with_upper_bound(upper_bound: Option<IndexAttr>) } => |spec| index(spec);
     /// `%i = gpu.global_id x`: the thread's place in the grid.
-    GlobalIdOp = "ptr_gpu.global_id" as "gpu.global_id" => |spec| index(spec);
+    GlobalIdOp = "ptr_gpu.global_id" as "gpu.global_id"
+        { new(dimension: Dimension) -> result; with_upper_bound(upper_bound: Option<IndexAttr>) } => |spec| index(spec);
     /// `gpu.barrier`: waits for the workgroup, whose earlier accesses are then seen by all of it.
-    BarrierOp = "ptr_gpu.barrier" as "gpu.barrier" => |spec| spec.format("attr-dict");
+    BarrierOp = "ptr_gpu.barrier" as "gpu.barrier" { new() } => |spec| spec.format("attr-dict");
 }
 
 /// The index op `T` of this dialect for one dimension.
@@ -89,6 +96,15 @@ pub const BLOCK_SIZE_ATTRIBUTES: [&str; 5] = [
     "rocdl.reqd_work_group_size",
     "spirv.entry_point_abi",
 ];
+
+/// States the size of a kernel's workgroups, in place of any that it had. A launch must have it.
+pub fn set_block_size(ctx: &Context, kernel: Ptr<Operation>, size: [u32; 3]) {
+    let size = DenseArrayAttr::integers(ctx, 32, size);
+    ir::edit_attributes(ctx, kernel, |all| {
+        all.retain(|name| !BLOCK_SIZE_ATTRIBUTES.contains(&name));
+        all.insert(BLOCK_SIZE_ATTRIBUTES[0], size);
+    });
+}
 
 /// The size that a kernel states for its workgroups, with 1 for each dimension that it leaves out.
 pub fn block_size(ctx: &Context, kernel: Ptr<Operation>) -> Result<Option<[u32; 3]>> {

@@ -76,10 +76,8 @@ fn reads_sign(ctx: &Context, op: Ptr<Operation>, position: usize, width: u32) ->
     if let Some(counted) = Operation::get_op::<scf::ForOp>(op, ctx) {
         return position < scf::BOUNDS && !counted.is_unsigned(ctx);
     }
-    if Operation::is_op::<arith::CmpIOp>(op, ctx) {
-        let predicate = arith::INTEGER_PREDICATE.get(ctx, op);
-        let word = predicate.and_then(|case| arith::INTEGER_PREDICATES.word(&case));
-        return word.is_some_and(|word| word.starts_with('s'));
+    if let Some(comparison) = Operation::get_op::<arith::CmpIOp>(op, ctx) {
+        return comparison.predicate(ctx).is_signed();
     }
     if Operation::is_op::<arith::IndexCastOp>(op, ctx) {
         return integer_width(ctx, element_type(ctx, op.result_type(ctx))) > Some(width);

@@ -10,6 +10,7 @@
 //! use pliron_ptr_syntax::{attach, model};
 //!
 //! struct Cost(u32);
+//! impl model::Model for Cost {}
 //! attach!(FP32Type => Cost(4));
 //!
 //! let ctx = &pliron::context::Context::new();
@@ -24,14 +25,32 @@ use pliron::operation::Operation;
 use pliron::std_deps::sync::LazyLock;
 use pliron::r#type::TypeHandle;
 
+use crate::Result;
 use crate::prelude::*;
+
+/// A type whose values can be attached. A mistaken value would never be looked up, so it does not compile:
+///
+/// ```compile_fail,E0277
+/// pliron_ptr_syntax::attach!(pliron::builtin::types::FP32Type => 4);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a model",
+    note = "a model of your own needs `impl model::Model for {Self} {{}}`"
+)]
+pub trait Model: Any + Sync {
+    /// Checks the model against the others of its subject, such as the op's spec. This runs once, in
+    /// [`check_names`](crate::spec::check_names), and a message follows "a model of `Subject`".
+    fn check(&self, _subject: TypeId) -> Result<()> {
+        Ok(())
+    }
+}
 
 #[doc(hidden)]
 #[expect(missing_debug_implementations, reason = "only `attach!` names it")]
 pub struct Attachment {
     pub subject: TypeId,
     pub subject_name: &'static str,
-    pub model: &'static (dyn Any + Sync),
+    pub model: &'static dyn Model,
 }
 
 #[doc(hidden)]
@@ -43,7 +62,7 @@ fn attachments() -> impl Iterator<Item = &'static Attachment> {
     ATTACHMENTS.iter().copied().flatten()
 }
 
-static INDEX: LazyLock<FxHashMap<(TypeId, TypeId), &(dyn Any + Sync)>> = LazyLock::new(|| {
+static INDEX: LazyLock<FxHashMap<(TypeId, TypeId), &dyn Model>> = LazyLock::new(|| {
     let mut index = FxHashMap::default();
     for Attachment { subject, subject_name, model } in attachments() {
         let earlier = index.insert((*subject, (*model as &dyn Any).type_id()), *model);
@@ -51,6 +70,18 @@ static INDEX: LazyLock<FxHashMap<(TypeId, TypeId), &(dyn Any + Sync)>> = LazyLoc
     }
     index
 });
+
+/// What is wrong with the program's models.
+pub(crate) fn faults() -> Vec<String> {
+    let mut faults = Vec::new();
+    for Attachment { subject, subject_name, model } in attachments() {
+        if let Err(fault) = model.check(*subject) {
+            faults.push(format!("a model of `{subject_name}` {}", fault.message()));
+        }
+    }
+    faults.sort();
+    faults
+}
 
 /// Attaches [models](crate::model) to ops, types or attributes: `Subject => MODEL, ...`.
 ///

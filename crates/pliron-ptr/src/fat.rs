@@ -15,6 +15,7 @@ use pliron::std_deps::sync::LazyLock;
 use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
 use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::model::Model;
 use pliron_ptr_syntax::{Result, attach, model};
 
 use crate::dialect::{
@@ -40,15 +41,21 @@ pub const EXPAND: Pass = Pass::new(
 #[derive(Debug)]
 pub struct Expansion(pub fn(&mut Rewriter<'_>) -> Result<()>);
 
+impl Model for Expansion {}
+
 /// The [model] of a function that keeps a note of its signature. It is called once the parameters
 /// are split, with the types that they had.
 #[derive(Debug)]
 pub struct AfterSplit(pub fn(&Context, Ptr<Operation>, &[TypeHandle]));
 
+impl Model for AfterSplit {}
+
 /// The [model] of another dialect's type that is one of ours under another name, as its own `f32`
 /// is. It gives that type, which each value and parameter gets before any op is expanded.
 #[derive(Debug)]
 pub struct TypeExpansion(pub fn(&Context, TypeHandle) -> TypeHandle);
+
+impl Model for TypeExpansion {}
 
 fn defined_by<T: Op>(ctx: &Context, value: Value) -> Option<T> {
     Operation::get_op(value.defining_op()?, ctx)

@@ -1,5 +1,6 @@
-//! Builds the ops that replace one.
+//! Builds ops in a block, or in place of another.
 
+use pliron::basic_block::BasicBlock;
 use pliron::context::{Context, Ptr};
 use pliron::location::Location;
 use pliron::op::Op;
@@ -11,14 +12,16 @@ use pliron_ptr_syntax::spec::OpBuilder;
 
 use crate::pass::Env;
 
-/// Inserts ops in front of one op, with its location.
+/// Inserts ops in front of one op or at the end of one of its blocks, with its location.
 pub struct Rewriter<'a> {
     /// The context.
     pub ctx: &'a mut Context,
     /// The target and the place for warnings.
     pub env: &'a Env,
-    /// The op in front of which others go.
+    /// The op in front of which others go, or at the end of whose block they go.
     pub op: Ptr<Operation>,
+    /// Counts only while `op` owns it, so that to set `op` is to move in front of that.
+    end: Option<Ptr<BasicBlock>>,
     location: Location,
 }
 
@@ -32,7 +35,28 @@ impl<'a> Rewriter<'a> {
     /// Starts in front of `op`.
     pub fn before(ctx: &'a mut Context, env: &'a Env, op: Ptr<Operation>) -> Self {
         let location = op.deref(ctx).loc().clone();
-        Self { ctx, env, op, location }
+        Self { ctx, env, op, end: None, location }
+    }
+
+    /// Starts at the end of `block`.
+    ///
+    /// # Panics
+    /// If the block is in no op.
+    pub fn at_end(ctx: &'a mut Context, env: &'a Env, block: Ptr<BasicBlock>) -> Self {
+        let op = owner(ctx, block);
+        Self { end: Some(block), ..Self::before(ctx, env, op) }
+    }
+
+    /// Runs `body` at the end of `block`, and then goes on where it was.
+    ///
+    /// # Panics
+    /// If the block is in no op.
+    pub fn inside<R>(&mut self, block: Ptr<BasicBlock>, body: impl FnOnce(&mut Self) -> R) -> R {
+        let outside = (self.op, self.end);
+        (self.op, self.end) = (owner(self.ctx, block), Some(block));
+        let result = body(self);
+        (self.op, self.end) = outside;
+        result
     }
 
     /// The location that new ops get.
@@ -48,7 +72,10 @@ impl<'a> Rewriter<'a> {
     /// Inserts an op that is in no block yet.
     pub fn insert(&mut self, op: Ptr<Operation>) -> Ptr<Operation> {
         op.deref_mut(self.ctx).set_loc(self.location.clone());
-        op.insert_before(self.ctx, self.op);
+        match self.end.filter(|&block| owner(self.ctx, block) == self.op) {
+            Some(block) => op.insert_at_back(block, self.ctx),
+            None => op.insert_before(self.ctx, self.op),
+        }
         op
     }
 
@@ -95,4 +122,8 @@ impl<'a> Rewriter<'a> {
         self.move_attributes_to(new);
         self.replace(&new.results(self.ctx))
     }
+}
+
+fn owner(ctx: &Context, block: Ptr<BasicBlock>) -> Ptr<Operation> {
+    block.deref(ctx).get_parent_op(ctx).expect("a rewriter's block is in an op")
 }

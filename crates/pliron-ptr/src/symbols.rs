@@ -23,6 +23,7 @@ use pliron::operation::Operation;
 use pliron::value::Value;
 use pliron_ptr_syntax::builtin::{DictionaryAttr, SymbolRefAttr, VerbatimAttr};
 use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::model::Model;
 use pliron_ptr_syntax::{ErrorKind, Result, error, model, symbol};
 
 use crate::effects::SymbolUser;
@@ -90,6 +91,8 @@ pub fn used_by(ctx: &Context, op: Ptr<Operation>) -> Option<Identifier> {
 #[derive(Debug)]
 pub struct CallLike(pub fn(&Context, Ptr<Operation>) -> Callee);
 
+impl Model for CallLike {}
+
 impl CallLike {
     /// The model of a call of the symbol that the op [uses](used_by), or else of its first operand.
     pub const SYMBOL_OR_OPERAND: Self = Self(|ctx, op| {
@@ -128,6 +131,8 @@ pub type Visitor<'a> = dyn FnMut(&Identifier) + 'a;
 /// that it holds to [`walk_attribute`].
 #[derive(Debug)]
 pub struct SymbolRefs(pub fn(&Context, &dyn Attribute, &mut Visitor<'_>));
+
+impl Model for SymbolRefs {}
 
 /// Visits each symbol that the attributes of `op` refer to.
 pub fn walk_op(ctx: &Context, op: Ptr<Operation>, visit: &mut Visitor<'_>) {

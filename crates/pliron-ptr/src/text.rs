@@ -5,6 +5,7 @@
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::Context;
 use pliron::op::Op;
+use pliron_ptr_syntax::model::Model;
 use pliron_ptr_syntax::parse::{self, Parser};
 use pliron_ptr_syntax::print::{self, Printer};
 use pliron_ptr_syntax::{Diagnostics, ErrorKind, Result, error, ir, model};
@@ -41,6 +42,8 @@ struct Printing {
 
 /// The model of an op whose module must [spell out numbers](spells_out_numbers).
 pub(crate) struct PointerCast;
+
+impl Model for PointerCast {}
 
 /// Reads MLIR text. Names of spaces are those of the target that `choice` and the module give.
 pub fn read(

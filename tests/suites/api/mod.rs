@@ -5,6 +5,7 @@ mod errors;
 mod export;
 mod foreign;
 mod interfaces;
+mod specs;
 mod vendor;
 
 use pliron::context::Context;
@@ -16,11 +17,14 @@ use pliron_ptr::syntax::ir::OpExt;
 use pliron_ptr::syntax::parse::{Options, Source};
 use pliron_ptr::target::TargetChoice;
 use pliron_ptr::{function, text, verify};
-use ptr_tests::{LLI, Trial, files, read, trial};
+use ptr_tests::{LLI, MLIR_OPT, Trial, files, read, trial};
 
 pub(crate) fn trials() -> Vec<Trial> {
     let own = vec![
         trial("api/builders", &[], builders::every_op),
+        trial("api/builders of the standard dialects", &[MLIR_OPT], builders::every_standard_op),
+        trial("api/specs with regions", &[], specs::regions),
+        trial("api/specs with faults", &[], specs::faults),
         trial("api/errors", &[], errors::conversions),
         trial("api/error kinds", &[], errors::kinds),
         trial("api/pointer-like types", &[], interfaces::pointer_like),

@@ -7,6 +7,7 @@ use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron_ptr::flow::{Interposition, Linkage};
 use pliron_ptr_std::func::C_INTERFACE;
+use pliron_ptr_syntax::model::Model;
 use pliron_ptr_syntax::{attach, ir, model};
 
 use crate::ir::comdat::COMDAT;
@@ -16,6 +17,8 @@ use crate::metadata::{self, Node, Operand, Store};
 
 /// The model of an op that stands for entries of `!llvm.module.flags`. It gives them.
 pub(crate) struct ModuleFlags(pub(crate) fn(&Context, Ptr<Operation>) -> Vec<Node>);
+
+impl Model for ModuleFlags {}
 
 attach!(ModuleOp => Interposition {
     is_allowed: has_semantic_interposition,

@@ -11,6 +11,7 @@ use pliron_llvm::attributes::{
 };
 use pliron_llvm::ops::*;
 use pliron_ptr_syntax::builtin::{integer_attr, integer_type, unsigned_value};
+use pliron_ptr_syntax::model::Model;
 
 use super::aggregate::{EXTRACTED, INSERTED, position};
 use super::alias::{EQUIVALENT, EquivalentOp};
@@ -26,6 +27,8 @@ use super::{address, address::type_in};
 
 /// The model of an op that is no instruction, but a constant of the given type.
 struct Literal(fn(&Context, Ptr<Operation>, TypeHandle) -> Result<Constant>);
+
+impl Model for Literal {}
 
 attach! {
     ConstantOp => Literal(|ctx, op, ty| {

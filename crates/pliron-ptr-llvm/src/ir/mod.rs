@@ -16,7 +16,7 @@ macro_rules! specs {
     ($($op:ty as $name:expr => |$spec:ident| $body:expr;)+) => {
         pliron_ptr_syntax::attach!($($op => const {
             let $spec = pliron_ptr_syntax::spec::OpSpec::new::<$op>($name);
-            $body
+            $body.checked()
         }),+);
     };
 }
@@ -56,6 +56,7 @@ pub(crate) mod zero;
 
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
+use pliron_ptr_syntax::model::Model;
 use pliron_ptr_syntax::spec::{self, OpSpec};
 use pliron_ptr_syntax::{Result, model};
 
@@ -79,6 +80,8 @@ pub(crate) fn verify_new(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
 
 /// The model of an op that belongs with the `llvm` dialect under another dialect's name.
 pub(crate) struct LlvmOp;
+
+impl Model for LlvmOp {}
 
 /// Whether `op` needs no lowering to be LLVM's.
 pub(crate) fn is_llvm(ctx: &Context, op: Ptr<Operation>) -> bool {

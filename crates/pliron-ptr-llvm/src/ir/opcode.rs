@@ -4,6 +4,7 @@
 //! writer get the instruction and its constant expression. A row that ends in a spec also gives the
 //! op its MLIR syntax and its verifier, so a plain instruction needs nothing else.
 
+use pliron_ptr_syntax::model::Model;
 use std::any::TypeId;
 
 use pliron_llvm::ops::*;
@@ -29,6 +30,8 @@ pub(crate) struct Opcode {
     pub(crate) is_expression: bool,
     ops: &'static [fn() -> OpBuilder],
 }
+
+impl Model for Opcode {}
 
 /// What follows the mnemonic and the flags in LLVM IR.
 #[derive(Clone, Copy, Debug)]

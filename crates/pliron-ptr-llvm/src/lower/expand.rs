@@ -21,6 +21,8 @@ pub(super) const EXPAND: Pass = Pass::new(
 
 struct BeforeLowering(fn(&mut Rewriter<'_>) -> Result<()>);
 
+impl model::Model for BeforeLowering {}
+
 attach! {
     cf::AssertOp => BeforeLowering(assertion),
     arith::SIToFPOp => BeforeLowering(|rewriter| to_bfloat(rewriter, true)),

@@ -76,6 +76,8 @@ pub(crate) const LOWER: Pass = Pass::new(
 #[derive(Debug)]
 pub struct Lowering(pub fn(&mut Lowerer<'_>) -> Result<()>);
 
+impl model::Model for Lowering {}
+
 /// The [`Rewriter`] of an op whose operands and results already have their LLVM types.
 pub struct Lowerer<'a> {
     rewriter: Rewriter<'a>,

@@ -10,8 +10,9 @@ use pliron_ptr::target::{SpaceInfo, Target};
 use pliron_ptr::{Field, fat, memory_space, metadata_fields};
 use pliron_ptr_syntax::builtin::{ComplexType, FloatKind, Shape, integer_type, is_index};
 use pliron_ptr_syntax::ir::{downcast, is};
+use pliron_ptr_syntax::model::{self, Model};
 use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, ensure, error, limits, model};
+use pliron_ptr_syntax::{Result, ensure, error, limits};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
@@ -22,6 +23,8 @@ use crate::ir::types::{VECTOR, is_member, pointer, record, signature, twin_of, v
 /// type that stands for it, which is lowered in turn.
 #[derive(Debug)]
 pub struct TypeLowering(pub fn(&dyn Type, &Context, &Target) -> Result<TypeHandle>);
+
+impl Model for TypeLowering {}
 
 /// The types that have been lowered, and whether their LLVM types lose what they meant.
 #[derive(Default)]

@@ -67,6 +67,8 @@ pub trait Vendor: Sync {
     }
 }
 
+impl model::Model for &'static dyn Vendor {}
+
 /// The vendor of `target`, if it has one that LLVM IR is for.
 pub(crate) fn of(target: &Target) -> Option<&'static dyn Vendor> {
     static ALL: LazyLock<Vec<&dyn Vendor>> =

@@ -12,7 +12,7 @@ use pliron::op::{Op, OpId, OpObj, canonical_syntax_parse, canonical_syntax_print
 use pliron::operation::Operation;
 use pliron::parsable::{Parsable, ParseResult, StateStream};
 use pliron::printable::{Printable, State};
-use pliron_ptr_syntax::model;
+use pliron_ptr_syntax::model::{self, Model};
 use pliron_ptr_syntax::spec::{self, OpBuilder, OpSpec};
 use rustc_hash::FxHashMap;
 use tracel_rspirv::grammar::{self, CoreInstructionTable};
@@ -46,6 +46,8 @@ pub(crate) struct Row {
     pub shape: &'static Shape,
     pub op: TypeId,
 }
+
+impl Model for Row {}
 
 static ROWS: LazyLock<FxHashMap<Code, &Row>> =
     LazyLock::new(|| model::all::<Row>().map(|row| (row.code, row)).collect());

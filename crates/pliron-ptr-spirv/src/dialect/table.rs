@@ -31,7 +31,7 @@ macro_rules! table {
         })+
 
         attach! {$(
-            Instruction<{ $code }> => shapes::$shape.complete(OpSpec::new::<Instruction<{ $code }>>(concat!("spirv.", $name))),
+            Instruction<{ $code }> => shapes::$shape.complete(OpSpec::new::<Instruction<{ $code }>>(concat!("spirv.", $name))).checked(),
             Instruction<{ $code }> => Row { code: Code($code), shape: &shapes::$shape, op: TypeId::of::<Instruction<{ $code }>>() },
         )+}
 

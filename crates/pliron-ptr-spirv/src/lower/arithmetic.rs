@@ -9,6 +9,7 @@ use pliron_ptr_std::arith::*;
 use pliron_ptr_std::expand::{self, Expr};
 use pliron_ptr_syntax::builtin::{DenseAttr, FloatKind, element_type, is_bool};
 use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::model::Model;
 use pliron_ptr_syntax::spec::Prop;
 use pliron_ptr_syntax::{Result, attach, ensure, error};
 use tracel_rspirv::spirv::{Decoration, GLOp, Op};
@@ -43,6 +44,8 @@ pub(super) enum Lanewise {
     Convert(Op),
     Reinterpret,
 }
+
+impl Model for Lanewise {}
 
 use Lanewise::{Bitwise, Convert, Extreme, Float, Formula, Reinterpret, Resize, Signed, Unsigned};
 

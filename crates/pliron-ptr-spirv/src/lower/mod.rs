@@ -97,6 +97,8 @@ const DEEPEST: usize = 200;
 #[derive(Debug)]
 pub struct Lowering(pub fn(&mut Lowerer<'_>, Ptr<Operation>) -> Result<Vec<Scalar>>);
 
+impl model::Model for Lowering {}
+
 /// The state of the lowering, through which a [`Lowering`] model adds its instructions.
 pub struct Lowerer<'a> {
     /// The context of both the old ops and the new.

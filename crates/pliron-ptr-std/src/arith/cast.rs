@@ -12,7 +12,7 @@ use pliron_ptr_syntax::spec::rule::{self, FLOAT_LIKE, INTEGER_LIKE, Rule, SIGNLE
 use pliron_ptr_syntax::spec::{OpResult, OpSpec, Operand};
 use pliron_ptr_syntax::{Result, ensure};
 
-use super::{FAST_MATH, OVERFLOW, ROUNDING, family};
+use super::{FAST_MATH, FastMath, OVERFLOW, Overflow, ROUNDING, RoundingMode, family};
 
 /// The operand, result, format and check that every dialect's cast has: it keeps the shape.
 #[doc(hidden)]
@@ -123,16 +123,32 @@ const fn same_bits(spec: OpSpec) -> OpSpec {
 
 #[rustfmt::skip]
 family! {
-    ExtSIOp = "ptr_arith.extsi" as "arith.extsi", extend, "widens, keeping the sign.";
-    ExtUIOp = "ptr_arith.extui" as "arith.extui", extend, "widens with zeros.";
-    TruncIOp = "ptr_arith.trunci" as "arith.trunci", truncate, "keeps the low bits.";
-    ExtFOp = "ptr_arith.extf" as "arith.extf", extend_float, "widens a float.";
-    TruncFOp = "ptr_arith.truncf" as "arith.truncf", truncate_float, "rounds to a narrower float.";
-    SIToFPOp = "ptr_arith.sitofp" as "arith.sitofp", to_float, "from a signed integer.";
-    UIToFPOp = "ptr_arith.uitofp" as "arith.uitofp", to_float, "from an unsigned integer.";
-    FPToSIOp = "ptr_arith.fptosi" as "arith.fptosi", to_integer, "to a signed integer, toward zero.";
-    FPToUIOp = "ptr_arith.fptoui" as "arith.fptoui", to_integer, "to an unsigned integer, toward zero.";
-    IndexCastOp = "ptr_arith.index_cast" as "arith.index_cast", index, "to or from `index`, keeping the sign.";
-    IndexCastUIOp = "ptr_arith.index_castui" as "arith.index_castui", index, "to or from `index`, with zeros.";
-    BitcastOp = "ptr_arith.bitcast" as "arith.bitcast", same_bits, "the same bits as another type.";
+    extend { new(value, ty: type) -> result } [
+        ExtSIOp = "ptr_arith.extsi" as "arith.extsi", "widens, keeping the sign.";
+        ExtUIOp = "ptr_arith.extui" as "arith.extui", "widens with zeros.";
+    ]
+    truncate { new(value, ty: type) -> result; with_overflow(overflow_flags: Overflow) } [
+        TruncIOp = "ptr_arith.trunci" as "arith.trunci", "keeps the low bits.";
+    ]
+    extend_float { new(value, ty: type) -> result; with_fast_math(fast_math: FastMath) } [
+        ExtFOp = "ptr_arith.extf" as "arith.extf", "widens a float.";
+    ]
+    truncate_float { new(value, ty: type) -> result; with_fast_math(fast_math: FastMath); with_rounding(rounding_mode: Option<RoundingMode>) } [
+        TruncFOp = "ptr_arith.truncf" as "arith.truncf", "rounds to a narrower float.";
+    ]
+    to_float { new(value, ty: type) -> result } [
+        SIToFPOp = "ptr_arith.sitofp" as "arith.sitofp", "from a signed integer.";
+        UIToFPOp = "ptr_arith.uitofp" as "arith.uitofp", "from an unsigned integer.";
+    ]
+    to_integer { new(value, ty: type) -> result } [
+        FPToSIOp = "ptr_arith.fptosi" as "arith.fptosi", "to a signed integer, toward zero.";
+        FPToUIOp = "ptr_arith.fptoui" as "arith.fptoui", "to an unsigned integer, toward zero.";
+    ]
+    index { new(value, ty: type) -> result } [
+        IndexCastOp = "ptr_arith.index_cast" as "arith.index_cast", "to or from `index`, keeping the sign.";
+        IndexCastUIOp = "ptr_arith.index_castui" as "arith.index_castui", "to or from `index`, with zeros.";
+    ]
+    same_bits { new(value, ty: type) -> result } [
+        BitcastOp = "ptr_arith.bitcast" as "arith.bitcast", "the same bits as another type.";
+    ]
 }

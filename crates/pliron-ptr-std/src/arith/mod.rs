@@ -55,7 +55,7 @@ const fn exact(spec: OpSpec) -> OpSpec {
 }
 
 const fn extended(spec: OpSpec) -> OpSpec {
-    integer(spec).results(&[SAME, SAME])
+    integer(spec).results(&[OpResult::like("low", 0), OpResult::like("high", 0)])
 }
 
 const fn float(spec: OpSpec) -> OpSpec {
@@ -64,50 +64,63 @@ const fn float(spec: OpSpec) -> OpSpec {
 
 /// Defines ops that are told apart by their name and family alone.
 macro_rules! family {
-    ($($name:ident = $id:literal as $mlir:literal, $family:expr, $doc:literal;)+) => {
-        pliron_ptr_syntax::define_ops! { $(#[doc = concat!("`", $mlir, "`: ", $doc)] $name = $id as $mlir => |spec| $family(spec);)+ }
+    ($($family:ident $signature:tt [$($name:ident = $id:literal as $mlir:literal, $doc:literal;)+])+) => {
+        pliron_ptr_syntax::define_ops! {$($(
+            #[doc = concat!("`", $mlir, "`: ", $doc)]
+            $name = $id as $mlir $signature => |spec| $family(spec);
+        )+)+}
     };
 }
 use family;
 
 #[rustfmt::skip]
 family! {
-    AddIOp = "ptr_arith.addi" as "arith.addi", wrapping, "the sum.";
-    SubIOp = "ptr_arith.subi" as "arith.subi", wrapping, "the difference.";
-    MulIOp = "ptr_arith.muli" as "arith.muli", wrapping, "the product.";
-    ShLIOp = "ptr_arith.shli" as "arith.shli", wrapping, "a shift to the left.";
-    DivSIOp = "ptr_arith.divsi" as "arith.divsi", exact, "the signed quotient, toward zero.";
-    DivUIOp = "ptr_arith.divui" as "arith.divui", exact, "the unsigned quotient.";
-    ShRSIOp = "ptr_arith.shrsi" as "arith.shrsi", exact, "a shift to the right that keeps the sign.";
-    ShRUIOp = "ptr_arith.shrui" as "arith.shrui", exact, "a shift to the right that brings in zeros.";
-    CeilDivSIOp = "ptr_arith.ceildivsi" as "arith.ceildivsi", integer, "the signed quotient, rounded up.";
-    CeilDivUIOp = "ptr_arith.ceildivui" as "arith.ceildivui", integer, "the unsigned quotient, rounded up.";
-    FloorDivSIOp = "ptr_arith.floordivsi" as "arith.floordivsi", integer, "the signed quotient, rounded down.";
-    RemSIOp = "ptr_arith.remsi" as "arith.remsi", integer, "the signed remainder.";
-    RemUIOp = "ptr_arith.remui" as "arith.remui", integer, "the unsigned remainder.";
-    AndIOp = "ptr_arith.andi" as "arith.andi", integer, "the bits in both.";
-    OrIOp = "ptr_arith.ori" as "arith.ori", integer, "the bits in either.";
-    XOrIOp = "ptr_arith.xori" as "arith.xori", integer, "the bits in just one.";
-    MaxSIOp = "ptr_arith.maxsi" as "arith.maxsi", integer, "the signed maximum.";
-    MaxUIOp = "ptr_arith.maxui" as "arith.maxui", integer, "the unsigned maximum.";
-    MinSIOp = "ptr_arith.minsi" as "arith.minsi", integer, "the signed minimum.";
-    MinUIOp = "ptr_arith.minui" as "arith.minui", integer, "the unsigned minimum.";
-    MulSIExtendedOp = "ptr_arith.mulsi_extended" as "arith.mulsi_extended", extended, "both halves of the signed product.";
-    MulUIExtendedOp = "ptr_arith.mului_extended" as "arith.mului_extended", extended, "both halves of the unsigned product.";
-    AddFOp = "ptr_arith.addf" as "arith.addf", float, "the sum.";
-    SubFOp = "ptr_arith.subf" as "arith.subf", float, "the difference.";
-    MulFOp = "ptr_arith.mulf" as "arith.mulf", float, "the product.";
-    DivFOp = "ptr_arith.divf" as "arith.divf", float, "the quotient.";
-    RemFOp = "ptr_arith.remf" as "arith.remf", float, "the remainder.";
-    MaximumFOp = "ptr_arith.maximumf" as "arith.maximumf", float, "the maximum; a NaN wins.";
-    MinimumFOp = "ptr_arith.minimumf" as "arith.minimumf", float, "the minimum; a NaN wins.";
-    MaxNumFOp = "ptr_arith.maxnumf" as "arith.maxnumf", float, "the maximum; a NaN loses.";
-    MinNumFOp = "ptr_arith.minnumf" as "arith.minnumf", float, "the minimum; a NaN loses.";
+    wrapping { new(lhs, rhs) -> result; with_overflow(overflow_flags: Overflow) } [
+        AddIOp = "ptr_arith.addi" as "arith.addi", "the sum.";
+        SubIOp = "ptr_arith.subi" as "arith.subi", "the difference.";
+        MulIOp = "ptr_arith.muli" as "arith.muli", "the product.";
+        ShLIOp = "ptr_arith.shli" as "arith.shli", "a shift to the left.";
+    ]
+    exact { new(lhs, rhs) -> result; with_exact(is_exact: bool) } [
+        DivSIOp = "ptr_arith.divsi" as "arith.divsi", "the signed quotient, toward zero.";
+        DivUIOp = "ptr_arith.divui" as "arith.divui", "the unsigned quotient.";
+        ShRSIOp = "ptr_arith.shrsi" as "arith.shrsi", "a shift to the right that keeps the sign.";
+        ShRUIOp = "ptr_arith.shrui" as "arith.shrui", "a shift to the right that brings in zeros.";
+    ]
+    integer { new(lhs, rhs) -> result } [
+        CeilDivSIOp = "ptr_arith.ceildivsi" as "arith.ceildivsi", "the signed quotient, rounded up.";
+        CeilDivUIOp = "ptr_arith.ceildivui" as "arith.ceildivui", "the unsigned quotient, rounded up.";
+        FloorDivSIOp = "ptr_arith.floordivsi" as "arith.floordivsi", "the signed quotient, rounded down.";
+        RemSIOp = "ptr_arith.remsi" as "arith.remsi", "the signed remainder.";
+        RemUIOp = "ptr_arith.remui" as "arith.remui", "the unsigned remainder.";
+        AndIOp = "ptr_arith.andi" as "arith.andi", "the bits in both.";
+        OrIOp = "ptr_arith.ori" as "arith.ori", "the bits in either.";
+        XOrIOp = "ptr_arith.xori" as "arith.xori", "the bits in just one.";
+        MaxSIOp = "ptr_arith.maxsi" as "arith.maxsi", "the signed maximum.";
+        MaxUIOp = "ptr_arith.maxui" as "arith.maxui", "the unsigned maximum.";
+        MinSIOp = "ptr_arith.minsi" as "arith.minsi", "the signed minimum.";
+        MinUIOp = "ptr_arith.minui" as "arith.minui", "the unsigned minimum.";
+    ]
+    extended { new(lhs, rhs) -> low, high } [
+        MulSIExtendedOp = "ptr_arith.mulsi_extended" as "arith.mulsi_extended", "both halves of the signed product.";
+        MulUIExtendedOp = "ptr_arith.mului_extended" as "arith.mului_extended", "both halves of the unsigned product.";
+    ]
+    float { new(lhs, rhs) -> result; with_fast_math(fast_math: FastMath) } [
+        AddFOp = "ptr_arith.addf" as "arith.addf", "the sum.";
+        SubFOp = "ptr_arith.subf" as "arith.subf", "the difference.";
+        MulFOp = "ptr_arith.mulf" as "arith.mulf", "the product.";
+        DivFOp = "ptr_arith.divf" as "arith.divf", "the quotient.";
+        RemFOp = "ptr_arith.remf" as "arith.remf", "the remainder.";
+        MaximumFOp = "ptr_arith.maximumf" as "arith.maximumf", "the maximum; a NaN wins.";
+        MinimumFOp = "ptr_arith.minimumf" as "arith.minimumf", "the minimum; a NaN wins.";
+        MaxNumFOp = "ptr_arith.maxnumf" as "arith.maxnumf", "the maximum; a NaN loses.";
+        MinNumFOp = "ptr_arith.minnumf" as "arith.minnumf", "the minimum; a NaN loses.";
+    ]
 }
 
 define_ops! {
     /// `%c = arith.constant 1 : i32`
-    ConstantOp = "ptr_arith.constant" as "arith.constant" => |spec| spec
+    ConstantOp = "ptr_arith.constant" as "arith.constant" { (value: AttrObj) -> result } => |spec| spec
         .props(&[VALUE])
         .results(&[OpResult::inferred("result", |ctx, op| {
             let ty = VALUE.with(ctx, op, |value| constant_type(ctx, value)).flatten();
@@ -117,7 +130,8 @@ define_ops! {
         .format("attr-dict $value");
 
     /// `%c = index.constant 1`
-    IndexConstantOp = "ptr_index.constant" as "index.constant" => |spec| spec
+    IndexConstantOp = "ptr_index.constant" as "index.constant"
+        { new(value: IndexAttr) -> result } => |spec| spec
         .props(&[INDEX_VALUE])
         .results(&[OpResult::inferred("result", |ctx, _| Ok(index_type(ctx)))])
         .custom(
@@ -130,25 +144,30 @@ define_ops! {
         );
 
     /// `arith.negf`: the number with the other sign.
-    NegFOp = "ptr_arith.negf" as "arith.negf" => |spec| float(spec)
+    NegFOp = "ptr_arith.negf" as "arith.negf"
+        { new(value) -> result; with_fast_math(fast_math: FastMath) } => |spec| float(spec)
         .operands(&[Operand::one("value", FLOAT_LIKE)])
         .format("$value $fastmath attr-dict : type($value)");
 
     /// `arith.addui_extended`: the sum, and whether it wrapped.
-    AddUIExtendedOp = "ptr_arith.addui_extended" as "arith.addui_extended" => |spec| integer(spec)
+    AddUIExtendedOp = "ptr_arith.addui_extended" as "arith.addui_extended"
+        { new(lhs, rhs) -> sum, overflow } => |spec| integer(spec)
         .results(&[OpResult::like("sum", 0), OpResult::inferred("overflow", truth_type)])
         .format("$lhs, $rhs attr-dict : type($sum), type($overflow)");
 
     /// `%less = arith.cmpi slt, %a, %b : i32`
-    CmpIOp = "ptr_arith.cmpi" as "arith.cmpi" => |spec| integer(spec)
+    CmpIOp = "ptr_arith.cmpi" as "arith.cmpi"
+        { new(predicate: IntegerPredicate, lhs, rhs) -> result } => |spec| integer(spec)
         .results(&[TRUTH]).props(&[INTEGER_PREDICATE]).format("$predicate, $lhs, $rhs attr-dict : type($lhs)");
 
     /// `%less = arith.cmpf olt, %a, %b : f32`
-    CmpFOp = "ptr_arith.cmpf" as "arith.cmpf" => |spec| float(spec)
+    CmpFOp = "ptr_arith.cmpf" as "arith.cmpf"
+        { new(predicate: FloatPredicate, lhs, rhs) -> result; with_fast_math(fast_math: FastMath) } => |spec| float(spec)
         .results(&[TRUTH]).props(&[FLOAT_PREDICATE, FAST_MATH]).format("$predicate, $lhs, $rhs $fastmath attr-dict : type($lhs)");
 
     /// `%c = arith.select %condition, %a, %b : i32`
-    SelectOp = "ptr_arith.select" as "arith.select" => |spec| select(spec).custom(parse_select, print_select);
+    SelectOp = "ptr_arith.select" as "arith.select"
+        { new(condition, then, otherwise) -> result } => |spec| select(spec).custom(parse_select, print_select);
 }
 
 /// The operands, result and checks that every dialect's select has.
@@ -215,16 +234,6 @@ impl ConstantOp {
         OpBuilder::new::<Self>()
             .results(constant_type(ctx, &*value).as_slice())
             .set(ctx, &VALUE, value)
-            .build_as(ctx)
-    }
-}
-
-impl CmpIOp {
-    /// Compares by one of [`INTEGER_PREDICATES`]; with any other word, the op fails to verify.
-    pub fn new(ctx: &mut Context, predicate: &str, lhs: Value, rhs: Value) -> Self {
-        OpBuilder::new::<Self>()
-            .operands(&[lhs, rhs])
-            .set_some(ctx, &INTEGER_PREDICATE, INTEGER_PREDICATES.value(predicate))
             .build_as(ctx)
     }
 }

@@ -4,6 +4,7 @@ use pliron_ptr::dialect::AtomicKind;
 
 use super::Expr;
 use crate::arith;
+use crate::arith::IntegerPredicate::{Ne, Uge, Ult};
 
 /// What an atomic operation stores. Both values have the operation's type.
 pub fn atomic_update<'b>(kind: AtomicKind, old: Expr<'b>, operand: Expr<'b>) -> Expr<'b> {
@@ -25,11 +26,11 @@ pub fn atomic_update<'b>(kind: AtomicKind, old: Expr<'b>, operand: Expr<'b>) -> 
         AtomicKind::FMin => old.binary::<arith::MinNumFOp>(operand),
         AtomicKind::FMaximum => old.binary::<arith::MaximumFOp>(operand),
         AtomicKind::FMinimum => old.binary::<arith::MinimumFOp>(operand),
-        AtomicKind::UIncWrap => old.is("ult", operand).select(old + 1, 0),
+        AtomicKind::UIncWrap => old.is(Ult, operand).select(old + 1, 0),
         // 0 - 1 is the largest number, so both ways to wrap are a minimum.
         AtomicKind::UDecWrap => (old - 1).binary::<arith::MinUIOp>(operand),
-        AtomicKind::USubCond => old.is("uge", operand).select(old - operand, old),
-        AtomicKind::USubSat => old.is("uge", operand).select(old - operand, 0),
+        AtomicKind::USubCond => old.is(Uge, operand).select(old - operand, old),
+        AtomicKind::USubSat => old.is(Uge, operand).select(old - operand, 0),
         _ => unreachable!("this crate is released with the one that lists the kinds"),
     }
 }
@@ -45,7 +46,7 @@ pub fn compare_exchange_loop<'b>(
 ) -> Expr<'b> {
     let [old] = guess.builder.repeat([guess], |[expected]| {
         let found = exchange(expected, update(expected));
-        (found.is("ne", expected), [found])
+        (found.is(Ne, expected), [found])
     });
     old
 }

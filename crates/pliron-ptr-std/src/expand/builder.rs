@@ -5,7 +5,7 @@ use core::cmp::Ordering;
 use core::{fmt, ops};
 
 use pliron::attribute::AttrObj;
-use pliron::context::Ptr;
+use pliron::context::{Context, Ptr};
 use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
@@ -13,7 +13,8 @@ use pliron::value::Value;
 use pliron_ptr::Rewriter;
 use pliron_ptr_syntax::Result;
 use pliron_ptr_syntax::builtin::{
-    DenseAttr, FloatAttr, FloatKind, element_type, integer_attr, integer_type, with_element,
+    DenseAttr, FloatAttr, FloatKind, IndexAttr, element_type, integer_attr, integer_type,
+    with_element,
 };
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
@@ -72,6 +73,60 @@ impl<'b> Builder<'b> {
     /// [`of`](Self::of) each value.
     pub fn all(self, values: &[Value]) -> Vec<Expr<'b>> {
         values.iter().map(|&value| self.of(value)).collect()
+    }
+
+    /// Inserts the op that `make` constructs. `make` must not use an [`Expr`]'s methods.
+    pub fn add<T: Op>(self, make: impl FnOnce(&mut Context) -> T) -> Ptr<Operation> {
+        self.with(|r| r.add(make))
+    }
+
+    /// [`add`](Self::add)s an op, and gives its result.
+    pub fn value<T: Op>(self, make: impl FnOnce(&mut Context) -> T) -> Expr<'b> {
+        self.of(self.with(|r| r.value(make)))
+    }
+
+    /// An `arith.constant`.
+    pub fn constant(self, value: impl Into<AttrObj>) -> Expr<'b> {
+        self.value(|ctx| arith::ConstantOp::new(ctx, value))
+    }
+
+    /// A constant of type `index`.
+    pub fn index(self, number: i64) -> Expr<'b> {
+        self.constant(IndexAttr(number))
+    }
+
+    /// An `scf.for` over `[lower, upper, step]`. `body` is given the induction variable.
+    pub fn for_each(self, bounds: [Expr<'b>; 3], body: impl FnOnce(Expr<'b>)) {
+        self.fold(bounds, [], |index, []| {
+            body(index);
+            []
+        });
+    }
+
+    /// An `scf.for` that carries a state. `step` gives the next state, and the loop the last.
+    pub fn fold<const N: usize>(
+        self,
+        bounds: [Expr<'b>; 3],
+        initial: [Expr<'b>; N],
+        step: impl FnOnce(Expr<'b>, [Expr<'b>; N]) -> [Expr<'b>; N],
+    ) -> [Expr<'b>; N] {
+        let (bounds, initial) = (bounds.map(|one| one.value), initial.map(|one| one.value));
+        let counted = self.add(|ctx| scf::ForOp::new(ctx, bounds, &initial));
+        self.fill::<scf::YieldOp>(counted, 0, |arguments| {
+            let state = core::array::from_fn(|position| arguments[position + 1]);
+            (None, step(arguments[0], state).to_vec())
+        });
+        let results = self.with(|r| counted.results(r.ctx));
+        core::array::from_fn(|position| self.of(results[position]))
+    }
+
+    /// `if condition { then() }`
+    pub fn only_if(self, condition: Expr<'b>, then: impl FnOnce()) {
+        let branch = || {
+            then();
+            Vec::new()
+        };
+        self.when(condition, branch, &[]);
     }
 
     /// `if condition { then() } else { otherwise }`, for any number of values.
@@ -163,6 +218,24 @@ impl<'b> Operand<'b> for f64 {
     }
 }
 
+/// An [`IntegerPredicate`](arith::IntegerPredicate) or a [`FloatPredicate`](arith::FloatPredicate).
+pub trait Predicate {
+    /// Inserts the comparison, and gives its result.
+    fn compare(self, rewriter: &mut Rewriter<'_>, lhs: Value, rhs: Value) -> Value;
+}
+
+impl Predicate for arith::IntegerPredicate {
+    fn compare(self, rewriter: &mut Rewriter<'_>, lhs: Value, rhs: Value) -> Value {
+        rewriter.value(|ctx| arith::CmpIOp::new(ctx, self, lhs, rhs))
+    }
+}
+
+impl Predicate for arith::FloatPredicate {
+    fn compare(self, rewriter: &mut Rewriter<'_>, lhs: Value, rhs: Value) -> Value {
+        rewriter.value(|ctx| arith::CmpFOp::new(ctx, self, lhs, rhs))
+    }
+}
+
 macro_rules! operators {
     ($($trait:ident $method:ident $op:ident,)+) => {$(
         impl<'b, T: Operand<'b>> ops::$trait<T> for Expr<'b> {
@@ -233,17 +306,10 @@ impl<'b> Expr<'b> {
         self.build(OpBuilder::new::<T>().operands(&[self.value, rhs.like(self).value]))
     }
 
-    /// Compares it by a predicate of `arith.cmpi`, or of `arith.cmpf` if it is a float.
-    pub fn is(self, predicate: &str, rhs: impl Operand<'b>) -> Self {
-        let (mut op, prop, predicates) = if self.float_kind().is_some() {
-            (OpBuilder::new::<arith::CmpFOp>(), &arith::FLOAT_PREDICATE, arith::FLOAT_PREDICATES)
-        } else {
-            let op = OpBuilder::new::<arith::CmpIOp>();
-            (op, &arith::INTEGER_PREDICATE, arith::INTEGER_PREDICATES)
-        };
-        op.operands(&[self.value, rhs.like(self).value]);
-        self.builder.with(|r| _ = op.set_some(r.ctx, prop, predicates.value(predicate)));
-        self.build(&mut op)
+    /// Compares it with `rhs`.
+    pub fn is(self, predicate: impl Predicate, rhs: impl Operand<'b>) -> Self {
+        let rhs = rhs.like(self).value;
+        self.builder.of(self.builder.with(|r| predicate.compare(r, self.value, rhs)))
     }
 
     /// `then` where it is true, and `otherwise` where it is false.

@@ -4,29 +4,35 @@ use pliron_ptr::fat::Expansion;
 use pliron_ptr_syntax::attach;
 
 use super::{Expr, replace};
+use crate::arith::IntegerPredicate::{self, Ne, Sge, Slt, Uge};
 use crate::arith::{CeilDivSIOp, CeilDivUIOp, DivSIOp, DivUIOp, FloorDivSIOp, RemSIOp, RemUIOp};
 
 attach! {
-    CeilDivSIOp => Expansion(|r| replace(r, |_, x| rounded(x[0], x[1], "sge", 1))),
-    FloorDivSIOp => Expansion(|r| replace(r, |_, x| rounded(x[0], x[1], "slt", -1))),
+    CeilDivSIOp => Expansion(|r| replace(r, |_, x| rounded(x[0], x[1], Sge, 1))),
+    FloorDivSIOp => Expansion(|r| replace(r, |_, x| rounded(x[0], x[1], Slt, -1))),
     CeilDivUIOp => Expansion(|r| replace(r, |_, x| {
         let quotient = x[0].binary::<DivUIOp>(x[1]);
-        x[0].binary::<RemUIOp>(x[1]).is("ne", 0).select(quotient + 1, quotient)
+        x[0].binary::<RemUIOp>(x[1]).is(Ne, 0).select(quotient + 1, quotient)
     })),
 }
 
 /// `divsi` rounds toward zero. That is one `step` short if there is a remainder, and the exact
 /// quotient lies on the given `side` of zero.
-fn rounded<'b>(dividend: Expr<'b>, divisor: Expr<'b>, side: &str, step: i128) -> Expr<'b> {
+fn rounded<'b>(
+    dividend: Expr<'b>,
+    divisor: Expr<'b>,
+    side: IntegerPredicate,
+    step: i128,
+) -> Expr<'b> {
     let quotient = dividend.binary::<DivSIOp>(divisor);
-    let is_inexact = dividend.binary::<RemSIOp>(divisor).is("ne", 0);
+    let is_inexact = dividend.binary::<RemSIOp>(divisor).is(Ne, 0);
     (is_inexact & (dividend ^ divisor).is(side, 0)).select(quotient + step, quotient)
 }
 
 /// The quotient and remainder of two integers, by restoring division: one bit in each turn.
 pub fn long_division<'b>(dividend: Expr<'b>, divisor: Expr<'b>, is_signed: bool) -> [Expr<'b>; 2] {
     if is_signed {
-        let [above, below] = [dividend, divisor].map(|value| value.is("slt", 0));
+        let [above, below] = [dividend, divisor].map(|value| value.is(Slt, 0));
         let [quotient, remainder] =
             long_division(dividend.negated_if(above), divisor.negated_if(below), false);
         return [quotient.negated_if(above ^ below), remainder.negated_if(above)];
@@ -37,9 +43,9 @@ pub fn long_division<'b>(dividend: Expr<'b>, divisor: Expr<'b>, is_signed: bool)
     let initial = [dividend, dividend.constant(0), turns];
     let [quotient, remainder, _] = dividend.builder.repeat(initial, |[bits, rest, turns]| {
         let doubled = (rest << 1) | (bits >> i128::from(width - 1));
-        let fits = rest.is("slt", 0) | doubled.is("uge", divisor);
+        let fits = rest.is(Slt, 0) | doubled.is(Uge, divisor);
         let next = [(bits << 1) | fits.unsigned(width), fits.select(doubled - divisor, doubled)];
-        (turns.is("ne", 1), [next[0], next[1], turns - 1])
+        (turns.is(Ne, 1), [next[0], next[1], turns - 1])
     });
     [quotient, remainder]
 }

@@ -3,21 +3,23 @@
 use pliron_ptr_syntax::builtin::FloatKind::{self, F32, F64};
 
 use super::Expr;
+use crate::arith::FloatPredicate::{self, Oeq, Ogt, Olt, Uno};
+use crate::arith::IntegerPredicate::{Eq, Ne, Sge, Slt, Uge, Ugt};
 use crate::arith::{BitcastOp, FPToUIOp, MaxUIOp, MinUIOp, MulFOp, RemUIOp, SubFOp, UIToFPOp};
 
 /// IEEE 754's `maximum`: a NaN wins, and 0 is above -0.
 pub fn maximum<'b>(a: Expr<'b>, b: Expr<'b>) -> Expr<'b> {
-    extremum(a, b, "ogt", a.bits() & b.bits())
+    extremum(a, b, Ogt, a.bits() & b.bits())
 }
 
 /// IEEE 754's `minimum`: a NaN wins, and -0 is below 0.
 pub fn minimum<'b>(a: Expr<'b>, b: Expr<'b>) -> Expr<'b> {
-    extremum(a, b, "olt", a.bits() | b.bits())
+    extremum(a, b, Olt, a.bits() | b.bits())
 }
 
-fn extremum<'b>(a: Expr<'b>, b: Expr<'b>, wins: &str, tie: Expr<'b>) -> Expr<'b> {
-    let ordered = a.is("oeq", b).select(tie.to_float::<BitcastOp>(kind(a)), b);
-    (a.is(wins, b) | a.is("uno", a)).select(a, ordered)
+fn extremum<'b>(a: Expr<'b>, b: Expr<'b>, wins: FloatPredicate, tie: Expr<'b>) -> Expr<'b> {
+    let ordered = a.is(Oeq, b).select(tie.to_float::<BitcastOp>(kind(a)), b);
+    (a.is(wins, b) | a.is(Uno, a)).select(a, ordered)
 }
 
 fn kind(float: Expr<'_>) -> FloatKind {
@@ -41,20 +43,20 @@ pub fn remainder<'b>(x: Expr<'b>, y: Expr<'b>) -> Expr<'b> {
     let [a_exponent, b_exponent] = [a, b].map(|bits| (bits >> fraction).binary::<MaxUIOp>(1));
     let m = a - ((a_exponent - 1) << fraction);
     let n = (b - ((b_exponent - 1) << fraction)).binary::<MaxUIOp>(1);
-    let is_reduced = a.is("uge", b);
+    let is_reduced = a.is(Uge, b);
     let doublings = is_reduced.select(a_exponent - b_exponent, 0);
     let [rest, _] = x.builder.repeat([m, doublings], |[rest, left]| {
         let step = left.binary::<MinUIOp>(width - 1 - fraction);
-        (left.is("ne", step), [(rest << step).binary::<RemUIOp>(n), left - step])
+        (left.is(Ne, step), [(rest << step).binary::<RemUIOp>(n), left - step])
     });
     // The result is put together from bits, since a GPU may flush a subnormal product to zero.
     let normalized = rest.to_float::<UIToFPOp>(format).bits();
     let bias = infinity >> (fraction + 1);
     let scaled = normalized + ((b_exponent - (bias + fraction)) << fraction);
-    let is_normal = rest.is("ne", 0) & scaled.is("sge", 1 << fraction);
+    let is_normal = rest.is(Ne, 0) & scaled.is(Sge, 1 << fraction);
     let subnormal = rest << (b_exponent - 1).binary::<MinUIOp>(fraction);
     let magnitude = is_reduced.select(is_normal.select(scaled, subnormal), a);
-    let is_invalid = b.is("eq", 0) | b.is("ugt", infinity) | a.is("uge", infinity);
+    let is_invalid = b.is(Eq, 0) | b.is(Ugt, infinity) | a.is(Uge, infinity);
     let nan = a.constant(infinity | 1 << (fraction - 1));
     is_invalid.select(nan, magnitude | (x.bits() & sign)).to_float::<BitcastOp>(format)
 }
@@ -68,20 +70,20 @@ pub fn float_to_wide(float: Expr<'_>, width: u32) -> Expr<'_> {
     let high = magnitude.binary::<MulFOp>(1.0 / TWO_TO_64).to_integer::<FPToUIOp>(64);
     let taken = high.to_float::<UIToFPOp>(F64).binary::<MulFOp>(TWO_TO_64);
     let low = magnitude.binary::<SubFOp>(taken).to_integer::<FPToUIOp>(64);
-    ((high.unsigned(width) << 64) | low.unsigned(width)).negated_if(bits.is("slt", 0))
+    ((high.unsigned(width) << 64) | low.unsigned(width)).negated_if(bits.is(Slt, 0))
 }
 
 /// An integer of 65 to 128 bits as the nearest float of at most 64 bits.
 pub fn wide_to_float(integer: Expr<'_>, is_signed: bool, format: FloatKind) -> Expr<'_> {
-    let is_negative = is_signed.then(|| integer.is("slt", 0));
+    let is_negative = is_signed.then(|| integer.is(Slt, 0));
     let mut rest = is_negative.map_or(integer, |minus| integer.negated_if(minus)).unsigned(128);
     // Shifts it down until an `f64` holds it exactly or, if that is the format, an `i64` does. What
     // is shifted out sticks to the last bit, so that the one rounding at the end is right.
     let kept = if format == F64 { 64 } else { 53 };
     let mut exponent = rest.unsigned(64).constant(1023);
     for step in [64, 32, 16, 8, 4, 2, 1] {
-        let is_long = (rest >> (kept + step - 1)).is("ne", 0);
-        let sticky = (rest & ((1 << step) - 1)).is("ne", 0).unsigned(128);
+        let is_long = (rest >> (kept + step - 1)).is(Ne, 0);
+        let sticky = (rest & ((1 << step) - 1)).is(Ne, 0).unsigned(128);
         rest = is_long.select((rest >> step) | sticky, rest);
         exponent = is_long.select(exponent + step, exponent);
     }

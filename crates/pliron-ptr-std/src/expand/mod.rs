@@ -24,6 +24,6 @@ mod float;
 
 pub use atomic::{atomic_update, compare_exchange_loop};
 pub use bfloat::{from_bfloat, integer_to_bfloat, to_bfloat, to_odd_single};
-pub use builder::{Builder, Expr, Operand, build, replace};
+pub use builder::{Builder, Expr, Operand, Predicate, build, replace};
 pub use division::long_division;
 pub use float::{float_to_wide, maximum, minimum, remainder, wide_to_float};

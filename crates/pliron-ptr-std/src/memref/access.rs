@@ -4,7 +4,7 @@ use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
-use pliron_ptr::dialect::{self, Ordering};
+use pliron_ptr::dialect::{self, Alignment, Ordering};
 use pliron_ptr::effects::{MemoryAccess, TargetRule};
 use pliron_ptr::fat;
 use pliron_ptr::space::{Access, AccessKind};
@@ -24,7 +24,8 @@ pub(super) const INDICES: Operand = Operand::many("indices", INDEX);
 
 define_ops! {
     /// `%m = memref.alloca(%n) : memref<?xf32>`: memory that lasts until the function returns.
-    AllocaOp = "ptr_memref.alloca" as "memref.alloca" => |spec| spec
+    AllocaOp = "ptr_memref.alloca" as "memref.alloca"
+        { (sizes: many, symbols: many) -> result; with_alignment(alignment: Option<Alignment>) } => |spec| spec
         .operands(&[Operand::many("sizes", INDEX), Operand::many("symbols", INDEX)])
         .results(&[OpResult::one("result", RANKED)])
         .props(&[ALIGNMENT])
@@ -32,7 +33,8 @@ define_ops! {
         .verifier(verify_alloca);
 
     /// `%v = memref.load %m[%i] : memref<?xf32>`
-    LoadOp = "ptr_memref.load" as "memref.load" => |spec| spec
+    LoadOp = "ptr_memref.load" as "memref.load"
+        { new(memref, indices: many) -> result; with_alignment(alignment: Option<Alignment>); with_nontemporal(nontemporal: bool) } => |spec| spec
         .operands(&[Operand::one("memref", RANKED), INDICES])
         .results(&[OpResult::inferred("result", |ctx, op| Ok(memref(ctx, op.operand_type(ctx, 0)).element()))])
         .props(&[NONTEMPORAL, ALIGNMENT])
@@ -40,14 +42,15 @@ define_ops! {
         .verifier(|ctx, op| verify_indices(ctx, op, 0));
 
     /// `memref.store %v, %m[%i] : memref<?xf32>`
-    StoreOp = "ptr_memref.store" as "memref.store" => |spec| spec
+    StoreOp = "ptr_memref.store" as "memref.store"
+        { new(value, memref, indices: many); with_alignment(alignment: Option<Alignment>); with_nontemporal(nontemporal: bool) } => |spec| spec
         .operands(&[Operand::one("value", rule::ANY), Operand::one("memref", RANKED), INDICES])
         .props(&[NONTEMPORAL, ALIGNMENT])
         .format("$value, $memref[$indices] attr-dict : type($memref)")
         .verifier(verify_write);
 
     /// `%n = memref.dim %m, %dimension : memref<?xf32>`
-    DimOp = "ptr_memref.dim" as "memref.dim" => |spec| spec
+    DimOp = "ptr_memref.dim" as "memref.dim" { new(memref, dimension) -> result } => |spec| spec
         .operands(&[Operand::one("memref", MEMREF), Operand::one("dimension", INDEX)])
         .results(&[OpResult::inferred("result", |ctx, _| Ok(index_type(ctx)))])
         .format("attr-dict $memref, $dimension : type($memref)")
@@ -65,8 +68,14 @@ fn access(ctx: &Context, op: Ptr<Operation>, kind: AccessKind, ty: TypeHandle) -
 
 attach! {
     AllocaOp => TargetRule(dialect::AllocaOp::check_space),
-    LoadOp => MemoryAccess { pointer: 0, access: |ctx, op| access(ctx, op, AccessKind::Load, op.result_type(ctx)) },
-    StoreOp => MemoryAccess { pointer: 1, access: |ctx, op| access(ctx, op, AccessKind::Store, op.operand_type(ctx, 0)) },
+    LoadOp => MemoryAccess {
+        pointer: LoadOp::SPEC.position("memref"),
+        access: |ctx, op| access(ctx, op, AccessKind::Load, op.result_type(ctx)),
+    },
+    StoreOp => MemoryAccess {
+        pointer: StoreOp::SPEC.position("memref"),
+        access: |ctx, op| access(ctx, op, AccessKind::Store, op.operand_type(ctx, 0)),
+    },
 }
 
 /// Checks an op that takes a value, a memref of such values, and indices.
@@ -107,19 +116,5 @@ impl AllocaOp {
     /// A memref of type `ty` with these dynamic sizes.
     pub fn new(ctx: &mut Context, ty: TypeHandle, sizes: &[Value]) -> Self {
         OpBuilder::new::<Self>().group(sizes).group(&[]).results(&[ty]).build_as(ctx)
-    }
-}
-
-impl LoadOp {
-    /// Loads one element.
-    pub fn new(ctx: &mut Context, memref: Value, indices: &[Value]) -> Self {
-        OpBuilder::new::<Self>().operands(&[memref]).group(indices).build_as(ctx)
-    }
-}
-
-impl StoreOp {
-    /// Stores one element.
-    pub fn new(ctx: &mut Context, value: Value, memref: Value, indices: &[Value]) -> Self {
-        OpBuilder::new::<Self>().operands(&[value, memref]).group(indices).build_as(ctx)
     }
 }

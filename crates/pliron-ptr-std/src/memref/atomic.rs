@@ -2,7 +2,6 @@
 
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_ptr::dialect::{self, AtomicKind, Modifiers, Ordering};
 use pliron_ptr::effects::MemoryAccess;
 use pliron_ptr::fat::Expansion;
@@ -11,7 +10,7 @@ use pliron_ptr::space::{Access, AccessKind};
 use pliron_ptr::target::Scope;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::codec::{Choice, Generic};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, rule};
+use pliron_ptr_syntax::spec::{OpResult, Operand, Prop, rule};
 use pliron_ptr_syntax::{attach, define_ops, key};
 
 use super::access::{INDICES, verify_write};
@@ -45,7 +44,8 @@ const ORDERING: Ordering = Ordering::AcqRel;
 define_ops! {
     /// `%old = memref.atomic_rmw addi %v, %m[%i] : (i32, memref<4xi32>) -> i32`, which acquires and
     /// releases in the device's scope.
-    AtomicRmwOp = "ptr_memref.atomic_rmw" as "memref.atomic_rmw" => |spec| spec
+    AtomicRmwOp = "ptr_memref.atomic_rmw" as "memref.atomic_rmw"
+        { new(kind: AtomicKind, value, memref, indices: many) -> result } => |spec| spec
         .operands(&[Operand::one("value", rule::ANY), Operand::one("memref", RANKED), INDICES])
         .results(&[OpResult::like("result", 0)])
         .props(&[KIND])
@@ -54,10 +54,11 @@ define_ops! {
 }
 
 attach! {
-    AtomicRmwOp => MemoryAccess { pointer: 1, access },
+    AtomicRmwOp => MemoryAccess { pointer: AtomicRmwOp::SPEC.position("memref"), access },
     AtomicRmwOp => Flow(|_, _| Role::Access { extent: Extent::Other, stored: None, is_volatile: false }),
     AtomicRmwOp => Expansion(|rewriter| {
-        let (kind, value) = (operation(rewriter.ctx, rewriter.op), rewriter.op.operand(rewriter.ctx, 0));
+        let own = AtomicRmwOp { op: rewriter.op };
+        let (kind, value) = (own.kind(rewriter.ctx), own.value(rewriter.ctx));
         let (address, _) = element_address(rewriter, 1)?;
         let mut modifiers = Modifiers::default();
         modifiers.ordering = ORDERING;
@@ -68,25 +69,7 @@ attach! {
     }),
 }
 
-fn operation(ctx: &Context, op: Ptr<Operation>) -> AtomicKind {
-    KIND.get(ctx, op).expect("a verified op has its kind")
-}
-
 fn access(ctx: &Context, op: Ptr<Operation>) -> Access {
-    let kind = AccessKind::Atomic(operation(ctx, op));
+    let kind = AccessKind::Atomic(AtomicRmwOp { op }.kind(ctx));
     Access::new(kind, op.operand_type(ctx, 0)).with(ORDERING, None)
-}
-
-impl AtomicRmwOp {
-    /// Applies `kind` with `value` to an element, and gives what was there.
-    pub fn new(
-        ctx: &mut Context,
-        kind: AtomicKind,
-        value: Value,
-        memref: Value,
-        indices: &[Value],
-    ) -> Self {
-        let mut op = OpBuilder::new::<Self>();
-        op.operands(&[value, memref]).group(indices).set(ctx, &KIND, kind).build_as(ctx)
-    }
 }

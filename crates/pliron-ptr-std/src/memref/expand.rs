@@ -22,7 +22,7 @@ use super::{
     ALIGNMENT, AllocaOp, CastOp, DimOp, GetGlobalOp, GetGlobalPtrOp, LoadOp, MemorySpaceCastOp,
     ReinterpretCastOp, StoreOp, SubViewOp, hoist, view,
 };
-use crate::arith::{self, AddIOp, CmpIOp, MulIOp, SelectOp};
+use crate::arith::{self, AddIOp, CmpIOp, IntegerPredicate, MulIOp, SelectOp};
 
 attach! {
     AllocaOp => Expansion(alloca),
@@ -263,8 +263,9 @@ fn dim(rewriter: &mut Rewriter<'_>) -> Result<()> {
         let candidate = source.size(rewriter, other);
         let (number, candidate) =
             (value_of(rewriter, Known(other as i64)), value_of(rewriter, candidate));
-        let is_this = rewriter.value(|ctx| CmpIOp::new(ctx, "eq", dimension, number));
-        size = rewriter.value(|ctx| arith::apply::<SelectOp>(ctx, &[is_this, candidate, size]));
+        let is_this =
+            rewriter.value(|ctx| CmpIOp::new(ctx, IntegerPredicate::Eq, dimension, number));
+        size = rewriter.value(|ctx| SelectOp::new(ctx, is_this, candidate, size));
     }
     rewriter.replace(&[size])
 }

@@ -19,7 +19,7 @@ use pliron_ptr_syntax::{Result, attach, bail, define_ops, ensure, key};
 
 use super::ALIGNMENT;
 use super::types::{RANKED, memref};
-use crate::func::{NAME, VISIBILITY};
+use crate::func::{NAME, VISIBILITY, Visibility};
 
 const TYPE: Prop = Prop::field("type", key!("ptr_type"), &codec::TYPE).required();
 const CONSTANT: Prop = Prop::field("constant", key!("ptr_constant"), &codec::Flag("constant"));
@@ -43,16 +43,18 @@ pub enum Initializer {
 
 define_ops! {
     /// `memref.global "private" @tile : memref<64xf32, #gpu.address_space<workgroup>> = uninitialized`
-    GlobalOp = "ptr_memref.global" as "memref.global" [SymbolOpInterface] => |spec| spec
+    GlobalOp = "ptr_memref.global" as "memref.global" [SymbolOpInterface]
+        { (sym_name: Identifier); with_visibility(sym_visibility: Visibility); with_alignment(alignment: Option<Alignment>) } => |spec| spec
         .props(&[NAME, VISIBILITY, TYPE, CONSTANT, VALUE, ALIGNMENT]).custom(parse, print).verifier(verify);
 
     /// `%m = memref.get_global @tile : memref<64xf32>`
-    GetGlobalOp = "ptr_memref.get_global" as "memref.get_global" => |spec| spec
+    GetGlobalOp = "ptr_memref.get_global" as "memref.get_global" { () -> result } => |spec| spec
         .results(&[OpResult::one("result", RANKED)]).props(&[SYMBOL]).format("$name : type($result) attr-dict");
 
     /// `%p = memref.get_global_ptr @tile : !p`: the data pointer of a global, which is what is left
     /// of a [`GetGlobalOp`] once fat pointers are expanded. MLIR has no such op.
-    GetGlobalPtrOp = "ptr_memref.get_global_ptr" as "memref.get_global_ptr" => |spec| spec
+    GetGlobalPtrOp = "ptr_memref.get_global_ptr" as "memref.get_global_ptr"
+        { () -> result } => |spec| spec
         .results(&[OpResult::one("result", rule::ANY)]).props(&[SYMBOL]).format("$name : type($result) attr-dict");
 }
 
@@ -183,11 +185,6 @@ impl GlobalOp {
     /// Whether it is never written.
     pub fn is_constant(self, ctx: &Context) -> bool {
         CONSTANT.is_set(ctx, self.op)
-    }
-
-    /// The alignment that it states.
-    pub fn alignment(self, ctx: &Context) -> Option<Alignment> {
-        ALIGNMENT.get(ctx, self.op)
     }
 }
 

@@ -3,6 +3,7 @@
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
+use pliron::value::Value;
 use pliron_ptr::dialect::SpaceCastOp;
 use pliron_ptr::effects::{SpaceCast, TargetRule};
 use pliron_ptr::flow::Index;
@@ -41,22 +42,25 @@ const fn view(spec: OpSpec, source: Rule) -> OpSpec {
 
 define_ops! {
     /// `%v = memref.cast %m : memref<4xf32> to memref<?xf32>`: knows more or less of the same view.
-    CastOp = "ptr_memref.cast" as "memref.cast" => |spec| cast(spec, MEMREF, MEMREF).verifier(verify_cast);
+    CastOp = "ptr_memref.cast" as "memref.cast" { new(value, ty: type) -> result } => |spec| cast(spec, MEMREF, MEMREF).verifier(verify_cast);
 
     /// `%v = memref.memory_space_cast %m : memref<4xf32, 1> to memref<4xf32>`
-    MemorySpaceCastOp = "ptr_memref.memory_space_cast" as "memref.memory_space_cast" => |spec| cast(spec, MEMREF, MEMREF).verifier(|ctx, op| {
+    MemorySpaceCastOp = "ptr_memref.memory_space_cast" as "memref.memory_space_cast"
+        { new(value, ty: type) -> result } => |spec| cast(spec, MEMREF, MEMREF).verifier(|ctx, op| {
         let (from, to) = (memref(ctx, op.operand_type(ctx, 0)), memref(ctx, op.result_type(ctx)));
         let same = (from.is_ranked(), from.sizes(), from.element(), from.layout()) == (to.is_ranked(), to.sizes(), to.element(), to.layout());
         if same { Ok(()) } else { Err(cannot(ctx, op, "only the space may differ")) }
     });
 
     /// `%v = memref.subview %m[%i] [4] [1] : memref<?xf32> to memref<4xf32, strided<[1], offset: ?>>`
-    SubViewOp = "ptr_memref.subview" as "memref.subview" => |spec| view(spec, RANKED)
+    SubViewOp = "ptr_memref.subview" as "memref.subview"
+        { (source, offsets: many, sizes: many, strides: many) -> result } => |spec| view(spec, RANKED)
         .custom(|p, op| parse(p, op, SUBVIEW), |p, op| print(p, op, ["", " ", " "]))
         .verifier(|ctx, op| kept_dimensions(ctx, op).map(drop));
 
     /// `%v = memref.reinterpret_cast %m to offset: [0], sizes: [%n], strides: [1] : ... to ...`
-    ReinterpretCastOp = "ptr_memref.reinterpret_cast" as "memref.reinterpret_cast" => |spec| view(spec, MEMREF)
+    ReinterpretCastOp = "ptr_memref.reinterpret_cast" as "memref.reinterpret_cast"
+        { (source, offsets: many, sizes: many, strides: many) -> result } => |spec| view(spec, MEMREF)
         .custom(|p, op| parse(p, op, REINTERPRET), |p, op| print(p, op, [" to offset: ", ", sizes: ", ", strides: "]))
         .verifier(verify_reinterpret);
 }
@@ -64,6 +68,41 @@ define_ops! {
 attach! {
     MemorySpaceCastOp => SpaceCast,
     MemorySpaceCastOp => TargetRule(SpaceCastOp::check_memory),
+}
+
+macro_rules! views {
+    ($($op:ident),+) => {$(
+        impl $op {
+            /// The view of `source` with these offsets, sizes and strides, as a `ty`.
+            pub fn new(ctx: &mut Context, source: Value, lists: [&[Index]; 3], ty: TypeHandle) -> Self {
+                with_lists(ctx, OpBuilder::new::<Self>().operands(&[source]).results(&[ty]), lists).build_as(ctx)
+            }
+
+            /// Its offsets, sizes and strides. The accessors of those names give only the dynamic ones.
+            pub fn lists(self, ctx: &Context) -> [Vec<Index>; 3] {
+                lists(ctx, self.op)
+            }
+        }
+    )+};
+}
+
+views!(SubViewOp, ReinterpretCastOp);
+
+fn with_lists<'b>(ctx: &Context, op: &'b mut OpBuilder, lists: [&[Index]; 3]) -> &'b mut OpBuilder {
+    for (prop, list) in LISTS.iter().zip(lists) {
+        let (mut numbers, mut operands) = (Vec::new(), Vec::new());
+        for &entry in list {
+            match entry {
+                Index::Known(number) => numbers.push(number),
+                Index::Value(value) => {
+                    numbers.push(DYNAMIC);
+                    operands.push(value);
+                }
+            }
+        }
+        op.group(&operands).set(ctx, prop, DenseArrayAttr::integers(ctx, 64, numbers));
+    }
+    op
 }
 
 fn numbers(ctx: &Context, op: Ptr<Operation>) -> [Vec<i64>; 3] {

@@ -10,7 +10,7 @@ use pliron_ptr_syntax::Result;
 use pliron_ptr_syntax::ir::{self, OpExt};
 
 use super::{BOUNDS, ForOp, IfOp, UNSIGNED, is_structured, result_types};
-use crate::arith::{self, AddIOp, CmpIOp};
+use crate::arith::{AddIOp, CmpIOp, IntegerPredicate};
 use crate::cf::{BranchOp, CondBranchOp};
 
 /// `--convert-scf-to-cf`
@@ -109,7 +109,8 @@ fn counted_loop(rewriter: &mut Rewriter<'_>, body: Block, exit: Block) -> Result
         old.replace_all_uses_with(ctx, new);
         BasicBlock::remove_argument(body, ctx, position);
     }
-    let predicate = if UNSIGNED.is_set(ctx, op) { "ult" } else { "slt" };
+    let predicate =
+        if UNSIGNED.is_set(ctx, op) { IntegerPredicate::Ult } else { IntegerPredicate::Slt };
     let test = rewriter.add(|ctx| CmpIOp::new(ctx, predicate, carried[0], operands[1]));
     let go_on = test.result(rewriter.ctx);
     let choice =
@@ -121,7 +122,7 @@ fn counted_loop(rewriter: &mut Rewriter<'_>, body: Block, exit: Block) -> Result
     rewriter.add(|ctx| BranchOp::new(ctx, head, &[&operands[..1], &operands[BOUNDS..]].concat()));
 
     let mut end = at_end(rewriter, body);
-    let next = end.value(|ctx| arith::apply::<AddIOp>(ctx, &[carried[0], operands[2]]));
+    let next = end.value(|ctx| AddIOp::new(ctx, carried[0], operands[2]));
     let passed = [&[next], &end.op.operands(end.ctx)[..]].concat();
     end.add(|ctx| BranchOp::new(ctx, head, &passed));
     end.replace(&[])

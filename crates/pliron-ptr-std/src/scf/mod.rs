@@ -11,6 +11,7 @@ use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
+use pliron_ptr::Rewriter;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::show_all;
 use pliron_ptr_syntax::spec::codec::Flag;
@@ -28,24 +29,27 @@ pub(crate) const BOUNDS: usize = 3;
 
 define_ops! {
     /// `%sum = scf.for %i = %from to %to step %step iter_args(%s = %zero) -> i32 { ... }`
-    ForOp = "ptr_scf.for" as "scf.for" => |spec| spec
+    ForOp = "ptr_scf.for" as "scf.for"
+        { (lower, upper, step, values: many) -> results: many; with_unsigned(unsigned_cmp: bool) } => |spec| spec
         .operands(&[Operand::one("lower", rule::INTEGER), Operand::like("upper", 0), Operand::like("step", 0), VALUES])
         .results(RESULTS).props(&[UNSIGNED]).regions(1).custom(syntax::parse_for, syntax::print_for).verifier(verify_for);
 
     /// `%x = scf.if %condition -> i32 { ... } else { ... }`
-    IfOp = "ptr_scf.if" as "scf.if" => |spec| spec
+    IfOp = "ptr_scf.if" as "scf.if" { (condition) -> results: many } => |spec| spec
         .operands(&[CONDITION]).results(RESULTS).regions(2).custom(syntax::parse_if, syntax::print_if).verifier(verify_if);
 
     /// `%x = scf.while (%a = %first) : (i32) -> i32 { ... } do { ... }`
-    WhileOp = "ptr_scf.while" as "scf.while" => |spec| spec
+    WhileOp = "ptr_scf.while" as "scf.while" { (values: many) -> results: many } => |spec| spec
         .operands(&[VALUES]).results(RESULTS).regions(2).custom(syntax::parse_while, syntax::print_while).verifier(verify_while);
 
     /// `scf.yield %x : i32`: ends a region with its values.
-    YieldOp = "ptr_scf.yield" as "scf.yield" [IsTerminatorInterface] => |spec| spec
+    YieldOp = "ptr_scf.yield" as "scf.yield" [IsTerminatorInterface]
+        { new(values: many) } => |spec| spec
         .operands(&[VALUES]).format("attr-dict {$values : type($values)}?").verifier(verify_parent);
 
     /// `scf.condition(%go_on) %x : i32`: ends the first region of a [`WhileOp`].
-    ConditionOp = "ptr_scf.condition" as "scf.condition" [IsTerminatorInterface] => |spec| spec
+    ConditionOp = "ptr_scf.condition" as "scf.condition" [IsTerminatorInterface]
+        { new(condition, values: many) } => |spec| spec
         .operands(&[CONDITION, VALUES]).format("($condition) attr-dict {$values : type($values)}?").verifier(verify_parent);
 }
 
@@ -142,6 +146,10 @@ fn with_blocks<T: Op>(
     op
 }
 
+fn block(ctx: &Context, op: Ptr<Operation>, region: usize) -> Ptr<BasicBlock> {
+    op.entry(ctx, region).expect("a new or verified op has this block")
+}
+
 impl ForOp {
     /// Whether the bounds compare as unsigned.
     pub fn is_unsigned(self, ctx: &Context) -> bool {
@@ -158,6 +166,34 @@ impl ForOp {
             &[&arguments],
         )
     }
+
+    /// Inserts a whole loop. `body` is given the induction variable and the carried values, and
+    /// gives the next ones.
+    pub fn build(
+        rewriter: &mut Rewriter<'_>,
+        bounds: [Value; BOUNDS],
+        initial: &[Value],
+        body: impl FnOnce(&mut Rewriter<'_>, Value, &[Value]) -> Vec<Value>,
+    ) -> Self {
+        let counted = Self { op: rewriter.add(|ctx| Self::new(ctx, bounds, initial)) };
+        let block = counted.body(rewriter.ctx);
+        let arguments = ir::arguments(rewriter.ctx, block);
+        rewriter.inside(block, |rewriter| {
+            let next = body(rewriter, arguments[0], &arguments[1..]);
+            rewriter.add(|ctx| YieldOp::new(ctx, &next));
+        });
+        counted
+    }
+
+    /// Its block.
+    pub fn body(self, ctx: &Context) -> Ptr<BasicBlock> {
+        block(ctx, self.op, 0)
+    }
+
+    /// The first argument of its block.
+    pub fn induction_variable(self, ctx: &Context) -> Value {
+        self.body(ctx).deref(ctx).get_argument(0)
+    }
 }
 
 impl IfOp {
@@ -168,6 +204,16 @@ impl IfOp {
             OpBuilder::new::<Self>().operands(&[condition]).results(results),
             &[&[], &[]],
         )
+    }
+
+    /// The block that runs if the condition holds.
+    pub fn then(self, ctx: &Context) -> Ptr<BasicBlock> {
+        block(ctx, self.op, 0)
+    }
+
+    /// Its `else` block, if it has one.
+    pub fn otherwise(self, ctx: &Context) -> Option<Ptr<BasicBlock>> {
+        self.op.entry(ctx, 1)
     }
 }
 
@@ -181,11 +227,14 @@ impl WhileOp {
             &[&types, results],
         )
     }
-}
 
-impl YieldOp {
-    /// Ends a region with `values`.
-    pub fn new(ctx: &mut Context, values: &[Value]) -> Self {
-        OpBuilder::new::<Self>().group(values).build_as(ctx)
+    /// The block that ends in the condition.
+    pub fn before(self, ctx: &Context) -> Ptr<BasicBlock> {
+        block(ctx, self.op, 0)
+    }
+
+    /// The block that runs while the condition holds.
+    pub fn after(self, ctx: &Context) -> Ptr<BasicBlock> {
+        block(ctx, self.op, 1)
     }
 }

@@ -9,6 +9,7 @@ use pliron::r#type::{Type, TypeHandle};
 use smallvec::SmallVec;
 
 use crate::ir::is;
+use crate::model::Model;
 use crate::prelude::*;
 use crate::{attach, ensure, limits, model};
 
@@ -57,6 +58,8 @@ pub struct Shaped {
     /// The type of the same kind with another shape.
     pub with_shape: fn(Shape, &Context) -> TypeHandle,
 }
+
+impl Model for Shaped {}
 
 /// The element type of a vector or tensor; any other type itself.
 pub fn element_type(ctx: &Context, ty: TypeHandle) -> TypeHandle {

@@ -13,6 +13,7 @@ use super::guarded;
 use crate::document::Document;
 use crate::ir::{self, OpExt};
 use crate::location::in_file;
+use crate::model::Model;
 use crate::parse::Source;
 use crate::prelude::FxHashSet;
 use crate::prelude::*;
@@ -25,10 +26,14 @@ use crate::{Diagnostic, Result, error, parse};
 #[derive(Debug)]
 pub struct LateRegistration(pub fn(&mut Context));
 
+impl Model for LateRegistration {}
+
 /// The [model](crate::model) of an op that only older files have. [`parse_module`] calls it to
 /// replace the op, which is not verified.
 #[derive(Debug)]
 pub struct Migration(pub fn(&mut Context, Ptr<Operation>));
+
+impl Model for Migration {}
 
 /// Reads a module in pliron's syntax. It is not verified.
 pub fn parse_module(ctx: &mut Context, source: Source<'_>) -> Result<ModuleOp> {

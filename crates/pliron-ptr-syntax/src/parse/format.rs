@@ -1,12 +1,14 @@
 //! Reads an op by its format.
 
+use pliron::builtin::op_interfaces::IsTerminatorInterface;
+use pliron::linked_list::ContainsLinkedList;
 use smallvec::SmallVec;
 
 use super::{Operand, Parser};
-use crate::Result;
 use crate::spec::format::{Element, Format, Item};
 use crate::spec::rule::Rule;
 use crate::spec::{Arity, OpBuilder, append};
+use crate::{Result, ir};
 
 use pliron::r#type::TypeHandle;
 
@@ -18,6 +20,7 @@ impl Parser<'_> {
         let mut groups = Groups::new();
         op.spec.operands.iter().for_each(|_| groups.push(SmallVec::new()));
         self.elements(&format.elements, op, &mut groups)?;
+        self.empty_regions(op, op.spec.regions);
         // The successors' operands were added as they came, and belong after the op's own.
         let passed = (op.operands.len(), op.segments.len());
         for group in &groups {
@@ -77,8 +80,13 @@ impl Parser<'_> {
             }
             Item::Successor(_) => self.successor(op)?,
             Item::AttrDict => self.attr_dict(op)?,
-            Item::Optional(ref elements) => _ = self.optional(elements, op, groups)?,
-            Item::AnyOrder(ref choices) => {
+            Item::AttrDictWithKeyword => self.attr_dict_with_keyword(op)?,
+            Item::Region(position) => {
+                self.empty_regions(op, position);
+                self.terminated_region(op)?;
+            }
+            Item::Optional(elements) => _ = self.optional(elements, op, groups)?,
+            Item::AnyOrder(choices) => {
                 let mut left: SmallVec<[_; 4]> = choices.iter().collect();
                 let mut next = 0;
                 while next < left.len() {
@@ -89,6 +97,31 @@ impl Parser<'_> {
                     }
                 }
             }
+        }
+        Ok(())
+    }
+
+    /// Gives `op` the regions before `count` that optional groups have left out.
+    fn empty_regions(&mut self, op: &mut OpBuilder, count: usize) {
+        while op.regions.len() < count {
+            self.empty_region(op);
+        }
+    }
+
+    /// Reads a region, and adds the terminator that its text may leave out.
+    fn terminated_region(&mut self, op: &mut OpBuilder) -> Result<()> {
+        let Some(terminator) = op.spec.terminator else { return self.region(op, &[]) };
+        let here = self.location_at(self.offset());
+        self.plain_region(op, &[])?;
+        let last_block = op.regions.last().and_then(|region| region.deref(self.ctx).get_tail());
+        let Some(block) = last_block else { return Ok(()) };
+        let last = block.deref(self.ctx).get_tail();
+        if !last.is_some_and(|last| ir::implements::<dyn IsTerminatorInterface>(self.ctx, last)) {
+            let mut implicit = OpBuilder::from_spec(terminator());
+            implicit.segments.resize(terminator().operands.len(), 0);
+            let implicit = implicit.build(self.ctx);
+            implicit.deref_mut(self.ctx).set_loc(here);
+            implicit.insert_at_back(block, self.ctx);
         }
         Ok(())
     }

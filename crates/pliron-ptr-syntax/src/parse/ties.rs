@@ -3,13 +3,15 @@
 use memchr::memmem;
 
 use super::lexer::angled_length;
-use crate::model;
+use crate::model::{self, Model};
 use crate::prelude::*;
 
 /// The [model] of a type that is written `keyword<"name", body>`, where a name has one body in a
 /// module. It holds the keyword.
 #[derive(Debug)]
 pub struct Nominal(pub &'static str);
+
+impl Model for Nominal {}
 
 /// How many times the length of a text is spent on its nominal types, which may nest.
 const BUDGET: usize = 16;

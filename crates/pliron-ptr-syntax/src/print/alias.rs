@@ -6,7 +6,7 @@ use pliron::attribute::Attribute;
 use pliron::location::Location;
 
 use super::Printer;
-use crate::model;
+use crate::model::{self, Model};
 
 /// The [model](crate::model) of an attribute that only names something which the context keeps.
 ///
@@ -18,6 +18,8 @@ pub struct Handle {
     /// Writes a location that is fused with the attribute, or declines to.
     pub print_location: fn(&dyn Attribute, &mut Printer<'_>) -> bool,
 }
+
+impl Model for Handle {}
 
 impl Handle {
     /// Whether a function's `location` gives a meaning to the plain positions of its ops.

@@ -1,6 +1,7 @@
 //! Writes an op by its format.
 
 use pliron::context::Ptr;
+use pliron::linked_list::{ContainsLinkedList, LinkedList};
 use pliron::operation::Operation;
 use smallvec::SmallVec;
 
@@ -35,6 +36,7 @@ impl Printer<'_> {
                 prop.with(self.ctx, op.op, |value| prop.is_shown(value)) == Some(true)
             }
             Item::ResultTypes(_) => !visible_results(self.ctx, op.op).is_empty(),
+            Item::Region(position) => op.op.entry(self.ctx, *position).is_some(),
             Item::Optional(elements) => {
                 elements.iter().any(|element| self.is_set(&element.item, op))
             }
@@ -71,12 +73,31 @@ impl Printer<'_> {
                     &op.groups[op.spec.operands.len() + position],
                 ),
                 Item::AttrDict => self.attr_dict(op.op, &op.format.inline),
-                Item::Optional(ref group) => self.group(group, op, has_space),
-                Item::AnyOrder(ref choices) => {
+                Item::AttrDictWithKeyword => self.attr_dict_with_keyword(op.op, &op.format.inline),
+                Item::Region(position) => {
+                    let region = op.op.deref(ctx).regions().nth(position);
+                    let implicit = self.implicit_terminator(op, position);
+                    self.text(space).blocks(region, true, implicit)
+                }
+                Item::Optional(group) => self.group(group, op, has_space),
+                Item::AnyOrder(choices) => {
                     choices.iter().fold(&mut *self, |p, group| p.group(group, op, has_space))
                 }
             };
         }
+    }
+
+    /// The terminator of a region that the reader would put back. A block's only op stays, since
+    /// `{}` is a region with no block.
+    fn implicit_terminator(&self, op: &Grouped<'_>, region: usize) -> Option<Ptr<Operation>> {
+        let ctx = self.ctx;
+        let region = op.op.deref(ctx).regions().nth(region)?;
+        let last = region.deref(ctx).get_tail()?.deref(ctx).get_tail()?;
+        let own = last.deref(ctx);
+        let is_bare =
+            own.get_num_operands() + own.num_regions() == 0 && own.attributes.0.is_empty();
+        let is_implied = is_bare && own.get_prev().is_some() && op.spec.is_terminated_by(ctx, last);
+        (is_implied && !self.options.locations).then_some(last)
     }
 
     fn group(&mut self, elements: &[Element], op: &Grouped<'_>, space: bool) -> &mut Self {

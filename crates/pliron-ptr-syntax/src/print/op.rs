@@ -189,7 +189,7 @@ impl Printer<'_> {
         self.blocks(region, false, implicit)
     }
 
-    fn blocks(
+    pub(super) fn blocks(
         &mut self,
         region: Option<Ptr<Region>>,
         declare_entry: bool,

@@ -39,7 +39,7 @@ pub struct OpBuilder {
     pub(crate) fields: AttributeDict,
 }
 
-fn spec_of<T: Op>() -> &'static OpSpec {
+pub(super) fn spec_of<T: Op>() -> &'static OpSpec {
     model::of(TypeId::of::<T>()).expect("an op that is built from its spec has one attached")
 }
 

@@ -3,6 +3,7 @@
 use pliron::builtin::ops::ForwardRefOp;
 use pliron::builtin::types::UnitType;
 use pliron::context::{Context, Ptr};
+use pliron::linked_list::ContainsLinkedList;
 use pliron::operation::Operation;
 use pliron::r#type::{TypeHandle, Typed};
 
@@ -21,6 +22,7 @@ pub fn verify(ctx: &Context, spec: &OpSpec, op: Ptr<Operation>) -> Result<()> {
         if !spec.any_shape {
             results(ctx, spec, op)?;
             successors(ctx, op)?;
+            terminators(ctx, spec, op)?;
         }
         spec.verifier.map_or(Ok(()), |check| check(ctx, op))
     };
@@ -139,6 +141,17 @@ fn successors(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
             list(&passed),
             list(&taken)
         );
+    }
+    Ok(())
+}
+
+fn terminators(ctx: &Context, spec: &OpSpec, op: Ptr<Operation>) -> Result<()> {
+    let Some(terminator) = spec.terminator else { return Ok(()) };
+    for block in ir::blocks(ctx, op) {
+        let ends_well = block.deref(ctx).get_tail().is_some_and(|last| {
+            last.deref(ctx).get_num_successors() > 0 || spec.is_terminated_by(ctx, last)
+        });
+        ensure!(ends_well, "must end each block in `{}` or a branch", terminator().name);
     }
     Ok(())
 }

@@ -1,7 +1,9 @@
 //! The usual [`Codec`]s.
 
 use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::{BoolAttr, IdentifierAttr, StringAttr, TypeAttr, UnitAttr};
+use pliron::builtin::attributes::{
+    BoolAttr, IdentifierAttr, IntegerAttr, StringAttr, TypeAttr, UnitAttr,
+};
 use pliron::context::Context;
 
 use super::Codec;
@@ -32,6 +34,34 @@ pub const STRING: Plain = Plain(|attr| attr.is::<StringAttr>());
 pub const TYPE: Plain = Plain(|attr| attr.is::<TypeAttr>());
 /// An `array<...>`.
 pub const DENSE_ARRAY: Plain = Plain(|attr| attr.is::<DenseArrayAttr>());
+
+/// An integer of this width: `-4` in the custom form and `-4 : i64` in the generic one. It is stored
+/// as an [`IntegerAttr`].
+#[derive(Debug)]
+pub struct Integer(pub u32);
+
+/// An `i32`.
+pub const I32: Integer = Integer(32);
+/// An `i64`.
+pub const I64: Integer = Integer(64);
+
+impl Codec for Integer {
+    fn holds(&self, stored: &dyn Attribute) -> bool {
+        stored.downcast_ref::<IntegerAttr>().is_some_and(|it| it.value().bw() == self.0 as usize)
+    }
+    fn parse(&self, p: &mut Parser<'_>) -> Result<Option<AttrObj>> {
+        if !matches!(p.peek(), b'-' | b'0'..=b'9') {
+            return Ok(None);
+        }
+        p.number_of(integer_type(p.ctx, self.0)).map(Some)
+    }
+    fn print(&self, p: &mut Printer<'_>, stored: &dyn Attribute) {
+        p.number_of(stored);
+    }
+    fn expectation(&self) -> Option<String> {
+        Some(format!("an i{}", self.0))
+    }
+}
 
 /// Integers of this width: `[1, 2]` in the custom form and `array<...>` in the generic one.
 /// `from` and `to` join them to the stored `T`.

@@ -8,6 +8,7 @@ use spin::Once;
 
 use super::OpSpec;
 use super::format::Format;
+use crate::model::Model;
 use crate::prelude::*;
 use crate::{key, model};
 
@@ -18,6 +19,8 @@ use crate::{key, model};
 #[derive(Debug)]
 pub struct Family(pub fn() -> Vec<OpSpec>);
 
+impl Model for Family {}
+
 pub(super) const MEMBER_KEY: &Identifier = key!("ptr_member");
 
 pub(crate) struct Member {
@@ -27,7 +30,7 @@ pub(crate) struct Member {
 
 pub(crate) static MEMBERS: LazyLock<FxHashMap<&str, Member>> = LazyLock::new(|| {
     let specs = model::all::<Family>().flat_map(|Family(specs)| specs());
-    specs.map(|spec| (spec.name, Member { spec, format: Once::new() })).collect()
+    specs.map(|spec| (spec.name, Member { spec: spec.checked(), format: Once::new() })).collect()
 });
 
 /// The spec that an op of the family `whole` names.

@@ -125,10 +125,12 @@ pub enum Successors {
     Cases,
 }
 
+pub(super) const MOST_GROUPS: usize = 6;
+
 /// A short list that is held by value: a constant cannot borrow what its own calls build.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Few<T> {
-    items: [T; 6],
+    items: [T; MOST_GROUPS],
     length: usize,
 }
 
@@ -137,9 +139,13 @@ const NO_RESULT: OpResult = OpResult::one("", rule::BLANK);
 
 impl<T: Copy> Few<T> {
     const fn new(given: &[T], blank: T) -> Self {
-        let mut items = [blank; 6];
+        let mut items = [blank; MOST_GROUPS];
         items.split_at_mut(given.len()).0.copy_from_slice(given);
         Self { items, length: given.len() }
+    }
+
+    pub(super) const fn as_slice(&self) -> &[T] {
+        self.items.split_at(self.length).0
     }
 }
 
@@ -174,6 +180,8 @@ pub struct OpSpec {
     pub(crate) results: Few<OpResult>,
     pub(crate) props: &'static [Prop],
     pub(crate) regions: usize,
+    pub(crate) region_names: &'static [&'static str],
+    pub(crate) terminator: Option<fn() -> &'static OpSpec>,
     pub(crate) successors: Successors,
     pub(crate) form: Form,
     pub(crate) after_parse: Option<Adjust>,
@@ -187,6 +195,8 @@ pub struct OpSpec {
     pub(crate) omits_empty_region: bool,
     pub(crate) has_body: bool,
     pub(crate) any_shape: bool,
+    pub(super) is_checked: bool,
+    pub(super) has_accessors: bool,
 }
 
 /// Declares the builder methods of [`OpSpec`], each of which sets one field.
@@ -196,6 +206,7 @@ macro_rules! setters {
         #[must_use]
         pub const fn $method(mut self, $($argument: $ty),*) -> Self {
             self.$field = $value;
+            self.is_checked = false;
             self
         }
     )+};
@@ -211,6 +222,8 @@ impl OpSpec {
             results: Few::new(&[], NO_RESULT),
             props: &[],
             regions: 0,
+            region_names: &[],
+            terminator: None,
             successors: Successors::Exactly(0),
             form: Form::Generic,
             after_parse: None,
@@ -224,6 +237,8 @@ impl OpSpec {
             omits_empty_region: false,
             has_body: false,
             any_shape: false,
+            is_checked: false,
+            has_accessors: false,
         }
     }
 
@@ -234,7 +249,7 @@ impl OpSpec {
         results(results: &[OpResult]) => results = Few::new(results, NO_RESULT);
         /// Sets the properties.
         props(props: &'static [Prop]) => props = props;
-        /// Sets the number of regions.
+        /// Sets the number of regions. A format needs [`named_regions`](Self::named_regions) instead.
         regions(count: usize) => regions = count;
         /// Sets the number of successors.
         successors(successors: Successors) => successors = successors;
@@ -264,6 +279,21 @@ impl OpSpec {
         has_body() => has_body = true;
     }
 
+    /// Gives the op a region for each name.
+    #[must_use]
+    pub const fn named_regions(mut self, names: &'static [&'static str]) -> Self {
+        self.region_names = names;
+        self.regions(names.len())
+    }
+
+    /// Makes each block of its regions end in a branch or in a `T`, which has a spec. A format
+    /// leaves out a last `T` with nothing in it, and puts it back in reading.
+    #[must_use]
+    pub const fn terminated_by<T: Op>(mut self) -> Self {
+        self.terminator = Some(super::builder::spec_of::<T>);
+        self
+    }
+
     pub(crate) const fn any_shape(mut self) -> Self {
         self.any_shape = true;
         self
@@ -284,6 +314,37 @@ impl OpSpec {
     /// Whether `name` is one of the op's properties.
     pub fn has_prop(&self, name: &str) -> bool {
         self.props.iter().any(|prop| prop.name() == name)
+    }
+
+    /// The number of its operands, with its successors', unless that varies.
+    pub const fn operand_count(&self) -> Option<usize> {
+        let count = self.operands.as_slice().len();
+        let is_fixed = (count == 0 || self.is_fixed(count - 1)) && !self.any_shape;
+        if is_fixed && matches!(self.successors, Successors::Exactly(0)) {
+            Some(count)
+        } else {
+            None
+        }
+    }
+
+    /// The number of its results, unless that varies.
+    pub const fn result_count(&self) -> Option<usize> {
+        match self.results.as_slice() {
+            [OpResult { many: true, .. }, ..] => None,
+            _ if self.any_shape => None,
+            results => Some(results.len()),
+        }
+    }
+
+    /// Whether the op has an accessor for each operand and result, from a
+    /// [signature](crate::define_ops#signatures).
+    pub fn has_accessors(&self) -> bool {
+        self.has_accessors
+    }
+
+    /// Whether `op` is the terminator that this op's regions must have.
+    pub(crate) fn is_terminated_by(&self, ctx: &Context, op: Ptr<Operation>) -> bool {
+        self.terminator.is_some_and(|spec| (spec().identity)().1 == ir::kind(ctx, op))
     }
 
     pub(crate) fn is_isolated(&self) -> bool {

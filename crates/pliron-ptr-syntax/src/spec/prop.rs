@@ -125,7 +125,7 @@ impl Prop {
     }
 
     /// Its MLIR name.
-    pub fn name(&self) -> &'static str {
+    pub const fn name(&self) -> &'static str {
         self.name
     }
 

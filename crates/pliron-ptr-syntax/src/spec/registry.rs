@@ -20,6 +20,7 @@ pub(crate) struct Registry {
     /// A format is compiled when an op first needs it, which keeps start-up short.
     formats: FxHashMap<TypeId, Once<Format>>,
     clashes: Vec<String>,
+    faults: Vec<String>,
 }
 
 /// The keywords that the parser reads itself, besides the names of number types.
@@ -61,6 +62,7 @@ pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
         attrs: by_name("attribute", model::all::<AttrSyntax>(), |syntax| syntax.name, &mut clashes),
         formats: model::all::<OpSpec>().map(|spec| ((spec.identity)().1, Once::new())).collect(),
         clashes,
+        faults: model::faults(),
     }
 });
 
@@ -82,12 +84,14 @@ fn by_name<T>(
     index
 }
 
-/// Checks that no two ops, types or attributes in the program have one MLIR name.
+/// Checks that no two ops, types or attributes in the program have one MLIR name, and that each
+/// model [fits](model::Model::check) its subject.
 ///
-/// One would hide the other, so no text is read while this fails.
+/// No text is read and no module verifies while this fails.
 pub fn check_names() -> Result<()> {
     match &REGISTRY.clashes[..] {
-        [] => Ok(()),
+        [] if REGISTRY.faults.is_empty() => Ok(()),
+        [] => Err(Diagnostic::error(REGISTRY.faults.join(", and "))),
         clashes => Err(Diagnostic::error(clashes.join(", and "))
             .with_help("give one of the two another name after `as`")),
     }

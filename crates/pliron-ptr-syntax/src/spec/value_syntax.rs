@@ -4,6 +4,7 @@ use pliron::attribute::{AttrObj, Attribute};
 use pliron::r#type::{Type, TypeHandle};
 
 use crate::Result;
+use crate::model::Model;
 use crate::parse::Parser;
 use crate::print::Printer;
 
@@ -18,6 +19,8 @@ pub struct TypeSyntax {
     pub print: fn(&dyn Type, &mut Printer<'_>),
 }
 
+impl Model for TypeSyntax {}
+
 /// The [model](crate::model) that [`attr_syntax!`](crate::attr_syntax) attaches.
 #[derive(Debug)]
 pub struct AttrSyntax {
@@ -28,6 +31,8 @@ pub struct AttrSyntax {
     /// Writes what follows the name.
     pub print: fn(&dyn Attribute, &mut Printer<'_>),
 }
+
+impl Model for AttrSyntax {}
 
 /// Gives a type its MLIR syntax: `type_syntax!(Type as "dialect.name", parse, print)`.
 ///

@@ -16,7 +16,7 @@ use pliron::r#type::Typed;
 use pliron::value::Value;
 use pliron_ptr_syntax::Result;
 use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::model;
+use pliron_ptr_syntax::model::{self, Model};
 
 use crate::Rewriter;
 use crate::function::Function;
@@ -36,6 +36,8 @@ pub const CANONICALIZE: Pass = Pass::new(
 /// been folded already.
 #[derive(Debug)]
 pub struct Fold(pub fn(&mut Rewriter<'_>) -> Option<Value>);
+
+impl Model for Fold {}
 
 fn run(ctx: &mut Context, op: Ptr<Operation>, env: &Env) -> Result<()> {
     if Function::of(ctx, op).is_some() {

@@ -23,7 +23,7 @@ const STORE_PROPS: &[Prop] = &[ALIGNMENT, VOLATILE, NONTEMPORAL, INVARIANT_GROUP
 
 define_ops! {
     /// `%v = ptr.load %p alignment = 4 : !p -> f32`
-    LoadOp = "ptr.load" as "ptr.load" [AsksItsSpace] => |spec| spec
+    LoadOp = "ptr.load" as "ptr.load" [AsksItsSpace] { (ptr) -> value } => |spec| spec
         .operands(&[Operand::one("ptr", POINTER)])
         .results(&[OpResult::one("value", rule::ANY)])
         .props(LOAD_PROPS)
@@ -32,7 +32,7 @@ define_ops! {
         .verifier(|ctx, op| load(ctx, op).check_ordering(SCOPE.is_set(ctx, op)));
 
     /// `ptr.store %v, %p alignment = 4 : f32, !p`
-    StoreOp = "ptr.store" as "ptr.store" [AsksItsSpace] => |spec| spec
+    StoreOp = "ptr.store" as "ptr.store" [AsksItsSpace] { (value, ptr) } => |spec| spec
         .operands(&[Operand::one("value", rule::ANY), Operand::one("ptr", POINTER)])
         .props(STORE_PROPS)
         .format("$volatile_ $value, $ptr {atomic {syncscope($syncscope)}? $ordering}? \
@@ -49,8 +49,8 @@ pub(super) fn store(ctx: &Context, op: Ptr<Operation>) -> Access {
 }
 
 attach! {
-    LoadOp => MemoryAccess { pointer: 0, access: load },
-    StoreOp => MemoryAccess { pointer: 1, access: store },
+    LoadOp => MemoryAccess { pointer: LoadOp::SPEC.position("ptr"), access: load },
+    StoreOp => MemoryAccess { pointer: StoreOp::SPEC.position("ptr"), access: store },
     LoadOp | StoreOp => SYNCHRONIZES,
 }
 

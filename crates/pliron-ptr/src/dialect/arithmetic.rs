@@ -1,16 +1,14 @@
 //! Offsets, differences and comparisons.
 
-use pliron::builtin::attributes::TypeAttr;
 use pliron::context::{Context, Ptr};
 use pliron::derive::pliron_attr;
 use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr_syntax::builtin::{DYNAMIC, Shape, bool_type, same_shape, with_element};
-use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::spec::codec::{self, Choice, Flags, Generic};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, rule};
+use pliron_ptr_syntax::spec::{OpResult, Operand, Prop, PropAttr, rule};
 use pliron_ptr_syntax::{Result, define_ops, ensure, key};
 
 use crate::ptr_like::types::{POINTER, POINTERS};
@@ -59,6 +57,10 @@ pub enum Predicate {
     Uge,
 }
 
+impl PropAttr for AddFlags {}
+impl PropAttr for DiffFlags {}
+impl PropAttr for Predicate {}
+
 const ADD_CASES: &[(&str, i64, AddFlags)] = &[
     ("none", 0, AddFlags::None),
     ("nusw", 1, AddFlags::Nusw),
@@ -99,7 +101,8 @@ const PAIR: &[Operand] = &[Operand::one("lhs", POINTERS), Operand::like("rhs", 0
 define_ops! {
     /// `%q = ptr.ptr_add inbounds %p, %bytes : !p, index`. The offset is signed. If only one
     /// operand is a vector or tensor, the other serves every lane.
-    PtrAddOp = "ptr.ptr_add" as "ptr.ptr_add" => |spec| spec
+    PtrAddOp = "ptr.ptr_add" as "ptr.ptr_add"
+        { new(base, offset, flags: AddFlags) -> result } => |spec| spec
         .operands(&[Operand::one("base", POINTERS), Operand::one("offset", rule::INTEGER_LIKE)])
         .results(&[OpResult::inferred("result", sum_type)])
         .props(&[ADD_FLAGS])
@@ -107,7 +110,8 @@ define_ops! {
 
     /// `%q = ptr.element_ptr inbounds %p[%i] of f32 : !p, index`: [`PtrAddOp`] in elements. The
     /// index is scaled at the width of the space's addresses, so a narrow one cannot overflow.
-    ElementPtrOp = "ptr.element_ptr" as "ptr.element_ptr" => |spec| spec
+    ElementPtrOp = "ptr.element_ptr" as "ptr.element_ptr"
+        { new(base, index, element_type: TypeHandle, flags: AddFlags) -> result } => |spec| spec
         .operands(&[Operand::one("base", POINTER), Operand::one("index", rule::INTEGER)])
         .results(&[OpResult::like("result", 0)])
         .props(&[ADD_FLAGS, ELEMENT])
@@ -115,7 +119,8 @@ define_ops! {
 
     /// `%bytes = ptr.ptr_diff %p, %q : !p -> i64`: `p - q` at the width of the space's addresses,
     /// then sign-extended or truncated.
-    PtrDiffOp = "ptr.ptr_diff" as "ptr.ptr_diff" => |spec| spec
+    PtrDiffOp = "ptr.ptr_diff" as "ptr.ptr_diff"
+        { new(lhs, rhs, ty: type, flags: DiffFlags) -> result } => |spec| spec
         .operands(PAIR)
         .results(&[OpResult::one("result", rule::INTEGER_LIKE)])
         .props(&[DIFF_FLAGS])
@@ -123,13 +128,14 @@ define_ops! {
         .verifier(keeps_shape);
 
     /// `%bytes = ptr.type_offset f32 : index`: the distance between two elements of an array.
-    TypeOffsetOp = "ptr.type_offset" as "ptr.type_offset" => |spec| spec
+    TypeOffsetOp = "ptr.type_offset" as "ptr.type_offset"
+        { new(element_type: TypeHandle, ty: type) -> result } => |spec| spec
         .results(&[OpResult::one("result", rule::INTEGER)])
         .props(&[ELEMENT])
         .format("$elementType attr-dict : type($result)");
 
     /// `%same = ptr.cmp eq %p, %q : !p`
-    CmpOp = "ptr.cmp" as "ptr.cmp" => |spec| spec
+    CmpOp = "ptr.cmp" as "ptr.cmp" { new(predicate: Predicate, lhs, rhs) -> result } => |spec| spec
         .operands(PAIR)
         .results(&[OpResult::inferred("result", |ctx, op| Ok(with_element(ctx, op.operand_type(ctx, 0), bool_type(ctx))))])
         .props(&[PREDICATE])
@@ -137,7 +143,8 @@ define_ops! {
 }
 
 fn sum_type(ctx: &Context, op: Ptr<Operation>) -> Result<TypeHandle> {
-    let (base, offset) = (op.operand_type(ctx, 0), op.operand_type(ctx, 1));
+    let sum = PtrAddOp { op };
+    let [base, offset] = [sum.base(ctx), sum.offset(ctx)].map(|value| ir::type_of(ctx, value));
     if Shape::of(ctx, offset).is_none() {
         return Ok(base);
     }
@@ -170,96 +177,4 @@ pub(super) fn keeps_shape(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
         show(ctx, to)
     );
     Ok(())
-}
-
-pub(super) fn element_of(ctx: &Context, op: Ptr<Operation>) -> TypeHandle {
-    ELEMENT.get::<TypeAttr>(ctx, op).expect("a verified op has its element type").into()
-}
-
-impl PtrAddOp {
-    /// `base` plus `offset` bytes.
-    pub fn new(ctx: &mut Context, base: Value, offset: Value, flags: AddFlags) -> Self {
-        OpBuilder::new::<Self>().operands(&[base, offset]).set(ctx, &ADD_FLAGS, flags).build_as(ctx)
-    }
-
-    /// Its flags.
-    pub fn flags(self, ctx: &Context) -> AddFlags {
-        ADD_FLAGS.get(ctx, self.op).unwrap_or_default()
-    }
-}
-
-impl ElementPtrOp {
-    /// `base` plus `index` elements of type `element`.
-    pub fn new(
-        ctx: &mut Context,
-        base: Value,
-        index: Value,
-        element: TypeHandle,
-        flags: AddFlags,
-    ) -> Self {
-        OpBuilder::new::<Self>()
-            .operands(&[base, index])
-            .set(ctx, &ELEMENT, TypeAttr::new(element))
-            .set(ctx, &ADD_FLAGS, flags)
-            .build_as(ctx)
-    }
-
-    /// Its flags.
-    pub fn flags(self, ctx: &Context) -> AddFlags {
-        ADD_FLAGS.get(ctx, self.op).unwrap_or_default()
-    }
-
-    /// The type that it counts in.
-    pub fn element_type(self, ctx: &Context) -> TypeHandle {
-        element_of(ctx, self.op)
-    }
-}
-
-impl PtrDiffOp {
-    /// `lhs - rhs` in bytes, as a `ty`.
-    pub fn new(
-        ctx: &mut Context,
-        lhs: Value,
-        rhs: Value,
-        ty: TypeHandle,
-        flags: DiffFlags,
-    ) -> Self {
-        OpBuilder::new::<Self>()
-            .operands(&[lhs, rhs])
-            .results(&[ty])
-            .set(ctx, &DIFF_FLAGS, flags)
-            .build_as(ctx)
-    }
-
-    /// Its flags.
-    pub fn flags(self, ctx: &Context) -> DiffFlags {
-        DIFF_FLAGS.get(ctx, self.op).unwrap_or_default()
-    }
-}
-
-impl TypeOffsetOp {
-    /// The size of `element`, as a `ty`.
-    pub fn new(ctx: &mut Context, element: TypeHandle, ty: TypeHandle) -> Self {
-        OpBuilder::new::<Self>()
-            .results(&[ty])
-            .set(ctx, &ELEMENT, TypeAttr::new(element))
-            .build_as(ctx)
-    }
-
-    /// The type that it measures.
-    pub fn element_type(self, ctx: &Context) -> TypeHandle {
-        element_of(ctx, self.op)
-    }
-}
-
-impl CmpOp {
-    /// Compares `lhs` with `rhs`.
-    pub fn new(ctx: &mut Context, predicate: Predicate, lhs: Value, rhs: Value) -> Self {
-        OpBuilder::new::<Self>().operands(&[lhs, rhs]).set(ctx, &PREDICATE, predicate).build_as(ctx)
-    }
-
-    /// How it compares.
-    pub fn predicate(self, ctx: &Context) -> Predicate {
-        PREDICATE.get(ctx, self.op).expect("a verified op has its predicate")
-    }
 }

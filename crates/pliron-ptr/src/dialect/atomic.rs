@@ -22,20 +22,22 @@ const CMPXCHG_PROPS: &[Prop] = &[ORDERING, FAILURE, SCOPE, ALIGNMENT, VOLATILE, 
 
 define_ops! {
     /// `%old = ptr.atomic_rmw add %p, %v syncscope("device") monotonic : !p, i32`
-    AtomicRmwOp = "ptr.atomic_rmw" as "ptr.atomic_rmw" [AsksItsSpace] => |spec| spec
+    AtomicRmwOp = "ptr.atomic_rmw" as "ptr.atomic_rmw" [AsksItsSpace]
+        { (ptr, value) -> old } => |spec| spec
         .operands(&[Operand::one("ptr", POINTER), Operand::one("value", rule::ANY)])
         .results(&[OpResult::like("old", 1)])
         .props(RMW_PROPS)
         .format("$volatile_ $bin_op $ptr, $value {syncscope($syncscope)}? $ordering {alignment = $alignment}? attr-dict : type($ptr), type($value)")
         .verifier(|ctx, op| read_modify_write(ctx, op).check_atomic(ctx));
 
-    /// `%old, %ok = ptr.cmpxchg %p, %expected, %new acq_rel monotonic : !p, i32`, with the
+    /// `%old, %ok = ptr.cmpxchg %p, %expected, %desired acq_rel monotonic : !p, i32`, with the
     /// orderings of success and of failure.
-    CmpXchgOp = "ptr.cmpxchg" as "ptr.cmpxchg" [AsksItsSpace] => |spec| spec
-        .operands(&[Operand::one("ptr", POINTER), Operand::one("expected", rule::ANY), Operand::like("new", 1)])
+    CmpXchgOp = "ptr.cmpxchg" as "ptr.cmpxchg" [AsksItsSpace]
+        { (ptr, expected, desired, failure_ordering: Ordering) -> old, success } => |spec| spec
+        .operands(&[Operand::one("ptr", POINTER), Operand::one("expected", rule::ANY), Operand::like("desired", 1)])
         .results(&[OpResult::like("old", 1), OpResult::inferred("success", |ctx, _| Ok(bool_type(ctx)))])
         .props(CMPXCHG_PROPS)
-        .format("$weak $volatile_ $ptr, $expected, $new {syncscope($syncscope)}? $ordering $failure_ordering \
+        .format("$weak $volatile_ $ptr, $expected, $desired {syncscope($syncscope)}? $ordering $failure_ordering \
             {alignment = $alignment}? attr-dict : type($ptr), type($expected)")
         .verifier(|ctx, op| {
             compare_exchange(ctx, op).check_atomic(ctx)?;
@@ -43,7 +45,7 @@ define_ops! {
         });
 
     /// `ptr.fence syncscope("workgroup") acq_rel`
-    FenceOp = "ptr.fence" as "ptr.fence" => |spec| spec
+    FenceOp = "ptr.fence" as "ptr.fence" { () } => |spec| spec
         .props(&[ORDERING, SCOPE])
         .format("{syncscope($syncscope)}? $ordering attr-dict")
         .verifier(|ctx, op| Modifiers::of(ctx, op).ordering.check_fence());
@@ -58,8 +60,8 @@ fn compare_exchange(ctx: &Context, op: Ptr<Operation>) -> Access {
 }
 
 attach! {
-    AtomicRmwOp => MemoryAccess { pointer: 0, access: read_modify_write },
-    CmpXchgOp => MemoryAccess { pointer: 0, access: compare_exchange },
+    AtomicRmwOp => MemoryAccess { pointer: AtomicRmwOp::SPEC.position("ptr"), access: read_modify_write },
+    CmpXchgOp => MemoryAccess { pointer: CmpXchgOp::SPEC.position("ptr"), access: compare_exchange },
     AtomicRmwOp | CmpXchgOp | FenceOp => SYNCHRONIZES,
 }
 
@@ -108,11 +110,6 @@ impl CmpXchgOp {
                 CMPXCHG_PROPS,
             )
             .build_as(ctx)
-    }
-
-    /// The ordering when nothing is stored.
-    pub fn failure_ordering(self, ctx: &Context) -> Ordering {
-        FAILURE.get(ctx, self.op).unwrap_or_default()
     }
 }
 

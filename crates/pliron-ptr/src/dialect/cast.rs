@@ -2,7 +2,7 @@
 
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
+use pliron::r#type::Typed;
 use pliron::value::Value;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::print::{show, show_attr};
@@ -30,7 +30,7 @@ define_ops! {
     /// For a memref this is the aligned pointer **without the offset**, as in MLIR: through a
     /// subview, it points at the start of the whole buffer and not at the view's first element.
     /// It also takes another crate's [pointer](crate::ForeignPointer).
-    ToPtrOp = "ptr.to_ptr" as "ptr.to_ptr" => |spec| spec
+    ToPtrOp = "ptr.to_ptr" as "ptr.to_ptr" { (value) -> result } => |spec| spec
         .operands(&[Operand::one("value", OTHER_PTR_LIKE)])
         .results(&[OpResult::one("result", POINTER)])
         .format(CAST)
@@ -39,7 +39,8 @@ define_ops! {
     /// `%m = ptr.from_ptr %p metadata %md : !ptr.ptr<S> -> memref<?xf32, S>`: the reverse of
     /// [`ToPtrOp`]. The metadata may be left out, or spelled `trivial_metadata`, if the type has no
     /// dynamic parts.
-    FromPtrOp = "ptr.from_ptr" as "ptr.from_ptr" => |spec| spec
+    FromPtrOp = "ptr.from_ptr" as "ptr.from_ptr"
+        { new(ptr, metadata: optional, ty: type) -> result } => |spec| spec
         .operands(&[Operand::one("ptr", POINTER), Operand::optional("metadata", METADATA)])
         .results(&[OpResult::one("result", OTHER_PTR_LIKE)])
         .format("$ptr {metadata $metadata | trivial_metadata}* attr-dict : type($ptr) -> type($result)")
@@ -47,15 +48,18 @@ define_ops! {
 
     /// `%q = ptr.space_cast %p : !ptr.ptr<A> -> !ptr.ptr<B>`: the same memory, seen from another
     /// space. The pointer must be null or lie in both.
-    SpaceCastOp = "ptr.space_cast" as "ptr.space_cast" [AsksItsSpace] => |spec| spec
+    SpaceCastOp = "ptr.space_cast" as "ptr.space_cast" [AsksItsSpace]
+        { new(value, ty: type) -> result } => |spec| spec
         .operands(&[Operand::one("value", POINTERS)]).results(&[OpResult::one("result", POINTERS)]).format(CAST).verifier(keeps_shape);
 
     /// `%i = ptr.ptr_to_int %p : !p -> i64`: the pointer's bits, zero-extended or truncated.
-    PtrToIntOp = "ptr.ptr_to_int" as "ptr.ptr_to_int" [AsksItsSpace] => |spec| spec
+    PtrToIntOp = "ptr.ptr_to_int" as "ptr.ptr_to_int" [AsksItsSpace]
+        { new(value, ty: type) -> result } => |spec| spec
         .operands(&[Operand::one("value", POINTERS)]).results(&[OpResult::one("result", rule::INTEGER_LIKE)]).format(CAST).verifier(keeps_shape);
 
     /// `%p = ptr.int_to_ptr %i : i64 -> !p`: the pointer with these bits, zero-extended or truncated.
-    IntToPtrOp = "ptr.int_to_ptr" as "ptr.int_to_ptr" [AsksItsSpace] => |spec| spec
+    IntToPtrOp = "ptr.int_to_ptr" as "ptr.int_to_ptr" [AsksItsSpace]
+        { new(value, ty: type) -> result } => |spec| spec
         .operands(&[Operand::one("value", rule::INTEGER_LIKE)]).results(&[OpResult::one("result", POINTERS)]).format(CAST).verifier(keeps_shape);
 }
 
@@ -130,22 +134,6 @@ impl ToPtrOp {
     }
 }
 
-impl FromPtrOp {
-    /// The `ty` with this data pointer and metadata.
-    pub fn new(ctx: &mut Context, pointer: Value, metadata: Option<Value>, ty: TypeHandle) -> Self {
-        OpBuilder::new::<Self>()
-            .operands(&[pointer])
-            .group(metadata.as_slice())
-            .results(&[ty])
-            .build_as(ctx)
-    }
-
-    /// Its metadata, if it is given any.
-    pub fn metadata(self, ctx: &Context) -> Option<Value> {
-        self.op.deref(ctx).operands().nth(1)
-    }
-}
-
 impl SpaceCastOp {
     /// The [`TargetRule`] of any cast whose result must point at the same memory as its operand.
     pub fn check_memory(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
@@ -154,16 +142,3 @@ impl SpaceCastOp {
         spaces.map_or(Ok(()), |(from, to)| target.check_same_memory(from, to))
     }
 }
-
-macro_rules! constructors {
-    ($($op:ident),+) => {$(
-        impl $op {
-            /// Casts `value` to `ty`.
-            pub fn new(ctx: &mut Context, value: Value, ty: TypeHandle) -> Self {
-                OpBuilder::new::<Self>().operands(&[value]).results(&[ty]).build_as(ctx)
-            }
-        }
-    )+};
-}
-
-constructors!(SpaceCastOp, PtrToIntOp, IntToPtrOp);

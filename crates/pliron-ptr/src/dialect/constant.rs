@@ -63,7 +63,7 @@ const VALUE: Prop = Prop::field("value", key!("ptr_value"), &codec::ANY).require
 
 define_ops! {
     /// `%p = ptr.constant #ptr.null : !p`: a [null](NullAttr) or an [address](AddressAttr).
-    ConstantOp = "ptr.constant" as "ptr.constant" => |spec| spec
+    ConstantOp = "ptr.constant" as "ptr.constant" { new(value: AttrObj) -> result } => |spec| spec
         .props(&[VALUE])
         .results(&[OpResult::inferred("result", |ctx, op| {
             let ty = VALUE.with(ctx, op, |value| constant_type(ctx, value)).flatten();
@@ -81,10 +81,5 @@ impl ConstantOp {
     /// The pointer of type `ty` with these bits.
     pub fn address(ctx: &mut Context, ty: TypeHandle, address: i64) -> Self {
         OpBuilder::new::<Self>().set(ctx, &VALUE, AddressAttr { address, ty }).build_as(ctx)
-    }
-
-    /// Its value.
-    pub fn value(self, ctx: &Context) -> AttrObj {
-        VALUE.get_any(ctx, self.op).expect("a verified constant has a value")
     }
 }

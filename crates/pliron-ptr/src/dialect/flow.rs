@@ -27,12 +27,12 @@ attach! {
         [Modifiers::of(ctx, op).ordering, on_failure] == [Ordering::Monotonic; 2]
     }),
     PtrAddOp => Flow(|ctx, op| {
-        let bytes = Step::Bytes(Index::Value(op.operand(ctx, 1)));
-        Role::Offset(vec![bytes], typed::<PtrAddOp>(ctx, op).flags(ctx).into())
+        let own = typed::<PtrAddOp>(ctx, op);
+        Role::Offset(vec![Step::Bytes(Index::Value(own.offset(ctx)))], own.flags(ctx).into())
     }),
     ElementPtrOp => Flow(|ctx, op| {
         let own = typed::<ElementPtrOp>(ctx, op);
-        let elements = Step::Elements(own.element_type(ctx), Index::Value(op.operand(ctx, 1)));
+        let elements = Step::Elements(own.element_type(ctx), Index::Value(own.index(ctx)));
         Role::Offset(vec![elements], own.flags(ctx).into())
     }),
     TypeOffsetOp => Flow(|ctx, op| Role::SizeOf(typed::<TypeOffsetOp>(ctx, op).element_type(ctx))),
@@ -44,8 +44,8 @@ attach! {
         if typed::<ConstantOp>(ctx, op).value(ctx).is::<NullAttr>() { Role::Null } else { Role::Unknown }
     }),
     AllocaOp => Flow(|ctx, op| {
-        let element = typed::<AllocaOp>(ctx, op).element_type(ctx);
-        Role::Stack(element, Some(Index::Value(op.operand(ctx, 0))), Modifiers::of(ctx, op).alignment)
+        let own = typed::<AllocaOp>(ctx, op);
+        Role::Stack(own.element_type(ctx), Some(Index::Value(own.count(ctx))), own.alignment(ctx))
     }),
     ToPtrOp | GetMetadataOp | FromPtrOp => Flow(|ctx, op| Role::forward(ctx, op, 0..op.deref(ctx).get_num_operands())),
     PtrToIntOp => Flow(|_, _| Role::ToInteger),

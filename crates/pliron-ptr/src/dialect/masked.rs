@@ -2,12 +2,11 @@
 
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_ptr_syntax::builtin::same_shape;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::spec::rule::{BOOL_LIKE, ONE_DIMENSION};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand};
+use pliron_ptr_syntax::spec::{OpResult, Operand};
 use pliron_ptr_syntax::{Result, attach, define_ops, ensure};
 
 use super::access::{load, store};
@@ -27,25 +26,29 @@ const STORE: &str =
 
 define_ops! {
     /// `%v = ptr.masked_load %p, %mask, %else : !p -> vector<4xf32>`: consecutive elements.
-    MaskedLoadOp = "ptr.masked_load" as "ptr.masked_load" [AsksItsSpace] => |spec| spec
+    MaskedLoadOp = "ptr.masked_load" as "ptr.masked_load" [AsksItsSpace]
+        { new(ptr, mask, passthrough, alignment: Option<Alignment>) -> result } => |spec| spec
         .operands(&[Operand::one("ptr", POINTER), MASK, PASSTHROUGH]).results(RESULT).props(&[ALIGNMENT]).format(LOAD).verifier(same_lanes);
 
     /// `ptr.masked_store %v, %p, %mask : vector<4xf32>, !p`: consecutive elements.
-    MaskedStoreOp = "ptr.masked_store" as "ptr.masked_store" [AsksItsSpace] => |spec| spec
+    MaskedStoreOp = "ptr.masked_store" as "ptr.masked_store" [AsksItsSpace]
+        { new(value, ptr, mask, alignment: Option<Alignment>) } => |spec| spec
         .operands(&[VALUE, Operand::one("ptr", POINTER), MASK]).props(&[ALIGNMENT]).format(STORE).verifier(same_lanes);
 
     /// `%v = ptr.gather %ps, %mask, %else : vector<4x!p> -> vector<4xf32>`: a pointer for each lane.
-    GatherOp = "ptr.gather" as "ptr.gather" [AsksItsSpace] => |spec| spec
+    GatherOp = "ptr.gather" as "ptr.gather" [AsksItsSpace]
+        { new(ptr, mask, passthrough, alignment: Option<Alignment>) -> result } => |spec| spec
         .operands(&[Operand::one("ptr", POINTER_ROW), MASK, PASSTHROUGH]).results(RESULT).props(&[ALIGNMENT]).format(LOAD).verifier(same_lanes);
 
     /// `ptr.scatter %v, %ps, %mask : vector<4xf32>, vector<4x!p>`: a pointer for each lane.
-    ScatterOp = "ptr.scatter" as "ptr.scatter" [AsksItsSpace] => |spec| spec
+    ScatterOp = "ptr.scatter" as "ptr.scatter" [AsksItsSpace]
+        { new(value, ptr, mask, alignment: Option<Alignment>) } => |spec| spec
         .operands(&[VALUE, Operand::one("ptr", POINTER_ROW), MASK]).props(&[ALIGNMENT]).format(STORE).verifier(same_lanes);
 }
 
 attach! {
-    MaskedLoadOp | GatherOp => MemoryAccess { pointer: 0, access: load },
-    MaskedStoreOp | ScatterOp => MemoryAccess { pointer: 1, access: store },
+    MaskedLoadOp | GatherOp => MemoryAccess { pointer: GatherOp::SPEC.position("ptr"), access: load },
+    MaskedStoreOp | ScatterOp => MemoryAccess { pointer: ScatterOp::SPEC.position("ptr"), access: store },
 }
 
 /// The mask, the data and the pointers, if there are several, have one shape.
@@ -65,26 +68,4 @@ fn same_lanes(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
         );
     }
     Ok(())
-}
-
-macro_rules! constructors {
-    ($($(#[$doc:meta])* $op:ident($($operand:ident),+);)+) => {$(
-        impl $op {
-            $(#[$doc])*
-            pub fn new(ctx: &mut Context, $($operand: Value,)+ alignment: Option<Alignment>) -> Self {
-                OpBuilder::new::<Self>().operands(&[$($operand),+]).set_some(ctx, &ALIGNMENT, alignment).build_as(ctx)
-            }
-        }
-    )+};
-}
-
-constructors! {
-    /// Loads the lanes that `mask` picks; the others come from `passthrough`.
-    MaskedLoadOp(pointer, mask, passthrough);
-    /// Stores the lanes that `mask` picks.
-    MaskedStoreOp(value, pointer, mask);
-    /// Loads the lanes that `mask` picks; the others come from `passthrough`.
-    GatherOp(pointers, mask, passthrough);
-    /// Stores the lanes that `mask` picks.
-    ScatterOp(value, pointers, mask);
 }

@@ -19,7 +19,7 @@ const FIELD: Prop = Prop::field("field", key!("ptr_field"), &codec::STRING).requ
 
 define_ops! {
     /// `%md = ptr.get_metadata %m : memref<?xf32, S>`
-    GetMetadataOp = "ptr.get_metadata" as "ptr.get_metadata" => |spec| spec
+    GetMetadataOp = "ptr.get_metadata" as "ptr.get_metadata" { (value) -> result } => |spec| spec
         .operands(&[Operand::one("value", PTR_LIKE)])
         .results(&[OpResult::inferred("result", |ctx, op| {
             let ty = MetadataType::get(ctx, op.operand_type(ctx, 0));
@@ -31,7 +31,8 @@ define_ops! {
     ///
     /// The operands are the type's [free](Field::is_free) fields, or else all its
     /// [stored](Field::is_stored) ones, in order.
-    MakeMetadataOp = "ptr.make_metadata" as "ptr.make_metadata" => |spec| spec
+    MakeMetadataOp = "ptr.make_metadata" as "ptr.make_metadata"
+        { (fields: many) -> result } => |spec| spec
         .operands(&[Operand::many("fields", rule::ANY)])
         .results(&[OpResult::one("result", METADATA)])
         .format("$fields attr-dict : type($result)")
@@ -39,7 +40,8 @@ define_ops! {
 
     /// `%rows = ptr.metadata_field %md "size[0]" : !ptr.ptr_metadata<memref<?x?xf32, S>>`: any
     /// field, also one that the type fixes.
-    MetadataFieldOp = "ptr.metadata_field" as "ptr.metadata_field" => |spec| spec
+    MetadataFieldOp = "ptr.metadata_field" as "ptr.metadata_field"
+        { (metadata) -> result } => |spec| spec
         .operands(&[Operand::one("metadata", METADATA)])
         .results(&[OpResult::inferred("result", |ctx, op| Ok(MetadataFieldOp { op }.field(ctx)?.ty))])
         .props(&[FIELD])

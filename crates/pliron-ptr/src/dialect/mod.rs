@@ -1,7 +1,8 @@
 //! The `ptr` dialect: all of MLIR 22's, and the pointer operations that it lacks.
 //!
 //! Each op's `new` builds it outside any block. Operands that do not fit give an op that fails to
-//! verify.
+//! verify. Each operand and result has an accessor of its name, and [`Modifiers::of`] reads the rest of
+//! an access.
 //!
 //! ```
 //! use pliron::{context::Context, op::Op};

@@ -7,13 +7,17 @@ use pliron::operation::Operation;
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::Printer;
 use pliron_ptr_syntax::spec::codec::{self, Flag};
-use pliron_ptr_syntax::spec::{Codec, OpBuilder, Prop};
+use pliron_ptr_syntax::spec::{Codec, OpBuilder, Prop, PropAttr};
 use pliron_ptr_syntax::{Result, key};
 
 use crate::effects::Synchronizes;
 use crate::prelude::*;
-use crate::space::{Access, AccessKind, Alignment, ORDERINGS, Ordering};
+use crate::space::{Access, AccessKind, Alignment, AtomicKind, ORDERINGS, Ordering};
 use crate::target::Scope;
+
+impl PropAttr for Alignment {}
+impl PropAttr for AtomicKind {}
+impl PropAttr for Ordering {}
 
 /// MLIR's generic form has `[4]` for this dialect's alignments, and `[]` for none.
 struct OptionalAlignment;

@@ -31,7 +31,7 @@ use pliron::opts::dce::SideEffects;
 use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
 use pliron_ptr_syntax::builtin::is_bool;
-use pliron_ptr_syntax::model;
+use pliron_ptr_syntax::model::{self, Model};
 
 pub(crate) use respace::space_of;
 pub use respace::{Castable, in_space};
@@ -50,6 +50,8 @@ use crate::target::Target;
 #[derive(Debug)]
 pub struct Flow(pub fn(&Context, Ptr<Operation>) -> Role);
 
+impl Model for Flow {}
+
 impl Role {
     /// The role of `op`.
     pub fn of(ctx: &Context, op: Ptr<Operation>) -> Self {
@@ -63,6 +65,8 @@ impl Role {
 #[derive(Debug)]
 pub struct Pure;
 
+impl Model for Pure {}
+
 /// Whether an op has no effect of its own, leaving aside the ops in its regions.
 pub(crate) fn is_pure(ctx: &Context, op: Ptr<Operation>) -> bool {
     model::of_op::<Pure>(ctx, op).is_some()
@@ -74,25 +78,35 @@ pub(crate) fn is_pure(ctx: &Context, op: Ptr<Operation>) -> bool {
 #[derive(Debug)]
 pub struct Returns(pub fn(&Context, Ptr<Operation>) -> bool);
 
+impl Model for Returns {}
+
 /// The model of a call, a function, a compare-exchange or an op without a [`Role`]. It says whether
 /// that is known not to [synchronize](crate::infer::synchronizing_ops) with other threads.
 #[derive(Debug)]
 pub struct NoSync(pub fn(&Context, Ptr<Operation>) -> bool);
+
+impl Model for NoSync {}
 
 /// The op gives its block an address, so the block must stay even if it never runs. This builds
 /// the terminator of such a block, outside any block.
 #[derive(Debug)]
 pub struct Label(pub fn(&mut Context) -> Ptr<Operation>);
 
+impl Model for Label {}
+
 /// The op stores something that depends on its operand and result types, as a call does its
 /// callee's type. This brings that up to date once a pass has changed those types.
 #[derive(Debug)]
 pub struct Retyped(pub fn(&mut Context, Ptr<Operation>));
 
+impl Model for Retyped {}
+
 /// The op is a [debug record](crate::effects::DebugOnly). This replaces it by one in which an
 /// operand is optimized out.
 #[derive(Debug)]
 pub struct Forget(pub fn(&mut Context, Ptr<Operation>, Value));
+
+impl Model for Forget {}
 
 /// Who else can see or replace a function's body.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -132,6 +146,8 @@ pub struct Interposition {
     pub is_exempt: fn(&Context, Ptr<Operation>) -> bool,
 }
 
+impl Model for Interposition {}
+
 /// What inference needs of a [function](crate::function::FunctionLike). One without this model
 /// keeps its signature, and its callers learn nothing from its body.
 #[derive(Debug)]
@@ -146,18 +162,26 @@ pub struct Linked {
     pub finish: fn(&mut Context, Ptr<Operation>, &Target),
 }
 
+impl Model for Linked {}
+
 /// The model of metadata that names places in the program's source, as debug info does. For an op
 /// that has it in its location or its function's, this gives the op's `file:line:column`.
 #[derive(Debug)]
 pub struct SourcePosition(pub fn(&Context, Ptr<Operation>) -> Option<String>);
 
+impl Model for SourcePosition {}
+
 /// The op defines a global, whose address has the alignment that this gives.
 #[derive(Debug)]
 pub struct Aligned(pub fn(&Context, Ptr<Operation>) -> Option<Alignment>);
 
+impl Model for Aligned {}
+
 /// The op defines a global that an initializer can name, in the space that this gives.
 #[derive(Debug)]
 pub struct Placed(pub fn(&Context, Ptr<Operation>) -> AddressSpace);
+
+impl Model for Placed {}
 
 /// How to build integer arithmetic in the body of a function. Each op is outside any block.
 #[derive(Debug)]
@@ -167,6 +191,8 @@ pub struct Integers {
     /// A sum that may wrap.
     pub add: fn(&mut Context, Value, Value) -> Ptr<Operation>,
 }
+
+impl Model for Integers {}
 
 /// Whether `value` is a constant that is zero or false.
 pub fn is_zero(ctx: &Context, value: Value) -> bool {

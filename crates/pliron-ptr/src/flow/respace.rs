@@ -27,6 +27,8 @@ pub struct Castable {
     pub cast: fn(&mut Context, Value, TypeHandle) -> Ptr<Operation>,
 }
 
+impl model::Model for Castable {}
+
 /// The space of a pointer, of a vector of them, or of a fat pointer's metadata.
 pub(crate) fn space_of(ctx: &Context, ty: TypeHandle) -> Option<Box<dyn MemorySpace>> {
     memory_space(ctx, described(ctx, ty).unwrap_or(ty))

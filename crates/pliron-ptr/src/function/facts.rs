@@ -6,7 +6,7 @@ use pliron::context::Context;
 use pliron_ptr_syntax::builtin::{
     DictionaryAttr, integer_attr, integer_type, u64_value, unsigned_value,
 };
-use pliron_ptr_syntax::model;
+use pliron_ptr_syntax::model::{self, Model};
 
 use super::kernel::Text;
 use crate::prelude::*;
@@ -40,6 +40,8 @@ impl From<ArgFacts> for DictionaryAttr {
 /// It gives true for what means `llvm.noalias`, false for the opposite, and else nothing.
 #[derive(Debug)]
 pub struct StatesNoAlias(pub fn(&dyn Attribute) -> Option<bool>);
+
+impl Model for StatesNoAlias {}
 
 /// What each entry of an attribute says about aliasing.
 fn aliasing(value: &AttrObj) -> impl Iterator<Item = Option<bool>> {

@@ -9,6 +9,7 @@ use pliron_ptr_syntax::builtin::{
     FloatKind, Shape, integer_width, is_index, string_attr, string_bytes,
 };
 use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr, stated};
+use pliron_ptr_syntax::model::Model;
 use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::{Result, model};
 
@@ -34,6 +35,8 @@ pub struct OpenClType {
     /// Its access qualifier, if it is an image or a pipe. Those count as global memory.
     pub access: fn(&Context, TypeHandle) -> Option<&'static str>,
 }
+
+impl Model for OpenClType {}
 
 /// OpenCL's number for constant memory.
 const CONSTANT: u32 = 2;

@@ -27,6 +27,8 @@ use crate::{Field, memory_space, metadata_fields, ptr_like};
 #[derive(Debug)]
 pub struct HasForeignLists(pub fn(&Context, Ptr<Operation>) -> bool);
 
+impl model::Model for HasForeignLists {}
+
 /// Where a function keeps a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 enum Storage {

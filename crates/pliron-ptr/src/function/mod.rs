@@ -22,6 +22,7 @@ use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_ptr_syntax::builtin::DictionaryAttr;
 use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::model::Model;
 use pliron_ptr_syntax::parse::{Parser, Signature};
 use pliron_ptr_syntax::print::{Printer, show_all};
 use pliron_ptr_syntax::spec::{OpBuilder, Prop};
@@ -80,6 +81,8 @@ pub struct FunctionLike {
     /// Its calling convention as LLVM spells it, unless it is C's.
     pub convention: fn(&Context, Ptr<Operation>) -> Option<&'static str>,
 }
+
+impl Model for FunctionLike {}
 
 fn set_metadata(ctx: &Context, op: Ptr<Operation>, kind: Cow<'static, str>, node: AttrObj) {
     ir::edit_attributes(ctx, op, |all| {

@@ -6,6 +6,7 @@ mod string;
 use pliron::context::Context;
 use pliron::r#type::{Type, TypeHandle};
 use pliron_ptr_syntax::builtin::{ComplexType, FloatKind, Shape, integer_width, is_index};
+use pliron_ptr_syntax::model::Model;
 use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::{Result, error, ir, model};
 
@@ -78,9 +79,13 @@ impl Layout {
 #[derive(Debug)]
 pub struct HasLayout(pub fn(&dyn Type, &Context, &Target) -> Result<Layout>);
 
+impl Model for HasLayout {}
+
 /// The [model] of a type that holds values of other types.
 #[derive(Debug)]
 pub struct Aggregate(pub fn(&dyn Type) -> Option<Members>);
+
+impl Model for Aggregate {}
 
 /// What an [`Aggregate`] holds.
 #[derive(Clone, Debug)]

@@ -128,6 +128,8 @@ pub struct ForeignPointer {
     pub space: fn(&dyn Type) -> u32,
 }
 
+impl model::Model for ForeignPointer {}
+
 /// The [model](pliron_ptr_syntax::model) of another crate's bare pointer type whose space has
 /// another number on each target. It takes the place of [`ForeignPointer`].
 #[derive(Debug)]
@@ -135,6 +137,8 @@ pub struct PortablePointer {
     /// Its space, which each target [resolves](MemorySpace::resolve).
     pub space: fn(&Context, &dyn Type) -> Box<dyn MemorySpace>,
 }
+
+impl model::Model for PortablePointer {}
 
 /// The space of a [`ForeignPointer`] or a [`PortablePointer`].
 fn foreign_space(ctx: &Context, ty: TypeHandle) -> Option<Box<dyn MemorySpace>> {

@@ -5,6 +5,7 @@ use pliron::context::Context;
 use pliron::derive::{attr_interface_impl, pliron_attr};
 use pliron::r#type::Type;
 use pliron_ptr_syntax::builtin::{TensorType, TupleType};
+use pliron_ptr_syntax::model::Model;
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::{Result, attach, attr_syntax, model};
 
@@ -16,6 +17,8 @@ use crate::{ptr_like, text};
 /// The [model] of a type that may have no size, and so cannot be loaded or stored in LLVM's spaces.
 #[derive(Debug)]
 pub struct Unsized(pub fn(&dyn Type) -> bool);
+
+impl Model for Unsized {}
 
 attach!(TensorType | TupleType | FunctionType | UnitType => Unsized(|_| true));
 

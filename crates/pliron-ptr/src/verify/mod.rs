@@ -23,6 +23,7 @@ use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::{DefiningEntity, Value};
 use pliron_ptr_syntax::builtin::UnregisteredOp;
 use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::model::Model;
 use pliron_ptr_syntax::spec::{self, OpSpec};
 use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, ensure, error, model, symbol};
 
@@ -42,10 +43,14 @@ use crate::symbols::SymbolTable;
 #[derive(Debug)]
 pub struct ModuleRule(pub fn(&Context, ModuleOp) -> Result<()>);
 
+impl Model for ModuleRule {}
+
 /// A check of what the ops of a module refer to, which may be [in another part](Env::outside_symbol).
 /// It is a [model] of any subject, runs on a module whose ops are valid, and gives every error.
 #[derive(Debug)]
 pub struct LinkRule(pub fn(&Context, ModuleOp, &Env) -> Vec<Diagnostic>);
+
+impl Model for LinkRule {}
 
 /// `--trust-spaces`
 pub const TRUST_SPACES: Switch =
@@ -56,6 +61,7 @@ pub const TRUST_SPACES: Switch =
 /// Every function is checked, whatever is wrong with another. Within one, the first malformed op
 /// ends the check, but a use that a space or the target refuses does not.
 pub fn module(ctx: &Context, module: ModuleOp, env: &Env) -> Result<(), Diagnostics> {
+    spec::check_names()?;
     let mut verifier = Verifier {
         ctx,
         env,
