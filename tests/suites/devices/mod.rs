@@ -146,7 +146,7 @@ impl Device {
                 Ok(lowered.to_vec())
             }
             Self::Nvptx => {
-                let ptx = filter(LLC.command().args(["-mcpu=sm_90", "-mattr=+ptx83"]), lowered)?;
+                let ptx = filter(LLC.command().args(["-mcpu=sm_90", "-mattr=+ptx84"]), lowered)?;
                 let folder = tempfile::tempdir().unwrap();
                 std::fs::write(folder.path().join("kernel.ptx"), &ptx).unwrap();
                 let mut ptxas = PTXAS.command();

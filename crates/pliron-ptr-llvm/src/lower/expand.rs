@@ -3,12 +3,13 @@
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron_ptr::Rewriter;
+use pliron_ptr::dialect::{AtomicKind, AtomicRmwOp};
 use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr_std::expand::{self, Expr};
 use pliron_ptr_std::{arith, cf};
 use pliron_ptr_syntax::builtin::{FloatKind, element_type, integer_width};
 use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, attach, model};
+use pliron_ptr_syntax::{Result, attach, error, model};
 
 use crate::ir::call;
 use crate::ir::types::void;
@@ -25,6 +26,7 @@ impl model::Model for BeforeLowering {}
 
 attach! {
     cf::AssertOp => BeforeLowering(assertion),
+    AtomicRmwOp => BeforeLowering(check_atomic),
     arith::SIToFPOp => BeforeLowering(|rewriter| to_bfloat(rewriter, true)),
     arith::UIToFPOp => BeforeLowering(|rewriter| to_bfloat(rewriter, false)),
     arith::MaximumFOp => BeforeLowering(|rewriter| extremum(rewriter, expand::maximum)),
@@ -75,4 +77,15 @@ fn extremum(
         return Ok(());
     }
     expand::replace(rewriter, |_, x| formula(x[0], x[1]))
+}
+
+fn check_atomic(rewriter: &mut Rewriter<'_>) -> Result<()> {
+    let (ctx, op) = (&*rewriter.ctx, rewriter.op);
+    let kind = Operation::get_op::<AtomicRmwOp>(op, ctx).map(|atomic| atomic.kind(ctx));
+    let is_extremum = matches!(kind, Some(AtomicKind::FMaximum | AtomicKind::FMinimum));
+    if is_extremum && result_format(rewriter).is_some_and(|format| format.width() > 64) {
+        let problem = error!("has no code in LLVM for floats of more than 64 bits");
+        return Err(op.blame(ctx, problem.with_help("use a loop around `ptr.cmpxchg`")));
+    }
+    Ok(())
 }
