@@ -25,7 +25,7 @@ const TARGETS: [&str; 8] = [
 const PASSES: [&str; 3] = ["--canonicalize", "--infer-address-spaces", "--infer-arg-attrs"];
 
 /// What the layouts and pipelines are tried on.
-const KERNEL: &str = include_str!("../../../docs/examples/saxpy.mlir");
+const KERNEL: &str = include_str!("../../cases/saxpy.mlir");
 
 /// An output that an outside tool must accept.
 #[derive(Debug)]
