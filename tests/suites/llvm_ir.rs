@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use ptr_tests::{CLANG, LLC, LLI, OPT, Tool, Trial, file_trials, opt, read, refusal, run, trial};
 
 const RUSTC: Tool = Tool(&["rustc"]);
-const COPY: &str = "--input-format llvm-ir --emit llvm-ir --no-arg-metadata";
+const COPY: &str = "--input-format llvm-ir --emit llvm-ir --no-arg-metadata --no-workarounds";
 
 const HOST: &str = "-target x86_64-unknown-linux-gnu";
 const NVPTX: &str = "-target nvptx64-nvidia-cuda -nogpulib";
@@ -155,7 +155,7 @@ fn copied(input: &str) -> String {
         ("pliron", ""),
     ] {
         let text = opt(&format!("--input-format llvm-ir --emit {format} {flags}"), input);
-        let back = opt(&format!("--input-format {format} --emit llvm-ir --no-arg-metadata"), text);
+        let back = opt(&COPY.replacen("llvm-ir", format, 1), text);
         if back != output {
             assert_same(&normalized(&output), &normalized(&back));
         }

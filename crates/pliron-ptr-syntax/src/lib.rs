@@ -1,6 +1,6 @@
 //! Reads and writes MLIR 22 text for [pliron] dialects.
 //!
-//! The engine knows no dialect. An op joins it with an [`OpSpec`](spec::OpSpec), a type with
+//! It has only the builtin dialect. Another's op joins with an [`OpSpec`](spec::OpSpec), a type with
 //! [`type_syntax!`] and an attribute with [`attr_syntax!`]. All three are [models](model), so they
 //! can be attached to what other crates define.
 //!

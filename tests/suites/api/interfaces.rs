@@ -67,12 +67,7 @@ pub(super) fn memory_spaces() {
             Err(Refusal::ReadOnly),
         ),
         ("#gpu.address_space<private>", "amdgcn", access(AccessKind::CompareExchange), Ok(5)),
-        (
-            "#gpu.address_space<private>",
-            "nvptx64",
-            access(AccessKind::CompareExchange),
-            Err(Refusal::NoAtomics),
-        ),
+        ("270", "x86_64", access(AccessKind::CompareExchange), Err(Refusal::NoAtomics)),
         ("#gpu.address_space<workgroup>", "spirv64", Usage::CastTo(&GenericSpace), Ok(3)),
         (
             "#gpu.address_space<workgroup>",

@@ -63,6 +63,6 @@ fn keeps_debug_info(program: &str, level: &str) {
     if !program.ends_with(".cu") {
         assert!(dwarf(&output).contains("DW_TAG_formal_parameter"));
     } else {
-        assert!(LLC.text("", &output).contains(".debug_info"));
+        assert!(LLC.text("-mcpu=sm_70", &output).contains(".debug_info"));
     }
 }

@@ -37,7 +37,8 @@ const PIPELINES: [&str; 5] = [
     "--infer-address-spaces --canonicalize --convert-to-llvm --infer-address-spaces --infer-arg-attrs --canonicalize",
 ];
 
-const OUTPUT: &str = "--emit llvm-ir --no-arg-metadata --space-names=number";
+/// lli runs the output, so it needs no work-around for a GPU's llc.
+const OUTPUT: &str = "--emit llvm-ir --no-workarounds --no-arg-metadata --space-names=number";
 
 /// The programs of one module.
 const BATCH: u64 = 12;

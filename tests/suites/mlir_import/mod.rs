@@ -9,7 +9,7 @@ use ptr_tests::{
 };
 
 const TOOLS: [Tool; 3] = [MLIR_OPT, MLIR_TRANSLATE, OPT];
-const EXPORT: &str = "--emit llvm-ir --no-arg-metadata";
+const EXPORT: &str = "--emit llvm-ir --no-arg-metadata --no-workarounds";
 
 pub(crate) fn trials() -> Vec<Trial> {
     let mut trials = programs::trials();
@@ -56,7 +56,10 @@ fn in_every_form(text: &str, passes: &str) {
         normal::assert_same(&stands_in(&printed, passes), &expected, "another form");
     }
     assert_eq!(opt(&format!("{EXPORT} --input-format pliron"), opt("--emit pliron", text)), direct);
-    assert_eq!(opt(EXPORT, opt("--convert-to-llvm --expand-mlir-forms", text)), direct);
+    assert_eq!(
+        opt(EXPORT, opt("--no-workarounds --convert-to-llvm --expand-mlir-forms", text)),
+        direct
+    );
 }
 
 /// The names in the first cell of each line of a part of the manual's tables.

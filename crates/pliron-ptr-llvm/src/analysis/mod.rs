@@ -36,6 +36,7 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
 
 use self::linkage::linkage;
+use crate::ir::address::GepIndex;
 use crate::ir::address::{self, VectorGepOp, type_in};
 use crate::ir::atomic::AnyRmwOp;
 use crate::ir::cast::{VectorAddrSpaceCastOp, VectorIntToPtrOp, VectorPtrToIntOp};
@@ -157,10 +158,13 @@ fn offset(ctx: &Context, op: Ptr<Operation>) -> Role {
     let mut ty = type_in(ctx, op, &address::INDEXED);
     let mut steps = Vec::new();
     for (position, index) in address::indices(ctx, op).into_iter().enumerate() {
-        let field = index
-            .ok()
-            .filter(|_| position > 0 && ir::is::<StructType>(ctx, ty))
-            .map(i32::cast_unsigned);
+        let (field, count) = match index {
+            GepIndex::Constant(number) => {
+                let is_field = position > 0 && ir::is::<StructType>(ctx, ty);
+                (is_field.then_some(number.cast_unsigned()), Index::Known(number.into()))
+            }
+            GepIndex::Dynamic(value) => (None, Index::Value(value)),
+        };
         let outer = ty;
         if position > 0 {
             let Some(inner) = types::member(ctx, ty, field.unwrap_or(0).into()) else {
@@ -168,7 +172,6 @@ fn offset(ctx: &Context, op: Ptr<Operation>) -> Role {
             };
             ty = inner;
         }
-        let count = index.map_or_else(Index::Value, |number| Index::Known(number.into()));
         steps.push(field.map_or(Step::Elements(ty, count), |field| Step::Field(outer, field)));
     }
     let promise = match address::NO_WRAP.get(ctx, op) {

@@ -49,8 +49,18 @@ const INDICES: Prop = Prop::field(
 )
 .required();
 
-/// An index of a `getelementptr`: a constant, or a value.
-pub(crate) type Index = Result<i32, Value>;
+/// An index of a `getelementptr`.
+#[derive(Clone, Copy)]
+pub(crate) enum GepIndex {
+    Constant(i32),
+    Dynamic(Value),
+}
+
+impl GepIndex {
+    fn operand(&self) -> Option<Value> {
+        if let Self::Dynamic(value) = *self { Some(value) } else { None }
+    }
+}
 
 const fn indexing(spec: OpSpec) -> OpSpec {
     spec.operands(&[Operand::one("base", POINTERS), Operand::many("indices", INTEGERS)])
@@ -108,10 +118,10 @@ fn index_list(numbers: impl IntoIterator<Item = i64>) -> Option<GepIndicesAttr> 
     numbers.into_iter().map(index).collect::<Option<_>>().map(GepIndicesAttr)
 }
 
-pub(crate) fn indices(ctx: &Context, op: Ptr<Operation>) -> Vec<Index> {
+pub(crate) fn indices(ctx: &Context, op: Ptr<Operation>) -> Vec<GepIndex> {
     let resolve = |index: &GepIndexAttr| match *index {
-        GepIndexAttr::Constant(number) => Ok(number.cast_signed()),
-        GepIndexAttr::OperandIdx(position) => Err(op.operand(ctx, position)),
+        GepIndexAttr::Constant(number) => GepIndex::Constant(number.cast_signed()),
+        GepIndexAttr::OperandIdx(position) => GepIndex::Dynamic(op.operand(ctx, position)),
     };
     let all = INDICES.with(ctx, op, |all| {
         Some(all.downcast_ref::<GepIndicesAttr>()?.0.iter().map(resolve).collect())
@@ -137,15 +147,15 @@ pub(crate) fn element_pointer(
     ctx: &Context,
     base: Value,
     element: TypeHandle,
-    indices: &[Index],
+    indices: &[GepIndex],
     flags: GepNoWrapFlags,
 ) -> OpBuilder {
     let operands: ir::Values =
-        [base].into_iter().chain(indices.iter().filter_map(|index| index.err())).collect();
+        [base].into_iter().chain(indices.iter().filter_map(GepIndex::operand)).collect();
     let (ty, mut positions) = (address_type(ctx, &operands), 1..);
-    let index = |index: &Index| match index {
-        Ok(number) => GepIndexAttr::Constant(number.cast_unsigned()),
-        Err(_) => GepIndexAttr::OperandIdx(positions.next().unwrap_or_default()),
+    let index = |index: &GepIndex| match index {
+        GepIndex::Constant(number) => GepIndexAttr::Constant(number.cast_unsigned()),
+        GepIndex::Dynamic(_) => GepIndexAttr::OperandIdx(positions.next().unwrap_or_default()),
     };
     let mut op = if POINTER.allows(ctx, ty) {
         OpBuilder::new::<GetElementPtrOp>()
@@ -218,8 +228,8 @@ fn print(p: &mut Printer<'_>, op: Ptr<Operation>) {
     let (ctx, operands) = (p.ctx, op.operands(p.ctx));
     p.prop(" ", &NO_WRAP, op).text(" ").value(operands[0]).text("[");
     p.separated(indices(ctx, op), |p, index| match index {
-        Ok(number) => p.number(number),
-        Err(value) => p.value(value),
+        GepIndex::Constant(number) => p.number(number),
+        GepIndex::Dynamic(value) => p.value(value),
     });
     p.text("]").attr_dict(op, &[&NO_WRAP, &INDICES, &INDEXED]).text(" : ");
     p.function_type(&ir::types_of(ctx, &operands), &[op.result_type(ctx)])

@@ -248,7 +248,7 @@ fn typed_value(p: &mut Parser<'_>) -> Result<Value> {
 
 fn parse_variable(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
     let variable = p.attribute()?;
-    let expression = (!p.at("=")).then(|| p.attribute()).transpose()?;
+    let expression = if p.at("=") { None } else { Some(p.attribute()?) };
     let value = p.expect("=").and_then(|()| typed_value(p))?;
     op.operands(&[value]).set(p.ctx, &VARIABLE, variable).set_some(p.ctx, &EXPRESSION, expression);
     p.attr_dict(op)

@@ -21,7 +21,7 @@ pub(crate) const WAS_CONSTANT: &str = "ptr.constant";
 /// What an expression computes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operator {
-    /// The same as the instruction with this mnemonic.
+    /// What the instruction with this mnemonic computes.
     Instruction(&'static str),
     /// `dso_local_equivalent @f`
     Equivalent,

@@ -13,6 +13,7 @@ use pliron_llvm::ops::*;
 use pliron_ptr_syntax::builtin::{integer_attr, integer_type, unsigned_value};
 use pliron_ptr_syntax::model::Model;
 
+use super::address::GepIndex;
 use super::aggregate::{EXTRACTED, INSERTED, position};
 use super::alias::{EQUIVALENT, EquivalentOp};
 use super::constant::{self, CONSTANT, Constant};
@@ -182,15 +183,15 @@ impl Folder<'_> {
         let (ctx, operator) = (self.ctx, Operator::Instruction(opcode.mnemonic));
         let mut expression = ExpressionAttr::new(operator, Vec::new(), op.result_type(ctx));
         expression.flags = operator.flags().get(ctx, op);
-        let mut operands: Vec<_> = op.operands(ctx).into_iter().map(Err).collect();
+        let mut operands: Vec<_> = op.operands(ctx).into_iter().map(GepIndex::Dynamic).collect();
         if let Syntax::Gep = opcode.syntax {
             expression.indexed = Some(type_in(ctx, op, &address::INDEXED));
             operands.splice(1.., address::indices(ctx, op));
         }
         for operand in operands {
             expression.operands.push(match operand {
-                Ok(index) => integer_attr(ctx, integer_type(ctx, 32), index.into()),
-                Err(value) => self.take(value)?.finish(),
+                GepIndex::Constant(index) => integer_attr(ctx, integer_type(ctx, 32), index.into()),
+                GepIndex::Dynamic(value) => self.take(value)?.finish(),
             });
         }
         Ok(expression)

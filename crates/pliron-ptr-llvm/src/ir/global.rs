@@ -201,6 +201,14 @@ fn verify(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
             show(ctx, ty)
         );
     }
+    let name = link_name(ctx, op);
+    let is_list = ["used", "compiler.used", "global_ctors", "global_dtors"]
+        .iter()
+        .any(|list| name.strip_prefix(b"llvm.") == Some(list.as_bytes()));
+    ensure!(
+        !is_list || linkage == Linkage::AppendingLinkage || is_declaration(ctx, op),
+        "is one of LLVM's own lists, so it must have `appending` linkage"
+    );
     match linkage {
         Linkage::AppendingLinkage => {
             ensure!(ir::is::<ArrayType>(ctx, ty), "must be an array to have `appending` linkage")

@@ -8,6 +8,7 @@
 //! | `i32`, `f32`, `p4` | That integer, float or pointer |
 //! | `I`, `F`, `P` | Any integer, float or pointer, or a vector of them. These are *overloaded*. |
 //! | `V`, `A` | Any vector, and any type. These are overloaded too. |
+//! | `H` | Any integer of a multiple of 16 bits, or a vector of them. It is overloaded too. |
 //! | `S` | Any pointer, which must be a stack slot. It is overloaded too. |
 //! | `0`, `e0`, `m0` | The first overloaded type, its element, and a mask with an `i1` for each element |
 //!
@@ -35,7 +36,8 @@ frexp: F I = 0
 sincos modf: F 0 = 0
 lround llround lrint llrint fptosi.sat fptoui.sat: I = F
 is.fpclass: m0 = F i32!
-bitreverse bswap ctpop: I = 0
+bitreverse ctpop: I = 0
+bswap: H = 0
 smax smin umax umin sadd.sat uadd.sat ssub.sat usub.sat sshl.sat ushl.sat expect: I = 0 0
 fshl fshr: I = 0 0 0
 scmp ucmp: I = I 1
@@ -172,6 +174,7 @@ fn matches(ctx: &Context, terms: &str, ty: TypeHandle) -> bool {
         match kind {
             "A" => true,
             "I" => INTEGERS.allows(ctx, ty),
+            "H" => integer_width(ctx, element).is_some_and(|width| width % 16 == 0),
             "F" => FLOATS.allows(ctx, ty),
             "P" | "S" => memory_space(ctx, element).is_some(),
             "V" => element != ty,

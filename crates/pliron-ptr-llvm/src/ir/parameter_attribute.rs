@@ -143,6 +143,13 @@ pub(crate) fn strings<'a>(
 pub(super) fn verify(ctx: &Context, op: Ptr<Operation>, is_intrinsic: bool) -> Result<()> {
     let Some(named) = ir::attributes(ctx, op) else { return Ok(()) };
     let lists = [ARG_ATTRS, RES_ATTRS].map(|prop| named.get_as::<VecAttr>(prop.name()));
+    let mut later = lists[0].into_iter().flat_map(|list| &list.0).skip(2);
+    ensure!(
+        !later.any(|one| one
+            .downcast_ref()
+            .is_some_and(|one: &DictionaryAttr| one.contains("llvm.sret"))),
+        "can have `llvm.sret` only on its first or second argument"
+    );
     let all =
         lists.into_iter().flatten().flat_map(|list| &list.0).filter_map(|one| one.downcast_ref());
     for (name, value) in all.flat_map(DictionaryAttr::iter) {

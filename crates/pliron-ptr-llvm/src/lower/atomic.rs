@@ -26,14 +26,14 @@ attach! {
         let Modifiers { ordering, mut scope, .. } = l.modifiers_within(Scope::System);
         if l.env.target.triple().is_none() {
             // A CPU's llc takes a scope that it does not know for one thread's, and emits no fence.
-            scope.take_if(|word| Scope::named(word).is_some());
+            scope.take_if(|name| Scope::named(name).is_some());
         }
         l.finish_with(&mut atomic::fence(l.ctx, ordering, scope.as_deref()))
     }),
 }
 
 impl Lowerer<'_> {
-    /// A fence. Its `scope` is [the target's word](pliron_ptr::target::Target::scope_word) for one.
+    /// A fence. Its `scope` is [the target's name](pliron_ptr::target::Target::scope_word) for one.
     pub fn fence(&mut self, ordering: Ordering, scope: Option<&str>) {
         let mut op = atomic::fence(self.ctx, ordering, scope);
         self.build(&mut op);
@@ -46,13 +46,13 @@ impl Lowerer<'_> {
         self.modifiers_within(self.env.target.sharing(space).scope())
     }
 
-    /// The op's modifiers, with the target's word for a portable scope that is at most `widest`.
+    /// The op's modifiers, with the target's name for a portable scope that is at most `widest`.
     fn modifiers_within(&self, widest: Scope) -> Modifiers {
         let mut modifiers = Modifiers::of(self.ctx, self.op);
         let scope = match modifiers.scope.as_deref() {
             _ if modifiers.ordering == Ordering::NotAtomic => None,
             None => Some(Scope::System),
-            Some(word) => Scope::named(word).or_else(|| self.env.target.scope_of_word(word)),
+            Some(name) => Scope::named(name).or_else(|| self.env.target.scope_of_word(name)),
         };
         if let Some(scope) = scope {
             modifiers.scope = self.env.target.scope_word(scope.min(widest)).map(str::to_owned);

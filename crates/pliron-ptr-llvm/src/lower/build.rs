@@ -184,21 +184,21 @@ impl Lowerer<'_> {
         let last = self.op.deref(self.ctx).get_prev();
         let is_new = |value: &&Value| !self.op.operands(self.ctx).contains(value);
         if ir::attributes(self.ctx, self.op).is_some()
-            && let Some(heir) = values
+            && let Some(replacement) = values
                 .first()
                 .filter(is_new)
                 .and_then(Value::defining_op)
-                .filter(|&heir| Some(heir) == last)
+                .filter(|&replacement| Some(replacement) == last)
         {
-            self.move_attributes_to(heir);
+            self.move_attributes_to(replacement);
         }
         self.replace(values)
     }
 
     /// Replaces the op by what `builder` makes.
     pub(super) fn finish_with(&mut self, builder: &mut OpBuilder) -> Result<()> {
-        let heir = self.build(builder);
-        self.replace_with(heir)
+        let replacement = self.build(builder);
+        self.replace_with(replacement)
     }
 
     /// Replaces an op that works lane by lane. `lower` is given the operands and the first result's

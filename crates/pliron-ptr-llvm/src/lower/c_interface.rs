@@ -146,7 +146,7 @@ impl Bridge<'_> {
         callee: Identifier,
         parts: &[Value],
     ) -> Result<Option<Value>> {
-        let out = self.by_pointer.then(|| self.slot(l, self.result)).transpose()?;
+        let out = if self.by_pointer { Some(self.slot(l, self.result)?) } else { None };
         let (mut arguments, mut parts) = (Vec::from_iter(out), parts.iter().copied());
         for &ty in self.whole {
             if fat::is_fat(l.ctx, ty) {

@@ -13,7 +13,7 @@ use pliron_ptr::symbols::Callee;
 use pliron_ptr_std::{cf, func};
 use pliron_ptr_syntax::ir::{self, OpExt, Values};
 use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, attach, ensure, limits, symbol};
+use pliron_ptr_syntax::{ErrorKind, Result, attach, ensure, error, limits, symbol};
 
 use super::function::drop_result_facts;
 use super::{Lowerer, Lowering};
@@ -53,7 +53,10 @@ pub(super) fn address_of(ctx: &Context, symbol: Identifier, ty: TypeHandle) -> O
 /// What LLVM returns for these results.
 pub(super) fn packed_type(ctx: &Context, results: Vec<TypeHandle>) -> Result<TypeHandle> {
     let limit = limits::PACKED;
-    ensure!(results.len() <= limit, "a function has more results than the limit of {limit}");
+    if results.len() > limit {
+        return Err(error!("a function has more results than the limit of {limit}")
+            .of_kind(ErrorKind::Limit(limit as u64)));
+    }
     Ok(match results[..] {
         [] => void(ctx),
         [only] => only,

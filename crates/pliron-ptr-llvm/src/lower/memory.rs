@@ -91,7 +91,9 @@ fn masked(l: &mut Lowerer<'_>, name: &str, position: usize) -> Result<()> {
     );
     let mut facts = vec![ArgFacts::default(); operands.len()];
     let alignment = Modifiers::of(l.ctx, l.op).alignment.or(Alignment::new(1));
-    alignment.into_iter().for_each(|alignment| facts[position].set_alignment(l.ctx, alignment));
+    if let Some(alignment) = alignment {
+        facts[position].set_alignment(l.ctx, alignment);
+    }
     set_argument_facts(l.ctx, op, facts);
     l.replace_with(op)
 }

@@ -15,7 +15,7 @@ use pliron_ptr_syntax::spec::OpBuilder;
 use pliron_ptr_syntax::{Result, attach, ensure};
 
 use super::{Lowerer, Lowering};
-use crate::ir::address::element_pointer;
+use crate::ir::address::{GepIndex, element_pointer};
 use crate::ir::arithmetic::OVERFLOW;
 use crate::ir::types::SIZED;
 
@@ -121,7 +121,7 @@ fn offset(l: &mut Lowerer<'_>, element: TypeHandle, flags: AddFlags) -> Result<(
             l.ctx,
             operands[0],
             element,
-            &[Err(operands[1])],
+            &[GepIndex::Dynamic(operands[1])],
             flags,
         ))])
     })
@@ -181,7 +181,7 @@ fn type_offset(l: &mut Lowerer<'_>) -> Result<()> {
                 l.ctx,
                 null,
                 element,
-                &[Ok(1)],
+                &[GepIndex::Constant(1)],
                 GepNoWrapFlags::empty(),
             ));
             l.ptr_to_int(end, ty)

@@ -1,6 +1,6 @@
 //! What SPIR-V's specification calls its universal limits. Validators refuse a module past them.
 
-use pliron_ptr_syntax::{Result, ensure};
+use pliron_ptr_syntax::{ErrorKind, Result, error};
 use tracel_rspirv::spirv::Op;
 
 /// The largest bound on a module's ids.
@@ -21,6 +21,9 @@ pub(super) fn check_length(op: Op, length: usize) -> Result<()> {
         _ => (0, u16::MAX.into(), "words"),
     };
     let count = length - fixed;
-    ensure!(count <= most, "needs an Op{op:?} of {count} {what}, but SPIR-V's limit is {most}");
+    if count > most {
+        return Err(error!("needs an Op{op:?} of {count} {what}, but SPIR-V's limit is {most}")
+            .of_kind(ErrorKind::Limit(most as u64)));
+    }
     Ok(())
 }

@@ -6,7 +6,7 @@ use pliron_ptr::symbols::Callee;
 use pliron_ptr_std::func::FuncOp;
 use pliron_ptr_syntax::builtin::Shape;
 use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, error};
+use pliron_ptr_syntax::{ErrorKind, Result, error};
 use rustc_hash::FxHashMap;
 
 use super::{DEEPEST, Lowerer};
@@ -27,7 +27,7 @@ impl Lowerer<'_> {
                 let error = error!(
                     "takes the module past SPIR-V's limit of {BOUND} ids, with its calls inlined and its vectors split"
                 );
-                return Err(op.blame(self.ctx, error));
+                return Err(op.blame(self.ctx, error.of_kind(ErrorKind::Limit(BOUND as u64))));
             }
         }
         Ok(())

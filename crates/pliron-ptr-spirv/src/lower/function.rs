@@ -15,7 +15,7 @@ use pliron_ptr_std::func;
 use pliron_ptr_std::gpu::BLOCK_SIZE_ATTRIBUTES;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, attach, bail, ensure, error, symbol};
+use pliron_ptr_syntax::{ErrorKind, Result, attach, bail, ensure, error, symbol};
 use tracel_rspirv::spirv::{LinkageType, Op, StorageClass};
 
 use super::emit::Frame;
@@ -57,10 +57,10 @@ fn call(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
         )
     };
     ensure!(!l.running.contains(&callee), "is recursive, which SPIR-V forbids");
-    ensure!(
-        l.inlined_ops <= MOST_INLINED,
-        "makes the inlined code longer than the limit of {MOST_INLINED} ops"
-    );
+    if l.inlined_ops > MOST_INLINED {
+        return Err(error!("makes the inlined code longer than the limit of {MOST_INLINED} ops")
+            .of_kind(ErrorKind::Limit(MOST_INLINED as u64)));
+    }
     l.at(callee, |l| l.check_conventions(callee))?;
     l.running.push(callee);
     let results = l.block(entry, &arguments);

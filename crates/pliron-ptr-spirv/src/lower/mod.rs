@@ -38,7 +38,7 @@ use pliron_ptr::target::Target;
 use pliron_ptr_std::{func, memref};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpSpec;
-use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, ensure, error, model, symbol};
+use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, ensure, error, model, symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tracel_rspirv::spirv::{AddressingModel, MemoryModel};
 
@@ -275,10 +275,12 @@ impl<'a> Lowerer<'a> {
 
     /// Lowers a block with these scalars for its arguments, and gives those of its terminator's operands.
     fn block(&mut self, block: Ptr<BasicBlock>, arguments: &[Scalar]) -> Result<Vec<Scalar>> {
-        ensure!(
-            self.depth < DEEPEST,
-            "nests deeper than the limit of {DEEPEST}, with the calls that are inlined"
-        );
+        if self.depth >= DEEPEST {
+            return Err(error!(
+                "nests deeper than the limit of {DEEPEST}, with the calls that are inlined"
+            )
+            .of_kind(ErrorKind::Limit(DEEPEST as u64)));
+        }
         self.depth += 1;
         self.bind(&ir::arguments(self.ctx, block), arguments)?;
         let ops: Vec<_> = block.iter(self.ctx).collect();
@@ -292,10 +294,10 @@ impl<'a> Lowerer<'a> {
                 } else {
                     lowerer.lanewise(op, model::of_op(lowerer.ctx, op).ok_or_else(no_lowering)?)?
                 };
-                ensure!(
-                    lowerer.ids < BOUND,
-                    "takes the module's ids past SPIR-V's limit of {BOUND}"
-                );
+                if lowerer.ids >= BOUND {
+                    return Err(error!("takes the module's ids past SPIR-V's limit of {BOUND}")
+                        .of_kind(ErrorKind::Limit(BOUND as u64)));
+                }
                 lowerer.drop_attributes(op, &[]);
                 lowerer.bind(&op.results(lowerer.ctx), &results)
             })?;

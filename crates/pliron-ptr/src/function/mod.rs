@@ -26,7 +26,7 @@ use pliron_ptr_syntax::model::Model;
 use pliron_ptr_syntax::parse::{Parser, Signature};
 use pliron_ptr_syntax::print::{Printer, show_all};
 use pliron_ptr_syntax::spec::{OpBuilder, Prop};
-use pliron_ptr_syntax::{Result, ensure, error, limits, model};
+use pliron_ptr_syntax::{ErrorKind, Result, ensure, error, limits, model};
 
 pub use dictionaries::{
     ARG_ATTRS, RES_ATTRS, adopt_dictionaries, argument_facts, check_facts, dictionaries,
@@ -263,12 +263,11 @@ impl Function {
     /// Checks the values that an op returns from it.
     pub fn check_return(self, ctx: &Context, returned: &[Value]) -> Result<()> {
         let (given, wanted) = (ir::types_of(ctx, returned), self.results(ctx));
-        ensure!(
-            given == wanted,
-            "returns ({}), but the function returns ({})",
-            show_all(ctx, &given),
-            show_all(ctx, &wanted)
-        );
+        if given != wanted {
+            let (found, expected) = (show_all(ctx, &given), show_all(ctx, &wanted));
+            let error = error!("returns ({found}), but the function returns ({expected})");
+            return Err(error.of_kind(ErrorKind::Type { expected, found }));
+        }
         Ok(())
     }
 

@@ -1,4 +1,4 @@
-//! What a target's table allows. llc compiles most of what is refused here without a word.
+//! What a target's table allows. llc compiles most of what is refused here with no diagnostic.
 
 use pliron::context::Context;
 use pliron::r#type::TypeHandle;

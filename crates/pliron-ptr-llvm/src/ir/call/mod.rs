@@ -332,6 +332,13 @@ fn verify(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
             "is `musttail`, so it must give ({}), as its caller does",
             show_all(ctx, &returned)
         );
+        // These two conventions can grow the frame.
+        let may_differ = matches!(caller.convention(ctx), Some("tailcc" | "swifttailcc"));
+        ensure!(
+            may_differ || name.is_some() || inputs == caller.inputs(ctx),
+            "is `musttail`, so it must take ({}), as its caller does",
+            show_all(ctx, &caller.inputs(ctx))
+        );
     }
     super::attributes::verify(ctx, op)?;
     check_facts(ctx, op, &given, &results)?;

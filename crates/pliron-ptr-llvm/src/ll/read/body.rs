@@ -166,7 +166,9 @@ impl<'a> Reader<'a, '_> {
             Local::Block(_) => "a label".to_owned(),
         };
         let used = used.map_or("a label".to_owned(), |ty| show(self.ctx, ty));
-        self.lexer.error_at(offset, format!("`%{name}` is {actual}, but is used as {used}"))
+        let error =
+            self.lexer.error_at(offset, format!("`%{name}` is {actual}, but is used as {used}"));
+        error.of_kind(ErrorKind::Type { expected: used, found: actual })
     }
 
     /// Reads a value or constant of type `ty`.

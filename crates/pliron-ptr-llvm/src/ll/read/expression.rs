@@ -5,6 +5,7 @@ use pliron_llvm::ops::ConstantOp;
 use pliron_ptr_syntax::builtin::integer_value;
 
 use super::Reader;
+use crate::ir::address::GepIndex;
 use crate::ir::constant::{CONSTANT, Constant};
 use crate::ir::expression::{ExpressionAttr, Operator, WAS_CONSTANT};
 use crate::ir::opcode::{Opcode, Syntax};
@@ -116,8 +117,10 @@ impl Reader<'_, '_> {
             let number =
                 integer_value(self.ctx, &**operand).and_then(|number| self.small_index(ty, number));
             match number.filter(|_| is_index) {
-                Some(number) => indices.push(Ok(number)),
-                None if is_index => indices.push(Err(self.materialize(operand.clone(), ty, start))),
+                Some(number) => indices.push(GepIndex::Constant(number)),
+                None if is_index => {
+                    indices.push(GepIndex::Dynamic(self.materialize(operand.clone(), ty, start)))
+                }
                 None => operands.push(self.materialize(operand.clone(), ty, start)),
             }
         }

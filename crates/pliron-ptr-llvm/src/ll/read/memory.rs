@@ -5,7 +5,7 @@ use pliron_ptr::dialect::{Alignment, AtomicKind, Modifiers, Ordering};
 use pliron_ptr_syntax::builtin::{integer_attr, integer_type, integer_width};
 
 use super::Reader;
-use crate::ir::address::{self, ALLOCATED, Index};
+use crate::ir::address::{self, ALLOCATED, GepIndex};
 use crate::ir::modifiers::{ALIGNMENT, ALL_ORDERINGS, WIDEST_ALIGNMENT};
 use crate::ir::opcode::{Opcode, Syntax};
 use crate::ir::prelude::*;
@@ -168,12 +168,14 @@ impl Reader<'_, '_> {
 
     pub(super) fn element_pointer(&mut self) -> Result<OpBuilder> {
         let (element, base) = (self.ty()?, self.next_operand()?);
-        let mut indices = SmallVec::<[Index; 4]>::new();
+        let mut indices = SmallVec::<[GepIndex; 4]>::new();
         while self.more() {
             let (ty, atom) = (self.ty()?, self.lexer.peek_atom());
             match atom.parse::<i32>().ok().and_then(|number| self.small_index(ty, number.into())) {
-                Some(number) => indices.push(self.lexer.number().map(|_| Ok(number))?),
-                None => indices.push(Err(self.value(ty)?)),
+                Some(number) => {
+                    indices.push(self.lexer.number().map(|_| GepIndex::Constant(number))?)
+                }
+                None => indices.push(GepIndex::Dynamic(self.value(ty)?)),
             }
         }
         Ok(address::element_pointer(self.ctx, base, element, &indices, GepNoWrapFlags::empty()))

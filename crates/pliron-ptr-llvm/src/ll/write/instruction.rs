@@ -4,6 +4,7 @@ use pliron_llvm::attributes::ShuffleVectorMaskAttr;
 use pliron_ptr::dialect::{Modifiers, Ordering};
 
 use super::Writer;
+use crate::ir::address::GepIndex;
 use crate::ir::address::{self, type_in};
 use crate::ir::arithmetic::{
     FLOAT_PREDICATE, FLOAT_PREDICATES, INTEGER_PREDICATE, INTEGER_PREDICATES,
@@ -124,8 +125,8 @@ impl Writer<'_> {
         self.ty(type_in(ctx, op, &address::INDEXED)).text(", ").typed(op.operand(ctx, 0));
         for index in address::indices(ctx, op) {
             match index {
-                Ok(number) => self.text(", i32 ").number(number),
-                Err(value) => self.text(", ").typed(value),
+                GepIndex::Constant(number) => self.text(", i32 ").number(number),
+                GepIndex::Dynamic(value) => self.text(", ").typed(value),
             };
         }
         self

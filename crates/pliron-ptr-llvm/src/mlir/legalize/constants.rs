@@ -16,6 +16,7 @@ use pliron_ptr_syntax::builtin::{FloatAttr, Shape, integer_value};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
 
+use crate::ir::address::GepIndex;
 use crate::ir::expression::ExpressionAttr;
 use crate::ir::{address, aggregate, constant, fold, global};
 
@@ -88,12 +89,17 @@ fn members(rewriter: &mut Rewriter<'_>, all: &AggregateAttr, ty: TypeHandle) -> 
 
 /// The op for an expression, if there is one. Its flags are promises, so it can do without them.
 fn expression(rewriter: &mut Rewriter<'_>, expression: &ExpressionAttr) -> Option<OpBuilder> {
-    Shape::of(rewriter.ctx, expression.ty).is_none().then_some(())?;
+    if Shape::of(rewriter.ctx, expression.ty).is_some() {
+        return None;
+    }
     if let (Some(indexed), [base, indices @ ..]) = (expression.indexed, &expression.operands[..]) {
         let base = typed_value(rewriter, &**base);
         let index = |index: &AttrObj| {
             let small = integer_value(rewriter.ctx, &**index).and_then(|n| i16::try_from(n).ok());
-            small.map(i32::from).ok_or_else(|| typed_value(rewriter, &**index))
+            match small {
+                Some(number) => GepIndex::Constant(number.into()),
+                None => GepIndex::Dynamic(typed_value(rewriter, &**index)),
+            }
         };
         let indices: Vec<_> = indices.iter().map(index).collect();
         let flags = GepNoWrapFlags::empty();

@@ -1,7 +1,7 @@
 //! Splits a file into instructions.
 
 use pliron::location::Location;
-use pliron_ptr_syntax::{Diagnostic, Result, ensure, error};
+use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, ensure, error};
 use rustc_hash::FxHashMap;
 use tracel_rspirv::grammar::OperandKind;
 use tracel_rspirv::spirv::{MAGIC_NUMBER, Op};
@@ -110,6 +110,7 @@ impl<'a> Stream<'a> {
         };
         if words[3] > BOUND {
             return Err(error!("the id bound {} is past SPIR-V's limit of {BOUND}", words[3])
+                .of_kind(ErrorKind::Limit(BOUND.into()))
                 .at(&at_word(3)));
         }
         let (instructions, definitions) = Default::default();

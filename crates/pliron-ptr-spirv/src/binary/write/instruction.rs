@@ -5,7 +5,7 @@ use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::Prop;
-use pliron_ptr_syntax::{Result, bail, ensure, model};
+use pliron_ptr_syntax::{ErrorKind, Result, bail, ensure, error, model};
 use tracel_rspirv::grammar::{OperandKind, OperandQuantifier};
 use tracel_rspirv::spirv::{MemoryAccess, Op, StorageClass};
 
@@ -62,10 +62,12 @@ impl Body<'_, '_> {
             "must start as a constant or a global variable"
         );
         self.variable_count += 1;
-        ensure!(
-            self.variable_count <= LOCAL_VARIABLES,
-            "is past SPIR-V's limit of {LOCAL_VARIABLES} variables in a function"
-        );
+        if self.variable_count > LOCAL_VARIABLES {
+            return Err(error!(
+                "is past SPIR-V's limit of {LOCAL_VARIABLES} variables in a function"
+            )
+            .of_kind(ErrorKind::Limit(LOCAL_VARIABLES as u64)));
+        }
         let (ty_id, id) = (self.writer.ty(ty)?, self.writer.id());
         let mut decorations = self.writer.attributes(op, Some(id))?;
         complete_aliasing(ctx, ty, &mut decorations, false);

@@ -156,11 +156,16 @@ impl<'a> Writer<'a> {
 
     fn check_limits(&self) -> Result<()> {
         use limits::{BOUND, GLOBAL_VARIABLES};
-        ensure!(self.bound <= BOUND, "takes the module's ids past SPIR-V's limit of {BOUND}");
-        ensure!(
-            self.global_variables <= GLOBAL_VARIABLES,
-            "takes the module's variables past SPIR-V's limit of {GLOBAL_VARIABLES}"
-        );
+        if self.bound > BOUND {
+            return Err(error!("takes the module's ids past SPIR-V's limit of {BOUND}")
+                .of_kind(ErrorKind::Limit(BOUND as u64)));
+        }
+        if self.global_variables > GLOBAL_VARIABLES {
+            return Err(error!(
+                "takes the module's variables past SPIR-V's limit of {GLOBAL_VARIABLES}"
+            )
+            .of_kind(ErrorKind::Limit(GLOBAL_VARIABLES as u64)));
+        }
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! Follows a shader's blocks in their order, to see that its control flow is structured.
 
-use pliron_ptr_syntax::{Diagnostic, Result, ensure, error};
+use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, error};
 use rustc_hash::{FxHashMap, FxHashSet};
 use tracel_rspirv::spirv::Op;
 
@@ -62,7 +62,10 @@ impl Structure {
 
     /// `named` are the merge block and, for a loop, the continue target.
     pub(super) fn merge(&mut self, header: Id, named: &[Id]) -> Result<()> {
-        ensure!(self.open.len() < CONSTRUCTS, "nests deeper than SPIR-V's limit of {CONSTRUCTS}");
+        if self.open.len() >= CONSTRUCTS {
+            return Err(error!("nests deeper than SPIR-V's limit of {CONSTRUCTS}")
+                .of_kind(ErrorKind::Limit(CONSTRUCTS as u64)));
+        }
         let (merge, next) = (named[0], named.get(1).copied());
         if named.iter().any(|&label| label != header && self.passed.contains(&label))
             || !self.named.insert(merge)

@@ -3,8 +3,8 @@
 //! A [`CallContext`] holds the space and the points-to state of each pointer argument, and an
 //! [`Instance`] is the analysis of a function in one context. So `f(shared)` and `f(global)` do not
 //! pollute each other. Three limits keep the number of instances finite, and the cost linear:
-//! [`MAX_COMBINATIONS`], [`GROWTH`] and [`MAX_DEPTH`]. Past any, all further calls of a function
-//! share one context-insensitive instance, in which their arguments are joined.
+//! [`MAX_COMBINATIONS`], [`GROWTH`] and [`MAX_DEPTH`]. A call whose new context would pass a limit
+//! goes to the function's one context-insensitive instance, in which arguments are joined.
 
 use alloc::rc::Rc;
 

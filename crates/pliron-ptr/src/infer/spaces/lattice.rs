@@ -8,6 +8,7 @@
 //! may_be_null, may_be_out_of_bounds:   false < true
 //! ```
 //!
+//! A spelling is an attribute that resolves to N, such as `#gpu.address_space<workgroup>`.
 //! Two different spaces, or two different slots, join to `Top`. The offsets are a [`Congruence`],
 //! whose ascending chains are finite. Every state starts at the bottom and changes only by
 //! [`Solver::join`], so it can rise only a bounded number of times.

@@ -9,6 +9,9 @@
 //! since the number of [instances](super::contexts) is bounded and each has a fixed number of nodes
 //! and slots. An item is scheduled when its instance is created or when an input rises, and each
 //! such run defers itself at most once. So the worklist empties, at a fixed point.
+//!
+//! A seed has no inputs, so it runs once and makes at most one slot. An input that is still at the
+//! bottom after deferral is treated as unknown, so the fixed point is sound but not always the least.
 
 use alloc::collections::VecDeque;
 
