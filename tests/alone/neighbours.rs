@@ -2,6 +2,8 @@
 //!
 //! They take long to build, so this runs only with `--features neighbours`.
 
+mod cubecl;
+
 use cubecl_ir::{AddressSpace, dialect::memory, types::PointerType};
 use pliron::builtin::op_interfaces::SingleBlockRegionInterface;
 use pliron::builtin::{ops::ModuleOp, types::FP32Type};
@@ -10,25 +12,13 @@ use pliron_ptr::dialect::{Modifiers, PtrType, StoreOp};
 use pliron_ptr::pass::{self, Env};
 use pliron_ptr::syntax::parse::Source;
 use pliron_ptr::syntax::{Diagnostics, attach, ir, native, symbol};
-use pliron_ptr::{ForeignPointer, Rewriter, space::Portable, target::TargetChoice, text, verify};
+use pliron_ptr::{Rewriter, space::Portable, target::TargetChoice, text, verify};
 use pliron_ptr_llvm::Lowering;
 use pliron_ptr_std::func::{FuncOp, ReturnOp};
 use pliron_ptr_std::{arith, gpu};
 use ptr_tests::LLC;
 
 attach! {
-    PointerType => ForeignPointer {
-        space: |ty| match ty.downcast_ref::<PointerType>().unwrap().address_space {
-            AddressSpace::Global(_) => 1,
-            AddressSpace::Shared => 3,
-            AddressSpace::Local => 5,
-        },
-    },
-    memory::LoadOp => Lowering(|l| {
-        let (pointer, ty) = (l.operand(0), l.result_type());
-        let load = l.add(|ctx| pliron_llvm::ops::LoadOp::new(ctx, pointer, ty));
-        l.replace_with(load)
-    }),
     pliron_arith::ops::MulFOp => Lowering(|l| {
         let (operands, ty) = ([l.operand(0), l.operand(1)], l.result_type());
         let product = l.apply::<pliron_llvm::ops::FMulOp>(&operands, ty);

@@ -12,6 +12,7 @@ pub(crate) fn trials() -> Vec<Trial> {
     let examples = pages().into_iter().filter(|page| page != "docs/tutorial.md");
     let mut trials: Vec<_> = examples.map(|page| page_trial(&page)).collect();
     trials.push(trial("manual/links", &[], links));
+    trials.push(trial("manual/other dialects", &[], excerpts));
     trials.extend(reference::trials());
     trials
 }
@@ -21,6 +22,17 @@ fn pages() -> Vec<String> {
         .into_iter()
         .map(|path| format!("docs/{}", path.file_name().unwrap().display()));
     docs.chain(["README.md".to_owned()]).collect()
+}
+
+/// The page's code is that of the tests.
+fn excerpts() {
+    let sources = ["alone/cubecl/mod.rs", "alone/cubecl/models.rs", "suites/api/foreign.rs"];
+    let (sources, page) = (sources.map(read).concat(), read("../docs/other-dialects.md"));
+    let blocks: Vec<_> = page.split("```rust\n").skip(1).collect();
+    assert!(!blocks.is_empty());
+    for code in blocks.iter().filter_map(|block| block.split("```").next()) {
+        assert!(sources.contains(code), "no test has\n{code}");
+    }
 }
 
 /// Each link leads to a file and to a heading in it, and the README lists every page.
