@@ -165,6 +165,8 @@ fn refusals() {
         assert!(messages.contains(cause), "{messages}");
         opt(&format!("{arguments} --no-workarounds"), text);
     }
+    let two = format!("{wide}\n{}", wide.replace("@f", "@g"));
+    assert_eq!(refusal("--target spirv64 --emit llvm-ir", two).matches("error:").count(), 2);
 }
 
 /// The loop that NVPTX gets is plain LLVM IR, so the CPU can hold it against its own `frem`.
