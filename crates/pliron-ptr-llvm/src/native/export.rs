@@ -35,7 +35,7 @@ const TARGET: [&str; 5] =
     ["llvm.target_triple", "llvm.data_layout", "llvm.target", "dlti.dl_spec", KEEPS_LAYOUT];
 
 /// Makes a verified and [lowered](crate::LOWERING) module ready for pliron-llvm's `to_llvm_ir`, and
-/// gives what the caller must set on the result. It is the inverse of [`adopt`].
+/// gives what the caller must set on the result. It is the inverse of [`adopt()`].
 ///
 /// A hint or debug info that has no place is left out with a warning in `env`. Anything else that
 /// has none is an error, after which the module is of no further use.

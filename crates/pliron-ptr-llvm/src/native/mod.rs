@@ -1,6 +1,6 @@
 //! From pliron-llvm's own attributes to ours, and back to them for its exporter.
 //!
-//! pliron-llvm's `to_llvm_ir` reads only the fields of its own ops. [`export`] moves there what has
+//! pliron-llvm's `to_llvm_ir` reads only the fields of its own ops. [`export()`] moves there what has
 //! such a field, and returns the rest as [`Pending`] settings, each of which is one call of LLVM's
 //! C API on the exported module.
 //!
