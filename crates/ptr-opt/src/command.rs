@@ -12,7 +12,7 @@ use clap_complete::Shell;
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::Context;
 use pliron_ptr::layout::DataLayout;
-use pliron_ptr::pass::{Env, Pass, Switch};
+use pliron_ptr::pass::{Configured, Env, Pass, Switch};
 use pliron_ptr::target::TargetChoice;
 use pliron_ptr::text::SpaceNames;
 use pliron_ptr_syntax::Diagnostic;
@@ -72,6 +72,9 @@ pub(crate) struct Flags {
     /// Print locations
     #[arg(long)]
     mlir_print_debuginfo: bool,
+    /// Print the IR to standard error before each pass
+    #[arg(long)]
+    pub(crate) mlir_print_ir_before_all: bool,
     /// Print the IR to standard error after each pass
     #[arg(long)]
     pub(crate) mlir_print_ir_after_all: bool,
@@ -98,6 +101,12 @@ pub(crate) struct Flags {
     completions: Option<Shell>,
 }
 
+impl Flags {
+    pub(crate) fn prints_ir(&self) -> bool {
+        self.mlir_print_ir_before_all || self.mlir_print_ir_after_all
+    }
+}
+
 fn space_names() -> impl TypedValueParser<Value = SpaceNames> {
     PossibleValuesParser::new(SPACE_NAMES.map(|row| row.0)).map(|word| {
         SPACE_NAMES.iter().find(|row| row.0 == word).map(|row| row.1).unwrap_or_default()
@@ -116,7 +125,7 @@ pub(crate) struct Job {
     pub(crate) output: Option<PathBuf>,
     pub(crate) from: Format,
     pub(crate) to: Format,
-    pub(crate) passes: Vec<Pass>,
+    pub(crate) passes: Vec<Configured>,
     pub(crate) switches: Vec<Switch>,
     pub(crate) settings: Settings,
     pub(crate) flags: Flags,
@@ -166,13 +175,20 @@ pub(crate) fn definition(driver: &Driver) -> Command {
                 .map(|switch| flag(switch.name, switch.summary).action(ArgAction::SetTrue)),
         )
         .next_help_heading("Passes, which run in the order given")
-        // Only a flag with a value has each of its places on the line recorded.
-        .args(driver.passes.iter().map(|pass| {
-            flag(pass.name, pass.summary)
-                .action(ArgAction::Append)
-                .num_args(0)
-                .default_missing_value("")
-        }))
+        .args(driver.passes.iter().map(pass_flag))
+}
+
+fn pass_flag(pass: &Pass) -> Arg {
+    // Only a flag with a value has each of its places on the line recorded.
+    let flag =
+        Arg::new(pass.name).long(pass.name).action(ArgAction::Append).default_missing_value("");
+    if pass.options.is_empty() {
+        return flag.num_args(0).help(pass.summary);
+    }
+    let options =
+        pass.options.iter().map(|option| format!("\n  {}: {}", option.name, option.summary));
+    let help = pass.summary.to_owned() + &options.collect::<String>();
+    flag.num_args(0..=1).require_equals(true).value_name("OPTIONS").help(help)
 }
 
 pub(crate) fn parse(
@@ -230,7 +246,7 @@ fn request(driver: &Driver, mut flags: Flags, matches: &ArgMatches) -> Result<Re
         driver.switches.iter().filter(|switch| matches.get_flag(switch.name)).copied().collect();
     for switch in &switches {
         if let Some(required) = switch.required_pass
-            && passes.iter().all(|pass| pass.name != required)
+            && passes.iter().all(|step| step.pass.name != required)
         {
             return Err(format!("`--{}` needs `--{required}`", switch.name));
         }
@@ -267,11 +283,14 @@ fn passes(
     driver: &Driver,
     pipelines: &[String],
     matches: &ArgMatches,
-) -> Result<Vec<Pass>, String> {
+) -> Result<Vec<Configured>, String> {
     let places = |id| matches.indices_of(id).into_iter().flatten();
     let mut placed = Vec::new();
     for pass in &driver.passes {
-        placed.extend(places(pass.name).map(|place| (place, *pass)));
+        let options = matches.get_many::<String>(pass.name).into_iter().flatten();
+        for (place, options) in places(pass.name).zip(options) {
+            placed.push((place, pipeline::configure(*pass, options)?));
+        }
     }
     for (place, text) in places("pass_pipeline").zip(pipelines) {
         placed.extend(pipeline::parse(text, &driver.passes)?.into_iter().map(|pass| (place, pass)));

@@ -43,7 +43,7 @@ struct Schedule<'a> {
 
 pub(crate) fn compile(job: &Job, input: Input<'_>) -> Option<(Vec<u8>, Record)> {
     let most_parts = input.bytes.len() / job.flags.part_size.get();
-    if job.from.outliner.is_none() || most_parts < 2 || job.flags.mlir_print_ir_after_all {
+    if job.from.outliner.is_none() || most_parts < 2 || job.flags.prints_ir() {
         return None;
     }
     let linker = job.to.linker?();
@@ -101,7 +101,8 @@ impl Schedule<'_> {
             steps.timed("outline", || job.from.outliner?(ctx, self.input, &job.settings))?;
         let (whole, parts) = (outline.module(), outline.parts(job.flags.part_size.get()));
         let mut env = job.environment(outline.context(), whole, &job.settings).ok()?;
-        if parts.len() < 2 || !pass::work_on_parts(&[&job.passes, job.to.lowering].concat(), &env) {
+        let passes: Vec<_> = job.passes.iter().map(|step| step.pass).collect();
+        if parts.len() < 2 || !pass::work_on_parts(&[&passes, job.to.lowering].concat(), &env) {
             return None;
         }
         let mut numbers = std::iter::repeat_with(|| self.next.fetch_add(1, Ordering::Relaxed));

@@ -1,14 +1,15 @@
 //! The text of `--pass-pipeline`.
 
-use pliron_ptr::pass::Pass;
+use pliron_ptr::pass::{Configured, Pass, split_options};
 
 /// What MLIR nests passes in. Here they only group, since each pass says what it works on.
 const ANCHORS: [&str; 4] = ["builtin.module", "func.func", "llvm.func", "any"];
 
-/// The passes of a list such as `builtin.module(a, func.func(b))` or `a,b`, in order.
-pub(crate) fn parse(text: &str, known: &[Pass]) -> Result<Vec<Pass>, String> {
+/// The passes of a list such as `builtin.module(a, func.func(b{x=1}))` or `a,b`, in order.
+pub(crate) fn parse(text: &str, known: &[Pass]) -> Result<Vec<Configured>, String> {
     let (mut passes, mut depth, mut after_group) = (Vec::new(), 0usize, false);
-    for piece in text.split_inclusive(['(', ')', ',']) {
+    let pieces = split_options(text, |c| "(),".contains(c));
+    for piece in pieces.map_err(|problem| problem.message().to_owned())? {
         let name = piece.trim_end_matches(['(', ')', ',']).trim();
         if after_group && !name.is_empty() {
             return Err(format!("the pipeline lacks a `,` before `{name}`"));
@@ -28,10 +29,16 @@ pub(crate) fn parse(text: &str, known: &[Pass]) -> Result<Vec<Pass>, String> {
     if depth == 0 { Ok(passes) } else { Err("the pipeline lacks a `)`".to_owned()) }
 }
 
-fn find(name: &str, known: &[Pass]) -> Result<Pass, String> {
-    let name = name.strip_suffix("{}").unwrap_or(name);
-    known.iter().find(|pass| pass.name == name).copied().ok_or_else(|| match name.split_once('{') {
-        Some((name, _)) => format!("the pass `{name}` is given options, which no pass has"),
-        None => format!("unknown pass `{name}`; `--list-passes` has them all"),
-    })
+fn find(text: &str, known: &[Pass]) -> Result<Configured, String> {
+    let (name, options) =
+        text.strip_suffix('}').and_then(|text| text.split_once('{')).unwrap_or((text, ""));
+    let pass = known.iter().find(|pass| pass.name == name.trim_end());
+    configure(
+        *pass.ok_or_else(|| format!("unknown pass `{name}`; `--list-passes` has them all"))?,
+        options,
+    )
+}
+
+pub(crate) fn configure(pass: Pass, options: &str) -> Result<Configured, String> {
+    Configured::parse(pass, options).map_err(|problem| problem.message().to_owned())
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::Context;
-use pliron_ptr::pass::{self, Env, Pass, Work};
+use pliron_ptr::pass::{self, Configured, Env, Work};
 use pliron_ptr::verify;
 use pliron_ptr_syntax::{Diagnostic, Diagnostics};
 
@@ -17,7 +17,7 @@ type Fallible<T> = Result<T, Diagnostics>;
 /// The dumps, timings and messages of a compilation.
 #[derive(Default)]
 pub(crate) struct Record {
-    /// The IR after each pass.
+    /// The IR before and after each pass.
     pub(crate) dumps: String,
     pub(crate) times: Vec<(&'static str, Duration)>,
     pub(crate) messages: Vec<Message>,
@@ -60,7 +60,8 @@ impl<'a> Steps<'a> {
         if !job.passes.is_empty() && !job.flags.verify_each {
             self.verify(ctx, module, env)?;
         }
-        self.passes(ctx, module, job.to.lowering, env)?;
+        let lowering: Vec<_> = job.to.lowering.iter().copied().map(Configured::from).collect();
+        self.passes(ctx, module, &lowering, env)?;
         self.timed("write", || (job.to.writer)(ctx, module, env, &job.settings))
     }
 
@@ -85,29 +86,39 @@ impl<'a> Steps<'a> {
         &mut self,
         ctx: &mut Context,
         module: ModuleOp,
-        passes: &[Pass],
+        passes: &[Configured],
         env: &Env,
     ) -> Fallible<()> {
-        let Job { flags, settings, .. } = self.job;
-        let verifies = flags.verify_each || flags.mlir_print_ir_after_all;
+        let flags = &self.job.flags;
+        let verifies = flags.verify_each || flags.prints_ir();
         if !verifies && !flags.mlir_timing {
-            return pass::run(ctx, module, passes, env);
+            return pass::run_configured(ctx, module, passes, env);
         }
-        for pass in passes.iter().filter(|pass| pass.applies(env)) {
-            if let Work::Sequence(inner) = pass.work {
-                self.passes(ctx, module, inner, env)?;
+        for step in passes.iter().filter(|step| step.pass.applies(env)) {
+            let name = step.pass.name;
+            if let Work::Sequence(inner) = step.pass.work {
+                let inner: Vec<_> = inner.iter().map(|&pass| step.for_step(pass)).collect();
+                self.passes(ctx, module, &inner, env)?;
                 continue;
             }
-            self.timed(pass.name, || pass::run(ctx, module, &[*pass], env))?;
+            if flags.mlir_print_ir_before_all {
+                self.dump(ctx, module, env, "Before", name);
+            }
+            self.timed(name, || {
+                pass::run_configured(ctx, module, std::slice::from_ref(step), env)
+            })?;
             if verifies {
                 self.verify(ctx, module, env)?;
             }
             if flags.mlir_print_ir_after_all {
-                let text = text_formats::mlir_text(ctx, module, env, settings);
-                self.record.dumps +=
-                    &format!("// -----// IR Dump After {} //----- //\n{text}\n", pass.name);
+                self.dump(ctx, module, env, "After", name);
             }
         }
         Ok(())
+    }
+
+    fn dump(&mut self, ctx: &Context, module: ModuleOp, env: &Env, when: &str, pass: &str) {
+        let text = text_formats::mlir_text(ctx, module, env, &self.job.settings);
+        self.record.dumps += &format!("// -----// IR Dump {when} {pass} //----- //\n{text}\n");
     }
 }

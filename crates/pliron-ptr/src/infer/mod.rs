@@ -32,7 +32,7 @@ use pliron_ptr_syntax::{Diagnostics, Result};
 pub use facts::noalias;
 pub use facts::sync::synchronizing_ops;
 
-use crate::pass::{Env, Pass, Switch, Work};
+use crate::pass::{Env, Pass, PassOption, Switch, Work};
 use crate::prelude::*;
 
 /// `--infer-address-spaces`
@@ -40,6 +40,14 @@ pub const ADDRESS_SPACES: Pass = Pass::new(
     "infer-address-spaces",
     "Narrow generic pointers to the spaces that they point into, across calls",
     Work::Module(|ctx, module, env| each_module(ctx, module, env, spaces::run)),
+)
+.with_options(&[MAX_CLONES.declaration]);
+
+/// `--infer-address-spaces=max-clones=4`
+pub const MAX_CLONES: PassOption<usize> = PassOption::new(
+    "max-clones",
+    "how many combinations of argument spaces one function is specialized for",
+    || 32,
 );
 
 /// `--infer-arg-attrs`

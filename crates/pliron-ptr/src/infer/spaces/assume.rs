@@ -40,7 +40,7 @@ pub(super) fn cast_pointers(
     if program.defined().all(|(_, _, body)| body.assumptions.is_empty()) {
         return casts;
     }
-    let useful = useful_assumptions(ctx, program);
+    let useful = useful_assumptions(ctx, program, env);
     for op in program.defined().flat_map(|(_, _, body)| &body.assumptions) {
         let block = op.deref(ctx).get_parent_block();
         let region = block.and_then(|block| block.deref(ctx).get_parent_region());
@@ -53,9 +53,13 @@ pub(super) fn cast_pointers(
 }
 
 /// The assumptions that say more than is known without any. Another could only widen a space.
-fn useful_assumptions(ctx: &Context, program: &Program<'_>) -> FxHashSet<Ptr<Operation>> {
+fn useful_assumptions(
+    ctx: &Context,
+    program: &Program<'_>,
+    env: &Env,
+) -> FxHashSet<Ptr<Operation>> {
     let mut useful = FxHashSet::default();
-    for version in super::analyse(ctx, program).0 {
+    for version in super::analyse(ctx, program, env).0 {
         let body = program.body(version.function);
         if body.assumptions.is_empty() {
             continue;

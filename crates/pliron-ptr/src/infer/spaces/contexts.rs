@@ -3,7 +3,7 @@
 //! A [`CallContext`] holds the space and the points-to state of each pointer argument, and an
 //! [`Instance`] is the analysis of a function in one context. So `f(shared)` and `f(global)` do not
 //! pollute each other. Three limits keep the number of instances finite, and the cost linear:
-//! [`MAX_COMBINATIONS`], [`GROWTH`] and [`MAX_DEPTH`]. A call whose new context would pass a limit
+//! `max-clones`, [`GROWTH`] and [`MAX_DEPTH`]. A call whose new context would pass a limit
 //! goes to the function's one context-insensitive instance, in which arguments are joined.
 
 use alloc::rc::Rc;
@@ -20,8 +20,6 @@ use crate::infer::program::Program;
 use crate::infer::types::Space;
 use crate::prelude::*;
 
-/// The most combinations of argument spaces that one function is specialized for.
-const MAX_COMBINATIONS: usize = 32;
 /// All further instances together may have this many times the ops of the module, plus a little.
 const GROWTH: usize = 8;
 const SPARE_OPS: usize = 100_000;
@@ -61,16 +59,18 @@ pub(super) struct Contexts {
     /// For each function that ran out of budget, the one instance that serves all further calls.
     shared: FxHashMap<u32, u32>,
     ops_left: usize,
+    max_combinations: usize,
 }
 
 impl Contexts {
-    pub(super) fn new(program: &Program<'_>) -> Self {
+    pub(super) fn new(program: &Program<'_>, max_combinations: usize) -> Self {
         let size: usize = program.defined().map(|(_, _, body)| body.size).sum();
         Self {
             instances: FxHashMap::default(),
             combinations: vec![SmallVec::new(); program.functions.len()],
             shared: FxHashMap::default(),
             ops_left: GROWTH * size + SPARE_OPS,
+            max_combinations,
         }
     }
 
@@ -87,7 +87,7 @@ impl Contexts {
         let combinations = &self.combinations[key.function as usize];
         let cost = if combinations.is_empty() { 0 } else { size };
         let fits = cost <= self.ops_left
-            && (combinations.len() < MAX_COMBINATIONS || combinations.contains(&key.spaces));
+            && (combinations.len() < self.max_combinations || combinations.contains(&key.spaces));
         self.ops_left -= if fits { cost } else { 0 };
         fits
     }

@@ -45,14 +45,18 @@ pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) -> Result<()> 
     if !assumed.is_empty() {
         program = Program::read(ctx, module, &env.target);
     }
-    let (mut versions, losses) = analyse(ctx, &program);
+    let (mut versions, losses) = analyse(ctx, &program, env);
     plan::choose_types(&program, &mut versions);
     report::accesses(ctx, &program, &versions, &losses, &assumed, env)?;
     rewrite::apply(ctx, &program, &versions, env);
     Ok(())
 }
 
-fn analyse(ctx: &Context, program: &Program<'_>) -> (Vec<versions::Version>, Vec<lattice::Loss>) {
-    let solver = solve::Solver::run(ctx, program);
+fn analyse(
+    ctx: &Context,
+    program: &Program<'_>,
+    env: &Env,
+) -> (Vec<versions::Version>, Vec<lattice::Loss>) {
+    let solver = solve::Solver::run(ctx, program, env.option(&super::MAX_CLONES));
     (versions::merge(&solver), solver.losses)
 }

@@ -75,14 +75,14 @@ pub(super) struct Solver<'a> {
 }
 
 impl<'a> Solver<'a> {
-    pub(super) fn run(ctx: &'a Context, program: &'a Program<'a>) -> Self {
+    pub(super) fn run(ctx: &'a Context, program: &'a Program<'a>, max_clones: usize) -> Self {
         let mut solver = Self {
             ctx,
             op: program.module,
             can_defer: false,
             program,
             instances: Vec::new(),
-            contexts: Contexts::new(program),
+            contexts: Contexts::new(program, max_clones),
             slots: Vec::new(),
             escaping: Vec::new(),
             losses: Vec::new(),

@@ -1,6 +1,10 @@
 //! Passes, and what they run in.
 
+mod bridge;
+mod option;
+
 use alloc::collections::BTreeMap;
+use core::any::{Any, TypeId};
 use core::cell::RefCell;
 
 use pliron::builtin::ops::ModuleOp;
@@ -10,10 +14,14 @@ use pliron::linked_list::{ContainsLinkedList, LinkedList};
 use pliron::location::Location;
 use pliron::op::Op;
 use pliron::operation::Operation;
+use pliron::pass::AnalysisManager;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::location::line_and_column;
 use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, ensure, error, symbol};
 
+pub use self::bridge::PlironPass;
+use self::option::OptionValues;
+pub use self::option::{Configured, OptionDeclaration, PassOption, split_options};
 use crate::prelude::*;
 use crate::symbols::SymbolTable;
 use crate::target::Target;
@@ -57,6 +65,9 @@ pub struct Env {
     is_part: bool,
     /// The symbols of each module in which a running pass has reserved one.
     reserved: RefCell<FxHashMap<Ptr<Operation>, FxHashSet<Identifier>>>,
+    /// The options of the running pass.
+    options: RefCell<OptionValues>,
+    states: RefCell<FxHashMap<TypeId, Box<dyn Any + Send>>>,
 }
 
 impl Env {
@@ -70,6 +81,8 @@ impl Env {
             outside: SymbolTable::default(),
             is_part: false,
             reserved: RefCell::default(),
+            options: RefCell::default(),
+            states: RefCell::default(),
         }
     }
 
@@ -99,6 +112,35 @@ impl Env {
             ops.into_iter().filter_map(|op| symbol::defined_by(ctx, op)).collect()
         };
         self.reserved.borrow_mut().entry(module).or_insert_with(defined).insert(name.clone())
+    }
+
+    /// The value that the running pass was given for `option`, or else its default.
+    pub fn option<T: Clone + 'static>(&self, option: &PassOption<T>) -> T {
+        option.among(&self.options.borrow())
+    }
+
+    /// Lends `work` the one `T` of this environment, which starts as the default. A pass keeps in it
+    /// what must last from one function to the next, and its caller can read that afterwards.
+    ///
+    /// It [requires the whole module](Self::require_whole_module), so that the output does not
+    /// depend on which thread compiled which part.
+    pub fn with_state<T: Default + Send + 'static, R>(
+        &self,
+        work: impl FnOnce(&mut T) -> R,
+    ) -> Result<R> {
+        self.require_whole_module()?;
+        let stored = self.states.borrow_mut().remove(&TypeId::of::<T>());
+        let mut state: Box<T> = stored.and_then(|state| state.downcast().ok()).unwrap_or_default();
+        let result = work(&mut state);
+        self.states.borrow_mut().insert(TypeId::of::<T>(), state);
+        Ok(result)
+    }
+
+    fn with_options<R>(&self, step: &Configured, work: impl FnOnce() -> R) -> R {
+        let outer = self.options.replace(step.values.clone());
+        let result = work();
+        self.options.replace(outer);
+        result
     }
 
     /// Turns a switch on.
@@ -161,6 +203,8 @@ pub enum Work {
     CallGraph(fn(&mut Context, ModuleOp, &Env) -> Result<()>),
     /// Other passes, in order.
     Sequence(&'static [Pass]),
+    /// The whole module, by the pass of pliron's that this builds for each run.
+    Pliron(fn(&Env) -> Box<dyn pliron::pass::Pass>),
 }
 
 /// A named change to verified IR, whose result verifies again.
@@ -173,13 +217,22 @@ pub struct Pass {
     pub summary: &'static str,
     /// What it does.
     pub work: Work,
+    /// The options that it takes.
+    pub options: &'static [OptionDeclaration],
     condition: fn(&Env) -> bool,
 }
 
 impl Pass {
     /// A pass.
     pub const fn new(name: &'static str, summary: &'static str, work: Work) -> Self {
-        Self { name, summary, work, condition: |_| true }
+        Self { name, summary, work, options: &[], condition: |_| true }
+    }
+
+    /// This pass, taking these [options](PassOption). The steps of a sequence share its options.
+    #[must_use]
+    pub const fn with_options(mut self, options: &'static [OptionDeclaration]) -> Self {
+        self.options = options;
+        self
     }
 
     /// This pass, skipped unless `condition` holds.
@@ -197,7 +250,12 @@ impl Pass {
 
 /// Whether the passes can run on each part of a module alone, since none needs the whole.
 pub fn work_on_parts(passes: &[Pass], env: &Env) -> bool {
-    steps(passes, env).iter().all(|step| matches!(step, Work::Function(_) | Work::CallGraph(_)))
+    let steps = steps(&with_defaults(passes), env);
+    steps.iter().all(|step| matches!(step.pass.work, Work::Function(_) | Work::CallGraph(_)))
+}
+
+fn with_defaults(passes: &[Pass]) -> Vec<Configured> {
+    passes.iter().copied().map(Configured::from).collect()
 }
 
 /// Runs passes on a verified module.
@@ -210,14 +268,29 @@ pub fn run(
     passes: &[Pass],
     env: &Env,
 ) -> Result<(), Diagnostics> {
-    for group in
-        steps(passes, env).chunk_by(|a, b| matches!((a, b), (Work::Function(_), Work::Function(_))))
-    {
+    run_configured(ctx, module, &with_defaults(passes), env)
+}
+
+/// Like [`run`], for passes that have values for their options.
+pub fn run_configured(
+    ctx: &mut Context,
+    module: ModuleOp,
+    passes: &[Configured],
+    env: &Env,
+) -> Result<(), Diagnostics> {
+    let is_local = |step: &Configured| matches!(step.pass.work, Work::Function(_));
+    for group in steps(passes, env).chunk_by(|a, b| is_local(a) && is_local(b)) {
         let mut errors = Vec::new();
         env.reserved.take();
-        match group {
-            [Work::Module(run) | Work::CallGraph(run)] => {
-                errors.extend(run(ctx, module, env).err())
+        match group[0].pass.work {
+            Work::Module(run) | Work::CallGraph(run) => {
+                errors.extend(env.with_options(&group[0], || run(ctx, module, env)).err())
+            }
+            Work::Pliron(build) => {
+                let mut pass = env.with_options(&group[0], || build(env));
+                let outcome =
+                    pass.run(module.get_operation(), ctx, &mut AnalysisManager::default());
+                errors.extend(outcome.err().map(Diagnostic::from))
             }
             _ => run_on_children(ctx, module.get_operation(), group, env, &mut errors),
         }
@@ -228,17 +301,21 @@ pub fn run(
     Ok(())
 }
 
-fn steps(passes: &[Pass], env: &Env) -> Vec<Work> {
-    let own = |pass: &Pass| {
-        if let Work::Sequence(inner) = pass.work { steps(inner, env) } else { vec![pass.work] }
+/// The passes that apply, with each sequence replaced by its steps.
+fn steps(passes: &[Configured], env: &Env) -> Vec<Configured> {
+    let own = |outer: &Configured| match outer.pass.work {
+        Work::Sequence(inner) => {
+            steps(&inner.iter().map(|&pass| outer.for_step(pass)).collect::<Vec<_>>(), env)
+        }
+        _ => vec![outer.clone()],
     };
-    passes.iter().filter(|pass| pass.applies(env)).flat_map(own).collect()
+    passes.iter().filter(|step| step.pass.applies(env)).flat_map(own).collect()
 }
 
 fn run_on_children(
     ctx: &mut Context,
     module: Ptr<Operation>,
-    steps: &[Work],
+    steps: &[Configured],
     env: &Env,
     errors: &mut Vec<Diagnostic>,
 ) {
@@ -254,16 +331,16 @@ fn run_on_children(
     }
 }
 
-fn run_on(ctx: &mut Context, op: Ptr<Operation>, steps: &[Work], env: &Env) -> Result<()> {
+fn run_on(ctx: &mut Context, op: Ptr<Operation>, steps: &[Configured], env: &Env) -> Result<()> {
     let block = op.deref(ctx).get_parent_block().expect("the op is in a module");
     let (before, after) = (op.deref(ctx).get_prev(), op.deref(ctx).get_next());
     for step in steps {
-        let Work::Function(run) = step else { continue };
+        let Work::Function(run) = step.pass.work else { continue };
         let mut next = before
             .map_or_else(|| block.deref(ctx).get_head(), |before| before.deref(ctx).get_next());
         while let Some(op) = next.filter(|&op| Some(op) != after) {
             next = op.deref(ctx).get_next();
-            run(ctx, op, env)?;
+            env.with_options(step, || run(ctx, op, env))?;
         }
     }
     Ok(())
