@@ -8,8 +8,8 @@ use ptr_tests::{Trial, read, trial};
 const CORE: &[&[&str]] = &[
     &["lib", "prelude", "space", "target", "layout", "ptr_like", "text", "foreign"],
     &["effects", "flow", "function", "symbols", "pass", "rewriter"],
-    &["dialect"],
-    &["verify", "infer", "canonicalize", "alias", "fat"],
+    &["dialect", "interfaces"],
+    &["verify", "infer", "canonicalize", "opts", "alias", "fat"],
 ];
 const LLVM: &[&[&str]] = &[
     &["metadata"],

@@ -24,6 +24,7 @@ mod llvm_ir;
 mod manual;
 mod mlir_import;
 mod names;
+mod opts;
 mod parts;
 mod programs;
 mod released;
@@ -51,6 +52,7 @@ fn main() {
     trials.extend(names::trials());
     trials.extend(layers::trials());
     trials.extend(limits::trials());
+    trials.extend(opts::trials());
     trials.extend(parts::trials());
     trials.extend(inputs::trials());
     trials.extend(kernel_args::trials());

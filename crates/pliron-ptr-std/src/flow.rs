@@ -59,7 +59,7 @@ attach! {
         Role::Forward([before, ties(&[(condition, 1)], &[&arguments(ctx, op, 1), &op.results(ctx)])].concat())
     }),
 
-    ConstantOp | IndexConstantOp => Flow(constant),
+    ConstantOp | IndexConstantOp | pliron::builtin::ops::ConstantOp => Flow(constant),
     MulIOp => Flow(|_, _| Role::Product),
     SelectOp => Flow(|ctx, op| Role::forward(ctx, op, 1..3)),
     cf::AssertOp => NoSync(|_, _| true),

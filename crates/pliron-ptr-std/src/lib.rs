@@ -15,7 +15,9 @@ mod flow;
 pub mod func;
 pub mod gpu;
 mod index;
+mod interfaces;
 pub mod memref;
+pub mod opts;
 pub mod scf;
 
 pub use builtin::expand_function;

@@ -34,7 +34,10 @@ pub mod flow;
 pub mod foreign;
 pub mod function;
 pub mod infer;
+#[doc(hidden)]
+pub mod interfaces;
 pub mod layout;
+pub mod opts;
 pub mod pass;
 mod ptr_like;
 mod rewriter;

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use pliron_ptr::pass::{Pass, Switch};
 use pliron_ptr::target::Target;
 use pliron_ptr::{fat, function, verify};
-use pliron_ptr_std::scf;
+use pliron_ptr_std::{opts, scf};
 
 use crate::command::{self, Request};
 use crate::format::Format;
@@ -57,6 +57,11 @@ impl Driver {
             version: env!("CARGO_PKG_VERSION"),
             passes: vec![
                 pliron_ptr::canonicalize::CANONICALIZE,
+                opts::MEM2REG,
+                opts::SCCP,
+                opts::SIMPLIFY_CFG,
+                opts::CSE,
+                opts::DCE,
                 pliron_ptr::infer::ADDRESS_SPACES,
                 pliron_ptr::infer::ARG_ATTRS,
                 fat::EXPAND,

@@ -5,6 +5,7 @@ mod call;
 mod debug;
 pub(crate) mod intrinsic;
 pub(crate) mod linkage;
+mod opts;
 pub(crate) mod sync;
 
 pub(crate) use call::forget_null_facts;

@@ -18,6 +18,7 @@ macro_rules! specs {
             let $spec = pliron_ptr_syntax::spec::OpSpec::new::<$op>($name);
             $body.checked()
         }),+);
+        pliron_ptr_syntax::attach!($($op)|+ => pliron_ptr::verify::SpecOnly);
     };
 }
 

@@ -68,7 +68,7 @@ attach! {
     arith::CmpIOp => Lowering(compare_integers),
     arith::CmpFOp => Lowering(compare_floats),
     arith::SelectOp => Lowering(select),
-    arith::ConstantOp | arith::IndexConstantOp => Lowering(|l| {
+    arith::ConstantOp | arith::IndexConstantOp | pliron::builtin::ops::ConstantOp => Lowering(|l| {
         let value = arith::constant_value(l.ctx, l.op).expect("a verified constant has a value");
         let value = constant::typed(l.ctx, &*value, l.result_type())?;
         replace_constant(l, value)

@@ -93,7 +93,7 @@ attach! {
     FPToUIOp => Convert(Op::ConvertFToU),
     BitcastOp => Reinterpret,
 
-    ConstantOp | IndexConstantOp => Lowering(constant),
+    ConstantOp | IndexConstantOp | pliron::builtin::ops::ConstantOp => Lowering(constant),
     CmpIOp => Lowering(compare_integers),
     CmpFOp => Lowering(compare_floats),
     SelectOp => Lowering(|l, op| l.each_lane(op, |l, all| {

@@ -216,8 +216,11 @@ pub fn apply<T: Op>(ctx: &mut Context, operands: &[Value]) -> T {
     OpBuilder::new::<T>().operands(operands).build_as(ctx)
 }
 
-/// The value of an `arith.constant` or `index.constant`.
+/// The value of an `arith.constant`, `index.constant` or `builtin.constant`.
 pub fn constant_value(ctx: &Context, op: Ptr<Operation>) -> Option<AttrObj> {
+    if let Some(builtin) = Operation::get_op::<pliron::builtin::ops::ConstantOp>(op, ctx) {
+        return Some(builtin.get_attr_builtin_constant_value(ctx)?.clone());
+    }
     (Operation::is_op::<ConstantOp>(op, ctx) || Operation::is_op::<IndexConstantOp>(op, ctx))
         .then(|| VALUE.get_any(ctx, op))?
 }

@@ -3,11 +3,14 @@
 use core::num::NonZero;
 
 use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attr_interfaces::TypedAttrInterface;
+use pliron::builtin::attr_interfaces::{MaterializableAttr, TypedAttrInterface};
 use pliron::builtin::attributes::{BoolAttr, IntegerAttr};
+use pliron::builtin::ops::ConstantOp;
 use pliron::builtin::types::{IntegerType, Signedness};
-use pliron::context::Context;
+use pliron::context::{Context, Ptr};
 use pliron::derive::{attr_interface_impl, pliron_attr, pliron_type};
+use pliron::op::Op;
+use pliron::operation::Operation;
 use pliron::r#type::{TypeHandle, TypedHandle};
 use pliron::utils::apint::APInt;
 
@@ -28,6 +31,13 @@ pub struct IndexAttr(pub i64);
 impl TypedAttrInterface for IndexAttr {
     fn get_type(&self, ctx: &Context) -> TypeHandle {
         index_type(ctx)
+    }
+}
+
+#[attr_interface_impl]
+impl MaterializableAttr for IndexAttr {
+    fn materialize(&self, ctx: &mut Context) -> Ptr<Operation> {
+        ConstantOp::new(ctx, Box::new(*self)).get_operation()
     }
 }
 

@@ -8,22 +8,13 @@ use pliron_ptr_syntax::builtin::UnregisteredOp;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::model;
 
-use crate::dialect::Ordering;
-use crate::effects::MemoryAccess;
-use crate::flow::{Forget, Role, is_pure};
+use crate::flow::{Forget, is_pure};
+use crate::interfaces::is_plain_load;
 use crate::prelude::*;
-use crate::space::AccessKind;
 
 /// Whether the regions of an op are known to hold ordinary code.
 pub(super) fn is_understood(ctx: &Context, op: Ptr<Operation>) -> bool {
     !Operation::is_op::<UnregisteredOp>(op, ctx)
-}
-
-fn is_plain_load(ctx: &Context, op: Ptr<Operation>) -> bool {
-    let access = model::of_op::<MemoryAccess>(ctx, op).map(|model| (model.access)(ctx, op));
-    access.is_some_and(|access| {
-        access.kind == AccessKind::Load && access.ordering == Ordering::NotAtomic
-    }) && matches!(Role::of(ctx, op), Role::Access { is_volatile: false, .. })
 }
 
 /// Adds the ops in `owner` that have no effect, inner ones first, and returns whether all are such.

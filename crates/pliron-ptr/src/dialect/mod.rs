@@ -56,7 +56,7 @@ use pliron::op::Op;
 
 /// Lets pliron's own verifier, which knows no target, ask the space about an op.
 #[op_interface]
-trait AsksItsSpace {
+pub(crate) trait AsksItsSpace {
     fn verify(op: &dyn Op, ctx: &Context) -> pliron::result::Result<()>
     where
         Self: Sized,

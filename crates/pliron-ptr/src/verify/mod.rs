@@ -2,9 +2,10 @@
 //!
 //! This stands in for pliron's `verify_operation`, which is quadratic on long blocks and long
 //! chains of blocks, refuses valid unreachable code, and knows no target. An op with a
-//! [spec] is checked against that, and any other by its own verifiers.
+//! [spec] is checked against that and by its interfaces, and any other by its own verifiers.
 
 mod dominance;
+mod interfaces;
 
 use pliron::basic_block::BasicBlock;
 use pliron::builtin::attributes::IdentifierAttr;
@@ -29,6 +30,8 @@ use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, ensure, erro
 
 pub(crate) use dominance::Dominators;
 pub use dominance::erase_unreachable_blocks;
+use interfaces::InterfaceVerifiers;
+pub use interfaces::SpecOnly;
 
 pub use crate::effects::check::{check_reach, check_slot_size};
 use crate::effects::{DebugOnly, Speculatable, SymbolUser, check};
@@ -72,6 +75,7 @@ pub fn module(ctx: &Context, module: ModuleOp, env: &Env) -> Result<(), Diagnost
         frames: Vec::new(),
         passed: FxHashSet::default(),
         checked_types: FxHashSet::default(),
+        interfaces: InterfaceVerifiers::default(),
     };
     let op = module.get_operation();
     if let Some(warning) = env.target.layout_warning() {
@@ -114,6 +118,7 @@ struct Verifier<'a> {
     /// The ops with results that the walk has left behind, in the current function.
     passed: FxHashSet<Ptr<Operation>>,
     checked_types: FxHashSet<TypeHandle>,
+    interfaces: InterfaceVerifiers,
 }
 
 impl Verifier<'_> {
@@ -170,7 +175,10 @@ impl Verifier<'_> {
             self.ty(ty).map_err(|problem| op.locate(ctx, problem))?;
         }
         match OpSpec::of(ctx, op) {
-            Some(spec) => spec::verify(ctx, spec, op)?,
+            Some(spec) => {
+                spec::verify(ctx, spec, op)?;
+                self.interfaces.check(ctx, spec, op)?;
+            }
             None => {
                 let foreign = Operation::get_op_dyn(op, ctx);
                 foreign
