@@ -57,6 +57,7 @@ pub(super) fn trials() -> Vec<Trial> {
     (0..batches)
         .map(batch)
         .chain([trial("infer/random notices faults", &[LLI], notices_faults)])
+        .chain((0..batches).map(optimized))
         .collect()
 }
 
@@ -78,6 +79,24 @@ fn agree(machine: Machine, seeds: Range<u64>) {
     let passes = "--infer-address-spaces --infer-arg-attrs --canonicalize";
     let after = opt(&format!("--input-format llvm-ir {passes} {OUTPUT}"), before);
     assert_eq!(machine.run(&after, seeds), expected, "after `{passes}` on LLVM IR");
+}
+
+/// Two programs go through pliron's optimizations at each level.
+fn optimized(batch: u64) -> Trial {
+    const PASSES: &str = "--mem2reg --sccp --simplify-cfg --cse --dce";
+    let (machine, seeds) = ([AMDGPU, NVPTX][batch as usize % 2], batch * 2..batch * 2 + 2);
+    trial(format!("infer/optimized {seeds:?} on {}", machine.name), &[LLI], move || {
+        let before = compile(machine, seeds.clone(), "");
+        let expected = machine.run(&before, seeds.clone());
+        let levels = ["", "--convert-scf-to-cf", "--convert-to-llvm"];
+        let outputs =
+            levels.map(|level| compile(machine, seeds.clone(), &format!("{level} {PASSES}")));
+        let from_text = opt(&format!("--input-format llvm-ir {PASSES} {OUTPUT}"), &before);
+        for (level, after) in outputs.iter().chain([&from_text]).enumerate() {
+            assert_ne!(*after, before, "nothing changed at level {level}");
+            assert_eq!(machine.run(after, seeds.clone()), expected, "at level {level}");
+        }
+    })
 }
 
 /// A wrong space, or a false attribute, gives another answer.
