@@ -22,6 +22,10 @@ mod library {}
 #[doc = include_str!("../../docs/gpus.md")]
 mod gpus {}
 
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/building.md")]
+mod building {}
+
 /// A trial that is ignored if one of `tools` is missing.
 pub fn trial(
     name: impl Into<String>,

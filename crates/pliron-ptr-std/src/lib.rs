@@ -2,8 +2,8 @@
 //! kernels need around pointers.
 //!
 //! The MLIR names are MLIR's. The pliron ids start with `ptr_`, so that these ops can share a
-//! program with other crates' `arith` or `memref`. An op with no constructor of its own is built
-//! with [`OpBuilder`](pliron_ptr_syntax::spec::OpBuilder).
+//! program with other crates' `arith` or `memref`. Each op's `new` builds it outside any block,
+//! and each operand and result has an accessor of its name.
 //!
 //! Items that are hidden from these docs are shared with the `llvm` dialect, and may change.
 

@@ -76,6 +76,7 @@ impl<'b> Builder<'b> {
     }
 
     /// Inserts the op that `make` constructs. `make` must not use an [`Expr`]'s methods.
+    #[allow(clippy::should_implement_trait, reason = "it is the rewriter's `add`, and no sum")]
     pub fn add<T: Op>(self, make: impl FnOnce(&mut Context) -> T) -> Ptr<Operation> {
         self.with(|r| r.add(make))
     }
