@@ -40,7 +40,7 @@ fn export(text: &str, triple: &str) -> Result<Exported, Diagnostics> {
     let (mut ctx, choice) = (Context::new(), TargetChoice::triple(triple));
     let module =
         text::read(&mut ctx, Source::new("in", text), &choice, Default::default()).unwrap();
-    let env = Env::new(choice.apply(&mut ctx, module).unwrap());
+    let env = Env::new(choice.apply(&ctx, module).unwrap());
     verify::module(&ctx, module, &env).unwrap();
     pass::run(&mut ctx, module, pliron_ptr_llvm::LOWERING, &env).unwrap();
     let pending = native::export(&mut ctx, module, &env)?;
