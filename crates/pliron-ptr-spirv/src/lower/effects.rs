@@ -3,7 +3,7 @@
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron_ptr::effects::Synchronizes;
-use pliron_ptr::flow::{NoSync, Pure, Role};
+use pliron_ptr::flow::{NoSync, Role, is_pure};
 use pliron_ptr::foreign::is_foreign;
 use pliron_ptr::symbols::{Callee, SymbolTable};
 use pliron_ptr_std::cf::AssertOp;
@@ -31,8 +31,7 @@ fn may_order(ctx: &Context, op: Ptr<Operation>) -> bool {
         return !is_known(ctx, op);
     }
     model::of_op::<Synchronizes>(ctx, op).is_some()
-        || model::of_op::<Pure>(ctx, op).is_none()
-            && matches!(Role::of(ctx, op), Role::Unknown | Role::Barrier)
+        || !is_pure(ctx, op) && matches!(Role::of(ctx, op), Role::Unknown | Role::Barrier)
 }
 
 impl Effects {

@@ -68,7 +68,7 @@ pub struct Pure;
 impl Model for Pure {}
 
 /// Whether an op has no effect of its own, leaving aside the ops in its regions.
-pub(crate) fn is_pure(ctx: &Context, op: Ptr<Operation>) -> bool {
+pub fn is_pure(ctx: &Context, op: Ptr<Operation>) -> bool {
     model::of_op::<Pure>(ctx, op).is_some()
         || op_cast::<dyn SideEffects>(Operation::get_op_dyn(op, ctx).op_ref())
             .is_some_and(|op| !op.has_side_effects(ctx))
