@@ -26,7 +26,7 @@ use crate::dialect::*;
 use crate::effects::MemoryAccess;
 use crate::flow::{Extent, Index, Pure, Role};
 use crate::prelude::*;
-use crate::space::AccessKind;
+use crate::space::{AccessKind, MemorySpace, Portable};
 
 /// Implements pliron's interfaces for ops of `define_ops!`. A count that is not the spec's fails to
 /// compile.
@@ -173,8 +173,20 @@ pub fn slot(ctx: &Context, op: Ptr<Operation>) -> Option<AllocInfo> {
     let Role::Stack(ty, Some(Index::Known(1) | Index::Value(_)), _) = Role::of(ctx, op) else {
         return None;
     };
-    (ir::is::<PtrType>(ctx, ty) || zero(ctx, ty).is_some())
-        .then(|| AllocInfo { ptr: op.result(ctx), ty })
+    let has_zero = ir::is::<PtrType>(ctx, ty) || zero(ctx, ty).is_some();
+    (has_zero && !is_shared(ctx, op)).then(|| AllocInfo { ptr: op.result(ctx), ty })
+}
+
+/// Whether other threads may see what `alloca` allocates. A GPU target refuses such an op, but the
+/// module may not have its target yet.
+#[doc(hidden)]
+pub fn is_shared(ctx: &Context, alloca: Ptr<Operation>) -> bool {
+    let Some(space) = crate::ptr_like::memory_space(ctx, alloca.result_type(ctx)) else {
+        return false;
+    };
+    let target = crate::target::Target::default();
+    let shared = [Portable::Global, Portable::Workgroup, Portable::Constant];
+    shared.iter().any(|shared| shared.resolve(&target) == space.resolve(&target))
 }
 
 fn zero(ctx: &Context, ty: TypeHandle) -> Option<Box<dyn TypedAttrInterface>> {

@@ -14,7 +14,7 @@ use pliron::opts::mem2reg::{AllocInfo, PromotableAllocationInterface, Promotable
 use pliron::pass::AnalysisManager;
 use pliron::value::Value;
 use pliron_ptr::flow::Role;
-use pliron_ptr::interfaces::promotion_kind;
+use pliron_ptr::interfaces::{is_shared, promotion_kind};
 use pliron_ptr::opts::guard;
 use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr_syntax::ir::{self, OpExt};
@@ -64,7 +64,7 @@ fn run(ctx: &mut Context, function: Ptr<Operation>, env: &Env) -> Result<()> {
             has_foreign = true;
             continue;
         }
-        let slot = Slot::of(ctx, op, &homes);
+        let slot = Slot::of(ctx, op, &homes).filter(|_| !is_shared(ctx, op));
         crossing += usize::from(slot.as_ref().is_some_and(|slot| slot.crosses_blocks));
         match slot.filter(|slot| !slot.crosses_blocks || crossing <= most) {
             Some(slot) => slots.push(slot),

@@ -12,7 +12,7 @@
 //!
 //! | Spelling | Condition |
 //! |---|---|
-//! | `noalias readonly` | Nothing writes the buffer or polls it with an atomic load. If the function [synchronizes](super::synchronizing_ops), it must be a kernel, since only then do all threads run this code. |
+//! | `noalias readonly` | Nothing writes the buffer or polls it with an atomic load. If the function [synchronizes](crate::infer::synchronizing_ops), it must be a kernel, since only then do all threads run this code. |
 //! | `noalias` | The function does not synchronize or poll, and uses one pointer of the group. |
 //! | Alias scopes | Always. They tell accesses apart, and say nothing of a barrier. |
 //!
