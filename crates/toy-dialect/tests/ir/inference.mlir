@@ -2,7 +2,8 @@
 // The only caller passes a slice of the ROM, so the callee comes to take one.
 !anywhere = !toy.slice<i8, any>
 
-func.func private @first(%bytes: !anywhere) -> i8 {
+func.func private @first(%bytes: !anywhere) -> i8
+    attributes {llvm.linkage = #llvm.linkage<internal>} {
   %zero = arith.constant 0 : index
   %byte = toy.get %bytes[%zero] : !anywhere
   return %byte : i8
