@@ -4,7 +4,7 @@ use pliron_ptr::fat::Expansion;
 use pliron_ptr_syntax::attach;
 
 use super::{Expr, replace};
-use crate::arith::IntegerPredicate::{self, Ne, Sge, Slt, Uge};
+use crate::arith::IntegerPredicate::{self, Ne, Sge, Slt, Uge, Ugt};
 use crate::arith::{CeilDivSIOp, CeilDivUIOp, DivSIOp, DivUIOp, FloorDivSIOp, RemSIOp, RemUIOp};
 
 attach! {
@@ -45,7 +45,8 @@ pub fn long_division<'b>(dividend: Expr<'b>, divisor: Expr<'b>, is_signed: bool)
         let doubled = (rest << 1) | (bits >> i128::from(width - 1));
         let fits = rest.is(Slt, 0) | doubled.is(Uge, divisor);
         let next = [(bits << 1) | fits.unsigned(width), fits.select(doubled - divisor, doubled)];
-        (turns.is(Ne, 1), [next[0], next[1], turns - 1])
+        // Of a test for equality, llc makes an `OpIAddCarry`, which PoCL lacks.
+        (turns.is(Ugt, 1), [next[0], next[1], turns - 1])
     });
     [quotient, remainder]
 }
