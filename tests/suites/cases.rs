@@ -43,6 +43,7 @@ pub(crate) fn trials() -> Vec<Trial> {
     trials.extend(file_trials("errors", "mlir"));
     trials.extend(file_trials("errors", "ll"));
     trials.extend(file_trials("spaces", "mlir"));
+    trials.extend(file_trials("spaces", "ll"));
     trials
 }
 
