@@ -27,6 +27,7 @@ mod names;
 mod opts;
 mod parts;
 mod programs;
+mod ranges;
 mod released;
 mod spirv;
 mod syntax;
@@ -61,6 +62,7 @@ fn main() {
     trials.extend(manual::trials());
     trials.extend(mlir_import::trials());
     trials.extend(programs::trials());
+    trials.extend(ranges::trials());
     trials.extend(released::trials());
     trials.extend(spirv::trials());
     trials.extend(syntax::trials());

@@ -18,6 +18,7 @@ mod index;
 mod interfaces;
 pub mod memref;
 pub mod opts;
+pub mod range;
 pub mod scf;
 
 pub use builtin::expand_function;

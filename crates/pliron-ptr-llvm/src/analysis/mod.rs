@@ -6,6 +6,7 @@ mod debug;
 pub(crate) mod intrinsic;
 pub(crate) mod linkage;
 mod opts;
+pub(crate) mod range;
 pub(crate) mod sync;
 
 pub(crate) use call::forget_null_facts;

@@ -195,20 +195,8 @@ impl<'a> Types<'a> {
     /// The offset of each field of a struct.
     pub(super) fn field_offsets(&self, ctx: &Context, ty: TypeHandle) -> Option<Rc<[i64]>> {
         let compute = || {
-            let (fields, is_packed) = match members(ctx, ty)? {
-                Members::Struct(fields) => (fields, false),
-                Members::Packed(fields) => (fields, true),
-                Members::Array(..) => return None,
-            };
-            let mut end = 0u64;
-            let place = |field| {
-                let field = layout::of(ctx, self.target, field).ok()?;
-                let start =
-                    end.checked_next_multiple_of(if is_packed { 1 } else { field.alignment })?;
-                end = start.checked_add(field.size)?;
-                i32::try_from(start).ok().map(i64::from)
-            };
-            fields.into_iter().map(place).collect()
+            let offsets = layout::field_offsets(ctx, self.target, ty)?;
+            offsets.into_iter().map(|start| i32::try_from(start).ok().map(i64::from)).collect()
         };
         self.offsets.borrow_mut().entry(ty).or_insert_with(compute).clone()
     }

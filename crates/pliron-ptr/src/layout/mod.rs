@@ -104,6 +104,24 @@ pub fn of(ctx: &Context, target: &Target, ty: TypeHandle) -> Result<Layout> {
     memoized(ctx, target, ty, &mut FxHashMap::default())
 }
 
+/// The offset in bytes of each field of `ty`, if it is a struct that has a layout.
+pub fn field_offsets(ctx: &Context, target: &Target, ty: TypeHandle) -> Option<Vec<u64>> {
+    let Aggregate(members) = model::of_type(ctx, ty)?;
+    let (fields, is_packed) = match members(&*ty.deref(ctx))? {
+        Members::Struct(fields) => (fields, false),
+        Members::Packed(fields) => (fields, true),
+        Members::Array(..) => return None,
+    };
+    let (mut end, mut known) = (0u64, FxHashMap::default());
+    let place = |field| {
+        let field = memoized(ctx, target, field, &mut known).ok()?;
+        let start = end.checked_next_multiple_of(if is_packed { 1 } else { field.alignment })?;
+        end = start.checked_add(field.size)?;
+        Some(start)
+    };
+    fields.into_iter().map(place).collect()
+}
+
 /// The layout of `ty`, unless whoever compiles the module may come to another: there is no data
 /// layout yet, or the back end may use its own in place of the module's.
 pub fn settled(ctx: &Context, target: &Target, ty: TypeHandle) -> Option<Layout> {

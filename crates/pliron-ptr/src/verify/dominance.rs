@@ -81,7 +81,9 @@ impl Search {
     }
 }
 
-pub(crate) struct Dominators {
+/// The dominator tree of a region.
+#[derive(Debug)]
+pub struct Dominators {
     numbers: FxHashMap<Ptr<BasicBlock>, usize>,
     /// For each block, the preorder numbers of its subtree in the dominator tree.
     subtrees: Vec<core::ops::Range<usize>>,
@@ -90,7 +92,8 @@ pub(crate) struct Dominators {
 }
 
 impl Dominators {
-    pub(crate) fn of(ctx: &Context, region: Ptr<Region>) -> Self {
+    /// Builds it.
+    pub fn of(ctx: &Context, region: Ptr<Region>) -> Self {
         let mut search = Search::of(ctx, region);
         let dominators = search.immediate_dominators();
         // A dominator has a lower number than all that it dominates, so two sweeps do.
@@ -121,7 +124,7 @@ impl Dominators {
     }
 
     /// The reachable blocks, each followed at once by all that it dominates.
-    pub(crate) fn preorder(&self) -> Vec<Ptr<BasicBlock>> {
+    pub fn preorder(&self) -> Vec<Ptr<BasicBlock>> {
         let mut blocks: Vec<_> =
             self.numbers.keys().copied().filter(|&block| self.is_reachable(block)).collect();
         blocks.sort_unstable_by_key(|block| self.subtrees[self.numbers[block]].start);
@@ -129,7 +132,7 @@ impl Dominators {
     }
 
     /// Whether `a` dominates `b`; none if either is not in the region.
-    pub(crate) fn dominates(&self, a: Ptr<BasicBlock>, b: Ptr<BasicBlock>) -> Option<bool> {
+    pub fn dominates(&self, a: Ptr<BasicBlock>, b: Ptr<BasicBlock>) -> Option<bool> {
         let (a, b) =
             (self.subtrees.get(*self.numbers.get(&a)?), self.subtrees.get(*self.numbers.get(&b)?));
         Some(a.zip(b).is_some_and(|(a, b)| a.contains(&b.start)))

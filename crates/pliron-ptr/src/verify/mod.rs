@@ -28,7 +28,8 @@ use pliron_ptr_syntax::model::Model;
 use pliron_ptr_syntax::spec::{self, OpSpec};
 use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, ensure, error, model, symbol};
 
-pub(crate) use dominance::Dominators;
+#[doc(hidden)]
+pub use dominance::Dominators;
 pub use dominance::erase_unreachable_blocks;
 use interfaces::InterfaceVerifiers;
 pub use interfaces::SpecOnly;
