@@ -105,8 +105,28 @@ pub(crate) struct Attributes<'a>(pub(crate) SmallVec<[Attribute<'a>; 16]>);
 impl<'a> Attributes<'a> {
     /// Those of `op`, unless one is malformed.
     pub(crate) fn of(ctx: &Context, op: &'a Operation) -> Result<Self> {
+        let Self(mut all) = Self::of_named(ctx, op.attributes.get(&ir::ATTRIBUTES_KEY))?;
+        let native = op.attributes.0.values().filter_map(|field| field.downcast_ref());
+        for (name, value) in native.flat_map(LlvmAttributesAttr::iter) {
+            let attribute = match *value {
+                LlvmAttrValue::Unit => Some(Attribute::new(name, "")?),
+                LlvmAttrValue::Int(bits) => {
+                    Valued::called(name).and_then(|valued| Attribute::valued(valued, Some(bits)))
+                }
+                LlvmAttrValue::Str(ref text) => Some(Attribute::String(name, text)),
+                LlvmAttrValue::Type(_) => None,
+            };
+            all.push(
+                attribute
+                    .ok_or_else(|| error!("cannot have this value for the attribute `{name}`"))?,
+            );
+        }
+        Ok(Self(all))
+    }
+
+    /// Those among an op's named attributes.
+    pub(crate) fn of_named(ctx: &Context, named: Option<&'a DictionaryAttr>) -> Result<Self> {
         let mut all = SmallVec::new();
-        let named = op.attributes.get::<DictionaryAttr>(&ir::ATTRIBUTES_KEY);
         for (name, value) in named.into_iter().flat_map(DictionaryAttr::iter) {
             if let Some(&(_, keyword)) = NAMED_KEYWORDS.iter().find(|row| row.0 == name) {
                 ensure!(value.is::<UnitAttr>(), "cannot have a value for `{name}`");
@@ -125,21 +145,6 @@ impl<'a> Attributes<'a> {
                     all.push(Attribute::new(name, value.unwrap_or_default())?);
                 }
             }
-        }
-        let native = op.attributes.0.values().filter_map(|field| field.downcast_ref());
-        for (name, value) in native.flat_map(LlvmAttributesAttr::iter) {
-            let attribute = match *value {
-                LlvmAttrValue::Unit => Some(Attribute::new(name, "")?),
-                LlvmAttrValue::Int(bits) => {
-                    Valued::called(name).and_then(|valued| Attribute::valued(valued, Some(bits)))
-                }
-                LlvmAttrValue::Str(ref text) => Some(Attribute::String(name, text)),
-                LlvmAttrValue::Type(_) => None,
-            };
-            all.push(
-                attribute
-                    .ok_or_else(|| error!("cannot have this value for the attribute `{name}`"))?,
-            );
         }
         Ok(Self(all))
     }

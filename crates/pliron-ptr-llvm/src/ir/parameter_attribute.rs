@@ -1,5 +1,7 @@
 //! LLVM's attributes of a parameter or result, and their names among an argument's attributes.
 
+use std::sync::LazyLock;
+
 use pliron_ptr::function::{ARG_ATTRS, RES_ATTRS, passthrough_entry};
 use pliron_ptr_syntax::builtin::{VerbatimAttr, u64_value};
 use pliron_ptr_syntax::print::show_attr;
@@ -101,7 +103,9 @@ impl ParameterAttribute {
 
     /// The attribute that LLVM calls `word`.
     pub(crate) fn called(word: &str) -> Option<&'static Self> {
-        ALL.iter().find(|attribute| attribute.word() == word)
+        static BY_WORD: LazyLock<FxHashMap<&str, &ParameterAttribute>> =
+            LazyLock::new(|| ALL.iter().map(|attribute| (attribute.word(), attribute)).collect());
+        BY_WORD.get(word).copied()
     }
 
     /// What `value` says, unless it is not of this attribute's form.

@@ -2,5 +2,6 @@
 
 pub(crate) mod link;
 mod metadata;
+mod original;
 pub(crate) mod read;
 pub(crate) mod write;

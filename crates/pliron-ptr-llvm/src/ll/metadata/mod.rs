@@ -1,7 +1,9 @@
-//! Metadata in LLVM's text. Nodes are numbered in the order of their first mention.
+//! Metadata in LLVM's text. New nodes are numbered in the order of their first mention.
 
 mod node;
 mod units;
+
+use std::sync::LazyLock;
 
 use pliron::attribute::Attribute;
 use pliron::builtin::ops::ModuleOp;
@@ -14,7 +16,7 @@ use pliron_ptr::symbols::Callee;
 use pliron_ptr::target::Target;
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::{Result, bail, symbol};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::metadata::debug::{self, LocalCopy, Subprogram};
 use crate::metadata::{Kind, NativeTable, Node, Store, attachments, named, verify};
@@ -41,6 +43,12 @@ struct Numbers {
     /// By a node's index; 0 if it has none, or else one more than its number.
     of_node: Vec<u32>,
     nodes: Vec<Node>,
+    /// As `of_node`, the numbers that nodes had in the text that was read.
+    kept: Vec<u32>,
+    /// The number of the next node that has none to keep.
+    next: u32,
+    /// If any are kept, the number of each node that was written, and where its line is.
+    lines: Vec<(Option<u32>, std::ops::Range<usize>)>,
 }
 
 /// The metadata of a module that is being written.
@@ -85,6 +93,18 @@ impl<'a> Writer<'a> {
         };
         theirs.iter().for_each(|(name, nodes)| writer.add_named(name, nodes));
         Ok(writer)
+    }
+
+    /// Gives nodes the numbers that they had in the text that was read.
+    pub(crate) fn keep_numbers(&mut self, nodes: &[(u32, Node)]) {
+        let (store, numbers) = (Store::of(self.ctx), &mut self.numbers);
+        // New nodes need room above the old.
+        for &(number, node) in nodes.iter().filter(|&&(number, _)| number < 1 << 30) {
+            numbers.kept.resize(store.len(), 0);
+            let kept = &mut numbers.kept[store.canonical(node).index()];
+            *kept = if *kept == 0 { number + 1 } else { (number + 1).min(*kept) };
+            numbers.next = numbers.next.max(number + 1);
+        }
     }
 
     /// Appends nodes to the list `!name` of the text.
@@ -167,7 +187,9 @@ impl<'a> Writer<'a> {
         nodes.extend(attachments(ctx, op)?);
         nodes.extend(self.native.attachments(ctx, op)?);
         if nodes.len() > 1 {
-            let rank = |kind: &str| KIND_ORDER.split(' ').position(|known| known == kind);
+            static RANKS: LazyLock<FxHashMap<&str, usize>> =
+                LazyLock::new(|| KIND_ORDER.split(' ').zip(0..).collect());
+            let rank = |kind: &str| RANKS.get(kind).copied();
             nodes.sort_by_cached_key(|(kind, _)| rank(kind).unwrap_or(usize::MAX));
         }
         for (kind, node) in nodes {
@@ -206,7 +228,14 @@ impl<'a> Writer<'a> {
             }
             out.push_str("}\n");
         }
-        out.extend([if definitions.is_empty() { "" } else { "\n" }, &definitions]);
+        out.push_str(if definitions.is_empty() { "" } else { "\n" });
+        if self.numbers.kept.is_empty() {
+            out.push_str(&definitions);
+        } else {
+            let mut lines = std::mem::take(&mut self.numbers.lines);
+            lines.sort_unstable_by_key(|line| line.0);
+            out.extend(lines.into_iter().map(|line| &definitions[line.1]));
+        }
         Ok(())
     }
 

@@ -81,7 +81,9 @@ impl Numbers {
         self.of_node.resize(store.len(), 0);
         if self.of_node[node.index()] == 0 {
             self.nodes.push(node);
-            self.of_node[node.index()] = self.nodes.len() as u32;
+            let kept = self.kept.get(node.index()).copied().filter(|&kept| kept != 0);
+            self.next += u32::from(kept.is_none());
+            self.of_node[node.index()] = kept.unwrap_or(self.next);
         }
         Some(self.of_node[node.index()] - 1)
     }
@@ -120,6 +122,23 @@ impl Numbers {
 
     /// Writes the line that defines `node`, with these `operands`.
     pub(super) fn definition(
+        &mut self,
+        out: &mut String,
+        store: &Store,
+        node: Node,
+        operands: &[Operand],
+        constant: &mut WriteConstant<'_>,
+    ) -> Result<()> {
+        let start = out.len();
+        self.line(out, store, node, operands, constant)?;
+        if !self.kept.is_empty() {
+            let number = self.number(store, node);
+            self.lines.push((number, start..out.len()));
+        }
+        Ok(())
+    }
+
+    fn line(
         &mut self,
         out: &mut String,
         store: &Store,

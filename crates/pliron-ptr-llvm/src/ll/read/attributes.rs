@@ -184,5 +184,8 @@ impl Reader<'_, '_> {
             });
             ir::edit_attributes(self.ctx, op, |all| attributes::merge(all, group.named.clone()));
         }
+        let groups = self.groups.defined.drain().map(|(number, group)| (number, group.named));
+        self.original.groups.extend(groups);
+        self.original.groups.sort_unstable_by_key(|group| group.0);
     }
 }

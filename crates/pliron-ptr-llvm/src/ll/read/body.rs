@@ -72,6 +72,8 @@ impl<'a> Reader<'a, '_> {
         let mut labels = Vec::new();
         while labels.is_empty() || !self.lexer.eat("}") {
             let (start, name) = (self.lexer.offset(), self.lexer.label());
+            let blanks = &self.lexer.text_from(start)[..self.lexer.offset() - start];
+            let blanks = &blanks[self.lexer.since(start).len()..];
             let name = self.numbered(name, start)?;
             let block = match self.body.locals.get(&name) {
                 Some(&(Local::Block(block), _)) => block,
@@ -81,8 +83,9 @@ impl<'a> Reader<'a, '_> {
             self.define(name.clone(), Local::Block(block), start)?;
             block.deref_mut(self.ctx).set_loc(self.lexer.location_at(start));
             block.insert_at_back(region, self.ctx);
-            labels.push((name, block));
             self.block(block)?;
+            self.note_block(&name, block, blanks);
+            labels.push((name, block));
         }
         self.finish_body()?;
         self.symbols.all[symbol].labels = Some(labels);
@@ -129,6 +132,7 @@ impl<'a> Reader<'a, '_> {
         start: usize,
     ) -> Result<()> {
         let name = self.numbered(name, start)?;
+        self.note_value(&name, value);
         self.define(name, Local::Value(value, ir::type_of(self.ctx, value)), start)
     }
 

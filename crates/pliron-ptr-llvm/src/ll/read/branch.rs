@@ -40,6 +40,8 @@ pub(super) struct Edges<'a> {
     passed: FxHashMap<(Block, Block), Passed>,
     /// Where the phis of each block stand.
     phis: FxHashMap<Block, SmallVec<[usize; 4]>>,
+    /// The blocks that each phi names, after its position among the original's arguments.
+    inputs: Vec<(usize, Block)>,
 }
 
 impl<'a> Reader<'a, '_> {
@@ -65,6 +67,7 @@ impl<'a> Reader<'a, '_> {
             let value = self.lexer.expect("[").and_then(|()| self.value(ty))?;
             let offset = self.lexer.expect(",").map(|()| self.lexer.offset())?;
             let from = self.block_use()?;
+            self.body.edges.inputs.push((self.original.arguments.len(), from));
             let fresh = || Passed { values: Values::new(), unconfirmed: Some(offset) };
             let values =
                 &mut self.body.edges.passed.entry((from, block)).or_insert_with(fresh).values;
@@ -190,7 +193,8 @@ impl<'a> Reader<'a, '_> {
     }
 
     pub(super) fn build_branches(&mut self) -> Result<()> {
-        let Edges { branches, mut passed, phis } = std::mem::take(&mut self.body.edges);
+        let Edges { branches, mut passed, phis, inputs } = std::mem::take(&mut self.body.edges);
+        self.note_phi_orders(&inputs);
         for Branch { block, mut op, successors, location, attachments } in branches {
             for successor in successors {
                 let values = passed.get_mut(&(block, successor)).map_or(&[][..], |passed| {

@@ -124,6 +124,7 @@ impl<'a> Reader<'a, '_> {
         if let Some((offset, number)) = missing.min() {
             return Err(self.lexer.place(offset, ErrorKind::Undefined(format!("!{number}"))));
         }
+        self.original.nodes.extend(nodes.numbered.iter().map(|(&number, known)| (number, known.0)));
         let (first, to_check) = (nodes.first, std::mem::take(&mut nodes.to_check));
         let mut store = Store::of_mut(self.ctx);
         store.settle(first);

@@ -18,6 +18,7 @@ mod metadata;
 mod metadata_fields;
 mod metadata_kernels;
 mod module;
+mod original;
 mod symbols;
 mod types;
 
@@ -34,6 +35,7 @@ use lexer::Lexer;
 use metadata::Nodes;
 
 use crate::ir::prelude::*;
+use crate::ll::original::Original;
 
 /// Reads LLVM IR text as a module of `llvm` ops, which is not verified yet.
 ///
@@ -67,12 +69,15 @@ pub fn read(
         groups: Default::default(),
         body: Default::default(),
         assembly: Vec::new(),
+        original: Original::default(),
         errors: Vec::new(),
     };
+    reader.note_comments();
     reader.header(choice).map_err(|problem| problem.of_kind(ErrorKind::Syntax))?;
     let is_whole = reader.entities() && reader.finish();
-    let Reader { ctx, module, target, mut errors, .. } = reader;
+    let Reader { ctx, module, target, mut errors, original, .. } = reader;
     if errors.is_empty() {
+        original.save(ctx, module);
         return Ok(module);
     }
     if is_whole {
@@ -96,6 +101,7 @@ struct Reader<'a, 'c> {
     body: body::Body<'a>,
     /// The lines of `module asm`.
     assembly: Vec<AttrObj>,
+    original: Original,
     errors: Vec<Diagnostic>,
 }
 

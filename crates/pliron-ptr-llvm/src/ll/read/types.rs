@@ -77,6 +77,8 @@ impl<'a> Reader<'a, '_> {
     /// Reads `%name = type ...`.
     pub(super) fn type_definition(&mut self) -> Result<()> {
         let (start, name) = (self.lexer.offset(), self.lexer.name(b'%')?);
+        let spelling = self.original.keep(self.lexer.since(start).as_bytes());
+        self.original.types.push(spelling);
         self.lexer.expect("=").and_then(|()| self.lexer.expect_keyword("type"))?;
         let body = self.lexer.offset();
         match *self.types.definitions.entry(name.clone()).or_insert(Definition::Found(body)) {

@@ -69,7 +69,7 @@ impl Writer<'_> {
             translated = ArgFacts::from(facts.clone()).in_llvm_terms();
             facts = translated.attributes();
         }
-        let is_result = prop.name() == RES_ATTRS.name();
+        let (start, is_result) = (self.out.len(), prop.name() == RES_ATTRS.name());
         for (name, value) in facts.iter() {
             match ParameterAttribute::named(name).filter(|it| it.suits_results || !is_result) {
                 // A pass has found out more than the text said.
@@ -84,6 +84,7 @@ impl Writer<'_> {
                 None => self.leave_out(op, name)?,
             }
         }
+        self.order_attributes(start);
         Ok(self)
     }
 
@@ -107,8 +108,15 @@ impl Writer<'_> {
     }
 
     pub(super) fn function_attributes(&mut self, op: Ptr<Operation>) -> Result<&mut Self> {
-        let (op, mut keywords) = (op.deref(self.ctx), SmallVec::<[_; 16]>::new());
-        for attribute in Attributes::of(self.ctx, &op)?.0 {
+        let (op, start) = (op.deref(self.ctx), self.out.len());
+        self.attribute_list(Attributes::of(self.ctx, &op)?);
+        self.refer_to_group(start);
+        Ok(self)
+    }
+
+    pub(super) fn attribute_list(&mut self, attributes: Attributes<'_>) {
+        let mut keywords = SmallVec::<[_; 16]>::new();
+        for attribute in attributes.0 {
             match attribute {
                 Attribute::Keyword(keyword) => keywords.push(keyword),
                 Attribute::Valued(valued, _) => {
@@ -122,6 +130,5 @@ impl Writer<'_> {
         for keyword in keywords {
             self.keyword(Some(keyword));
         }
-        Ok(self)
     }
 }

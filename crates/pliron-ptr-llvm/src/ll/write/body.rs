@@ -4,6 +4,7 @@ use pliron_llvm::ops::BlockTagOp;
 use pliron_llvm::types::VoidType;
 
 use super::Writer;
+use super::names::Owner;
 use crate::ir::assembly::AsmGotoOp;
 use crate::ir::control::PhiOp;
 use crate::ir::expression::WAS_CONSTANT;
@@ -59,7 +60,7 @@ pub(super) struct Body {
 impl Writer<'_> {
     pub(super) fn value(&mut self, value: Value) -> &mut Self {
         match self.body.values.get(&value) {
-            Some(&Name::Number(number)) => self.text("%").number(number),
+            Some(&Name::Number(number)) => self.text("%").local(number),
             Some(Name::Text(text)) => {
                 self.out.push_str(text);
                 self
@@ -80,19 +81,28 @@ impl Writer<'_> {
         if self.body.split_edges.contains_key(&edge) {
             self.edge_block(edge)
         } else {
-            self.label(self.body.blocks[&block].label)
+            self.block_label(block)
         }
     }
 
     pub(super) fn label(&mut self, label: Label) -> &mut Self {
         match label {
-            Label::Number(number) => self.number(number),
+            Label::Number(number) => self.local(number),
             Label::Tag(tag) => self.text("tag.").number(tag),
         }
     }
 
+    pub(super) fn block_label(&mut self, block: Ptr<BasicBlock>) -> &mut Self {
+        self.label(self.body.blocks[&block].label)
+    }
+
     fn edge_block(&mut self, (from, position): Edge) -> &mut Self {
-        self.text("edge.").label(from).text(".").number(position)
+        match from {
+            Label::Number(number) => self.text("edge.").number(number),
+            Label::Tag(_) => self.text("edge.").label(from),
+        }
+        .text(".")
+        .number(position)
     }
 
     /// Names the arguments, blocks and values of a function, in the order in which LLVM numbers them.
@@ -105,27 +115,36 @@ impl Writer<'_> {
         self.body.values.clear();
         self.body.blocks.clear();
         self.body.split_edges.clear();
-        let mut fresh = || numbers.next().unwrap_or_default();
+        self.locals.restart();
+        let mut fresh = |w: &mut Self, owner| {
+            w.locals.note(owner);
+            numbers.next().unwrap_or_default()
+        };
+        let mut has_tags = false;
         for (position, &block) in blocks.iter().enumerate() {
             let tag = label::tag_of(ctx, block);
-            let label =
-                tag.map(Label::Tag).or_else(|| (position > 0).then(|| Label::Number(fresh())));
-            for argument in ir::arguments(ctx, block) {
+            has_tags |= tag.is_some();
+            let label = tag.map(Label::Tag).or_else(|| {
+                (position > 0).then(|| Label::Number(fresh(self, Owner::Block(block))))
+            });
+            for (at, argument) in ir::arguments(ctx, block).into_iter().enumerate() {
                 // LLVM has no phi without a predecessor.
-                let is_passed = position == 0 || block.has_pred(ctx);
-                self.body.values.insert(
-                    argument,
-                    if is_passed { Name::Number(fresh()) } else { Name::Text("poison".into()) },
-                );
+                let name = if position == 0 || block.has_pred(ctx) {
+                    Name::Number(fresh(self, Owner::Argument(block, argument, at)))
+                } else {
+                    Name::Text("poison".into())
+                };
+                self.body.values.insert(argument, name);
             }
-            let label = label.unwrap_or_else(|| Label::Number(fresh()));
+            let label = label.unwrap_or_else(|| Label::Number(fresh(self, Owner::Block(block))));
             self.body.blocks.entry(block).or_default().label = label;
             for op in block.iter(ctx) {
                 let Some(result) = op.deref(ctx).results().next() else { continue };
                 if let Some(text) = self.constant_text(op)? {
                     self.body.values.insert(result, Name::Text(text.into()));
                 } else if !ir::is::<VoidType>(ctx, op.result_type(ctx)) {
-                    self.body.values.insert(result, Name::Number(fresh()));
+                    let number = fresh(self, Owner::Result(op));
+                    self.body.values.insert(result, Name::Number(number));
                 }
             }
             if let Some(last) =
@@ -134,6 +153,7 @@ impl Writer<'_> {
                 self.note_edges(last, label);
             }
         }
+        self.restore_names(has_tags || !self.body.split_edges.is_empty());
         Ok(())
     }
 
@@ -189,8 +209,10 @@ impl Writer<'_> {
                 self.body.blocks.get_mut(&block).expect("every block was named");
             let (label, incoming) = (*label, std::mem::take(incoming));
             self.body.current = label;
-            if position > 0 {
-                self.text("\n").label(label).text(":\n");
+            if position > 0 || self.locals.labels_entry {
+                let start = self.text(if position > 0 { "\n" } else { "" }).out.len();
+                self.label(label).text(":").predecessors(label, block, start);
+                self.text("\n");
             }
             let mut details = FxHashMap::default();
             if !incoming.is_empty() {
@@ -206,7 +228,13 @@ impl Writer<'_> {
                     self.flags(op, &PHI_OR_ASSEMBLY);
                 }
                 self.text(" ").ty(ty).text(" ");
-                self.separated(&incoming, |w, (edge, passed, is_split)| {
+                let order = match self.body.values.get(&argument) {
+                    Some(&Name::Number(number)) => self.locals.phi_order(number, incoming.len()),
+                    _ => None,
+                };
+                self.separated(0..incoming.len(), |w, input| {
+                    let (edge, passed, is_split) =
+                        &incoming[order.map_or(input, |order| order[input] as usize)];
                     w.text("[ ").value(passed[at]).text(", %");
                     if *is_split { w.edge_block(*edge) } else { w.label(edge.0) }.text(" ]")
                 });
@@ -257,7 +285,7 @@ impl Writer<'_> {
         };
         self.text("  ");
         if let Some(number) = number {
-            self.text("%").number(number).text(" = ");
+            self.text("%").local(number).text(" = ");
         }
         let is_call = matches!(opcode.syntax, Syntax::Call);
         if is_call {

@@ -69,7 +69,9 @@ impl Writer<'_> {
     }
 
     fn expression(&mut self, expression: &ExpressionAttr) -> &mut Self {
-        let (first, w) = (&*expression.operands[0], self.text(&expression.head()));
+        let comma = if self.original.is_some() { ", " } else { "," };
+        let head = expression.head().replace(',', comma);
+        let (first, w) = (&*expression.operands[0], self.text(&head));
         match expression.operator {
             Operator::Equivalent | Operator::NoCfi => w.text(" ").constant(first),
             Operator::BlockAddress => {
@@ -96,7 +98,11 @@ impl Writer<'_> {
     /// In decimal where that is exact. Otherwise LLVM takes the bits: those of a double for a float.
     fn float(&mut self, float: FloatAttr) -> &mut Self {
         let (bits, value) = (float.bits, float.to_f64());
-        let decimal = format!("{value:.6e}");
+        // LLVM itself writes six digits and a zero.
+        let decimal = match self.original {
+            Some(_) => format!("{value:.5e}").replace('e', "0e"),
+            None => format!("{value:.6e}"),
+        };
         let exact =
             decimal.split_once('e').filter(|_| value.is_finite() && decimal.parse() == Ok(value));
         _ = match (

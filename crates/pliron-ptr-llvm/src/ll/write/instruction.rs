@@ -43,7 +43,10 @@ impl Writer<'_> {
             Syntax::VaArg => w.operands(op).text(", ").ty(op.result_type(ctx)),
             Syntax::Gep => w.text(" ").indexing(op),
             Syntax::Alloca => {
-                w.text(" ").ty(type_in(ctx, op, &address::ALLOCATED)).text(",").operands(op);
+                let count = w.text(" ").ty(type_in(ctx, op, &address::ALLOCATED)).out.len();
+                if w.text(",").operands(op).original.is_some() && w.out[count..] == *", i32 1" {
+                    w.out.truncate(count);
+                }
                 w.alignment(op, ", ", &modifiers::of(ctx, op));
                 match space_of(ctx, op.result_type(ctx)).filter(|&it| it != Default::default()) {
                     Some(space) => w.text(",").space(space),
@@ -138,7 +141,11 @@ impl Writer<'_> {
         if Shape::of(self.ctx, op.result_type(self.ctx)).is_some_and(|shape| shape.scalable != 0) {
             return self.text(", <vscale x ").number(lanes.len()).text(" x i32> zeroinitializer");
         }
-        self.text(", <").number(lanes.len()).text(" x i32> <");
+        self.text(", <").number(lanes.len()).text(" x i32> ");
+        if self.original.is_some() && lanes.iter().all(|&lane| lane == 0) {
+            return self.text("zeroinitializer");
+        }
+        self.text("<");
         self.separated(lanes, |w, lane| {
             if lane < 0 { w.text("i32 poison") } else { w.text("i32 ").number(lane) }
         })

@@ -7,9 +7,11 @@ mod attributes;
 mod body;
 mod call;
 mod constant;
+mod groups;
 mod instruction;
 mod metadata;
 mod mlir;
+mod names;
 mod symbol;
 mod types;
 
@@ -24,6 +26,7 @@ use pliron_ptr::text::SpaceNames;
 use pliron_ptr_syntax::Diagnostics;
 use pliron_ptr_syntax::builtin::string_bytes;
 
+use super::original::Original;
 use crate::ir::alias::{AliasOp, IFuncOp};
 use crate::ir::comdat::ComdatOp;
 use crate::ir::link::Definitions;
@@ -39,7 +42,10 @@ pub fn write(
     env: &Env,
     names: SpaceNames,
 ) -> Result<String, Diagnostics> {
-    let metadata = super::metadata::Writer::new(ctx, &env.target, module)?;
+    let original = Original::of(ctx, module);
+    let (original, mut metadata) =
+        (original.as_deref(), super::metadata::Writer::new(ctx, &env.target, module)?);
+    metadata.keep_numbers(original.map_or(&[], |original| &original.nodes));
     let (module, mut errors) = (module.get_operation(), Vec::new());
     let mut items: Vec<_> =
         module.entry(ctx, 0).into_iter().flat_map(|body| body.iter(ctx)).collect();
@@ -58,10 +64,14 @@ pub fn write(
         unnamed: FxHashMap::default(),
         types: Default::default(),
         body: Default::default(),
+        original,
+        locals: names::Names::new(original),
+        groups: Default::default(),
         metadata: Some(metadata),
         intrinsics: BTreeMap::new(),
     };
     writer.number_unnamed(&items);
+    writer.spell_groups();
     errors.extend(writer.guarded(module, |writer| writer.header(module)).err());
     let header_end = writer.out.len();
     writer.text(if items.first().is_none_or(|&op| is_function(op)) { "" } else { "\n" });
@@ -70,12 +80,13 @@ pub fn write(
         errors.extend(writer.guarded(op, |writer| writer.item(op)).err());
     }
     writer.declare_intrinsics();
+    writer.define_groups();
     errors.extend(writer.guarded(module, Writer::metadata_nodes).err());
     if !errors.is_empty() {
         return Err(Diagnostics::from(errors).of_kind(ErrorKind::Unsupported));
     }
     // A struct must be defined before a constant of it, but is found only while the rest is written.
-    writer.out.insert_str(header_end, &writer.types.definitions());
+    writer.out.insert_str(header_end, &writer.types.definitions(original));
     Ok(writer.out)
 }
 
@@ -91,6 +102,10 @@ struct Writer<'a> {
     unnamed: FxHashMap<Identifier, usize>,
     types: types::Spellings,
     body: body::Body,
+    /// What the text said, if the module was read from LLVM IR.
+    original: Option<&'a Original>,
+    locals: names::Names<'a>,
+    groups: groups::Groups,
     metadata: Option<super::metadata::Writer<'a>>,
     /// The type of each intrinsic that is called; none if it is called with several.
     intrinsics: BTreeMap<String, Option<TypeHandle>>,
@@ -117,6 +132,7 @@ impl Writer<'_> {
         for &byte in bytes.as_ref() {
             match byte {
                 b' '..=b'~' if byte != b'"' && byte != b'\\' => self.out.push(byte.into()),
+                b'\\' if self.original.is_some() => self.out.push_str("\\\\"),
                 _ => _ = write!(self.out, "\\{byte:02X}"),
             }
         }
@@ -125,7 +141,9 @@ impl Writer<'_> {
 
     /// The name of a symbol or a type, after its sigil.
     fn name(&mut self, name: &[u8]) -> &mut Self {
-        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-$._".contains(byte);
+        let is_plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-._".contains(byte);
+        // LLVM reads a bare `$`, but writes it in quotes.
+        let is_plain = |byte: &u8| is_plain(byte) || *byte == b'$' && self.original.is_none();
         match str::from_utf8(name) {
             Ok(text)
                 if name.iter().all(is_plain)
@@ -172,6 +190,9 @@ impl Writer<'_> {
 
     fn header(&mut self, module: Ptr<Operation>) -> Result<()> {
         let (target, layout) = (&self.env.target, self.env.target.layout().without_names());
+        if let Some(id) = self.original.and_then(|it| Some(it.text(it.module_id?))) {
+            self.text(id).text("\n");
+        }
         if let Some(name) = ir::attribute(self.ctx, module, SOURCE_FILE) {
             self.text("source_filename = ")
                 .string(string_bytes(&**name).unwrap_or_default())

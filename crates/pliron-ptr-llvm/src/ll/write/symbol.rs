@@ -92,6 +92,9 @@ impl Writer<'_> {
 
     fn comdat(&mut self, op: Ptr<Operation>, before: &str) -> &mut Self {
         let Some(name) = comdat::of(self.ctx, op) else { return self };
+        if self.original.is_some() && *symbol::unescape(&name) == *link_name(self.ctx, op) {
+            return self.text(before).text("comdat");
+        }
         self.text(before).text("comdat($").name(&symbol::unescape(&name)).text(")")
     }
 
@@ -102,6 +105,7 @@ impl Writer<'_> {
             let selection = comdat::SELECTION.get(self.ctx, op);
             let selection = selection.and_then(|one| comdat::SELECTIONS.word(&one));
             self.text("$").name(&name).text(" = comdat").keyword(selection).text("\n");
+            self.text(if self.original.is_some() { "\n" } else { "" });
         }
     }
 
@@ -164,10 +168,11 @@ impl Writer<'_> {
             (function::signature(ctx, op), ir::blocks(ctx, op));
         let arguments = blocks.first().map(|&entry| ir::arguments(ctx, entry)).unwrap_or_default();
         self.name_all(&blocks)?;
+        self.text("\n").attribute_comment(op)?;
         if blocks.is_empty() {
-            self.text("\ndeclare").attachments(op, " ")?
+            self.text("declare").attachments(op, " ")?
         } else {
-            self.text("\ndefine")
+            self.text("define")
         };
         // A pass may have marked a kernel after the lowering.
         let marked = || Function::of(ctx, op)?.kernel_convention(ctx, &self.env.target);

@@ -12,6 +12,7 @@ use crate::ir::prelude::*;
 use crate::ir::symbol::UNNAMED;
 use crate::ir::types::FLOAT_KEYWORDS;
 use crate::ir::types::{signature, space_of, struct_name};
+use crate::ll::original::Original;
 use crate::lower::Types;
 
 #[derive(Default)]
@@ -24,9 +25,16 @@ pub(super) struct Spellings {
 }
 
 impl Spellings {
-    /// The lines that define the named structs.
-    pub(super) fn definitions(&self) -> String {
-        if self.definitions.is_empty() { String::new() } else { format!("\n{}", self.definitions) }
+    /// The lines that define the named structs, in the order of the `original`.
+    pub(super) fn definitions(&self, original: Option<&Original>) -> String {
+        let mut lines: Vec<_> = self.definitions.split_inclusive('\n').collect();
+        if let Some(original) = original {
+            let ranks: FxHashMap<_, usize> =
+                original.types.iter().map(|&name| original.text(name)).zip(0..).collect();
+            let rank = |line: &str| ranks.get(line.split(" = type ").next()?).copied();
+            lines.sort_by_cached_key(|line| rank(line).unwrap_or(usize::MAX));
+        }
+        if lines.is_empty() { String::new() } else { format!("\n{}", lines.concat()) }
     }
 }
 
@@ -167,6 +175,11 @@ impl Writer<'_> {
                 None if is::<ArrayType>(self.ctx, ty) => ("[", "]"),
                 None => ("<", ">"),
             };
-        self.text(open).separated(members, write).text(close)
+        let start = self.text(open).out.len();
+        if self.separated(members, write).out.len() == start && self.original.is_some() {
+            self.out.truncate(start - open.len() + open.trim_end().len());
+            return self.text(close.trim_start());
+        }
+        self.text(close)
     }
 }

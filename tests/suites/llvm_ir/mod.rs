@@ -1,5 +1,7 @@
 //! What compilers emit comes back from `.ll` in and out as the same module, also by way of our other texts.
 
+mod names;
+
 use std::path::{Path, PathBuf};
 
 use ptr_tests::{CLANG, LLC, LLI, OPT, Tool, Trial, file_trials, opt, read, refusal, run, trial};
@@ -30,6 +32,7 @@ const PROGRAMS: &[(&str, &str, &[&str])] = &[
 
 pub(crate) fn trials() -> Vec<Trial> {
     let mut trials = file_trials("llvm-ir/reading", "ll");
+    trials.extend(names::trials());
     for &(name, language, targets) in PROGRAMS {
         for (target, level) in targets
             .iter()
