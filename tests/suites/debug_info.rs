@@ -2,6 +2,8 @@
 
 use ptr_tests::*;
 
+use crate::llvm_ir::normalized;
+
 const GDB: Tool = Tool(&["gdb"]);
 const RUSTC: Tool = Tool(&["rustc"]);
 
@@ -105,8 +107,10 @@ fn debug_lines(module: &str) -> Vec<String> {
 }
 
 fn same_module(input: &str) {
-    let [direct, others @ ..] = round_trips(input);
-    assert!(others.iter().all(|other| *other == direct), "the three texts hold different modules");
+    let [direct, by_mlir, by_pliron] = round_trips(input);
+    // Only the direct way keeps names and numbers.
+    let is_same = by_mlir == by_pliron && normalized(&by_mlir) == normalized(&direct);
+    assert!(is_same, "the three texts hold different modules");
     let (expected, found) = (debug_lines(input), debug_lines(&direct));
     assert!(expected.iter().any(|line| line.contains("DISubprogram")));
     expected.iter().zip(&found).for_each(|(expected, found)| assert_eq!(found, expected));

@@ -172,7 +172,7 @@ fn assert_same(expected: &[String], actual: &[String]) {
 }
 
 /// The lines that LLVM prints for a module, without local names and with the inputs of phis sorted.
-fn normalized(module: &str) -> Vec<String> {
+pub(crate) fn normalized(module: &str) -> Vec<String> {
     let bitcode = OPT.run("-o -", module);
     // Broken debug info is only a warning.
     assert_eq!(String::from_utf8_lossy(&bitcode.stderr), "");

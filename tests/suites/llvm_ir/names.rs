@@ -10,7 +10,8 @@ const PROGRAMS: [(&str, &str, &str); 4] = [
     ("../../infer/programs/reduce.cl", "-cl-std=CL2.0", AMDGCN),
     ("device.cu", "", CUDA),
 ];
-const PASSES: &str = "--mem2reg --infer-address-spaces --infer-arg-attrs --simplify-cfg --cse --dce";
+const PASSES: &str =
+    "--mem2reg --infer-address-spaces --infer-arg-attrs --simplify-cfg --cse --dce";
 
 pub(super) fn trials() -> Vec<Trial> {
     let each = PROGRAMS.map(|(name, language, target)| {

@@ -81,7 +81,10 @@ impl Writer<'_> {
         self.setting(op, " ", &TEMPLATE).setting(op, ", ", &CONSTRAINTS);
         self.arguments(op, &op.operands(ctx), false)?;
         if let Some(goto) = goto {
-            self.text(if self.original.is_some() { "\n          to " } else { " to " }).successor(goto, 0).text(" ").successors_from(goto, 1);
+            self.text(if self.original.is_some() { "\n          to " } else { " to " })
+                .successor(goto, 0)
+                .text(" ")
+                .successors_from(goto, 1);
         }
         Ok(())
     }

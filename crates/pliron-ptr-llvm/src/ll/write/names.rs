@@ -125,7 +125,8 @@ impl<'a> Names<'a> {
                 Owner::Result(op) => {
                     let (all, guess) = (&original.instructions, self.guesses[0]);
                     let place = line_and_column(op.deref(ctx).loc());
-                    if let Some(at) = place.and_then(|at| original::find(all, at, guess, |it| it.place))
+                    if let Some(at) =
+                        place.and_then(|at| original::find(all, at, guess, |it| it.place))
                     {
                         (self.guesses[0], claim.name) = (at + 1, Some(all[at].name));
                         // Of ops with one location, the name is that of the first of the
