@@ -79,13 +79,14 @@ fn multiplies(device: Device) {
     let element = |at: usize| (0..N).map(|k| lhs[at / N * N + k] * rhs[k * N + at % N]).sum();
     let expected: Vec<f32> = (0..N * N).map(element).collect();
 
-    let code = device.assemble(&matmul::compile(device.triple()).unwrap()).unwrap();
+    let (lowered, info) = matmul::compile(device.triple()).unwrap();
+    let program = device.load(&lowered, info).unwrap();
     let groups = (N as u32).div_ceil(matmul::TILE);
     let grid = Grid { groups: [groups, groups, 1], size: [matmul::TILE, matmul::TILE, 1] };
     let bytes = [lhs, rhs, [f32::NAN; N * N]].map(|matrix| matrix.map(f32::to_le_bytes).concat());
     let [lhs, rhs, product] = bytes.each_ref().map(|matrix| Argument::Bytes(matrix));
     let arguments = [Argument::Number(N as i64), lhs, rhs, product];
-    let buffers = device.launch(&code, "matmul", grid, &arguments).unwrap();
+    let buffers = program.launch("matmul", grid, &arguments).unwrap();
     let product = buffers[2].as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes));
     assert_eq!(product.collect::<Vec<_>>(), expected);
 }

@@ -19,7 +19,7 @@ const LLVM: &[&[&str]] = &[
     &["vendor"],
     &["mlir"],
     &["ll"],
-    &["native", "debug", "lib"],
+    &["native", "kernel_info", "debug", "lib"],
 ];
 
 /// A file, and the later module that it may name all the same.

@@ -20,6 +20,7 @@
 mod analysis;
 pub mod debug;
 mod ir;
+mod kernel_info;
 mod ll;
 mod lower;
 pub mod metadata;
@@ -27,6 +28,7 @@ mod mlir;
 pub mod native;
 mod vendor;
 
+pub use kernel_info::kernel_info;
 pub use ll::link::Linker;
 pub use ll::read::read;
 pub use ll::write::write;

@@ -37,11 +37,13 @@
 
 mod binary;
 pub mod dialect;
+mod kernel_info;
 mod lower;
 mod survey;
 mod verify;
 
 pub use binary::{read, write};
+pub use kernel_info::kernel_info;
 pub use lower::{CONVERT, Lowerer, Lowering, Scalar, default_target};
 use pliron_ptr::pass::Pass;
 pub use {pliron, pliron_ptr};

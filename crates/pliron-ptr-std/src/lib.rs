@@ -16,6 +16,7 @@ pub mod func;
 pub mod gpu;
 mod index;
 mod interfaces;
+pub mod kernel_info;
 pub mod memref;
 pub mod opts;
 pub mod range;

@@ -16,6 +16,7 @@ use pliron_ptr_std::arith::{AddFOp, IntegerPredicate::Ult, MulFOp};
 use pliron_ptr_std::expand::{self, Builder, Expr};
 use pliron_ptr_std::func::{FuncOp, ReturnOp, Visibility};
 use pliron_ptr_std::gpu::{self, Dimension::X, Dimension::Y};
+use pliron_ptr_std::kernel_info::KernelInfo;
 use pliron_ptr_std::memref::{self, GetGlobalOp, GlobalOp, Initializer, MemRefType};
 use pliron_ptr_std::opts::{CSE, DCE, MEM2REG, SCCP, SIMPLIFY_CFG};
 
@@ -102,20 +103,21 @@ pub(crate) fn build(ctx: &mut Context, module: ModuleOp, env: &Env) -> Result<()
     pass::run(ctx, module, &[MEM2REG, SCCP, SIMPLIFY_CFG, CSE, DCE], env)
 }
 
-pub(crate) fn compile(triple: &str) -> Result<Vec<u8>, Diagnostics> {
+/// The code, and what a host must know to launch it.
+pub(crate) fn compile(triple: &str) -> Result<(Vec<u8>, KernelInfo), Diagnostics> {
     let ctx = &mut Context::new();
     let module = ModuleOp::new(ctx, escape("kernels"));
     let env = Env::new(TargetChoice::triple(triple).apply(ctx, module)?);
     build(ctx, module, &env)?;
     if triple.contains("vulkan") {
-        pass::run(ctx, module, pliron_ptr_spirv::LOWERING, &env)?;
-        return pliron_ptr_spirv::write(ctx, module, &env);
+        let info = pliron_ptr_spirv::kernel_info(ctx, module, &env)?;
+        return Ok((pliron_ptr_spirv::write(ctx, module, &env)?, info));
     }
-    pass::run(ctx, module, pliron_ptr_llvm::LOWERING, &env)?;
-    Ok(pliron_ptr_llvm::write(ctx, module, &env, SpaceNames::Comment)?.into_bytes())
+    let info = pliron_ptr_llvm::kernel_info(ctx, module, &env)?;
+    Ok((pliron_ptr_llvm::write(ctx, module, &env, SpaceNames::Comment)?.into_bytes(), info))
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let triple = std::env::args().nth(1).unwrap_or("nvptx64-nvidia-cuda".to_owned());
-    Ok(std::io::stdout().write_all(&compile(&triple)?)?)
+    Ok(std::io::stdout().write_all(&compile(&triple)?.0)?)
 }

@@ -31,6 +31,7 @@ pub struct Format {
     pub(crate) extension: &'static str,
     pub(crate) comment: Option<&'static str>,
     pub(crate) reader: Option<Reader>,
+    pub(crate) preparation: &'static [Pass],
     pub(crate) lowering: &'static [Pass],
     pub(crate) default_target: Option<TargetDefault>,
     pub(crate) writer: Writer,
@@ -46,6 +47,7 @@ impl Format {
             extension,
             comment: None,
             reader: None,
+            preparation: &[],
             lowering: &[],
             default_target: None,
             writer,
@@ -65,6 +67,13 @@ impl Format {
     #[must_use]
     pub const fn read_by(mut self, reader: Reader) -> Self {
         self.reader = Some(reader);
+        self
+    }
+
+    /// Runs these passes before those of the command line, to note what those may change.
+    #[must_use]
+    pub const fn prepared_by(mut self, passes: &'static [Pass]) -> Self {
+        self.preparation = passes;
         self
     }
 

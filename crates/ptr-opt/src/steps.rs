@@ -55,6 +55,7 @@ impl<'a> Steps<'a> {
     ) -> Fallible<Vec<u8>> {
         let job = self.job;
         self.verify(ctx, module, env)?;
+        pass::run(ctx, module, job.to.preparation, env)?;
         self.passes(ctx, module, &job.passes, env)?;
         // A user's pass may have broken the IR, and a writer relies on its being valid.
         if !job.passes.is_empty() && !job.flags.verify_each {

@@ -364,14 +364,15 @@ fn builtin_func(device: Device) {
     verify::module(ctx, module, &env).unwrap();
     pass::run(ctx, module, &[infer::ADDRESS_SPACES, infer::ARG_ATTRS], &env).unwrap();
     verify::module(ctx, module, &env).unwrap();
-    let lowered = if device == Device::Vulkan {
-        pass::run(ctx, module, pliron_ptr_spirv::LOWERING, &env).unwrap();
-        pliron_ptr_spirv::write(ctx, module, &env).unwrap()
+    let (info, lowered) = if device == Device::Vulkan {
+        let info = pliron_ptr_spirv::kernel_info(ctx, module, &env).unwrap();
+        (info, pliron_ptr_spirv::write(ctx, module, &env).unwrap())
     } else {
-        pass::run(ctx, module, pliron_ptr_llvm::LOWERING, &env).unwrap();
-        pliron_ptr_llvm::write(ctx, module, &env, text::SpaceNames::Number).unwrap().into()
+        let info = pliron_ptr_llvm::kernel_info(ctx, module, &env).unwrap();
+        (info, pliron_ptr_llvm::write(ctx, module, &env, text::SpaceNames::Number).unwrap().into())
     };
-    let (code, buffer) = (device.assemble(&lowered).unwrap(), Argument::Buffer(&[3, 9, 7, 20]));
-    let buffers = device.launch(&code, "k", Grid::linear(1, 4), &[buffer]).unwrap();
+    let (program, buffer) =
+        (device.load(&lowered, info).unwrap(), Argument::Buffer(&[3, 9, 7, 20]));
+    let buffers = program.launch("k", Grid::linear(1, 4), &[buffer]).unwrap();
     assert_eq!(buffers[0], bytes_of(&[9, 81, 49, 400]));
 }

@@ -10,7 +10,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::cell::{Body, Cell, Function};
-use crate::devices::{Argument, Device, Grid};
+use crate::devices::{Argument, Device, Grid, Program};
 
 const MOST_CELLS: usize = 96;
 /// After this many cells of one variant have broken a tool, its other cells are not tried.
@@ -105,7 +105,7 @@ impl Check {
     fn batch(&mut self, cells: &[&'static Cell], lowered: &[u8]) {
         let mut outcome = self.device.assemble(lowered);
         if let (Ok(code), true) = (&outcome, self.runs) {
-            outcome = self.run(cells, code).map(|()| Vec::new());
+            outcome = self.run(cells, code.clone()).map(|()| Vec::new());
         }
         match (outcome, cells) {
             (Ok(_), _) => {}
@@ -134,9 +134,11 @@ impl Check {
         }
     }
 
-    fn run(&mut self, cells: &[&'static Cell], code: &[u8]) -> Result<(), String> {
+    fn run(&mut self, cells: &[&'static Cell], code: Vec<u8>) -> Result<(), String> {
+        let info = self.device.describe(WHOLE, &module(self.device, cells).0)?;
+        let program = Program { device: self.device, code, info };
         if let Body::Kernel(kernel) = &cells[0].body {
-            let buffers = self.device.launch(code, "cell0", kernel.grid, &kernel.arguments)?;
+            let buffers = program.launch("cell0", kernel.grid, &kernel.arguments)?;
             let given = buffers.last().expect("a kernel has a buffer");
             assert_eq!(given.len(), kernel.expected.len(), "the model of {}", cells[0]);
             let mut words = given.chunks(4).zip(kernel.expected.chunks(4)).enumerate();
@@ -154,7 +156,7 @@ impl Check {
             }
         }
         let grid = Grid::linear(cases as u32, 1);
-        let after = self.device.launch(code, "cells", grid, &[Argument::Bytes(&buffer)])?.remove(0);
+        let after = program.launch("cells", grid, &[Argument::Bytes(&buffer)])?.remove(0);
         let mut start = 0;
         for (&cell, function) in cells.iter().zip(functions(cells)) {
             let place = start..start + function.record_bytes();

@@ -7,15 +7,17 @@ use std::io::Read;
 use std::process::Command;
 use std::time::Duration;
 
-use super::{Device, Grid, Passed, TIME_LIMIT, filter, foreign, lavapipe, pocl_prefix};
+use pliron_ptr_std::kernel_info::KernelInfo;
+
+use super::{Device, Grid, Passed, Program, TIME_LIMIT, filter, foreign, lavapipe, pocl_prefix};
 
 const FLAG: &str = "--launch-kernel";
+const INFO_FILE: &str = "kernels.json";
 const RESULT_FILE: &str = "buffers";
 
 /// Gives the buffers, one after the other.
 pub(super) fn launch(
-    device: Device,
-    code: &[u8],
+    Program { device, code, info }: &Program,
     kernel: &str,
     grid: Grid,
     passed: &[Passed],
@@ -34,7 +36,8 @@ pub(super) fn launch(
         input.extend_from_slice(bytes);
     }
     input.extend_from_slice(code);
-    if device == Device::OpenCl {
+    std::fs::write(folder.path().join(INFO_FILE), serde_json::to_vec(info).unwrap()).unwrap();
+    if *device == Device::OpenCl {
         command.env("OCL_ICD_VENDORS", pocl_prefix().join("etc/OpenCL/vendors"));
         command.env("POCL_CACHE_DIR", folder.path());
     }
@@ -68,10 +71,12 @@ pub(crate) fn serve_launch() {
         }
     });
     let passed: Vec<_> = passed.collect();
+    let info: KernelInfo = serde_json::from_slice(&std::fs::read(INFO_FILE).unwrap()).unwrap();
+    let described = info.kernel(kernel).unwrap();
     let buffers = match Device::ALL.into_iter().find(|each| each.name() == *device) {
         Some(Device::OpenCl) => foreign::launch_on_pocl(code, kernel, grid, &passed),
         Some(Device::Nvptx) => foreign::launch_on_cuda(code, kernel, grid, &passed),
-        Some(Device::Vulkan) => lavapipe::launch(code, kernel, grid, &passed),
+        Some(Device::Vulkan) => lavapipe::launch(code, described, grid, &passed),
         _ => panic!("there is no driver for {device}"),
     };
     std::fs::write(RESULT_FILE, buffers).unwrap();

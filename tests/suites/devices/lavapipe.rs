@@ -7,6 +7,7 @@ use std::io::Cursor;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use ash::vk;
+use pliron_ptr_std::kernel_info::{Kernel, Passing};
 
 use super::{Grid, Passed};
 
@@ -28,17 +29,18 @@ pub(crate) fn address(word: usize) -> u64 {
 
 pub(crate) struct Launch<'a> {
     pub entry: &'a str,
-    /// Its size goes to the specialization constants 0, 1 and 2.
     pub grid: Grid,
-    /// For specialization constant 3.
     pub workgroup_bytes: u32,
+    /// The specialization constants that take the workgroup's size, and its bytes.
+    pub constants: [Option<u32>; 4],
     pub push_constants: &'a [u64],
 }
 
 impl<'a> Launch<'a> {
     /// One workgroup of `main`.
     pub(crate) fn main(push_constants: &'a [u64]) -> Self {
-        Self { entry: "main", grid: Grid::linear(1, 1), workgroup_bytes: 4, push_constants }
+        let (grid, constants) = (Grid::linear(1, 1), [0, 1, 2, 3].map(Some));
+        Self { entry: "main", grid, workgroup_bytes: 4, constants, push_constants }
     }
 
     /// What the start of the buffer holds after the kernel, if it held `memory` before.
@@ -55,29 +57,40 @@ impl<'a> Launch<'a> {
 }
 
 /// Gives the buffers, one after the other.
-pub(super) fn launch(binary: &[u8], entry: &str, grid: Grid, passed: &[Passed]) -> Vec<u8> {
+pub(super) fn launch(binary: &[u8], kernel: &Kernel, grid: Grid, passed: &[Passed]) -> Vec<u8> {
     let (start, mut memory, mut places) = (address(0) as usize, Vec::new(), Vec::new());
-    let (mut pushed, mut workgroup_bytes) = (Vec::new(), 4);
-    let mut push = |bytes: &[u8]| {
-        pushed.resize(pushed.len().next_multiple_of(bytes.len()), 0);
-        pushed.extend_from_slice(bytes);
+    let mut allocate = |bytes: &[u8]| {
+        let address = (start + memory.len()).next_multiple_of(128);
+        memory.resize(address - start, 0);
+        memory.extend_from_slice(bytes);
+        (address.to_le_bytes().to_vec(), address - start..memory.len())
     };
-    for argument in passed {
-        match argument {
-            Passed::Value(bytes) => push(bytes),
-            Passed::Workgroup(bytes) => workgroup_bytes = *bytes,
+    let mut block = vec![0; kernel.parameter_block.size as usize];
+    for (parameter, argument) in kernel.parameters.iter().zip(passed) {
+        let bytes = match argument {
+            Passed::Value(bytes) => bytes.clone(),
+            Passed::Workgroup(_) => panic!("no parameter on Vulkan is workgroup memory"),
             Passed::Buffer(bytes) => {
-                let address = (start + memory.len()).next_multiple_of(128);
-                push(&address.to_le_bytes());
-                memory.resize(address - start, 0);
-                memory.extend_from_slice(bytes);
-                places.push(address - start..memory.len());
+                let (address, place) = allocate(bytes);
+                places.push(place);
+                address
             }
-        }
+        };
+        block[parameter.offset as usize..][..parameter.size as usize].copy_from_slice(&bytes);
     }
-    pushed.resize(128, 0);
-    let words: Vec<_> = pushed.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)).collect();
-    let launch = Launch { entry, grid, workgroup_bytes, push_constants: &words };
+    if kernel.parameter_block.passed_as == Passing::Buffer {
+        block = allocate(&block).0;
+    }
+    block.resize(block.len().max(1).next_multiple_of(8), 0);
+    let words: Vec<_> = block.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)).collect();
+
+    let [x, y, z] = kernel.workgroup_size_constants.map_or([None; 3], |ids| ids.map(Some));
+    let sized = kernel.launch_sized_workgroup_memory.as_ref().and_then(|memory| memory.constant);
+    let mut launch =
+        Launch { entry: &kernel.name, grid, constants: [x, y, z, sized], ..Launch::main(&words) };
+    if let Some(&Passed::Workgroup(bytes)) = passed.last() {
+        launch.workgroup_bytes = bytes;
+    }
     let after = launch.run_on_bytes(binary, &memory);
     Vec::from_iter(places.into_iter().map(|place| &after[place])).concat()
 }
@@ -174,8 +187,10 @@ impl Device {
             launch.push_constants.iter().flat_map(|each| each.to_le_bytes()).collect();
         let Grid { groups: [x, y, z], size: [width, height, depth] } = launch.grid;
         let values = [width, height, depth, launch.workgroup_bytes].map(u32::to_le_bytes).concat();
-        let constants = [0, 1, 2, 3]
-            .map(|id| vk::SpecializationMapEntry::default().constant_id(id).offset(4 * id).size(4));
+        let constants = launch.constants.into_iter().zip(0..).filter_map(|(id, at)| {
+            Some(vk::SpecializationMapEntry::default().constant_id(id?).offset(4 * at).size(4))
+        });
+        let constants: Vec<_> = constants.collect();
         let specialization =
             vk::SpecializationInfo::default().map_entries(&constants).data(&values);
         // SAFETY: as above. The tests' kernels are valid, and stay within the buffer.

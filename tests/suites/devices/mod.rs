@@ -1,4 +1,4 @@
-//! Compiles a kernel for a device, and runs it there.
+//! Compiles a kernel for a device, and runs it there as its kernel-info says.
 //!
 //! ```ignore
 //! let buffers = Device::Vulkan.run(text, "kernel", [groups, size], &[Buffer(&[1, 2]), Number(2)]);
@@ -8,11 +8,14 @@ mod child;
 mod foreign;
 mod host;
 pub(crate) mod lavapipe;
+mod program;
 
 use std::io::{Seek, Write};
 use std::process::Command;
 
 pub(crate) use child::serve_launch;
+use pliron_ptr_std::kernel_info::KernelInfo;
+pub(crate) use program::Program;
 use ptr_opt::Outcome;
 use ptr_tests::{LLC, LLI, PTXAS, SPIRV_VAL, Tool, Trial, trial};
 
@@ -38,11 +41,11 @@ pub(crate) enum Device {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Argument<'a> {
-    /// An `i64` or an `index`.
+    /// An integer of its parameter's width, which on the host is 64 bits.
     Number(i64),
     /// An `i1`.
     Bool(bool),
-    /// Any other scalar or vector, padded to a power of two. The host takes it as an integer.
+    /// The bytes of any other value. The host takes it as an integer.
     Value(&'a [u8]),
     /// A pointer to these words in global memory.
     Buffer(&'a [i32]),
@@ -157,34 +160,23 @@ impl Device {
         }
     }
 
-    /// Runs assembled code, and gives the buffers as they are afterwards.
-    pub(crate) fn launch(
-        self,
-        code: &[u8],
-        kernel: &str,
-        grid: Grid,
-        arguments: &[Argument<'_>],
-    ) -> Result<Vec<Vec<u8>>, String> {
-        let passed = arguments.iter().map(|&argument| match argument {
-            Argument::Number(number) => Passed::Value(number.to_le_bytes().into()),
-            Argument::Bool(flag) if self == Self::Vulkan => {
-                Passed::Value(u32::from(flag).to_le_bytes().into())
-            }
-            Argument::Bool(flag) => Passed::Value(vec![flag.into()]),
-            Argument::Value(bytes) => Passed::Value(bytes.into()),
-            Argument::Buffer(words) => Passed::Buffer(bytes_of(words)),
-            Argument::Bytes(bytes) => Passed::Buffer(bytes.into()),
-            Argument::Workgroup(bytes) => Passed::Workgroup(bytes),
-        });
-        let passed: Vec<_> = passed.collect();
-        let all = match self {
-            Self::Host => host::launch(code, kernel, &passed)?,
-            _ => child::launch(self, code, kernel, grid, &passed)?,
-        };
-        let sizes = passed.iter().filter_map(Passed::buffer).map(<[u8]>::len);
-        let mut rest = &all[..];
-        let buffers = sizes.map(|size| rest.split_off(..size).map(<[u8]>::to_vec));
-        buffers.collect::<Option<_>>().ok_or_else(|| "the kernel did not finish".to_owned())
+    /// Reads what `--emit kernel-info` writes. The host has no kernels: it calls a function.
+    pub(crate) fn describe(self, flags: &str, text: &str) -> Result<KernelInfo, String> {
+        if self == Self::Host {
+            return Ok(KernelInfo::default());
+        }
+        let flags = format!("--target {} {flags} --emit kernel-info", self.triple());
+        serde_json::from_slice(&output_of(ptr_tests::run(&flags, text))?)
+            .map_err(|problem| problem.to_string())
+    }
+
+    /// Assembles lowered code, whose kernels `info` describes.
+    pub(crate) fn load(self, lowered: &[u8], info: KernelInfo) -> Result<Program, String> {
+        Ok(Program { device: self, code: self.assemble(lowered)?, info })
+    }
+
+    pub(crate) fn compile(self, flags: &str, text: &str) -> Result<Program, String> {
+        self.load(&output_of(self.lower(flags, text))?, self.describe(flags, text)?)
     }
 
     /// Compiles `text`, launches `groups` workgroups of `size` threads, and gives the buffers as
@@ -196,11 +188,9 @@ impl Device {
         [groups, size]: [u32; 2],
         arguments: &[Argument<'_>],
     ) -> Vec<Vec<i32>> {
-        let lowered = self.lower("--verify-each", text);
-        assert_eq!(lowered.status, 0, "{}", lowered.messages);
         let buffers = self
-            .assemble(&lowered.output)
-            .and_then(|code| self.launch(&code, kernel, Grid::linear(groups, size), arguments))
+            .compile("--verify-each", text)
+            .and_then(|program| program.launch(kernel, Grid::linear(groups, size), arguments))
             .unwrap_or_else(|problem| panic!("{problem}"));
         let words = |bytes: &Vec<u8>| {
             bytes.as_chunks().0.iter().map(|&word| i32::from_le_bytes(word)).collect()
@@ -217,6 +207,10 @@ impl Passed {
 
 pub(crate) fn bytes_of(words: &[i32]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_le_bytes()).collect()
+}
+
+fn output_of(outcome: Outcome) -> Result<Vec<u8>, String> {
+    if outcome.status == 0 { Ok(outcome.output) } else { Err(outcome.messages) }
 }
 
 /// Where PoCL and the libraries that come with it are installed.

@@ -240,10 +240,11 @@ fn from_clang() {
         let flags = format!("-x cl -cl-std=CL2.0 --target=spirv64 {level} -S -emit-llvm -o - -");
         let ir = opt(LL, CLANG.text(&flags, source));
         assert!(!lines_with(&ir, "@fail(").concat().contains("noreturn"), "{ir}");
-        let code = OpenCl.assemble(ir.as_bytes()).unwrap();
+        let info = OpenCl.describe("--input-format llvm-ir", &ir).unwrap();
+        let program = OpenCl.load(ir.as_bytes(), info).unwrap();
         for (fails, last) in [(1, 0), (0, 99)] {
             let arguments = [Buffer(&[fails, i32::MAX, 0, 0, 0])];
-            let after = OpenCl.launch(&code, "k", Grid::linear(1, 1), &arguments).unwrap();
+            let after = program.launch("k", Grid::linear(1, 1), &arguments).unwrap();
             assert_eq!(after[0], bytes_of(&[fails, -2, 1, i32::MIN, last]), "{level}");
         }
     }

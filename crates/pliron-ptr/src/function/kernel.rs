@@ -217,6 +217,25 @@ fn annotate(ctx: &Context, function: Function, env: &Env) -> Result<()> {
 }
 
 impl Function {
+    /// The name of each final parameter, as `!kernel_arg_name` has it or would have it.
+    pub fn final_names(self, ctx: &Context, target: &Target) -> Result<Vec<String>> {
+        let text = Text::Name;
+        let stated = |one: &Parameter| {
+            let name = one.facts.attributes().get(text.attribute()).or(one.listed(text.kind()))?;
+            Some(String::from_utf8_lossy(string_bytes(&**name)?).into_owned())
+        };
+        let mut parameters = self.parameters(ctx);
+        for (position, one) in parameters.iter_mut().enumerate() {
+            if stated(one).is_none() {
+                let name = located_name(ctx, self, position);
+                let name = name.unwrap_or_else(|| text.derive(ctx, target, one, position));
+                one.facts.attributes_mut().insert(text.attribute(), string_attr(name));
+            }
+        }
+        let parameters = Parameter::split_all(ctx, parameters)?;
+        Ok(parameters.iter().map(|one| stated(one).unwrap_or_default()).collect())
+    }
+
     /// States each argument's qualifiers if any has them, before the facts that imply them change.
     pub(crate) fn state_qualifiers(self, ctx: &Context, target: &Target) {
         let (text, mut parameters) = (Text::Qualifiers, self.parameters(ctx));

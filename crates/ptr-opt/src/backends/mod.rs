@@ -1,5 +1,6 @@
 //! What each back end adds to the driver. Each is a cargo feature.
 
+mod kernel_info;
 #[cfg(feature = "llvm")]
 mod llvm;
 #[cfg(feature = "spirv")]
@@ -12,5 +13,5 @@ pub(crate) fn register(driver: Driver) -> Driver {
     let driver = llvm::register(driver);
     #[cfg(feature = "spirv")]
     let driver = spirv::register(driver);
-    driver
+    driver.with_format(kernel_info::FORMAT)
 }
