@@ -61,11 +61,9 @@ fn chain_after_module() {
 fn any_order() {
     let input = read("debug-info/nodes.ll");
     let outputs = |input: &str| {
-        // LLVM IR keeps the numbers of its nodes, and is in their order.
-        let kept = opt("--input-format llvm-ir --emit llvm-ir --no-arg-metadata", input);
-        let mut lines: Vec<_> = kept.lines().map(|line| line.replace("!9992", "!2")).collect();
-        lines.sort_unstable();
-        (opt("--input-format llvm-ir", input), lines)
+        // Only by way of another text does LLVM IR lose the numbers of its nodes.
+        let text = opt("--input-format llvm-ir --mlir-print-debuginfo", input);
+        [opt("--input-format llvm-ir", input), opt("--emit llvm-ir", text)]
     };
     let is_node = |line: &&str| line.starts_with('!') && line.as_bytes()[1].is_ascii_digit();
     let (mut nodes, rest): (Vec<_>, Vec<_>) = input.lines().partition(is_node);

@@ -88,6 +88,7 @@ impl Machine {
     fn translate(self, module: &str) -> String {
         let null = if self.null_is_ones { u32::MAX } else { 0 };
         let mut text = rewrite(module, r"^(target|declare|attributes|!).*$", |_, _| String::new());
+        text = text.replace("%tmp.", "%tmp");
         text = rewrite(&text, r"%(\d+)|^(\d+):", |found, _| match found.get(1) {
             Some(number) => format!("%v{}", number.as_str()),
             None => format!("v{}:", &found[2]),
