@@ -53,8 +53,16 @@ const CASES: &[Case] = &[
     ("a filled constant", TO_LLVM, 1000, 1 << 40, |n| {
         format!("memref.global @g : memref<{n}xi8> = dense<1>")
     }),
-    ("a filled constant of wide integers", TO_LLVM, 2, 4000, |n| {
-        format!("memref.global @g : memref<{n}xi65536> = dense<-1>")
+    ("a filled constant of wide integers", TO_LLVM, 2, 40_000, |n| {
+        format!("memref.global @g : memref<{n}xi65536> = dense<{}>", "9".repeat(4000))
+    }),
+    ("a filled constant of many dimensions", TO_LLVM, 100, 1 << 22, |n| {
+        format!("memref.global @g : memref<{n}x1x1x1x1x1x1x1x1xi32> = dense<1>")
+    }),
+    ("filled constants together", TO_LLVM, 2, 5, |n| {
+        (0..n)
+            .map(|at| format!("memref.global @g{at} : memref<4194304xi32> = dense<1>\n"))
+            .collect()
     }),
     ("arguments", TO_LLVM, 1000, ARGUMENTS + 1, |n| {
         format!("func.func @f({}) {{ return }}", list(n, |at| format!("%a{at}: i8")))

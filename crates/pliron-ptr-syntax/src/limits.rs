@@ -40,3 +40,6 @@ pub const fn alias_length(length: usize) -> usize {
 /// How many elements a constant may come to that its text does not spell out, as when one element
 /// other than zero fills an array. An integer of `n` 64-bit words counts `n` squared times.
 pub const CONSTANT_LENGTH: u64 = 1 << 22;
+
+/// How many bytes of a module's LLVM IR may repeat what its input says once, as a splat's elements do.
+pub const REPEATED_TEXT: u64 = 1 << 27;

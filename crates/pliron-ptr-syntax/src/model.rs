@@ -50,7 +50,17 @@ pub trait Model: Any + Sync {
 pub struct Attachment {
     pub subject: TypeId,
     pub subject_name: &'static str,
+    pub kind: TypeId,
     pub model: &'static dyn Model,
+}
+
+impl Attachment {
+    pub const fn new<Subject: 'static, M: Model>(
+        subject_name: &'static str,
+        model: &'static M,
+    ) -> Self {
+        Self { subject: TypeId::of::<Subject>(), subject_name, kind: TypeId::of::<M>(), model }
+    }
 }
 
 #[doc(hidden)]
@@ -62,10 +72,11 @@ fn attachments() -> impl Iterator<Item = &'static Attachment> {
     ATTACHMENTS.iter().copied().flatten()
 }
 
-static INDEX: LazyLock<FxHashMap<(TypeId, TypeId), &dyn Model>> = LazyLock::new(|| {
-    let mut index = FxHashMap::default();
-    for Attachment { subject, subject_name, model } in attachments() {
-        let earlier = index.insert((*subject, (*model as &dyn Any).type_id()), *model);
+static INDEX: LazyLock<FxHashMap<(TypeId, TypeId), &(dyn Any + Sync)>> = LazyLock::new(|| {
+    let count = ATTACHMENTS.iter().map(|group| group.len()).sum();
+    let mut index = FxHashMap::with_capacity_and_hasher(count, Default::default());
+    for &Attachment { subject, subject_name, kind, model } in attachments() {
+        let earlier = index.insert((subject, kind), model as &(dyn Any + Sync));
         assert!(earlier.is_none(), "two models of one kind are attached to `{subject_name}`");
     }
     index
@@ -74,7 +85,7 @@ static INDEX: LazyLock<FxHashMap<(TypeId, TypeId), &dyn Model>> = LazyLock::new(
 /// What is wrong with the program's models.
 pub(crate) fn faults() -> Vec<String> {
     let mut faults = Vec::new();
-    for Attachment { subject, subject_name, model } in attachments() {
+    for Attachment { subject, subject_name, model, .. } in attachments() {
         if let Err(fault) = model.check(*subject) {
             faults.push(format!("a model of `{subject_name}` {}", fault.message()));
         }
@@ -92,16 +103,15 @@ macro_rules! attach {
         const _: () = {
             #[$crate::pliron::linkme::distributed_slice($crate::model::ATTACHMENTS)]
             #[linkme(crate = $crate::pliron::linkme)]
-            static ATTACHED: &[$crate::model::Attachment] = &[$($($crate::model::Attachment {
-                subject: ::core::any::TypeId::of::<$subject>(),
-                subject_name: ::core::stringify!($subject),
-                model: &$model,
-            }),+),+];
+            static ATTACHED: &[$crate::model::Attachment] = &[$($(
+                $crate::model::Attachment::new::<$subject, _>(::core::stringify!($subject), &$model)
+            ),+),+];
         };
     };
 }
 
 /// The model `M` of the op, type or attribute whose Rust type is `subject`.
+#[inline]
 pub fn of<M: Any>(subject: TypeId) -> Option<&'static M> {
     (*INDEX.get(&(subject, TypeId::of::<M>()))? as &dyn Any).downcast_ref()
 }
@@ -123,5 +133,6 @@ pub fn of_attr<M: Any>(attr: &dyn Attribute) -> Option<&'static M> {
 
 /// Every model of type `M`, in no particular order.
 pub fn all<M: Any>() -> impl Iterator<Item = &'static M> {
-    attachments().filter_map(|attachment| (attachment.model as &dyn Any).downcast_ref())
+    let own = attachments().filter(|attachment| attachment.kind == TypeId::of::<M>());
+    own.filter_map(|attachment| (attachment.model as &dyn Any).downcast_ref())
 }

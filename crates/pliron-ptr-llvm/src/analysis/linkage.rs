@@ -5,12 +5,14 @@ use pliron::context::{Context, Ptr};
 use pliron::linked_list::ContainsLinkedList;
 use pliron::op::Op;
 use pliron::operation::Operation;
-use pliron_ptr::flow::{Interposition, Linkage};
+use pliron_ptr::flow::{Interposition, Linkage, Retained};
+use pliron_ptr::symbols::{Visitor, walk_attribute};
 use pliron_ptr_std::func::C_INTERFACE;
 use pliron_ptr_syntax::model::Model;
-use pliron_ptr_syntax::{attach, ir, model};
+use pliron_ptr_syntax::{attach, ir, model, symbol};
+use rustc_hash::FxHashMap;
 
-use crate::ir::comdat::COMDAT;
+use crate::ir::comdat::{self, COMDAT};
 use crate::ir::symbol::{DSO_LOCAL, LINKAGES, VISIBILITIES, VISIBILITY, keyword};
 use crate::ir::{attributes, function};
 use crate::metadata::{self, Node, Operand, Store};
@@ -24,6 +26,26 @@ attach!(ModuleOp => Interposition {
     is_allowed: has_semantic_interposition,
     is_exempt: |ctx, op| DSO_LOCAL.is_set(ctx, op) || keyword(ctx, op, &VISIBILITY, &VISIBILITIES).is_some(),
 });
+
+attach!(ModuleOp => Retained(retained));
+
+fn retained(ctx: &Context, module: ModuleOp, visit: &mut Visitor<'_>) {
+    Store::of(ctx).constants().for_each(|constant| walk_attribute(ctx, &**constant, visit));
+    let mut first_members = FxHashMap::default();
+    for op in ir::children(ctx, module.get_operation()) {
+        let Some(name) = symbol::defined_by(ctx, op) else { continue };
+        if ir::attribute(ctx, op, C_INTERFACE).is_some() {
+            visit(&name);
+        }
+        // An object file that had only some members of a comdat could be the one that is linked.
+        let first = comdat::of(ctx, op)
+            .map(|group| first_members.entry(group).or_insert_with(|| name.clone()));
+        if let Some(first) = first.filter(|first| **first != name) {
+            visit(first);
+            visit(&name);
+        }
+    }
+}
 
 pub(super) fn linkage(ctx: &Context, op: Ptr<Operation>) -> Linkage {
     match LINKAGES.word(&function::linkage(ctx, op)).map_or(Linkage::Replaceable, Linkage::named) {

@@ -19,12 +19,13 @@ use pliron_ptr_syntax::builtin::*;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::{show, show_attr};
 use pliron_ptr_syntax::spec::{Codec, OpResult, OpSpec, Prop};
-use pliron_ptr_syntax::{Result, ensure, key, limits, verbatim_attrs};
+use pliron_ptr_syntax::{Result, ensure, key, verbatim_attrs};
 
 use super::expression::ExpressionAttr;
+use super::packed::{MAX_UNPACKED, PackedAttr};
 use super::types::{POINTER, VALUE, member, member_count};
 
-/// An integer, a float, one of pliron-llvm's constant attributes, or an [`ExpressionAttr`].
+/// An integer, a float, one of pliron-llvm's constant attributes, an [`ExpressionAttr`] or a [`PackedAttr`].
 pub(crate) type Constant = Box<dyn TypedAttrInterface>;
 
 pub(crate) const CONSTANT: Prop =
@@ -116,7 +117,7 @@ pub(crate) fn is_zero(value: &dyn Attribute) -> bool {
 }
 
 /// How many numbers are in nested arrays and vectors, and their type.
-fn leaves(ctx: &Context, ty: TypeHandle) -> (Option<u64>, TypeHandle) {
+pub(crate) fn leaves(ctx: &Context, ty: TypeHandle) -> (Option<u64>, TypeHandle) {
     match ir::downcast::<ArrayType>(ctx, ty) {
         Some(array) => {
             let (count, leaf) = leaves(ctx, array.elem_type());
@@ -135,7 +136,10 @@ fn number_fits(ctx: &Context, given: TypeHandle, wanted: TypeHandle) -> bool {
 
 /// Checks that a constant of either form can be a `ty`.
 pub(crate) fn check(ctx: &Context, value: &dyn Attribute, ty: TypeHandle) -> Result<()> {
-    let fits = if let Some(dense) = value.downcast_ref::<DenseAttr>() {
+    let fits = if let Some(packed) = value.downcast_ref::<PackedAttr>() {
+        check(ctx, &packed.dense, packed.ty)?;
+        packed.ty == ty
+    } else if let Some(dense) = value.downcast_ref::<DenseAttr>() {
         let (given, wanted) = (leaves(ctx, dense.ty()), leaves(ctx, ty));
         let is_scalable = Shape::of(ctx, ty).is_some_and(|shape| shape.scalable != 0);
         wanted.1 != ty
@@ -180,21 +184,12 @@ pub(crate) fn typed(ctx: &Context, value: &dyn Attribute, ty: TypeHandle) -> Res
         values.iter().zip(types).map(|(value, ty)| typed(ctx, &**value, ty)).collect::<Result<_>>()
     };
     Ok(if let Some(dense) = value.downcast_ref::<DenseAttr>() {
-        let limit = limits::CONSTANT_LENGTH;
-        let (count, leaf) = leaves(ctx, ty);
-        let words = integer_width(ctx, leaf).map_or(1, |width| width.div_ceil(64).pow(2));
-        let is_small =
-            !dense.is_splat() || count.is_some_and(|count| count <= limit / u64::from(words));
-        if dense.is_zero() && ir::is::<ArrayType>(ctx, ty) {
-            return Ok(Box::new(ZeroAttr(ty)));
+        let is_small = leaves(ctx, ty).0.is_some_and(|count| count <= MAX_UNPACKED);
+        match ir::is::<ArrayType>(ctx, ty) {
+            true if dense.is_zero() => Box::new(ZeroAttr(ty)),
+            true if !is_small => Box::new(PackedAttr { ty, dense: dense.clone() }),
+            _ => unpacked(ctx, dense, ty, &mut 0)?,
         }
-        if !is_small {
-            return Err(limits::exceeded(
-                "a constant repeats an element more often",
-                limit / u64::from(words),
-            ));
-        }
-        unpacked(ctx, dense, ty, &mut 0)?
     } else if let Some(expression) = value.downcast_ref::<ExpressionAttr>() {
         Box::new(ExpressionAttr { ty, ..expression.clone() })
     } else if let Some(VecAttr(values)) = value.downcast_ref() {
@@ -210,7 +205,7 @@ pub(crate) fn typed(ctx: &Context, value: &dyn Attribute, ty: TypeHandle) -> Res
     })
 }
 
-fn scalar(ctx: &Context, value: &dyn Attribute, ty: TypeHandle) -> Result<Constant> {
+pub(crate) fn scalar(ctx: &Context, value: &dyn Attribute, ty: TypeHandle) -> Result<Constant> {
     let value = match value.downcast_ref::<FloatAttr>() {
         Some(float) => float.to_pliron(),
         None if constant_type(ctx, value) == Some(ty) => clone_box(value),
@@ -227,7 +222,7 @@ fn scalar(ctx: &Context, value: &dyn Attribute, ty: TypeHandle) -> Result<Consta
     Ok(boxed_attr_cast(value).expect("it was seen to have a type"))
 }
 
-fn unpacked(
+pub(super) fn unpacked(
     ctx: &Context,
     dense: &DenseAttr,
     ty: TypeHandle,
@@ -237,7 +232,8 @@ fn unpacked(
         *next += 1;
         return scalar(ctx, &*dense.element(ctx, *next - 1), ty);
     };
-    if let Some(vector) = TypedHandle::from_handle(ty, ctx).ok().filter(|_| dense.is_splat()) {
+    if dense.is_splat() && Shape::of(ctx, ty).is_some() {
+        let vector = TypedHandle::from_handle(ty, ctx)?;
         return Ok(Box::new(SplatAttr::new(unpacked(ctx, dense, inner, next)?, vector)));
     }
     let members =
@@ -258,6 +254,8 @@ pub(super) fn untyped(ctx: &Context, value: &dyn Attribute) -> AttrObj {
         let list =
             |_| VecAttr(vec![element.clone(); member_count(ctx, ty).unwrap_or(0) as usize]).into();
         DenseAttr::new(ctx, ty, [element.clone()]).map_or_else(list, AttrObj::from)
+    } else if let Some(packed) = value.downcast_ref::<PackedAttr>() {
+        packed.dense.clone().into()
     } else if let Some(bytes) = value.downcast_ref::<BytesAttr>() {
         string_attr(bytes.clone())
     } else if let Some(address) = value.downcast_ref::<SymbolAddrAttr>() {

@@ -22,6 +22,7 @@ use super::global::ADDRESSED;
 use super::label::{ADDRESSED_TAG, FUNCTION};
 use super::opaque::NoneOp;
 use super::opcode::{Opcode, Syntax};
+use super::packed::{self, PackedAttr};
 use super::prelude::*;
 use super::types::{member, member_count};
 use super::{address, address::type_in};
@@ -230,6 +231,10 @@ impl Folder<'_> {
             let (ctx, ty) = (self.ctx, value.get_type(self.ctx));
             let count = member_count(ctx, ty).unwrap_or(0);
             self.charge(count)?;
+            if (&**value as &dyn Attribute).is::<PackedAttr>() {
+                self.charge(constant::leaves(ctx, ty).0.unwrap_or(u64::MAX))?;
+                *value = packed::unpack(ctx, value.clone())?;
+            }
             let members = (0..count)
                 .map(|at| member_of(ctx, &**value, at, member(ctx, ty, at)?).map(Partial::Whole));
             if let Some(members) = members.collect() {

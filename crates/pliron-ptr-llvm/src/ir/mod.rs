@@ -49,6 +49,7 @@ pub(crate) mod mlir_record;
 pub(crate) mod modifiers;
 pub(crate) mod opaque;
 pub(crate) mod opcode;
+pub(crate) mod packed;
 pub(crate) mod parameter_attribute;
 pub(crate) mod prelude;
 pub(crate) mod symbol;

@@ -5,7 +5,7 @@ use pliron::context::{Context, Ptr};
 use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron_llvm::metadata::{
-    ATTR_KEY_MD_TABLE, MdNodeId, MdOperandAttr, MdTableAttr, get_attachments, get_named_metadata,
+    ATTR_KEY_MD_TABLE, MdAttachmentsAttr, MdNodeId, MdOperandAttr, MdTableAttr, get_named_metadata,
 };
 use pliron_ptr_syntax::{Result, error};
 
@@ -38,6 +38,10 @@ impl NativeTable {
         Ok(table)
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     fn node(&self, id: MdNodeId) -> Result<Node> {
         let node = self.0.get(id as usize).copied();
         node.ok_or_else(|| error!("the module's metadata table has no node #{id}"))
@@ -48,7 +52,9 @@ impl NativeTable {
         ctx: &Context,
         op: Ptr<Operation>,
     ) -> Result<Vec<(String, Node)>> {
-        let attached = get_attachments(ctx, op).unwrap_or_default();
+        let fields = &op.deref(ctx).attributes.0;
+        let attached = fields.values().find_map(|field| field.downcast_ref::<MdAttachmentsAttr>());
+        let Some(attached) = attached else { return Ok(Vec::new()) };
         attached.iter().map(|(kind, id)| Ok((kind.to_owned(), self.node(id)?))).collect()
     }
 

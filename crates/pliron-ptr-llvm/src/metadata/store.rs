@@ -102,6 +102,10 @@ impl Store {
         Operand::Constant(Constant(self.constants.insert_full(constant).0 as u32))
     }
 
+    pub(crate) fn constants(&self) -> impl Iterator<Item = &AttrObj> {
+        self.constants.iter()
+    }
+
     /// The bytes of a string.
     pub fn bytes(&self, text: Text) -> &[u8] {
         &self.texts[text.0 as usize]

@@ -16,7 +16,7 @@ use crate::ir::aggregate::{EXTRACTED, INSERTED, position};
 use crate::ir::expression::ExpressionAttr;
 use crate::ir::prelude::*;
 use crate::ir::types::member;
-use crate::ir::{access, constant, control, fold, global};
+use crate::ir::{access, constant, control, fold, global, packed};
 
 /// The exporter keeps 64 bits of an integer, and has no constant expressions.
 pub(super) fn check_constant(value: &dyn Attribute) -> Result<()> {
@@ -39,7 +39,7 @@ pub(super) fn global(ctx: &mut Context, op: Ptr<Operation>) -> Result<()> {
         None => global::INITIALIZER.with(ctx, op, |value| constant::typed(ctx, value, ty)),
     };
     let value: AttrObj = match value.transpose()? {
-        Some(value) => value,
+        Some(value) => packed::unpack(ctx, value)?,
         None if global::is_declaration(ctx, op) => return Ok(()),
         None if global::linkage(ctx, op) == LinkageAttr::CommonLinkage => Box::new(ZeroAttr(ty)),
         None => Box::new(UndefAttr(ty)),
@@ -62,7 +62,7 @@ pub(super) fn instruction(ctx: &mut Context, op: Ptr<Operation>, env: &Env) -> R
     } else if Operation::is_op::<ConstantOp>(op, r.ctx) {
         let ty = op.result_type(r.ctx);
         let value = constant::CONSTANT.with(r.ctx, op, |value| constant::typed(r.ctx, value, ty));
-        let value = value.expect("a verified constant has its value")?;
+        let value = packed::unpack(r.ctx, value.expect("a verified constant has its value")?)?;
         check_constant(&*value)?;
         constant::CONSTANT.set(r.ctx, op, value as AttrObj);
     } else if Operation::is_op::<ExtractValueOp>(op, r.ctx) {

@@ -100,6 +100,11 @@ impl DenseAttr {
         self.bytes.len() == self.stride
     }
 
+    /// The little-endian bytes of each element, or of one if it is a [splat](Self::is_splat).
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     /// Whether every bit is zero.
     pub fn is_zero(&self) -> bool {
         self.bytes.iter().all(|&byte| byte == 0)

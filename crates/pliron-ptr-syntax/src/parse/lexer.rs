@@ -145,11 +145,11 @@ pub(super) fn hex_byte(digits: &[u8]) -> Option<u8> {
 pub(super) fn string_length(text: &[u8]) -> Option<usize> {
     let mut length = 1;
     loop {
-        match text.get(length)? {
+        length += memchr::memchr3(b'"', b'\n', b'\\', text.get(length..)?)?;
+        match text[length] {
             b'"' => return Some(length + 1),
             b'\n' => return None,
-            b'\\' => length += 2,
-            _ => length += 1,
+            _ => length += 2,
         }
     }
 }

@@ -129,10 +129,10 @@ impl<'a> Parser<'a> {
     fn name_results(&mut self, op: Ptr<Operation>, names: &[(&'a str, usize, u32)]) -> Result<()> {
         let Some(&(_, offset, _)) = names.first() else { return Ok(()) };
         let named = names.iter().map(|name| u64::from(name.2)).sum::<u64>();
-        let mut results = crate::print::visible_results(self.ctx, op);
-        // A hidden result may be named all the same, as MLIR's importer does with a void one.
-        if results.is_empty() {
-            results = op.results(self.ctx);
+        let mut results = op.results(self.ctx);
+        // A lone hidden result may be named all the same, as MLIR's importer does with a void one.
+        if results.len() > 1 {
+            results = crate::print::visible_results(self.ctx, op);
         }
         if named != results.len() as u64 {
             return Err(self.error_at(

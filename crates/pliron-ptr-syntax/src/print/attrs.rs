@@ -16,6 +16,9 @@ use crate::model;
 use crate::prelude::*;
 use crate::spec::AttrSyntax;
 
+/// As in MLIR, a dense constant with more elements is written as hexadecimal bytes.
+const MAX_SPELLED: u64 = 100;
+
 impl Printer<'_> {
     /// Writes an attribute. One with no MLIR syntax is written as `#pliron.attr<"its pliron text">`.
     pub fn attribute(&mut self, attr: &dyn Attribute) -> &mut Self {
@@ -102,7 +105,14 @@ impl Printer<'_> {
     pub fn dense_without_type(&mut self, dense: &DenseAttr) -> &mut Self {
         let shape = Shape::of(self.ctx, dense.ty()).expect("a dense constant has a shape");
         self.text("dense<");
-        if shape.count() != Some(0) {
+        let is_boolean = crate::builtin::integer_width(self.ctx, shape.element) == Some(1);
+        if !dense.is_splat() && !is_boolean && shape.count() > Some(MAX_SPELLED) {
+            let digit = |bits: u8| char::from(b"0123456789ABCDEF"[usize::from(bits)]);
+            self.text("\"0x");
+            self.out
+                .extend(dense.bytes().iter().flat_map(|byte| [digit(byte >> 4), digit(byte & 15)]));
+            self.text("\"");
+        } else if shape.count() != Some(0) {
             self.rows(dense, if dense.is_splat() { &[] } else { &shape.sizes }, &mut 0);
         }
         self.text(">")

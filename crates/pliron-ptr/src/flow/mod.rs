@@ -148,6 +148,13 @@ pub struct Interposition {
 
 impl Model for Interposition {}
 
+/// The model of a module. It visits the symbols that must stay, whatever their linkage, though no
+/// op refers to them: those that debug info names, and those that the linker keeps as a group.
+#[derive(Debug)]
+pub struct Retained(pub fn(&Context, ModuleOp, &mut crate::symbols::Visitor<'_>));
+
+impl Model for Retained {}
+
 /// What inference needs of a [function](crate::function::FunctionLike). One without this model
 /// keeps its signature, and its callers learn nothing from its body.
 #[derive(Debug)]

@@ -11,7 +11,7 @@ use pliron_ptr_syntax::{ir, model};
 use super::body::Body;
 use super::graph::reachable;
 use super::types::Types;
-use crate::flow::{Interposition, Linkage, Linked, Placed};
+use crate::flow::{Interposition, Linkage, Linked, Placed, Retained};
 use crate::function::{Function, passthrough_values};
 use crate::prelude::*;
 use crate::symbols::{self, SymbolTable};
@@ -105,6 +105,10 @@ impl<'a> Program<'a> {
     ) -> Self {
         let interposition = model::of_op::<Interposition>(ctx, module.get_operation());
         let interposition = interposition.filter(|model| (model.is_allowed)(ctx, module));
+        let mut retained = Vec::new();
+        if let Some(Retained(walk)) = model::of_op(ctx, module.get_operation()) {
+            walk(ctx, module, &mut |name| retained.push(name.clone()));
+        }
         let (ops, module) = (super::top_level_ops(ctx, module), module.get_operation());
         let mut referenced = FxHashSet::default();
         let mut note_references =
@@ -139,7 +143,20 @@ impl<'a> Program<'a> {
                 program.functions[index as usize].is_address_taken = true;
             }
         }
+        for name in &retained {
+            let function =
+                program.function_named(name).map(|at| &mut program.functions[at as usize]);
+            if let Some(function) = function.filter(|it| it.linkage == Linkage::Discardable) {
+                function.linkage = Linkage::Equivalent;
+            }
+        }
         program
+    }
+
+    /// Reads the body of a function again, once casts were added to it.
+    pub(super) fn read_again(&mut self, ctx: &Context, index: u32) {
+        let body = Body::read(ctx, self, self.function(index), &mut FxHashSet::default());
+        self.functions[index as usize].body = body;
     }
 
     pub(super) fn function(&self, index: u32) -> &FunctionInfo {

@@ -55,11 +55,14 @@ pub(super) struct Contents {
     /// Empty if there are more than [`MAX_LEAVES`].
     pub(super) leaves: Vec<Leaf>,
     pub(super) size: Option<i64>,
+    pub(super) alignment: Option<u64>,
     /// Whether the type is itself the one leaf, and so can be cast.
     pub(super) is_pointer: bool,
     /// Whether it holds pointers that are not among the leaves.
     is_opaque: bool,
 }
+
+type Memo<K, V> = RefCell<FxHashMap<K, Option<V>>>;
 
 /// Memoized queries about types.
 pub(super) struct Types<'a> {
@@ -67,14 +70,15 @@ pub(super) struct Types<'a> {
     spellings: RefCell<Vec<Box<dyn MemorySpace>>>,
     known: RefCell<FxHashMap<AttrObj, Space>>,
     contents: RefCell<FxHashMap<TypeHandle, Rc<Contents>>>,
-    offsets: RefCell<FxHashMap<TypeHandle, Option<Rc<[i64]>>>>,
-    moved: RefCell<FxHashMap<(TypeHandle, Space), Option<TypeHandle>>>,
+    slots: Memo<(TypeHandle, u64), Rc<Contents>>,
+    offsets: Memo<TypeHandle, Rc<[i64]>>,
+    moved: Memo<(TypeHandle, Space), TypeHandle>,
 }
 
 impl<'a> Types<'a> {
     pub(super) fn new(target: &'a Target) -> Self {
-        let (spellings, known, contents, offsets, moved) = Default::default();
-        Self { target, spellings, known, contents, offsets, moved }
+        let (spellings, known, contents, slots, offsets, moved) = Default::default();
+        Self { target, spellings, known, contents, slots, offsets, moved }
     }
 
     fn space(&self, spelling: Box<dyn MemorySpace>) -> Option<Space> {
@@ -119,12 +123,13 @@ impl<'a> Types<'a> {
     }
 
     fn compute_contents(&self, ctx: &Context, ty: TypeHandle) -> Contents {
-        let size = layout::of(ctx, self.target, ty).ok().map(|layout| layout.size);
-        let size = size.and_then(|size| i32::try_from(size).ok()).map(i64::from);
+        let layout = layout::of(ctx, self.target, ty).ok();
+        let size = layout.and_then(|layout| i32::try_from(layout.size).ok()).map(i64::from);
+        let alignment = layout.map(|layout| layout.alignment);
         if let Some(space) = flow::space_of(ctx, ty).and_then(|space| self.space(space)) {
             let shape = Some(ty).filter(|&ty| !is_bare_pointer(ctx, ty));
             let leaves = vec![Leaf { offset: 0, size: size.unwrap_or(0), space, shape }];
-            return Contents { leaves, size, is_pointer: true, is_opaque: false };
+            return Contents { leaves, size, alignment, is_pointer: true, is_opaque: false };
         }
         let leaves = match members(ctx, ty) {
             None => Some(Vec::new()),
@@ -139,6 +144,7 @@ impl<'a> Types<'a> {
             is_opaque: leaves.is_none(),
             leaves: leaves.unwrap_or_default(),
             size,
+            alignment,
             is_pointer: false,
         }
     }
@@ -170,7 +176,17 @@ impl<'a> Types<'a> {
     }
 
     /// Where a stack slot of `count` elements may hold pointers, if anywhere.
-    pub(super) fn slot(&self, ctx: &Context, element: TypeHandle, count: u64) -> Option<Contents> {
+    pub(super) fn slot(
+        &self,
+        ctx: &Context,
+        element: TypeHandle,
+        count: u64,
+    ) -> Option<Rc<Contents>> {
+        let compute = || self.compute_slot(ctx, element, count).map(Rc::new);
+        self.slots.borrow_mut().entry((element, count)).or_insert_with(compute).clone()
+    }
+
+    fn compute_slot(&self, ctx: &Context, element: TypeHandle, count: u64) -> Option<Contents> {
         let size = self.contents(ctx, element).size?.checked_mul(count.try_into().ok()?)?;
         let byte = match members(ctx, element) {
             Some(Members::Array(byte, _)) => byte,
@@ -208,8 +224,10 @@ impl<'a> Types<'a> {
         mut ty: TypeHandle,
         path: &[u32],
     ) -> Option<Range<u32>> {
-        if self.contents(ctx, ty).is_opaque {
-            return None;
+        match &*self.contents(ctx, ty) {
+            Contents { is_opaque: true, .. } => return None,
+            Contents { leaves, .. } if leaves.is_empty() => return Some(0..0),
+            _ => {}
         }
         let count = |ty| self.contents(ctx, ty).leaves.len() as u32;
         let mut start = 0;

@@ -14,7 +14,7 @@ use pliron::operation::Operation;
 use pliron_llvm::ops::FuncOp;
 use pliron_ptr::symbols::Callee;
 use pliron_ptr::target::Target;
-use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Result, bail, symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -180,7 +180,7 @@ impl<'a> Writer<'a> {
         if let Some(location) = self.own_location(op) {
             self.attachment(out, separator, "dbg", location);
         }
-        if self.noted.is_empty() && op.deref(ctx).attributes.0.is_empty() {
+        if self.noted.is_empty() && self.native.is_empty() && ir::attributes(ctx, op).is_none() {
             return Ok(());
         }
         let mut nodes = std::mem::take(&mut self.noted);

@@ -1,13 +1,11 @@
 //! Constants.
 
-use std::fmt::Write;
-
 use pliron::builtin::attributes::IntegerAttr;
 use pliron_llvm::attributes::{
     AggregateAttr, BytesAttr, PoisonAttr, SplatAttr, SymbolAddrAttr, UndefAttr, ZeroAttr,
 };
 use pliron_ptr_syntax::builtin::{
-    FloatAttr, FloatKind, SymbolRefAttr, constant_type, integer_value, is_bool, unsigned_value,
+    FloatAttr, SymbolRefAttr, constant_type, integer_value, is_bool, unsigned_value,
 };
 use pliron_ptr_syntax::print::show_attr;
 
@@ -52,6 +50,8 @@ impl Writer<'_> {
             self.members(aggregate.ty(), aggregate.elements(), |w, member| {
                 w.typed_constant(&**member)
             })
+        } else if let Some(packed) = value.downcast_ref() {
+            self.packed(packed)
         } else if let Some(splat) = value.downcast_ref::<SplatAttr>() {
             self.text("splat (").typed_constant(splat.element()).text(")")
         } else if let Some(bytes) = value.downcast_ref::<BytesAttr>() {
@@ -93,38 +93,5 @@ impl Writer<'_> {
                 w.text(")")
             }
         }
-    }
-
-    /// In decimal where that is exact. Otherwise LLVM takes the bits: those of a double for a float.
-    fn float(&mut self, float: FloatAttr) -> &mut Self {
-        let (bits, value) = (float.bits, float.to_f64());
-        // LLVM itself writes six digits and a zero.
-        let decimal = match self.original {
-            Some(_) => format!("{value:.5e}").replace('e', "0e"),
-            None => format!("{value:.6e}"),
-        };
-        let exact =
-            decimal.split_once('e').filter(|_| value.is_finite() && decimal.parse() == Ok(value));
-        _ = match (
-            float.kind,
-            exact.and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))),
-        ) {
-            (FloatKind::F32 | FloatKind::F64, Some((digits, exponent))) => {
-                write!(self.out, "{digits}e{exponent:+03}")
-            }
-            // Widening a signalling NaN would quiet it.
-            (FloatKind::F32, _) if value.is_nan() => write!(
-                self.out,
-                "0x{:016X}",
-                (bits >> 31) << 63 | 0x7FF << 52 | (bits & 0x7F_FFFF) << 29
-            ),
-            (FloatKind::F32, _) => write!(self.out, "0x{:016X}", value.to_bits()),
-            (FloatKind::F16, _) => write!(self.out, "0xH{bits:04X}"),
-            (FloatKind::BF16, _) => write!(self.out, "0xR{bits:04X}"),
-            (FloatKind::F80, _) => write!(self.out, "0xK{bits:020X}"),
-            (FloatKind::F128, _) => write!(self.out, "0xL{:032X}", bits.rotate_left(64)),
-            _ => write!(self.out, "0x{bits:016X}"),
-        };
-        self
     }
 }

@@ -7,16 +7,17 @@ mod attributes;
 mod body;
 mod call;
 mod constant;
+mod float;
 mod groups;
 mod instruction;
 mod metadata;
 mod mlir;
 mod names;
+mod packed;
 mod symbol;
 mod types;
 
 use std::collections::BTreeMap;
-use std::fmt::Write;
 
 use pliron::builtin::ops::ModuleOp;
 use pliron_llvm::ops::{FuncOp, GlobalOp};
@@ -60,6 +61,7 @@ pub fn write(
         names,
         out: String::new(),
         unspelled: None,
+        repeated: 0,
         definitions: Definitions::new(ctx, env, symbols),
         unnamed: FxHashMap::default(),
         types: Default::default(),
@@ -97,6 +99,8 @@ struct Writer<'a> {
     out: String,
     /// The first type, constant or name in the current op that LLVM IR has no spelling for.
     unspelled: Option<Diagnostic>,
+    /// How many bytes of the output repeat what the input says once.
+    repeated: u64,
     definitions: Definitions<'a>,
     /// The number of each symbol that has no name.
     unnamed: FxHashMap<Identifier, usize>,
@@ -133,7 +137,7 @@ impl Writer<'_> {
             match byte {
                 b' '..=b'~' if byte != b'"' && byte != b'\\' => self.out.push(byte.into()),
                 b'\\' if self.original.is_some() => self.out.push_str("\\\\"),
-                _ => _ = write!(self.out, "\\{byte:02X}"),
+                _ => _ = self.text("\\").hexadecimal(byte.into(), 2),
             }
         }
         self.text("\"")

@@ -1,7 +1,5 @@
 //! The constraints of allocations, offsets and memory accesses.
 
-use alloc::rc::Rc;
-
 use pliron::r#type::{TypeHandle, Typed};
 use pliron::value::Value;
 use pliron_ptr_syntax::builtin::{integer_type, integer_width, is_float};
@@ -14,7 +12,6 @@ use crate::dialect::{Alignment, Ordering};
 use crate::effects::MemoryAccess;
 use crate::flow::{self, Extent, Index, Role, Step, Transfer, has_known_layout};
 use crate::infer::congruence::Congruence;
-use crate::layout;
 use crate::space::{Access, AccessKind};
 
 /// How many multiplications deep an offset is searched for constant factors.
@@ -98,10 +95,14 @@ impl Reader<'_> {
     ) {
         let (ctx, types) = (self.ctx, &self.program.types);
         let count = count.and_then(|count| self.constant(count)?.try_into().ok());
-        let contents = count.and_then(|count| types.slot(ctx, element, count)).map(Rc::new);
+        let contents = count.and_then(|count| types.slot(ctx, element, count));
         let natural = || {
-            let layout = layout::of(ctx, types.target, element).ok();
-            Alignment::new(layout.filter(|_| has_known_layout(types.target))?.alignment)
+            Alignment::new(
+                types
+                    .contents(ctx, element)
+                    .alignment
+                    .filter(|_| has_known_layout(types.target))?,
+            )
         };
         let alignment = stated.or_else(natural);
         self.seed(|| Seed::Stack { contents: contents.clone(), alignment });

@@ -58,7 +58,19 @@ fn useful_assumptions(
     program: &Program<'_>,
     env: &Env,
 ) -> FxHashSet<Ptr<Operation>> {
-    let mut useful = FxHashSet::default();
+    let (target, mut useful) = (&env.target, FxHashSet::default());
+    let all = || program.defined().flat_map(|(_, _, body)| body.assumptions.iter().copied());
+    let can_widen = |op| {
+        let Role::Assume(_, space) = Role::of(ctx, op) else { return false };
+        target
+            .spaces
+            .iter()
+            .any(|info| info.number != space && is_within(target, info.number, space))
+    };
+    // Only a space that has others inside it needs an analysis of its own.
+    if !all().any(can_widen) {
+        return all().collect();
+    }
     for version in super::analyse(ctx, program, env).0 {
         let body = program.body(version.function);
         if body.assumptions.is_empty() {

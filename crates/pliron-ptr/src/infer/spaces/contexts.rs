@@ -6,8 +6,6 @@
 //! `max-clones`, [`GROWTH`] and [`MAX_DEPTH`]. A call whose new context would pass a limit
 //! goes to the function's one context-insensitive instance, in which arguments are joined.
 
-use alloc::rc::Rc;
-
 use pliron::builtin::attributes::TypeAttr;
 use smallvec::SmallVec;
 
@@ -159,7 +157,7 @@ impl Solver<'_> {
         let all = facts.attributes();
         let ty = all.get_as::<TypeAttr>("llvm.byval").or(all.get_as("llvm.byref"));
         let contents = ty.and_then(|ty| self.program.types.slot(self.ctx, ty.clone().into(), 1));
-        let place = self.add_slot(instance, contents.map(Rc::new), from_host);
+        let place = self.add_slot(instance, contents, from_host);
         State::new(self.lost(Cause::ByValue(position)), place)
     }
 

@@ -13,7 +13,8 @@
 //! 1. [`assume`] turns assumptions about a pointer's space into casts.
 //! 2. [`solve`] finds a fixed point in the [`lattice`], for each function in each of its calling
 //!    [`contexts`]. [`slots`] tracks the pointers in stack memory.
-//! 3. [`versions`] merges the contexts that would give the same code.
+//! 3. [`versions`] merges the contexts that would give the same code, and [`usage`] drops the
+//!    originals that their clones have replaced.
 //! 4. [`plan`] decides which values can change type and keep their meaning.
 //! 5. [`report`] explains what stays generic, and [`rewrite`] clones, retypes and casts.
 
@@ -26,6 +27,7 @@ mod rewrite;
 mod signature;
 mod slots;
 mod solve;
+mod usage;
 mod versions;
 
 use pliron::builtin::ops::ModuleOp;
@@ -42,10 +44,12 @@ pub(super) fn run(ctx: &mut Context, module: ModuleOp, env: &Env) -> Result<()> 
     }
     let mut program = Program::read(ctx, module, &env.target);
     let assumed = assume::cast_pointers(ctx, &program, env);
-    if !assumed.is_empty() {
-        program = Program::read(ctx, module, &env.target);
+    let changed = program.defined().filter(|row| !row.2.assumptions.is_empty()).map(|row| row.0);
+    for function in changed.collect::<Vec<_>>() {
+        program.read_again(ctx, function);
     }
     let (mut versions, losses) = analyse(ctx, &program, env);
+    usage::remove_unused_originals(&program, &mut versions);
     plan::choose_types(&program, &mut versions);
     report::accesses(ctx, &program, &versions, &losses, &assumed, env)?;
     rewrite::apply(ctx, &program, &versions, env);

@@ -12,10 +12,10 @@ use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, error, model, symbol};
 
 use super::lattice::{Cause, Loss, SpaceState};
 use super::plan::{Obstacle, obstacle};
+use super::usage;
 use super::versions::Version;
-use crate::flow::{Linkage, Role, SourcePosition, is_within};
+use crate::flow::{Role, SourcePosition, is_within};
 use crate::infer::body::{Demand, Need, NodeId, Use};
-use crate::infer::graph::reachable;
 use crate::infer::program::{FunctionInfo, Program};
 use crate::infer::types::Space;
 use crate::infer::{GENERIC_ACCESS_ERRORS, GENERIC_ACCESS_REMARKS};
@@ -44,13 +44,14 @@ pub(super) fn accesses(
         });
     let lists =
         has_choice && (env.is_on(GENERIC_ACCESS_REMARKS) || env.is_on(GENERIC_ACCESS_ERRORS));
-    let is_kept = kept(program, versions);
-    let mut kept =
-        versions.iter().zip(is_kept).filter(|row| row.1).map(|row| row.0).collect::<Vec<_>>();
-    kept.sort_by_key(|version| (version.function, !version.is_root));
-    for versions in kept.chunk_by(|a, b| a.function == b.function) {
+    let is_run = usage::run_by_kernels(program, versions);
+    let needed = versions.iter().zip(is_run).zip(usage::needed(program, versions));
+    let needed: Vec<_> = needed.filter(|row| row.1).map(|row| row.0).collect();
+    for rows in needed.chunk_by(|a, b| a.0.function == b.0.function) {
+        let versions = &rows.iter().map(|row| row.0).collect::<Vec<_>>();
+        let listed = &rows.iter().filter(|row| lists && row.1).map(|row| row.0).collect::<Vec<_>>();
         let function = program.function(versions[0].function);
-        let reporter = Reporter { ctx, program, function, versions, losses, env, errors, lists };
+        let reporter = Reporter { ctx, program, function, versions, listed, losses, env, errors };
         let body = program.body(versions[0].function);
         for usage in &body.uses {
             match usage.need {
@@ -66,27 +67,17 @@ pub(super) fn accesses(
     Ok(Diagnostics::check(errors.take())?)
 }
 
-/// For each version, whether it survives the removal of discardable definitions that are unused.
-fn kept(program: &Program<'_>, versions: &[Version]) -> Vec<bool> {
-    let is_needed = |version: &Version| {
-        let function = program.function(version.function);
-        version.is_root && (function.linkage != Linkage::Discardable || function.is_always_root())
-    };
-    let roots = (0..).zip(versions).filter(|row| is_needed(row.1)).map(|row| row.0);
-    reachable(versions.len(), roots, |at| versions[at as usize].callees.iter().flatten().copied())
-}
-
 /// Reports on one function of the input.
 struct Reporter<'a> {
     ctx: &'a Context,
     program: &'a Program<'a>,
     function: &'a FunctionInfo,
     versions: &'a [&'a Version],
+    /// Those of them whose generic accesses are reported.
+    listed: &'a [&'a Version],
     losses: &'a [Loss],
     env: &'a Env,
     errors: &'a RefCell<Vec<Diagnostic>>,
-    /// Whether generic accesses are reported.
-    lists: bool,
 }
 
 fn name(ctx: &Context, function: Ptr<Operation>) -> String {
@@ -129,24 +120,23 @@ impl Reporter<'_> {
             AccessKind::Store => "store",
             _ => "atomic access",
         };
-        let (mut illegal, mut generic) = (Vec::new(), Vec::new());
-        for version in self.versions {
+        let outcome = |version: &&Version| {
             let known = version.states[usage.node as usize].space;
-            let SpaceState::In(space) = known else {
-                generic.push((known, None));
-                continue;
-            };
-            match obstacle(ctx, &self.program.types, space, demand) {
-                None => {}
-                // The generic space takes more types than a numbered one does.
-                Some(Obstacle::Refused(refusal))
-                    if !matches!(refusal, Refusal::Unsized | Refusal::AtomicType) =>
-                {
-                    illegal.push((space, refusal))
+            match known.space() {
+                Some(space) => {
+                    Some((known, Some(obstacle(ctx, &self.program.types, space, demand)?)))
                 }
-                obstacle => generic.push((known, obstacle)),
+                None => Some((known, None)),
             }
-        }
+        };
+        let refused = |&(known, obstacle): &(SpaceState, _)| match obstacle? {
+            // The generic space takes more types than a numbered one does.
+            Obstacle::Refused(Refusal::Unsized | Refusal::AtomicType) => None,
+            Obstacle::Refused(refusal) => Some((known.space()?, refusal)),
+            _ => None,
+        };
+        let hindered: Vec<_> = self.versions.iter().filter_map(outcome).collect();
+        let illegal: Vec<_> = hindered.iter().filter_map(refused).collect();
         if let Some(&(space, refusal)) = illegal.first() {
             let problem = refusal.explain_in(
                 Some(space.number),
@@ -158,7 +148,8 @@ impl Reporter<'_> {
             );
             // A function that also gets other spaces may well tell them apart before it gets here.
             let is_sure = must_execute
-                || illegal.len() + usize::from(self.versions[0].is_root && !generic.is_empty())
+                || illegal.len()
+                    + usize::from(self.versions[0].is_root && hindered.len() > illegal.len())
                     == self.versions.len();
             let problem = usage.op.locate(ctx, problem);
             if self.env.is_on(GENERIC_ACCESS_ERRORS) {
@@ -172,7 +163,11 @@ impl Reporter<'_> {
             }
             return;
         }
-        self.stays_generic(usage.op, what, &generic);
+        self.stays_generic(
+            usage.op,
+            what,
+            &self.listed.iter().filter_map(outcome).collect::<Vec<_>>(),
+        );
     }
 
     fn intrinsic(&self, op: Ptr<Operation>, node: NodeId) {
@@ -180,7 +175,7 @@ impl Reporter<'_> {
             Role::Intrinsic => ("access by an intrinsic", Obstacle::NoForm),
             _ => ("access", Obstacle::NoFlow),
         };
-        let known = self.versions.iter().map(|version| version.states[node as usize].space);
+        let known = self.listed.iter().map(|version| version.states[node as usize].space);
         self.stays_generic(
             op,
             what,
@@ -197,9 +192,9 @@ impl Reporter<'_> {
     ) {
         let ctx = self.ctx;
         // A clone says more than the exported function beside it does.
-        let Some(&(known, obstacle)) = generic.last().filter(|_| self.lists) else { return };
+        let Some(&(known, obstacle)) = generic.last() else { return };
         let function = name(ctx, self.function.op);
-        let share = match self.versions.len() {
+        let share = match self.listed.len() {
             all if all == generic.len() => String::new(),
             all => format!(" in {} of its {all} versions", generic.len()),
         };

@@ -32,8 +32,9 @@ use crate::prelude::*;
 
 /// What the callers of a version need to know.
 struct Callable {
-    /// Its name, if it is a clone.
+    /// Its name, if it is a clone or takes the place of an original that is no longer needed.
     name: Option<Identifier>,
+    is_copy: bool,
     changes: Changes,
 }
 
@@ -42,16 +43,28 @@ pub(super) fn apply(ctx: &mut Context, program: &Program<'_>, versions: &[Versio
     let effects = core::cell::OnceCell::new();
     let mut callables = Vec::with_capacity(versions.len());
     for (position, version) in versions.iter().enumerate() {
-        let is_clone = position > 0 && versions[position - 1].function == version.function;
-        let name = is_clone.then(|| clone_name(ctx, program, version, &mut clone_names));
-        callables.push(Callable { name, changes: changes(ctx, program, version, &effects) });
+        let is_copy = position > 0 && versions[position - 1].function == version.function;
+        let is_visible = program.function(version.function).has_external_callers();
+        let name = (is_copy || is_visible && !version.is_root)
+            .then(|| clone_name(ctx, program, version, &mut clone_names));
+        callables.push(Callable {
+            name,
+            is_copy,
+            changes: changes(ctx, program, version, &effects),
+        });
     }
     // Backwards, so that each clone is made before its original changes, and comes after it.
     for (version, callable) in versions.iter().zip(&callables).rev() {
         let mut op = program.function(version.function).op;
         let mut mapping = IrMapping::new();
+        if callable.is_copy {
+            let original = op;
+            op =
+                clone_operation(op, ctx, &mut IRRewriter::<DummyListener>::default(), &mut mapping);
+            op.insert_after(ctx, original);
+        }
         if let Some(name) = &callable.name {
-            op = clone_function(ctx, op, name, &mut mapping);
+            make_internal(ctx, op, name);
         }
         if !callable.changes.is_empty() {
             let function = Function::of(ctx, op).expect("a function's clone is a function");
@@ -96,20 +109,12 @@ fn clone_name(
         .expect("the names never run out")
 }
 
-fn clone_function(
-    ctx: &mut Context,
-    original: Ptr<Operation>,
-    name: &Identifier,
-    mapping: &mut IrMapping,
-) -> Ptr<Operation> {
-    let clone =
-        clone_operation(original, ctx, &mut IRRewriter::<DummyListener>::default(), mapping);
+fn make_internal(ctx: &mut Context, function: Ptr<Operation>, name: &Identifier) {
     let name = IdentifierAttr::new(name.clone());
-    clone.deref_mut(ctx).attributes.set(ATTR_KEY_SYM_NAME.clone(), name);
-    clone.insert_after(ctx, original);
-    let linked = model::of_op::<Linked>(ctx, clone).expect("only such a function has a known body");
-    (linked.adopt_clone)(ctx, clone);
-    clone
+    function.deref_mut(ctx).attributes.set(ATTR_KEY_SYM_NAME.clone(), name);
+    let linked =
+        model::of_op::<Linked>(ctx, function).expect("only such a function has a known body");
+    (linked.adopt_clone)(ctx, function);
 }
 
 fn changes(
