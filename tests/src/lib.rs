@@ -23,6 +23,10 @@ mod library {}
 mod gpus {}
 
 #[cfg(doctest)]
+#[doc = include_str!("../../docs/kernel-info.md")]
+mod kernel_info {}
+
+#[cfg(doctest)]
 #[doc = include_str!("../../docs/building.md")]
 mod building {}
 

@@ -17,6 +17,7 @@ mod fuzz;
 mod infer;
 mod inputs;
 mod kernel_args;
+mod kernel_info;
 mod kernels;
 mod layers;
 mod limits;
@@ -57,6 +58,7 @@ fn main() {
     trials.extend(parts::trials());
     trials.extend(inputs::trials());
     trials.extend(kernel_args::trials());
+    trials.extend(kernel_info::trials());
     trials.extend(kernels::trials());
     trials.extend(llvm_ir::trials());
     trials.extend(manual::trials());

@@ -57,8 +57,8 @@ pub enum LaunchError {
     GridSize { expected: [u32; 3], found: [u32; 3] },
     #[error("a workgroup may have {most} threads, but has {found}")]
     Threads { most: u32, found: u128 },
-    #[error("the launch has a size of 0")]
-    Empty,
+    #[error("each size must be at least 1, and a workgroup's at most 65535")]
+    Size,
     #[error("the kernel may touch {extent} bytes of `{memory}`, which has {size}")]
     Overrun { memory: String, extent: u64, size: u64 },
     #[error("at this launch an index into `{memory}` may be negative, or wrap")]
@@ -133,11 +133,14 @@ impl Kernel {
         if let Some(expected) = self.grid_size.filter(|&it| it != launch.grid_size) {
             return Err(LaunchError::GridSize { expected, found: launch.grid_size });
         }
+        if launch.workgroup_size.iter().any(|&size| size > u16::MAX.into()) {
+            return Err(LaunchError::Size);
+        }
         let found: u128 = launch.workgroup_size.into_iter().map(u128::from).product();
         if let Some(most) = self.max_workgroup_threads.filter(|&most| found > most.into()) {
             return Err(LaunchError::Threads { most, found });
         }
-        if found == 0 || launch.grid_size.contains(&0) { Err(LaunchError::Empty) } else { Ok(()) }
+        if found == 0 || launch.grid_size.contains(&0) { Err(LaunchError::Size) } else { Ok(()) }
     }
 
     fn check_arguments(&self, launch: &Launch<'_>) -> Result<(), LaunchError> {

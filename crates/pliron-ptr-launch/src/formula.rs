@@ -47,7 +47,7 @@ impl Display for Input {
 }
 
 impl<I: Clone> Expr<I> {
-    fn is_negative(&self) -> bool {
+    pub(crate) fn is_negative(&self) -> bool {
         match self {
             Self::Constant(number) => (-i128::MAX..0).contains(number),
             Self::Product(factors) => {
@@ -68,11 +68,11 @@ impl<I: Clone> Expr<I> {
     }
 
     /// `whole` of several parts, the only part, or 0.
-    fn joined(mut parts: Vec<Self>, whole: fn(Vec<Self>) -> Self) -> Self {
+    pub(crate) fn joined(mut parts: Vec<Self>, whole: fn(Vec<Self>) -> Self) -> Self {
         if parts.len() > 1 { whole(parts) } else { parts.pop().unwrap_or(Self::Constant(0)) }
     }
 
-    fn terms(self) -> Vec<Self> {
+    pub(crate) fn terms(self) -> Vec<Self> {
         match self {
             Self::Sum(terms) => terms,
             Self::Constant(0) => Vec::new(),

@@ -17,6 +17,7 @@ mod expr;
 mod extent;
 mod formula;
 mod info;
+mod simplify;
 
 pub use check::{Argument, Launch, LaunchError};
 pub use expr::Expr;

@@ -7,7 +7,7 @@ use std::io::Read;
 use std::process::Command;
 use std::time::Duration;
 
-use pliron_ptr_std::kernel_info::KernelInfo;
+use pliron_ptr_launch::KernelInfo;
 
 use super::{Device, Grid, Passed, Program, TIME_LIMIT, filter, foreign, lavapipe, pocl_prefix};
 

@@ -7,7 +7,7 @@ use std::io::Cursor;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use ash::vk;
-use pliron_ptr_std::kernel_info::{Kernel, Passing};
+use pliron_ptr_launch::{Kernel, Passing};
 
 use super::{Grid, Passed};
 

@@ -14,7 +14,7 @@ use std::io::{Seek, Write};
 use std::process::Command;
 
 pub(crate) use child::serve_launch;
-use pliron_ptr_std::kernel_info::KernelInfo;
+use pliron_ptr_launch::KernelInfo;
 pub(crate) use program::Program;
 use ptr_opt::Outcome;
 use ptr_tests::{LLC, LLI, PTXAS, SPIRV_VAL, Tool, Trial, trial};

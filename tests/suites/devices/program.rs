@@ -1,6 +1,6 @@
 //! Compiled code with its kernel-info, from which alone a launch places the arguments.
 
-use pliron_ptr_std::kernel_info::{self as info, Access, Kernel, KernelInfo, Kind, Launch};
+use pliron_ptr_launch::{self as info, Access, Kernel, KernelInfo, Kind, Launch};
 
 use super::{Argument, Device, Grid, Passed, bytes_of, child, host};
 

@@ -105,7 +105,7 @@ fn extent(ctx: &Context, ranges: &mut Ranges<'_>, probe: Ptr<Operation>) -> Opti
 }
 
 fn evaluate(extent: &Expr, arguments: [i128; 2], block: i128, grid: i128) -> Option<i128> {
-    extent.evaluate(&|input| match input {
+    extent.evaluate(&|input| match *input {
         Input::Argument { position, .. } => Some(arguments[position]),
         Input::BlockDim(_) => Some(block),
         Input::GridDim(_) => Some(grid),

@@ -13,6 +13,9 @@ use std::ops::Range;
 
 use pliron::builtin::ops::ModuleOp;
 use pliron::uniqued_any;
+use pliron_llvm::ops::FuncOp;
+use pliron_ptr_std::kernel_info::ArgumentNames;
+use pliron_ptr_syntax::location::line_and_column;
 
 use crate::ir::prelude::*;
 use crate::metadata::Node;
@@ -141,4 +144,22 @@ pub(super) fn find<T>(
         return Some(guess);
     }
     items.binary_search_by_key(&place, place_of).ok()
+}
+
+attach!(FuncOp => ArgumentNames(|ctx, op| parameter_names(ctx, op).unwrap_or_default()));
+
+fn parameter_names(ctx: &Context, function: Ptr<Operation>) -> Option<Vec<Option<String>>> {
+    let module = Operation::get_op(function.deref(ctx).get_parent_op(ctx)?, ctx)?;
+    let (original, entry) = (Original::of(ctx, module)?, function.entry(ctx, 0)?);
+    let place = line_and_column(entry.deref(ctx).loc())?;
+    let block = &original.blocks[find(&original.blocks, place, 0, |block| block.place)?];
+    let pairs =
+        original.arguments.get(block.arguments.range())?.iter().zip(ir::arguments(ctx, entry));
+    let name = |(argument, value): (&Argument, Value)| match argument.name {
+        Local::Text(span) if argument.value == value => {
+            Some(String::from_utf8_lossy(original.bytes(span)).into_owned())
+        }
+        _ => None,
+    };
+    Some(pairs.map(name).collect())
 }

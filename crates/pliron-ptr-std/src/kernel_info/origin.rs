@@ -15,6 +15,7 @@ use pliron_ptr_launch::Parameter;
 use pliron_ptr_syntax::builtin::{
     DictionaryAttr, IndexAttr, integer_value, string_attr, string_bytes, unsigned_value,
 };
+use pliron_ptr_syntax::model::{self, Model};
 use pliron_ptr_syntax::{Result, ir};
 
 /// Notes which argument each final parameter of each kernel comes from, for
@@ -24,6 +25,12 @@ pub const NOTE_ARGUMENTS: Pass = Pass::new(
     "Note which argument each parameter of a kernel comes from",
     Work::Function(note),
 );
+
+/// The [model] of a function whose source has names for its arguments that the IR does not hold.
+#[derive(Debug)]
+pub struct ArgumentNames(pub fn(&Context, Ptr<Operation>) -> Vec<Option<String>>);
+
+impl Model for ArgumentNames {}
 
 const LIST: &str = "kernel_arg_origin";
 
@@ -48,10 +55,15 @@ fn note(ctx: &mut Context, op: Ptr<Operation>, env: &Env) -> Result<()> {
 /// `[argument, name]`, then the field of a fat pointer, then its value if the type fixes that.
 fn entries(ctx: &Context, kernel: Function, target: &Target) -> Result<Vec<AttrObj>> {
     let (mut names, mut entries) = (kernel.final_names(ctx, target)?.into_iter(), Vec::new());
+    let op = kernel.operation();
+    let spelled = model::of_op(ctx, op).map(|ArgumentNames(all)| all(ctx, op));
+    let mut spelled = spelled.unwrap_or_default().into_iter();
     for (ty, argument) in kernel.inputs(ctx).into_iter().zip(0..) {
+        let mut spelled = spelled.next().flatten();
         let is_fat = fat::is_fat(ctx, ty);
         let parts = if is_fat { fat::parts_of(ctx, ty)? } else { vec![None] };
         for (part, name) in parts.into_iter().zip(names.by_ref()) {
+            let name = spelled.take_if(|_| name == format!("arg{argument}")).unwrap_or(name);
             let mut entry = vec![IndexAttr(argument).into(), string_attr(name)];
             entry.extend(is_fat.then(|| string_attr(field_name(part))));
             if let Some(Field { value: FieldValue::Known(value), .. }) = part {

@@ -8,8 +8,6 @@
 //! earlier turn, or if its value has too many others. So each state is finite. A pointer that goes
 //! where it cannot be followed, as into memory, *escapes*, and anything may be done with it.
 
-#![allow(dead_code)]
-
 use std::collections::HashMap;
 
 use pliron::context::{Context, Ptr};
@@ -22,6 +20,7 @@ use pliron_ptr::flow::{Extent, Index, Role};
 use pliron_ptr::function::Function;
 use pliron_ptr::memory_space;
 use pliron_ptr::space::{self, AccessKind};
+use pliron_ptr::target::Target;
 use pliron_ptr_launch::Access;
 use pliron_ptr_syntax::builtin::Shape;
 use pliron_ptr_syntax::ir::{self, OpExt};
@@ -276,8 +275,8 @@ impl Solver<'_, '_> {
         }
         match Role::of(ctx, op) {
             _ if model::of_op::<SpaceCast>(ctx, op).is_some() => {
-                let [from, to] =
-                    [op.operand_type(ctx, 0), op.result_type(ctx)].map(|ty| self.index_width(ty));
+                let [from, to] = [op.operand_type(ctx, 0), op.result_type(ctx)]
+                    .map(|ty| index_width(ctx, self.bodies.target, ty));
                 if from < to && pointer.chain != Ok(None) {
                     pointer = pointer.lose(op, "widens a pointer whose offset may have wrapped");
                 }
@@ -405,11 +404,11 @@ impl Solver<'_, '_> {
             links.len() - 1
         }))
     }
+}
 
-    fn index_width(&self, ty: TypeHandle) -> Option<u32> {
-        let target = self.bodies.target;
-        Some(target.layout().pointer(memory_space(self.ctx, ty)?.resolve(target).ok()?).index_width)
-    }
+/// The bits at which the offsets of a pointer wrap.
+pub(super) fn index_width(ctx: &Context, target: &Target, ty: TypeHandle) -> Option<u32> {
+    Some(target.layout().pointer(memory_space(ctx, ty)?.resolve(target).ok()?).index_width)
 }
 
 /// A pointer among the fields of a fat one, as `allocated` is in a memref, is not its data.

@@ -130,7 +130,10 @@ impl Ranges<'_> {
         {
             return (most <= 0).then_some(Expr::Constant(most));
         }
-        if self.is_final(value) {
+        if self.is_final(value) && path.wants_sign {
+            let is_positive = |atom| self.atoms[atom].range[0] > 0;
+            return Some(self.atoms.formula(&value.with_same_sign(is_positive)));
+        } else if self.is_final(value) {
             return Some(self.atoms.formula(value));
         }
         let atom = value.atoms().next().filter(|_| !self.search.is_exhausted())?;

@@ -198,6 +198,12 @@ impl<'t> Ranges<'t> {
             && self.proves(point, &(limit.clone() - offset - span.size.clone()))
     }
 
+    /// The span with the wraps left out of its offset that make no difference at `point`.
+    pub fn simplified(&mut self, point: Point, span: Span) -> Span {
+        self.search.restart();
+        Span { offset: self.simplest(point, &span.offset, span.width), ..span }
+    }
+
     /// An upper bound on the end of `span`, which is known only for launches in which it does not
     /// start before its base. It may be negative if no thread reaches `point`.
     pub fn extent(&mut self, point: Point, span: &Span) -> Option<Expr> {

@@ -53,6 +53,11 @@ impl Polynomial {
         }
     }
 
+    /// The term that depends on nothing.
+    pub fn constant_term(&self) -> i128 {
+        self.terms.last().filter(|term| term.0.is_empty()).map_or(0, |term| term.1)
+    }
+
     pub(super) fn terms(&self) -> Option<&[(Monomial, i128)]> {
         (!self.is_unknown).then_some(&self.terms)
     }
@@ -88,6 +93,16 @@ impl Polynomial {
             Self::sum_of(terms.iter().filter_map(quotient).map(Some)),
             Self::sum_of(remainder.map(Some)),
         )
+    }
+
+    /// This without the powers of two and the positive atoms that all its terms share.
+    pub(super) fn with_same_sign(&self, is_positive: impl Fn(Atom) -> bool) -> Self {
+        let twos = self.terms.iter().map(|term| term.1.trailing_zeros()).min().unwrap_or(0);
+        let factors = self.atoms().filter(|&atom| is_positive(atom)).map(Self::from);
+        factors.chain([Self::from(1 << twos)]).fold(self.clone(), |value, factor| {
+            let (quotient, remainder) = value.divide(&factor);
+            if remainder.constant() == Some(0) { quotient } else { value }
+        })
     }
 
     /// This with `value` in place of `atom`.

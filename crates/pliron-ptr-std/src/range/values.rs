@@ -221,6 +221,10 @@ impl Ranges<'_> {
             (Operator::Add, _) => return Some(x + y),
             (Operator::Sub, _) => return Some(x - y),
             (Operator::Mul, _) => return Some(x * y),
+            // LLVM extends the sign of a low half by shifting it up and down again.
+            (Operator::Shl, Some(32)) if reading.bits == 64 => {
+                return Some(self.atoms.wrap(x, Reading { bits: 32, is_signed: true }) * power?);
+            }
             (Operator::Shl, _) => return Some(x * power?),
             (Operator::Xor, Some(-1)) => return Some(-x - 1),
             (Operator::And, Some(mask @ 1..)) if is_power(mask + 1) => {
