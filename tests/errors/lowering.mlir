@@ -50,9 +50,5 @@ func.func @f() {
 func.func private @f(tensor<2x!p>)
 
 // -----
-// expected-error @below {{cannot be lowered}}
-func.func private @f(memref<*xf32>)
-
-// -----
 // expected-error @below {{must have sizes from 1 to 65535}}
 func.func @f() attributes {gpu.kernel, gpu.known_block_size = array<i32: 65536, 1, 1>} { return }

@@ -29,8 +29,8 @@ func.func private @f(!llvm.ptr<global>)
 module attributes {llvm.target_triple = "amdgcn"} { func.func private @f(!ptr.ptr<shared>) }
 
 // -----
-// expected-error @below {{the layout of the target `riscv32` is not known}}
-module attributes {llvm.target_triple = "riscv32"} {}
+// expected-error @below {{the layout of the target `mipsel` is not known}}
+module attributes {llvm.target_triple = "mipsel"} {}
 
 // -----
 // expected-error @below {{the data layout is malformed at `p1:32`}}

@@ -33,7 +33,7 @@ fn bad_command_lines() {
         "--pass-pipeline=nothing",
         "'--pass-pipeline=builtin.module(canonicalize'",
         "--completions cmd",
-        "--describe-target riscv32",
+        "--describe-target mipsel",
         "--generic-access-errors",
         "--generic-access-remarks --infer-arg-attrs",
     ] {
@@ -132,16 +132,16 @@ fn splitting() {
 
 fn targets() {
     let module =
-        "module attributes {llvm.target_triple = \"msp430\", llvm.data_layout = \"e-p:16:16\"} {}";
+        "module attributes {llvm.target_triple = \"xtensa\", llvm.data_layout = \"e-p:16:16\"} {}";
     let header = |arguments: &str| opt(&format!("--emit llvm-ir {arguments}"), module);
-    assert!(header("").contains("\"e-p:16:16\"\ntarget triple = \"msp430\""));
-    assert!(header("--data-layout E").contains("\"E\"\ntarget triple = \"msp430\""));
+    assert!(header("").contains("\"e-p:16:16\"\ntarget triple = \"xtensa\""));
+    assert!(header("--data-layout E").contains("\"E\"\ntarget triple = \"xtensa\""));
     assert!(header("--target avr").contains("-n8:16-a:8\"\ntarget triple = \"avr\""));
     assert!(
-        header("--target riscv32 --data-layout e-p:32:32")
-            .contains("\"e-p:32:32\"\ntarget triple = \"riscv32\"")
+        header("--target mipsel --data-layout e-p:32:32")
+            .contains("\"e-p:32:32\"\ntarget triple = \"mipsel\"")
     );
-    assert!(refusal("--target riscv32", GOOD).contains("give it with `--data-layout`"));
+    assert!(refusal("--target mipsel", GOOD).contains("give it with `--data-layout`"));
 }
 
 fn reports() {

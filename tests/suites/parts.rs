@@ -6,13 +6,13 @@ use ptr_tests::{Trial, files, name_of, read, refusal, run, trial};
 
 /// The files that fall back to whole-module compilation on the way to MLIR text, since a cast to a
 /// pointer in one part changes how the memrefs of another are spelled.
-const WHOLE_AS_MLIR: &str = "from-ptr-static ptr-flow ptr-make-metadata ptr-metadata ptr-numbered-space to-ptr-lanes ptr-values";
+const WHOLE_AS_MLIR: &str = "from-ptr-static ptr-flow ptr-make-metadata ptr-metadata ptr-numbered-space to-ptr-lanes ptr-unranked ptr-values";
 
 /// Those that do on the way to LLVM IR, since a part names a `memref.global` or a `func.func` of
 /// another by its address, or the module has comdats.
 const WHOLE_AS_LLVM_IR: &str = "calls from-ptr-static memref-atomics memref-casts memref-elements \
     memref-flow memref-storage memref-subviews ptr-flow ptr-metadata ptr-numbered-space \
-    to-ptr-lanes func llvm-linkage";
+    memref-unranked ptr-unranked to-ptr-lanes func llvm-linkage";
 
 pub(crate) fn trials() -> Vec<Trial> {
     let mut trials = vec![

@@ -18,7 +18,7 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use crate::arith::*;
 use crate::func::C_INTERFACE;
 use crate::func::LINKAGE;
-use crate::{cf, func, gpu, memref, scf};
+use crate::{affine, cf, func, gpu, memref, scf};
 
 attach! {
     func::FuncOp => Linked {
@@ -45,14 +45,8 @@ attach! {
     func::ReturnOp => Flow(|_, _| Role::Return),
 
     cf::BranchOp | cf::CondBranchOp | cf::SwitchOp => Flow(|_, _| Role::Branch),
-    scf::IfOp => Flow(|ctx, op| {
-        let ends: Vec<_> = (0..2).filter_map(|region| Some((end(ctx, op, region)?, 0))).collect();
-        Role::Forward(ties(&ends, &[&op.results(ctx)]))
-    }),
-    scf::ForOp => Flow(|ctx, op| {
-        let sources: Vec<_> = [(op, 3)].into_iter().chain(end(ctx, op, 0).map(|end| (end, 0))).collect();
-        Role::Forward(ties(&sources, &[&arguments(ctx, op, 0)[1..], &op.results(ctx)]))
-    }),
+    scf::IfOp => Flow(choice),
+    scf::ForOp => Flow(counted_loop),
     scf::WhileOp => Flow(|ctx, op| {
         let Some((condition, next)) = end(ctx, op, 0).zip(end(ctx, op, 1)) else { return Role::Unknown };
         let before = ties(&[(op, 0), (next, 0)], &[&arguments(ctx, op, 0)]);
@@ -109,6 +103,26 @@ fn constant(ctx: &Context, op: Ptr<Operation>) -> Role {
         None if is_zero() == Some(true) => Role::Null,
         None => Role::Unknown,
     }
+}
+
+/// The role of an op whose results are what one of its blocks yields.
+pub(crate) fn choice(ctx: &Context, op: Ptr<Operation>) -> Role {
+    let ends = ir::blocks(ctx, op).into_iter().filter_map(|block| block.deref(ctx).get_tail());
+    let ends: Vec<_> = ends.filter(|&end| is_yield(ctx, end)).map(|end| (end, 0)).collect();
+    Role::Forward(ties(&ends, &[&op.results(ctx)]))
+}
+
+pub(crate) fn is_yield(ctx: &Context, op: Ptr<Operation>) -> bool {
+    Operation::is_op::<scf::YieldOp>(op, ctx) || Operation::is_op::<affine::YieldOp>(op, ctx)
+}
+
+/// The role of a loop whose last operands are the first of the values that it carries.
+pub(crate) fn counted_loop(ctx: &Context, op: Ptr<Operation>) -> Role {
+    let results = op.results(ctx);
+    let initial = (op, op.deref(ctx).get_num_operands() - results.len());
+    let sources: Vec<_> =
+        [initial].into_iter().chain(end(ctx, op, 0).map(|end| (end, 0))).collect();
+    Role::Forward(ties(&sources, &[&arguments(ctx, op, 0)[1..], &results]))
 }
 
 /// The terminator of a region of one block.

@@ -7,6 +7,7 @@
 //!
 //! Items that are hidden from these docs are shared with the `llvm` dialect, and may change.
 
+pub mod affine;
 pub mod arith;
 mod builtin;
 pub mod cf;
@@ -14,15 +15,18 @@ pub mod expand;
 mod flow;
 pub mod func;
 pub mod gpu;
-mod index;
+pub mod index;
 mod interfaces;
 pub mod kernel_info;
 pub mod memref;
 pub mod opts;
 pub mod range;
 pub mod scf;
+pub mod ub;
+mod unrealized;
 
 pub use builtin::expand_function;
-pub use index::CHECK_INDICES;
+pub use index::check::CHECK_INDICES;
+pub use unrealized::UnrealizedCastOp;
 
 pub use {pliron, pliron_ptr};

@@ -26,7 +26,7 @@ use crate::foreign::{self, is_foreign};
 use crate::function::{Function, Parameter};
 use crate::pass::{Env, Pass, Work};
 use crate::prelude::*;
-pub use crate::ptr_like::{data_type, is_fat, part_types, parts_of};
+pub use crate::ptr_like::{data_type, is_fat, is_indirect, part_types, parts_of};
 use crate::{Field, FieldValue, Rewriter, metadata_fields};
 
 /// `--expand-fat-pointers`
@@ -57,6 +57,32 @@ pub struct TypeExpansion(pub fn(&Context, TypeHandle) -> TypeHandle);
 
 impl Model for TypeExpansion {}
 
+/// The [model] of an op that only repacks values. [`EXPAND`] erases it if it is left unused.
+#[derive(Debug)]
+pub struct Packing;
+
+impl Model for Packing {}
+
+/// The [model] of an [indirect](crate::PtrLike::is_indirect) type. It expands `to_ptr`, `from_ptr`
+/// and `get_metadata`, of which a back end knows only the direct forms.
+#[derive(Debug)]
+pub struct Indirect {
+    /// Loads the data pointer of a value.
+    pub data: fn(&mut Rewriter<'_>, Value) -> Value,
+    /// Gives the metadata of a value, which is all that is passed of it.
+    pub metadata: fn(&mut Rewriter<'_>, Value) -> Value,
+    /// Gives the value of a type that has this metadata, and if one is given, another data pointer.
+    pub whole: Join,
+}
+
+type Join = fn(&mut Rewriter<'_>, TypeHandle, Value, Option<Value>) -> Result<Value>;
+
+impl Model for Indirect {}
+
+fn indirect(ctx: &Context, ty: TypeHandle) -> Option<&'static Indirect> {
+    is_indirect(ctx, ty).then(|| model::of_type(ctx, ty))?
+}
+
 fn defined_by<T: Op>(ctx: &Context, value: Value) -> Option<T> {
     Operation::get_op(value.defining_op()?, ctx)
 }
@@ -84,6 +110,15 @@ pub fn field(
         }
         _ => rewriter.value(|ctx| GetMetadataOp::new(ctx, value)),
     };
+    read_field(rewriter, metadata, fields, position)
+}
+
+fn read_field(
+    rewriter: &mut Rewriter<'_>,
+    metadata: Value,
+    fields: &[Field],
+    position: usize,
+) -> Value {
     given_field(rewriter.ctx, metadata, fields, position).unwrap_or_else(|| {
         rewriter.value(|ctx| MetadataFieldOp::new(ctx, metadata, &fields[position]))
     })
@@ -100,6 +135,12 @@ pub fn parts(rewriter: &mut Rewriter<'_>, value: Value) -> Result<Vec<Value>> {
         return Ok(vec![value]);
     }
     let layout = parts_of(rewriter.ctx, ty)?;
+    if let Some(model) = indirect(rewriter.ctx, ty) {
+        let (metadata, fields) =
+            ((model.metadata)(rewriter, value), metadata_fields(rewriter.ctx, ty));
+        let field = |position| read_field(rewriter, metadata, &fields, position);
+        return Ok((0..fields.len()).map(field).collect());
+    }
     let (fields, mut positions) = (metadata_fields(rewriter.ctx, ty), 0..);
     let part = |part: Option<Field>| match part.and_then(|_| positions.next()) {
         Some(position) => field(rewriter, value, &fields, position),
@@ -120,11 +161,24 @@ pub fn assemble(
 }
 
 attach! {
+    FromPtrOp | MakeMetadataOp | GetMetadataOp => Packing,
+    FromPtrOp => Expansion(|rewriter| {
+        let (ty, operands) = (rewriter.op.result_type(rewriter.ctx), rewriter.op.operands(rewriter.ctx));
+        let (Some(model), &[data, metadata]) = (indirect(rewriter.ctx, ty), &operands[..]) else { return Ok(()) };
+        let whole = (model.whole)(rewriter, ty, metadata, Some(data))?;
+        rewriter.replace(&[whole])
+    }),
     ToPtrOp => Expansion(|rewriter| {
+        if let Some(model) = indirect(rewriter.ctx, rewriter.op.operand_type(rewriter.ctx, 0)) {
+            return take_part(rewriter, model.data);
+        }
         let made = defined_by::<FromPtrOp>(rewriter.ctx, rewriter.op.operand(rewriter.ctx, 0));
         forward(rewriter, made.map(|made| made.get_operation().operand(rewriter.ctx, 0)))
     }),
     GetMetadataOp => Expansion(|rewriter| {
+        if let Some(model) = indirect(rewriter.ctx, rewriter.op.operand_type(rewriter.ctx, 0)) {
+            return take_part(rewriter, model.metadata);
+        }
         let made = defined_by::<FromPtrOp>(rewriter.ctx, rewriter.op.operand(rewriter.ctx, 0));
         forward(rewriter, made.and_then(|made| made.metadata(rewriter.ctx)))
     }),
@@ -134,6 +188,14 @@ attach! {
         let position = Operation::get_op::<MetadataFieldOp>(rewriter.op, ctx).and_then(|op| op.position_in(ctx, &fields));
         forward(rewriter, position.and_then(|position| given_field(ctx, metadata, &fields, position)))
     }),
+}
+
+fn take_part(
+    rewriter: &mut Rewriter<'_>,
+    part: fn(&mut Rewriter<'_>, Value) -> Value,
+) -> Result<()> {
+    let part = part(rewriter, rewriter.op.operand(rewriter.ctx, 0));
+    rewriter.replace(&[part])
 }
 
 fn forward(rewriter: &mut Rewriter<'_>, known: Option<Value>) -> Result<()> {
@@ -175,13 +237,18 @@ impl Expansion {
 
 fn expand_function(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
     expand_types(ctx, root);
-    let mut has_work = false;
+    let (mut has_work, mut owners) = (false, vec![root]);
     ir::walk(ctx, root, &mut |op| {
-        has_work = has_work || model::of_op::<Expansion>(ctx, op).is_some()
+        has_work = has_work || model::of_op::<Expansion>(ctx, op).is_some();
+        if op.deref(ctx).num_regions() > 0 {
+            owners.push(op);
+        }
     });
     if has_work {
         // An op in a block that never runs may use its own result, and following that would not end.
-        crate::verify::erase_unreachable_blocks(ctx, root);
+        for owner in owners.into_iter().rev() {
+            crate::verify::erase_unreachable_blocks(ctx, owner);
+        }
     }
     let function = Function::of(ctx, root).map(|function| (function, function.inputs(ctx)));
     let function = function.filter(|(_, whole)| whole.iter().any(|&ty| is_fat(ctx, ty)));
@@ -275,10 +342,16 @@ fn split_parameters(
                 Some(field) => stored.extend(field.is_stored().then_some(value)),
             }
         }
-        let data = data.expect("every argument has a data part");
         if argument.is_used(rewriter.ctx) {
-            let whole =
-                if parts.len() == 1 { data } else { assemble(&mut rewriter, ty, data, &stored) };
+            let whole = match data {
+                Some(data) if parts.len() == 1 => data,
+                Some(data) => assemble(&mut rewriter, ty, data, &stored),
+                None => {
+                    let model = indirect(rewriter.ctx, ty).expect("an indirect type has the model");
+                    let metadata = rewriter.value(|ctx| MakeMetadataOp::new(ctx, ty, &stored));
+                    (model.whole)(&mut rewriter, ty, metadata, None)?
+                }
+            };
             argument.replace_all_uses_with(rewriter.ctx, &whole);
         }
     }
@@ -290,10 +363,7 @@ fn split_parameters(
 fn erase_unused_packing(ctx: &mut Context, root: Ptr<Operation>) {
     let mut candidates = Vec::new();
     ir::walk(ctx, root, &mut |op| {
-        let packs = Operation::is_op::<FromPtrOp>(op, ctx)
-            || Operation::is_op::<MakeMetadataOp>(op, ctx)
-            || Operation::is_op::<GetMetadataOp>(op, ctx);
-        if packs && ir::attributes(ctx, op).is_none() {
+        if model::of_op::<Packing>(ctx, op).is_some() && ir::attributes(ctx, op).is_none() {
             candidates.push(op);
         }
     });

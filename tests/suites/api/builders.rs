@@ -66,13 +66,15 @@ pub(super) fn every_op() {
     b.add(|ctx| FromPtrOp::new(ctx, data, Some(new), memref));
 
     verify::module(ctx, module, &env).unwrap();
-    assert_all_built(ctx, function, &["ptr"]);
+    assert_all_built(ctx, &[function], &["ptr"]);
     expect_file!["builders.out"].assert_eq(&print::module(ctx, module, print::Options::default()));
 }
 
-fn assert_all_built(ctx: &Context, root: Ptr<Operation>, dialects: &[&str]) {
+fn assert_all_built(ctx: &Context, roots: &[Ptr<Operation>], dialects: &[&str]) {
     let mut built = BTreeSet::new();
-    ir::walk(ctx, root, &mut |op| _ = built.insert(spec::name_of(ctx, op).into_owned()));
+    for &root in roots {
+        ir::walk(ctx, root, &mut |op| _ = built.insert(spec::name_of(ctx, op).into_owned()));
+    }
     for (name, spec) in dialects.iter().flat_map(|dialect| crate::manual::ops_of(dialect)) {
         assert!(built.contains(name), "{name} is not built here");
         assert!(spec.has_accessors(), "{name} has no accessors");
@@ -222,5 +224,6 @@ pub(super) fn every_standard_op() {
     let own = memref::GetGlobalPtrOp::new(ctx, table, pointer).get_operation();
     own.insert_at_front(exit, ctx);
     let dialects = ["memref", "gpu", "func", "scf", "cf", "arith", "index"];
-    assert_all_built(ctx, module.get_operation(), &dialects);
+    let others = super::more_builders::module(ctx);
+    assert_all_built(ctx, &[module.get_operation(), others], &dialects);
 }

@@ -64,7 +64,7 @@ pub(super) fn kinds() {
         ("%m = memref.alloca() : memref<4294967296xi8, 5>", Limit(u32::MAX.into())),
         ("ptr.fence monotonic", Invalid),
         ("ptr.fence syncscope(\"block\") seq_cst", Scope("block".into())),
-        ("%m = memref.alloca() : memref<4xi8, strided<[2]>, 5>", Unsupported),
+        ("%m = memref.alloca() : memref<4xi8, strided<[-2]>, 5>", Unsupported),
     ];
     for (body, kind) in cases {
         assert_eq!(in_function(body).kind(), &kind, "{body}");

@@ -5,6 +5,7 @@ mod errors;
 mod export;
 mod foreign;
 mod interfaces;
+mod more_builders;
 mod specs;
 mod vendor;
 

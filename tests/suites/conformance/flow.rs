@@ -32,6 +32,25 @@ const STRUCTURED: &[Choice] = &[
            scf.yield %v, %u : !t, !t
          }",
     ),
+    Choice {
+        gives_y: |c| c == 1 || c == 2,
+        ..choice(
+            "scf.index_switch",
+            "",
+            "%index = arith.index_cast %c : i32 to index
+             %r = scf.index_switch %index -> !t
+             case 2 { scf.yield %y : !t } case 0 { scf.yield %x : !t } case 1 { scf.yield %y : !t }
+             default { scf.yield %x : !t }",
+        )
+    },
+    choice(
+        "scf.execute_region",
+        "",
+        "%r = scf.execute_region -> !t {
+           %chosen = arith.select %odd, %y, %x : !t
+           scf.yield %chosen : !t
+         }",
+    ),
     choice(
         "scf.while",
         "",
@@ -63,6 +82,17 @@ const STRUCTURED: &[Choice] = &[
 
 const BRANCHES: &[Choice] = &[
     choice("cf.cond_br", "", "cf.cond_br %odd, ^join(%y : !t), ^join(%x : !t)\n^join(%r: !t):"),
+    choice(
+        "scf.execute_region with branches",
+        "",
+        "%r = scf.execute_region -> !t {
+           cf.cond_br %odd, ^second, ^first
+         ^first:
+           scf.yield %x : !t
+         ^second:
+           scf.yield %y : !t
+         }",
+    ),
     choice(
         "cf.br",
         "",

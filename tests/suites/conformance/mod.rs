@@ -7,9 +7,11 @@
 mod arithmetic;
 mod atomics;
 mod batch;
+mod buffers;
 mod casts;
 mod cell;
 mod flow;
+mod indices;
 mod kernels;
 mod memory;
 mod pointers;
@@ -27,15 +29,20 @@ use crate::devices::Device;
 use crate::manual::ops_of;
 
 /// The dialects in which every op must have a cell.
-const DIALECTS: [&str; 8] = ["arith", "cf", "func", "gpu", "index", "memref", "ptr", "scf"];
+const DIALECTS: [&str; 10] =
+    ["affine", "arith", "cf", "func", "gpu", "index", "memref", "ptr", "scf", "ub"];
 
-static FAMILIES: [Family; 14] = [
+static FAMILIES: [Family; 18] = [
     Family::new("integers", arithmetic::integers),
     Family::new("floats", arithmetic::floats),
     Family::new("constants", arithmetic::constants),
     Family::new("casts", casts::cells),
     Family::new("pointers", pointers::pointers),
     Family::new("memrefs", pointers::memrefs),
+    Family::new("views", buffers::views),
+    Family::new("buffers", buffers::memory),
+    Family::new("indices", indices::indices),
+    Family::new("affine", indices::affine),
     Family::new("accesses", memory::accesses),
     Family::new("masked", memory::masked),
     Family::new("atomics", atomics::operations),

@@ -29,6 +29,17 @@ const SPELLINGS: [&str; 21] = [
     "aarch64-apple-none",
 ];
 
+/// Sub-architectures and systems of the embedded triples.
+const EMBEDDED: &str = "arm thumb xscale armv4t-none-eabi armv6-unknown-freebsd armv7a-none-eabi armv7r-none-eabihf \
+    armv7-unknown-linux-gnueabihf armv7-linux-androideabi armv7-unknown-netbsd-eabihf \
+    armv7-apple-none-eabi armv7s-apple-ios armv7k-apple-ios armv7-none-macho armebv7r-none-eabi \
+    armv7eb-none-eabi thumbv6m-none-eabi thumbv7em-none-eabihf thumbv8.1m.main-none-eabi \
+    thumbebv7m-none-eabi thumbv7-w64-mingw32 riscv32 riscv32-linux-gnu riscv64 \
+    riscv64-linux-android i686 i386-linux-gnu i586-none-elf i686-linux-android i386-apple-ios \
+    i686-none-coff i686-pc-windows i686-pc-windows-elf i686-w64-mingw32 \
+    i686-pc-cygwin i686-windows-itanium msp430-none-elf powerpc64le ppc64le-linux-musl \
+    powerpc64le-none-elf";
+
 const WELL_FORMED: [&str; 14] = [
     "E",
     "p:16:8",
@@ -134,7 +145,7 @@ fn default_layouts() {
             "{arguments}:\n{ir}"
         );
     };
-    for triple in Target::builtin_triples().chain(SPELLINGS) {
+    for triple in Target::builtin_triples().chain(SPELLINGS).chain(EMBEDDED.split_whitespace()) {
         check(&format!("-target {triple}"), Target::for_triple(triple).unwrap());
     }
     let short = Target::for_triple("nvptx64").and_then(Target::with_short_pointers).unwrap();

@@ -6,7 +6,7 @@ use pliron_ptr::Rewriter;
 use pliron_ptr::dialect::{AtomicKind, AtomicRmwOp};
 use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr_std::expand::{self, Expr};
-use pliron_ptr_std::{arith, cf};
+use pliron_ptr_std::{arith, cf, func, memref};
 use pliron_ptr_syntax::builtin::{FloatKind, element_type, integer_width};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Result, attach, error, model};
@@ -26,6 +26,8 @@ impl model::Model for BeforeLowering {}
 
 attach! {
     cf::AssertOp => BeforeLowering(assertion),
+    func::ReturnOp => BeforeLowering(memref::return_unranked),
+    func::CallOp | func::CallIndirectOp => BeforeLowering(memref::receive_unranked),
     AtomicRmwOp => BeforeLowering(check_atomic),
     arith::SIToFPOp => BeforeLowering(|rewriter| to_bfloat(rewriter, true)),
     arith::UIToFPOp => BeforeLowering(|rewriter| to_bfloat(rewriter, false)),
@@ -42,7 +44,10 @@ pub(super) fn expand_all(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> 
 
 fn assertion(rewriter: &mut Rewriter<'_>) -> Result<()> {
     // A GPU or a bare board has nowhere to print the message.
-    rewriter.env.dropped(rewriter.location(), "msg");
+    let own = Operation::get_op::<cf::AssertOp>(rewriter.op, rewriter.ctx);
+    if own.is_some_and(|own| !own.msg(rewriter.ctx).is_empty()) {
+        rewriter.env.dropped(rewriter.location(), "msg");
+    }
     let holds = rewriter.op.operand(rewriter.ctx, 0);
     expand::build(rewriter, |b| {
         let trap = || {

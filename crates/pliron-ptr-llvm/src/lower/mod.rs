@@ -17,6 +17,7 @@ mod fat;
 mod function;
 mod global;
 mod gpu;
+mod leftover;
 mod legalize;
 mod library;
 mod memory;

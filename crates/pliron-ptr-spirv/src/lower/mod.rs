@@ -12,6 +12,7 @@ mod formula;
 mod function;
 mod grid;
 mod kernel;
+mod leftover;
 mod memory;
 mod outside;
 mod parameter;

@@ -122,7 +122,8 @@ impl Lowerer<'_> {
             return self.lowered(ty).map(|_| smallvec![ty]);
         }
         fat::parts_of(ctx, described.unwrap_or(ty))?;
-        let data = described.is_none().then(|| fat::data_type(ctx, ty));
+        let has_data = described.is_none() && !fat::is_indirect(ctx, ty);
+        let data = has_data.then(|| fat::data_type(ctx, ty));
         let fields = metadata_fields(ctx, described.unwrap_or(ty)).into_iter();
         let stored = fields.filter(|field| field.is_stored()).map(|field| field.ty);
         Ok(data.into_iter().chain(stored).collect())

@@ -11,13 +11,14 @@ use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_ptr::Rewriter;
-use pliron_ptr_syntax::Result;
+use pliron_ptr::fat::Expansion;
 use pliron_ptr_syntax::builtin::{
     DenseAttr, FloatAttr, FloatKind, IndexAttr, element_type, integer_attr, integer_type,
     with_element,
 };
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
+use pliron_ptr_syntax::{Result, model};
 
 use crate::{arith, scf};
 
@@ -34,6 +35,13 @@ pub fn replace(
     let operands = rewriter.op.operands(rewriter.ctx);
     let result = build(rewriter, |b| formula(b, &b.all(&operands)).value);
     rewriter.replace(&[result])
+}
+
+/// Replaces the rewriter's op by `new`, and expands that, which no later walk would.
+pub(crate) fn replace_and_expand(rewriter: &mut Rewriter<'_>, new: Ptr<Operation>) -> Result<()> {
+    rewriter.replace_with(new)?;
+    rewriter.op = new;
+    model::of_op(rewriter.ctx, new).map_or(Ok(()), |Expansion(expand)| expand(rewriter))
 }
 
 /// Hides the rewriter's lifetimes, so that [`Builder`] and [`Expr`] need only one.

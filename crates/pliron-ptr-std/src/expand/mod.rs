@@ -21,9 +21,11 @@ mod bfloat;
 mod builder;
 mod division;
 mod float;
+pub(crate) mod index;
 
 pub use atomic::{atomic_update, compare_exchange_loop};
 pub use bfloat::{from_bfloat, integer_to_bfloat, to_bfloat, to_odd_single};
+pub(crate) use builder::replace_and_expand;
 pub use builder::{Builder, Expr, Operand, Predicate, build, replace};
 pub use division::long_division;
 pub use float::{float_to_wide, maximum, minimum, remainder, wide_to_float};

@@ -12,25 +12,29 @@ use pliron_ptr_syntax::builtin::{DYNAMIC, index_type};
 use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::spec::rule::{self, INDEX};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, codec, operand_group};
+use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Operand, Prop, codec, operand_group};
 use pliron_ptr_syntax::{Result, attach, define_ops, ensure, key};
 
 use super::ALIGNMENT;
 use super::types::{MEMREF, RANKED, memref};
 
-pub(super) const NONTEMPORAL: Prop =
+pub(crate) const NONTEMPORAL: Prop =
     Prop::field("nontemporal", key!("ptr_nontemporal"), &codec::BOOL);
 pub(super) const INDICES: Operand = Operand::many("indices", INDEX);
+
+/// What an allocation on the stack and one on the heap have in common.
+pub(super) const fn allocation(spec: OpSpec) -> OpSpec {
+    spec.operands(&[Operand::many("sizes", INDEX), Operand::many("symbols", INDEX)])
+        .results(&[OpResult::one("result", RANKED)])
+        .props(&[ALIGNMENT])
+        .format("($sizes){[$symbols]}? attr-dict : type($result)")
+        .verifier(verify_allocation)
+}
 
 define_ops! {
     /// `%m = memref.alloca(%n) : memref<?xf32>`: memory that lasts until the function returns.
     AllocaOp = "ptr_memref.alloca" as "memref.alloca"
-        { (sizes: many, symbols: many) -> result; with_alignment(alignment: Option<Alignment>) } => |spec| spec
-        .operands(&[Operand::many("sizes", INDEX), Operand::many("symbols", INDEX)])
-        .results(&[OpResult::one("result", RANKED)])
-        .props(&[ALIGNMENT])
-        .format("($sizes){[$symbols]}? attr-dict : type($result)")
-        .verifier(verify_alloca);
+        { (sizes: many, symbols: many) -> result; with_alignment(alignment: Option<Alignment>) } => |spec| allocation(spec);
 
     /// `%v = memref.load %m[%i] : memref<?xf32>`
     LoadOp = "ptr_memref.load" as "memref.load"
@@ -62,7 +66,12 @@ define_ops! {
 }
 
 /// A descriptor in a memref is accessed as its parts, so the space is asked about one of those.
-fn access(ctx: &Context, op: Ptr<Operation>, kind: AccessKind, ty: TypeHandle) -> Access {
+pub(crate) fn element_access(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    kind: AccessKind,
+    ty: TypeHandle,
+) -> Access {
     Access::new(kind, fat::data_type(ctx, ty)).with(Ordering::NotAtomic, ALIGNMENT.get(ctx, op))
 }
 
@@ -70,11 +79,11 @@ attach! {
     AllocaOp => TargetRule(dialect::AllocaOp::check_space),
     LoadOp => MemoryAccess {
         pointer: LoadOp::SPEC.position("memref"),
-        access: |ctx, op| access(ctx, op, AccessKind::Load, op.result_type(ctx)),
+        access: |ctx, op| element_access(ctx, op, AccessKind::Load, op.result_type(ctx)),
     },
     StoreOp => MemoryAccess {
         pointer: StoreOp::SPEC.position("memref"),
-        access: |ctx, op| access(ctx, op, AccessKind::Store, op.operand_type(ctx, 0)),
+        access: |ctx, op| element_access(ctx, op, AccessKind::Store, op.operand_type(ctx, 0)),
     },
 }
 
@@ -86,14 +95,9 @@ pub(super) fn verify_write(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     verify_indices(ctx, op, 1)
 }
 
-fn verify_alloca(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+fn verify_allocation(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     let ty = memref(ctx, op.result_type(ctx));
-    let layout =
-        ty.layout().into_iter().flat_map(|layout| layout.strides.iter().chain([&layout.offset]));
-    let dynamic = [
-        ty.sizes().iter().filter(|&&size| size == DYNAMIC).count(),
-        layout.filter(|&&value| value == DYNAMIC).count(),
-    ];
+    let dynamic = [ty.sizes().iter().filter(|&&size| size == DYNAMIC).count(), ty.symbol_count()];
     for (group, (what, wanted)) in
         ["sizes", "strides and offsets"].into_iter().zip(dynamic).enumerate()
     {
@@ -103,7 +107,7 @@ fn verify_alloca(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     Ok(())
 }
 
-fn verify_indices(ctx: &Context, op: Ptr<Operation>, position: usize) -> Result<()> {
+pub(super) fn verify_indices(ctx: &Context, op: Ptr<Operation>, position: usize) -> Result<()> {
     let (rank, given) = (
         memref(ctx, op.operand_type(ctx, position)).sizes().len(),
         op.deref(ctx).get_num_operands() - position - 1,

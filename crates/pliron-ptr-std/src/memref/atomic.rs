@@ -2,6 +2,7 @@
 
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
+use pliron_ptr::Rewriter;
 use pliron_ptr::dialect::{self, AtomicKind, Modifiers, Ordering};
 use pliron_ptr::effects::MemoryAccess;
 use pliron_ptr::fat::Expansion;
@@ -39,7 +40,16 @@ const KIND: Prop =
         .required();
 
 /// As in MLIR's lowering.
-const ORDERING: Ordering = Ordering::AcqRel;
+pub(super) const ORDERING: Ordering = Ordering::AcqRel;
+
+/// The modifiers of an atomic access in the device's scope.
+pub(super) fn on_device(rewriter: &Rewriter<'_>, ordering: Ordering) -> Modifiers {
+    let mut modifiers = Modifiers::default();
+    modifiers.ordering = ordering;
+    // With no target, no word for the device is known, and the system's scope has it.
+    modifiers.scope = rewriter.env.target.triple().map(|_| Scope::Device.name().to_owned());
+    modifiers
+}
 
 define_ops! {
     /// `%old = memref.atomic_rmw addi %v, %m[%i] : (i32, memref<4xi32>) -> i32`, which acquires and
@@ -60,10 +70,7 @@ attach! {
         let own = AtomicRmwOp { op: rewriter.op };
         let (kind, value) = (own.kind(rewriter.ctx), own.value(rewriter.ctx));
         let (address, _) = element_address(rewriter, 1)?;
-        let mut modifiers = Modifiers::default();
-        modifiers.ordering = ORDERING;
-        // With no target, no word for the device is known, and the system's scope has it.
-        modifiers.scope = rewriter.env.target.triple().map(|_| Scope::Device.name().to_owned());
+        let modifiers = on_device(rewriter, ORDERING);
         let atomic = rewriter.add(|ctx| dialect::AtomicRmwOp::new(ctx, kind, address, value, &modifiers));
         rewriter.replace_with(atomic)
     }),

@@ -1,9 +1,10 @@
 //! Moves a `memref.alloca` of fixed size to the start of its function. Anywhere else LLVM counts a
 //! slot as dynamic, which GPUs lack, and a loop would grow the stack.
 //!
-//! One slot serves every iteration of an `scf.for` if no iteration can reach that of another, which
+//! One slot serves every iteration of a `for` loop if no iteration can reach that of another, which
 //! an escape analysis over the uses of the address shows. Other loops get a new slot each time.
 
+use pliron::basic_block::BasicBlock;
 use pliron::context::{Context, Ptr};
 use pliron::linked_list::{ContainsLinkedList, LinkedList};
 use pliron::operation::Operation;
@@ -19,7 +20,7 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::model;
 
 use crate::arith::number_width;
-use crate::scf;
+use crate::{affine, flow, scf};
 
 /// How many values made from one address are followed, which keeps the pass linear.
 const BUDGET: usize = 512;
@@ -41,19 +42,26 @@ pub(super) fn place(
             };
             return function.entry(ctx).filter(|_| is_safe)?.deref(ctx).get_head();
         }
-        if Operation::is_op::<scf::ForOp>(op, ctx) {
+        if Operation::is_op::<scf::ForOp>(op, ctx) || Operation::is_op::<affine::ForOp>(op, ctx) {
             innermost_loop.get_or_insert(op);
-        }
-        let is_in_loop = innermost_loop.is_some() && scf::is_structured(ctx, op);
-        if !is_in_loop && !Operation::is_op::<scf::IfOp>(op, ctx) {
+        } else if !runs_at_most_once(ctx, op, block)
+            && (innermost_loop.is_none() || !Operation::is_op::<scf::WhileOp>(op, ctx))
+        {
             return None;
         }
     }
 }
 
+/// Whether `block` runs at most once each time that `owner` does.
+fn runs_at_most_once(ctx: &Context, owner: Ptr<Operation>, block: Ptr<BasicBlock>) -> bool {
+    Operation::is_op::<scf::IfOp>(owner, ctx)
+        || Operation::is_op::<affine::IfOp>(owner, ctx)
+        || scf::runs_once(ctx, owner) && block.deref(ctx).get_prev().is_none()
+}
+
 /// Whether the address that `alloca` gives may outlive an iteration of the loop `around` it.
 fn escapes(ctx: &Context, alloca: Ptr<Operation>, around: Ptr<Operation>, target: &Target) -> bool {
-    let (mut aliases, mut next) = (vec![alloca.result(ctx)], 0);
+    let (mut aliases, mut next) = (alloca.results(ctx).to_vec(), 0);
     while let Some(&address) = aliases.get(next) {
         next += 1;
         for place in address.uses(ctx) {
@@ -62,8 +70,8 @@ fn escapes(ctx: &Context, alloca: Ptr<Operation>, around: Ptr<Operation>, target
                 continue;
             }
             let parent = user.deref(ctx).get_parent_op(ctx);
-            let is_yield = Operation::is_op::<scf::YieldOp>(user, ctx)
-                || Operation::is_op::<scf::ConditionOp>(user, ctx);
+            let is_yield =
+                flow::is_yield(ctx, user) || Operation::is_op::<scf::ConditionOp>(user, ctx);
             // The op whose results and block arguments may be the address.
             let carrier = match (Role::of(ctx, user), parent) {
                 (Role::Inspect | Role::Compare { .. } | Role::Marker | Role::Transfer(_), _) => {
@@ -71,6 +79,7 @@ fn escapes(ctx: &Context, alloca: Ptr<Operation>, around: Ptr<Operation>, target
                 }
                 (Role::Call, _) if target.is_gpu() && !can_keep_pointers(ctx, user) => continue,
                 (Role::Forward(_) | Role::Offset(..) | Role::Derive, _) => user,
+                (Role::Branch, Some(parent)) => parent,
                 (_, Some(parent)) if is_yield && parent != around => parent,
                 _ if Operation::is_op::<PtrDiffOp>(user, ctx) => continue,
                 _ if model::of_op::<SpaceCast>(ctx, user).is_some() => user,

@@ -1,18 +1,37 @@
-//! Ranked, strided memrefs. [`EXPAND`](pliron_ptr::fat::EXPAND) rewrites each op here, but for
+//! Strided memrefs, with or without a rank. [`EXPAND`](pliron_ptr::fat::EXPAND) rewrites each op here, but for
 //! globals, in terms of `ptr` and `arith`.
 
 mod access;
+mod affine_layout;
 mod atomic;
+mod copy;
 mod expand;
+mod generic_atomic;
 mod global;
+mod heap;
 mod hoist;
+mod parts;
+mod reshape;
+mod source;
 mod types;
+mod unranked;
 mod view;
 
+pub(crate) use access::element_access;
 pub use access::{AllocaOp, DimOp, LoadOp, StoreOp};
 pub use atomic::AtomicRmwOp;
+pub use copy::CopyOp;
+pub use generic_atomic::{AtomicYieldOp, GenericAtomicRmwOp};
 pub use global::{GetGlobalOp, GetGlobalPtrOp, GlobalOp, Initializer};
+pub use heap::{AllocOp, AllocPtrOp, DeallocOp, DeallocPtrOp};
+pub use parts::{
+    AssumeAlignmentOp, AssumeAlignmentPtrOp, ExtractAlignedPointerOp, ExtractStridedMetadataOp,
+    RankOp, ViewOp,
+};
+pub use reshape::{CollapseShapeOp, ExpandShapeOp, TransposeOp};
 pub use types::{MemRefType, StridedLayout};
+pub(crate) use types::{RANKED, memref};
+pub use unranked::{receive_unranked, return_unranked};
 pub use view::{CastOp, MemorySpaceCastOp, ReinterpretCastOp, SubViewOp};
 
 use pliron_ptr::dialect::Alignment;

@@ -10,12 +10,15 @@ use pliron::r#type::{Type, TypeHandle};
 use pliron_ptr::dialect::PtrType;
 use pliron_ptr::space::{self, AddressSpace, MemorySpace};
 use pliron_ptr::{Field, FieldValue, PtrLike, text};
-use pliron_ptr_syntax::builtin::{DYNAMIC, TensorType, TupleType, VerbatimAttr, index_type};
+use pliron_ptr_syntax::builtin::{DYNAMIC, TensorType, TupleType, index_type};
 use pliron_ptr_syntax::ir::{self, is};
 use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::{Printer, show};
 use pliron_ptr_syntax::spec::rule::Rule;
-use pliron_ptr_syntax::{Result, attr_syntax, ensure, error, quoted_syntax, type_syntax};
+use pliron_ptr_syntax::{Result, attr_syntax, ensure, quoted_syntax, type_syntax};
+
+use super::unranked;
+use crate::affine::AffineMap;
 
 /// `strided<[?, 1], offset: 4>`: element `[i, j]` is `offset + i * strides[0] + j * strides[1]`
 /// elements from the data pointer. Any of them may be [`DYNAMIC`].
@@ -58,28 +61,36 @@ pub(super) fn times(a: i64, b: i64) -> i64 {
     }
 }
 
+/// The sum of two offsets, either of which may be [`DYNAMIC`].
+pub(super) fn plus(a: i64, b: i64) -> i64 {
+    if a == DYNAMIC || b == DYNAMIC { DYNAMIC } else { a.checked_add(b).unwrap_or(DYNAMIC) }
+}
+
 /// `memref<?x4xf32, strided<[?, 1]>, 3>`: a view of memory.
 ///
 /// Its metadata is `allocated`, `offset`, and a `size` and a `stride` for each dimension. With the
-/// data pointer after `allocated`, that is MLIR's descriptor.
+/// data pointer after `allocated`, that is MLIR's descriptor. The metadata of `memref<*xf32>` is
+/// its `rank`, and the address of such a `descriptor`.
 #[pliron_type(name = "ptr_memref.memref")]
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MemRefType {
     sizes: Option<Vec<i64>>,
     element: TypeHandle,
     layout: Option<StridedLayout>,
+    /// How the layout is spelled, if not as `strided`. To MLIR, that makes it another type.
+    map: Option<AffineMap>,
     space: Box<dyn MemorySpace>,
 }
 
 quoted_syntax!(type MemRefType);
 
 pub(super) const MEMREF: Rule = Rule::new("a memref", is::<MemRefType>);
-pub(super) const RANKED: Rule = Rule::new("a ranked memref", |ctx, ty| {
+pub(crate) const RANKED: Rule = Rule::new("a ranked memref", |ctx, ty| {
     ir::downcast::<MemRefType>(ctx, ty).is_some_and(|ty| ty.sizes.is_some())
 });
 
 /// A type that passed [`MEMREF`].
-pub(super) fn memref(ctx: &Context, ty: TypeHandle) -> Ref<'_, MemRefType> {
+pub(crate) fn memref(ctx: &Context, ty: TypeHandle) -> Ref<'_, MemRefType> {
     ir::downcast(ctx, ty).expect("the op's spec asks for a memref")
 }
 
@@ -92,11 +103,14 @@ impl MemRefType {
         layout: Option<StridedLayout>,
         space: impl Into<Box<dyn MemorySpace>>,
     ) -> TypeHandle {
-        Type::instantiate(Self { sizes: Some(sizes), element, layout, space: space.into() }, ctx)
-            .into()
+        Type::instantiate(
+            Self { sizes: Some(sizes), element, layout, map: None, space: space.into() },
+            ctx,
+        )
+        .into()
     }
 
-    /// Whether its rank is known. One of unknown rank is read and checked, but cannot be lowered.
+    /// Whether its rank is known.
     pub fn is_ranked(&self) -> bool {
         self.sizes.is_some()
     }
@@ -123,18 +137,26 @@ impl MemRefType {
 
     /// Its strides and offset, stated or not.
     pub fn strided(&self) -> StridedLayout {
-        self.layout.clone().unwrap_or_else(|| {
-            // As in MLIR, an empty dimension leaves the strides outside it open.
-            let outward = |stride: &mut i64, &size: &i64| {
-                Some(std::mem::replace(
-                    stride,
-                    if size == 0 { DYNAMIC } else { times(*stride, size) },
-                ))
-            };
-            let mut strides: Vec<_> = self.sizes().iter().rev().scan(1, outward).collect();
-            strides.reverse();
-            StridedLayout { strides, offset: 0 }
-        })
+        let dense = || StridedLayout { strides: Self::dense_strides(self.sizes()), offset: 0 };
+        self.layout.clone().unwrap_or_else(dense)
+    }
+
+    /// The strides of a memref of these sizes that has no layout.
+    pub(super) fn dense_strides(sizes: &[i64]) -> Vec<i64> {
+        // As in MLIR, an empty dimension leaves the strides outside it open.
+        let outward = |stride: &mut i64, &size: &i64| {
+            Some(std::mem::replace(stride, if size == 0 { DYNAMIC } else { times(*stride, size) }))
+        };
+        let mut strides: Vec<_> = sizes.iter().rev().scan(1, outward).collect();
+        strides.reverse();
+        strides
+    }
+
+    /// How many values an allocation takes for its layout.
+    pub(super) fn symbol_count(&self) -> usize {
+        let numbers = self.layout.iter().flat_map(|it| it.strides.iter().chain([&it.offset]));
+        let dynamic = || numbers.filter(|&&number| number == DYNAMIC).count();
+        self.map.as_ref().map_or_else(dynamic, |map| map.symbols)
     }
 }
 
@@ -191,7 +213,7 @@ impl PtrLike for MemRefType {
     }
 
     fn metadata(&self, ctx: &Context) -> Vec<Field> {
-        let Some(sizes) = &self.sizes else { return Vec::new() };
+        let Some(sizes) = &self.sizes else { return unranked::fields(ctx) };
         let (index, rank, layout) = (index_type(ctx), sizes.len(), self.strided());
         let field = |name, value, otherwise| {
             Field::new(
@@ -228,6 +250,10 @@ impl PtrLike for MemRefType {
     fn data_position(&self) -> usize {
         1
     }
+
+    fn is_indirect(&self) -> bool {
+        !self.is_ranked()
+    }
 }
 
 fn parse(p: &mut Parser<'_>) -> Result<TypeHandle> {
@@ -236,6 +262,7 @@ fn parse(p: &mut Parser<'_>) -> Result<TypeHandle> {
         sizes: p.sizes()?,
         element: p.ty()?,
         layout: None,
+        map: None,
         space: Box::new(AddressSpace::DEFAULT),
     };
     let mut has_layout = false;
@@ -246,37 +273,28 @@ fn parse(p: &mut Parser<'_>) -> Result<TypeHandle> {
             break;
         }
         let attr = p.attribute()?;
-        let map =
-            attr.downcast_ref::<VerbatimAttr>().and_then(|map| map.0.strip_prefix("affine_map<"));
+        let map = attr.downcast_ref::<AffineMap>();
         if has_layout || map.is_none() && !attr.is::<StridedLayout>() {
             ty.space = space::from_attr(p.ctx, attr).map_err(|problem| p.place(start, problem))?;
             break;
         }
-        if map.is_some_and(|map| !is_identity(map, ty.sizes().len())) {
-            return Err(p.place(
-                start,
-                error!("a memref's layout must be strided")
-                    .with_help("write it as `strided<[...], offset: ...>`"),
-            ));
-        }
-        (ty.layout, has_layout) = (attr.downcast_ref().cloned(), true);
+        ty.layout = match map {
+            Some(map) => {
+                StridedLayout::of_map(map, ty.sizes().len()).map_err(|it| p.place(start, it))?
+            }
+            None => attr.downcast_ref().cloned(),
+        };
+        (ty.map, has_layout) = (map.filter(|_| ty.layout.is_some()).cloned(), true);
     }
     p.expect(">")?;
     Ok(Type::instantiate(ty, p.ctx).into())
 }
 
-/// Whether `(d0, d1) -> (d0, d1)>` maps `rank` dimensions to themselves.
-fn is_identity(map: &str, rank: usize) -> bool {
-    let map: String = map.split_whitespace().collect();
-    map.split_once("->").is_some_and(|(from, to)| {
-        to.strip_suffix('>') == Some(from)
-            && from.split(['(', ',', ')']).filter(|name| !name.is_empty()).count() == rank
-    })
-}
-
 fn print(ty: &MemRefType, p: &mut Printer<'_>) {
     p.text("<").sizes(ty.sizes.as_deref()).ty(ty.element);
-    if let Some(layout) = &ty.layout {
+    if let Some(map) = &ty.map {
+        p.text(", ").attribute(map);
+    } else if let Some(layout) = &ty.layout {
         p.text(", ").attribute(layout);
     }
     match ty.space.as_any().downcast_ref().filter(|_| !text::spells_out_numbers(p)) {

@@ -15,7 +15,7 @@ use pliron_ptr_syntax::spec::rule::{INDEX, Rule};
 use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Operand, Prop, codec, operand_group};
 use pliron_ptr_syntax::{Diagnostic, Result, attach, define_ops, ensure, error, key};
 
-use super::types::{MEMREF, RANKED, memref, times};
+use super::types::{MEMREF, RANKED, memref, plus, times};
 use super::{MemRefType, StridedLayout};
 use crate::arith::cast;
 
@@ -120,22 +120,39 @@ pub(super) fn lists(ctx: &Context, op: Ptr<Operation>) -> [Vec<Index>; 3] {
     numbers(ctx, op).map(|numbers| numbers.into_iter().map(&mut index).collect())
 }
 
+/// Reads `[4, %n]` into the property `list`, and gives its operands.
+pub(super) fn parse_list(
+    p: &mut Parser<'_>,
+    op: &mut OpBuilder,
+    list: &Prop,
+) -> Result<Vec<Value>> {
+    let mut operands = Vec::new();
+    let numbers = p.list("[", "]", |p| {
+        if p.peek() != b'%' {
+            return p.integer();
+        }
+        let operand = p.operand()?;
+        operands.push(p.typed_as(operand, index_type(p.ctx))?);
+        Ok(DYNAMIC)
+    })?;
+    op.set(p.ctx, list, DenseArrayAttr::integers(p.ctx, 64, numbers));
+    Ok(operands)
+}
+
+pub(super) fn print_list(p: &mut Printer<'_>, list: Vec<Index>) {
+    p.text("[").separated(list, |p, entry| match entry {
+        Index::Known(number) => p.number(number),
+        Index::Value(value) => p.value(value),
+    });
+    p.text("]");
+}
+
 fn parse(p: &mut Parser<'_>, op: &mut OpBuilder, introductions: [&str; 3]) -> Result<()> {
     let source = p.operand()?;
     let mut groups = Vec::new();
     for (list, introduction) in LISTS.iter().zip(introductions) {
         introduction.split_whitespace().try_for_each(|token| p.expect(token))?;
-        let mut operands = Vec::new();
-        let numbers = p.list("[", "]", |p| {
-            if p.peek() != b'%' {
-                return p.integer();
-            }
-            let operand = p.operand()?;
-            operands.push(p.typed_as(operand, index_type(p.ctx))?);
-            Ok(DYNAMIC)
-        })?;
-        op.set(p.ctx, list, DenseArrayAttr::integers(p.ctx, 64, numbers));
-        groups.push(operands);
+        groups.push(parse_list(p, op, list)?);
     }
     p.attr_dict(op)?;
     let from = p.expect(":").and_then(|()| p.ty())?;
@@ -151,11 +168,7 @@ fn print(p: &mut Printer<'_>, op: Ptr<Operation>, introductions: [&str; 3]) {
     let ctx = p.ctx;
     p.text(" ").value(op.operand(ctx, 0));
     for (list, introduction) in lists(ctx, op).into_iter().zip(introductions) {
-        p.text(introduction).text("[").separated(list, |p, entry| match entry {
-            Index::Known(number) => p.number(number),
-            Index::Value(value) => p.value(value),
-        });
-        p.text("]");
+        print_list(p.text(introduction), list);
     }
     p.attr_dict(op, &LISTS.each_ref())
         .text(" : ")
@@ -164,7 +177,11 @@ fn print(p: &mut Printer<'_>, op: Ptr<Operation>, introductions: [&str; 3]) {
         .ty(op.result_type(ctx));
 }
 
-fn cannot(ctx: &Context, op: Ptr<Operation>, reason: impl std::fmt::Display) -> Diagnostic {
+pub(super) fn cannot(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    reason: impl std::fmt::Display,
+) -> Diagnostic {
     error!(
         "cannot make {} of {}: {reason}",
         show(ctx, op.result_type(ctx)),
@@ -172,7 +189,7 @@ fn cannot(ctx: &Context, op: Ptr<Operation>, reason: impl std::fmt::Display) -> 
     )
 }
 
-fn verify_same_memory(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+pub(super) fn verify_same_memory(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     let (from, to) = (memref(ctx, op.operand_type(ctx, 0)), memref(ctx, op.result_type(ctx)));
     if from.element() != to.element() {
         return Err(cannot(ctx, op, "the element types differ"));
@@ -269,13 +286,6 @@ pub(super) fn kept_dimensions(ctx: &Context, op: Ptr<Operation>) -> Result<Vec<u
         );
     }
     let (old, new) = (from.strided(), to.strided());
-    let plus = |sum: i64, term: i64| {
-        if sum == DYNAMIC || term == DYNAMIC {
-            DYNAMIC
-        } else {
-            sum.checked_add(term).unwrap_or(DYNAMIC)
-        }
-    };
     let offset = offsets
         .iter()
         .zip(&old.strides)

@@ -7,11 +7,15 @@ use pliron::operation::Operation;
 use pliron_ptr::Rewriter;
 use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr_syntax::Result;
+use pliron_ptr_syntax::builtin::integer_type;
 use pliron_ptr_syntax::ir::{self, OpExt};
 
-use super::{BOUNDS, ForOp, IfOp, UNSIGNED, is_structured, result_types};
-use crate::arith::{AddIOp, CmpIOp, IntegerPredicate};
-use crate::cf::{BranchOp, CondBranchOp};
+use super::{
+    BOUNDS, ExecuteRegionOp, ForOp, IfOp, IndexSwitchOp, UNSIGNED, YieldOp, is_structured,
+    result_types, runs_once,
+};
+use crate::arith::{AddIOp, CmpIOp, IndexCastOp, IntegerPredicate};
+use crate::cf::{BranchOp, CondBranchOp, SwitchOp};
 
 /// `--convert-scf-to-cf`
 pub const CONVERT_TO_CF: Pass = Pass::new(
@@ -30,7 +34,7 @@ pub fn to_branches(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result
         let mut next = block.deref(ctx).get_tail();
         while let Some(op) = next {
             next = op.deref(ctx).get_prev();
-            if op.deref(ctx).num_regions() > 0 && is_structured(ctx, op) {
+            if op.deref(ctx).num_regions() > 0 && (is_structured(ctx, op) || runs_once(ctx, op)) {
                 let inner = ir::blocks(ctx, op);
                 unstructure(ctx, op, block, &inner, env)?;
                 pending.extend(inner);
@@ -73,6 +77,19 @@ fn unstructure(
             )
         });
         inner.iter().try_for_each(|&branch| yield_to(rewriter, branch, exit))?;
+    } else if let Some(switch) = Operation::get_op::<IndexSwitchOp>(op, rewriter.ctx) {
+        switch
+            .check_cases(rewriter.ctx, &env.target)
+            .map_err(|problem| op.locate(rewriter.ctx, problem))?;
+        let ty = integer_type(rewriter.ctx, env.target.index_width());
+        let flag = rewriter.value(|ctx| IndexCastOp::new(ctx, operands[0], ty));
+        let cases = switch.cases(rewriter.ctx).into_iter().zip(&inner[1..]);
+        let cases: Vec<_> = cases.map(|(case, &block)| (case.into(), block, &[][..])).collect();
+        rewriter.add(|ctx| SwitchOp::new(ctx, flag, (inner[0], &[]), &cases));
+        inner.iter().try_for_each(|&case| yield_to(rewriter, case, exit))?;
+    } else if Operation::is_op::<ExecuteRegionOp>(op, rewriter.ctx) {
+        rewriter.add(|ctx| BranchOp::new(ctx, inner[0], &[]));
+        inner.iter().try_for_each(|&block| yield_to(rewriter, block, exit))?;
     } else {
         rewriter.add(|ctx| BranchOp::new(ctx, inner[0], &operands));
         let mut end = at_end(rewriter, inner[0]);
@@ -91,8 +108,12 @@ fn at_end<'a>(outer: &'a mut Rewriter<'_>, block: Block) -> Rewriter<'a> {
     Rewriter::before(outer.ctx, outer.env, terminator)
 }
 
+/// Makes a branch to `next` of the `scf.yield` that ends `block`, if one does.
 fn yield_to(outer: &mut Rewriter<'_>, block: Block, next: Block) -> Result<()> {
     let mut end = at_end(outer, block);
+    if !Operation::is_op::<YieldOp>(end.op, end.ctx) {
+        return Ok(());
+    }
     let passed = end.op.operands(end.ctx);
     end.add(|ctx| BranchOp::new(ctx, next, &passed));
     end.replace(&[])

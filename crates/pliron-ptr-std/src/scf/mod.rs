@@ -1,7 +1,10 @@
 //! Structured control flow.
 
 mod lower;
-mod syntax;
+mod regions;
+pub(crate) mod syntax;
+
+use std::any::TypeId;
 
 use pliron::basic_block::BasicBlock;
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
@@ -15,10 +18,12 @@ use pliron_ptr::Rewriter;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::show_all;
 use pliron_ptr_syntax::spec::codec::Flag;
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, rule};
-use pliron_ptr_syntax::{Result, bail, define_ops, ensure, key};
+use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Operand, Prop, rule};
+use pliron_ptr_syntax::{Result, bail, define_ops, ensure, key, model};
 
 pub use lower::{CONVERT_TO_CF, to_branches};
+pub(crate) use regions::runs_once;
+pub use regions::{ExecuteRegionOp, IndexSwitchOp};
 
 const UNSIGNED: Prop = Prop::field("unsignedCmp", key!("ptr_unsigned"), &Flag("unsigned"));
 const VALUES: Operand = Operand::many("values", rule::ANY);
@@ -36,7 +41,7 @@ define_ops! {
 
     /// `%x = scf.if %condition -> i32 { ... } else { ... }`
     IfOp = "ptr_scf.if" as "scf.if" { (condition) -> results: many } => |spec| spec
-        .operands(&[CONDITION]).results(RESULTS).regions(2).custom(syntax::parse_if, syntax::print_if).verifier(verify_if);
+        .operands(&[CONDITION]).results(RESULTS).regions(2).custom(syntax::parse_if, syntax::print_if).verifier(verify_if::<YieldOp>);
 
     /// `%x = scf.while (%a = %first) : (i32) -> i32 { ... } do { ... }`
     WhileOp = "ptr_scf.while" as "scf.while" { (values: many) -> results: many } => |spec| spec
@@ -60,15 +65,17 @@ pub(crate) fn is_structured(ctx: &Context, op: Ptr<Operation>) -> bool {
 }
 
 fn verify_parent(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+    let yields = Operation::is_op::<YieldOp>(op, ctx);
+    let is_owner = |parent| is_structured(ctx, parent) || yields && runs_once(ctx, parent);
     ensure!(
-        op.deref(ctx).get_parent_op(ctx).is_some_and(|parent| is_structured(ctx, parent)),
-        "must be in an `scf.for`, `scf.if` or `scf.while`"
+        op.deref(ctx).get_parent_op(ctx).is_some_and(is_owner),
+        "must be in an `scf.for`, `scf.if` or `scf.while`, or yield from another `scf` op"
     );
     Ok(())
 }
 
 /// Checks that a region is one block, which takes `takes` and ends in a `T` that passes on `gives`.
-fn verify_region<T: Op>(
+pub(crate) fn verify_region<T: Op>(
     ctx: &Context,
     op: Ptr<Operation>,
     region: usize,
@@ -88,7 +95,8 @@ fn verify_region<T: Op>(
     );
     let Some(last) = block.deref(ctx).get_tail().filter(|&last| Operation::is_op::<T>(last, ctx))
     else {
-        bail!("must end region #{region} in `scf.{}`", T::get_opid_static().name);
+        let name = model::of::<OpSpec>(TypeId::of::<T>()).map_or("", OpSpec::name);
+        bail!("must end region #{region} in `{name}`");
     };
     let operands = last.operands(ctx);
     let given = ir::types_of(
@@ -109,21 +117,32 @@ fn result_types(ctx: &Context, op: Ptr<Operation>) -> Vec<TypeHandle> {
 }
 
 fn verify_for(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
-    let (operands, results) = (ir::types_of(ctx, &op.operands(ctx)), result_types(ctx, op));
-    ensure!(
-        operands[BOUNDS..] == results,
-        "starts with ({}), but gives ({})",
-        show_all(ctx, &operands[BOUNDS..]),
-        show_all(ctx, &results)
-    );
-    verify_region::<YieldOp>(ctx, op, 0, &operands[BOUNDS - 1..], &results)
+    let operands = ir::types_of(ctx, &op.operands(ctx));
+    verify_loop::<YieldOp>(ctx, op, operands[0], &operands[BOUNDS..])
 }
 
-fn verify_if(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
+/// Checks a loop that counts in a `counter`, and carries values that start with the types `initial`.
+pub(crate) fn verify_loop<Yield: Op>(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    counter: TypeHandle,
+    initial: &[TypeHandle],
+) -> Result<()> {
+    let results = result_types(ctx, op);
+    ensure!(
+        initial == results,
+        "starts with ({}), but gives ({})",
+        show_all(ctx, initial),
+        show_all(ctx, &results)
+    );
+    verify_region::<Yield>(ctx, op, 0, &[&[counter], initial].concat(), &results)
+}
+
+pub(crate) fn verify_if<Yield: Op>(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
     let results = result_types(ctx, op);
     ensure!(results.is_empty() || op.entry(ctx, 1).is_some(), "has results, so it needs an `else`");
     (0..1 + usize::from(op.entry(ctx, 1).is_some()))
-        .try_for_each(|region| verify_region::<YieldOp>(ctx, op, region, &[], &results))
+        .try_for_each(|region| verify_region::<Yield>(ctx, op, region, &[], &results))
 }
 
 fn verify_while(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
@@ -133,7 +152,7 @@ fn verify_while(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
 }
 
 /// Gives each region of a new op an empty block with these arguments.
-fn with_blocks<T: Op>(
+pub(crate) fn with_blocks<T: Op>(
     ctx: &mut Context,
     builder: &mut OpBuilder,
     arguments: &[&[TypeHandle]],

@@ -17,8 +17,8 @@ use pliron_ptr_syntax::spec::OpBuilder;
 
 use super::{BOUNDS, UNSIGNED, YieldOp, result_types};
 
-/// Reads a region whose `scf.yield` may be left out.
-fn parse_body<'a>(
+/// Reads a region whose `Yield` may be left out.
+pub(crate) fn parse_body<'a, Yield: Op>(
     p: &mut Parser<'a>,
     op: &mut OpBuilder,
     arguments: &[Argument<'a>],
@@ -37,14 +37,14 @@ fn parse_body<'a>(
         .get_tail()
         .is_some_and(|last| ir::implements::<dyn IsTerminatorInterface>(p.ctx, last))
     {
-        let implicit = YieldOp::new(p.ctx, &[]).get_operation();
+        let implicit = OpBuilder::new::<Yield>().group(&[]).build(p.ctx);
         implicit.deref_mut(p.ctx).set_loc(here);
         implicit.insert_at_back(block, p.ctx);
     }
     Ok(())
 }
 
-fn print_body(p: &mut Printer<'_>, op: Ptr<Operation>, region: usize) {
+pub(crate) fn print_body(p: &mut Printer<'_>, op: Ptr<Operation>, region: usize) {
     let last = op.entry(p.ctx, region).and_then(|block| block.deref(p.ctx).get_tail());
     let implicit = last.filter(|last| {
         last.deref(p.ctx).get_num_operands() == 0
@@ -66,7 +66,7 @@ fn print_assignments(p: &mut Printer<'_>, arguments: &[Value], values: &[Value])
         .text(")");
 }
 
-fn entry_arguments(p: &Printer<'_>, op: Ptr<Operation>) -> ir::Values {
+pub(crate) fn entry_arguments(p: &Printer<'_>, op: Ptr<Operation>) -> ir::Values {
     op.entry(p.ctx, 0).map(|entry| ir::arguments(p.ctx, entry)).unwrap_or_default()
 }
 
@@ -76,21 +76,37 @@ pub(super) fn parse_for(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
     let lower = p.expect("=").and_then(|()| p.operand())?;
     let upper = p.expect_keyword("to").and_then(|()| p.operand())?;
     let step = p.expect_keyword("step").and_then(|()| p.operand())?;
-    let mut initial = Vec::new();
-    if p.eat_keyword("iter_args") {
-        let (carried, values) = p.assignments()?;
-        arguments.extend(carried);
-        initial = values;
-        p.expect("->")?;
-        op.results(&p.result_types()?);
-    }
+    let initial = parse_carried(p, op, &mut arguments)?;
     let counter = if p.eat(":") { p.ty()? } else { index_type(p.ctx) };
-    let results = op.result_types().to_vec();
-    op.operands(&p.all_typed_as(&[lower, upper, step], &[counter; BOUNDS])?)
-        .group(&p.all_typed_as(&initial, &results)?);
-    give_types(&mut arguments, &[&[counter], &results[..]].concat());
-    parse_body(p, op, &arguments)?;
+    op.operands(&p.all_typed_as(&[lower, upper, step], &[counter; BOUNDS])?).group(&initial);
+    arguments[0].ty = counter;
+    parse_body::<YieldOp>(p, op, &arguments)?;
     p.attr_dict(op)
+}
+
+/// Reads `iter_args(%argument = %value) -> type`, if that comes next, and gives the values.
+pub(crate) fn parse_carried<'a>(
+    p: &mut Parser<'a>,
+    op: &mut OpBuilder,
+    arguments: &mut Vec<Argument<'a>>,
+) -> Result<ir::Values> {
+    if !p.eat_keyword("iter_args") {
+        return Ok(ir::Values::new());
+    }
+    let (mut carried, initial) = p.assignments()?;
+    let types = p.expect("->").and_then(|()| p.result_types())?;
+    give_types(&mut carried, &types);
+    arguments.extend(carried);
+    op.results(&types);
+    p.all_typed_as(&initial, &types)
+}
+
+pub(crate) fn print_carried(p: &mut Printer<'_>, op: Ptr<Operation>, initial: &[Value]) {
+    if !initial.is_empty() {
+        let (arguments, types) = (entry_arguments(p, op), result_types(p.ctx, op));
+        print_assignments(p.text(" iter_args"), &arguments[1..], initial);
+        p.text(" -> (").types(&types).text(")");
+    }
 }
 
 pub(super) fn print_for(p: &mut Printer<'_>, op: Ptr<Operation>) {
@@ -105,10 +121,7 @@ pub(super) fn print_for(p: &mut Printer<'_>, op: Ptr<Operation>) {
         .value(operands[1])
         .text(" step ")
         .value(operands[2]);
-    if operands.len() > BOUNDS {
-        print_assignments(p.text(" iter_args"), &arguments[1..], &operands[BOUNDS..]);
-        p.text(" -> (").types(&result_types(ctx, op)).text(")");
-    }
+    print_carried(p, op, &operands[BOUNDS..]);
     if !is_index(ctx, op.operand_type(ctx, 0)) {
         p.text(" : ").ty(op.operand_type(ctx, 0));
     }
@@ -119,12 +132,17 @@ pub(super) fn print_for(p: &mut Printer<'_>, op: Ptr<Operation>) {
 pub(super) fn parse_if(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
     let condition = p.operand()?;
     op.operands(&[p.typed_as(condition, bool_type(p.ctx))?]);
+    parse_branches::<YieldOp>(p, op)
+}
+
+/// Reads all of a choice that follows its condition.
+pub(crate) fn parse_branches<Yield: Op>(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
     if p.eat("->") {
         op.results(&p.result_types()?);
     }
-    parse_body(p, op, &[])?;
+    parse_body::<Yield>(p, op, &[])?;
     if p.eat_keyword("else") {
-        parse_body(p, op, &[])?
+        parse_body::<Yield>(p, op, &[])?
     } else {
         _ = p.empty_region(op)
     }
@@ -132,8 +150,13 @@ pub(super) fn parse_if(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
 }
 
 pub(super) fn print_if(p: &mut Printer<'_>, op: Ptr<Operation>) {
+    let condition = op.operand(p.ctx, 0);
+    print_branches(p.text(" ").value(condition), op);
+    p.attr_dict(op, &[]);
+}
+
+pub(crate) fn print_branches(p: &mut Printer<'_>, op: Ptr<Operation>) {
     let (ctx, results) = (p.ctx, result_types(p.ctx, op));
-    p.text(" ").value(op.operand(ctx, 0));
     if !results.is_empty() {
         p.text(" -> (").types(&results).text(")");
     }
@@ -141,7 +164,6 @@ pub(super) fn print_if(p: &mut Printer<'_>, op: Ptr<Operation>) {
     if op.entry(ctx, 1).is_some() {
         print_body(p.text(" else"), op, 1);
     }
-    p.attr_dict(op, &[]);
 }
 
 pub(super) fn parse_while(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {

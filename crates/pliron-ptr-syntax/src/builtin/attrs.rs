@@ -150,8 +150,8 @@ impl DenseArrayAttr {
     }
 }
 
-/// An attribute that is kept as its text: an affine map, one of an unknown dialect, or one that
-/// is registered with [`verbatim_attrs!`](crate::verbatim_attrs).
+/// An attribute that is kept as its text: one of an unknown dialect, or one that is
+/// registered with [`verbatim_attrs!`](crate::verbatim_attrs).
 #[pliron_attr(name = "ptr_builtin.verbatim", verifier = "succ")]
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct VerbatimAttr(pub String);

@@ -104,6 +104,7 @@ impl Parser<'_> {
             "unit" => self.word().map(|_| UnitAttr)?.into(),
             "dense" => self.dense()?.into(),
             "array" => self.dense_array()?.into(),
+            // Unless a dialect that reads them is linked.
             "affine_map" | "affine_set" => {
                 self.word().and_then(|word| self.verbatim(word)).map(VerbatimAttr)?.into()
             }

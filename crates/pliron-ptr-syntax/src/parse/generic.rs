@@ -62,7 +62,7 @@ impl Parser<'_> {
                 );
             }
             ensure!(
-                op.regions.len() == op.spec.regions,
+                op.spec.takes_regions(op.regions.len()),
                 "must have {} regions, but has {}",
                 op.spec.regions,
                 op.regions.len()

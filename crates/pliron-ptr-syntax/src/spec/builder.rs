@@ -171,6 +171,11 @@ impl OpBuilder {
         &self.regions
     }
 
+    /// The [`regions`](Self::regions), for a form that has them in another order than the op.
+    pub fn regions_mut(&mut self) -> &mut [Ptr<Region>] {
+        &mut self.regions
+    }
+
     /// Builds the op, outside any block and with empty regions.
     ///
     /// If the parts do not fit the spec, the op is built all the same and fails to verify.

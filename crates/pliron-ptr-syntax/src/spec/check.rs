@@ -54,7 +54,7 @@ pub(super) fn inputs(ctx: &Context, spec: &OpSpec, op: Ptr<Operation>) -> Result
     }
     let regions = operation.num_regions();
     ensure!(
-        regions == spec.regions || regions == 0 && spec.omits_empty_region,
+        spec.takes_regions(regions) || regions == 0 && spec.omits_empty_region,
         "must have {} regions, but has {regions}",
         spec.regions
     );

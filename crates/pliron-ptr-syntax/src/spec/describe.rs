@@ -35,12 +35,16 @@ impl OpSpec {
             Form::Format(format) => Some(format!("`{} {format}`", self.name)),
             Form::Custom(..) | Form::Generic => None,
         };
+        let more = if self.has_more_regions { " or more" } else { "" };
         let facts: [(_, Vec<_>); 5] = [
             ("Form", form.into_iter().collect()),
             ("Operands", operands.collect()),
             ("Results", results.collect()),
             ("Properties", props.collect()),
-            ("Regions", (self.regions > 0).then(|| self.regions.to_string()).into_iter().collect()),
+            (
+                "Regions",
+                Vec::from_iter((self.regions > 0).then(|| format!("{}{more}", self.regions))),
+            ),
         ];
         let lines = facts.iter().filter(|(_, items)| !items.is_empty());
         let lines = lines.map(|(name, items)| format!("- {name}: {}\n", items.join(", ")));

@@ -180,6 +180,7 @@ pub struct OpSpec {
     pub(crate) results: Few<OpResult>,
     pub(crate) props: &'static [Prop],
     pub(crate) regions: usize,
+    pub(crate) has_more_regions: bool,
     pub(crate) region_names: &'static [&'static str],
     pub(crate) terminator: Option<fn() -> &'static OpSpec>,
     pub(crate) successors: Successors,
@@ -222,6 +223,7 @@ impl OpSpec {
             results: Few::new(&[], NO_RESULT),
             props: &[],
             regions: 0,
+            has_more_regions: false,
             region_names: &[],
             terminator: None,
             successors: Successors::Exactly(0),
@@ -251,6 +253,8 @@ impl OpSpec {
         props(props: &'static [Prop]) => props = props;
         /// Sets the number of regions. A format needs [`named_regions`](Self::named_regions) instead.
         regions(count: usize) => regions = count;
+        /// Lets any number of regions follow those.
+        has_more_regions() => has_more_regions = true;
         /// Sets the number of successors.
         successors(successors: Successors) => successors = successors;
         /// Sets the custom form to a [format](super#formats).
@@ -345,6 +349,10 @@ impl OpSpec {
     /// Whether `op` is the terminator that this op's regions must have.
     pub(crate) fn is_terminated_by(&self, ctx: &Context, op: Ptr<Operation>) -> bool {
         self.terminator.is_some_and(|spec| (spec().identity)().1 == ir::kind(ctx, op))
+    }
+
+    pub(crate) fn takes_regions(&self, count: usize) -> bool {
+        count == self.regions || self.has_more_regions && count > self.regions
     }
 
     pub(crate) fn is_isolated(&self) -> bool {

@@ -24,9 +24,7 @@ pub(crate) struct Registry {
 }
 
 /// The keywords that the parser reads itself, besides the names of number types.
-const BUILTIN_WORDS: [&str; 18] = [
-    "affine_map",
-    "affine_set",
+const BUILTIN_WORDS: [&str; 16] = [
     "array",
     "complex",
     "dense",
@@ -55,16 +53,25 @@ pub(crate) static REGISTRY: LazyLock<Registry> = LazyLock::new(|| {
         let taken = ops.keys().filter(|&name| MEMBERS.contains_key(name));
         clashes.extend(taken.map(|name| format!("the op `{name}` is registered twice")));
     }
+    // An attribute that is kept as text always has its `#`, so it cannot be taken for a keyword.
+    let (verbatim, parsed): (Vec<_>, Vec<_>) = model::all::<AttrSyntax>()
+        .partition(|syntax| syntax.parse.is_none() && is_builtin(syntax.name));
+    let mut attrs = by_name("attribute", parsed.into_iter(), |syntax| syntax.name, &mut clashes);
+    attrs.extend(verbatim.into_iter().map(|syntax| (syntax.name, syntax)));
     Registry {
         dialects: ops.keys().filter_map(|name| Some(name.split_once('.')?.0)).collect(),
         ops,
         types: by_name("type", model::all::<TypeSyntax>(), |syntax| syntax.name, &mut clashes),
-        attrs: by_name("attribute", model::all::<AttrSyntax>(), |syntax| syntax.name, &mut clashes),
+        attrs,
         formats: model::all::<OpSpec>().map(|spec| ((spec.identity)().1, Once::new())).collect(),
         clashes,
         faults: model::faults(),
     }
 });
+
+fn is_builtin(name: &str) -> bool {
+    BUILTIN_WORDS.contains(&name) || FloatKind::named(name).is_some()
+}
 
 fn by_name<T>(
     kind: &str,
@@ -75,8 +82,7 @@ fn by_name<T>(
     let mut index = FxHashMap::default();
     for syntax in all {
         let name = name_of(syntax);
-        let is_builtin = BUILTIN_WORDS.contains(&name) || FloatKind::named(name).is_some();
-        if index.insert(name, syntax).is_some() || is_builtin {
+        if index.insert(name, syntax).is_some() || is_builtin(name) {
             clashes.push(format!("the {kind} `{name}` is registered twice"));
         }
     }

@@ -88,7 +88,15 @@ fn fields(ctx: &Context, metadata: TypeHandle) -> (Vec<Field>, Vec<bool>) {
     (fields, follow)
 }
 
+/// Whether the data pointer can be reached through a field of this metadata type.
+fn hides_data(ctx: &Context, metadata: TypeHandle) -> bool {
+    ptr_like::described(ctx, metadata).is_some_and(|of| ptr_like::is_indirect(ctx, of))
+}
+
 fn make_metadata(ctx: &Context, op: Ptr<Operation>) -> Role {
+    if hides_data(ctx, op.result_type(ctx)) {
+        return Role::Unknown;
+    }
     let (fields, follow) = fields(ctx, op.result_type(ctx));
     let given = typed::<MakeMetadataOp>(ctx, op).operands_for(ctx, &fields);
     let follow =
@@ -97,6 +105,9 @@ fn make_metadata(ctx: &Context, op: Ptr<Operation>) -> Role {
 }
 
 fn metadata_field(ctx: &Context, op: Ptr<Operation>) -> Role {
+    if hides_data(ctx, op.operand_type(ctx, 0)) {
+        return Role::Unknown;
+    }
     let (fields, follow) = fields(ctx, op.operand_type(ctx, 0));
     match typed::<MetadataFieldOp>(ctx, op).position_in(ctx, &fields) {
         Some(position) if follow.get(position) == Some(&true) => Role::forward(ctx, op, [0]),

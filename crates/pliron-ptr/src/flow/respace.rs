@@ -9,7 +9,7 @@ use pliron_ptr_syntax::model;
 
 use crate::prelude::*;
 use crate::ptr_like::types::MetadataType;
-use crate::ptr_like::{described, is_fat, memory_space, metadata_fields, ptr_like};
+use crate::ptr_like::{described, is_fat, is_indirect, memory_space, metadata_fields, ptr_like};
 use crate::space::{AddressSpace, MemorySpace};
 use crate::target::Target;
 
@@ -41,7 +41,7 @@ pub fn in_space(
     ty: TypeHandle,
     space: &dyn MemorySpace,
 ) -> Option<TypeHandle> {
-    let has_fields = |ty| !metadata_fields(ctx, ty).is_empty();
+    let has_fields = |ty| !metadata_fields(ctx, ty).is_empty() && !is_indirect(ctx, ty);
     if let Some(of) = described(ctx, ty) {
         let moved = in_space(ctx, target, of, space).filter(|_| has_fields(of))?;
         return Some(MetadataType::get(ctx, moved));

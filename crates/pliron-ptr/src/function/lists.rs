@@ -125,7 +125,8 @@ pub(super) fn distribute(ctx: &Context, op: Ptr<Operation>, parameters: &mut [Pa
         let mut entries = entries.into_iter();
         for (parameter, layout) in parameters.iter_mut().zip(layouts) {
             let mut fields: Vec<_> = entries.by_ref().take(layout.len()).collect();
-            let own = fields.remove(layout.iter().take_while(|part| part.is_some()).count());
+            let own =
+                fields.remove(layout.iter().position(Option::is_none).unwrap_or(layout.len() - 1));
             parameter.listed.push(Listed { kind: kind.clone(), storage, own, fields });
         }
     }

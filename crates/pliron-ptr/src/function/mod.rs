@@ -301,7 +301,9 @@ impl Function {
         }
         for (position, Parameter { ty, facts, .. }) in self.parameters(ctx).into_iter().enumerate()
         {
-            if let Some(space) = memory_space(ctx, ty).filter(|_| !facts.is_by_value()) {
+            let fields = crate::metadata_fields(ctx, ty).into_iter().map(|field| field.ty);
+            let pointers = fields.chain([ty]).filter(|_| !facts.is_by_value());
+            for space in pointers.filter_map(|ty| memory_space(ctx, ty)) {
                 let checked =
                     space.number(ctx, target).and_then(|space| target.check_kernel_argument(space));
                 checked.map_err(|problem| problem.about(format_args!("argument #{position}")))?;

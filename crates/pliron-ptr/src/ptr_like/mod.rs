@@ -53,6 +53,13 @@ pub trait PtrLike {
         0
     }
 
+    /// Whether the data pointer is in memory that a field points at, as an unranked memref's is. A
+    /// value is then passed and stored as its fields alone, and the type needs the model
+    /// [`Indirect`](crate::fat::Indirect).
+    fn is_indirect(&self) -> bool {
+        false
+    }
+
     #[doc(hidden)]
     fn verify(_ty: &dyn Type, _ctx: &Context) -> pliron::result::Result<()>
     where
@@ -185,6 +192,11 @@ pub fn is_fat(ctx: &Context, ty: TypeHandle) -> bool {
     ptr_like(ctx, ty).is_some_and(|ty| ty.has_metadata(ctx))
 }
 
+/// Whether `ty` is pointer-like and [indirect](PtrLike::is_indirect).
+pub fn is_indirect(ctx: &Context, ty: TypeHandle) -> bool {
+    ptr_like(ctx, ty).is_some_and(|ty| ty.is_indirect())
+}
+
 /// The fields of a fat type with `None` where the data pointer goes, as they are passed and stored.
 pub fn parts_of(ctx: &Context, ty: TypeHandle) -> Result<Vec<Option<Field>>> {
     let mut parts: Vec<_> = metadata_fields(ctx, ty).into_iter().map(Some).collect();
@@ -193,7 +205,9 @@ pub fn parts_of(ctx: &Context, ty: TypeHandle) -> Result<Vec<Option<Field>>> {
         "{} cannot be lowered, since the fields of its metadata are not known",
         show(ctx, ty)
     );
-    parts.insert(ptr_like(ctx, ty).map_or(0, |ty| ty.data_position()).min(parts.len()), None);
+    if let Some(direct) = ptr_like(ctx, ty).filter(|ty| !ty.is_indirect()) {
+        parts.insert(direct.data_position().min(parts.len()), None);
+    }
     Ok(parts)
 }
 

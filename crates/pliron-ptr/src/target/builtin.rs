@@ -3,7 +3,10 @@
 use super::Memory::{AtomicOnly, ByName, Handle, ReadOnly};
 use super::Null::{AllOnes, FromGeneric};
 use super::Sharing::{Cluster, Thread, Workgroup};
-use super::triple::{architecture, is_coff, is_mach_o, is_physical_vulkan, is_windows_coff};
+use super::triple::{
+    architecture, is_apcs, is_coff, is_darwin, is_mach_o, is_msvc, is_physical_vulkan, is_watch,
+    is_windows, is_windows_coff, names,
+};
 use super::{Atomics, Scope, SpaceInfo, Target};
 use crate::layout::DataLayout;
 use crate::prelude::*;
@@ -118,6 +121,7 @@ fn gpu(target: Target, vendor: &'static str, spaces: &[SpaceInfo], numbers: [u32
         casts_freely: false,
         has_only_listed_spaces: true,
         widest_atomic: Some(64),
+        has_heap: false,
         ..target
     }
 }
@@ -137,6 +141,8 @@ fn nvptx(target: Target) -> Target {
         kernel_convention: Some("ptx_kernel"),
         // From sm_90 on.
         widest_atomic: Some(128),
+        // CUDA's driver defines them for device code.
+        has_heap: target.triple().is_some_and(|triple| !triple.contains("nvcl")),
         physical_stack: Some(AddressSpace(5)),
         // NVIDIA's OpenCL driver may pass any space.
         host_passes_global: target.triple().is_some_and(|triple| !triple.contains("nvcl")),
@@ -212,6 +218,10 @@ fn wasm(target: Target) -> Target {
     Target { spaces: WASM.to_vec(), casts_freely: false, ..target }
 }
 
+fn cpu(target: Target) -> Target {
+    Target { spaces: vec![FLAT], ..target }
+}
+
 fn x86(target: Target) -> Target {
     Target { spaces: [&MIXED_WIDTHS[..1], SEGMENTS, &MIXED_WIDTHS[1..]].concat(), ..target }
 }
@@ -225,7 +235,7 @@ fn avr(target: Target) -> Target {
 }
 
 fn bpf(target: Target) -> Target {
-    Target { spaces: BPF.to_vec(), widest_atomic: Some(64), ..target }
+    Target { spaces: BPF.to_vec(), widest_atomic: Some(64), has_heap: false, ..target }
 }
 
 /// `V` in a layout below.
@@ -265,6 +275,26 @@ const ROWS: &[Row] = &[
     ("aarch64-pc-windows-msvc", is_coff, aarch64, "e-m:w-p270:32:32-p271:32:32-p272:64:64-p:64:64-i32:32-i64:64-i128:128-n32:64-S128-Fn32"),
     ("aarch64-unknown-linux-gnu_ilp32", |triple| triple.contains("ilp32"), aarch64, "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32"),
     ("aarch64-unknown-linux-gnu", any, aarch64, "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32"),
+    ("i686-apple-darwin", |triple| is_mach_o(triple) && is_darwin(triple), x86, "e-m:o-p:32:32-p270:32:32-p271:32:32-p272:64:64-i128:128-f64:32:64-f80:128-n8:16:32-S128"),
+    ("i686-unknown-none-macho", is_mach_o, x86, "e-m:o-p:32:32-p270:32:32-p271:32:32-p272:64:64-i128:128-f64:32:64-f80:32-n8:16:32-S128"),
+    ("i686-pc-windows-msvc", |triple| is_msvc(triple) && is_coff(triple), x86, "e-m:x-p:32:32-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32-a:0:32-S32"),
+    ("i686-pc-windows-msvc-elf", is_msvc, x86, "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32-a:0:32-S32"),
+    ("i686-pc-windows-gnu", |triple| is_windows_coff(triple) && !names(triple, &["uefi"]), x86, "e-m:x-p:32:32-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:32-n8:16:32-a:0:32-S32"),
+    ("i586-intel-elfiamcu", |triple| names(triple, &["elfiamcu"]), x86, "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i64:32-f64:32-f128:32-n8:16:32-a:0:32-S32"),
+    ("i686-unknown-linux-gnu", |triple| !is_windows(triple), x86, "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i128:128-f64:32:64-f80:32-n8:16:32-S128"),
+    ("armv7k-apple-watchos", is_watch, cpu, "e-m:o-p:32:32-Fi8-i64:64-a:0:32-n32-S128"),
+    ("armv7-apple-ios", |triple| is_apcs(triple) && is_mach_o(triple), cpu, "e-m:o-p:32:32-Fi8-f64:32:64-v64:32:64-v128:32:128-a:0:32-n32-S32"),
+    ("armv7-unknown-netbsd", is_apcs, cpu, "e-m:e-p:32:32-Fi8-f64:32:64-v64:32:64-v128:32:128-a:0:32-n32-S32"),
+    ("armv7-unknown-none-macho", is_mach_o, cpu, "e-m:o-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64"),
+    ("thumbv7-pc-windows-msvc", is_windows_coff, cpu, "e-m:w-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64"),
+    ("arm-unknown-none-eabi", any, cpu, "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64"),
+    ("armeb-unknown-netbsd", is_apcs, cpu, "E-m:e-p:32:32-Fi8-f64:32:64-v64:32:64-v128:32:128-a:0:32-n32-S32"),
+    ("armeb-unknown-none-eabi", any, cpu, "E-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64"),
+    ("riscv32-unknown-none-elf", any, cpu, "e-m:e-p:32:32-i64:64-n32-S128"),
+    ("riscv64-unknown-none-elf", any, cpu, "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128"),
+    ("powerpc64le-unknown-linux-gnu", |triple| names(triple, &["linux"]), cpu, "e-m:e-Fn32-i64:64-i128:128-n32:64-S128-v256:256:256-v512:512:512"),
+    ("powerpc64le-unknown-freebsd", any, cpu, "e-m:e-Fn32-i64:64-i128:128-n32:64"),
+    ("msp430", any, cpu, "e-m:e-p:16:16-i32:16-i64:16-f32:16-f64:16-a:8-n8:16-S16"),
     ("avr", any, avr, "e-P1-p:16:8-i8:8-i16:8-i32:8-i64:8-f32:8-f64:8-n8:16-a:8"),
     ("bpfel", any, bpf, "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128"),
     ("bpfeb", any, bpf, "E-m:e-p:64:64-i64:64-i128:128-n32:64-S128"),

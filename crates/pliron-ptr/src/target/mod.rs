@@ -56,6 +56,8 @@ pub struct Target {
     pub has_only_listed_spaces: bool,
     /// The most bits that an atomic access may have. Without a limit, a wide one is a library call.
     pub widest_atomic: Option<u32>,
+    /// Whether its code may call `malloc` and `free`, which work in the generic space.
+    pub has_heap: bool,
     /// The target's name for each scope below the system that it has. Without any, every name is taken.
     pub scopes: Vec<(Scope, &'static str)>,
     /// Further names of scopes that it takes.
@@ -102,6 +104,7 @@ impl Target {
             casts_freely: true,
             has_only_listed_spaces: false,
             widest_atomic: None,
+            has_heap: true,
             scopes: Vec::new(),
             other_scopes: Vec::new(),
             kernel_convention: None,

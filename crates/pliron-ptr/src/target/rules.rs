@@ -113,6 +113,24 @@ impl Target {
         if self.is_gpu() && is_short { Err(Refusal::Misaligned) } else { Ok(()) }
     }
 
+    /// Checks that there is a heap, and that a pointer in `space` reaches all of it.
+    pub fn check_heap(&self, space: AddressSpace) -> Result<()> {
+        let help = "use `memref.alloca`, a `memref.global`, or memory that the caller passes";
+        if !self.has_heap {
+            return Err(error!("needs a heap, which {self} lacks").with_help(help));
+        }
+        let heap = self.generic.unwrap_or_default();
+        let width = |space| self.layout().pointer(space).width;
+        let is_plain = self.space(space).is_none_or(|info| {
+            info.memory == Memory::Writable && info.sharing == Sharing::Program && !info.is_apart
+        });
+        if is_plain && width(space) >= width(heap) && self.permits_cast(heap, space).is_ok() {
+            return Ok(());
+        }
+        Err(error!("needs a heap in {}, which {self} lacks", self.show_space(space))
+            .with_help(help))
+    }
+
     /// The space in which to put a stack slot that is wanted in `space`; a cast bridges the two.
     pub fn stack_space_for(&self, space: AddressSpace) -> Result<AddressSpace> {
         let stack = self.layout().alloca_space();

@@ -31,6 +31,9 @@ fn check_all(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
 }
 
 fn check(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
+    if let Some(switch) = Operation::get_op::<scf::IndexSwitchOp>(op, ctx) {
+        return switch.check_cases(ctx, target);
+    }
     let initializer = Operation::get_op::<GlobalOp>(op, ctx).map(|global| global.initializer(ctx));
     let numbers = match (arith::constant_value(ctx, op), initializer) {
         (Some(value), _) => indices(ctx, &*value),
