@@ -12,7 +12,6 @@
 //! ```
 
 use alloc::borrow::Cow;
-use core::fmt::Write;
 
 use pliron::builtin::attributes::IdentifierAttr;
 use pliron::builtin::op_interfaces::ATTR_KEY_SYM_NAME;
@@ -24,16 +23,22 @@ use crate::prelude::*;
 
 const PREFIX: &str = "esc_";
 
+/// `name`, if it stands for itself.
+fn plain(name: &[u8]) -> Option<&str> {
+    str::from_utf8(name).ok().filter(|name| Identifier::is_valid(name) && !name.starts_with(PREFIX))
+}
+
 /// The identifier that stands for `name`.
 pub fn escape(name: impl AsRef<[u8]>) -> Identifier {
     let name = name.as_ref();
-    let text = match str::from_utf8(name) {
-        Ok(plain) if Identifier::is_valid(plain) && !plain.starts_with(PREFIX) => plain.to_owned(),
-        _ => name.iter().fold(PREFIX.to_owned(), |mut text, &byte| {
+    let text = match plain(name) {
+        Some(plain) => plain.to_owned(),
+        None => name.iter().fold(PREFIX.to_owned(), |mut text, &byte| {
             if byte.is_ascii_alphanumeric() {
                 text.push(byte.into());
             } else {
-                let _ = write!(text, "_{byte:02X}");
+                let digit = |bits: u8| char::from(b"0123456789ABCDEF"[usize::from(bits)]);
+                text.extend(['_', digit(byte >> 4), digit(byte & 15)]);
             }
             text
         }),
@@ -45,14 +50,18 @@ pub fn escape(name: impl AsRef<[u8]>) -> Identifier {
 pub fn unescape(identifier: &Identifier) -> Cow<'_, [u8]> {
     let text: &str = identifier.as_ref();
     let decoded = text.strip_prefix(PREFIX).and_then(|escaped| {
+        let mut name = Vec::with_capacity(escaped.len());
         let mut pieces = escaped.split('_');
-        let mut name = pieces.next()?.as_bytes().to_vec();
+        name.extend(pieces.next()?.bytes());
         for piece in pieces {
             let (hex, plain) = piece.split_at_checked(2)?;
-            name.push(u8::from_str_radix(hex, 16).ok()?);
+            let byte =
+                u8::from_str_radix(hex, 16).ok().filter(|byte| !byte.is_ascii_alphanumeric())?;
+            name.push(Some(byte).filter(|_| !hex.contains(char::is_lowercase))?);
             name.extend(plain.bytes());
         }
-        (escape(&name) == *identifier).then_some(name)
+        // Only what `escape` would have written stands for another name.
+        plain(&name).is_none().then_some(name)
     });
     decoded.map_or(Cow::Borrowed(text.as_bytes()), Cow::Owned)
 }
@@ -66,5 +75,11 @@ pub fn show(identifier: &Identifier) -> String {
 
 /// The symbol that `op` defines.
 pub fn defined_by(ctx: &Context, op: Ptr<Operation>) -> Option<Identifier> {
-    Some(op.deref(ctx).attributes.get::<IdentifierAttr>(&ATTR_KEY_SYM_NAME)?.clone().into())
+    let op = op.deref(ctx);
+    Some(
+        crate::ir::field(&op.attributes, &ATTR_KEY_SYM_NAME)?
+            .downcast_ref::<IdentifierAttr>()?
+            .clone()
+            .into(),
+    )
 }

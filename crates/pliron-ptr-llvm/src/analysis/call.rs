@@ -1,6 +1,6 @@
 //! The roles of calls, and how a call is updated when its operands change space.
 
-use pliron::builtin::attributes::{StringAttr, TypeAttr};
+use pliron::builtin::attributes::{IdentifierAttr, StringAttr, TypeAttr};
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
 use pliron_llvm::ops::{CallIntrinsicOp, CallOp, FuncOp};
@@ -9,8 +9,10 @@ use pliron_ptr::effects::TargetRule;
 use pliron_ptr::flow::{Flow, Returns, Retyped, Role};
 use pliron_ptr::function::{argument_facts, set_argument_facts};
 use pliron_ptr::symbols::CallLike;
+use pliron_ptr::target::Target;
+use pliron_ptr_syntax::builtin::{element_type, integer_width};
 use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{attach, symbol};
+use pliron_ptr_syntax::{Result, attach, ensure, symbol};
 
 use super::intrinsic;
 use crate::ir::{attributes, call, function, symbol::keyword, types};
@@ -19,7 +21,7 @@ attach! {
     CallOp => CallLike::SYMBOL_OR_OPERAND,
     CallOp | CallIntrinsicOp => Flow(role),
     CallOp | CallIntrinsicOp => Retyped(retype),
-    CallOp | CallIntrinsicOp => TargetRule(pliron_ptr::verify::check_reach),
+    CallOp | CallIntrinsicOp => TargetRule(verify_on_target),
     CallOp | CallIntrinsicOp => Returns(|ctx, op| {
         name(ctx, op).is_some_and(|name| intrinsic::returns(&name)) || says_it_returns(ctx, op)
     }),
@@ -40,8 +42,11 @@ const BARRIERS: [&str; 9] = [
 ];
 
 pub(super) fn name(ctx: &Context, op: Ptr<Operation>) -> Option<String> {
-    let callee = || String::from_utf8(symbol::unescape(&call::callee(ctx, op)?).into_owned()).ok();
-    call::INTRINSIC.get::<StringAttr>(ctx, op).map(String::from).or_else(callee)
+    let callee = call::CALLEE.with(ctx, op, |callee| {
+        let callee: &IdentifierAttr = callee.downcast_ref()?;
+        String::from_utf8(symbol::unescape(callee.as_ref()).into_owned()).ok()
+    });
+    callee.unwrap_or_else(|| call::INTRINSIC.get::<StringAttr>(ctx, op).map(String::from))
 }
 
 fn role(ctx: &Context, op: Ptr<Operation>) -> Role {
@@ -57,6 +62,22 @@ fn role(ctx: &Context, op: Ptr<Operation>) -> Role {
         Some(_) => Role::Call,
         None => Role::Unknown,
     }
+}
+
+fn verify_on_target(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Result<()> {
+    let Some(name) = call::intrinsic_name(ctx, op) else { return Ok(()) };
+    if intrinsic::is_in(&name, "llvm.ptrmask") && !target.layout().as_str().is_empty() {
+        let [pointer, mask] = [0, 1].map(|at| element_type(ctx, op.operand_type(ctx, at)));
+        let needed =
+            types::space_of(ctx, pointer).map(|space| target.layout().pointer(space).index_width);
+        if let Some((needed, given)) = needed.zip(integer_width(ctx, mask)) {
+            ensure!(
+                needed == given,
+                "needs a mask of {needed} bits for this pointer, not of {given}"
+            );
+        }
+    }
+    pliron_ptr::verify::check_reach(ctx, op, target)
 }
 
 fn says_it_returns(ctx: &Context, op: Ptr<Operation>) -> bool {

@@ -1,9 +1,13 @@
 //! Symbols that stand for another address: aliases and indirect functions.
 
 use pliron::builtin::op_interfaces::IsolatedFromAboveInterface;
+use pliron::builtin::ops::ModuleOp;
 use pliron_llvm::attributes::LinkageAttr as Linkage;
-use pliron_llvm::ops::FuncOp;
+use pliron_llvm::ops::{FuncOp, GlobalOp};
 use pliron_ptr::effects::SymbolUser;
+use pliron_ptr::pass::Env;
+use pliron_ptr::symbols::{SymbolTable, walk_op};
+use pliron_ptr::verify::LinkRule;
 use pliron_ptr_std::func::{self, NAME};
 use pliron_ptr_syntax::spec::codec;
 
@@ -67,6 +71,70 @@ attach!(IFuncOp => SymbolUser {
         Ok(())
     },
 });
+
+attach!(AliasOp => LinkRule(verify_targets));
+
+/// An alias or an indirect function must lead to a definition, by no alias that the linker may replace.
+fn verify_targets(ctx: &Context, module: ModuleOp, _: &Env) -> Vec<Diagnostic> {
+    let mut indirect = ir::children(ctx, module.get_operation());
+    indirect.retain(|&op| is_indirect(ctx, op));
+    if indirect.is_empty() {
+        return Vec::new();
+    }
+    let (symbols, mut sound) = (SymbolTable::of(ctx, module.get_operation()), FxHashSet::default());
+    let verify = |op| {
+        verify_target(ctx, &symbols, op, &mut Vec::new(), &mut sound)
+            .err()
+            .map(|it| op.blame(ctx, it))
+    };
+    indirect.into_iter().filter_map(verify).collect()
+}
+
+/// `path` has the aliases that led to `op`.
+fn verify_target(
+    ctx: &Context,
+    symbols: &SymbolTable,
+    op: Ptr<Operation>,
+    path: &mut Vec<Ptr<Operation>>,
+    sound: &mut FxHashSet<Ptr<Operation>>,
+) -> Result<()> {
+    ensure!(!path.contains(&op), "leads to a cycle of aliases");
+    if path.len() > limits::NESTING {
+        return Err(limits::exceeded("leads through more aliases", limits::NESTING));
+    }
+    let mut targets = Vec::new();
+    for user in [op].into_iter().chain(ir::nested(ctx, op)) {
+        walk_op(ctx, user, &mut |name| {
+            targets.extend(symbols.get(name).map(|it| (name.clone(), it)))
+        });
+    }
+    path.push(op);
+    for (name, target) in targets {
+        let name = pliron_ptr_syntax::symbol::show(&name);
+        if Operation::is_op::<AliasOp>(target, ctx) {
+            let is_weak = matches!(
+                global::linkage(ctx, target),
+                Linkage::WeakAnyLinkage | Linkage::LinkOnceAnyLinkage
+            );
+            ensure!(
+                !is_weak || !Operation::is_op::<AliasOp>(op, ctx),
+                "refers to the alias {name}, which the linker may replace"
+            );
+            if !sound.contains(&target) {
+                verify_target(ctx, symbols, target, path, sound)?;
+            }
+        }
+        let is_declared = match Operation::is_op::<FuncOp>(target, ctx) {
+            true => target.entry(ctx, 0).is_none(),
+            false => {
+                Operation::is_op::<GlobalOp>(target, ctx) && global::is_declaration(ctx, target)
+            }
+        };
+        ensure!(!is_declared, "refers to {name}, which is declared but not defined");
+    }
+    sound.extend(path.pop());
+    Ok(())
+}
 
 /// Whether `op` is an alias or an indirect function.
 pub(crate) fn is_indirect(ctx: &Context, op: Ptr<Operation>) -> bool {

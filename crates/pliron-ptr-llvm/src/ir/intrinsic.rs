@@ -12,7 +12,8 @@
 //! | `S` | Any pointer, which must be a stack slot. It is overloaded too. |
 //! | `0`, `e0`, `m0` | The first overloaded type, its element, and a mask with an `i1` for each element |
 //!
-//! A parameter that ends in `!` must be a constant. A name that ends in `*` has any last component.
+//! A parameter with a `!` must be a constant, from 0 to any number that follows.
+//! A name that ends in `*` has any last component.
 
 use std::sync::LazyLock;
 
@@ -21,9 +22,9 @@ use pliron_llvm::types::{StructType, VoidType};
 use pliron_ptr::memory_space;
 use pliron_ptr_syntax::builtin::{FloatKind, element_type, integer_width, is_bool};
 
-use super::is_llvm;
 use super::prelude::*;
 use super::types::{FLOATS, INTEGERS, signature, space_of};
+use super::{constant, is_llvm};
 
 /// On each line, names after `llvm.`, and then their signature.
 const SIGNATURES: &str = "\
@@ -47,7 +48,7 @@ sadd.with.overflow uadd.with.overflow ssub.with.overflow usub.with.overflow: I m
 smul.with.overflow umul.with.overflow: I m0 = 0 0
 memcpy memmove memcpy.inline: = P P I i1! | = P P I i32 i1
 memset memset.inline: = P i8 I i1! | = P i8 I i32 i1
-prefetch: = P i32! i32! i32!
+prefetch: = P i32!1 i32!3 i32!1
 lifetime.start lifetime.end: = S | = i64 P
 invariant.start: p0 = i64! P
 invariant.end: = p0 i64! P
@@ -122,8 +123,16 @@ pub(super) fn check_call(
     };
     let parameters = terms.split_whitespace().skip_while(|&term| term != "=").skip(1);
     for (position, term) in parameters.enumerate() {
-        if term.ends_with('!') {
+        if let Some((_, most)) = term.split_once('!') {
             check_immediate(ctx, arguments[position], position)?;
+            if let (Ok(most), Some(given)) =
+                (most.parse(), constant::integer_of(ctx, arguments[position]))
+            {
+                ensure!(
+                    (0..=most).contains(&given),
+                    "must pass 0 to {most} as argument #{position} of `{name}`"
+                );
+            }
         } else if term == "S" {
             // An op that is not LLVM's yet may still become an `alloca`.
             let is_slot = |op| {
@@ -162,7 +171,8 @@ fn matches(ctx: &Context, terms: &str, ty: TypeHandle) -> bool {
     if types.len() != results || terms.clone().count() != results + inputs.len() {
         return false;
     }
-    let mut pairs = terms.map(|term| term.trim_end_matches('!')).zip(types.iter().chain(&inputs));
+    let mut pairs =
+        terms.map(|term| term.split('!').next().unwrap_or(term)).zip(types.iter().chain(&inputs));
     let overloaded = pairs.clone().filter(|(term, _)| term.starts_with(char::is_uppercase));
     let overloaded: SmallVec<[_; 4]> = overloaded.map(|(_, &ty)| ty).collect();
     // MLIR's vector type and pliron-llvm's are the same type in LLVM.

@@ -154,20 +154,56 @@ pub(super) fn verify(ctx: &Context, op: Ptr<Operation>, is_intrinsic: bool) -> R
             .is_some_and(|one: &DictionaryAttr| one.contains("llvm.sret"))),
         "can have `llvm.sret` only on its first or second argument"
     );
-    let all =
-        lists.into_iter().flatten().flat_map(|list| &list.0).filter_map(|one| one.downcast_ref());
-    for (name, value) in all.flat_map(DictionaryAttr::iter) {
-        ensure!(
-            is_intrinsic || name != IMMEDIATE,
-            "cannot have `{name}`, which is only for an intrinsic"
-        );
-        if let Some(attribute) = ParameterAttribute::named(name) {
-            attribute.argument(ctx, value)?;
-        } else if name == STRINGS {
-            strings(ctx, value)?;
+    for (list, is_result) in lists.into_iter().zip([false, true]) {
+        let all = list.into_iter().flat_map(|list| &list.0).enumerate();
+        for (position, one) in
+            all.filter_map(|(at, one)| Some((at, one.downcast_ref::<DictionaryAttr>()?)))
+        {
+            let ty = || value_types(ctx, op, is_result).get(position).copied();
+            one.iter()
+                .try_for_each(|(name, value)| verify_one(ctx, name, value, is_intrinsic, ty))?;
         }
     }
     Ok(())
+}
+
+fn verify_one(
+    ctx: &Context,
+    name: &str,
+    value: &AttrObj,
+    is_intrinsic: bool,
+    ty: impl Fn() -> Option<TypeHandle>,
+) -> Result<()> {
+    ensure!(
+        is_intrinsic || name != IMMEDIATE,
+        "cannot have `{name}`, which is only for an intrinsic"
+    );
+    if name == STRINGS {
+        return strings(ctx, value).map(drop);
+    }
+    let argument = ParameterAttribute::named(name).map(|attribute| attribute.argument(ctx, value));
+    if let Some(Argument::Range([stated, low, high])) = argument.transpose()? {
+        ensure!(low != high || low == "0", "cannot have a `{name}` whose bounds are both {low}");
+        if let Some(ty) =
+            ty().map(|ty| show(ctx, pliron_ptr_syntax::builtin::element_type(ctx, ty)))
+        {
+            ensure!(
+                ty == stated || ty == "index",
+                "cannot have a `{name}` of {stated} on a value of type {ty}"
+            );
+        }
+    }
+    Ok(())
+}
+
+/// The types of the arguments, or of the results, of a function or call.
+fn value_types(ctx: &Context, op: Ptr<Operation>, of_results: bool) -> Vec<TypeHandle> {
+    match (pliron_ptr::function::Function::of(ctx, op), of_results) {
+        (Some(function), false) => function.inputs(ctx),
+        (Some(function), true) => function.results(ctx),
+        (None, false) => ir::types_of(ctx, &super::call::split_operands(ctx, op).1),
+        (None, true) => ir::types_of(ctx, &op.results(ctx)),
+    }
 }
 
 fn is_capture_list(text: &str) -> bool {

@@ -17,6 +17,7 @@ use pliron_ptr_syntax::{Result, ir, symbol};
 use rustc_hash::FxHashMap;
 
 use super::vendor;
+use crate::ir::opcode::Opcode;
 use crate::ir::{attributes, call};
 
 const CONVERGENT: &str = "convergent";
@@ -53,7 +54,9 @@ fn mark(ctx: &mut Context, module: ModuleOp, env: &Env) -> Result<()> {
     let symbols = SymbolTable::of(ctx, module);
     let (mut worklist, mut callers) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
     for function in unmarked {
-        for op in ir::nested(ctx, function) {
+        let is_call =
+            |&op: &Ptr<Operation>| Opcode::of(ctx, op).is_none_or(|it| it.mnemonic == "call");
+        for op in ir::nested(ctx, function).into_iter().filter(is_call) {
             if is_indirect_call(ctx, op) {
                 attributes::set(ctx, op, CONVERGENT, "")?;
             }

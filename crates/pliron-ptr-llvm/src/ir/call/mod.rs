@@ -133,11 +133,11 @@ pub(crate) fn callee(ctx: &Context, op: Ptr<Operation>) -> Option<Identifier> {
 
 /// The name of the intrinsic that a call of either kind calls, if it calls one.
 pub(crate) fn intrinsic_name(ctx: &Context, op: Ptr<Operation>) -> Option<String> {
-    let Some(callee) = callee(ctx, op) else {
-        return INTRINSIC.get::<StringAttr>(ctx, op).map(String::from);
-    };
-    let name = symbol::unescape(&callee);
-    name.starts_with(b"llvm.").then(|| String::from_utf8_lossy(&name).into_owned())
+    let of_callee = CALLEE.with(ctx, op, |callee| {
+        let name = symbol::unescape(callee.downcast_ref::<IdentifierAttr>()?.as_ref());
+        name.starts_with(b"llvm.").then(|| String::from_utf8_lossy(&name).into_owned())
+    });
+    of_callee.unwrap_or_else(|| INTRINSIC.get::<StringAttr>(ctx, op).map(String::from))
 }
 
 /// The type of what a call of either kind calls.
