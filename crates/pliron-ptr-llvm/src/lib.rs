@@ -19,6 +19,7 @@
 
 mod analysis;
 pub mod debug;
+mod downgrade;
 mod ir;
 mod kernel_info;
 mod ll;
@@ -27,11 +28,12 @@ pub mod metadata;
 mod mlir;
 pub mod native;
 mod vendor;
+mod version;
 
 pub use kernel_info::kernel_info;
 pub use ll::link::Linker;
 pub use ll::read::read;
-pub use ll::write::write;
+pub use ll::write::{write, write_for};
 use lower::noalias::ADD_ALIAS_SCOPES;
 pub use lower::noalias::SCOPE_NOALIAS;
 pub use lower::{
@@ -40,6 +42,7 @@ pub use lower::{
 pub use mlir::{EXPAND_MLIR_FORMS, mlir_coverage};
 use pliron_ptr::function::LOWER_ARG_METADATA;
 use pliron_ptr::pass::Pass;
+pub use version::Version;
 pub use {pliron, pliron_llvm, pliron_ptr};
 
 /// The passes that make a verified module ready to [`write()`].

@@ -63,9 +63,9 @@ pub fn legalize(
     ctx: &mut Context,
     function: Ptr<Operation>,
     env: &Env,
-    rule: fn(&mut Lowerer<'_>) -> Result<bool>,
+    rule: impl Fn(&mut Lowerer<'_>) -> Result<bool>,
 ) -> Result<bool> {
-    let mut walk = Walk { env, rule, state: State::default(), has_changed: false };
+    let mut walk = Walk { env, rule: &rule, state: State::default(), has_changed: false };
     walk.inside(ctx, function, false)?;
     if walk.has_changed {
         // A rule may have made an op of a block that never runs use its own result.
@@ -85,7 +85,7 @@ fn needs_lowering(ctx: &Context, op: Ptr<Operation>) -> bool {
 
 struct Walk<'a> {
     env: &'a Env,
-    rule: fn(&mut Lowerer<'_>) -> Result<bool>,
+    rule: &'a dyn Fn(&mut Lowerer<'_>) -> Result<bool>,
     state: State,
     has_changed: bool,
 }

@@ -1,10 +1,12 @@
 //! Metadata in LLVM's text. New nodes are numbered in the order of their first mention.
 
 mod node;
+mod older;
 mod units;
 
 use std::sync::LazyLock;
 
+pub(crate) use older::{VARIABLES, can_say};
 use pliron::attribute::Attribute;
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::{Context, Ptr};
@@ -20,6 +22,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::metadata::debug::{self, LocalCopy, Subprogram};
 use crate::metadata::{Kind, NativeTable, Node, Store, attachments, named, verify};
+use crate::version::Consumer;
+use crate::version::feature::DEBUG_TYPES;
 
 /// Writes a constant with its type in front.
 pub(crate) type WriteConstant<'a> = dyn FnMut(&mut String, &dyn Attribute) -> Result<()> + 'a;
@@ -39,7 +43,9 @@ const KIND_ORDER: &str = "dbg tbaa prof fpmath range tbaa.struct invariant.load 
 
 /// The numbers of the nodes that a text has mentioned.
 #[derive(Default)]
-struct Numbers {
+struct Numbers<'a> {
+    /// None for the latest LLVM.
+    older: Option<older::Older<'a>>,
     /// By a node's index; 0 if it has none, or else one more than its number.
     of_node: Vec<u32>,
     nodes: Vec<Node>,
@@ -55,9 +61,10 @@ struct Numbers {
 pub(crate) struct Writer<'a> {
     ctx: &'a Context,
     target: &'a Target,
+    consumer: &'a Consumer<'a>,
     module: ModuleOp,
     native: NativeTable,
-    numbers: Numbers,
+    numbers: Numbers<'a>,
     lists: Vec<(String, Vec<Node>)>,
     /// The `DIGlobalVariableExpression`s of the globals so far.
     globals: Vec<Node>,
@@ -71,18 +78,27 @@ pub(crate) struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    pub(crate) fn new(ctx: &'a Context, target: &'a Target, module: ModuleOp) -> Result<Self> {
+    pub(crate) fn new(
+        ctx: &'a Context,
+        target: &'a Target,
+        consumer: &'a Consumer<'a>,
+        module: ModuleOp,
+    ) -> Result<Self> {
         let native = NativeTable::of(ctx, module)?;
         let locate = |problem| module.get_operation().locate(ctx, problem);
         let theirs = native.named(ctx, module).map_err(locate)?;
         let lists = named(ctx, module).map_err(locate)?;
+        let place = || module.get_operation().deref(ctx).loc().clone();
+        let older = (!consumer.is_latest())
+            .then(|| older::Older::new(consumer, &mut Store::of_mut(ctx), place()));
         let mut writer = Self {
             ctx,
             target,
+            consumer,
             module,
             native,
             lists,
-            numbers: Numbers::default(),
+            numbers: Numbers { older, ..Numbers::default() },
             globals: Vec::new(),
             function: None,
             subprogram: None,
@@ -127,7 +143,9 @@ impl<'a> Writer<'a> {
         let (store, node) = (&mut *Store::of_mut(ctx), subprogram.node);
         let is_definition = store.kind(node).is_none() || store.is_distinct(node);
         // A declaration that a pass added has the location of whatever calls it.
-        self.subprogram = (is_definition == has_body).then_some(subprogram);
+        self.subprogram = (is_definition == has_body
+            && (has_body || self.consumer.has(DEBUG_TYPES)))
+        .then_some(subprogram);
         if has_body && is_definition && !self.defined.insert(store.canonical(node)) {
             let name = symbol::defined_by(ctx, op).expect("a function has a name");
             let name = symbol::unescape(&name);
@@ -186,6 +204,9 @@ impl<'a> Writer<'a> {
         let mut nodes = std::mem::take(&mut self.noted);
         nodes.extend(attachments(ctx, op)?);
         nodes.extend(self.native.attachments(ctx, op)?);
+        if !self.consumer.is_latest() {
+            nodes.retain(|(kind, node)| self.takes(op, kind, *node));
+        }
         if nodes.len() > 1 {
             static RANKS: LazyLock<FxHashMap<&str, usize>> =
                 LazyLock::new(|| KIND_ORDER.split(' ').zip(0..).collect());
@@ -217,6 +238,9 @@ impl<'a> Writer<'a> {
     ) -> Result<()> {
         let mut definitions = String::new();
         self.copy = None;
+        if !self.consumer.is_latest() {
+            self.adapt_lists();
+        }
         self.definitions(&mut definitions, constant)?;
         out.push_str(if self.lists.is_empty() { "" } else { "\n" });
         for (name, nodes) in std::mem::take(&mut self.lists) {
@@ -269,6 +293,7 @@ impl<'a> Writer<'a> {
             }
             drop(borrowed);
             match &units.take()[..] {
+                [] if self.add_nvvm_version() => {}
                 [] => return Ok(()),
                 unlisted => completed = self.complete(unlisted),
             }

@@ -73,7 +73,7 @@ fn expression(out: &mut String, elements: &[Operand]) {
     out.push(')');
 }
 
-impl Numbers {
+impl Numbers<'_> {
     /// The number of a node, unless it is written out wherever it is used.
     pub(super) fn number(&mut self, store: &Store, node: Node) -> Option<u32> {
         let node =
@@ -146,7 +146,11 @@ impl Numbers {
         operands: &[Operand],
         constant: &mut WriteConstant<'_>,
     ) -> Result<()> {
-        let kind = store.kind(node).unwrap_or(Kind::Tuple);
+        let adapted = self.older.as_mut().map(|older| older.adapt(store, node, operands));
+        let (kind, operands) = match &adapted {
+            Some((kind, operands)) => (*kind, &operands[..]),
+            None => (store.kind(node).unwrap_or(Kind::Tuple), operands),
+        };
         self.reference(out, store, node);
         out.push_str(if store.is_distinct(node) { " = distinct !" } else { " = !" });
         let mut separator = "";
@@ -167,8 +171,11 @@ impl Numbers {
         for (position, field) in kind.fields().iter().enumerate() {
             let operand = operands.get(position).copied().unwrap_or_default();
             if operand != Operand::Null || field.is_always_written {
-                out.extend([std::mem::replace(&mut separator, ", "), field.name, ": "]);
-                self.field(out, store, field, operand, constant)?;
+                out.push_str(std::mem::replace(&mut separator, ", "));
+                if !self.older.as_ref().is_some_and(|older| older.respell(out, field, operand)) {
+                    out.extend([field.name, ": "]);
+                    self.field(out, store, field, operand, constant)?;
+                }
             }
         }
         out.push_str(")\n");

@@ -9,6 +9,8 @@ use crate::ir::prelude::*;
 use crate::ir::zero::ZERO_IS_ADDRESS;
 use crate::metadata::NAMED_METADATA;
 use crate::metadata::debug::GLOBAL_EXPRESSIONS;
+use crate::version::feature::*;
+use crate::version::{Fate, Part};
 
 /// Attributes whose meaning is LLVM's or a vendor's, so that leaving one out could change the program.
 const MEANINGFUL: [&str; 4] = ["llvm.", "nvvm.", "rocdl.", "gpu."];
@@ -89,9 +91,23 @@ impl Writer<'_> {
     }
 
     fn parameter_attribute(&mut self, keyword: &str, argument: Argument<'_>) {
-        self.text(" ").text(if keyword == "nocapture" { "captures(none)" } else { keyword });
+        if keyword == "nocapture"
+            || keyword == "captures" && matches!(argument, Argument::Text("none"))
+        {
+            let word = self.spelling(Part::Attribute, "captures(none)");
+            self.keyword(word);
+            return;
+        }
+        let Some(keyword) = self.spelling(Part::Attribute, keyword) else { return };
+        self.text(" ").text(keyword);
         match argument {
             Argument::None => self,
+            // The pointer says it.
+            Argument::Type(_)
+                if self.consumer.is_libnvvm && !self.consumer.has(TYPED_ATTRIBUTES) =>
+            {
+                self
+            }
             Argument::Number(bytes) if keyword == "align" => self.text(" ").number(bytes),
             Argument::Number(number) => self.text("(").number(number).text(")"),
             Argument::Type(ty) => self.text("(").ty(ty).text(")"),
@@ -100,7 +116,13 @@ impl Writer<'_> {
         };
     }
 
-    fn string_attribute(&mut self, name: &str, value: &str) {
+    fn string_attribute(&mut self, name: &str, mut value: &str) {
+        if !self.consumer.is_latest()
+            && let Fate::Respelled(older) =
+                self.consumer.fate(Part::Attribute, &[name, "=", value].concat())
+        {
+            value = older;
+        }
         self.text(" ").string(name);
         if !value.is_empty() {
             self.text("=").string(value);
@@ -119,8 +141,23 @@ impl Writer<'_> {
         for attribute in attributes.0 {
             match attribute {
                 Attribute::Keyword(keyword) => keywords.push(keyword),
+                Attribute::Valued(valued, bits)
+                    if valued.word == "memory" && !self.consumer.has(TARGET_MEMORY) =>
+                {
+                    keywords.extend(self.older_memory(valued, bits));
+                }
                 Attribute::Valued(valued, _) => {
-                    self.keyword(Some(valued.word)).text("(").text(&attribute.value()).text(")");
+                    let word = if valued.word == "alignstack" {
+                        "alignstack(function)"
+                    } else {
+                        valued.word
+                    };
+                    if self.spelling(Part::Attribute, word).is_some() {
+                        self.keyword(Some(valued.word))
+                            .text("(")
+                            .text(&attribute.value())
+                            .text(")");
+                    }
                 }
                 Attribute::String(name, value) => self.string_attribute(name, value),
             }
@@ -128,7 +165,8 @@ impl Writer<'_> {
         keywords.sort_unstable();
         keywords.dedup();
         for keyword in keywords {
-            self.keyword(Some(keyword));
+            let keyword = self.spelling(Part::Attribute, keyword);
+            self.keyword(keyword);
         }
     }
 }

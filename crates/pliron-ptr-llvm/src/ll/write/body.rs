@@ -69,6 +69,11 @@ impl Writer<'_> {
         }
     }
 
+    /// Whether `value` is written out wherever it is used.
+    pub(super) fn is_constant(&self, value: Value) -> bool {
+        matches!(self.body.values.get(&value), Some(Name::Text(_)))
+    }
+
     pub(super) fn typed(&mut self, value: Value) -> &mut Self {
         self.ty(ir::type_of(self.ctx, value)).text(" ").value(value)
     }
@@ -132,7 +137,7 @@ impl Writer<'_> {
                 let name = if position == 0 || block.has_pred(ctx) {
                     Name::Number(fresh(self, Owner::Argument(block, argument, at)))
                 } else {
-                    Name::Text("poison".into())
+                    Name::Text(self.poison().into())
                 };
                 self.body.values.insert(argument, name);
             }
@@ -214,6 +219,7 @@ impl Writer<'_> {
                 self.label(label).text(":").predecessors(label, block, start);
                 self.text("\n");
             }
+            self.place_casts(self.out.len());
             let mut details = FxHashMap::default();
             if !incoming.is_empty() {
                 let ops = block.iter(ctx).filter(|&op| Operation::is_op::<PhiOp>(op, ctx));
@@ -263,10 +269,9 @@ impl Writer<'_> {
     fn instruction(&mut self, op: Ptr<Operation>) -> Result<()> {
         let ctx = self.ctx;
         let name = op.deref(ctx).results().next().and_then(|result| self.body.values.get(&result));
-        let number = match name {
+        let has_name = match name {
             Some(Name::Text(_)) => return Ok(()),
-            Some(&Name::Number(number)) => Some(number),
-            None => None,
+            name => name.is_some(),
         };
         let Some(opcode) = Opcode::of(ctx, op) else {
             // These are written as a part of a label, a phi or a `callbr`.
@@ -283,9 +288,10 @@ impl Writer<'_> {
                 Err(op.blame(ctx, error!("is no LLVM instruction")))
             };
         };
+        let start = self.out.len();
         self.text("  ");
-        if let Some(number) = number {
-            self.text("%").local(number).text(" = ");
+        if has_name {
+            self.definition(op.result(ctx), self.result_pointee(op, opcode.syntax)).text(" = ");
         }
         let is_call = matches!(opcode.syntax, Syntax::Call);
         if is_call {
@@ -300,7 +306,7 @@ impl Writer<'_> {
                     || is_call && attributes::is_stored_under(name)
             })?;
         }
-        self.text("\n");
+        self.text("\n").place_casts(start);
         Ok(())
     }
 }

@@ -7,7 +7,7 @@ use pliron_ptr_syntax::symbol;
 
 use super::Writer;
 use crate::ir::assembly::{self, CONSTRAINTS, TEMPLATE};
-use crate::ir::call::{self, INTRINSIC, TAIL, TAIL_KINDS};
+use crate::ir::call::{self, TAIL, TAIL_KINDS};
 use crate::ir::flags;
 use crate::ir::function::{self, convention};
 use crate::ir::prelude::*;
@@ -29,7 +29,7 @@ impl Writer<'_> {
             .flags(op, if is_intrinsic { &flags::INTRINSIC } else { &flags::CALL });
         // A call in another convention than its callee's is undefined, so one that states none has that.
         let inherited = || convention(ctx, function?).filter(|it| !is_kernel_convention(it));
-        self.keyword(convention(ctx, op).or_else(inherited))
+        self.newer_keyword(convention(ctx, op).or_else(inherited))
             .parameter_attributes(op, &RES_ATTRS, 0)?;
         let space = match pointer {
             Some(pointer) => space_of(ctx, pointer.get_type(ctx)),
@@ -39,21 +39,34 @@ impl Writer<'_> {
             self.space(space);
         }
         let is_variadic = ir::downcast::<FuncType>(ctx, ty).is_some_and(|ty| ty.is_var_arg());
-        self.text(" ").ty(if is_variadic { ty } else { op.result_type(ctx) }).text(" ");
-        if let Some(pointer) = pointer {
-            self.value(pointer);
-        } else if let Some(name) = callee {
-            self.symbol(&name);
-        } else if let Some(name) = INTRINSIC.get::<StringAttr>(ctx, op) {
-            self.text("@").name(name.as_str().as_bytes());
-            let known = self.intrinsics.entry(name.into()).or_insert(Some(ty));
-            *known = known.filter(|&known| known == ty);
+        let intrinsic = self.undeclared_intrinsic(op, callee.as_ref());
+        let pointees = match &intrinsic {
+            Some(name) => self.intrinsic_pointees(name, ty),
+            None => self.pointees(&[op, function.unwrap_or(op)]),
+        };
+        self.text(" ");
+        if is_variadic { self.function_type(ty, &pointees) } else { self.ty(op.result_type(ctx)) }
+            .text(" ");
+        match (intrinsic, pointer, callee) {
+            (Some(name), ..) => self.intrinsic(name, ty),
+            (_, Some(pointer), _) if self.is_typed() => {
+                let pointee = self.aside(|w| _ = w.function_type(ty, &pointees));
+                self.cast(pointer, &pointee);
+            }
+            (_, Some(pointer), _) => _ = self.value(pointer),
+            // The call alone says that an argument is passed by value.
+            (.., Some(name)) if pointees != self.pointees(function.as_slice()) => {
+                self.text("bitcast (").typed_symbol(&name).text(" to ");
+                self.function_type(ty, &pointees).text("*)");
+            }
+            (.., Some(name)) => _ = self.symbol(&name),
+            _ => {}
         }
         let is_variadic =
             |it| Operation::is_op::<FuncOp>(it, ctx) && function::signature(ctx, it).2;
         let forwards =
             tail == Some("musttail") && op.deref(ctx).get_parent_op(ctx).is_some_and(is_variadic);
-        self.arguments(op, &arguments, forwards)?;
+        self.arguments(op, &arguments, &pointees, forwards)?;
         let bundles = call::bundles(ctx, op);
         if !bundles.is_empty() {
             self.text(" [ ").separated(bundles, |w, (tag, values)| {
@@ -68,7 +81,7 @@ impl Writer<'_> {
         let (ctx, goto) = (self.ctx, assembly::goto_of(self.ctx, op));
         let tail = keyword(ctx, op, &assembly::TAIL, &TAIL_KINDS);
         match goto {
-            Some(_) => self.text("callbr"),
+            Some(_) => self.mnemonic("callbr"),
             None => self.call_mnemonic(tail).flags(op, &flags::PHI_OR_ASSEMBLY),
         };
         self.parameter_attributes(op, &RES_ATTRS, 0)?
@@ -79,7 +92,7 @@ impl Writer<'_> {
             self.keyword(prop.is_set(ctx, op).then_some(keyword));
         }
         self.setting(op, " ", &TEMPLATE).setting(op, ", ", &CONSTRAINTS);
-        self.arguments(op, &op.operands(ctx), false)?;
+        self.arguments(op, &op.operands(ctx), &self.pointees(&[op]), false)?;
         if let Some(goto) = goto {
             self.text(if self.original.is_some() { "\n          to " } else { " to " })
                 .successor(goto, 0)
@@ -98,42 +111,57 @@ impl Writer<'_> {
         &mut self,
         op: Ptr<Operation>,
         values: &[Value],
+        pointees: &[Option<TypeHandle>],
         forwards: bool,
     ) -> Result<&mut Self> {
-        self.parameters(op, &ir::types_of(self.ctx, values), values, forwards)?
-            .function_attributes(op)
+        let types = ir::types_of(self.ctx, values);
+        self.parameters(op, &types, values, pointees, Self::argument)?;
+        self.close_parameters(&types, forwards).function_attributes(op)
     }
 
-    /// The parameters of a function or call, with their attributes and any `values`.
+    /// The parameters of a function or call, with their attributes and the `name` of any `values`,
+    /// up to the closing parenthesis.
     pub(super) fn parameters(
         &mut self,
         op: Ptr<Operation>,
         types: &[TypeHandle],
         values: &[Value],
-        is_variadic: bool,
+        pointees: &[Option<TypeHandle>],
+        name: fn(&mut Self, Value, Option<TypeHandle>) -> &mut Self,
     ) -> Result<&mut Self> {
         self.text("(");
         for (position, &ty) in types.iter().enumerate() {
+            let pointee = pointees.get(position).copied().flatten();
             self.text(if position > 0 { ", " } else { "" })
-                .ty(ty)
+                .parameter_type(ty, pointee)
                 .parameter_attributes(op, &ARG_ATTRS, position)?;
             if let Some(&value) = values.get(position) {
-                self.text(" ").value(value);
+                name(self.text(" "), value, pointee);
             }
         }
-        Ok(self.close_parameters(types, is_variadic))
+        Ok(self)
     }
 
     /// One name with several types lacks its suffixes, which LLVM adds if it is not declared.
     pub(super) fn declare_intrinsics(&mut self) {
         let ctx = self.ctx;
+        for (name, count) in std::mem::take(&mut self.debug_intrinsics) {
+            self.text("\ndeclare void @").text(&name).text("(");
+            self.separated(0..count, |w, _| w.text("metadata")).text(")\n");
+        }
         for (name, ty) in std::mem::take(&mut self.intrinsics) {
-            let is_declared = self.definitions.get(&symbol::escape(&name)).is_some();
-            if let Some((inputs, result, is_variadic)) =
-                ty.filter(|_| !is_declared).and_then(|ty| signature(ctx, ty))
+            let own = symbol::escape(&name);
+            // The downgrade of another part may have erased its declaration.
+            let is_declared = !self.hidden.contains(&own)
+                && (self.definitions.symbols.contains(&own)
+                    || self.consumer.is_latest() && self.definitions.get(&own).is_some());
+            if let Some(ty) = ty.filter(|_| !is_declared)
+                && let Some((inputs, result, is_variadic)) = signature(ctx, ty)
             {
+                let (pointees, name) =
+                    (self.intrinsic_pointees(&name, ty), self.intrinsic_name(name, ty));
                 self.text("\ndeclare ").ty(result).text(" @").name(name.as_bytes());
-                self.parameter_types(&inputs, is_variadic).text("\n");
+                self.parameter_types(&inputs, &pointees, is_variadic).text("\n");
             } else if ty.is_none() {
                 // The linker declines this, since another part may declare the name with one type.
                 self.text("\n; LLVM declares @").name(name.as_bytes()).text(" for each type\n");

@@ -10,6 +10,7 @@ impl Writer<'_> {
     pub(super) fn float(&mut self, FloatAttr { kind, bits }: FloatAttr) -> &mut Self {
         let double = match kind {
             FloatKind::F16 => return self.text("0xH").hexadecimal(bits, 4),
+            _ if self.spells_as_bits(Some(kind)) => return self.number(bits as i16),
             FloatKind::BF16 => return self.text("0xR").hexadecimal(bits, 4),
             FloatKind::F80 => return self.text("0xK").hexadecimal(bits, 20),
             FloatKind::F128 => return self.text("0xL").hexadecimal(bits.rotate_left(64), 32),

@@ -90,6 +90,9 @@ impl Writer<'_> {
                 self.groups.all.entry(key).or_insert(group);
             }
         }
+        // Each op that has these attributes will say what the consumer lacks of them.
+        self.spared.clear();
+        self.unspelled = None;
     }
 
     /// Replaces the attributes that were written from `start` on by their group, if they have one.

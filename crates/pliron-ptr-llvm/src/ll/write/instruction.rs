@@ -14,11 +14,12 @@ use crate::ir::opcode::{Opcode, Syntax};
 use crate::ir::prelude::*;
 use crate::ir::types::space_of;
 use crate::ir::{aggregate, atomic, control, modifiers};
+use crate::version::feature::ATOMIC_ALIGNMENT;
 
 impl Writer<'_> {
     /// Any instruction but a call.
     pub(super) fn operation(&mut self, op: Ptr<Operation>, opcode: &Opcode) -> &mut Self {
-        let (ctx, w) = (self.ctx, self.text(opcode.mnemonic).flags(op, &opcode.flags));
+        let (ctx, w) = (self.ctx, self.mnemonic(opcode.mnemonic).flags(op, &opcode.flags));
         let has_operands = op.deref(ctx).get_num_operands() > 0;
         match opcode.syntax {
             Syntax::Binary => w.pair(op),
@@ -77,7 +78,12 @@ impl Writer<'_> {
 
     /// An op whose operands are constants, as a constant expression.
     pub(super) fn constant_operation(&mut self, op: Ptr<Operation>, opcode: &Opcode) -> &mut Self {
-        let (ctx, w) = (self.ctx, self.text(opcode.mnemonic));
+        let (ty, pointee) = (op.result_type(self.ctx), self.result_pointee(op, opcode.syntax));
+        self.neutral_constant(ty, pointee, |w| w.bare_constant_operation(op, opcode))
+    }
+
+    fn bare_constant_operation(&mut self, op: Ptr<Operation>, opcode: &Opcode) -> &mut Self {
+        let (ctx, w) = (self.ctx, self.mnemonic(opcode.mnemonic));
         match opcode.syntax {
             Syntax::Cast => w.text(" (").conversion(op),
             Syntax::Gep => w.flags(op, &opcode.flags).text(" (").indexing(op),
@@ -89,8 +95,10 @@ impl Writer<'_> {
     pub(super) fn flags(&mut self, op: Ptr<Operation>, flags: &Flags) -> &mut Self {
         let bits = flags.get(self.ctx, op);
         if bits != 0 {
+            let mnemonic = Opcode::of(self.ctx, op).map_or("phi", |opcode| opcode.mnemonic);
+            let ty = op.deref(self.ctx).result_types().next();
             for keyword in flags.keywords(bits) {
-                self.text(" ").text(keyword);
+                self.flag(mnemonic, keyword, ty);
             }
         }
         self
@@ -125,7 +133,8 @@ impl Writer<'_> {
 
     fn indexing(&mut self, op: Ptr<Operation>) -> &mut Self {
         let ctx = self.ctx;
-        self.ty(type_in(ctx, op, &address::INDEXED)).text(", ").typed(op.operand(ctx, 0));
+        let indexed = type_in(ctx, op, &address::INDEXED);
+        self.ty(indexed).text(", ").address(op.operand(ctx, 0), indexed);
         for index in address::indices(ctx, op) {
             match index {
                 GepIndex::Constant(number) => self.text(", i32 ").number(number),
@@ -146,8 +155,9 @@ impl Writer<'_> {
             return self.text("zeroinitializer");
         }
         self.text("<");
+        let poison = self.poison();
         self.separated(lanes, |w, lane| {
-            if lane < 0 { w.text("i32 poison") } else { w.text("i32 ").number(lane) }
+            if lane < 0 { w.text("i32 ").text(poison) } else { w.text("i32 ").number(lane) }
         })
         .text(">")
     }
@@ -164,9 +174,17 @@ impl Writer<'_> {
             Syntax::AtomicRmw => self.keyword(Some(atomic::operation(ctx, op).name())),
             _ => self,
         };
-        self.operands(op).ordering(&modifiers);
+        let (operands, place) = (op.operands(ctx), usize::from(matches!(syntax, Syntax::Store)));
+        let data =
+            operands.get(1 - place).map_or_else(|| op.result_type(ctx), |&it| ir::type_of(ctx, it));
+        self.text(" ").separated(operands.into_iter().enumerate(), |w, (position, operand)| {
+            if position == place { w.address(operand, data) } else { w.typed(operand) }
+        });
+        self.ordering(&modifiers);
         self.keyword(is_exchange.then(|| atomic::failure_ordering(ctx, op).name()));
-        self.alignment(op, ", ", &modifiers);
+        if is_plain || self.consumer.has(ATOMIC_ALIGNMENT) {
+            self.alignment(op, ", ", &modifiers);
+        }
         if is_plain { self.hints(&modifiers) } else { self }
     }
 

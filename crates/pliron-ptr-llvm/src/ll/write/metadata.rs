@@ -13,8 +13,10 @@ use pliron_ptr_syntax::{Result, error};
 
 use super::Writer;
 use crate::ir::debug_record::{Argument, Record};
-use crate::ll::metadata;
-use crate::metadata::{Node, Operand, Store};
+use crate::ll::metadata::{self, VARIABLES, can_say};
+use crate::metadata::{Kind, Node, Operand, Store};
+use crate::version::Part;
+use crate::version::feature::*;
 
 impl<'a> Writer<'a> {
     pub(super) fn metadata(&mut self) -> (&mut metadata::Writer<'a>, &mut String) {
@@ -97,16 +99,51 @@ impl<'a> Writer<'a> {
             }
             return Ok(());
         };
-        self.text("    #dbg_").text(record.kind.name()).text("(");
-        self.separated(&record.arguments, |w, argument| match argument {
-            Argument::Value(value) => w.typed(*value),
-            Argument::Node(node) => w.node(*node),
-            Argument::List(values) => {
-                w.text("!DIArgList(").separated(values, |w, &value| w.typed(value)).text(")")
+        self.record_at(record, node);
+        self.leftovers(op, |_| false)
+    }
+
+    /// A record, or the call that stood for it before there were records.
+    fn record_at(&mut self, record: &Record, location: Node) {
+        if !self.consumer.has(DEBUG_TYPES) {
+            return self.spared.push(VARIABLES.into());
+        }
+        let own = ["dbg_", record.kind.name()].concat();
+        let Some(mut name) = self.spelling(Part::Debug, &own) else { return };
+        // Only a value and its variable and expression survive another name.
+        let mut arguments =
+            &record.arguments[..if name == own { record.arguments.len() } else { 3 }];
+        let is_said = |argument: &Argument| match *argument {
+            Argument::Node(node) => can_say(self.consumer, &Store::of(self.ctx), node),
+            _ => true,
+        };
+        let unknown;
+        if !arguments.iter().all(is_said) {
+            self.spared.push("some operations of debug expressions".into());
+            let store = &mut *Store::of_mut(self.ctx);
+            let [gone, empty] = [Kind::Tuple, Kind::Expression].map(|kind| store.unique(kind, &[]));
+            unknown = [Argument::Node(gone), arguments[1].clone(), Argument::Node(empty)];
+            (name, arguments) = ("dbg_value", &unknown);
+        }
+        let is_call = !self.consumer.has(DEBUG_RECORDS);
+        if is_call {
+            let name = name.replacen("dbg_", "llvm.dbg.", 1);
+            self.text("  call void @").text(&name).debug_intrinsics.insert(name, arguments.len());
+        } else {
+            self.text("    #").text(name);
+        }
+        self.text("(").separated(arguments, |w, argument| {
+            w.text(if is_call { "metadata " } else { "" });
+            match argument {
+                Argument::Value(value) => w.typed(*value),
+                Argument::Node(node) => w.node(*node),
+                Argument::List(values) => {
+                    w.text("!DIArgList(").separated(values, |w, &value| w.typed(value)).text(")")
+                }
             }
         });
-        self.text(", ").node(node).text(")\n");
-        self.leftovers(op, |_| false)
+        self.text(if is_call { "), !dbg " } else { ", " }).node(location);
+        self.text(if is_call { "\n" } else { ")\n" });
     }
 
     /// The named metadata, and every node that was mentioned.

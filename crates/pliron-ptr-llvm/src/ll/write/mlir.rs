@@ -59,7 +59,7 @@ impl Writer<'_> {
                 let value = constant::typed(ctx, &VecAttr(entries), ty)?;
                 w.text("@").text(name).text(" = appending");
                 w.space_unless_default(layout.global_space()).text(" global ");
-                w.typed_constant(&*value).text("\n");
+                w.structor_list(name, &*value).text("\n");
                 Ok(())
             })?;
         }

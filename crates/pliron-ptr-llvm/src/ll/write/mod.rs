@@ -13,8 +13,10 @@ mod instruction;
 mod metadata;
 mod mlir;
 mod names;
+mod older;
 mod packed;
 mod symbol;
+mod typed;
 mod types;
 
 use std::collections::BTreeMap;
@@ -33,8 +35,10 @@ use crate::ir::comdat::ComdatOp;
 use crate::ir::link::Definitions;
 use crate::ir::prelude::*;
 use crate::ir::{ASSEMBLY, SOURCE_FILE};
+use crate::version::feature::*;
+use crate::version::{Consumer, Version};
 
-/// Writes a verified module of `llvm` ops as LLVM IR, for the target of `env`.
+/// Writes a verified module of `llvm` ops as the text of LLVM 22, for the target of `env`.
 ///
 /// An op, type or attribute that LLVM IR cannot hold is an error, and each function or global reports its first.
 pub fn write(
@@ -43,9 +47,57 @@ pub fn write(
     env: &Env,
     names: SpaceNames,
 ) -> Result<String, Diagnostics> {
+    text(ctx, module, env, names, &Consumer::new(Version::LATEST, env))
+}
+
+/// Like [`write()`], for any [`Version`].
+///
+/// What the consumer cannot say is rewritten into what it can, so the module may change. A hint is
+/// left out with a warning, and anything else is an error at its op.
+///
+/// ```
+/// use pliron_ptr::pliron::context::Context;
+/// use pliron_ptr::syntax::parse::Source;
+/// use pliron_ptr::{pass, target::TargetChoice, text};
+/// use pliron_ptr_llvm::{LOWERING, Version, write_for};
+///
+/// let kernel = "func.func @k(%p: !ptr.ptr<#gpu.address_space<global>>) attributes {gpu.kernel} {
+///     gpu.barrier
+///     return
+/// }";
+/// let (ctx, choice) = (&mut Context::new(), TargetChoice::triple("nvptx64-nvidia-cuda"));
+/// let module = text::read(ctx, Source::new("k.mlir", kernel), &choice, Default::default())?;
+/// let env = pass::Env::new(choice.apply(ctx, module)?);
+/// pass::run(ctx, module, LOWERING, &env)?;
+/// let ir = write_for(ctx, module, &env, text::SpaceNames::Number, Version::NVVM7)?;
+/// assert!(ir.contains("define void @k(i8 addrspace(1)*") && ir.contains("@llvm.nvvm.barrier0()"));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn write_for(
+    ctx: &mut Context,
+    module: ModuleOp,
+    env: &Env,
+    names: SpaceNames,
+    version: Version,
+) -> Result<String, Diagnostics> {
+    let consumer = Consumer::new(version, env);
+    if !consumer.is_latest() {
+        crate::downgrade::run(ctx, module, env, &consumer)?;
+    }
+    let lacks_comments = names == SpaceNames::Comment && !consumer.has(COMMENTS);
+    text(ctx, module, env, if lacks_comments { SpaceNames::Number } else { names }, &consumer)
+}
+
+fn text(
+    ctx: &Context,
+    module: ModuleOp,
+    env: &Env,
+    names: SpaceNames,
+    consumer: &Consumer<'_>,
+) -> Result<String, Diagnostics> {
     let original = Original::of(ctx, module);
     let (original, mut metadata) =
-        (original.as_deref(), super::metadata::Writer::new(ctx, &env.target, module)?);
+        (original.as_deref(), super::metadata::Writer::new(ctx, &env.target, consumer, module)?);
     metadata.keep_numbers(original.map_or(&[], |original| &original.nodes));
     let (module, mut errors) = (module.get_operation(), Vec::new());
     let mut items: Vec<_> =
@@ -59,6 +111,10 @@ pub fn write(
         ctx,
         env,
         names,
+        consumer,
+        spared: Vec::new(),
+        hidden: FxHashSet::default(),
+        casts: Default::default(),
         out: String::new(),
         unspelled: None,
         repeated: 0,
@@ -71,7 +127,12 @@ pub fn write(
         groups: Default::default(),
         metadata: Some(metadata),
         intrinsics: BTreeMap::new(),
+        debug_intrinsics: BTreeMap::new(),
     };
+    writer.locals.allows_gaps = consumer.has(NUMBER_GAPS);
+    writer.locals.quotes_numbers = !consumer.has(NUMBERED_NAMES);
+    writer.find_hidden_declarations(&items)?;
+    items.retain(|&op| !writer.is_hidden(op));
     writer.number_unnamed(&items);
     writer.spell_groups();
     errors.extend(writer.guarded(module, |writer| writer.header(module)).err());
@@ -96,6 +157,12 @@ struct Writer<'a> {
     ctx: &'a Context,
     env: &'a Env,
     names: SpaceNames,
+    consumer: &'a Consumer<'a>,
+    /// The hints in the current op that the consumer lacks.
+    spared: Vec<String>,
+    /// The intrinsics whose declarations are not written.
+    hidden: FxHashSet<Identifier>,
+    casts: typed::Casts,
     out: String,
     /// The first type, constant or name in the current op that LLVM IR has no spelling for.
     unspelled: Option<Diagnostic>,
@@ -113,6 +180,8 @@ struct Writer<'a> {
     metadata: Option<super::metadata::Writer<'a>>,
     /// The type of each intrinsic that is called; none if it is called with several.
     intrinsics: BTreeMap<String, Option<TypeHandle>>,
+    /// The intrinsics that stand for debug records, with their numbers of parameters.
+    debug_intrinsics: BTreeMap<String, usize>,
 }
 
 impl Writer<'_> {
@@ -189,11 +258,14 @@ impl Writer<'_> {
         write: impl FnOnce(&mut Self) -> Result<()>,
     ) -> Result<()> {
         let written = write(self);
+        while let Some(hint) = self.spared.pop() {
+            self.consumer.spare(hint, op.deref(self.ctx).loc());
+        }
         self.unspelled.take().map_or(written, Err).map_err(|problem| op.locate(self.ctx, problem))
     }
 
     fn header(&mut self, module: Ptr<Operation>) -> Result<()> {
-        let (target, layout) = (&self.env.target, self.env.target.layout().without_names());
+        let (consumer, layout) = (self.consumer, self.consumer.layout());
         if let Some(id) = self.original.and_then(|it| Some(it.text(it.module_id?))) {
             self.text(id).text("\n");
         }
@@ -205,7 +277,7 @@ impl Writer<'_> {
         if !layout.is_empty() {
             self.text("target datalayout = ").string(layout).text("\n");
         }
-        if let Some(triple) = target.triple() {
+        if let Some(triple) = consumer.triple() {
             self.text("target triple = ").string(triple).text("\n");
         }
         if let Some(lines) = ir::attribute(self.ctx, module, ASSEMBLY) {

@@ -44,6 +44,8 @@ pub(super) struct Names<'a> {
     original: Option<&'a Original>,
     /// Whether numbers may skip, as they may from LLVM 18 on.
     pub(super) allows_gaps: bool,
+    /// Whether a number is written as a name, since a label or parameter cannot state one.
+    pub(super) quotes_numbers: bool,
     owners: Vec<Owner>,
     claims: Vec<Claim>,
     /// For each number, its text in `text`. It is empty if numbers stand for themselves.
@@ -79,7 +81,7 @@ impl<'a> Names<'a> {
         self.owners.clear();
         self.claims.clear();
         self.spans.clear();
-        (self.next_suffix, self.labels_entry) = (0, false);
+        (self.next_suffix, self.labels_entry) = (0, self.quotes_numbers);
     }
 
     /// For each of the `count` inputs of the phi `number`, its position in the order of the blocks.
@@ -148,10 +150,15 @@ impl<'a> Writer<'a> {
     /// What stands for `number` after a `%`.
     #[inline]
     pub(super) fn local(&mut self, number: u32) -> &mut Self {
-        let Some(span) = self.locals.spans.get(number as usize) else {
-            return self.number(number);
-        };
-        self.out.push_str(&self.locals.text[span.range()]);
+        let start = self.out.len();
+        match self.locals.spans.get(number as usize) {
+            Some(span) => self.out.push_str(&self.locals.text[span.range()]),
+            None => _ = self.number(number),
+        }
+        if self.locals.quotes_numbers && self.out.as_bytes()[start].is_ascii_digit() {
+            self.out.insert(start, '"');
+            self.out.push('"');
+        }
         self
     }
 
@@ -174,9 +181,11 @@ impl<'a> Writer<'a> {
         if self.locals.claims.iter().all(|claim| claim.name.is_none()) {
             return;
         }
+        let quotes_numbers = self.locals.quotes_numbers;
         let is_own = |name: &[u8]| {
             let stem = name.split(|&byte| byte == b'.').next();
             has_own_labels && matches!(stem, Some(b"tag" | b"edge"))
+                || quotes_numbers && name.iter().all(u8::is_ascii_digit)
         };
         let text = |claim: Claim| match claim.name {
             Some(Local::Text(span)) => Some(original.bytes(span)).filter(|name| {

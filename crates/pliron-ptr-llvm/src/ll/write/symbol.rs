@@ -6,6 +6,7 @@ use pliron_ptr::space::AddressSpace;
 use pliron_ptr_syntax::symbol;
 
 use super::Writer;
+use super::typed::symbol_in;
 use crate::ir::address::type_in;
 use crate::ir::attributes;
 use crate::ir::constant::Constant;
@@ -13,6 +14,9 @@ use crate::ir::expression::{ExpressionAttr, Operator, WAS_CONSTANT};
 use crate::ir::prelude::*;
 use crate::ir::symbol::*;
 use crate::ir::{alias, comdat, constant, fold, function, global, modifiers};
+use crate::mlir::module::STRUCTORS;
+use crate::version::Part;
+use crate::version::feature::PTX_KERNEL_CONVENTION;
 
 fn is_unnamed(name: &Identifier) -> bool {
     symbol::unescape(name).starts_with(UNNAMED.as_bytes())
@@ -58,7 +62,10 @@ impl Writer<'_> {
     /// A constant that no op holds, such as one in metadata, whose symbols are resolved only here.
     pub(super) fn linked_constant(&mut self, value: &dyn Attribute) -> Result<&mut Self> {
         self.definitions.check_constant(value, None)?;
-        Ok(self.typed_constant(value))
+        match symbol_in(value).filter(|_| self.is_typed()) {
+            Some(name) => Ok(self.typed_symbol(name)),
+            None => Ok(self.typed_constant(value)),
+        }
     }
 
     fn own_name(&mut self, op: Ptr<Operation>) -> &mut Self {
@@ -74,7 +81,7 @@ impl Writer<'_> {
         spells_external: bool,
     ) -> &mut Self {
         let ctx = self.ctx;
-        self.keyword(
+        self.newer_keyword(
             LINKAGES
                 .word(linkage)
                 .filter(|_| spells_external || *linkage != LinkageAttr::ExternalLinkage),
@@ -87,6 +94,10 @@ impl Writer<'_> {
     /// `before` and the string in `prop`, if there is one.
     pub(super) fn setting(&mut self, op: Ptr<Operation>, before: &str, prop: &Prop) -> &mut Self {
         let Some(text) = prop.get::<StringAttr>(self.ctx, op) else { return self };
+        // That section marks LLVM's own globals, and is in no object file.
+        if text.as_str() != "llvm.metadata" {
+            self.spelling(Part::Keyword, before.trim_matches([' ', ',']));
+        }
         self.text(before).string(text.as_str())
     }
 
@@ -104,7 +115,7 @@ impl Writer<'_> {
             let name = link_name(self.ctx, op);
             let selection = comdat::SELECTION.get(self.ctx, op);
             let selection = selection.and_then(|one| comdat::SELECTIONS.word(&one));
-            self.text("$").name(&name).text(" = comdat").keyword(selection).text("\n");
+            self.text("$").name(&name).text(" = comdat").newer_keyword(selection).text("\n");
             self.text(if self.original.is_some() { "\n" } else { "" });
         }
     }
@@ -140,6 +151,9 @@ impl Writer<'_> {
         // LLVM reads these expressions here without their type.
         let expression = (&*aliasee as &dyn Attribute).downcast_ref::<ExpressionAttr>();
         match expression.map(|expression| expression.operator) {
+            _ if self.is_typed() => {
+                self.constant_address(&*aliasee, type_in(ctx, op, &alias::ALIAS_TYPE))
+            }
             Some(Operator::Instruction(_)) => self.constant(&*aliasee),
             _ => self.typed_constant(&*aliasee),
         };
@@ -152,7 +166,8 @@ impl Writer<'_> {
         let resolver =
             fold::address_in(ctx, op, &alias::RESOLVER, type_in(ctx, op, &alias::RESOLVER_TYPE))?;
         self.assignment(op, false)
-            .text(" ifunc ")
+            .newer_keyword(Some("ifunc"))
+            .text(" ")
             .ty(type_in(ctx, op, &alias::IFUNC_TYPE))
             .text(", ");
         self.typed_constant(&*resolver)
@@ -176,16 +191,16 @@ impl Writer<'_> {
         };
         // A pass may have marked a kernel after the lowering.
         let marked = || Function::of(ctx, op)?.kernel_convention(ctx, &self.env.target);
-        let convention = function::convention(ctx, op).or_else(marked);
+        // Else an annotation marks it.
+        let is_stated = |it: &&str| *it != "ptx_kernel" || self.consumer.has(PTX_KERNEL_CONVENTION);
+        let convention = function::convention(ctx, op).or_else(marked).filter(is_stated);
         self.linkage(op, &function::linkage(ctx, op), false)
-            .keyword(convention)
+            .newer_keyword(convention)
             .parameter_attributes(op, &RES_ATTRS, 0)?;
-        self.text(" ").ty(result).text(" ").own_name(op).parameters(
-            op,
-            &inputs,
-            &arguments,
-            is_variadic,
-        )?;
+        let pointees = self.pointees(&[op]);
+        self.text(" ").ty(result).text(" ").own_name(op);
+        self.parameters(op, &inputs, &arguments, &pointees, Self::definition)?
+            .close_parameters(&inputs, is_variadic);
         self.keyword(keyword(ctx, op, &UNNAMED_ADDRESS, &ADDRESS_KINDS));
         let target = &self.env.target;
         if let Some(own) =
@@ -193,18 +208,17 @@ impl Writer<'_> {
         {
             self.space(own);
         }
+        let mut stated = modifiers::of(ctx, op);
+        stated.alignment =
+            stated.alignment.filter(|_| self.spelling(Part::Keyword, "align(function)").is_some());
         self.function_attributes(op)?
             .setting(op, " section ", &SECTION)
             .setting(op, " partition ", &PARTITION)
             .comdat(op, " ")
-            .alignment(op, " ", &modifiers::of(ctx, op))
+            .alignment(op, " ", &stated)
             .setting(op, " gc ", &function::COLLECTOR);
         if let Some(name) = function::PERSONALITY.get::<IdentifierAttr>(ctx, op) {
-            let own = self.space_of_symbol(name.as_ref());
-            self.text(" personality ptr")
-                .space_unless_default(own.unwrap_or_default())
-                .text(" ")
-                .symbol(name.as_ref());
+            self.newer_keyword(Some("personality")).text(" ").typed_symbol(name.as_ref());
         }
         // Where kernels have no convention, one is a plain function.
         self.leftovers(op, |name| {
@@ -227,16 +241,19 @@ impl Writer<'_> {
         let flag = |prop: &Prop, word| prop.is_set(ctx, op).then_some(word);
         self.assignment(op, is_declaration).space_unless_default(global::space(ctx, op));
         self.keyword(flag(&global::EXTERNALLY_INITIALIZED, "externally_initialized"));
-        self.keyword(flag(&global::CONSTANT, "constant").or(Some("global"))).text(" ").ty(ty);
+        self.keyword(flag(&global::CONSTANT, "constant").or(Some("global"))).text(" ");
         let value = match op.entry(ctx, 0) {
             Some(block) => Some(self.initializer(block)),
             None => global::INITIALIZER.with(ctx, op, |value| constant::typed(ctx, value, ty)),
         };
-        match value.transpose()? {
-            Some(value) => self.text(" ").constant(&*value),
-            None if is_declaration => self,
-            None if linkage == LinkageAttr::CommonLinkage => self.text(" zeroinitializer"),
-            None => self.text(" undef"),
+        let is_list = |list: &&(&str, _)| link_name(ctx, op) == list.0.as_bytes();
+        let list = STRUCTORS.iter().filter(|_| !self.consumer.is_latest()).find(is_list);
+        match (value.transpose()?, list) {
+            (Some(value), Some((name, _))) => self.structor_list(name, &*value),
+            (Some(value), None) => self.ty(ty).text(" ").constant(&*value),
+            _ if is_declaration => self.ty(ty),
+            _ if linkage == LinkageAttr::CommonLinkage => self.ty(ty).text(" zeroinitializer"),
+            _ => self.ty(ty).text(" undef"),
         };
         self.setting(op, ", section ", &SECTION).setting(op, ", partition ", &PARTITION).setting(
             op,
@@ -246,7 +263,9 @@ impl Writer<'_> {
         for name in
             global::SANITIZER_FLAGS.iter().filter(|name| ir::attribute(ctx, op, name).is_some())
         {
-            self.text(", ").text(&name["ptr.".len()..]);
+            if let Some(word) = self.spelling(Part::Keyword, &name["ptr.".len()..]) {
+                self.text(", ").text(word);
+            }
         }
         self.comdat(op, ", ")
             .alignment(op, ", ", &modifiers::of(ctx, op))

@@ -7,6 +7,7 @@ use pliron_ptr_syntax::builtin::{FloatKind, integer_width};
 use pliron_ptr_syntax::ir::{downcast, is};
 
 use super::Writer;
+use super::typed::NEUTRAL;
 use crate::ir::opaque::{self, TargetType};
 use crate::ir::prelude::*;
 use crate::ir::symbol::UNNAMED;
@@ -14,6 +15,7 @@ use crate::ir::types::FLOAT_KEYWORDS;
 use crate::ir::types::{signature, space_of, struct_name};
 use crate::ll::original::Original;
 use crate::lower::Types;
+use crate::version::Part;
 
 #[derive(Default)]
 pub(super) struct Spellings {
@@ -58,6 +60,9 @@ impl Writer<'_> {
     /// ` addrspace(N)`
     pub(super) fn space(&mut self, space: AddressSpace) -> &mut Self {
         let (env, number) = (self.env, u32::from(space));
+        if !self.consumer.is_latest() {
+            self.spelling(Part::Space, env.target.space_name(space).unwrap_or_default());
+        }
         self.text(" addrspace(");
         match (self.names, env.target.space_name(space)) {
             (SpaceNames::Name, Some(name)) => self.text(name),
@@ -74,9 +79,17 @@ impl Writer<'_> {
     }
 
     /// `(a, b, ...)`
-    pub(super) fn parameter_types(&mut self, types: &[TypeHandle], is_variadic: bool) -> &mut Self {
+    pub(super) fn parameter_types(
+        &mut self,
+        types: &[TypeHandle],
+        pointees: &[Option<TypeHandle>],
+        is_variadic: bool,
+    ) -> &mut Self {
+        let pointees = pointees.iter().copied().chain(std::iter::repeat(None));
         self.text("(")
-            .separated(types.iter().copied(), Self::ty)
+            .separated(types.iter().zip(pointees), |w, (&ty, pointee)| {
+                w.parameter_type(ty, pointee)
+            })
             .close_parameters(types, is_variadic)
     }
 
@@ -94,29 +107,38 @@ impl Writer<'_> {
         let array = downcast::<ArrayType>(ctx, ty).map(|array| (array.size(), array.elem_type()));
         if let Some(width) = integer_width(ctx, ty) {
             self.text("i").number(width)
+        } else if self.is_spelled_as_bits(ty) {
+            self.text("i16")
         } else if let Some((_, name)) =
             FLOAT_KEYWORDS.iter().find(|row| Some(row.0) == FloatKind::of(ctx, ty))
         {
             self.text(name)
         } else if let Some(shape) = Shape::of(ctx, ty) {
-            self.text(if shape.scalable == 0 { "<" } else { "<vscale x " })
+            let is_scalable =
+                shape.scalable != 0 && self.spelling(Part::Keyword, "vscale").is_some();
+            self.text(if is_scalable { "<vscale x " } else { "<" })
                 .number(shape.sizes[0])
                 .text(" x ")
                 .ty(shape.element)
                 .text(">")
         } else if let Some(space) = space_of(ctx, ty) {
+            if self.is_typed() {
+                return self.pointer_to(ty, NEUTRAL);
+            }
             self.text("ptr").space_unless_default(space)
         } else if let Some((length, element)) = array {
             self.text("[").number(length).text(" x ").ty(element).text("]")
-        } else if let Some((inputs, result, is_variadic)) = signature(ctx, ty) {
-            self.ty(result).text(" ").parameter_types(&inputs, is_variadic)
+        } else if signature(ctx, ty).is_some() {
+            self.function_type(ty, &[])
         } else if is::<StructType>(ctx, ty) {
             self.struct_type(ty)
         } else if is::<VoidType>(ctx, ty) {
             self.text("void")
         } else if let Some(word) = opaque::keyword(ctx, ty) {
+            self.spelling(Part::Keyword, word);
             self.text(word)
         } else if let Some(own) = downcast::<TargetType>(ctx, ty).map(|own| own.clone()) {
+            self.spelling(Part::Keyword, "target");
             self.text("target(").string(own.name);
             for inner in own.types {
                 self.text(", ").ty(inner);

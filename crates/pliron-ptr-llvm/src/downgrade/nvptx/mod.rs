@@ -1,0 +1,137 @@
+//! What libNVVM and the NVPTX back end of an older LLVM lack.
+
+mod assembly;
+mod atomic;
+mod kernel;
+
+pub(super) use kernel::annotate_kernels;
+use pliron_ptr::pass::Env;
+use pliron_ptr::space::AddressSpace;
+use pliron_ptr_std::expand::Expr;
+use pliron_ptr_syntax::builtin::FloatKind::{self, F16, F32, F64};
+use pliron_ptr_syntax::builtin::element_type;
+
+use super::intrinsic::{call_instead, call_named};
+use crate::ir::prelude::*;
+use crate::ir::{call, constant};
+use crate::lower::Lowerer;
+use crate::vendor::expand::composite::{assemble, members};
+use crate::vendor::expand::{self, float};
+use crate::version::Consumer;
+use crate::version::feature::*;
+
+/// An intrinsic after `llvm.nvvm.`, the first LLVM that has it, and its name before.
+const RENAMED: &[(&str, Since, &str)] = &[
+    ("barrier.cta.sync.aligned.all", PTX_BARRIER_NAMES, "barrier.n"),
+    ("barrier.cta.sync.all", PTX_BARRIER_NAMES, "barrier.sync"),
+    ("barrier.cta.sync.count", PTX_BARRIER_NAMES, "barrier.sync.cnt"),
+    ("fabs.f32", PTX_BARRIER_NAMES, "fabs.f"),
+    ("fabs.f64", PTX_BARRIER_NAMES, "fabs.d"),
+    ("fabs.ftz.f32", PTX_BARRIER_NAMES, "fabs.ftz.f"),
+    ("ex2.approx.f32", PTX_APPROXIMATIONS, "ex2.approx.f"),
+    ("ex2.approx.ftz.f32", PTX_APPROXIMATIONS, "ex2.approx.ftz.f"),
+    ("ex2.approx.v2f16", PTX_APPROXIMATIONS, "ex2.approx.f16x2"),
+];
+
+/// libNVVM is for one target. Its syntax also serves to run a program on a CPU.
+pub(super) fn check_target(
+    ctx: &Context,
+    module: Ptr<Operation>,
+    env: &Env,
+    consumer: &Consumer<'_>,
+) -> Result<()> {
+    let (target, help) = (&env.target, "use `--target nvptx64-nvidia-cuda`");
+    if !target.is_gpu() {
+        let warning = error!("the output is in the syntax of {consumer}, but not for its target");
+        consumer.warn_once(warning.with_help(help), module.deref(ctx).loc());
+        return Ok(());
+    }
+    if target.vendor != Some("nvptx") {
+        return Err(error!("libNVVM cannot compile for {target}").with_help(help));
+    }
+    let mut spaces = (0..=5).filter_map(AddressSpace::new);
+    if spaces.any(|space| target.layout().pointer(space).width != 64) {
+        let help = format!("{help}, without `--nvptx-short-ptr`");
+        return Err(consumer.lacks("pointers of 32 bits").with_help(help));
+    }
+    Ok(())
+}
+
+pub(super) fn rule(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, mnemonic: &str) -> Result<bool> {
+    match mnemonic {
+        "load" | "store" | "atomicrmw" | "cmpxchg" | "fence" => {
+            atomic::rewrite(l, consumer, mnemonic)
+        }
+        "alloca" if !consumer.has(PTX_LOCAL_SLOTS) => generic_slot(l),
+        "call" => match (call::intrinsic_name(l.ctx, l.op), expand::intrinsic(l)) {
+            (Some(name), Some(stem)) => match name.strip_prefix("llvm.nvvm.") {
+                Some(own) => own_intrinsic(l, consumer, own),
+                None => math(l, consumer, &stem),
+            },
+            _ => Ok(false),
+        },
+        _ => Ok(false),
+    }
+}
+
+/// A slot in local memory is a generic one, and a cast.
+fn generic_slot(l: &mut Lowerer<'_>) -> Result<bool> {
+    let (ty, generic) = (l.result_type(), l.pointer_type(AddressSpace::DEFAULT));
+    if ty == generic {
+        return Ok(false);
+    }
+    let mut copy = OpBuilder::new::<pliron_llvm::ops::AllocaOp>();
+    *copy.fields() = l.op.deref(l.ctx).attributes.clone();
+    copy.operands(&[l.operand(0)]).results(&[generic]);
+    let slot = l.build_value(&mut copy);
+    let local = l.space_cast(slot, ty);
+    expand::finish(l, &[local])
+}
+
+fn own_intrinsic(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, name: &str) -> Result<bool> {
+    let operands = l.op.operands(l.ctx);
+    match RENAMED.iter().find(|row| row.0 == name && !consumer.has(row.1)) {
+        Some((.., "barrier.n")) if constant::integer_of(l.ctx, operands[0]) == Some(0) => {
+            call_instead(l, "llvm.nvvm.barrier0", &[])
+        }
+        Some((.., old)) => call_instead(l, &format!("llvm.nvvm.{old}"), &operands),
+        None if consumer.knows(&format!("llvm.nvvm.{name}")) => Ok(false),
+        None => assembly::rewrite(l, name),
+    }
+}
+
+/// The functions for which PTX has an instruction, and the consumer only NVVM's own intrinsic.
+fn math(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, stem: &str) -> Result<bool> {
+    let may_approximate = !consumer.has(PTX_APPROXIMATIONS) && float::may_approximate(l);
+    let own = match stem {
+        "trunc" if consumer.is_libnvvm => "trunc",
+        "rint" | "nearbyint" if consumer.is_libnvvm => "round",
+        "roundeven" if !consumer.has(PTX_ROUND_EVEN) && !consumer.is_libnvvm => {
+            return expand::replace(l, |_, x| Ok(Some(super::intrinsic::call("llvm.rint", x))));
+        }
+        "exp2" if !consumer.has(PTX_APPROXIMATIONS) => "ex2.approx",
+        "log2" if may_approximate => "lg2.approx",
+        "sin" if may_approximate => "sin.approx",
+        "cos" if may_approximate => "cos.approx",
+        "tanh" if may_approximate => "tanh.approx",
+        _ => return Ok(false),
+    };
+    let lane = element_type(l.ctx, l.result_type());
+    let (own, kind) = match FloatKind::of(l.ctx, lane) {
+        Some(F16 | F32) => (format!("llvm.nvvm.{own}.f"), F32),
+        Some(F64) if !own.ends_with("approx") => (format!("llvm.nvvm.{own}.d"), F64),
+        _ => return Ok(false),
+    };
+    let (ty, format) = (l.result_type(), float::result_kind(l).unwrap_or(kind));
+    expand::replace(l, |b, x| {
+        let apply = |lane| {
+            let wide = Expr::in_format(lane, kind);
+            call_named(b, own.clone(), &[wide], wide.ty()).in_format(format)
+        };
+        Ok(Some(if ty == lane {
+            apply(x[0])
+        } else {
+            assemble(b, ty, &members(x[0])?.into_iter().map(apply).collect::<Vec<_>>())
+        }))
+    })
+}
