@@ -181,7 +181,7 @@ define void @f(i32 %x, ptr %p) {
 ; expected-error @+1 {{i8 cannot hold this number exactly}}
 @a = global i8 256
 ; expected-error @+1 {{f32 cannot hold this number exactly}}
-@b = global float 0.1
+@b = global float 0x3FB999999999999A
 ; expected-error @+1 {{has 2 members, but this has 1}}
 @c = global [2 x i8] [i8 1]
 ; expected-error @+1 {{member #0 of}}

@@ -52,6 +52,7 @@ pub(crate) mod opcode;
 pub(crate) mod packed;
 pub(crate) mod parameter_attribute;
 pub(crate) mod prelude;
+pub(crate) mod spelling;
 pub(crate) mod symbol;
 pub(crate) mod types;
 pub(crate) mod zero;

@@ -6,6 +6,7 @@ use pliron_ptr_syntax::builtin::{
 
 use super::Reader;
 use super::lexer::Name;
+use super::upgrade::attributes::{Memory, each_target_memory};
 use crate::ir::attributes::{self, Attribute};
 use crate::ir::function_attribute::{Valued, keyword};
 use crate::ir::parameter_attribute::{self as parameter, Form, ParameterAttribute};
@@ -30,6 +31,7 @@ impl Reader<'_, '_> {
     /// Reads the attributes of a parameter, argument or result.
     pub(super) fn parameter_attributes(&mut self) -> Result<DictionaryAttr> {
         let (mut facts, mut strings) = (DictionaryAttr::default(), Vec::new());
+        let pointee = self.pointee();
         loop {
             let start = self.lexer.offset();
             if self.lexer.peek() == b'"' {
@@ -40,8 +42,14 @@ impl Reader<'_, '_> {
             let Some(attribute) = self.lexer.eat_word_with(ParameterAttribute::called) else {
                 break;
             };
+            // With a size, LLVM 23 says less than LLVM 22 can.
+            if self.lexer.at("(") && attribute.word() == "dead_on_return" {
+                let (name, bytes) = self.sized_hint(attribute.word())?;
+                facts.insert(name, bytes);
+                continue;
+            }
             let value = self
-                .parameter_argument(attribute)
+                .parameter_argument(attribute, pointee)
                 .map_err(|problem| self.lexer.place(start, problem))?;
             match value.downcast_ref::<StringAttr>() {
                 Some(text) if attribute.name == parameter::CAPTURES && text.as_str() == "none" => {
@@ -56,7 +64,11 @@ impl Reader<'_, '_> {
         Ok(facts)
     }
 
-    fn parameter_argument(&mut self, attribute: &ParameterAttribute) -> Result<AttrObj> {
+    fn parameter_argument(
+        &mut self,
+        attribute: &ParameterAttribute,
+        pointee: Option<TypeHandle>,
+    ) -> Result<AttrObj> {
         let word = attribute.word();
         Ok(match attribute.form {
             Form::Flag => UnitAttr.into(),
@@ -72,6 +84,10 @@ impl Reader<'_, '_> {
                 integer_attr(self.ctx, integer_type(self.ctx, 64), number.into())
             }
             Form::Type => {
+                // Before LLVM 12, it is that of the typed pointer.
+                if let Some(pointee) = pointee.filter(|_| !self.lexer.at("(")) {
+                    return Ok(TypeAttr::new(pointee).into());
+                }
                 let ty = self.lexer.expect("(").and_then(|()| self.ty())?;
                 self.lexer.expect(")").map(|()| TypeAttr::new(ty).into())?
             }
@@ -102,7 +118,7 @@ impl Reader<'_, '_> {
 
     /// Reads the attributes of a function, call or global.
     pub(super) fn function_attributes(&mut self) -> Result<Attributes> {
-        let mut all = Attributes::default();
+        let (mut all, mut memory) = (Attributes::default(), Memory::default());
         loop {
             let start = self.lexer.offset();
             match self.lexer.rest() {
@@ -115,17 +131,34 @@ impl Reader<'_, '_> {
                             format_args!("a string attribute called {name:?}"),
                         ));
                     }
-                    Attribute::String(&name, &value).add_to(&mut all.named);
+                    let attribute = match (&*name, &*value) {
+                        // LLVM 10 and before had a string for it.
+                        ("null-pointer-is-valid", "true") => {
+                            Attribute::Keyword("null_pointer_is_valid")
+                        }
+                        _ => Attribute::String(&name, &value),
+                    };
+                    attribute.add_to(&mut all.named);
                 }
                 _ => match self
                     .keyword_attribute()
                     .map_err(|problem| self.lexer.place(start, problem))?
                 {
+                    Some(attribute) if memory.takes(attribute) => {}
                     Some(attribute) => attribute.add_to(&mut all.named),
-                    None => return Ok(all),
+                    None => {
+                        let is_newer = self.newer_attribute(&mut all.named);
+                        if !is_newer.map_err(|problem| self.lexer.place(start, problem))? {
+                            break;
+                        }
+                    }
                 },
             }
         }
+        if let Some(attribute) = memory.attribute() {
+            attribute.add_to(&mut all.named);
+        }
+        Ok(all)
     }
 
     /// Reads one of LLVM's own attributes, if one comes next.
@@ -136,7 +169,8 @@ impl Reader<'_, '_> {
         let Some(valued) = valued else { return Ok(Some(Attribute::Keyword(name))) };
         let text =
             if self.lexer.eat("=") { self.lexer.number()? } else { self.lexer.parenthesized()? };
-        let attribute = Attribute::valued(valued, (valued.encode)(text));
+        let bits = (valued.encode)(text).or_else(|| (valued.encode)(&each_target_memory(text)));
+        let attribute = Attribute::valued(valued, bits);
         ensure!(attribute.is_some(), "`{name}` cannot have the argument {text:?}");
         Ok(attribute)
     }

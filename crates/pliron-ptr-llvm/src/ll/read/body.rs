@@ -37,6 +37,10 @@ pub(super) struct Body<'a> {
     pub(super) entry: Option<Ptr<BasicBlock>>,
     last_constant: Option<Ptr<Operation>>,
     pub(super) edges: Edges<'a>,
+    /// Whether the last constant failed for an expression that is now only an instruction.
+    pub(super) met_former_expression: bool,
+    /// Whether an operation stands in a constant's brackets.
+    pub(super) is_in_constant: bool,
 }
 
 impl Body<'_> {
@@ -178,7 +182,7 @@ impl<'a> Reader<'a, '_> {
     /// Reads a value or constant of type `ty`.
     pub(super) fn value(&mut self, ty: TypeHandle) -> Result<Value> {
         let start = self.lexer.offset();
-        if self.lexer.peek() != b'%' {
+        if self.lexer.peek() != b'%' || self.body.is_in_constant {
             return self.constant_value(ty, start);
         }
         let name = self.lexer.name(b'%')?;
@@ -201,7 +205,20 @@ impl<'a> Reader<'a, '_> {
             self.lexer.seek(start + atom.len());
             return Ok(known);
         }
-        let (constant, text) = (self.constant(ty)?, self.lexer.since(start));
+        let depth = self.lexer.depth;
+        let constant = match self.constant(ty) {
+            Ok(constant) => constant,
+            Err(problem) if std::mem::take(&mut self.body.met_former_expression) => {
+                self.lexer.depth = depth;
+                self.lexer.seek(start);
+                let value = self.former_expression(ty)?.ok_or(problem)?;
+                // A phi must have one value for each mention of a block.
+                let text = self.lexer.since(start);
+                return Ok(*self.body.constants.entry((ty, text)).or_insert(value));
+            }
+            Err(problem) => return Err(problem),
+        };
+        let text = self.lexer.since(start);
         let known = self.body.constants.get(&(ty, text)).copied();
         let value = known.unwrap_or_else(|| self.materialize(constant as AttrObj, ty, start));
         self.body.constants.insert((ty, text), value);

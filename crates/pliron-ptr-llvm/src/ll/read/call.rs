@@ -8,14 +8,16 @@ use pliron_ptr_std::arith::CaseAttr;
 use super::Reader;
 use super::instruction::exception_handling;
 use super::lexer::Name;
+use super::upgrade::pointers;
 use crate::ir::address::type_in;
 use crate::ir::call::{self, CALL_FAST_MATH, CALLEE, CALLEE_TYPE, TAIL, TAIL_KINDS};
 use crate::ir::debug_record::{Record, RecordKind};
+use crate::ir::expression::{ExpressionAttr, Operator};
 use crate::ir::global::ADDRESSED;
 use crate::ir::opaque::{METADATA_VALUE, MetadataOp, MetadataType};
 use crate::ir::prelude::*;
 use crate::ir::types::pointer;
-use crate::ir::{assembly, flags, function};
+use crate::ir::{assembly, flags, fold, function};
 use crate::metadata::Store;
 
 /// A call of a symbol, which may turn out to be no function of the call's type.
@@ -25,6 +27,15 @@ pub(super) struct Direct {
     /// The type of the symbol's address.
     pointer: TypeHandle,
     offset: usize,
+}
+
+/// For each argument that is a typed pointer, what it points to.
+type Pointees = SmallVec<[Option<TypeHandle>; 8]>;
+
+fn is_block_address(ctx: &Context, value: Value) -> bool {
+    let literal = value.defining_op().and_then(|op| fold::literal(ctx, op)?.ok());
+    let expression = literal.and_then(|it| (it as AttrObj).downcast::<ExpressionAttr>().ok());
+    expression.is_some_and(|expression| expression.operator == Operator::BlockAddress)
 }
 
 impl Reader<'_, '_> {
@@ -60,7 +71,19 @@ impl Reader<'_, '_> {
                 _ => _ = op.operands(&[self.value(pointer)?]),
             }
         }
-        let (arguments, facts) = self.arguments(word == "musttail")?;
+        let (mut arguments, mut facts, pointees) = self.arguments(word == "musttail")?;
+        if is_assembly && let Some(constraints) = op.get::<StringAttr>(self.ctx, &assembly::CONSTRAINTS)
+        {
+            pointers::add_element_types(constraints.as_str(), &pointees, &mut facts);
+            // Before LLVM 15, the labels of a `callbr` were also its last arguments.
+            let is_label = |&&value: &&Value| word == "callbr" && is_block_address(self.ctx, value);
+            let labels = arguments.iter().rev().take_while(is_label).count();
+            if let Some(new) = pointers::label_constraints(constraints.as_str(), labels) {
+                op.set(self.ctx, &assembly::CONSTRAINTS, StringAttr::new(new));
+                arguments.truncate(arguments.len() - labels);
+                facts.truncate(arguments.len());
+            }
+        }
         let result = ir::downcast::<FuncType>(self.ctx, stated).map(|ty| ty.result_type());
         op.group(&arguments).results(&[result.unwrap_or(stated)]);
         adopt_dictionaries(self.ctx, op, facts, vec![result_facts]);
@@ -123,20 +146,21 @@ impl Reader<'_, '_> {
     }
 
     /// A `musttail` call in a variadic function always passes on its `...`, so that need not be kept.
-    fn arguments(&mut self, may_forward: bool) -> Result<(Values, Vec<DictionaryAttr>)> {
-        let (mut arguments, mut facts) = (Values::new(), Vec::new());
+    fn arguments(&mut self, may_forward: bool) -> Result<(Values, Vec<DictionaryAttr>, Pointees)> {
+        let (mut arguments, mut facts, mut pointees) = (Values::new(), Vec::new(), Pointees::new());
         self.lexer.expect("(")?;
         self.items(")", |r| {
             if may_forward && r.dots()? {
                 return Ok(());
             }
             let ty = r.ty()?;
+            pointees.push(r.pointee());
             facts.push(r.parameter_attributes()?);
             let is_metadata = ir::is::<MetadataType>(r.ctx, ty);
             arguments.push(if is_metadata { r.metadata_argument(ty)? } else { r.value(ty)? });
             Ok(())
         })?;
-        Ok((arguments, facts))
+        Ok((arguments, facts, pointees))
     }
 
     fn metadata_argument(&mut self, ty: TypeHandle) -> Result<Value> {
@@ -164,6 +188,9 @@ impl Reader<'_, '_> {
 
     /// Makes a call go through its callee's address, unless that is a function of its type and convention.
     pub(super) fn resolve_call(&mut self, Direct { op, symbol, pointer, offset }: Direct) {
+        if self.symbols.all[symbol].former.is_some_and(|former| former.replace(self.ctx, op)) {
+            return;
+        }
         let (ctx, callee) = (&*self.ctx, &self.symbols.all[symbol]);
         if let (None, Name::Text(name)) = (callee.definition, &callee.name)
             && let Some(name) = str::from_utf8(name).ok().filter(|name| name.starts_with("llvm."))

@@ -31,7 +31,7 @@ impl Reader<'_, '_> {
         let (start, ctx) = (self.lexer.offset(), &*self.ctx);
         match self.lexer.rest() {
             [b'@', ..] => return Ok(Box::new(self.address(ty)?)),
-            [b'0'..=b'9' | b'-' | b'+', ..] | [b'u' | b's', b'0', b'x', ..] => {
+            [b'0'..=b'9' | b'-' | b'+', ..] | [b'u' | b's' | b'f', b'0', b'x', ..] => {
                 return self.number(ty);
             }
             [b'[' | b'{' | b'<', ..] => return self.aggregate(ty),
@@ -111,7 +111,7 @@ impl Reader<'_, '_> {
         } else {
             let kind =
                 FloatKind::of(self.ctx, ty).ok_or_else(|| self.wrong_type("a number", ty))?;
-            float(text, kind).map(FloatAttr::to_pliron)
+            super::float::parse(text, kind).map(FloatAttr::to_pliron)
         };
         number
             .map(typed)
@@ -134,43 +134,6 @@ impl Reader<'_, '_> {
     }
 }
 
-fn typed(number: AttrObj) -> Constant {
-    boxed_attr_cast(number).expect("a number has a type")
-}
-
-/// A float in decimal, as the bits of a double, or as its own bits after a letter for its format.
-fn float(text: &str, kind: FloatKind) -> Option<FloatAttr> {
-    let Some(digits) = text.strip_prefix("0x") else {
-        return narrowed(text.parse().ok().filter(|_| text.contains('.'))?, kind);
-    };
-    let own = match kind {
-        FloatKind::F16 => 'H',
-        FloatKind::BF16 => 'R',
-        FloatKind::F80 => 'K',
-        _ => 'L',
-    };
-    let Some(digits) =
-        digits.strip_prefix(own).filter(|digits| 4 * digits.len() == kind.width() as usize)
-    else {
-        return narrowed(f64::from_bits(u64::from_str_radix(digits, 16).ok()?), kind);
-    };
-    let bits = u128::from_str_radix(digits, 16).ok()?;
-    // The low half comes first.
-    Some(FloatAttr {
-        kind,
-        bits: if kind == FloatKind::F128 { bits.rotate_left(64) } else { bits },
-    })
-}
-
-/// `value` in another format, unless that loses something.
-fn narrowed(value: f64, kind: FloatKind) -> Option<FloatAttr> {
-    let bits = u128::from(value.to_bits());
-    match kind {
-        FloatKind::F64 => Some(FloatAttr { kind, bits }),
-        // A conversion would quiet a signalling NaN.
-        FloatKind::F32 if value.is_nan() => (bits.trailing_zeros() >= 29)
-            .then_some(FloatAttr { kind, bits: bits >> 63 << 31 | bits >> 29 & 0x7FFF_FFFF }),
-        _ => Some(FloatAttr::new(kind, value))
-            .filter(|float| float.to_f64().to_bits() == value.to_bits()),
-    }
+pub(super) fn typed(number: AttrObj) -> Constant {
+    boxed_attr_cast(number).expect("a constant has a type")
 }

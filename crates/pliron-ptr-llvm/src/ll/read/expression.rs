@@ -11,7 +11,7 @@ use crate::ir::expression::{ExpressionAttr, Operator, WAS_CONSTANT};
 use crate::ir::opcode::{Opcode, Syntax};
 use crate::ir::prelude::*;
 use crate::ir::zero;
-use crate::ir::{address, fold, label};
+use crate::ir::{address, constant, fold, label};
 
 impl Reader<'_, '_> {
     /// Reads what follows `word` in an expression of type `ty`.
@@ -21,13 +21,17 @@ impl Reader<'_, '_> {
         word: &str,
         ty: TypeHandle,
     ) -> Result<Constant> {
-        let expression = self.untyped_expression(start, word, ty)?;
+        let mut expression = self.untyped_expression(start, word, ty)?;
         ensure!(
             expression.ty == ty,
             "this is of type {}, but is used as {}",
             show(self.ctx, expression.ty),
             show(self.ctx, ty)
         );
+        // Between typed pointers, a `bitcast` did nothing.
+        if word == "bitcast" && expression.operand_types(self.ctx) == [ty] {
+            return Ok(super::constant::typed(expression.operands.remove(0)));
+        }
         Ok(Box::new(expression))
     }
 
@@ -46,6 +50,7 @@ impl Reader<'_, '_> {
                     Some(Syntax::Binary | Syntax::IntegerCompare | Syntax::FloatCompare)
                 )
             {
+                self.body.met_former_expression = syntax.is_some();
                 return Err(
                     self.unsupported(start, format_args!("the constant expression `{word}`"))
                 );
@@ -77,6 +82,8 @@ impl Reader<'_, '_> {
             Some(_) => it.operands.push(self.typed_constant()?),
         }
         while self.lexer.eat(",") {
+            // Before LLVM 19, this hint marked an index.
+            self.lexer.eat_keyword("inrange");
             it.operands.push(self.typed_constant()?);
         }
         if let Some(Syntax::Cast) = syntax {
@@ -86,6 +93,37 @@ impl Reader<'_, '_> {
         }
         self.lexer.expect(")")?;
         it.check(self.ctx).map(|()| it).map_err(|problem| self.lexer.place(start, problem))
+    }
+
+    /// Reads an expression that LLVM no longer has, such as `mul (i64 ..., i64 3)`, or one that holds
+    /// such, as instructions at the start of the function. None if something else comes next.
+    pub(super) fn former_expression(&mut self, ty: TypeHandle) -> Result<Option<Value>> {
+        let start = self.lexer.offset();
+        let is_pure = |opcode: &&Opcode| {
+            use Syntax::*;
+            let syntax = opcode.syntax;
+            matches!(syntax, Binary | IntegerCompare | FloatCompare | Cast | Member(..) | Shuffle | Gep)
+                || matches!(syntax, Operands(1..)) && opcode.mnemonic != "resume"
+        };
+        let Some(opcode) = self.lexer.eat_word_with(|word| Opcode::named(word).filter(is_pure)) else {
+            return Ok(None);
+        };
+        self.lexer.enter()?;
+        let was_constant = std::mem::replace(&mut self.body.is_in_constant, true);
+        let mut op = self.operation(opcode)?;
+        self.body.is_in_constant = was_constant;
+        self.lexer.leave();
+        self.lexer.expect(")")?;
+        let op = self.hoist(&mut op, start);
+        // It now runs whether or not its user does, so it must not trap.
+        let divides = ["udiv", "sdiv", "urem", "srem"].contains(&opcode.mnemonic);
+        if divides && constant::integer_of(self.ctx, op.operand(self.ctx, 1)).is_none_or(|it| it < 1) {
+            return Err(self.unsupported(start, "a constant division by anything but a positive number"));
+        }
+        if op.result_type(self.ctx) != ty {
+            return Err(self.lexer.place(start, self.wrong_type("this constant", ty)));
+        }
+        Ok(Some(op.result(self.ctx)))
     }
 
     /// The value of a constant of type `ty`, whose ops go to the start of the function.

@@ -58,6 +58,11 @@ impl<'a> Reader<'a, '_> {
         let attributes = self.function_attributes()?;
         self.function_details(symbol, op)?;
         self.function_attachments(&mut attachments, is_definition)?;
+        let known = &self.symbols.all[symbol];
+        if !is_definition && known.had_pointees && known.definition.is_some() {
+            // Intrinsics that differed only in their pointees are now one.
+            return Ok(());
+        }
         let op = self.define_symbol(symbol, op, start)?;
         self.give_attributes(op, attributes);
         attach(self.ctx, op, attachments);
@@ -115,6 +120,9 @@ impl<'a> Reader<'a, '_> {
             let start = self.lexer.offset();
             if let Some(alignment) = self.alignment()? {
                 alignment.mark(op.set(self.ctx, &NAMED_ALIGNMENT, alignment.stored));
+            } else if self.lexer.eat_keyword("prefalign") {
+                let (name, bytes) = self.sized_hint("prefalign")?;
+                op.edit_attributes(|all| all.insert(name, bytes));
             } else if self.lexer.eat_keyword("comdat") {
                 self.comdat(symbol, op)?;
             } else if self.lexer.eat_keyword("personality") {

@@ -15,10 +15,10 @@ use crate::ir::arithmetic::{
     FLOAT_PREDICATE, FLOAT_PREDICATES, INTEGER_PREDICATE, INTEGER_PREDICATES,
 };
 use crate::ir::constant::{is_undefined, is_zero};
-use crate::ir::flags::Flags;
+use crate::ir::flags::{FAST_MATH, Flags};
 use crate::ir::opcode::{Opcode, Syntax};
 use crate::ir::prelude::*;
-use crate::ir::types::void;
+use crate::ir::types::{POINTERS, void};
 use crate::metadata::attach;
 
 const EXCEPTIONS: [&str; 7] =
@@ -123,7 +123,7 @@ impl Reader<'_, '_> {
         bits
     }
 
-    fn operation(&mut self, opcode: &Opcode) -> Result<OpBuilder> {
+    pub(super) fn operation(&mut self, opcode: &'static Opcode) -> Result<OpBuilder> {
         match opcode.syntax {
             Syntax::Load | Syntax::Store => {
                 return self.access(matches!(opcode.syntax, Syntax::Load));
@@ -131,13 +131,21 @@ impl Reader<'_, '_> {
             Syntax::AtomicRmw | Syntax::CmpXchg | Syntax::Fence => return self.atomic(opcode),
             _ => {}
         }
-        let flags = self.flags(&opcode.flags);
+        let mut flags = self.flags(&opcode.flags);
+        if matches!(opcode.mnemonic, "sitofp" | "uitofp") {
+            // LLVM 23 has fast-math flags on these, which LLVM 22 does without.
+            self.flags(&FAST_MATH);
+            flags |= self.flags(&opcode.flags);
+        }
+        if !matches!(opcode.syntax, Syntax::IntegerCompare | Syntax::FloatCompare) {
+            self.open_constant()?;
+        }
         let mut op = match opcode.syntax {
             Syntax::Gep => self.element_pointer()?,
             Syntax::Cast => {
                 let value = self.typed_value()?;
                 let ty = self.lexer.expect_keyword("to").and_then(|()| self.ty())?;
-                let mut op = opcode.builder_for(self.ctx, ty);
+                let mut op = self.cast_of_bytes(opcode, value, ty).builder_for(self.ctx, ty);
                 op.operands(&[value]);
                 op
             }
@@ -176,10 +184,31 @@ impl Reader<'_, '_> {
         Ok(op)
     }
 
-    /// Reads `T a, b`, and gives the type.
+    /// Reads the bracket before the operands, if the operation is a constant.
+    fn open_constant(&mut self) -> Result<()> {
+        if self.body.is_in_constant { self.lexer.expect("(") } else { Ok(()) }
+    }
+
+    /// LLVM 23 has a `bitcast` between bytes and pointers. Our bytes are integers.
+    fn cast_of_bytes(&self, opcode: &'static Opcode, value: Value, to: TypeHandle) -> &'static Opcode {
+        if !self.types.has_bytes || opcode.mnemonic != "bitcast" {
+            return opcode;
+        }
+        let mnemonic = match [value.get_type(self.ctx), to].map(|ty| POINTERS.allows(self.ctx, ty)) {
+            [true, false] => "ptrtoint",
+            [false, true] => "inttoptr",
+            _ => "bitcast",
+        };
+        Opcode::named(mnemonic).unwrap_or(opcode)
+    }
+
+    /// Reads `T a, b`, or a constant's `T a, T b`, and gives the type.
     fn pair(&mut self, op: &mut OpBuilder) -> Result<TypeHandle> {
         let ty = self.ty()?;
-        op.operands(&[self.value(ty)?, self.lexer.expect(",").and_then(|()| self.value(ty))?]);
+        let first = self.value(ty)?;
+        self.lexer.expect(",")?;
+        let second = if self.body.is_in_constant { self.typed_value()? } else { self.value(ty)? };
+        op.operands(&[first, second]);
         Ok(ty)
     }
 
@@ -197,6 +226,7 @@ impl Reader<'_, '_> {
         predicates: &Choice<T>,
     ) -> Result<()> {
         let predicate = self.case(predicates, "a predicate")?;
+        self.open_constant()?;
         let ty = self.pair(op)?;
         op.set(self.ctx, prop, predicate).results(&[with_element(
             self.ctx,

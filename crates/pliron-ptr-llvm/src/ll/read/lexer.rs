@@ -43,7 +43,7 @@ impl Lexicon for Llvm {
 /// A [`Cursor`] that also reads LLVM's tokens.
 pub(crate) struct Lexer<'a> {
     cursor: Cursor<'a, Llvm>,
-    depth: usize,
+    pub(super) depth: usize,
 }
 
 impl<'a> Deref for Lexer<'a> {
@@ -132,15 +132,34 @@ impl<'a> Lexer<'a> {
         Ok(unescape(&self.take(length).as_bytes()[1..length - 1]))
     }
 
-    /// Reads the text of a number of any kind: `-12`, `1.5e+00`, `0x3FF0`, `0xH3C00` or `u0xFF`.
+    /// Reads the text of a number of any kind: `-12`, `1.5e+00`, `0x3FF0`, `0xH3C00`, `u0xFF`,
+    /// `0x1.8p3` or `+nan(0x5)`.
     pub(crate) fn number(&mut self) -> Result<&'a str> {
         let rest = self.rest();
-        let sign = usize::from(matches!(rest, [b'-' | b'+', ..] | [b'u' | b's', b'0', b'x', ..]));
+        let has_sign = matches!(rest, [b'-' | b'+', ..] | [b'u' | b's' | b'f', b'0', b'x', ..]);
+        let sign = usize::from(has_sign);
+        let word_from =
+            |start: usize| start + run(&rest[start..], |byte| Llvm::WORD[usize::from(byte)]);
         let digits_from = |start: usize| start + run(&rest[start..], |byte| byte.is_ascii_digit());
         let mut length = digits_from(sign);
         match rest[length..] {
+            [b'i' | b'n' | b'q' | b's', ..] if length == 1 && has_sign => {
+                length = word_from(length);
+                if rest.get(length) == Some(&b'(') {
+                    length = word_from(length + 1);
+                    length += usize::from(rest.get(length) == Some(&b')'));
+                }
+            }
             _ if length == sign => return Err(self.expected("a number")),
-            [b'x', ..] => length += run(&rest[length..], |byte| Llvm::WORD[usize::from(byte)]),
+            [b'x', ..] => {
+                length = word_from(length);
+                if rest.get(length) == Some(&b'.') {
+                    length = word_from(length + 1);
+                    if let [b'p' | b'P', b'+' | b'-', ..] = rest[length - 1..] {
+                        length = digits_from(length + 1);
+                    }
+                }
+            }
             [b'.', ..] => {
                 length = digits_from(length + 1);
                 if let [b'e' | b'E', b'+' | b'-' | b'0'..=b'9', ..] = rest[length..] {

@@ -110,6 +110,11 @@ impl Reader<'_, '_> {
         let operation = if is_exchange {
             None
         } else {
+            // To update all lanes at once is one way to update each.
+            self.lexer.eat_keyword("elementwise");
+            if let Some(word @ ("fmaximumnum" | "fminimumnum")) = self.lexer.peek_word() {
+                return Err(self.unsupported(self.lexer.offset(), format_args!("`atomicrmw {word}`")));
+            }
             Some(self.case(&AtomicKind::CODEC, "an operation, such as `add`")?)
         };
         let mut operands = vec![self.typed_value()?, self.next_operand()?];

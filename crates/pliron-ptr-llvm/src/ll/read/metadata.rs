@@ -10,6 +10,7 @@ use pliron_ptr_syntax::{ErrorKind, Result};
 use rustc_hash::FxHashMap;
 
 use super::lexer::{Lexer, Name};
+use super::upgrade::debug::move_retained;
 use super::{Reader, metadata_fields};
 use crate::ir::debug_record::{Argument, Record, RecordKind};
 use crate::metadata::{Kind, Node, Operand, Store, add_named, debug};
@@ -127,6 +128,10 @@ impl<'a> Reader<'a, '_> {
         self.original.nodes.extend(nodes.numbered.iter().map(|(&number, known)| (number, known.0)));
         let (first, to_check) = (nodes.first, std::mem::take(&mut nodes.to_check));
         let mut store = Store::of_mut(self.ctx);
+        let subprograms = to_check.iter().map(|checked| checked.0);
+        let subprograms = subprograms.filter(|&node| store.kind(node) == Some(Kind::Subprogram));
+        let subprograms: Vec<_> = subprograms.collect();
+        move_retained(&mut store, subprograms.into_iter());
         store.settle(first);
         let wrong = to_check.iter().find_map(|&(node, at)| Some((at, store.check(node).err()?)));
         drop(store);

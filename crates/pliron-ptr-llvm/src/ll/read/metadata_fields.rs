@@ -5,6 +5,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::Reader;
 use super::lexer::Lexer;
+use crate::ir::spelling::{DEBUG_WORDS, OLD_SUBPROGRAM_FLAGS};
 use crate::metadata::schema::names::{self, DEFINITION, Names};
 use crate::metadata::schema::{Field, Form};
 use crate::metadata::{Kind, Operand, Store};
@@ -31,7 +32,8 @@ pub(super) fn read(reader: &mut Reader<'_, '_>, kind: Kind, start: usize) -> Res
             }
             Some(_) => Err(lexer.error_at(offset, format!("the field `{name}` is given twice"))),
             None if kind == Kind::Subprogram && old_flag(lexer, name, &mut old_flags)? => Ok(()),
-            None => Err(lexer.error_at(offset, format!("`!{kind}` has no field `{name}`"))),
+            None if reader.lost_field(kind, name)? => Ok(()),
+            None => Err(reader.lexer.error_at(offset, format!("`!{kind}` has no field `{name}`"))),
         }
     })?;
     for (position, field) in fields.iter().enumerate().filter(|(at, _)| given & 1 << at == 0) {
@@ -50,15 +52,12 @@ pub(super) fn read(reader: &mut Reader<'_, '_>, kind: Kind, start: usize) -> Res
 
 /// Reads one of the fields that `spFlags` replaced, if `name` is one.
 fn old_flag(lexer: &mut Lexer<'_>, name: &str, flags: &mut u64) -> Result<bool> {
-    let flag = match name {
-        "isLocal" => "LocalToUnit",
-        "isDefinition" => "Definition",
-        "isOptimized" => "Optimized",
-        "virtuality" => {
-            *flags |= word(lexer, &names::VIRTUALITIES)? & 3;
-            return Ok(true);
-        }
-        _ => return Ok(false),
+    if name == "virtuality" {
+        *flags |= word(lexer, &names::VIRTUALITIES)? & 3;
+        return Ok(true);
+    }
+    let Some((_, flag)) = OLD_SUBPROGRAM_FLAGS.iter().find(|row| row.0 == name) else {
+        return Ok(false);
     };
     let bit = names::SUBPROGRAM_FLAGS.bare_number(flag).expect("the table has this flag");
     *flags = if boolean(lexer)? { *flags | bit } else { *flags & !bit };
@@ -107,7 +106,10 @@ fn value(reader: &mut Reader<'_, '_>, field: &Field) -> Result<Operand> {
 fn word(lexer: &mut Lexer<'_>, names: &Names) -> Result<u64> {
     let start = lexer.offset();
     match lexer.eat_word_with(Some) {
-        Some(word) => names.number(word).map_err(|problem| lexer.place(start, problem)),
+        Some(word) => names.number(word).or_else(|problem| {
+            let today = DEBUG_WORDS.iter().find(|row| row[0] == word);
+            today.and_then(|row| names.number(row[1]).ok()).ok_or_else(|| lexer.place(start, problem))
+        }),
         None => lexer.integer(),
     }
 }

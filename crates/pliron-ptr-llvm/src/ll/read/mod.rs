@@ -9,6 +9,7 @@ mod branch;
 mod call;
 mod constant;
 mod expression;
+mod float;
 mod function;
 mod global;
 mod instruction;
@@ -21,6 +22,7 @@ mod module;
 mod original;
 mod symbols;
 mod types;
+mod upgrade;
 
 use std::fmt::Display;
 

@@ -85,9 +85,18 @@ impl Reader<'_, '_> {
             Some("attributes") => self.attribute_group(),
             Some("source_filename") => self.source_file(),
             Some("module") => {
-                let line = self.lexer.expect_keyword("asm").and_then(|()| self.lexer.string())?;
-                self.assembly.push(string_attr(line));
-                Ok(())
+                self.lexer.expect_keyword("asm")?;
+                // LLVM 23 names the processor here, which LLVM 22 takes from its command line, and
+                // has several lines follow.
+                if self.lexer.at("(") {
+                    self.lexer.parenthesized()?;
+                }
+                loop {
+                    self.assembly.push(string_attr(self.lexer.string()?));
+                    if !self.lexer.at("\"") {
+                        return Ok(());
+                    }
+                }
             }
             Some("target") => {
                 Err(self.lexer.error_at(start, "`target` must come before all definitions"))

@@ -9,6 +9,8 @@ use pliron_ptr_syntax::symbol;
 
 use super::Reader;
 use super::lexer::Name;
+use super::upgrade::intrinsics::{Former, is_declaration};
+use super::upgrade::pointers::without_pointees;
 use crate::ir::comdat::{self, COMDAT, ComdatOp, SELECTION, SELECTIONS, SelectorOp};
 use crate::ir::label;
 use crate::ir::prelude::*;
@@ -19,6 +21,10 @@ pub(super) struct Symbol<'a> {
     pub(super) name: Name<'a>,
     pub(super) identifier: Identifier,
     pub(super) definition: Option<Ptr<Operation>>,
+    /// Whether it is an intrinsic whose name the text has with typed pointers.
+    pub(super) had_pointees: bool,
+    /// What it does, if it is an intrinsic that is now an instruction.
+    pub(super) former: Option<Former>,
     /// Each type that its address is used as, and where first.
     uses: Vec<(TypeHandle, usize)>,
     /// The blocks of a function whose body was read.
@@ -70,10 +76,21 @@ impl<'a> Reader<'a, '_> {
         if let Some(&position) = self.symbols.positions.get(&name) {
             return Ok(position);
         }
+        let Some(opaque) = without_pointees(&name) else { return self.new_symbol(name, start) };
+        let known = self.symbols.positions.get(&opaque).copied();
+        let position = known.map_or_else(|| self.new_symbol(opaque, start), Ok)?;
+        self.symbols.all[position].had_pointees = true;
+        self.symbols.positions.insert(name, position);
+        Ok(position)
+    }
+
+    fn new_symbol(&mut self, name: Name<'a>, start: usize) -> Result<usize> {
         let identifier = identifier(&name).map_err(|problem| self.lexer.place(start, problem))?;
         let (position, (uses, tags)) = (self.symbols.all.len(), Default::default());
         self.symbols.positions.insert(name.clone(), position);
         self.symbols.all.push(Symbol {
+            had_pointees: false,
+            former: Former::called(&name),
             name,
             identifier,
             definition: None,
@@ -146,7 +163,10 @@ impl<'a> Reader<'a, '_> {
     pub(super) fn comdat_definition(&mut self) -> Result<()> {
         let (start, name) = (self.lexer.offset(), self.lexer.name(b'$')?);
         self.lexer.expect("=").and_then(|()| self.lexer.expect_keyword("comdat"))?;
-        let selection = self.lexer.eat_word_with(|word| SELECTIONS.value(word));
+        let selection = self.lexer.eat_word_with(|word| {
+            // LLVM 12 and before had another word for this one.
+            SELECTIONS.value(if word == "noduplicates" { "nodeduplicate" } else { word })
+        });
         let selection =
             selection.ok_or_else(|| self.lexer.expected("a kind of comdat, such as `any`"))?;
         let mut op = OpBuilder::new::<SelectorOp>();
@@ -195,6 +215,12 @@ impl<'a> Reader<'a, '_> {
     pub(super) fn resolve_symbols(&mut self) {
         for call in std::mem::take(&mut self.symbols.calls) {
             self.resolve_call(call);
+        }
+        for symbol in self.symbols.all.iter_mut().filter(|it| it.former.is_some()) {
+            let is_unused = |op: &mut _| symbol.uses.is_empty() && is_declaration(self.ctx, *op);
+            if let Some(declaration) = symbol.definition.take_if(is_unused) {
+                Operation::erase(declaration, self.ctx);
+            }
         }
         let comdats = self.symbols.comdats.iter();
         let mut wrong: Vec<(_, Diagnostic)> = comdats

@@ -43,11 +43,24 @@ pub(super) struct Named<'a> {
     /// How far the text has been searched for definitions.
     searched: usize,
     pub(super) is_broken: bool,
+    /// How many definitions are being read.
+    open: usize,
+    /// Up to where the text is known to have no typed pointer.
+    pub(super) has_no_pointers_until: usize,
+    /// The pointee of the last typed pointer, and where that pointer's text ends.
+    pointee: Option<(TypeHandle, usize)>,
+    /// Whether the text has one of LLVM 23's byte types.
+    pub(super) has_bytes: bool,
 }
 
 impl<'a> Reader<'a, '_> {
     pub(super) fn ty(&mut self) -> Result<TypeHandle> {
         self.measured().map(|measured| measured.ty)
+    }
+
+    /// The pointee of the type that was just read, if that is a typed pointer.
+    pub(super) fn pointee(&self) -> Option<TypeHandle> {
+        self.types.pointee.filter(|last| last.1 == self.lexer.offset()).map(|last| last.0)
     }
 
     /// Reads `addrspace(...)`, if it comes next.
@@ -94,6 +107,7 @@ impl<'a> Reader<'a, '_> {
     fn type_body(&mut self, name: Name<'a>) -> Result<Measured> {
         let start = self.lexer.offset();
         self.types.definitions.insert(name.clone(), Definition::Open);
+        self.types.open += 1;
         let mut read = || {
             let mut extent = Extent::default();
             let body = match self.lexer.eat_keyword("opaque") {
@@ -105,6 +119,7 @@ impl<'a> Reader<'a, '_> {
             self.within_limits(start, Measured { ty, extent })
         };
         let measured = read().inspect_err(|_| self.types.is_broken = true)?;
+        self.types.open -= 1;
         self.types.definitions.insert(name, Definition::Read(measured, start, self.lexer.offset()));
         Ok(measured)
     }
@@ -164,6 +179,7 @@ impl<'a> Reader<'a, '_> {
                 b'*' | b'a' if self.lexer.at("*") || self.lexer.at("addrspace(") => {
                     let space = self.space()?.unwrap_or_default();
                     self.lexer.expect("*")?;
+                    self.types.pointee = Some((measured.ty, self.lexer.offset()));
                     Measured { ty: pointer(self.ctx, space), extent: Extent::default() }
                 }
                 _ => return Ok(measured),
@@ -204,9 +220,11 @@ impl<'a> Reader<'a, '_> {
         if word == "ptr" {
             return Ok(pointer(self.ctx, AddressSpace::DEFAULT));
         } else if let Some(digits) = word
-            .strip_prefix('i')
+            .strip_prefix(['i', 'b'])
             .filter(|rest| !rest.is_empty() && rest.bytes().all(|byte| byte.is_ascii_digit()))
         {
+            // LLVM 22 copies bytes as integers.
+            self.types.has_bytes |= word.starts_with('b');
             let (width, limit) = (digits.parse().unwrap_or(u32::MAX), limits::INTEGER_WIDTH);
             let wrong = || {
                 self.lexer.error_at(
@@ -236,7 +254,11 @@ impl<'a> Reader<'a, '_> {
     /// Reads a type inside another, whose `extent` grows by it.
     fn part(&mut self, extent: &mut Extent) -> Result<TypeHandle> {
         self.lexer.enter()?;
-        let part = self.measured()?;
+        let skipped = if self.types.open > 0 { self.skip_typed_pointer()? } else { None };
+        let part = match skipped {
+            Some(space) => Measured { ty: pointer(self.ctx, space), extent: Extent::default() },
+            None => self.measured()?,
+        };
         self.lexer.leave();
         extent.depth = extent.depth.max(part.extent.depth + 1);
         extent.parts += part.extent.parts + 1;
