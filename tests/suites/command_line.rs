@@ -8,7 +8,10 @@ const GOOD: &str = "func.func @f(%p: !ptr.ptr<1>) {\n  return\n}\n";
 const BAD: &str = "func.func @f() {\n  %a = arith.addi %b, %b : i32\n}\n";
 
 pub(crate) fn trials() -> Vec<Trial> {
-    let all: [(&str, fn()); 8] = [
+    let all: [(&str, fn()); 11] = [
+        ("other tools' outputs", foreign_outputs),
+        ("other tools' inputs", foreign_inputs),
+        ("names of targets", target_names),
         ("bad command lines", bad_command_lines),
         ("bad input", bad_input),
         ("output files", output_files),
@@ -19,6 +22,50 @@ pub(crate) fn trials() -> Vec<Trial> {
         ("reports", reports),
     ];
     all.map(|(name, body)| trial(format!("command line/{name}"), &[], body)).into()
+}
+
+fn foreign_outputs() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, next) in [("k.ptx", "llc"), ("k.BC", "llvm-as"), ("k.o", "llc"), ("k.s", "llc")] {
+        let path = folder.path().join(name);
+        let outcome = run(&format!("-o {path:?}"), GOOD);
+        assert!(outcome.messages.contains(&format!("--emit llvm-ir | {next}")), "{name}");
+        assert!(outcome.status == 2 && !path.exists(), "{name}");
+        assert_eq!(run(&format!("--emit mlir -o {path:?}"), GOOD).status, 0);
+    }
+}
+
+fn foreign_inputs() {
+    let wide = |mark: &str, bytes: fn(u16) -> [u8; 2]| -> Vec<u8> {
+        format!("{mark}{GOOD}").encode_utf16().flat_map(bytes).collect()
+    };
+    let inputs = [
+        (b"BC\xC0\xDE\x35\x14\0\0".to_vec(), "LLVM bitcode", "llvm-dis"),
+        (b"ML\xEFR\x0D\0".to_vec(), "MLIR bytecode", "mlir-opt"),
+        (wide("\u{feff}", u16::to_le_bytes), "UTF-16", "iconv -f UTF-16 "),
+        (wide("", u16::to_be_bytes), "UTF-16", "iconv -f UTF-16BE"),
+        (b"a\x1B[2J\0\xFF".to_vec(), "binary", "file"),
+    ];
+    for (bytes, what, tool) in inputs {
+        for format in ["mlir", "pliron", "llvm-ir", "spirv"] {
+            let message = refusal(&format!("--input-format {format}"), &bytes);
+            assert!(message.contains(what) && message.contains(tool), "{message}");
+            assert!(message.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')), "{message}");
+        }
+    }
+    let llvm_ir = "define void @f() {\n  ret void\n}\n";
+    assert!(refusal("", llvm_ir).contains("`--input-format` chooses one of pliron, llvm-ir"));
+    assert!(!refusal("--input-format mlir", llvm_ir).contains("--input-format"));
+    assert!(!refusal("", BAD).contains("--input-format"));
+}
+
+fn target_names() {
+    for name in ["vulkan", "sm_80", "gfx90a", "opencl", "CUDA"] {
+        let outcome = run(&format!("--target {name}"), "");
+        let advice = outcome.messages.split('`').find(|part| part.starts_with("--target "));
+        assert_eq!((outcome.status, run(advice.unwrap(), "").status), (2, 0), "{name}");
+    }
+    assert_eq!(run("--target gfx-of-mine --data-layout e", "").status, 0);
 }
 
 fn bad_command_lines() {

@@ -19,7 +19,7 @@ use pliron_ptr_syntax::Diagnostic;
 
 use crate::format::{Format, Settings};
 use crate::text_formats;
-use crate::{Driver, pipeline};
+use crate::{Driver, foreign, pipeline};
 
 const SPACE_NAMES: [(&str, SpaceNames); 3] =
     [("number", SpaceNames::Number), ("comment", SpaceNames::Comment), ("name", SpaceNames::Name)];
@@ -124,6 +124,8 @@ pub(crate) struct Job {
     pub(crate) input: Option<PathBuf>,
     pub(crate) output: Option<PathBuf>,
     pub(crate) from: Format,
+    /// If nothing chose `from`, the other formats that the input could have.
+    pub(crate) other_formats: Option<Vec<&'static str>>,
     pub(crate) to: Format,
     pub(crate) passes: Vec<Configured>,
     pub(crate) switches: Vec<Switch>,
@@ -217,6 +219,9 @@ fn request(driver: &Driver, mut flags: Flags, matches: &ArgMatches) -> Result<Re
     target.layout = flags.data_layout.take();
     target.short_pointers = flags.nvptx_short_ptr;
     target.custom.clone_from(&driver.targets);
+    if let Some(name) = target.triple.as_deref().filter(|_| target.resolve(None, None).is_err()) {
+        foreign::check_target(name)?;
+    }
     if let Some(shell) = flags.completions {
         return Ok(Request::Completions(shell));
     } else if flags.list_passes {
@@ -233,6 +238,14 @@ fn request(driver: &Driver, mut flags: Flags, matches: &ArgMatches) -> Result<Re
     let output = output.filter(|path| path != Path::new("/dev/stdout"));
     let from = format_of(driver, &flags.input_format, &input);
     let to = format_of(driver, &flags.emit, &output);
+    if let (None, Some(output)) = (to, &output) {
+        foreign::check_output(driver.name, input.as_deref(), output)?;
+    }
+    let other_formats = from.is_none().then(|| {
+        let others = driver.formats.iter().filter(|format| format.reader.is_some());
+        others.map(|format| format.name).filter(|&name| name != text_formats::MLIR.name).collect()
+    });
+    let [from, to] = [from, to].map(|format| format.unwrap_or(text_formats::MLIR));
     if from.reader.is_none() {
         return Err(format!("the format `{}` can only be written", from.name));
     }
@@ -255,6 +268,7 @@ fn request(driver: &Driver, mut flags: Flags, matches: &ArgMatches) -> Result<Re
         input,
         output,
         from,
+        other_formats,
         to,
         passes,
         switches,
@@ -270,13 +284,13 @@ fn request(driver: &Driver, mut flags: Flags, matches: &ArgMatches) -> Result<Re
     })))
 }
 
-fn format_of(driver: &Driver, name: &Option<String>, path: &Option<PathBuf>) -> Format {
+fn format_of(driver: &Driver, name: &Option<String>, path: &Option<PathBuf>) -> Option<Format> {
     let extension = path.as_deref().and_then(Path::extension);
     let fits = |format: &&Format| match name {
         Some(name) => format.name == name,
         None => extension.is_some_and(|extension| extension.eq_ignore_ascii_case(format.extension)),
     };
-    driver.formats.iter().find(fits).copied().unwrap_or(text_formats::MLIR)
+    driver.formats.iter().find(fits).copied()
 }
 
 fn passes(

@@ -3,9 +3,11 @@
 use std::io::Read;
 
 use pliron::context::Context;
-use pliron_ptr_syntax::{Diagnostics, Severity};
+use pliron_ptr_syntax::location::Position;
+use pliron_ptr_syntax::{Diagnostics, ErrorKind, Severity};
 
 use crate::command::Job;
+use crate::foreign::Foreign;
 use crate::format::{Input, Settings};
 use crate::report::{Listing, Message};
 use crate::steps::{Record, Steps};
@@ -23,7 +25,14 @@ pub(crate) fn job(job: &Job, mut stdin: impl Read, outcome: &mut Outcome) {
     if let Err(error) = read {
         return outcome.fail(format_args!("cannot read {}: {error}", job.input_name()));
     }
-    file(job, &bytes, outcome);
+    let foreign = Foreign::of(&bytes).filter(|foreign| foreign.format != Some(job.from.name));
+    // A binary format of somebody else's may be the one that reads it.
+    if foreign.is_none() || job.from.comment.is_none() {
+        file(job, &bytes, outcome);
+    }
+    if let Some(foreign) = foreign.filter(|_| outcome.status != 0 || job.from.comment.is_some()) {
+        return refuse(job, foreign, outcome);
+    }
     let Some(path) = &job.output else { return };
     let bytes = std::mem::take(&mut outcome.output);
     if outcome.status == 0
@@ -31,6 +40,13 @@ pub(crate) fn job(job: &Job, mut stdin: impl Read, outcome: &mut Outcome) {
     {
         outcome.fail(format_args!("cannot write {}: {error}", path.display()));
     }
+}
+
+/// Says what the input is, and shows none of it.
+fn refuse(job: &Job, foreign: Foreign, outcome: &mut Outcome) {
+    let start = Position { file: job.input_name(), line: 1, column: 1 };
+    let (problem, help) = (foreign.problem, foreign.help(job.input.as_deref()));
+    (outcome.status, outcome.messages) = (1, format!("{start}: error: {problem}\nhelp: {help}\n"));
 }
 
 fn file(job: &Job, bytes: &[u8], outcome: &mut Outcome) {
@@ -95,7 +111,20 @@ fn whole(job: &Job, input: Input<'_>) -> (Vec<u8>, Record) {
         output
     };
     let output = compile().map_err(|errors| diagnostics.extend(errors)).unwrap_or_default();
+    // What another format starts with, such as `define`, looks like an op with no dialect.
+    let is_malformed = diagnostics.iter().any(|problem| match problem.kind() {
+        ErrorKind::Unknown(name) => !name.contains('.'),
+        kind => *kind == ErrorKind::Syntax,
+    });
     let mut record = steps.finish(&ctx, diagnostics);
+    if is_unreadable
+        && is_malformed
+        && let Some((others, last)) = job.other_formats.as_ref().zip(record.messages.last_mut())
+    {
+        let (own, others) = (job.from.name, others.join(", "));
+        let note = format!("this was read as {own}; `--input-format` chooses one of {others}");
+        last.notes.push((None, note));
+    }
     if is_unreadable {
         drop(ctx);
         record.messages.extend(parts::verify_readable(job, input).into_iter().flatten());

@@ -12,7 +12,7 @@ use pliron_ptr_std::{opts, scf};
 use crate::command::{self, Request};
 use crate::format::Format;
 use crate::text_formats;
-use crate::{backends, compile, names};
+use crate::{backends, compile, names, output};
 
 /// A command-line tool: its passes, switches, targets and file formats.
 ///
@@ -133,8 +133,7 @@ impl Driver {
         }));
         self.frees_modules = false;
         let mut outcome = self.run(std::env::args_os().skip(1), io::stdin());
-        let mut stdout = io::stdout().lock();
-        match stdout.write_all(&outcome.output).and_then(|()| stdout.flush()) {
+        match output::print(&outcome.output) {
             Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 outcome.fail(format_args!("cannot write the output: {error}"));
             }

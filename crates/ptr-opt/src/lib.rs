@@ -17,6 +17,7 @@ mod command;
 mod compile;
 mod driver;
 mod expectations;
+mod foreign;
 mod format;
 mod names;
 mod output;

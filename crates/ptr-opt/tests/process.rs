@@ -24,6 +24,37 @@ fn a_closed_pipe_ends_quietly() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn a_closed_output_is_an_error() {
+    let status = |redirection: &str| {
+        let script = format!("exec \"$0\" /dev/null {redirection} 2>/dev/null");
+        Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_ptr-opt")]).status().unwrap()
+    };
+    for (redirection, code) in
+        [(">&-", 1), ("1</dev/null", 1), ("1<>/dev/null", 0), ("-o /dev/null >&-", 0)]
+    {
+        assert_eq!(status(redirection).code(), Some(code), "{redirection}");
+    }
+}
+
+/// The limit on a file's size kills the process in the middle of writing.
+#[test]
+#[cfg(target_os = "linux")]
+fn an_interrupted_run_leaves_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let text: String = (0..200).map(|at| format!("func.func private @f{at}()\n")).collect();
+    std::fs::write(folder.path().join("in.mlir"), &text).unwrap();
+    for output in ["new.mlir", "in.mlir"] {
+        let script = "ulimit -c 0; ulimit -f 1; exec \"$0\" in.mlir -o \"$1\"";
+        let mut command = Command::new("sh");
+        command.args(["-c", script, env!("CARGO_BIN_EXE_ptr-opt"), output]);
+        assert!(!command.current_dir(&folder).status().unwrap().success());
+        assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+        assert_eq!(std::fs::read_to_string(folder.path().join("in.mlir")).unwrap(), text);
+    }
+}
+
+#[test]
 fn the_status_tells_bad_input_from_a_bad_command_line() {
     assert_eq!(run_unread(&[], "module {").status.code(), Some(1));
     assert_eq!(run_unread(&["--no-such-flag"], "").status.code(), Some(2));

@@ -16,7 +16,8 @@ pub(crate) const OLD_SUBPROGRAM_FLAGS: [(&str, &str); 3] =
     [("isLocal", "LocalToUnit"), ("isDefinition", "Definition"), ("isOptimized", "Optimized")];
 
 /// A word of debug info as it was until LLVM 20, and as it is.
-pub(crate) const KERNEL_CONVENTION: [&str; 2] = ["DW_CC_LLVM_OpenCLKernel", "DW_CC_LLVM_DeviceKernel"];
+pub(crate) const KERNEL_CONVENTION: [&str; 2] =
+    ["DW_CC_LLVM_OpenCLKernel", "DW_CC_LLVM_DeviceKernel"];
 
 /// Words of debug info that other releases have, each with LLVM 22's.
 pub(crate) const DEBUG_WORDS: &[[&str; 2]] = &[

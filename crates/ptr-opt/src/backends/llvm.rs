@@ -1,7 +1,5 @@
 //! LLVM IR.
 
-use pliron_ptr::pliron::location::Source as File;
-use pliron_ptr::syntax::{error, location};
 use pliron_ptr::text::SpaceNames;
 use pliron_ptr_llvm::debug;
 
@@ -13,14 +11,6 @@ const LLVM_IR: Format = Format::new("llvm-ir", "ll", |ctx, module, env, settings
 })
 .text(";")
 .read_by(|ctx, input, settings| {
-    if [&b"BC\xC0\xDE"[..], b"\xDE\xC0\x17\x0B"].iter().any(|magic| input.bytes.starts_with(magic))
-    {
-        let start = location::in_file(File::new_from_file(ctx, input.name), input.first_line, 1);
-        return Err(error!("LLVM bitcode is not supported")
-            .with_help("turn it into text with `llvm-dis`")
-            .at(&start)
-            .into());
-    }
     let source = input.source(ctx)?;
     pliron_ptr_llvm::read(ctx, source, &settings.target)
 })

@@ -72,7 +72,8 @@ impl Reader<'_, '_> {
             }
         }
         let (mut arguments, mut facts, pointees) = self.arguments(word == "musttail")?;
-        if is_assembly && let Some(constraints) = op.get::<StringAttr>(self.ctx, &assembly::CONSTRAINTS)
+        if is_assembly
+            && let Some(constraints) = op.get::<StringAttr>(self.ctx, &assembly::CONSTRAINTS)
         {
             pointers::add_element_types(constraints.as_str(), &pointees, &mut facts);
             // Before LLVM 15, the labels of a `callbr` were also its last arguments.

@@ -13,6 +13,14 @@ use crate::ir::prelude::*;
 use crate::ir::zero;
 use crate::ir::{address, constant, fold, label};
 
+impl ExpressionAttr {
+    /// Its operand, if it is a `bitcast` that does nothing, as one between typed pointers.
+    pub(super) fn simplified(mut self, ctx: &Context) -> AttrObj {
+        let is_idle = self.operator.mnemonic() == "bitcast" && self.operand_types(ctx) == [self.ty];
+        if is_idle { self.operands.remove(0) } else { self.into() }
+    }
+}
+
 impl Reader<'_, '_> {
     /// Reads what follows `word` in an expression of type `ty`.
     pub(super) fn expression(
@@ -21,18 +29,14 @@ impl Reader<'_, '_> {
         word: &str,
         ty: TypeHandle,
     ) -> Result<Constant> {
-        let mut expression = self.untyped_expression(start, word, ty)?;
+        let expression = self.untyped_expression(start, word, ty)?;
         ensure!(
             expression.ty == ty,
             "this is of type {}, but is used as {}",
             show(self.ctx, expression.ty),
             show(self.ctx, ty)
         );
-        // Between typed pointers, a `bitcast` did nothing.
-        if word == "bitcast" && expression.operand_types(self.ctx) == [ty] {
-            return Ok(super::constant::typed(expression.operands.remove(0)));
-        }
-        Ok(Box::new(expression))
+        Ok(super::constant::typed(expression.simplified(self.ctx)))
     }
 
     /// Reads what follows `word` in an expression whose text gives its type, or else is of type `ty`.
@@ -102,10 +106,13 @@ impl Reader<'_, '_> {
         let is_pure = |opcode: &&Opcode| {
             use Syntax::*;
             let syntax = opcode.syntax;
-            matches!(syntax, Binary | IntegerCompare | FloatCompare | Cast | Member(..) | Shuffle | Gep)
-                || matches!(syntax, Operands(1..)) && opcode.mnemonic != "resume"
+            matches!(
+                syntax,
+                Binary | IntegerCompare | FloatCompare | Cast | Member(..) | Shuffle | Gep
+            ) || matches!(syntax, Operands(1..)) && opcode.mnemonic != "resume"
         };
-        let Some(opcode) = self.lexer.eat_word_with(|word| Opcode::named(word).filter(is_pure)) else {
+        let Some(opcode) = self.lexer.eat_word_with(|word| Opcode::named(word).filter(is_pure))
+        else {
             return Ok(None);
         };
         self.lexer.enter()?;
@@ -117,8 +124,12 @@ impl Reader<'_, '_> {
         let op = self.hoist(&mut op, start);
         // It now runs whether or not its user does, so it must not trap.
         let divides = ["udiv", "sdiv", "urem", "srem"].contains(&opcode.mnemonic);
-        if divides && constant::integer_of(self.ctx, op.operand(self.ctx, 1)).is_none_or(|it| it < 1) {
-            return Err(self.unsupported(start, "a constant division by anything but a positive number"));
+        if divides
+            && constant::integer_of(self.ctx, op.operand(self.ctx, 1)).is_none_or(|it| it < 1)
+        {
+            return Err(
+                self.unsupported(start, "a constant division by anything but a positive number")
+            );
         }
         if op.result_type(self.ctx) != ty {
             return Err(self.lexer.place(start, self.wrong_type("this constant", ty)));

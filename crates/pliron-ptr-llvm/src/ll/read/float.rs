@@ -34,7 +34,10 @@ pub(super) fn parse(text: &str, kind: FloatKind) -> Option<FloatAttr> {
         return narrowed(f64::from_bits(u64::from_str_radix(digits, 16).ok()?), kind);
     };
     // The low half comes first.
-    Some(FloatAttr { kind, bits: if kind == FloatKind::F128 { bits.rotate_left(64) } else { bits } })
+    Some(FloatAttr {
+        kind,
+        bits: if kind == FloatKind::F128 { bits.rotate_left(64) } else { bits },
+    })
 }
 
 fn spelled_out(text: &str, kind: FloatKind) -> Option<u128> {

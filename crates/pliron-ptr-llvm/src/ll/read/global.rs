@@ -128,7 +128,9 @@ impl Reader<'_, '_> {
         let ty = TypeAttr::new(self.ty()?);
         let start = self.lexer.expect(",").map(|()| self.lexer.offset())?;
         let address = match self.lexer.eat_word_with(|word| Operator::named(word).map(|_| word)) {
-            Some(word) => self.untyped_expression(start, word, void(self.ctx))?.into(),
+            Some(word) => {
+                self.untyped_expression(start, word, void(self.ctx))?.simplified(self.ctx)
+            }
             None => self.typed_constant()?,
         };
         let pointer = constant_type(self.ctx, &*address).expect("a constant has a type");

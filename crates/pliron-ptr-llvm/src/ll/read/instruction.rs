@@ -190,11 +190,17 @@ impl Reader<'_, '_> {
     }
 
     /// LLVM 23 has a `bitcast` between bytes and pointers. Our bytes are integers.
-    fn cast_of_bytes(&self, opcode: &'static Opcode, value: Value, to: TypeHandle) -> &'static Opcode {
+    fn cast_of_bytes(
+        &self,
+        opcode: &'static Opcode,
+        value: Value,
+        to: TypeHandle,
+    ) -> &'static Opcode {
         if !self.types.has_bytes || opcode.mnemonic != "bitcast" {
             return opcode;
         }
-        let mnemonic = match [value.get_type(self.ctx), to].map(|ty| POINTERS.allows(self.ctx, ty)) {
+        let mnemonic = match [value.get_type(self.ctx), to].map(|ty| POINTERS.allows(self.ctx, ty))
+        {
             [true, false] => "ptrtoint",
             [false, true] => "inttoptr",
             _ => "bitcast",

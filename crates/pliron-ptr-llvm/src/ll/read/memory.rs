@@ -113,7 +113,9 @@ impl Reader<'_, '_> {
             // To update all lanes at once is one way to update each.
             self.lexer.eat_keyword("elementwise");
             if let Some(word @ ("fmaximumnum" | "fminimumnum")) = self.lexer.peek_word() {
-                return Err(self.unsupported(self.lexer.offset(), format_args!("`atomicrmw {word}`")));
+                return Err(
+                    self.unsupported(self.lexer.offset(), format_args!("`atomicrmw {word}`"))
+                );
             }
             Some(self.case(&AtomicKind::CODEC, "an operation, such as `add`")?)
         };

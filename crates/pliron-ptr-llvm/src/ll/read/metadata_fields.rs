@@ -108,7 +108,9 @@ fn word(lexer: &mut Lexer<'_>, names: &Names) -> Result<u64> {
     match lexer.eat_word_with(Some) {
         Some(word) => names.number(word).or_else(|problem| {
             let today = DEBUG_WORDS.iter().find(|row| row[0] == word);
-            today.and_then(|row| names.number(row[1]).ok()).ok_or_else(|| lexer.place(start, problem))
+            today
+                .and_then(|row| names.number(row[1]).ok())
+                .ok_or_else(|| lexer.place(start, problem))
         }),
         None => lexer.integer(),
     }

@@ -67,8 +67,12 @@ fn denormal_mode(text: &str) -> Option<String> {
 
 impl Reader<'_, '_> {
     /// Reads an attribute of a function or call that is new in LLVM 23, if one comes next.
-    pub(in crate::ll::read) fn newer_attribute(&mut self, all: &mut DictionaryAttr) -> Result<bool> {
-        let is_new = |word: &&str| ["flatten", "noipa", "nooutline", "denormal_fpenv"].contains(word);
+    pub(in crate::ll::read) fn newer_attribute(
+        &mut self,
+        all: &mut DictionaryAttr,
+    ) -> Result<bool> {
+        let is_new =
+            |word: &&str| ["flatten", "noipa", "nooutline", "denormal_fpenv"].contains(word);
         match self.lexer.eat_word_with(|word| Some(word).filter(is_new)) {
             None => return Ok(false),
             Some("nooutline") => Attribute::String("nooutline", "").add_to(all),
@@ -77,7 +81,9 @@ impl Reader<'_, '_> {
                 let wrong = || error!("`denormal_fpenv` cannot have the argument {text:?}");
                 for part in text.split(',') {
                     let (name, modes) = match part.split_once(':') {
-                        Some((ty, modes)) if ty.trim() == "float" => ("denormal-fp-math-f32", modes),
+                        Some((ty, modes)) if ty.trim() == "float" => {
+                            ("denormal-fp-math-f32", modes)
+                        }
                         _ => ("denormal-fp-math", part),
                     };
                     Attribute::String(name, &denormal_mode(modes).ok_or_else(wrong)?).add_to(all);

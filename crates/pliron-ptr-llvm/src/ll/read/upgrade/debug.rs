@@ -34,7 +34,10 @@ impl Reader<'_, '_> {
 
 /// Moves to its unit the static variables and the enumerations that each of `subprograms` retains,
 /// and lets go of its other types. LLVM 23 lists them there. The nodes are not settled yet.
-pub(in crate::ll::read) fn move_retained(store: &mut Store, subprograms: impl Iterator<Item = Node>) {
+pub(in crate::ll::read) fn move_retained(
+    store: &mut Store,
+    subprograms: impl Iterator<Item = Node>,
+) {
     use Kind::{BasicType, CompositeType, DerivedType, GlobalVariableExpression, SubrangeType};
     let enumeration = TAGS.bare_number("enumeration_type");
     let (mut moved, mut lists) = (Vec::new(), FxHashMap::default());
@@ -48,7 +51,9 @@ pub(in crate::ll::read) fn move_retained(store: &mut Store, subprograms: impl It
                 let Some(node) = operand.node() else { return true };
                 let field = match store.kind(node) {
                     Some(GlobalVariableExpression) => "globals",
-                    Some(CompositeType) if Some(store.field(node, "tag").number()) == enumeration => {
+                    Some(CompositeType)
+                        if Some(store.field(node, "tag").number()) == enumeration =>
+                    {
                         "enums"
                     }
                     Some(BasicType | CompositeType | DerivedType | SubrangeType) => return false,
