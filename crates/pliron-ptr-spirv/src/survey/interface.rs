@@ -1,4 +1,10 @@
 //! The global variables that an entry point reaches.
+//!
+//! Many entry points may share their helpers, so each function is summarized once, callees first.
+//! A summary lists each variable once, and holds a callee's summary in place of the call if that is
+//! short. A thousand helpers that all read one built-in thus leave one entry in their caller's.
+
+use std::cell::RefCell;
 
 use pliron::context::{Context, Ptr};
 use pliron::identifier::Identifier;
@@ -11,8 +17,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::dialect::globals::{AddressOfOp, VARIABLE};
 use crate::dialect::module::{ModuleOp, referent};
 
-/// The calls and `spirv.mlir.addressof`s in each function.
-pub(crate) struct Uses(FxHashMap<Identifier, Vec<Ptr<Operation>>>);
+/// The longest summary that is copied into a caller's, which keeps their total size linear.
+const MOST_COPIED: usize = 32;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Use {
+    Variable(Identifier),
+    Call(Identifier),
+}
+
+pub(crate) struct Uses {
+    /// The calls and `spirv.mlir.addressof`s in each function.
+    users: FxHashMap<Identifier, Vec<Ptr<Operation>>>,
+    summaries: RefCell<FxHashMap<Identifier, Vec<Use>>>,
+}
 
 impl Uses {
     pub(crate) fn of(ctx: &Context, module: ModuleOp) -> Self {
@@ -25,39 +43,51 @@ impl Uses {
             });
             Some((symbol::defined_by(ctx, function)?, users))
         });
-        Self(uses.collect())
+        Self { users: uses.collect(), summaries: RefCell::default() }
     }
 
     /// The variables that `entry` and its callees use. Recursion is an error.
     pub(crate) fn variables(&self, ctx: &Context, entry: &Identifier) -> Result<Vec<Identifier>> {
-        let users = |name: &Identifier| self.0.get(name).map_or(&[][..], Vec::as_slice).iter();
+        self.summarize(ctx, entry)?;
+        let summaries = self.summaries.borrow();
         let (mut variables, mut seen) = (Vec::new(), FxHashSet::default());
-        let mut is_running = FxHashMap::from_iter([(entry.clone(), true)]);
+        let mut stack: Vec<_> = summaries[entry].iter().rev().collect();
+        while let Some(next) = stack.pop() {
+            match next {
+                _ if !seen.insert(next) => {}
+                Use::Variable(name) => variables.push(name.clone()),
+                Use::Call(callee) => stack.extend(summaries[callee].iter().rev()),
+            }
+        }
+        Ok(variables)
+    }
+
+    fn summarize(&self, ctx: &Context, entry: &Identifier) -> Result<()> {
+        let users = |name: &Identifier| self.users.get(name).map_or(&[][..], Vec::as_slice).iter();
+        let mut summaries = self.summaries.borrow_mut();
+        let mut started = FxHashSet::from_iter([entry.clone()]);
         let mut stack = vec![(entry.clone(), users(entry))];
         while let Some((function, rest)) = stack.last_mut() {
-            let Some(&op) = rest.next() else {
-                is_running.insert(function.clone(), false);
-                stack.pop();
-                continue;
-            };
-            let Some(callee) = Callee::symbol(ctx, op) else {
-                let name = referent(ctx, op, &VARIABLE);
-                variables.extend(seen.insert(name.clone()).then_some(name));
-                continue;
-            };
-            match is_running.get(&callee) {
-                Some(true) => {
+            let mut calls = rest.filter_map(|&op| Some((op, Callee::symbol(ctx, op)?)));
+            if let Some((op, callee)) = calls.find(|(_, callee)| !summaries.contains_key(callee)) {
+                if !started.insert(callee.clone()) {
                     let name = symbol::show(&callee);
                     let error = error!("this call of {name} is recursive, which SPIR-V forbids");
                     return Err(op.locate(ctx, error));
                 }
-                Some(false) => {}
-                None => {
-                    is_running.insert(callee.clone(), true);
-                    stack.push((callee.clone(), users(&callee)));
-                }
+                stack.push((callee.clone(), users(&callee)));
+                continue;
             }
+            let each = users(function).flat_map(|&op| match Callee::symbol(ctx, op) {
+                None => vec![Use::Variable(referent(ctx, op, &VARIABLE))],
+                Some(callee) if summaries[&callee].len() > MOST_COPIED => vec![Use::Call(callee)],
+                Some(callee) => summaries[&callee].clone(),
+            });
+            let mut seen = FxHashSet::default();
+            let summary = each.filter(|it| seen.insert(it.clone())).collect();
+            summaries.insert(function.clone(), summary);
+            stack.pop();
         }
-        Ok(variables)
+        Ok(())
     }
 }
