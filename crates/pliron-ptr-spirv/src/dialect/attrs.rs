@@ -121,4 +121,4 @@ attr_syntax!(Linkage as "spirv.linkage_attributes", parse_linkage, |linkage, p| 
 });
 
 quoted_syntax!(attr StorageClassAttr, Requirements, Linkage);
-verbatim_attrs!("spirv.entry_point_abi", "spirv.target_env");
+verbatim_attrs!("spirv.entry_point_abi", "spirv.interface_var_abi", "spirv.target_env");

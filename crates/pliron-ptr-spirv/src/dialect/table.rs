@@ -109,11 +109,16 @@ table! {
             GroupNonUniformSMin GroupNonUniformUMin GroupNonUniformFMin GroupNonUniformSMax GroupNonUniformUMax GroupNonUniformFMax
             GroupNonUniformBitwiseAnd GroupNonUniformBitwiseOr GroupNonUniformBitwiseXor
             GroupNonUniformLogicalAnd GroupNonUniformLogicalOr GroupNonUniformLogicalXor GroupNonUniformBallotBitCount;
+        ROTATE: GroupNonUniformRotateKHR;
+        UNIFORM_INTS: GroupIAdd GroupSMin GroupUMin GroupSMax GroupUMax;
+        UNIFORM_FLOATS: GroupFAdd GroupFMin GroupFMax;
     }
     vendor {
         ATOMIC_UPDATE: AtomicFAddEXT as "EXT.AtomicFAdd";
         ATOMIC_UPDATE: AtomicFMinEXT as "EXT.AtomicFMin";
         ATOMIC_UPDATE: AtomicFMaxEXT as "EXT.AtomicFMax";
+        UNIFORM_INTS: GroupIMulKHR as "KHR.GroupIMul";
+        UNIFORM_FLOATS: GroupFMulKHR as "KHR.GroupFMul";
     }
     glsl {
         INT_1: SAbs SSign FindILsb FindSMsb FindUMsb;

@@ -29,6 +29,9 @@ use crate::dialect::words::word;
 /// The version of a module that states none: the first with physical pointers in its core.
 const DEFAULT_MINOR: u8 = 5;
 
+/// The first version with subgroups in its core.
+const SUBGROUPS_MINOR: u8 = 3;
+
 /// What lets a storage class hold scalars of one byte, and of two.
 #[rustfmt::skip]
 const NARROW_STORAGE: [(StorageClass, [Cap; 2]); 4] = [
@@ -154,6 +157,9 @@ impl Survey<'_> {
             ir::types_of(ctx, &values).into_iter().try_for_each(|ty| self.computes_with(ty))?;
         }
         if let Some(row) = row {
+            for decoration in decoration::of_op(ctx, op)? {
+                self.available(&Operand::Decoration(decoration.kind))?;
+            }
             return self.instruction(op, row);
         }
         if Operation::is_op::<EntryPointOp>(op, ctx)
@@ -178,7 +184,14 @@ impl Survey<'_> {
                 .into_iter()
                 .find(|each| each.kind == Decoration::BuiltIn);
             if let Some(built_in) = built_in.and_then(|each| BuiltIn::from_u32(each.value?)) {
-                self.any_of(&Operand::BuiltIn(built_in).required_capabilities().concat())?;
+                let choices = Operand::BuiltIn(built_in).required_capabilities().concat();
+                // MLIR's `--spirv-update-vce` does not look at built-ins.
+                if choices.contains(&Cap::GroupNonUniform)
+                    && !choices.iter().any(|choice| self.enabled.contains(choice))
+                {
+                    self.all.minor = self.all.minor.max(SUBGROUPS_MINOR);
+                }
+                self.any_of(&choices)?;
             }
             self.ty(stated_type(ctx, op))
         } else {

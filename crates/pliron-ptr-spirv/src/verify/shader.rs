@@ -26,6 +26,15 @@ pub(super) fn check(ctx: &Context, op: Ptr<Operation>) -> Result<()> {
         let is_signed = matches!(Kind::of_lane(ctx, ty), Some(Kind::Int { signed: true, .. }));
         ensure!(!is_signed, "cannot give the signed type {}", show(ctx, ty));
     }
+    if ir::attribute(ctx, op, "fp_rounding_mode").is_some() {
+        let is_store =
+            |op| model::of_op::<Row>(ctx, op).is_some_and(|row| row.code == Op::Store.into());
+        let mut uses = op.results(ctx).into_iter().flat_map(|result| result.uses(ctx));
+        ensure!(
+            uses.all(|place| is_store(place.user_op())),
+            "has a rounding mode, so a shader can only store its result"
+        );
+    }
     match (code, first) {
         (Op::ConvertPtrToU | Op::ConvertUToPtr | Op::Bitcast, _) => {
             let is_logical = |&ty: &TypeHandle| {

@@ -53,6 +53,14 @@ fn bytes(ctx: &Context, outer: Ptr<Operation>, env: &Env) -> Result<Vec<u8>> {
         let error = error!("a SPIR-V binary is made of one `spirv.module`, with nothing beside it");
         return Err(second.or(first).unwrap_or(outer).locate(ctx, error));
     };
+    let has_abi = |&op: &Ptr<Operation>| ir::attribute(ctx, op, "spirv.entry_point_abi").is_some();
+    if let Some(kernel) = ir::children(ctx, module.get_operation()).into_iter().find(has_abi)
+        && !module.has_entry_point(ctx)
+    {
+        let error = error!("is a kernel that has no entry point yet");
+        let help = "run `mlir-opt --spirv-lower-abi-attrs --spirv-update-vce` first";
+        return Err(kernel.blame(ctx, error.with_help(help)));
+    }
     if Version::of(&env.target).is_some() && !module.has_entry_point(ctx) {
         let error = error!("the module has no kernel or entry point, so Vulkan cannot load it");
         return Err(module
@@ -72,6 +80,16 @@ pub(crate) fn encode(
 ) -> Result<Vec<u32>> {
     Writer::new(ctx, env, module).module(module, needs)
 }
+
+/// What `--convert-gpu-to-spirv` copies from a `gpu.func`, and has already acted on or has no use for.
+const LEFT_BY_MLIR: [&str; 6] = [
+    "workgroup_attributions",
+    "workgroup_attrib_attrs",
+    "private_attrib_attrs",
+    "known_block_size",
+    "known_cluster_size",
+    "known_grid_size",
+];
 
 type Id = u32;
 
@@ -239,6 +257,7 @@ impl<'a> Writer<'a> {
                 Some(decoration) if id.is_some() => decorations.push(decoration),
                 Some(decoration) => bail!("has no id to decorate with {decoration}"),
                 None if OpSpec::of(ctx, op).is_some_and(|spec| spec.has_prop(name)) => {}
+                None if LEFT_BY_MLIR.contains(&name) => {}
                 None if name.contains('.') => self.env.dropped(op.deref(ctx).loc(), name),
                 None => bail!("has the attribute `{name}`, which is no decoration"),
             }
