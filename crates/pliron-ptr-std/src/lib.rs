@@ -11,6 +11,7 @@ pub mod affine;
 pub mod arith;
 mod builtin;
 pub mod cf;
+pub mod collective;
 pub mod expand;
 mod flow;
 pub mod func;

@@ -10,28 +10,39 @@ func.func @branches() attributes {gpu.kernel} {
 // -----
 
 !own = !ptr.ptr<#gpu.address_space<private>>
-func.func @two_variables(%flag: i1) attributes {gpu.kernel} {
+func.func @carries_its_own_slot(%n: i32) attributes {gpu.kernel} {
   %one = arith.constant 1 : i32
   %a = ptr.alloca %one x i32 : i32 -> !own
-  %b = ptr.alloca %one x i32 : i32 -> !own
-  // expected-error @+1 {{do not trace to one variable}}
-  %either = arith.select %flag, %a, %b : !own
-  ptr.store %one, %either : i32, !own
+  // expected-error @+1 {{carries a pointer to an alloca in its own body}}
+  %last = scf.for %i = %one to %n step %one iter_args(%p = %a) -> !own : i32 {
+    %b = ptr.alloca %one x i32 : i32 -> !own
+    scf.yield %b : !own
+  }
   return
 }
 
 // -----
 
 !own = !ptr.ptr<#gpu.address_space<private>>
-func.func @swaps_in_a_loop(%n: i32) attributes {gpu.kernel} {
+func.func @stores_a_repeated_slot(%n: i32) attributes {gpu.kernel} {
   %one = arith.constant 1 : i32
-  %a = ptr.alloca %one x i32 : i32 -> !own
-  %b = ptr.alloca %one x i32 : i32 -> !own
-  // expected-error @+1 {{do not trace to one variable}}
-  %last = scf.for %i = %one to %n step %one iter_args(%p = %a) -> !own : i32 {
-    ptr.store %i, %p : i32, !own
-    scf.yield %b : !own
+  %list = ptr.alloca %one x !own : i32 -> !own
+  scf.for %i = %one to %n step %one : i32 {
+    // expected-error @+1 {{is in a loop, and its address goes into memory}}
+    %b = ptr.alloca %one x i32 : i32 -> !own
+    ptr.store %b, %list : !own, !own
   }
+  return
+}
+
+// -----
+
+!global = !ptr.ptr<#gpu.address_space<global>>
+memref.global constant @table : memref<2xi32, #gpu.address_space<global>> = dense<[1, 2]>
+func.func @table_or_buffer(%flag: i1, %buffer: !global) attributes {gpu.kernel} {
+  %table = memref.get_global_ptr @table : !global
+  // expected-error @+1 {{mixes an address with a pointer to a `constant` global}}
+  %either = arith.select %flag, %table, %buffer : !global
   return
 }
 
@@ -40,7 +51,7 @@ func.func @swaps_in_a_loop(%n: i32) attributes {gpu.kernel} {
 !shared = !ptr.ptr<#gpu.address_space<workgroup>>
 func.func @from_memory(%p: !ptr.ptr<#gpu.address_space<global>>) attributes {gpu.kernel} {
   %q = ptr.load %p : !ptr.ptr<#gpu.address_space<global>> -> !shared
-  // expected-error @+1 {{goes through a Workgroup pointer that does not trace to one variable}}
+  // expected-error @+1 {{goes through a pointer that comes from no variable}}
   %value = ptr.load %q : !shared -> i32
   return
 }

@@ -1,17 +1,19 @@
-//! The ops of `affine`, `index` and `ub`, and those that make or reshape memory, built from Rust.
+//! The ops of `affine`, `index` and `ub`, the collectives, and those that make or reshape memory, built from Rust.
 
+use pliron::basic_block::BasicBlock;
 use pliron::context::{Context, Ptr};
 use pliron::linked_list::ContainsLinkedList;
 use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron_ptr::dialect::Alignment;
 use pliron_ptr::pass::Env;
+use pliron_ptr::syntax::builtin::{integer_attr, integer_type};
 use pliron_ptr::syntax::ir::{self, OpExt};
 use pliron_ptr::syntax::parse::{self, Options, Source};
 use pliron_ptr::target::Target;
 use pliron_ptr::{Rewriter, verify};
 use pliron_ptr_std::affine::{self, AffineMap};
-use pliron_ptr_std::{UnrealizedCastOp, arith, index, memref, scf, ub};
+use pliron_ptr_std::{UnrealizedCastOp, arith, collective, index, memref, scf, ub};
 
 const FRAME: &str =
     "func.func @f(%i: index, %x: f32, %m: memref<8xf32>, %bytes: memref<?xi8>) { return }";
@@ -30,6 +32,26 @@ pub(super) fn module(ctx: &mut Context) -> Ptr<Operation> {
     let same = || same.downcast_ref::<AffineMap>().unwrap().clone();
     let (end, sixteen) = (entry.deref(ctx).get_tail().unwrap(), Alignment::new(16).unwrap());
     let mut b = Rewriter::before(ctx, &env, end);
+
+    let word =
+        b.value(|ctx| arith::ConstantOp::new(ctx, integer_attr(ctx, integer_type(ctx, 32), 1)));
+    b.add(collective::LaneIdOp::new);
+    b.add(collective::SubgroupIdOp::new);
+    b.add(collective::SubgroupSizeOp::new);
+    b.add(collective::NumSubgroupsOp::new);
+    b.add(collective::DynamicSharedMemoryOp::new);
+    b.add(|ctx| collective::ShuffleOp::new(ctx, collective::ShuffleMode::Up, x, word, word));
+    b.add(|ctx| {
+        let sum = collective::SubgroupReduceOp::new(ctx, collective::Reduction::Add, x);
+        sum.with_cluster_size(ctx, Some(4)).with_uniform(ctx, true)
+    });
+    let first = b.add(|ctx| collective::AllReduceOp::new(ctx, None, x));
+    let region = first.deref(b.ctx).get_region(0);
+    let block = BasicBlock::new(b.ctx, None, vec![float; 2]);
+    block.insert_at_back(region, b.ctx);
+    b.inside(block, |b| {
+        b.add(|ctx| collective::YieldOp::new(ctx, &ir::arguments(ctx, block)[..1]))
+    });
 
     macro_rules! binary {
         ($($op:ident)+) => {$(b.add(|ctx| index::$op::new(ctx, i, i));)+};

@@ -16,6 +16,7 @@ mod kernels;
 mod memory;
 mod pointers;
 mod refusals;
+mod subgroups;
 mod types;
 
 use std::sync::OnceLock;
@@ -32,7 +33,7 @@ use crate::manual::ops_of;
 const DIALECTS: [&str; 10] =
     ["affine", "arith", "cf", "func", "gpu", "index", "memref", "ptr", "scf", "ub"];
 
-static FAMILIES: [Family; 18] = [
+static FAMILIES: [Family; 19] = [
     Family::new("integers", arithmetic::integers),
     Family::new("floats", arithmetic::floats),
     Family::new("constants", arithmetic::constants),
@@ -51,6 +52,7 @@ static FAMILIES: [Family; 18] = [
     Family::new("branches", flow::branches),
     Family::new("arguments", kernels::arguments),
     Family::new("threads", kernels::threads),
+    Family::new("subgroups", subgroups::cells),
 ];
 
 /// Cells that make one trial on each target. Trials share what they compute.

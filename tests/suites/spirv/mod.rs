@@ -1,7 +1,8 @@
 //! The SPIR-V back end, as spirv-val, glslang, MLIR and lavapipe judge it.
 
+mod chosen;
+mod converted;
 mod damage;
-
 mod kernels;
 mod modules;
 mod programs;
@@ -15,6 +16,8 @@ const VULKAN: &str = "--target spirv-unknown-vulkan1.2-compute";
 pub(crate) fn trials() -> Vec<Trial> {
     let all = [
         file_trials("spirv", "mlir"),
+        chosen::trials(),
+        converted::trials(),
         damage::trials(),
         kernels::trials(),
         modules::trials(),

@@ -20,7 +20,7 @@ pub(super) const EXPAND: Pass = Pass::new(
     Work::Function(expand_all),
 );
 
-struct BeforeLowering(fn(&mut Rewriter<'_>) -> Result<()>);
+pub(super) struct BeforeLowering(pub fn(&mut Rewriter<'_>) -> Result<()>);
 
 impl model::Model for BeforeLowering {}
 

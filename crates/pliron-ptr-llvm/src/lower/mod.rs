@@ -10,6 +10,7 @@ mod arith;
 mod atomic;
 mod build;
 mod c_interface;
+mod collective;
 mod control;
 mod convergence;
 mod expand;

@@ -8,6 +8,7 @@ use pliron::value::Value;
 use pliron_ptr::function::Function;
 use pliron_ptr::pass::Work;
 use pliron_ptr::target::Target;
+use pliron_ptr_std::collective::Subgroups;
 use pliron_ptr_std::gpu::Dimension;
 use pliron_ptr_syntax::{Result, model};
 
@@ -47,6 +48,12 @@ pub trait Vendor: Sync {
 
     /// Builds a workgroup barrier, with any fences that it needs, and gives the op that waits.
     fn barrier(&self, l: &mut Lowerer<'_>) -> Result<Ptr<Operation>>;
+
+    /// Its primitives for subgroups, without which it has no shuffles and no reductions. They build
+    /// their ops before any type is lowered.
+    fn subgroups(&self) -> Option<&dyn Subgroups> {
+        None
+    }
 
     /// Whether the intrinsic or library function `name` communicates with other threads, so that
     /// its callers must be `convergent`.

@@ -37,16 +37,27 @@ pub(super) struct Access {
 }
 
 impl Lowerer<'_> {
-    /// The access to the first lane of the `data` that operand `pointer` points to.
-    pub(super) fn access(
-        &self,
+    /// Lowers the access to the first lane of the `data` that a lane of operand `pointer` points to,
+    /// once for each variable that this may be in.
+    pub(super) fn each_access(
+        &mut self,
         op: Ptr<Operation>,
-        pointer: usize,
-        lane: usize,
+        [pointer, lane]: [usize; 2],
         data: TypeHandle,
-    ) -> Result<Access> {
+        mut lower: impl FnMut(&mut Self, Access) -> Result<Vec<Scalar>>,
+    ) -> Result<Vec<Scalar>> {
+        self.class(op.operand_type(self.ctx, pointer))?;
+        let at = self.scalars(op.operand(self.ctx, pointer))?[lane];
+        self.through(at, &mut |l, at| {
+            let access = l.access(op, at, data)?;
+            lower(l, access)
+        })
+    }
+
+    fn access(&mut self, op: Ptr<Operation>, at: Scalar, data: TypeHandle) -> Result<Access> {
+        let variable = self.variable_of(at)?;
         let (ctx, modifiers) = (&*self.ctx, Modifiers::of(self.ctx, op));
-        let (at, leaf) = (self.scalars(op.operand(ctx, pointer))?[lane], element_type(ctx, data));
+        let leaf = element_type(ctx, data);
         let (mut ty, mut width) = (self.lowered(leaf)?, self.precision(leaf));
         let (leaves, is_flat) = (self.leaves(data)?, rank(ctx, data) <= 1);
         if self.is_packed(data) {
@@ -65,7 +76,6 @@ impl Lowerer<'_> {
         let mut flags = MemoryAccess::empty();
         flags.set(MemoryAccess::VOLATILE, modifiers.volatile);
         flags.set(MemoryAccess::NONTEMPORAL, modifiers.nontemporal);
-        let variable = self.variable_of(at, op.operand_type(ctx, pointer))?;
         Ok(Access {
             at,
             ty,
@@ -241,8 +251,12 @@ fn is_atomic(l: &Lowerer<'_>, op: Ptr<Operation>, access: Access) -> bool {
 }
 
 fn load(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
+    l.each_access(op, [0, 0], op.result_type(l.ctx), |l, access| load_all(l, op, access))
+}
+
+fn load_all(l: &mut Lowerer<'_>, op: Ptr<Operation>, access: Access) -> Result<Vec<Scalar>> {
     let ty = op.result_type(l.ctx);
-    let (access, lanes) = (l.access(op, 0, 0, ty)?, l.leaves(ty)?.len());
+    let lanes = l.leaves(ty)?.len();
     if is_atomic(l, op, access) {
         return Ok(vec![l.atomic_load(op, access)?.into()]);
     }
@@ -263,8 +277,11 @@ fn load(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
 }
 
 fn store(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
-    let ty = op.operand_type(l.ctx, 0);
-    let (access, lanes) = (l.access(op, 1, 0, ty)?, l.stored(op.operand(l.ctx, 0))?);
+    l.each_access(op, [1, 0], op.operand_type(l.ctx, 0), |l, access| store_all(l, op, access))
+}
+
+fn store_all(l: &mut Lowerer<'_>, op: Ptr<Operation>, access: Access) -> Result<Vec<Scalar>> {
+    let (ty, lanes) = (op.operand_type(l.ctx, 0), l.stored(op.operand(l.ctx, 0))?);
     if is_atomic(l, op, access) {
         l.atomic_store(op, access, lanes[0])?;
     } else if l.is_packed(ty) {
@@ -292,18 +309,27 @@ fn masked(
     let is_scattered = Shape::of(l.ctx, op.operand_type(l.ctx, pointer)).is_some();
     let masks = l.scalars(op.operand(l.ctx, mask))?.to_vec();
     let lanes = l.scalars(op.operand(l.ctx, data))?.to_vec();
-    let mut results = Vec::new();
+    let (leaf, mut results) = (element_type(l.ctx, ty), Vec::new());
     for (lane, (mask, given)) in masks.into_iter().zip(lanes).enumerate() {
-        let access = if is_scattered {
-            l.access(op, pointer, lane, element_type(l.ctx, ty))?
-        } else {
-            l.lane(l.access(op, pointer, 0, ty)?, ty, lane)?
-        };
-        results.extend(l.choose(mask.value, |l, is_set| match (is_load, is_set) {
-            (true, true) => Ok(vec![l.load(access).into()]),
-            (true, false) => Ok(vec![given]),
-            (false, true) => l.store(access, given.plain("store")?).map(|()| Vec::new()),
-            (false, false) => Ok(Vec::new()),
+        let (own, data) = if is_scattered { (lane, leaf) } else { (0, ty) };
+        results.extend(l.choose(mask.value, |l, is_set| {
+            if !is_set {
+                return Ok(Vec::from_iter(is_load.then_some(given)));
+            }
+            let mut loaded = l.each_access(op, [pointer, own], data, |l, mut access| {
+                if !is_scattered {
+                    access = l.lane(access, ty, lane)?;
+                }
+                if is_load {
+                    return Ok(vec![l.load(access).into()]);
+                }
+                let value = l.escape(given, leaf, "store")?;
+                l.store(access, value).map(|()| Vec::new())
+            })?;
+            for scalar in &mut loaded {
+                scalar.root = l.root_for(scalar.value, leaf);
+            }
+            Ok(loaded)
         })?);
     }
     Ok(results)

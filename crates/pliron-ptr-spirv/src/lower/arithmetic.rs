@@ -14,7 +14,6 @@ use pliron_ptr_syntax::spec::Prop;
 use pliron_ptr_syntax::{Result, attach, ensure, error};
 use tracel_rspirv::spirv::{Decoration, GLOp, Op};
 
-use super::scalars::common_root;
 use super::{Lowerer, Lowering, Scalar};
 use crate::dialect::constant::bits_of;
 use crate::dialect::decoration::key;
@@ -97,7 +96,7 @@ attach! {
     CmpIOp => Lowering(compare_integers),
     CmpFOp => Lowering(compare_floats),
     SelectOp => Lowering(|l, op| l.each_lane(op, |l, all| {
-        Ok(Scalar { root: common_root(all[1], all[2])?, value: l.select(all[0].value, all[1].value, all[2].value) })
+        Ok(Scalar { root: l.merge(all[1], all[2])?, value: l.select(all[0].value, all[1].value, all[2].value) })
     })),
     AddUIExtendedOp => Lowering(|l, op| two_results(l, op, Op::IAddCarry)),
     MulUIExtendedOp => Lowering(|l, op| two_results(l, op, Op::UMulExtended)),

@@ -20,8 +20,8 @@ use super::access::Access;
 use super::{Lowerer, Lowering, Scalar};
 
 attach! {
-    AtomicRmwOp => Lowering(update),
-    CmpXchgOp => Lowering(compare_exchange),
+    AtomicRmwOp => Lowering(|l, op| on_operand(l, op, update)),
+    CmpXchgOp => Lowering(|l, op| on_operand(l, op, compare_exchange)),
     FenceOp => Lowering(|l, op| {
         l.fence(Order::of(l.ctx, op).on_device()?);
         Ok(Vec::new())
@@ -251,9 +251,18 @@ fn instruction_for(kind: AtomicKind) -> Option<Op> {
     })
 }
 
-fn update(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
+/// Lowers an op whose operands are a pointer and then values of the accessed type.
+fn on_operand(
+    l: &mut Lowerer<'_>,
+    op: Ptr<Operation>,
+    lower: fn(&mut Lowerer<'_>, Ptr<Operation>, Access) -> Result<Vec<Scalar>>,
+) -> Result<Vec<Scalar>> {
+    l.each_access(op, [0, 0], op.operand_type(l.ctx, 1), |l, access| lower(l, op, access))
+}
+
+fn update(l: &mut Lowerer<'_>, op: Ptr<Operation>, access: Access) -> Result<Vec<Scalar>> {
     let (ty, kind) = (op.operand_type(l.ctx, 1), l.this::<AtomicRmwOp>(op).kind(l.ctx));
-    let (access, operands) = (l.access(op, 0, 0, ty)?, l.stored(op.operand(l.ctx, 1))?);
+    let operands = l.stored(op.operand(l.ctx, 1))?;
     let (word, width) = (l.word(op, access, operands.len())?, 8 * access.size);
     let old = match instruction_for(kind) {
         Some(code) if word.shift.is_none() => {
@@ -272,9 +281,14 @@ fn update(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
     Ok(l.unpack(old, access.ty, width, operands.len()).into_iter().map(Scalar::from).collect())
 }
 
-fn compare_exchange(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
-    let (access, all) = (l.access(op, 0, 0, op.operand_type(l.ctx, 1))?, l.operands(op)?);
-    let (expected, new) = (all[1].plain("compare with")?, all[2].plain("store")?);
+fn compare_exchange(
+    l: &mut Lowerer<'_>,
+    op: Ptr<Operation>,
+    access: Access,
+) -> Result<Vec<Scalar>> {
+    let (all, leaf) = (l.operands(op)?, l.operand_leaf(op, 1));
+    let expected = l.escape(all[1], leaf, "compare with")?;
+    let new = l.escape(all[2], leaf, "store")?;
     let word = l.word(op, access, 1)?;
     let old = if word.shift.is_some() {
         l.replace_field(word, |l, old| {

@@ -1,12 +1,19 @@
-//! Refuses a module that would be too large, before any time goes into lowering it.
+//! Refuses a module that would be too large, before much time goes into lowering it.
+//!
+//! A first estimate counts one id for each op and lane. Some ops take many more, so the first of
+//! each such kind that is lowered gives the cost of all those like it.
 
-use pliron::context::Ptr;
+use std::any::TypeId;
+
+use pliron::attribute::AttributeDict;
+use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
+use pliron::r#type::TypeHandle;
 use pliron_ptr::symbols::Callee;
 use pliron_ptr_std::func::FuncOp;
 use pliron_ptr_syntax::builtin::Shape;
 use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{ErrorKind, Result, error};
+use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, error};
 use rustc_hash::FxHashMap;
 
 use super::{DEEPEST, Lowerer};
@@ -15,7 +22,65 @@ use crate::binary::limits::BOUND;
 /// The sizes of the functions that are known so far.
 type Sizes = FxHashMap<Ptr<Operation>, u32>;
 
+/// The ids from which an op's cost is worth projecting.
+const COSTLY: u32 = 64;
+
+/// What decides how an op is lowered: its kind, its types and its attributes.
+type Kind = (TypeId, Vec<TypeHandle>, AttributeDict);
+
+#[derive(Default)]
+pub(super) struct Projection {
+    /// How many ops there are of each kind whose cost is not yet known, once any was costly.
+    counts: Option<FxHashMap<Kind, u64>>,
+    ids: u64,
+}
+
+fn kind(ctx: &Context, op: Ptr<Operation>) -> Kind {
+    let types = ir::types_of(ctx, &[&op.operands(ctx)[..], &op.results(ctx)].concat());
+    (ir::kind(ctx, op), types, op.deref(ctx).attributes.clone())
+}
+
+fn too_large() -> Diagnostic {
+    error!(
+        "takes the module past SPIR-V's limit of {BOUND} ids, with its calls inlined and its vectors split"
+    )
+    .of_kind(ErrorKind::Limit(BOUND as u64))
+}
+
 impl Lowerer<'_> {
+    /// Accounts for an op that was just lowered, which took `cost` ids.
+    pub(super) fn charge(&mut self, op: Ptr<Operation>, cost: u32) -> Result<()> {
+        let ctx = &*self.ctx;
+        // The cost of these depends on more than their kind.
+        let varies = || {
+            op.deref(ctx).num_regions() > 0
+                || Callee::of(ctx, op).is_some()
+                || self.operands(op).is_ok_and(|all| all.iter().any(|it| it.root.is_some()))
+        };
+        if cost >= COSTLY && !varies() {
+            let mut counts = self.projection.counts.take().unwrap_or_else(|| self.count_kinds());
+            let count = counts.remove(&kind(ctx, op)).unwrap_or(0);
+            self.projection.counts = Some(counts);
+            self.projection.ids += count * u64::from(cost);
+        }
+        if self.is_over_budget() { Err(too_large()) } else { Ok(()) }
+    }
+
+    pub(super) fn is_over_budget(&self) -> bool {
+        self.projection.ids.max(self.ids.into()) >= u64::from(BOUND)
+    }
+
+    fn count_kinds(&self) -> FxHashMap<Kind, u64> {
+        let (ctx, mut counts) = (&*self.ctx, FxHashMap::default());
+        let module = self.running.first().and_then(|it| it.deref(ctx).get_parent_op(ctx));
+        for op in module.map(|module| ir::children(ctx, module)).unwrap_or_default() {
+            if Operation::is_op::<FuncOp>(op, ctx) && !self.is_copied(op) {
+                ir::walk(ctx, op, &mut |op| *counts.entry(kind(ctx, op)).or_default() += 1);
+            }
+        }
+        counts
+    }
+
     pub(super) fn check_size(&self, old: &[Ptr<Operation>]) -> Result<()> {
         let (mut sizes, mut total) = (Sizes::default(), 0u32);
         for &op in old
@@ -24,10 +89,7 @@ impl Lowerer<'_> {
         {
             total = total.saturating_add(self.size(op, &mut sizes, 0));
             if total > BOUND {
-                let error = error!(
-                    "takes the module past SPIR-V's limit of {BOUND} ids, with its calls inlined and its vectors split"
-                );
-                return Err(op.blame(self.ctx, error.of_kind(ErrorKind::Limit(BOUND as u64))));
+                return Err(op.blame(self.ctx, too_large()));
             }
         }
         Ok(())

@@ -10,7 +10,7 @@ use pliron_ptr_syntax::spec::{OpBuilder, Prop};
 use pliron_ptr_syntax::{Result, attach, ensure};
 use tracel_rspirv::spirv::Op;
 
-use super::scalars::{common_root, values};
+use super::scalars::values;
 use super::{Lowerer, Lowering, Scalar};
 use crate::dialect::flow::{
     BranchOp, ConditionalOp, LOOP_CONTROL, LoopOp, MergeOp, SELECTION_CONTROL, SelectionOp,
@@ -83,7 +83,7 @@ impl Lowerer<'_> {
             first.iter().map(ty).eq(second.iter().map(ty)),
             "is lowered to paths that meet with values of different types"
         );
-        first.iter().zip(second).try_for_each(|(&a, &b)| common_root(a, b).map(drop))
+        Ok(())
     }
 
     fn jump(&mut self, target: Block, passed: &[Scalar]) {
@@ -129,8 +129,11 @@ impl Lowerer<'_> {
             self.frame.block = block;
             branch(self, is_true).inspect(|given| self.jump(merge, given))
         };
-        let (first, second) = (side(then, true)?, side(otherwise, false)?);
+        let (mut first, second) = (side(then, true)?, side(otherwise, false)?);
         self.check_alike(&first, &second)?;
+        for (own, other) in first.iter_mut().zip(second) {
+            own.root = self.merge(*own, other)?;
+        }
         let merged = self.take(merge, &first);
         Ok(self.finish(op, merge, &merged))
     }
@@ -160,12 +163,18 @@ impl Lowerer<'_> {
 
         self.frame.block = header;
         let carried = self.take(header, initial);
+        let carried: Vec<_> = carried.into_iter().map(|scalar| self.carried(scalar)).collect();
+        let first_slot = self.variables.next_slot;
         let (goes_on, passed) = before(self, &carried)?;
         self.fork(goes_on, body, merge);
 
         self.frame.block = body;
         let next = after(self, &passed)?;
         self.check_alike(initial, &next)?;
+        for (&carried, &next) in carried.iter().zip(&next) {
+            self.check_outlives_iteration(next, first_slot)?;
+            self.carry(carried, next)?;
+        }
         self.jump(latch, &[]);
         self.frame.block = latch;
         self.jump(header, &next);

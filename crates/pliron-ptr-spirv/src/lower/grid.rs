@@ -119,8 +119,8 @@ impl Lowerer<'_> {
         Ok(BlockSize::Specialized(names))
     }
 
-    fn query(&mut self, op: Ptr<Operation>, built_in: BuiltIn) -> Result<Vec<Scalar>> {
-        let axis = Dimension::of(self.ctx, op).expect("a verified op has its dimension") as usize;
+    pub(super) fn query(&mut self, op: Ptr<Operation>, built_in: BuiltIn) -> Result<Vec<Scalar>> {
+        let axis = Dimension::of(self.ctx, op).map_or(0, |dimension| dimension as usize);
         let number = self.built_in_lane(built_in, axis)?;
         Ok(vec![self.resize(number, self.result_lane(op)?, false).into()])
     }

@@ -17,8 +17,11 @@ mod memory;
 mod outside;
 mod parameter;
 mod pointer;
+mod provenance;
 mod push_constants;
 mod scalars;
+mod subgroup;
+mod variable;
 
 use std::collections::BTreeSet;
 
@@ -45,7 +48,6 @@ use tracel_rspirv::spirv::{AddressingModel, MemoryModel};
 
 pub use self::scalars::Scalar;
 use self::scalars::Scalars;
-use crate::binary::limits::BOUND;
 use crate::dialect::attrs::Requirements;
 use crate::dialect::module::{ModuleOp, REQUIRES, in_op};
 use crate::survey::{self, Version};
@@ -110,7 +112,8 @@ pub struct Lowerer<'a> {
     definitions: SymbolTable,
     /// The symbols that the lowering has made up.
     invented: FxHashSet<Identifier>,
-    variables: memory::Variables,
+    variables: variable::Variables,
+    provenance: provenance::Provenance,
     kernels: kernel::Kernels,
     grid: grid::Grid,
     effects: effects::Effects,
@@ -127,6 +130,7 @@ pub struct Lowerer<'a> {
     inlined_ops: usize,
     /// How many of the new ops need an id.
     ids: u32,
+    projection: budget::Projection,
     depth: usize,
 }
 
@@ -171,7 +175,7 @@ fn convert(ctx: &mut Context, outer: Outer, env: &Env) -> Result<()> {
     let whole = outer.get_operation();
     let body = whole.entry(ctx, 0).expect("a verified module has a block");
     let minor = minor_version(&env.target).map_err(|problem| whole.locate(ctx, problem))?;
-    pass::run(ctx, outer, &[fat::EXPAND, pliron_ptr_std::CHECK_INDICES], env)?;
+    pass::run(ctx, outer, &[fat::EXPAND, pliron_ptr_std::CHECK_INDICES, subgroup::EXPAND], env)?;
 
     let old: Vec<_> = body.iter(ctx).collect();
     let mut lowerer = Lowerer::new(ctx, env, whole, &old);
@@ -179,13 +183,14 @@ fn convert(ctx: &mut Context, outer: Outer, env: &Env) -> Result<()> {
     loop {
         lowerer.find_kernels(&old)?;
         lowerer.all_top_level(&old)?;
-        if !lowerer.variables.has_narrow_cells {
+        if !lowerer.variables.has_narrow_cells && !lowerer.provenance.needs_second_run() {
             break;
         }
-        let Lowerer { module, variables, .. } = lowerer;
+        let Lowerer { module, variables, provenance, .. } = lowerer;
         Operation::erase(module.get_operation(), ctx);
         lowerer = Lowerer::new(ctx, env, whole, &old);
-        lowerer.variables.least_cells = variables.least_cells;
+        lowerer.provenance = provenance.solve(variables.count());
+        lowerer.variables = variables.undeclared();
     }
     let module = lowerer.module;
     lowerer.entry_points()?;
@@ -220,7 +225,8 @@ impl<'a> Lowerer<'a> {
             module,
             definitions,
             invented: FxHashSet::default(),
-            variables: memory::Variables::default(),
+            variables: variable::Variables::default(),
+            provenance: provenance::Provenance::default(),
             kernels: kernel::Kernels::default(),
             grid: grid::Grid::default(),
             float_widths: BTreeSet::new(),
@@ -230,6 +236,7 @@ impl<'a> Lowerer<'a> {
             running: Vec::new(),
             inlined_ops: 0,
             ids: 0,
+            projection: budget::Projection::default(),
             depth: 0,
         }
     }
@@ -244,7 +251,7 @@ impl<'a> Lowerer<'a> {
                 problems.push(problem);
             }
             if !problems.is_empty()
-                && (self.ids >= BOUND || self.inlined_ops > function::MOST_INLINED)
+                && (self.is_over_budget() || self.inlined_ops > function::MOST_INLINED)
             {
                 break;
             }
@@ -290,15 +297,13 @@ impl<'a> Lowerer<'a> {
         self.inlined_ops += if self.running.len() > 1 { ops.len() + 1 } else { 0 };
         for &op in ops {
             self.at(op, |lowerer| {
+                let before = lowerer.ids;
                 let results = if let Some(Lowering(lower)) = model::of_op(lowerer.ctx, op) {
                     lower(lowerer, op)?
                 } else {
                     lowerer.lanewise(op, model::of_op(lowerer.ctx, op).ok_or_else(no_lowering)?)?
                 };
-                if lowerer.ids >= BOUND {
-                    return Err(error!("takes the module's ids past SPIR-V's limit of {BOUND}")
-                        .of_kind(ErrorKind::Limit(BOUND as u64)));
-                }
+                lowerer.charge(op, lowerer.ids - before)?;
                 lowerer.drop_attributes(op, &[]);
                 lowerer.bind(&op.results(lowerer.ctx), &results)
             })?;

@@ -10,7 +10,8 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Result, attach, ensure, error};
 use tracel_rspirv::spirv::Op;
 
-use super::scalars::{common_root, values};
+use super::provenance::Root;
+use super::scalars::values;
 use super::{Lowerer, Lowering, Scalar};
 
 type Lowered = Result<Vec<Scalar>>;
@@ -25,7 +26,7 @@ attach! {
     PtrDiffOp => Lowering(|l, op| {
         let ty = l.result_lane(op)?;
         l.each_lane(op, |l, pair| {
-            common_root(pair[0], pair[1])?;
+            l.relate(pair[0], pair[1])?;
             let distance = l.same(Op::ISub, &values(pair));
             Ok(l.resize(distance, ty, true).into())
         })
@@ -43,8 +44,15 @@ attach! {
         l.operands(op)
     }),
     PtrToIntOp | IntToPtrOp => Lowering(|l, op| {
-        let ty = l.result_lane(op)?;
-        l.each_lane(op, |l, only| Ok(l.resize(only[0].plain("make an integer of")?, ty, false).into()))
+        let (ty, leaf) = (l.result_lane(op)?, l.operand_leaf(op, 0));
+        l.each_lane(op, |l, only| {
+            let mut bits = l.escape(only[0], leaf, "make an integer of")?;
+            // A variable may start at 0 for now, which must not be taken for null later.
+            if matches!(only[0].root, Some(root) if root != Root::Null) {
+                bits = l.same(Op::CopyObject, &[bits]);
+            }
+            Ok(l.resize(bits, ty, false).into())
+        })
     }),
 
     ToPtrOp => Lowering(|l, op| Ok(l.operands(op)?[..1].to_vec())),
@@ -101,10 +109,15 @@ fn compare(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Lowered {
     };
     l.each_lane(op, |l, pair| {
         // No variable is another, and none is null.
-        if pair[0].root != pair[1].root && matches!(code, Op::IEqual | Op::INotEqual) {
+        let roots = [pair[0].root, pair[1].root];
+        let is_one = |root| matches!(root, None | Some(Root::Null | Root::Variable(_)));
+        if roots[0] != roots[1]
+            && roots.into_iter().all(is_one)
+            && matches!(code, Op::IEqual | Op::INotEqual)
+        {
             return Ok(l.constant(l.int(1), (code == Op::INotEqual).into()).into());
         }
-        common_root(pair[0], pair[1]).map(|_| l.test(code, &values(pair)).into())
+        l.relate(pair[0], pair[1]).map(|()| l.test(code, &values(pair)).into())
     })
 }
 

@@ -14,7 +14,7 @@ use smallvec::{SmallVec, smallvec};
 use tracel_rspirv::spirv::{Op, StorageClass};
 
 use super::Lowerer;
-use super::memory::Root;
+use super::provenance::Root;
 use crate::dialect::StorageClassAttr;
 use crate::dialect::types::Kind;
 
@@ -28,7 +28,7 @@ pub(super) const MOST_LANES: u64 = 256;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Scalar {
     pub(super) value: Value,
-    /// For a pointer that is no address: the variable in which `value` is an offset.
+    /// For a pointer that is no address: the variables that it may point into.
     pub(super) root: Option<Root>,
 }
 
@@ -51,7 +51,7 @@ impl Scalar {
     pub(super) fn plain(self, doing: &str) -> Result<Value> {
         ensure!(
             self.root.is_none(),
-            "cannot {doing} a pointer to a variable: in Vulkan only global memory has addresses"
+            "cannot {doing} a pointer to a `constant` global, which has no address in Vulkan"
         );
         Ok(self.value)
     }
@@ -75,11 +75,14 @@ impl Lowerer<'_> {
     }
 
     /// The lanes of a value that goes to memory.
-    pub(super) fn stored(&self, value: Value) -> Result<Vec<Value>> {
-        self.scalars(value)?.iter().map(|lane| lane.plain("store")).collect()
+    pub(super) fn stored(&mut self, value: Value) -> Result<Vec<Value>> {
+        let leaf = element_type(self.ctx, value.get_type(self.ctx));
+        let lanes = Scalars::from(self.scalars(value)?);
+        lanes.into_iter().map(|lane| self.escape(lane, leaf, "store")).collect()
     }
 
-    /// Gives each value its share of the scalars, and clears the spare bits of their containers.
+    /// Gives each value its share of the scalars, clears the spare bits of their containers, and
+    /// gives each pointer that is no address a root.
     pub(super) fn bind(&mut self, values: &[Value], mut scalars: &[Scalar]) -> Result<()> {
         for &value in values {
             let leaves = self.leaves(value.get_type(self.ctx))?;
@@ -95,6 +98,8 @@ impl Lowerer<'_> {
                         Some(bits) => self.like(scalar.value, bits & mask),
                         None => self.by(Op::BitwiseAnd, scalar.value, mask),
                     };
+                } else if scalar.root.is_none() {
+                    scalar.root = self.root_for(scalar.value, leaf);
                 }
             }
             self.values.insert(value, own);
@@ -216,13 +221,4 @@ impl Lowerer<'_> {
 /// The width of the SPIR-V type that holds an integer.
 fn container(width: u32) -> u32 {
     if width == 1 { 1 } else { width.next_power_of_two().max(8) }
-}
-
-/// The root of a pointer that is either of two.
-pub(super) fn common_root(first: Scalar, second: Scalar) -> Result<Option<Root>> {
-    if first.root == second.root {
-        return Ok(first.root);
-    }
-    Err(error!("mixes pointers that do not trace to one variable, which workgroup and private accesses must in Vulkan")
-        .with_help("put the data in one array, and choose between offsets into it"))
 }
