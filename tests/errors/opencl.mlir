@@ -21,6 +21,6 @@ func.func @f(%c: !ptr.ptr<constant>, %l: !llvm.ptr<local>, %odd: !ptr.ptr<14>, %
 llvm.func spir_kernelcc @unqualified(%p: !llvm.ptr) { llvm.return }
 
 // expected-error @below {{cannot be in address space 0 (private)}}
-memref.global @unplaced : memref<i32> = uninitialized
+memref.global @misplaced : memref<i32, #gpu.address_space<private>> = uninitialized
 // clang emits this for a global in C.
 llvm.mlir.global @from_c(1 : i32) : i32

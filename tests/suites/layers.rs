@@ -6,17 +6,18 @@ use ptr_tests::{Trial, read, trial};
 
 /// Each crate's top-level modules, from the lowest layer up.
 const CORE: &[&[&str]] = &[
-    &["lib", "prelude", "space", "target", "layout", "ptr_like", "text", "foreign"],
+    &["lib", "prelude", "space", "target", "layout", "ptr_like", "text", "foreign", "device"],
     &["effects", "flow", "function", "symbols", "pass", "rewriter"],
     &["dialect", "interfaces"],
     &["verify", "infer", "canonicalize", "opts", "alias", "fat"],
 ];
 const LLVM: &[&[&str]] = &[
-    &["metadata"],
+    &["metadata", "version"],
     &["ir"],
     &["analysis"],
     &["lower"],
     &["vendor"],
+    &["downgrade"],
     &["mlir"],
     &["ll"],
     &["native", "kernel_info", "debug", "lib"],

@@ -14,6 +14,7 @@ mod dominance;
 mod examples;
 mod faults;
 mod fuzz;
+mod gpu_modules;
 mod infer;
 mod inputs;
 mod kernel_args;
@@ -50,6 +51,7 @@ fn main() {
     trials.extend(debug_info::trials());
     trials.extend(debug_merge::trials());
     trials.extend(debug_text::trials());
+    trials.extend(gpu_modules::trials());
     trials.extend(infer::trials());
     trials.extend(names::trials());
     trials.extend(layers::trials());

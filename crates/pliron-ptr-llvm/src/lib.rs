@@ -71,5 +71,11 @@ pub use {pliron, pliron_llvm, pliron_ptr};
 /// assert!(ir.contains("!arg_units") && ir.contains(r#"!{!"m", !""}"#));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-pub const LOWERING: &[Pass] =
-    &[lower::LOWER, EXPAND_MLIR_FORMS, lower::LEGALIZE, LOWER_ARG_METADATA, ADD_ALIAS_SCOPES];
+pub const LOWERING: &[Pass] = &[
+    pliron_ptr_std::gpu::EXTRACT,
+    lower::LOWER,
+    EXPAND_MLIR_FORMS,
+    lower::LEGALIZE,
+    LOWER_ARG_METADATA,
+    ADD_ALIAS_SCOPES,
+];

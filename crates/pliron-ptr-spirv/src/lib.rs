@@ -36,6 +36,7 @@
 //! ```
 
 mod binary;
+mod device;
 pub mod dialect;
 mod kernel_info;
 mod lower;
@@ -43,10 +44,11 @@ mod survey;
 mod verify;
 
 pub use binary::{read, write};
+pub use device::CONVERT;
 pub use kernel_info::kernel_info;
-pub use lower::{CONVERT, Lowerer, Lowering, Scalar, default_target};
+pub use lower::{Lowerer, Lowering, Scalar, default_target};
 use pliron_ptr::pass::Pass;
 pub use {pliron, pliron_ptr};
 
 /// The passes that make a verified module ready to [`write()`].
-pub const LOWERING: &[Pass] = &[CONVERT];
+pub const LOWERING: &[Pass] = &[device::EXTRACT, CONVERT];

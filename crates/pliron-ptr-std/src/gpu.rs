@@ -1,4 +1,19 @@
-//! Where a thread is in its launch, and the barrier.
+//! Modules of device code, kernels and their launches; where a thread is in its launch; the barrier.
+
+mod extract;
+mod function;
+mod host;
+mod launch;
+mod module;
+
+pub use extract::{EXTRACT, replace_contents, select};
+pub use function::{FuncOp, ReturnOp};
+pub use host::{
+    AllocOp, AsyncTokenType, DeallocOp, HostRegisterOp, HostUnregisterOp, MemcpyOp, MemsetOp,
+    SetDefaultDeviceOp, WaitOp,
+};
+pub use launch::LaunchFuncOp;
+pub use module::{CONTAINER, new_module, stated_triple};
 
 use pliron::builtin::attributes::UnitAttr;
 use pliron::context::{Context, Ptr};
@@ -96,6 +111,10 @@ pub const BLOCK_SIZE_ATTRIBUTES: [&str; 5] = [
     "rocdl.reqd_work_group_size",
     "spirv.entry_point_abi",
 ];
+
+/// The attributes that state the size of a kernel's grid and of its clusters. They only bound ids.
+pub const LAUNCH_HINTS: [&str; 4] =
+    ["gpu.known_grid_size", "known_grid_size", "gpu.known_cluster_size", "known_cluster_size"];
 
 /// States the size of a kernel's workgroups, in place of any that it had. A launch must have it.
 pub fn set_block_size(ctx: &Context, kernel: Ptr<Operation>, size: [u32; 3]) {

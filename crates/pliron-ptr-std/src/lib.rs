@@ -21,6 +21,7 @@ mod interfaces;
 pub mod kernel_info;
 pub mod memref;
 pub mod opts;
+mod outside;
 pub mod range;
 pub mod scf;
 pub mod ub;

@@ -41,6 +41,7 @@ pub mod prelude;
 pub mod print;
 pub mod spec;
 pub mod symbol;
+pub mod unknown;
 
 pub use diagnostic::{Diagnostic, Result, Severity};
 pub use diagnostics::Diagnostics;

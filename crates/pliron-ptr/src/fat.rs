@@ -6,6 +6,8 @@
 //!
 //! [`PtrLike`]: crate::PtrLike
 
+mod bare;
+
 use pliron::basic_block::BasicBlock;
 use pliron::context::{Context, Ptr};
 use pliron::linked_list::ContainsLinkedList;
@@ -27,13 +29,43 @@ use crate::function::{Function, Parameter};
 use crate::pass::{Env, Pass, Work};
 use crate::prelude::*;
 pub use crate::ptr_like::{data_type, is_fat, is_indirect, part_types, parts_of};
-use crate::{Field, FieldValue, Rewriter, metadata_fields};
+use crate::{Field, FieldValue, Rewriter, infer, metadata_fields};
 
 /// `--expand-fat-pointers`
 pub const EXPAND: Pass = Pass::new(
     "expand-fat-pointers",
     "Rewrite memrefs and other fat pointers as raw pointers and their metadata",
-    Work::Function(expand),
+    Work::Sequence(&[
+        PREPARE,
+        Pass::new(
+            "split-fat-pointers",
+            "Expand each op, and split parameters",
+            Work::Function(expand),
+        ),
+    ]),
+);
+
+/// The first step of [`PREPARE`], after which a function may stand in any module.
+pub const EXPAND_FUNCTIONS: Pass = Pass::new(
+    "expand-functions",
+    "Make a `func.func` of each `gpu.func`",
+    Work::Function(expand_own_function),
+);
+
+/// The first steps of [`EXPAND`], after which each function has the types that it will be lowered
+/// with. To run them again changes nothing.
+pub const PREPARE: Pass = Pass::new(
+    "prepare-fat-pointers",
+    "Settle the spaces of memrefs, and how they are passed",
+    Work::Sequence(&[
+        EXPAND_FUNCTIONS,
+        infer::PLACE,
+        Pass::new(
+            "pass-bare-pointers",
+            "Pass only the data pointers to a function that has `llvm.bareptr`",
+            Work::CallGraph(|ctx, module, env| infer::each_module(ctx, module, env, bare::run)),
+        ),
+    ]),
 );
 
 /// The [model] that rewrites an op, or a function, as others for every back end. Those are
@@ -203,6 +235,15 @@ fn forward(rewriter: &mut Rewriter<'_>, known: Option<Value>) -> Result<()> {
     let ty = rewriter.op.result_type(rewriter.ctx);
     let known = known.filter(|&value| ir::type_of(rewriter.ctx, value) == ty);
     known.map_or(Ok(()), |value| rewriter.replace(&[value]))
+}
+
+fn expand_own_function(ctx: &mut Context, op: Ptr<Operation>, env: &Env) -> Result<()> {
+    match model::of_op::<Expansion>(ctx, op) {
+        Some(model) if Function::of(ctx, op).is_some() && !is_foreign(ctx, op) => {
+            model.apply(ctx, op, env)
+        }
+        _ => Ok(()),
+    }
 }
 
 /// Does the work of [`EXPAND`] on one op of a module, which may itself be expanded.

@@ -4,6 +4,7 @@
 //! - [`space`] and [`PtrLike`] are the interfaces that a dialect implements to take part.
 //! - [`target`] and [`layout`] say what each space is on a machine.
 //! - [`function`] holds what is known of arguments, and turns it into metadata.
+//! - [`device`] tells host code from a `gpu.module`'s.
 //! - [`symbols`] has the symbol table and the interface of calls.
 //! - [`infer`], [`canonicalize`] and [`alias`] work on any op that says how pointers [`flow`].
 //! - [`verify`] checks a module, and [`pass`] changes one.
@@ -26,6 +27,7 @@ extern crate alloc;
 
 pub mod alias;
 pub mod canonicalize;
+pub mod device;
 pub mod dialect;
 pub mod effects;
 pub mod fat;

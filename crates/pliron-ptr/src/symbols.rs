@@ -24,6 +24,7 @@ use pliron::value::Value;
 use pliron_ptr_syntax::builtin::{DictionaryAttr, SymbolRefAttr, VerbatimAttr};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::model::Model;
+use pliron_ptr_syntax::spec::Prop;
 use pliron_ptr_syntax::{ErrorKind, Result, error, model, symbol};
 
 use crate::effects::SymbolUser;
@@ -81,6 +82,23 @@ impl core::ops::Index<&Identifier> for SymbolTable {
         &self.0[name]
     }
 }
+
+/// The [model] of a symbol that can be moved into another module. A function needs none.
+#[derive(Debug)]
+pub struct Linkable {
+    /// Whether it only declares what is defined elsewhere.
+    pub is_declaration: fn(&Context, Ptr<Operation>) -> bool,
+    /// Forgets what followed from its old name.
+    pub renamed: fn(&Context, Ptr<Operation>),
+}
+
+impl Model for Linkable {}
+
+/// The [model] of a global of a pointer-like type, which this property holds.
+#[derive(Debug)]
+pub struct TypedGlobal(pub Prop);
+
+impl Model for TypedGlobal {}
 
 /// The symbol that a [`SymbolUser`] refers to.
 pub fn used_by(ctx: &Context, op: Ptr<Operation>) -> Option<Identifier> {

@@ -48,6 +48,9 @@ pub(crate) struct Flags {
     /// Give nvptx64 32-bit shared, constant and local pointers
     #[arg(long, conflicts_with = "data_layout")]
     nvptx_short_ptr: bool,
+    /// Compile only this `gpu.module`, and leave out the host code [default: every one]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) gpu_module: Option<String>,
     /// How to print address spaces [default: comment in LLVM IR, number in MLIR]
     #[arg(long, value_name = "STYLE", value_parser = space_names())]
     space_names: Option<SpaceNames>,

@@ -3,6 +3,7 @@
 use std::io::Read;
 
 use pliron::context::Context;
+use pliron_ptr_std::gpu;
 use pliron_ptr_syntax::location::Position;
 use pliron_ptr_syntax::{Diagnostics, ErrorKind, Severity};
 
@@ -96,6 +97,9 @@ fn whole(job: &Job, input: Input<'_>) -> (Vec<u8>, Record) {
             let module = steps
                 .timed("read", || read(ctx, input, settings))
                 .inspect_err(|_| is_unreadable = true)?;
+            if let Some(name) = &job.flags.gpu_module {
+                gpu::select(ctx, module, name)?;
+            }
             Ok((module, job.environment(ctx, module, settings)?))
         };
         let (mut module, mut env) = load(&mut ctx, &job.settings)?;

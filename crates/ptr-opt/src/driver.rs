@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use pliron_ptr::pass::{Pass, Switch};
 use pliron_ptr::target::Target;
 use pliron_ptr::{fat, function, verify};
-use pliron_ptr_std::{opts, scf};
+use pliron_ptr_std::{gpu, opts, scf};
 
 use crate::command::{self, Request};
 use crate::format::Format;
@@ -64,6 +64,7 @@ impl Driver {
                 opts::DCE,
                 pliron_ptr::infer::ADDRESS_SPACES,
                 pliron_ptr::infer::ARG_ATTRS,
+                gpu::EXTRACT,
                 fat::EXPAND,
                 scf::CONVERT_TO_CF,
                 function::ANNOTATE_ARG_SPACES,

@@ -13,7 +13,8 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use pliron::context::Context;
-use pliron_ptr::{pass, verify};
+use pliron_ptr::{device, pass, verify};
+use pliron_ptr_syntax::parse::Outline;
 
 use crate::command::Job;
 use crate::format::{Input, Linker};
@@ -62,10 +63,19 @@ pub(crate) fn compile(job: &Job, input: Input<'_>) -> Option<(Vec<u8>, Record)> 
     Some((linker.finish(), record))
 }
 
+/// The outline of a module whose parts can stand alone. Host code cannot: only a `gpu.module` in
+/// another part would tell it from device code.
+fn outline<'a>(job: &Job, ctx: &'a mut Context, input: Input<'a>) -> Option<Outline<'a>> {
+    let mut outline = job.from.outliner?(ctx, input, &job.settings)?;
+    let whole = outline.module();
+    let has_devices = !device::modules(outline.context(), whole).is_empty();
+    (!has_devices && job.flags.gpu_module.is_none()).then_some(outline)
+}
+
 /// The verifier's errors in those ops of a module that can be read, when some others cannot.
 pub(crate) fn verify_readable(job: &Job, input: Input<'_>) -> Option<Vec<Message>> {
     let ctx = &mut Context::new();
-    let mut outline = job.from.outliner?(ctx, input, &job.settings)?;
+    let mut outline = outline(job, ctx, input)?;
     let (whole, mut left) = (outline.module(), outline.parts(job.flags.part_size.get()));
     let (mut env, mut messages) =
         (job.environment(outline.context(), whole, &job.settings).ok()?, Vec::new());
@@ -97,8 +107,7 @@ impl Schedule<'_> {
 
     fn take_parts(&self, ctx: &mut Context) -> Option<()> {
         let (job, mut steps) = (self.job, Steps::new(self.job));
-        let mut outline =
-            steps.timed("outline", || job.from.outliner?(ctx, self.input, &job.settings))?;
+        let mut outline = steps.timed("outline", || outline(job, ctx, self.input))?;
         let (whole, parts) = (outline.module(), outline.parts(job.flags.part_size.get()));
         let mut env = job.environment(outline.context(), whole, &job.settings).ok()?;
         let passes: Vec<_> = job.passes.iter().map(|step| step.pass).collect();

@@ -3,7 +3,8 @@
 use pliron_ptr::pass::{Configured, Pass, split_options};
 
 /// What MLIR nests passes in. Here they only group, since each pass says what it works on.
-const ANCHORS: [&str; 4] = ["builtin.module", "func.func", "llvm.func", "any"];
+const ANCHORS: [&str; 6] =
+    ["builtin.module", "gpu.module", "func.func", "gpu.func", "llvm.func", "any"];
 
 /// The passes of a list such as `builtin.module(a, func.func(b{x=1}))` or `a,b`, in order.
 pub(crate) fn parse(text: &str, known: &[Pass]) -> Result<Vec<Configured>, String> {

@@ -77,7 +77,8 @@ fn assert_all_built(ctx: &Context, roots: &[Ptr<Operation>], dialects: &[&str]) 
     }
     for (name, spec) in dialects.iter().flat_map(|dialect| crate::manual::ops_of(dialect)) {
         assert!(built.contains(name), "{name} is not built here");
-        assert!(spec.has_accessors(), "{name} has no accessors");
+        // A `gpu.module` is pliron's own module.
+        assert!(spec.has_accessors() || name == "gpu.module", "{name} has no accessors");
     }
 }
 
@@ -225,5 +226,6 @@ pub(super) fn every_standard_op() {
     own.insert_at_front(exit, ctx);
     let dialects = ["memref", "gpu", "func", "scf", "cf", "arith", "index"];
     let others = super::more_builders::module(ctx);
-    assert_all_built(ctx, &[module.get_operation(), others], &dialects);
+    let launches = super::gpu_builders::module(ctx);
+    assert_all_built(ctx, &[module.get_operation(), launches, others], &dialects);
 }

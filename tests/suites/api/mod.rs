@@ -4,6 +4,7 @@ mod builders;
 mod errors;
 mod export;
 mod foreign;
+mod gpu_builders;
 mod interfaces;
 mod more_builders;
 mod specs;

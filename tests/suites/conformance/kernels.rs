@@ -1,5 +1,7 @@
 //! Whole kernels: their arguments, their place in the grid, and memory that their threads share.
 
+mod modules;
+
 use ptr_tests::read;
 use rustc_apfloat::Float as _;
 
@@ -106,6 +108,8 @@ pub(super) fn arguments() -> Vec<Cell> {
 
 pub(super) fn threads() -> Vec<Cell> {
     let mut cells = vec![ids(), reduction(), last_group_sums()];
+    let named = [", #gpu.address_space<workgroup>", ", #gpu.address_space<private>"];
+    cells.extend([named, ["", ""]].map(modules::attributions));
     cells.extend(types("i8 i16 i32 i64").map(rotation));
     for space in ["global", "workgroup"] {
         cells.extend(types("i8 i16 i32 i64 f16 f32").map(|t| counters(t, space)));

@@ -6,7 +6,7 @@ use pliron::builtin::ops::ModuleOp;
 use pliron_llvm::attributes::SymbolAddrAttr;
 use pliron_llvm::ops::{BlockAddressOp, BlockTagOp, CallIntrinsicOp, ConstantOp, FuncOp, GlobalOp};
 use pliron_ptr::pass::Env;
-use pliron_ptr::symbols::SymbolTable;
+use pliron_ptr::symbols::{Linkable, SymbolTable};
 use pliron_ptr::verify::LinkRule;
 use pliron_ptr_syntax::builtin::{SymbolRefAttr, string_bytes, unsigned_value};
 use pliron_ptr_syntax::symbol;
@@ -16,11 +16,15 @@ use super::alias::{AliasOp, EquivalentOp};
 use super::comdat::{self, COMDAT, SelectorOp};
 use super::expression::{ExpressionAttr, Operator};
 use super::prelude::*;
-use super::symbol::check_address;
+use super::symbol::{LINK_NAME, check_address};
 use super::types::member;
 use super::{ASSEMBLY, SOURCE_FILE, call, constant, fold, function, global, label};
 
-attach!(FuncOp => LinkRule(verify));
+attach! {
+    FuncOp => LinkRule(verify),
+    FuncOp => Linkable { is_declaration: |ctx, op| op.entry(ctx, 0).is_none(), renamed: |ctx, op| LINK_NAME.clear(ctx, op) },
+    GlobalOp => Linkable { is_declaration: global::is_declaration, renamed: |ctx, op| LINK_NAME.clear(ctx, op) },
+}
 
 /// What a module, or a part of one, defines.
 pub(crate) struct Definitions<'a> {

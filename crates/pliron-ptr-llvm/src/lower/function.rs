@@ -116,9 +116,12 @@ fn adapt(l: &Lowerer<'_>, function: Function) -> Result<()> {
     }
     let convention = function.kernel_convention(l.ctx, &l.env.target);
     set_convention(l.ctx, op, convention)?;
+    // MLIR launches only a function that has the marker.
+    let parent = op.deref(l.ctx).get_parent_op(l.ctx);
+    let may_be_launched = parent.is_some_and(|parent| pliron_ptr::device::is_module(l.ctx, parent));
     ir::edit_attributes(l.ctx, op, |all| {
         all.retain(|name| kernel_markers().all(|marker| marker != name));
-        if convention.is_none() {
+        if convention.is_none() || may_be_launched {
             all.insert(GPU_KERNEL, UnitAttr);
         }
     });

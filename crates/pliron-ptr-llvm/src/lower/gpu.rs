@@ -69,6 +69,7 @@ impl Lowerer<'_> {
 /// Turns `gpu.known_block_size` and its kin into what the target's back end reads.
 pub(super) fn lower_block_size(l: &Lowerer<'_>, function: Function) -> Result<()> {
     let (ctx, op) = (&*l.ctx, function.operation());
+    ir::edit_attributes(ctx, op, |all| all.retain(|name| !gpu::LAUNCH_HINTS.contains(&name)));
     let has = |name: &&str| ir::attribute(ctx, op, name).is_some();
     let is_portable = |name: &&str| !LOWERED_BLOCK_SIZES.contains(name);
     let Some(name) = gpu::BLOCK_SIZE_ATTRIBUTES.into_iter().filter(is_portable).find(has) else {

@@ -43,7 +43,7 @@ use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr::{Rewriter, foreign, verify};
 use pliron_ptr_std::scf;
 use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, error, model};
+use pliron_ptr_syntax::{Result, error, model, unknown};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use types::TypeLowering;
 pub(crate) use types::Types;
@@ -63,6 +63,11 @@ pub(crate) const LOWER: Pass = Pass::new(
     "lower",
     "Lower everything to the `llvm` dialect",
     Work::Sequence(&[
+        Pass::new(
+            "refuse-unknown-ops",
+            "Refuse each kind of op that no dialect defines",
+            Work::Function(|ctx, root, _| unknown::refuse(ctx, root, "cannot be lowered to LLVM")),
+        ),
         pliron_ptr::fat::EXPAND,
         pliron_ptr_std::CHECK_INDICES,
         expand::EXPAND,

@@ -12,7 +12,7 @@ use pliron::r#type::TypeHandle;
 use pliron::value::Value;
 use pliron_ptr::function::{ArgFacts, kernel_markers, set_argument_facts};
 use pliron_ptr_std::func;
-use pliron_ptr_std::gpu::BLOCK_SIZE_ATTRIBUTES;
+use pliron_ptr_std::gpu::{BLOCK_SIZE_ATTRIBUTES, LAUNCH_HINTS};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpBuilder;
 use pliron_ptr_syntax::{ErrorKind, Result, attach, bail, ensure, error, symbol};
@@ -211,10 +211,10 @@ impl Lowerer<'_> {
             return Ok(());
         }
         self.check_conventions(old)?;
-        self.drop_attributes(
-            old,
-            &[&kernel_markers().collect::<Vec<_>>()[..], &BLOCK_SIZE_ATTRIBUTES].concat(),
-        );
+        // Where nothing is exported, each function is as internal as it may ask to be.
+        let linkage = (!is_library).then_some("llvm.linkage");
+        let sizes = BLOCK_SIZE_ATTRIBUTES.into_iter().chain(LAUNCH_HINTS);
+        self.drop_attributes(old, &Vec::from_iter(kernel_markers().chain(sizes).chain(linkage)));
         let ([inputs, results], name) = (self.signature(old)?, self.code_of(old));
         let ((types, facts), result) = (self.all_parameters(old)?, self.result_type(&results)?);
         let new = FuncOp::declare(self.ctx, name.clone(), types, result);

@@ -52,8 +52,8 @@ use crate::dialect::attrs::Requirements;
 use crate::dialect::module::{ModuleOp, REQUIRES, in_op};
 use crate::survey::{self, Version};
 
-/// `--convert-to-spirv`
-pub const CONVERT: Pass = Pass::new(
+/// The part of [`CONVERT`](crate::CONVERT) that works on a module with no host code.
+pub(crate) const CONVERT: Pass = Pass::new(
     "convert-to-spirv",
     "Lower kernels to a `spirv.module` for Vulkan",
     Work::Module(convert),

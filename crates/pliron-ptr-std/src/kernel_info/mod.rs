@@ -54,7 +54,7 @@ pub fn describe(
         let error = error.with_help("choose one with `--target`").of_kind(ErrorKind::Target);
         return Err(whole.locate(ctx, error).into());
     }
-    pass::run(ctx, module, &[NOTE_ARGUMENTS, fat::EXPAND], env)?;
+    pass::run(ctx, module, &[gpu::EXTRACT, NOTE_ARGUMENTS, fat::EXPAND], env)?;
     let promoted = with_slots_promoted(ctx, module, &env.target);
     let analysed = promoted.unwrap_or(whole);
     let mut bodies = Bodies::new(&env.target);

@@ -61,7 +61,8 @@ fn entries(ctx: &Context, kernel: Function, target: &Target) -> Result<Vec<AttrO
     for (ty, argument) in kernel.inputs(ctx).into_iter().zip(0..) {
         let mut spelled = spelled.next().flatten();
         let is_fat = fat::is_fat(ctx, ty);
-        let parts = if is_fat { fat::parts_of(ctx, ty)? } else { vec![None] };
+        let is_split = is_fat && !kernel.has_bare_pointers(ctx);
+        let parts = if is_split { fat::parts_of(ctx, ty)? } else { vec![None] };
         for (part, name) in parts.into_iter().zip(names.by_ref()) {
             let name = spelled.take_if(|_| name == format!("arg{argument}")).unwrap_or(name);
             let mut entry = vec![IndexAttr(argument).into(), string_attr(name)];

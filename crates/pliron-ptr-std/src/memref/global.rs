@@ -9,6 +9,7 @@ use pliron::r#type::TypeHandle;
 use pliron_ptr::dialect::Alignment;
 use pliron_ptr::effects::{SymbolUser, TargetRule};
 use pliron_ptr::fat;
+use pliron_ptr::symbols::{Linkable, TypedGlobal};
 use pliron_ptr::target::Target;
 use pliron_ptr_syntax::builtin::{DYNAMIC, DenseAttr, TensorType};
 use pliron_ptr_syntax::ir::OpExt;
@@ -60,6 +61,8 @@ define_ops! {
 
 attach! {
     GlobalOp => TargetRule(check_space),
+    GlobalOp => TypedGlobal(TYPE),
+    GlobalOp => Linkable { is_declaration: |ctx, op| !VALUE.is_set(ctx, op), renamed: |_, _| {} },
     GetGlobalOp | GetGlobalPtrOp => SymbolUser {
         symbol: SYMBOL,
         check: |ctx, op, global, _| {

@@ -23,8 +23,8 @@ pub use integer::{
     IndexAttr, IndexType, bool_type, index_type, integer_attr, integer_type, integer_value,
     integer_width, is_bool, is_index, is_signless, u64_value, unsigned_value,
 };
-pub(crate) use ops::UNREGISTERED;
-pub use ops::UnregisteredOp;
+pub use ops::{MODULE_KIND, UnregisteredOp};
+pub(crate) use ops::{UNREGISTERED, module_kind};
 pub use shape::{
     DYNAMIC, Shape, Shaped, TensorType, VectorType, element_type, same_shape, with_element,
 };

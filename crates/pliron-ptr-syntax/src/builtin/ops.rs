@@ -20,17 +20,43 @@ const MODULE_NAME: Prop =
     Prop::field("sym_name", &ATTR_KEY_SYM_NAME, &codec::SymbolName { optional: true })
         .always_stored();
 
-attach!(ModuleOp => OpSpec::new::<ModuleOp>("builtin.module")
-    .props(&[MODULE_NAME])
-    .regions(1)
-    .custom(parse_module, print_module)
-    .after_parse(|ctx, op| {
-        if op.regions[0].deref(ctx).get_head().is_none() {
-            BasicBlock::new(ctx, None, Vec::new()).insert_at_back(op.regions[0], ctx);
-        }
-        Ok(())
-    })
-    .verifier(verify_module));
+/// The MLIR name of a module of another [kind](OpSpec::module_kind). MLIR's text does not show it.
+pub const MODULE_KIND: Prop = Prop::named("ptr.module_kind", &codec::STRING);
+
+const PLAIN: &str = "builtin.module";
+
+attach!(ModuleOp => OpSpec::module_kind(PLAIN).props(&[MODULE_NAME]).custom(parse_module, print_module));
+
+impl OpSpec {
+    /// Starts the spec of an op that is pliron's module under another `name`, so that whatever works
+    /// on modules works on it. Its properties must include [`MODULE_KIND`], and any type may be the
+    /// subject that it is attached to.
+    pub const fn module_kind(name: &'static str) -> Self {
+        let mut spec = Self::new::<ModuleOp>(name)
+            .regions(1)
+            .after_parse(complete_module)
+            .export(|_, _, properties| _ = properties.remove(MODULE_KIND.name()))
+            .verifier(verify_module);
+        spec.is_module = true;
+        spec
+    }
+}
+
+/// The spec of a module that is not a plain one.
+pub(crate) fn module_kind(ctx: &Context, op: Ptr<Operation>) -> Option<&'static OpSpec> {
+    let name: StringAttr = MODULE_KIND.get(ctx, op)?;
+    crate::spec::registry::op(name.as_str()).filter(|spec| spec.is_module && spec.name != PLAIN)
+}
+
+fn complete_module(ctx: &mut Context, op: &mut OpBuilder) -> Result<()> {
+    if op.regions[0].deref(ctx).get_head().is_none() {
+        BasicBlock::new(ctx, None, Vec::new()).insert_at_back(op.regions[0], ctx);
+    }
+    if op.spec.name != PLAIN {
+        op.set(ctx, &MODULE_KIND, StringAttr::from(op.spec.name));
+    }
+    Ok(())
+}
 
 fn parse_module(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
     if p.peek() == b'@' {

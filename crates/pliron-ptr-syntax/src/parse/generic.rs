@@ -27,7 +27,7 @@ impl Parser<'_> {
             None if self.options.allow_unregistered && !name.is_empty() => {
                 OpBuilder::new::<UnregisteredOp>()
             }
-            None => return Err(self.unknown("op", &name, start)),
+            None => return Err(self.unknown_op(&name, start)),
         };
         let operands = self.list("(", ")", Self::operand)?;
         if self.at("[") {

@@ -16,6 +16,7 @@ mod region;
 mod scope;
 mod ties;
 mod types;
+mod unknown;
 
 use pliron::attribute::AttrObj;
 use pliron::builtin::ops::ModuleOp;

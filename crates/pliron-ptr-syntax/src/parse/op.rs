@@ -58,7 +58,12 @@ impl<'a> Parser<'a> {
         let last = self.in_region(true, read).and_then(|()| self.finish());
         self.problems.extend(last.err());
         if !self.problems.is_empty() {
-            let problems = Diagnostics::from(core::mem::take(&mut self.problems));
+            let mut problems = core::mem::take(&mut self.problems);
+            // An outline's reader has errors for each part, and may not pay for the whole each time.
+            if self.index.is_none() {
+                problems = self.with_all_unknown_ops(problems);
+            }
+            let problems = Diagnostics::from(problems);
             return Err(problems.of_kind(ErrorKind::Syntax));
         }
         Operation::erase(holder, self.ctx);
@@ -83,6 +88,7 @@ impl<'a> Parser<'a> {
             .deref(self.ctx)
             .get_head()
             .filter(|&first| body.deref(self.ctx).get_tail() == Some(first))
+            .filter(|&only| crate::builtin::module_kind(self.ctx, only).is_none())
             .filter(|_| self.index.as_ref().is_none_or(|index| index.has_one_top_op()));
         let Some(explicit) = only.and_then(|only| Operation::get_op::<ModuleOp>(only, self.ctx))
         else {
@@ -168,13 +174,7 @@ impl<'a> Parser<'a> {
                 .iter()
                 .find_map(|dialect| find(&format!("{dialect}.{name}")))
         };
-        let spec = registry::op(name).or_else(short).ok_or_else(|| {
-            let unknown = self.unknown("op", name, start);
-            if !self.options.allow_unregistered {
-                return unknown;
-            }
-            unknown.with_help("an unknown op can be read only in the generic form")
-        })?;
+        let spec = registry::op(name).or_else(short).ok_or_else(|| self.unknown_op(name, start))?;
         let mut op = OpBuilder::from_spec(spec);
         match spec.form {
             Form::Generic => crate::bail!("`{name}` has only the generic form"),

@@ -78,7 +78,10 @@ impl Printer<'_> {
         if regions > 0 {
             self.text(" (").separated(0..regions, |p, region| p.region(op, region)).text(")");
         }
-        self.optional_dictionary(Some(&other_attributes(ctx, spec, op)));
+        let mut attributes = other_attributes(ctx, spec, op);
+        let props = spec.into_iter().flat_map(|spec| spec.props);
+        add_properties(ctx, op, props.filter(|prop| prop.is_discardable), &mut attributes);
+        self.optional_dictionary(Some(&attributes));
         self.text(" : ").function_type(&ir::types_of(ctx, &operands), &ir::types_of(ctx, results));
     }
 
@@ -243,7 +246,7 @@ fn add_properties(
 
 fn generic_properties(ctx: &Context, spec: &OpSpec, op: Ptr<Operation>) -> DictionaryAttr {
     let mut properties = DictionaryAttr::default();
-    add_properties(ctx, op, spec.props.iter(), &mut properties);
+    add_properties(ctx, op, spec.props.iter().filter(|prop| !prop.is_discardable), &mut properties);
     if let Some(OperandSegmentSizesAttr(sizes)) =
         op.deref(ctx).attributes.get(&ATTR_KEY_OPERAND_SEGMENT_SIZES)
     {

@@ -95,6 +95,16 @@ impl OpBuilder {
         self
     }
 
+    /// The number of operands in each group so far.
+    pub fn group_sizes(&self) -> &[u32] {
+        &self.segments
+    }
+
+    /// Divides the operands into other groups, for an op whose generic form has more than its spec.
+    pub fn regroup(&mut self, sizes: &[u32]) {
+        self.segments = sizes.into();
+    }
+
     /// Adds a successor with its operands.
     pub fn successor(&mut self, block: Ptr<BasicBlock>, values: &[Value]) -> &mut Self {
         self.successors.push(block);

@@ -100,7 +100,7 @@ impl OpSpec {
 
 impl Model for OpSpec {
     fn check(&self, subject: TypeId) -> Result<()> {
-        ensure!((self.identity)().1 == subject, "is the spec of another op");
+        ensure!((self.identity)().1 == subject || self.is_module, "is the spec of another op");
         if !self.is_checked
             && let Some(fault) = self.fault()
         {

@@ -192,6 +192,7 @@ pub struct OpSpec {
     pub(crate) default_dialect: Option<&'static str>,
     pub(crate) is_variant: bool,
     pub(crate) is_in_family: bool,
+    pub(crate) is_module: bool,
     isolated: fn() -> bool,
     pub(crate) omits_empty_region: bool,
     pub(crate) has_body: bool,
@@ -235,6 +236,7 @@ impl OpSpec {
             default_dialect: None,
             is_variant: false,
             is_in_family: false,
+            is_module: false,
             isolated: op_impls_static::<T, dyn IsolatedFromAboveInterface>,
             omits_empty_region: false,
             has_body: false,
@@ -306,6 +308,9 @@ impl OpSpec {
     /// The spec of an op.
     pub fn of(ctx: &Context, op: Ptr<Operation>) -> Option<&'static Self> {
         let own: &Self = model::of_op(ctx, op)?;
+        if own.is_module {
+            return crate::builtin::module_kind(ctx, op).or(Some(own));
+        }
         let member = own.is_in_family.then(|| super::family::member(own, &op.deref(ctx)));
         member.flatten().or(Some(own))
     }

@@ -76,6 +76,7 @@ pub struct Prop {
     key: Option<&'static Identifier>,
     pub(crate) codec: &'static dyn Codec,
     pub(crate) presence: Presence,
+    pub(crate) is_discardable: bool,
 }
 
 impl fmt::Debug for Prop {
@@ -101,13 +102,13 @@ impl Prop {
         key: &'static Identifier,
         codec: &'static dyn Codec,
     ) -> Self {
-        Self { name, key: Some(key), codec, presence: Presence::Optional }
+        Self { name, key: Some(key), codec, presence: Presence::Optional, is_discardable: false }
     }
 
     /// An optional property for which the op has no field. It is kept among the op's
     /// [named attributes](ir::attributes), in its generic form.
     pub const fn named(name: &'static str, codec: &'static dyn Codec) -> Self {
-        Self { name, key: None, codec, presence: Presence::Optional }
+        Self { name, key: None, codec, presence: Presence::Optional, is_discardable: false }
     }
 
     /// Makes it an error to leave the property out.
@@ -121,6 +122,13 @@ impl Prop {
     #[must_use]
     pub const fn always_stored(mut self) -> Self {
         self.presence = Presence::AlwaysStored;
+        self
+    }
+
+    /// Puts it among the generic form's attributes, for an op of MLIR's that has no such property.
+    #[must_use]
+    pub const fn discardable(mut self) -> Self {
+        self.is_discardable = true;
         self
     }
 

@@ -9,7 +9,7 @@ use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 
 use super::Prop;
-use crate::builtin::{IndexAttr, integer_attr, integer_type, integer_value};
+use crate::builtin::{IndexAttr, SymbolRefAttr, integer_attr, integer_type, integer_value};
 use crate::prelude::*;
 
 /// A Rust value that a [`Prop`] stores as an attribute. Its [`Codec`](super::Codec) must hold that.
@@ -30,6 +30,7 @@ pub trait PropValue: Sized {
 pub trait PropAttr: Attribute + Clone {}
 
 impl PropAttr for IndexAttr {}
+impl PropAttr for SymbolRefAttr {}
 
 impl<T: PropAttr> PropValue for T {
     fn to_stored(self, _: &Context) -> Option<AttrObj> {

@@ -12,7 +12,8 @@ use pliron_ptr_syntax::{Result, ensure, ir};
 use super::{ArgFacts, rules};
 use crate::prelude::*;
 
-const DICTIONARIES: codec::Plain = codec::Plain(|attr| {
+/// The codec of a list of dictionaries, one for each of some values.
+pub const DICTIONARIES: codec::Plain = codec::Plain(|attr| {
     attr.downcast_ref::<VecAttr>()
         .is_some_and(|list| list.0.iter().all(|entry| entry.is::<DictionaryAttr>()))
 });

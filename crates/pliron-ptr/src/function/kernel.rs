@@ -232,7 +232,7 @@ impl Function {
                 one.facts.attributes_mut().insert(text.attribute(), string_attr(name));
             }
         }
-        let parameters = Parameter::split_all(ctx, parameters)?;
+        let parameters = self.split(ctx, parameters)?;
         Ok(parameters.iter().map(|one| stated(one).unwrap_or_default()).collect())
     }
 

@@ -29,8 +29,8 @@ use pliron_ptr_syntax::spec::{OpBuilder, Prop};
 use pliron_ptr_syntax::{ErrorKind, Result, ensure, error, limits, model};
 
 pub use dictionaries::{
-    ARG_ATTRS, RES_ATTRS, adopt_dictionaries, argument_facts, check_facts, dictionaries,
-    dictionary_list, set_argument_facts,
+    ARG_ATTRS, DICTIONARIES, RES_ATTRS, adopt_dictionaries, argument_facts, check_facts,
+    dictionaries, dictionary_list, set_argument_facts,
 };
 pub use facts::{ArgFacts, StatesNoAlias};
 pub(crate) use given::passthrough_values;
@@ -49,6 +49,9 @@ pub const METADATA: &str = "ptr.metadata";
 
 /// The attribute that makes a function a kernel on any target.
 pub const GPU_KERNEL: &str = "gpu.kernel";
+
+/// The attribute of a function that takes and gives each fat pointer as its data pointer alone.
+pub const BARE_POINTERS: &str = "llvm.bareptr";
 
 /// What makes a function a kernel: a marker attribute, the calling convention that it stands for,
 /// and whether a CPU keeps that convention, as clang has it for OpenCL.
@@ -83,6 +86,12 @@ pub struct FunctionLike {
 }
 
 impl Model for FunctionLike {}
+
+/// The [model] of a function whose entry block has arguments of its own after the parameters.
+#[derive(Debug)]
+pub struct OwnsArguments;
+
+impl Model for OwnsArguments {}
 
 fn set_metadata(ctx: &Context, op: Ptr<Operation>, kind: Cow<'static, str>, node: AttrObj) {
     ir::edit_attributes(ctx, op, |all| {
@@ -162,10 +171,23 @@ impl Function {
         parameters
     }
 
+    /// Whether it has the attribute [`BARE_POINTERS`].
+    pub fn has_bare_pointers(self, ctx: &Context) -> bool {
+        ir::attribute(ctx, self.op, BARE_POINTERS).is_some()
+    }
+
+    /// What its `whole` parameters are passed as.
+    fn split(self, ctx: &Context, mut whole: Vec<Parameter>) -> Result<Vec<Parameter>> {
+        if self.has_bare_pointers(ctx) {
+            let fat = whole.iter_mut().filter(|one| crate::ptr_like::is_fat(ctx, one.ty));
+            fat.for_each(|one| one.ty = crate::ptr_like::data_type(ctx, one.ty));
+        }
+        Parameter::split_all(ctx, whole)
+    }
+
     /// Its parameters as they will be once fat pointers are split.
     pub fn final_parameters(self, ctx: &Context) -> Result<Vec<Parameter>> {
-        let (parameters, limit) =
-            (Parameter::split_all(ctx, self.parameters(ctx))?, limits::ARGUMENTS);
+        let (parameters, limit) = (self.split(ctx, self.parameters(ctx))?, limits::ARGUMENTS);
         if parameters.len() > limit {
             return Err(limits::exceeded(
                 format_args!(
@@ -277,7 +299,9 @@ impl Function {
         if let Some(entry) = self.entry(ctx) {
             let arguments = ir::types_of(ctx, &ir::arguments(ctx, entry));
             ensure!(
-                arguments == inputs,
+                arguments == inputs
+                    || arguments.starts_with(&inputs)
+                        && model::of_op::<OwnsArguments>(ctx, self.op).is_some(),
                 "takes ({}), but its entry block takes ({})",
                 show_all(ctx, &inputs),
                 show_all(ctx, &arguments)

@@ -31,6 +31,7 @@ use pliron_ptr_syntax::{Diagnostics, Result};
 
 pub use facts::noalias;
 pub use facts::sync::synchronizing_ops;
+pub(crate) use spaces::unnamed::{PLACE, awaits_space};
 
 use crate::pass::{Env, Pass, PassOption, Switch, Work};
 use crate::prelude::*;
@@ -78,7 +79,7 @@ fn top_level_ops(ctx: &Context, module: ModuleOp) -> Vec<Ptr<Operation>> {
 }
 
 /// Each module has symbols of its own, so each is a program of its own.
-fn each_module(
+pub(crate) fn each_module(
     ctx: &mut Context,
     module: ModuleOp,
     env: &Env,
@@ -86,7 +87,9 @@ fn each_module(
 ) -> Result<()> {
     let mut errors = Vec::new();
     for op in top_level_ops(ctx, module) {
-        if let Some(inner) = Operation::get_op(op, ctx) {
+        if let Some(inner) = Operation::get_op(op, ctx)
+            && !crate::device::is_left_alone(ctx, op, &env.target)
+        {
             errors.extend(each_module(ctx, inner, env, run).err());
         }
     }

@@ -22,6 +22,7 @@ use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, ensure, erro
 pub use self::bridge::PlironPass;
 use self::option::OptionValues;
 pub use self::option::{Configured, OptionDeclaration, PassOption, split_options};
+use crate::device;
 use crate::prelude::*;
 use crate::symbols::SymbolTable;
 use crate::target::Target;
@@ -201,6 +202,10 @@ pub enum Work {
     /// Some functions with their callees. It may run on a [part](Env::set_outside) of a module, and
     /// fails if it needs a callee in another part; a driver then compiles the module whole.
     CallGraph(fn(&mut Context, ModuleOp, &Env) -> Result<()>),
+    /// The top-level module, with both its host code and its [device modules](device). On a GPU
+    /// target, every other kind of pass gets only the latter. Like a [`CallGraph`](Self::CallGraph)
+    /// pass it may run on a part, which never has device modules.
+    Container(fn(&mut Context, ModuleOp, &Env) -> Result<()>),
     /// Other passes, in order.
     Sequence(&'static [Pass]),
     /// The whole module, by the pass of pliron's that this builds for each run.
@@ -251,7 +256,9 @@ impl Pass {
 /// Whether the passes can run on each part of a module alone, since none needs the whole.
 pub fn work_on_parts(passes: &[Pass], env: &Env) -> bool {
     let steps = steps(&with_defaults(passes), env);
-    steps.iter().all(|step| matches!(step.pass.work, Work::Function(_) | Work::CallGraph(_)))
+    steps.iter().all(|step| {
+        matches!(step.pass.work, Work::Function(_) | Work::CallGraph(_) | Work::Container(_))
+    })
 }
 
 fn with_defaults(passes: &[Pass]) -> Vec<Configured> {
@@ -282,17 +289,23 @@ pub fn run_configured(
     for group in steps(passes, env).chunk_by(|a, b| is_local(a) && is_local(b)) {
         let mut errors = Vec::new();
         env.reserved.take();
-        match group[0].pass.work {
-            Work::Module(run) | Work::CallGraph(run) => {
-                errors.extend(env.with_options(&group[0], || run(ctx, module, env)).err())
+        let modules = match group[0].pass.work {
+            Work::Container(_) => vec![module],
+            _ => device::compiled_for(ctx, module, &env.target),
+        };
+        for module in modules {
+            match group[0].pass.work {
+                Work::Module(run) | Work::CallGraph(run) | Work::Container(run) => {
+                    errors.extend(env.with_options(&group[0], || run(ctx, module, env)).err())
+                }
+                Work::Pliron(build) => {
+                    let mut pass = env.with_options(&group[0], || build(env));
+                    let outcome =
+                        pass.run(module.get_operation(), ctx, &mut AnalysisManager::default());
+                    errors.extend(outcome.err().map(Diagnostic::from))
+                }
+                _ => run_on_children(ctx, module.get_operation(), group, env, &mut errors),
             }
-            Work::Pliron(build) => {
-                let mut pass = env.with_options(&group[0], || build(env));
-                let outcome =
-                    pass.run(module.get_operation(), ctx, &mut AnalysisManager::default());
-                errors.extend(outcome.err().map(Diagnostic::from))
-            }
-            _ => run_on_children(ctx, module.get_operation(), group, env, &mut errors),
         }
         if !errors.is_empty() {
             return Err(Diagnostics::from(errors).of_kind(ErrorKind::Unsupported));
@@ -323,7 +336,9 @@ fn run_on_children(
     while let Some(op) = next {
         next = op.deref(ctx).get_next();
         if Operation::is_op::<ModuleOp>(op, ctx) {
-            run_on_children(ctx, op, steps, env, errors);
+            if !device::is_left_alone(ctx, op, &env.target) {
+                run_on_children(ctx, op, steps, env, errors);
+            }
         } else {
             let location = op.deref(ctx).loc().clone();
             errors.extend(run_on(ctx, op, steps, env).err().map(|problem| problem.at(&location)));

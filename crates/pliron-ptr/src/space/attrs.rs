@@ -199,6 +199,39 @@ impl MemorySpace for NvvmSpace {
     }
 }
 
+/// `#amdgpu.address_space<...>`: one of AMDGPU's spaces for buffers, which no other target has.
+#[pliron_attr(name = "ptr.amdgpu_space", format, verifier = "succ")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum AmdgpuSpace {
+    /// Space 7: a buffer and an offset.
+    FatRawBuffer,
+    /// Space 8: a buffer.
+    BufferRsrc,
+    /// Space 9: a buffer, an index and an offset.
+    FatStructuredBuffer,
+}
+
+const AMDGPU: [(AmdgpuSpace, &str, u32); 3] = [
+    (AmdgpuSpace::FatRawBuffer, "fat_raw_buffer", 7),
+    (AmdgpuSpace::BufferRsrc, "buffer_rsrc", 8),
+    (AmdgpuSpace::FatStructuredBuffer, "fat_structured_buffer", 9),
+];
+
+attr_syntax!(AmdgpuSpace as "amdgpu.address_space", |p| one_of(p, &AMDGPU), |space, p| _ = p.text("<").text(AMDGPU[*space as usize].1).text(">"));
+
+#[attr_interface_impl]
+impl MemorySpace for AmdgpuSpace {
+    fn resolve(&self, target: &Target) -> Result<AddressSpace, Refusal> {
+        let number = AddressSpace(AMDGPU[*self as usize].2);
+        target.takes_dialect_of("amdgpu").then_some(number).ok_or(Refusal::NotOnTarget)
+    }
+
+    fn permits(&self, ctx: &Context, usage: &Usage<'_>) -> Result<(), Refusal> {
+        llvm_rules(ctx, usage)
+    }
+}
+
 fn one_of<T: Copy>(p: &mut Parser<'_>, rows: &[(T, &str, u32)]) -> Result<T> {
     p.enclosed("<", ">", |p| {
         let found = p.eat_word_with(|word| rows.iter().find(|row| row.1 == word).map(|row| row.0));

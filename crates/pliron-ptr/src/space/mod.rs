@@ -17,7 +17,7 @@ use pliron_ptr_syntax::{Result, error};
 pub use access::{Access, AccessKind, Alignment, check_atomic_type};
 pub(crate) use atomic::ORDERINGS;
 pub use atomic::{AtomicKind, Ordering};
-pub use attrs::{GenericSpace, NvvmSpace, Portable, Unsized};
+pub use attrs::{AmdgpuSpace, GenericSpace, NvvmSpace, Portable, Unsized};
 pub use usage::{Refusal, Usage};
 
 use crate::prelude::*;

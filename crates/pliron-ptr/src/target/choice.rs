@@ -1,15 +1,17 @@
 //! Finds the target of a module.
 
-use pliron::builtin::attributes::{StringAttr, UnitAttr};
+use pliron::attribute::AttrObj;
+use pliron::builtin::attributes::{StringAttr, TypeAttr, UnitAttr};
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::Context;
 use pliron::op::Op;
-use pliron_ptr_syntax::builtin::DictionaryAttr;
+use pliron_ptr_syntax::builtin::{DictionaryAttr, index_type, integer_attr, integer_type};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, ensure, error};
 
 use super::Target;
 use super::triple::{architecture, is_physical_vulkan};
+use crate::device;
 use crate::layout::{DataLayout, DlSpecAttr};
 use crate::prelude::*;
 
@@ -38,7 +40,33 @@ fn no_short_pointers() -> Diagnostic {
     error!("only nvptx64 has short pointers")
 }
 
+/// A GPU's `index` is as wide as its device modules say, since their kernels' hosts rely on that.
+fn with_device_index(ctx: &Context, root: ModuleOp, mut target: Target) -> Result<Target> {
+    let mut width = None;
+    for module in device::compiled_for(ctx, root, &target)
+        .into_iter()
+        .filter(|it| it.get_operation() != root.get_operation())
+    {
+        let op = module.get_operation();
+        let spec = ir::attributes(ctx, op).and_then(|all| all.get_as(SPEC_ATTRIBUTE).cloned());
+        let spec: DlSpecAttr = spec.unwrap_or(DlSpecAttr(Vec::new()));
+        let own = spec.beyond_string(ctx).apply(ctx, target.clone());
+        let own = own.map_err(|problem| op.locate(ctx, problem))?.index_width();
+        if *width.get_or_insert(own) != own {
+            let error = error!("has an `index` of {own} bits, unlike an earlier one");
+            return Err(op.blame(ctx, error.with_help("compile it alone, with `--gpu-module`")));
+        }
+    }
+    target.index_width =
+        width.filter(|&width| width != target.index_width()).or(target.index_width);
+    Ok(target)
+}
+
 impl TargetChoice {
+    /// The attributes in which a module states its target.
+    pub const ATTRIBUTES: [&str; 4] =
+        [TRIPLE_ATTRIBUTE, LAYOUT_ATTRIBUTE, SPEC_ATTRIBUTE, KEEPS_LAYOUT];
+
     /// The choice of one triple.
     pub fn triple(triple: impl Into<String>) -> Self {
         Self { triple: Some(triple.into()), ..Self::default() }
@@ -131,12 +159,13 @@ impl TargetChoice {
         let mut attributes = ir::edit_attributes(ctx, op, core::mem::take);
         let target = self.apply_to(ctx, &mut attributes);
         ir::edit_attributes(ctx, op, |all| *all = attributes);
+        let target = target.and_then(|target| with_device_index(ctx, module, target));
         target.map_err(|problem| op.locate(ctx, problem.of_kind(ErrorKind::Target)))
     }
 
     fn apply_to(&self, ctx: &Context, attributes: &mut DictionaryAttr) -> Result<Target> {
         let string = |name| {
-            let text = |value: &pliron::attribute::AttrObj| {
+            let text = |value: &AttrObj| {
                 value
                     .downcast_ref::<StringAttr>()
                     .cloned()
@@ -185,6 +214,20 @@ impl TargetChoice {
 }
 
 impl Target {
+    /// Writes the width of `index` into `module`, unless that is the layout's own.
+    pub fn state_index_width(&self, ctx: &Context, module: ModuleOp) {
+        let Some(width) = self.index_width else { return };
+        let key: AttrObj = TypeAttr::new(index_type(ctx)).into();
+        let width = integer_attr(ctx, integer_type(ctx, 32), width.into());
+        ir::edit_attributes(ctx, module.get_operation(), |all| {
+            let stated = all.get_as::<DlSpecAttr>(SPEC_ATTRIBUTE).map(|spec| spec.0.clone());
+            let mut entries = stated.unwrap_or_default();
+            entries.retain(|entry| !entry.0.eq_attr(&*key));
+            entries.push((key, width));
+            all.insert(SPEC_ATTRIBUTE, DlSpecAttr(entries));
+        });
+    }
+
     /// Whether the back end can be made to give each type the size that the layout does.
     fn has_back_end_layout(&self) -> bool {
         self.fixed_layout.as_ref().is_none_or(|fixed| fixed.agrees_with(&self.layout))

@@ -41,6 +41,8 @@ use crate::function::Function;
 use crate::pass::{Env, Switch};
 use crate::prelude::*;
 use crate::symbols::SymbolTable;
+use crate::target::Target;
+use crate::{device, infer};
 
 /// A check of what ops share, such as a table that they refer to. It is a [model] of any subject,
 /// and runs on a module whose ops are valid. That may be a [part](Env::set_outside) of a file.
@@ -66,9 +68,14 @@ pub const TRUST_SPACES: Switch =
 /// ends the check, but a use that a space or the target refuses does not.
 pub fn module(ctx: &Context, module: ModuleOp, env: &Env) -> Result<(), Diagnostics> {
     spec::check_names()?;
+    let devices = device::modules(ctx, module);
+    let none = (!devices.is_empty()).then(Target::default);
+    let unless = |is_other: bool| none.as_ref().filter(|_| is_other).unwrap_or(&env.target);
     let mut verifier = Verifier {
         ctx,
         env,
+        target: unless(env.target.is_gpu()),
+        device_target: unless(device::is_host(&env.target)),
         errors: Vec::new(),
         symbols: SymbolTable::default(),
         malformed: FxHashSet::default(),
@@ -86,7 +93,8 @@ pub fn module(ctx: &Context, module: ModuleOp, env: &Env) -> Result<(), Diagnost
         Ok(()) => verifier.module_body(op),
         Err(error) => verifier.errors.push(error),
     }
-    if verifier.errors.is_empty() {
+    let is_sound = verifier.errors.is_empty();
+    for module in [module].into_iter().chain(devices).filter(|_| is_sound) {
         verifier
             .errors
             .extend(model::all::<ModuleRule>().filter_map(|rule| rule.0(ctx, module).err()));
@@ -109,6 +117,9 @@ struct Frame {
 struct Verifier<'a> {
     ctx: &'a Context,
     env: &'a Env,
+    /// The target of the code that the walk is in, which is none on the side that it is not for.
+    target: &'a Target,
+    device_target: &'a Target,
     errors: Vec<Diagnostic>,
     symbols: SymbolTable,
     /// The ops of modules that failed their own checks.
@@ -127,6 +138,10 @@ impl Verifier<'_> {
         let ctx = self.ctx;
         let block = module.entry(ctx, 0).expect("a verified module has a block");
         let outer_symbols = core::mem::take(&mut self.symbols);
+        let outer_target = self.target;
+        if !Operation::is_op::<ModuleOp>(module, ctx) || device::is_module(ctx, module) {
+            self.target = self.device_target;
+        }
         self.modules += 1;
         // A use of a symbol is checked against its definition, so the definitions go first.
         let mut sound = Vec::new();
@@ -159,13 +174,13 @@ impl Verifier<'_> {
                 self.errors.push(error);
                 self.frames.truncate(depth);
             } else if let Err(refused) =
-                check::check_initializer(ctx, op, &self.env.target, |name| self.definition(name))
+                check::check_initializer(ctx, op, self.target, |name| self.definition(name))
             {
                 self.refuse(op, refused);
             }
         }
         self.frames.pop();
-        self.symbols = outer_symbols;
+        (self.symbols, self.target) = (outer_symbols, outer_target);
         self.modules -= 1;
     }
 
@@ -191,7 +206,7 @@ impl Verifier<'_> {
         let function =
             (op.deref(ctx).get_num_results() == 0).then(|| Function::of(ctx, op)).flatten();
         function
-            .map_or(Ok(()), |function| function.check(ctx, &self.env.target))
+            .map_or(Ok(()), |function| function.check(ctx, self.target))
             .map_err(|problem| op.blame(ctx, problem))
     }
 
@@ -207,7 +222,9 @@ impl Verifier<'_> {
     fn in_place(&mut self, op: Ptr<Operation>) -> Result<()> {
         let ctx = self.ctx;
         self.links(op).map_err(|problem| op.blame(ctx, problem))?;
-        if let Err(refused) = check::check_op(ctx, op, &self.env.target) {
+        if let Err(refused) = check::check_op(ctx, op, self.target)
+            && !infer::awaits_space(ctx, op, self.target)
+        {
             self.refuse(op, refused);
         }
         if op.entry(ctx, 0).is_some() && ir::implements::<dyn SymbolTableInterface>(ctx, op) {
@@ -300,7 +317,7 @@ impl Verifier<'_> {
             if !is_sound {
                 return Ok(());
             }
-            (user.check)(ctx, op, definition, &self.env.target).map_err(|problem| {
+            (user.check)(ctx, op, definition, self.target).map_err(|problem| {
                 problem.with_note(
                     definition.deref(ctx).loc(),
                     format!("{} is defined here", symbol::show(name)),

@@ -29,4 +29,5 @@ pub(super) const FORMAT: Format = Format::new("kernel-info", "json", |ctx, modul
     Ok((json.expect("every key is a string") + "\n").into_bytes())
 })
 .text("//")
+.with_default_target(pliron_ptr_std::gpu::stated_triple)
 .prepared_by(&[NOTE_ARGUMENTS]);

@@ -15,6 +15,7 @@ const LLVM_IR: Format = Format::new("llvm-ir", "ll", |ctx, module, env, settings
     pliron_ptr_llvm::read(ctx, source, &settings.target)
 })
 .lowered_by(pliron_ptr_llvm::LOWERING)
+.with_default_target(pliron_ptr_std::gpu::stated_triple)
 .linked_by(|| Box::<pliron_ptr_llvm::Linker>::default());
 
 impl Linker for pliron_ptr_llvm::Linker {

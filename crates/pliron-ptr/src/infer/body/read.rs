@@ -57,7 +57,8 @@ impl Body {
         let mut reader =
             Reader { ctx, program, body, op, must_execute, root, values, modelled, has_source };
         let mut facts = crate::function::argument_facts(ctx, op).into_iter();
-        for argument in ir::arguments(ctx, entry) {
+        // Any further arguments are the function's own memory, of which nothing is known.
+        for argument in ir::arguments(ctx, entry).into_iter().take(function.inputs.len()) {
             let nodes =
                 reader.define(argument, parameter_origin(&facts.next().unwrap_or_default()));
             reader.body.parameters.push(nodes);

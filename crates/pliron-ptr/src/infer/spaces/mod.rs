@@ -27,6 +27,7 @@ mod rewrite;
 mod signature;
 mod slots;
 mod solve;
+pub(super) mod unnamed;
 mod usage;
 mod versions;
 

@@ -109,7 +109,7 @@ fn clone_name(
         .expect("the names never run out")
 }
 
-fn make_internal(ctx: &mut Context, function: Ptr<Operation>, name: &Identifier) {
+pub(super) fn make_internal(ctx: &mut Context, function: Ptr<Operation>, name: &Identifier) {
     let name = IdentifierAttr::new(name.clone());
     function.deref_mut(ctx).attributes.set(ATTR_KEY_SYM_NAME.clone(), name);
     let linked =
