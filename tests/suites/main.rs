@@ -1,5 +1,6 @@
 //! Every suite, as one program. `cargo test -p ptr-tests -- WORD` runs the trials whose name has `WORD`.
 
+mod accuracy;
 mod api;
 mod atomics;
 mod cases;
@@ -38,6 +39,7 @@ mod targets;
 fn main() {
     devices::serve_launch();
     let mut trials = Vec::new();
+    trials.extend(accuracy::trials());
     trials.extend(api::trials());
     trials.extend(atomics::trials());
     trials.extend(cases::trials());

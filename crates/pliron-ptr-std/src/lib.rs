@@ -1,5 +1,5 @@
-//! The parts of MLIR's `func`, `arith`, `index`, `cf`, `scf`, `memref` and `gpu` dialects that
-//! kernels need around pointers.
+//! The parts of MLIR's `func`, `arith`, `math`, `index`, `affine`, `cf`, `scf`, `memref`, `vector`
+//! and `gpu` dialects that kernels need around pointers.
 //!
 //! The MLIR names are MLIR's. The pliron ids start with `ptr_`, so that these ops can share a
 //! program with other crates' `arith` or `memref`. Each op's `new` builds it outside any block,
@@ -19,6 +19,7 @@ pub mod gpu;
 pub mod index;
 mod interfaces;
 pub mod kernel_info;
+pub mod math;
 pub mod memref;
 pub mod opts;
 mod outside;
@@ -26,6 +27,7 @@ pub mod range;
 pub mod scf;
 pub mod ub;
 mod unrealized;
+pub mod vector;
 
 pub use builtin::expand_function;
 pub use index::check::CHECK_INDICES;

@@ -32,6 +32,7 @@ pub(super) struct Function {
     inputs: Vec<Slot>,
     outputs: Vec<Slot>,
     output_bytes: Range<usize>,
+    tolerance: u128,
     /// Each case's record, as it is after a right run.
     records: Vec<Vec<u8>>,
 }
@@ -61,6 +62,7 @@ pub(super) struct Builder {
     ops: String,
     inputs: Vec<(Type, Vec<u128>)>,
     outputs: Vec<Type>,
+    tolerance: u128,
 }
 
 /// Starts a cell whose `ops` take the inputs `%a`, `%b`, ... and define the outputs `%r0`, `%r1`, ...
@@ -93,6 +95,11 @@ impl Builder {
     pub(super) fn gives(mut self, types: &[Type]) -> Self {
         self.outputs.extend(types);
         self
+    }
+
+    /// Lets a float output be so many units in the last place from the model's.
+    pub(super) fn within(self, tolerance: u128) -> Self {
+        Self { tolerance, ..self }
     }
 
     /// Ends with the model, which maps one lane of each input to one lane of each output. A scalar
@@ -152,7 +159,8 @@ impl Builder {
             String::from_iter(stores),
         );
         let elements = slots().map(|slot| slot.ty.element).collect();
-        let function = Function { text, inputs, outputs, output_bytes: start..end, records };
+        let (output_bytes, tolerance) = (start..end, self.tolerance);
+        let function = Function { text, inputs, outputs, output_bytes, tolerance, records };
         Cell { op: self.op, variant: self.variant, elements, body: Body::Function(function) }
     }
 
@@ -251,8 +259,9 @@ impl Function {
         let mut record = record.to_vec();
         for slot in &self.outputs {
             for lane in 0..slot.ty.count() {
-                let wanted = slot.read(expected, lane);
-                if wanted.is_nan() && slot.read(&record, lane).is_nan() {
+                let (wanted, given) = (slot.read(expected, lane), slot.read(&record, lane));
+                let is_near = given.bits.abs_diff(wanted.bits) <= self.tolerance;
+                if wanted.is_nan() == given.is_nan() && (wanted.is_nan() || is_near) {
                     slot.write(&mut record, lane, wanted.bits);
                 }
             }

@@ -13,31 +13,38 @@ mod cell;
 mod flow;
 mod indices;
 mod kernels;
+mod math;
 mod memory;
 mod pointers;
 mod refusals;
 mod subgroups;
 mod types;
+mod vectors;
 
 use std::sync::OnceLock;
 
 use batch::Lowered;
 use cell::Cell;
+pub(crate) use math::erf;
 use ptr_tests::{Trial, trial};
 use regex::Regex;
 
-use crate::devices::Device;
+use crate::devices::{Device, libraries};
 use crate::manual::ops_of;
 
 /// The dialects in which every op must have a cell.
-const DIALECTS: [&str; 10] =
-    ["affine", "arith", "cf", "func", "gpu", "index", "memref", "ptr", "scf", "ub"];
+const DIALECTS: [&str; 12] = [
+    "affine", "arith", "cf", "func", "gpu", "index", "math", "memref", "ptr", "scf", "ub", "vector",
+];
 
-static FAMILIES: [Family; 19] = [
+static FAMILIES: [Family; 22] = [
     Family::new("integers", arithmetic::integers),
     Family::new("floats", arithmetic::floats),
     Family::new("constants", arithmetic::constants),
     Family::new("casts", casts::cells),
+    Family::new("exact math", math::exact),
+    Family::new("elementary math", math::elementary),
+    Family::new("vectors", vectors::cells),
     Family::new("pointers", pointers::pointers),
     Family::new("memrefs", pointers::memrefs),
     Family::new("views", buffers::views),
@@ -88,7 +95,9 @@ pub(crate) fn trials() -> Vec<Trial> {
         for device in Device::ALL {
             let runs = !matches!(device, Device::Nvptx | Device::Amdgpu);
             let name = format!("conformance/{}/{}", device.name(), family.name);
-            trials.push(device.trial(name, move || family.lowered(device).check(runs)));
+            let trial = device.trial(name, move || family.lowered(device).check(runs));
+            let is_linked = family.name.ends_with("math");
+            trials.push(if is_linked { libraries::needed_by(device, trial) } else { trial });
         }
         let name = format!("conformance/cuda/{}", family.name);
         let on_gpu = Device::Nvptx.trial(name, || family.lowered(Device::Nvptx).check(true));

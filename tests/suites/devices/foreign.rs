@@ -9,7 +9,7 @@ use std::ptr::{from_mut, from_ref, null_mut};
 
 use libloading::Library;
 
-use super::{Grid, Passed, pocl_prefix};
+use super::{Grid, OWN_ADDRESS, Passed, pocl_prefix};
 
 type Handle = *mut c_void;
 const NULL: Handle = null_mut();
@@ -42,10 +42,23 @@ macro_rules! create {
     }};
 }
 
+/// The bytes of a buffer at `address`, with its pointers to itself filled in.
+fn placed_at(address: u64, bytes: &[u8]) -> Vec<u8> {
+    let mut placed = bytes.to_vec();
+    for word in placed.as_chunks_mut().0 {
+        let offset = u64::from_le_bytes(*word).wrapping_sub(OWN_ADDRESS);
+        if offset < bytes.len() as u64 {
+            *word = (address + offset).to_le_bytes();
+        }
+    }
+    placed
+}
+
 /// Gives the buffers, one after the other.
 pub(super) fn launch_on_pocl(code: &[u8], kernel: &str, grid: Grid, passed: &[Passed]) -> Vec<u8> {
     const ANY_DEVICE: u64 = 0xFFFF_FFFF;
-    const COPY_HOST_MEMORY: u64 = 1 << 5;
+    const READ_WRITE: u64 = 1;
+    const USE_HOST_MEMORY: u64 = 1 << 3;
     const BLOCKING: u32 = 1;
     let (name, size) = (CString::new(kernel).unwrap(), grid.size.map(|size| size as usize));
     let threads: [usize; 3] = std::array::from_fn(|at| grid.groups[at] as usize * size[at]);
@@ -71,8 +84,12 @@ pub(super) fn launch_on_pocl(code: &[u8], kernel: &str, grid: Grid, passed: &[Pa
                     check!(cl.clSetKernelArg(kernel, at, *size as usize, NULL))
                 }
                 Passed::Buffer(bytes) => {
-                    let (size, data) = (bytes.len(), bytes.as_ptr());
-                    let buffer = create!(cl.clCreateBuffer(context, COPY_HOST_MEMORY, size, data));
+                    // Shared virtual memory has the same address in the kernel. PoCL's is the host's.
+                    let size = bytes.len();
+                    let data = call!(cl.clSVMAlloc(context, READ_WRITE, size, 0u32) -> *mut u8);
+                    assert!(!data.is_null(), "clSVMAlloc failed");
+                    data.copy_from(placed_at(data as u64, bytes).as_ptr(), size);
+                    let buffer = create!(cl.clCreateBuffer(context, USE_HOST_MEMORY, size, data));
                     check!(cl.clSetKernelArg(kernel, at, size_of::<Handle>(), from_ref(&buffer)));
                     buffers.push((buffer, size));
                 }
@@ -133,6 +150,7 @@ pub(super) fn launch_on_cuda(ptx: &[u8], kernel: &str, grid: Grid, passed: &[Pas
                 Passed::Buffer(bytes) => {
                     let mut address = 0u64;
                     check!(cuda.cuMemAlloc_v2(from_mut(&mut address), bytes.len()));
+                    let bytes = placed_at(address, bytes);
                     check!(cuda.cuMemcpyHtoD_v2(address, bytes.as_ptr(), bytes.len()));
                     values.push(address.to_le_bytes().into());
                     buffers.push((address, bytes.len()));

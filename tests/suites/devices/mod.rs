@@ -8,6 +8,7 @@ mod child;
 mod foreign;
 mod host;
 pub(crate) mod lavapipe;
+pub(crate) mod libraries;
 mod program;
 
 use std::io::{Seek, Write};
@@ -24,6 +25,10 @@ const POCL: Tool = Tool(&["poclcc"]);
 
 /// The seconds after which a kernel counts as hung.
 const TIME_LIMIT: u32 = 300;
+
+/// In a buffer for OpenCL or CUDA, 8 aligned bytes that are this plus an offset become a pointer to
+/// that byte of the buffer.
+pub(crate) const OWN_ADDRESS: u64 = 0x5E1F_ADD2_0000_0000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Device {
@@ -137,6 +142,7 @@ impl Device {
 
     /// What the driver takes, made from the lowered code. Every tool on the way must accept it.
     pub(crate) fn assemble(self, lowered: &[u8]) -> Result<Vec<u8>, String> {
+        let lowered = &libraries::link(self, lowered)?[..];
         match self {
             Self::Host => Ok(lowered.to_vec()),
             Self::OpenCl => {

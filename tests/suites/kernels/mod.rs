@@ -1,5 +1,6 @@
 //! Kernels go unchanged through each GPU's tools, and compute the right thing on PoCL.
 
+mod everyday;
 pub(crate) mod toolchain;
 
 use ptr_tests::{LLC, Trial, opt, read, trial};
@@ -57,6 +58,7 @@ pub(crate) fn trials() -> Vec<Trial> {
         trial("kernels/sizes on each AMDGPU system", &[LLC], amdgpu_systems),
         trial("kernels/instructions", &[LLC], instructions),
     ];
+    trials.extend(everyday::trials());
     for chain in ALL {
         trials.push(trial(format!("kernels/compile for {}", chain.name), chain.tools, move || {
             for path in [

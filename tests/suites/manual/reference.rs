@@ -11,8 +11,9 @@ use pliron_ptr::target::Target;
 use ptr_tests::{Trial, expect_generated, opt, read, trial};
 
 /// The dialects that are no back end's.
-const DIALECTS: [&str; 10] =
-    ["ptr", "memref", "gpu", "func", "scf", "cf", "arith", "index", "affine", "ub"];
+const DIALECTS: [&str; 12] = [
+    "ptr", "memref", "gpu", "func", "scf", "cf", "arith", "math", "vector", "index", "affine", "ub",
+];
 
 /// One triple for each table that differs in more than its layout string.
 const DESCRIBED: [&str; 9] = [

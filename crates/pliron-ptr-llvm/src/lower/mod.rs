@@ -21,10 +21,12 @@ mod gpu;
 mod leftover;
 mod legalize;
 mod library;
+mod math;
 mod memory;
 pub(crate) mod noalias;
 mod pointer;
 mod types;
+mod vector;
 pub(crate) mod vendor;
 
 use std::ops::{Deref, DerefMut};

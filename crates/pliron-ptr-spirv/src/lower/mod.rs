@@ -13,6 +13,7 @@ mod function;
 mod grid;
 mod kernel;
 mod leftover;
+mod math;
 mod memory;
 mod outside;
 mod parameter;
@@ -22,6 +23,7 @@ mod push_constants;
 mod scalars;
 mod subgroup;
 mod variable;
+mod vector;
 
 use std::collections::BTreeSet;
 

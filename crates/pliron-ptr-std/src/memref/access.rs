@@ -20,7 +20,7 @@ use super::types::{MEMREF, RANKED, memref};
 
 pub(crate) const NONTEMPORAL: Prop =
     Prop::field("nontemporal", key!("ptr_nontemporal"), &codec::BOOL);
-pub(super) const INDICES: Operand = Operand::many("indices", INDEX);
+pub(crate) const INDICES: Operand = Operand::many("indices", INDEX);
 
 /// What an allocation on the stack and one on the heap have in common.
 pub(super) const fn allocation(spec: OpSpec) -> OpSpec {

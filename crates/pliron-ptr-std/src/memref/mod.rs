@@ -17,8 +17,8 @@ mod types;
 mod unranked;
 mod view;
 
-pub(crate) use access::element_access;
 pub use access::{AllocaOp, DimOp, LoadOp, StoreOp};
+pub(crate) use access::{INDICES, NONTEMPORAL, element_access};
 pub use atomic::AtomicRmwOp;
 pub use copy::CopyOp;
 pub use generic_atomic::{AtomicYieldOp, GenericAtomicRmwOp};
@@ -29,6 +29,7 @@ pub use parts::{
     RankOp, ViewOp,
 };
 pub use reshape::{CollapseShapeOp, ExpandShapeOp, TransposeOp};
+pub(crate) use source::Source;
 pub use types::{MemRefType, StridedLayout};
 pub(crate) use types::{RANKED, memref};
 pub use unranked::{receive_unranked, return_unranked};

@@ -83,7 +83,7 @@ impl Source {
         self.field(rewriter, OFFSET + 1 + dimension)
     }
 
-    pub(super) fn stride(&self, rewriter: &mut Rewriter<'_>, dimension: usize) -> Index {
+    pub(crate) fn stride(&self, rewriter: &mut Rewriter<'_>, dimension: usize) -> Index {
         self.field(rewriter, OFFSET + 1 + self.rank + dimension)
     }
 
