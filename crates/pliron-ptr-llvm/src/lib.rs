@@ -32,7 +32,8 @@ mod version;
 
 pub use kernel_info::kernel_info;
 pub use ll::link::Linker;
-pub use ll::read::read;
+pub use ll::read::outline::Outline;
+pub use ll::read::{check_inline_types, read};
 pub use ll::write::{write, write_for};
 use lower::noalias::ADD_ALIAS_SCOPES;
 pub use lower::noalias::SCOPE_NOALIAS;

@@ -6,14 +6,16 @@ use pliron::location::Source as File;
 use pliron_ptr::pass::{Env, Pass};
 use pliron_ptr::target::TargetChoice;
 use pliron_ptr::text::SpaceNames;
-use pliron_ptr_syntax::parse::{Outline, Source};
+use pliron_ptr_syntax::parse::Source;
 use pliron_ptr_syntax::{Diagnostics, Result, error, location};
+
+use crate::outline::Outline;
 
 type Reader = fn(&mut Context, Input<'_>, &Settings) -> Result<ModuleOp, Diagnostics>;
 type Writer = fn(&mut Context, ModuleOp, &Env, &Settings) -> Result<Vec<u8>, Diagnostics>;
 
 type TargetDefault = fn(&Context, ModuleOp) -> Option<&'static str>;
-type Outliner = for<'a> fn(&'a mut Context, Input<'a>, &Settings) -> Option<Outline<'a>>;
+type Outliner = for<'a> fn(&'a mut Context, Input<'a>, &Settings) -> Option<Box<dyn Outline + 'a>>;
 
 /// Makes one file of the texts that a format's writer gives for the parts of a module.
 pub trait Linker: Send {
@@ -36,6 +38,8 @@ pub struct Format {
     pub(crate) default_target: Option<TargetDefault>,
     pub(crate) writer: Writer,
     pub(crate) outliner: Option<Outliner>,
+    /// Whether only its own writer can take the parts of its outline.
+    pub(crate) keeps_its_parts: bool,
     pub(crate) linker: Option<fn() -> Box<dyn Linker>>,
 }
 
@@ -52,6 +56,7 @@ impl Format {
             default_target: None,
             writer,
             outliner: None,
+            keeps_its_parts: false,
             linker: None,
         }
     }

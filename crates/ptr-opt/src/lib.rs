@@ -20,6 +20,7 @@ mod expectations;
 mod foreign;
 mod format;
 mod names;
+mod outline;
 mod output;
 mod parts;
 mod pipeline;

@@ -14,10 +14,10 @@ use std::thread;
 
 use pliron::context::Context;
 use pliron_ptr::{device, pass, verify};
-use pliron_ptr_syntax::parse::Outline;
 
 use crate::command::Job;
 use crate::format::{Input, Linker};
+use crate::outline::Outline;
 use crate::report::Message;
 use crate::steps::{Record, Steps};
 
@@ -47,7 +47,8 @@ pub(crate) fn compile(job: &Job, input: Input<'_>) -> Option<(Vec<u8>, Record)> 
     if job.from.outliner.is_none() || most_parts < 2 || job.flags.prints_ir() {
         return None;
     }
-    let linker = job.to.linker?();
+    let linker =
+        job.to.linker.filter(|_| !job.from.keeps_its_parts || job.from.name == job.to.name)?();
     let done = Done { linker, linked: 0, early: BTreeMap::new(), record: Record::default() };
     let schedule = Schedule { job, input, next: AtomicUsize::new(0), done: Mutex::new(Some(done)) };
     let cores = thread::available_parallelism().map_or(1, NonZero::get);
@@ -65,7 +66,7 @@ pub(crate) fn compile(job: &Job, input: Input<'_>) -> Option<(Vec<u8>, Record)> 
 
 /// The outline of a module whose parts can stand alone. Host code cannot: only a `gpu.module` in
 /// another part would tell it from device code.
-fn outline<'a>(job: &Job, ctx: &'a mut Context, input: Input<'a>) -> Option<Outline<'a>> {
+fn outline<'a>(job: &Job, ctx: &'a mut Context, input: Input<'a>) -> Option<Box<dyn Outline + 'a>> {
     let mut outline = job.from.outliner?(ctx, input, &job.settings)?;
     let whole = outline.module();
     let has_devices = !device::modules(outline.context(), whole).is_empty();
@@ -74,22 +75,23 @@ fn outline<'a>(job: &Job, ctx: &'a mut Context, input: Input<'a>) -> Option<Outl
 
 /// The verifier's errors in those ops of a module that can be read, when some others cannot.
 pub(crate) fn verify_readable(job: &Job, input: Input<'_>) -> Option<Vec<Message>> {
+    // Such a format's reader does this itself.
+    (!job.from.keeps_its_parts).then_some(())?;
     let ctx = &mut Context::new();
     let mut outline = outline(job, ctx, input)?;
-    let (whole, mut left) = (outline.module(), outline.parts(job.flags.part_size.get()));
+    let (whole, mut left) = (outline.module(), outline.parts(job.flags.part_size.get())?);
     let (mut env, mut messages) =
         (job.environment(outline.context(), whole, &job.settings).ok()?, Vec::new());
     while let Some(positions) = left.pop() {
         match outline.read_part(positions.clone()) {
-            Ok(part) => {
+            Some((module, outside)) => {
                 let ctx = outline.context();
-                env.set_outside(ctx, &part.outside);
-                let errors = verify::module(ctx, part.module, &env).err().into_iter().flatten();
+                env.set_outside(ctx, &outside);
+                let errors = verify::module(ctx, module, &env).err().into_iter().flatten();
                 messages.extend(errors.map(|error| Message::of(ctx, &error)));
-                outline.free(part);
             }
-            Err(_) if positions.len() > 1 => left.extend(positions.map(|at| at..at + 1)),
-            Err(_) => {}
+            None if positions.len() > 1 => left.extend(positions.map(|at| at..at + 1)),
+            None => {}
         }
     }
     Some(messages)
@@ -108,19 +110,19 @@ impl Schedule<'_> {
     fn take_parts(&self, ctx: &mut Context) -> Option<()> {
         let (job, mut steps) = (self.job, Steps::new(self.job));
         let mut outline = steps.timed("outline", || outline(job, ctx, self.input))?;
-        let (whole, parts) = (outline.module(), outline.parts(job.flags.part_size.get()));
+        let whole = outline.module();
         let mut env = job.environment(outline.context(), whole, &job.settings).ok()?;
         let passes: Vec<_> = job.passes.iter().map(|step| step.pass).collect();
-        if parts.len() < 2 || !pass::work_on_parts(&[&passes, job.to.lowering].concat(), &env) {
-            return None;
-        }
+        pass::work_on_parts(&[&passes, job.to.lowering].concat(), &env).then_some(())?;
+        let parts = steps.timed("outline", || outline.parts(job.flags.part_size.get()));
+        let parts = parts.filter(|parts| parts.len() > 1)?;
         let mut numbers = std::iter::repeat_with(|| self.next.fetch_add(1, Ordering::Relaxed));
         while let Some(number) = numbers.next().filter(|&number| number < parts.len()) {
-            let part = steps.timed("read", || outline.read_part(parts[number].clone())).ok()?;
-            env.set_outside(outline.context(), &part.outside);
-            let output = steps.run(outline.context(), part.module, &env).ok()?;
+            let (module, outside) =
+                steps.timed("read", || outline.read_part(parts[number].clone()))?;
+            env.set_outside(outline.context(), &outside);
+            let output = steps.run(outline.context(), module, &env).ok()?;
             self.done.lock().ok()?.as_mut()?.add(number, output)?;
-            steps.timed("free", || outline.free(part));
         }
         let record = steps.finish(outline.context(), env.take_warnings());
         self.done.lock().ok()?.as_mut()?.record.merge(record);

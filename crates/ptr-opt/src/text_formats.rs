@@ -4,6 +4,8 @@ use pliron::builtin::ops::ModuleOp;
 use pliron::context::Context;
 use pliron_ptr::pass::Env;
 use pliron_ptr::text;
+#[cfg(feature = "llvm")]
+use pliron_ptr_llvm::check_inline_types as check_types;
 use pliron_ptr_syntax::{native, parse, print};
 
 use crate::{Format, Linker, Settings};
@@ -11,9 +13,11 @@ use crate::{Format, Linker, Settings};
 pub(crate) const MLIR: Format = Format {
     outliner: Some(|ctx, input, settings| {
         let source = input.source(ctx).ok()?;
-        text::outline(ctx, source, &settings.target, reading(settings)).ok()
+        let outline = text::outline(ctx, source, &settings.target, reading(settings)).ok()?;
+        Some(Box::new(crate::outline::Mlir(outline, None)))
     }),
     ..Format::new("mlir", "mlir", |ctx, module, env, settings| {
+        check_types(ctx, module)?;
         Ok(mlir_text(ctx, module, env, settings).into())
     })
     .text("//")
@@ -24,16 +28,23 @@ pub(crate) const MLIR: Format = Format {
     .linked_by(|| Box::<Modules>::default())
 };
 
-pub(crate) const PLIRON: Format =
-    Format::new("pliron", "plir", |ctx, module, _, _| Ok(native::print_module(ctx, module).into()))
-        .text("//")
-        .read_by(|ctx, input, _| {
-            let source = input.source(ctx)?;
-            let module = native::parse_module(ctx, source)?;
-            #[cfg(feature = "llvm")]
-            pliron_ptr_llvm::metadata::adopt(ctx, module)?;
-            Ok(module)
-        });
+pub(crate) const PLIRON: Format = Format::new("pliron", "plir", |ctx, module, _, _| {
+    check_types(ctx, module)?;
+    Ok(native::print_module(ctx, module).into())
+})
+.text("//")
+.read_by(|ctx, input, _| {
+    let source = input.source(ctx)?;
+    let module = native::parse_module(ctx, source)?;
+    #[cfg(feature = "llvm")]
+    pliron_ptr_llvm::metadata::adopt(ctx, module)?;
+    Ok(module)
+});
+
+#[cfg(not(feature = "llvm"))]
+fn check_types(_: &Context, _: ModuleOp) -> pliron_ptr_syntax::Result<()> {
+    Ok(())
+}
 
 pub(crate) fn mlir_text(ctx: &Context, module: ModuleOp, env: &Env, settings: &Settings) -> String {
     let mut options = print::Options::default();

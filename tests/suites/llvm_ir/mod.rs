@@ -1,6 +1,7 @@
 //! What compilers emit comes back from `.ll` in and out as the same module, also by way of our other texts.
 
 mod names;
+mod parts;
 mod releases;
 
 use std::path::{Path, PathBuf};
@@ -34,6 +35,7 @@ const PROGRAMS: &[(&str, &str, &[&str])] = &[
 pub(crate) fn trials() -> Vec<Trial> {
     let mut trials = file_trials("llvm-ir/reading", "ll");
     trials.extend(names::trials());
+    trials.extend(parts::trials());
     trials.extend(releases::trials());
     for &(name, language, targets) in PROGRAMS {
         for (target, level) in targets

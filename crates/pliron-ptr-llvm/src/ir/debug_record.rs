@@ -77,7 +77,8 @@ attach!(NodeAttr => LinkRule(|ctx, module, env| {
     let definitions = LazyCell::new(|| Definitions::new(ctx, env, symbols()));
     let constant = |value: &dyn Attribute| definitions.check_constant(value, None);
     let target = Some(&env.target).filter(|target| target.triple().is_some());
-    Vec::from_iter(verify_with(ctx, module, target, &constant).err())
+    let is_part = env.require_whole_module().is_err();
+    Vec::from_iter(verify_with(ctx, module, target, is_part, &constant).err())
 }));
 
 /// Which record it is.

@@ -18,7 +18,7 @@ use pliron_ptr_std::kernel_info::ArgumentNames;
 use pliron_ptr_syntax::location::line_and_column;
 
 use crate::ir::prelude::*;
-use crate::metadata::Node;
+use crate::metadata::{Node, Store};
 
 /// A line and a column.
 pub(super) type Place = (u32, u32);
@@ -79,13 +79,26 @@ pub(super) struct Original {
     pub(super) orders: Vec<u32>,
     /// The attribute groups, by number.
     pub(super) groups: Vec<(u32, DictionaryAttr)>,
-    pub(super) nodes: Vec<(u32, Node)>,
-    /// Each named type as it was spelled, in the order of their definitions.
-    pub(super) types: Vec<Span>,
+    /// By a node's index; 0 if it had no number, or else one more than its number.
+    pub(super) nodes: Vec<u32>,
+    /// The first number that no node had.
+    pub(super) first_new_node: u32,
+    /// The position of each named type among the definitions, by its spelling.
+    pub(super) types: FxHashMap<Box<str>, usize>,
+    /// How many bytes the types come to at all their uses, where a text has no names for them.
+    pub(super) inline_types: u64,
+    /// How long the text is.
+    pub(super) length: u64,
     /// The comment `; ModuleID = 'a.c'`.
     pub(super) module_id: Option<Span>,
     /// Whether functions had the comment `; Function Attrs:`.
     pub(super) lists_attributes: bool,
+    /// For a part of an [`Outline`](crate::Outline), how many ops it was read as.
+    pub(super) part_items: Option<usize>,
+    /// By a node's index, whether an earlier part has its definition.
+    pub(super) written: RefCell<Vec<bool>>,
+    /// How many of the `bytes` are the outline's.
+    shared_bytes: usize,
 }
 
 /// All registries are equal, so a context's table of unique values holds exactly one.
@@ -116,6 +129,39 @@ impl Original {
 
     pub(super) fn save(self, ctx: &Context, module: ModuleOp) {
         registry(ctx).0.borrow_mut().insert(module.get_operation(), self);
+    }
+
+    pub(super) fn take(ctx: &Context, module: ModuleOp) -> Option<Self> {
+        registry(ctx).0.borrow_mut().remove(&module.get_operation())
+    }
+
+    pub(super) fn end_outline(&mut self) {
+        self.shared_bytes = self.bytes.len();
+        self.written.get_mut().resize(self.nodes.len(), false);
+    }
+
+    /// Forgets the names in the last part.
+    pub(super) fn start_part(&mut self) {
+        self.bytes.truncate(self.shared_bytes);
+        self.instructions.clear();
+        self.blocks.clear();
+        self.arguments.clear();
+        self.orders.clear();
+    }
+
+    /// Keeps the `numbers` of nodes that are settled in `store`.
+    pub(super) fn number_nodes(
+        &mut self,
+        store: &Store,
+        numbers: impl Iterator<Item = (u32, Node)>,
+    ) {
+        // New nodes need room above the old.
+        for (number, node) in numbers.filter(|&(number, _)| number < 1 << 30) {
+            self.nodes.resize(store.len(), 0);
+            let kept = &mut self.nodes[store.canonical(node).index()];
+            *kept = if *kept == 0 { number + 1 } else { (number + 1).min(*kept) };
+            self.first_new_node = self.first_new_node.max(number + 1);
+        }
     }
 
     pub(super) fn keep(&mut self, bytes: &[u8]) -> Span {

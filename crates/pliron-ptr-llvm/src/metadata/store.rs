@@ -53,6 +53,8 @@ pub struct Store {
     pub(super) reserved_at: FxHashMap<Node, &'static panic::Location<'static>>,
     /// The attachments that passed their rule, since most are shared by many instructions.
     pub(super) valid_attachments: FxHashSet<(usize, Node)>,
+    /// What the verifier found for earlier parts of a module, which share their nodes.
+    pub(super) verified: Vec<Option<Node>>,
     pub(super) statics: super::statics::Statics,
 }
 

@@ -181,18 +181,20 @@ type CheckConstant<'a> = &'a dyn Fn(&dyn Attribute) -> Result<()>;
 /// Checks all metadata that a module uses, as the verifier does, but for symbols and what depends on
 /// a target. An error stands at the first op that leads to the node.
 pub fn verify(ctx: &Context, module: ModuleOp) -> Result<()> {
-    verify_with(ctx, module, None, &|_| Ok(()))
+    verify_with(ctx, module, None, false, &|_| Ok(()))
 }
 
 pub(crate) fn verify_with(
     ctx: &Context,
     module: ModuleOp,
     target: Option<&Target>,
+    is_part: bool,
     constant: CheckConstant<'_>,
 ) -> Result<()> {
     let (root, native) = (module.get_operation(), NativeTable::of(ctx, module)?);
     let has_nodes = Store::of(ctx).len() > 0;
-    let (users, acyclic) = Default::default();
+    let users = if is_part { std::mem::take(&mut Store::of_mut(ctx).verified) } else { Vec::new() };
+    let acyclic = FxHashSet::default();
     let mut verifier = Verifier { ctx, target, constant, native, users, acyclic };
     let mut outcome = Ok(());
     let mut visit = |op: Ptr<Operation>| {
@@ -204,7 +206,11 @@ pub(crate) fn verify_with(
     ir::walk(ctx, root, &mut visit);
     visit(root);
     outcome?;
-    verifier.named_lists(module).map_err(|problem| root.locate(ctx, problem))
+    verifier.named_lists(module).map_err(|problem| root.locate(ctx, problem))?;
+    if is_part {
+        Store::of_mut(ctx).verified = verifier.users;
+    }
+    Ok(())
 }
 
 struct Verifier<'a> {

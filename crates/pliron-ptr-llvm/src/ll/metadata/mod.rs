@@ -20,6 +20,7 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Result, bail, symbol};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::original::Original;
 use crate::metadata::debug::{self, LocalCopy, Subprogram};
 use crate::metadata::{Kind, NativeTable, Node, Store, attachments, named, verify};
 use crate::version::Consumer;
@@ -50,11 +51,19 @@ struct Numbers<'a> {
     of_node: Vec<u32>,
     nodes: Vec<Node>,
     /// As `of_node`, the numbers that nodes had in the text that was read.
-    kept: Vec<u32>,
+    kept: &'a [u32],
+    /// It stands in for `of_node` in a part of that text.
+    part: Option<PartNumbers<'a>>,
     /// The number of the next node that has none to keep.
     next: u32,
     /// If any are kept, the number of each node that was written, and where its line is.
     lines: Vec<(Option<u32>, std::ops::Range<usize>)>,
+}
+
+/// A part takes time only for the nodes that it is the first to mention.
+struct PartNumbers<'a> {
+    written: std::cell::RefMut<'a, Vec<bool>>,
+    new: FxHashMap<Node, u32>,
 }
 
 /// The metadata of a module that is being written.
@@ -112,15 +121,12 @@ impl<'a> Writer<'a> {
     }
 
     /// Gives nodes the numbers that they had in the text that was read.
-    pub(crate) fn keep_numbers(&mut self, nodes: &[(u32, Node)]) {
-        let (store, numbers) = (Store::of(self.ctx), &mut self.numbers);
-        // New nodes need room above the old.
-        for &(number, node) in nodes.iter().filter(|&&(number, _)| number < 1 << 30) {
-            numbers.kept.resize(store.len(), 0);
-            let kept = &mut numbers.kept[store.canonical(node).index()];
-            *kept = if *kept == 0 { number + 1 } else { (number + 1).min(*kept) };
-            numbers.next = numbers.next.max(number + 1);
-        }
+    pub(super) fn keep_numbers(&mut self, original: &'a Original) {
+        (self.numbers.kept, self.numbers.next) = (&original.nodes, original.first_new_node);
+        self.numbers.part = original.part_items.map(|_| PartNumbers {
+            written: original.written.borrow_mut(),
+            new: FxHashMap::default(),
+        });
     }
 
     /// Appends nodes to the list `!name` of the text.
@@ -295,6 +301,7 @@ impl<'a> Writer<'a> {
             match &units.take()[..] {
                 [] if self.add_nvvm_version() => {}
                 [] => return Ok(()),
+                _ if self.numbers.part.is_some() => bail!("only the whole module can list a unit"),
                 unlisted => completed = self.complete(unlisted),
             }
         }

@@ -78,10 +78,23 @@ impl Numbers<'_> {
     pub(super) fn number(&mut self, store: &Store, node: Node) -> Option<u32> {
         let node =
             Some(store.canonical(node)).filter(|&n| store.kind(n) != Some(Kind::Expression))?;
+        let kept = self.kept.get(node.index()).copied().filter(|&kept| kept != 0);
+        if let Some(part) = &mut self.part {
+            let Some(kept) = kept else {
+                return Some(*part.new.entry(node).or_insert_with(|| {
+                    self.nodes.push(node);
+                    self.next += 1;
+                    self.next - 1
+                }));
+            };
+            if !std::mem::replace(&mut part.written[node.index()], true) {
+                self.nodes.push(node);
+            }
+            return Some(kept - 1);
+        }
         self.of_node.resize(store.len(), 0);
         if self.of_node[node.index()] == 0 {
             self.nodes.push(node);
-            let kept = self.kept.get(node.index()).copied().filter(|&kept| kept != 0);
             self.next += u32::from(kept.is_none());
             self.of_node[node.index()] = kept.unwrap_or(self.next);
         }

@@ -4,9 +4,9 @@ use pliron_ptr_syntax::builtin::{
     VerbatimAttr, integer_attr, integer_type, integer_width, string_attr,
 };
 
-use super::Reader;
 use super::lexer::Name;
 use super::upgrade::attributes::{Memory, each_target_memory};
+use super::{Mode, Reader};
 use crate::ir::attributes::{self, Attribute};
 use crate::ir::function_attribute::{Valued, keyword};
 use crate::ir::parameter_attribute::{self as parameter, Form, ParameterAttribute};
@@ -218,8 +218,10 @@ impl Reader<'_, '_> {
             });
             ir::edit_attributes(self.ctx, op, |all| attributes::merge(all, group.named.clone()));
         }
-        let groups = self.groups.defined.drain().map(|(number, group)| (number, group.named));
-        self.original.groups.extend(groups);
-        self.original.groups.sort_unstable_by_key(|group| group.0);
+        if self.mode != Mode::Part {
+            let groups = self.groups.defined.iter();
+            self.original.groups.extend(groups.map(|(&number, it)| (number, it.named.clone())));
+            self.original.groups.sort_unstable_by_key(|group| group.0);
+        }
     }
 }

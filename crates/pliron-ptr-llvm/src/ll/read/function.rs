@@ -8,8 +8,8 @@ use pliron_llvm::types::FuncType;
 use pliron_ptr::function::adopt_dictionaries;
 use pliron_ptr_std::arith::CaseAttr;
 
-use super::Reader;
 use super::body::Attachments;
+use super::{Mode, Reader};
 use crate::ir::function::*;
 use crate::ir::modifiers::NAMED_ALIGNMENT;
 use crate::ir::prelude::*;
@@ -59,7 +59,11 @@ impl<'a> Reader<'a, '_> {
         self.function_details(symbol, op)?;
         self.function_attachments(&mut attachments, is_definition)?;
         let known = &self.symbols.all[symbol];
-        if !is_definition && known.had_pointees && known.definition.is_some() {
+        if self.mode == Mode::Whole
+            && !is_definition
+            && known.had_pointees
+            && known.definition.is_some()
+        {
             // Intrinsics that differed only in their pointees are now one.
             return Ok(());
         }
@@ -68,6 +72,9 @@ impl<'a> Reader<'a, '_> {
         attach(self.ctx, op, attachments);
         if !is_definition {
             return Ok(());
+        }
+        if self.mode == Mode::Outline {
+            return self.skip_past("\n}");
         }
         let region = Operation::add_region(op, self.ctx);
         self.function_body(symbol, region, inputs, names).inspect_err(|_| {

@@ -7,8 +7,8 @@ use pliron_ptr_std::arith::CaseAttr;
 use pliron_ptr_syntax::builtin::constant_type;
 use pliron_ptr_syntax::spec::codec::Choice;
 
-use super::Reader;
 use super::body::Attachments;
+use super::{Mode, Reader};
 use crate::ir::alias::{self, AliasOp, IFuncOp};
 use crate::ir::expression::Operator;
 use crate::ir::global::{
@@ -109,7 +109,11 @@ impl Reader<'_, '_> {
             return Err(self.lexer.expected("`global`, `constant`, `alias` or `ifunc`"));
         }
         let ty = self.ty()?;
-        let value = if is_declaration { None } else { Some(self.constant(ty)?) };
+        let value = match self.mode {
+            _ if is_declaration => None,
+            Mode::Outline => self.skip_past("\n").map(|()| None)?,
+            _ => Some(self.constant(ty)?),
+        };
         if let Some(value) = &value
             && zero::address_in_constant(self.ctx, &**value, ty, &self.target).is_some()
         {

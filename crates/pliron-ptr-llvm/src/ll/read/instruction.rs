@@ -265,6 +265,10 @@ impl Reader<'_, '_> {
         let ty = self.lexer.expect(",").and_then(|()| self.ty())?;
         let (mask, ctx) = (self.constant(ty)?, &*self.ctx);
         let shape = Shape::of(ctx, ty).filter(|shape| shape.element == integer_type(ctx, 32));
+        let count = shape.as_ref().map_or(0, |shape| shape.sizes[0] as u64);
+        self.spare_lanes = self.spare_lanes.checked_sub(count).ok_or_else(|| {
+            limits::exceeded("the module's masks have more lanes", limits::CONSTANT_LENGTH)
+        })?;
         let lane = |lane: &dyn Attribute| {
             if is_undefined(lane) {
                 Some(-1)

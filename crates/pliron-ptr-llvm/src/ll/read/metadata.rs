@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::lexer::{Lexer, Name};
 use super::upgrade::debug::move_retained;
-use super::{Reader, metadata_fields};
+use super::{Mode, Reader, metadata_fields};
 use crate::ir::debug_record::{Argument, Record, RecordKind};
 use crate::metadata::{Kind, Node, Operand, Store, add_named, debug};
 
@@ -27,6 +27,11 @@ pub(super) struct Nodes {
 impl Nodes {
     pub(super) fn new(ctx: &Context) -> Self {
         Self { first: Store::of(ctx).len(), numbered: FxHashMap::default(), to_check: Vec::new() }
+    }
+
+    /// The nodes so far are settled.
+    pub(super) fn start_part(&mut self, ctx: &Context) {
+        self.first = Store::of(ctx).len();
     }
 }
 
@@ -121,11 +126,12 @@ impl<'a> Reader<'a, '_> {
     /// Makes equal nodes one, and checks them all.
     pub(super) fn finish_metadata(&mut self) -> Result<()> {
         let nodes = &mut self.nodes;
-        let missing = nodes.numbered.iter().filter_map(|(&number, known)| Some((known.1?, number)));
+        let numbered =
+            Some(&nodes.numbered).filter(|_| self.mode != Mode::Part).into_iter().flatten();
+        let missing = numbered.clone().filter_map(|(&number, known)| Some((known.1?, number)));
         if let Some((offset, number)) = missing.min() {
             return Err(self.lexer.place(offset, ErrorKind::Undefined(format!("!{number}"))));
         }
-        self.original.nodes.extend(nodes.numbered.iter().map(|(&number, known)| (number, known.0)));
         let (first, to_check) = (nodes.first, std::mem::take(&mut nodes.to_check));
         let mut store = Store::of_mut(self.ctx);
         let subprograms = to_check.iter().map(|checked| checked.0);
@@ -133,6 +139,7 @@ impl<'a> Reader<'a, '_> {
         let subprograms: Vec<_> = subprograms.collect();
         move_retained(&mut store, subprograms.into_iter());
         store.settle(first);
+        self.original.number_nodes(&store, numbered.map(|(&number, known)| (number, known.0)));
         let wrong = to_check.iter().find_map(|&(node, at)| Some((at, store.check(node).err()?)));
         drop(store);
         wrong.map_or(Ok(()), |(offset, problem)| Err(self.lexer.place(offset, problem)))
@@ -157,6 +164,9 @@ fn numbered(reader: &mut Reader<'_, '_>) -> Result<(u32, Node)> {
     };
     if let Some(&(node, _)) = reader.nodes.numbered.get(&number) {
         return Ok((number, node));
+    }
+    if reader.mode == Mode::Part {
+        return Err(reader.undefined(start, format!("!{number}")));
     }
     let node = Store::of_mut(reader.ctx).placeholder();
     reader.nodes.numbered.insert(number, (node, Some(start)));

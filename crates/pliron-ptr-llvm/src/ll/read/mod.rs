@@ -20,6 +20,7 @@ mod metadata_fields;
 mod metadata_kernels;
 mod module;
 mod original;
+pub(crate) mod outline;
 mod symbols;
 mod types;
 mod upgrade;
@@ -60,21 +61,7 @@ pub fn read(
     source: Source<'_>,
     choice: &TargetChoice,
 ) -> Result<ModuleOp, Diagnostics> {
-    let mut reader = Reader {
-        lexer: Lexer::new(ctx, source),
-        module: ModuleOp::new(ctx, symbol::escape("")),
-        nodes: Nodes::new(ctx),
-        ctx,
-        target: Target::default(),
-        types: Default::default(),
-        symbols: Default::default(),
-        groups: Default::default(),
-        body: Default::default(),
-        assembly: Vec::new(),
-        original: Original::default(),
-        errors: Vec::new(),
-    };
-    reader.note_comments();
+    let mut reader = Reader::new(ctx, source, Mode::Whole);
     reader.header(choice).map_err(|problem| problem.of_kind(ErrorKind::Syntax))?;
     let is_whole = reader.entities() && reader.finish();
     let Reader { ctx, module, target, mut errors, original, .. } = reader;
@@ -91,7 +78,35 @@ pub fn read(
     Err(Diagnostics::from(errors).of_kind(ErrorKind::Syntax))
 }
 
+/// Refuses a module from [`read`] whose types are too long to be written out at each use, as MLIR's
+/// text and pliron's have them. LLVM IR names them, so a small file can stand for gigabytes.
+pub fn check_inline_types(ctx: &Context, module: ModuleOp) -> Result<()> {
+    let Some(original) = Original::of(ctx, module) else { return Ok(()) };
+    let limit = (32 << 20) + 128 * original.length;
+    if original.inline_types <= limit {
+        return Ok(());
+    }
+    let excess = "written out at each use, the module's structs have more bytes";
+    let problem = limits::exceeded(excess, limit);
+    Err(module.get_operation().locate(ctx, problem.with_help("write LLVM IR, which names them")))
+}
+
+/// How many lanes the masks in `length` bytes of text may have that it does not spell out.
+fn spare_lanes(length: usize) -> u64 {
+    16 * length as u64
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    Whole,
+    /// All but bodies and initializers.
+    Outline,
+    /// Some symbols, after the outline.
+    Part,
+}
+
 struct Reader<'a, 'c> {
+    mode: Mode,
     ctx: &'c mut Context,
     lexer: Lexer<'a>,
     module: ModuleOp,
@@ -103,11 +118,34 @@ struct Reader<'a, 'c> {
     body: body::Body<'a>,
     /// The lines of `module asm`.
     assembly: Vec<AttrObj>,
+    /// How many more lanes masks may have.
+    spare_lanes: u64,
     original: Original,
     errors: Vec<Diagnostic>,
 }
 
-impl Reader<'_, '_> {
+impl<'a, 'c> Reader<'a, 'c> {
+    fn new(ctx: &'c mut Context, source: Source<'a>, mode: Mode) -> Self {
+        let mut reader = Reader {
+            mode,
+            lexer: Lexer::new(ctx, source),
+            module: ModuleOp::new(ctx, symbol::escape("")),
+            nodes: Nodes::new(ctx),
+            ctx,
+            target: Target::default(),
+            types: Default::default(),
+            symbols: Default::default(),
+            groups: Default::default(),
+            body: Default::default(),
+            assembly: Vec::new(),
+            spare_lanes: limits::CONSTANT_LENGTH + spare_lanes(source.text().len()),
+            original: Original::default(),
+            errors: Vec::new(),
+        };
+        reader.note_comments();
+        reader
+    }
+
     /// Builds an op whose text starts at `start`.
     fn build(&mut self, op: &mut OpBuilder, start: usize) -> Ptr<Operation> {
         let op = op.build(self.ctx);

@@ -70,7 +70,7 @@ impl Reader<'_, '_> {
         is_whole
     }
 
-    fn entity(&mut self) -> Result<()> {
+    pub(super) fn entity(&mut self) -> Result<()> {
         let start = self.lexer.offset();
         match self.lexer.peek() {
             b'!' => return self.metadata_definition(),

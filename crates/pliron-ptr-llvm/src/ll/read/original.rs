@@ -21,8 +21,9 @@ impl Reader<'_, '_> {
     /// Notes the comments before the first token.
     pub(super) fn note_comments(&mut self) {
         let text = self.lexer.text_from(0);
+        self.original.length = text.len() as u64;
         let mut lines = text[..self.lexer.offset()].split(['\n', '\r']);
-        let id = lines.find(|line| line.starts_with("; ModuleID = "));
+        let id = lines.find(|line| line.starts_with("; ModuleID = ") && !line.contains('\0'));
         self.original.module_id = id.map(|id| self.original.keep(id.as_bytes()));
         self.original.lists_attributes =
             memchr::memmem::find(text.as_bytes(), b"; Function Attrs: ").is_some();

@@ -25,6 +25,7 @@ pub(super) struct Symbol<'a> {
     pub(super) had_pointees: bool,
     /// What it does, if it is an intrinsic that is now an instruction.
     pub(super) former: Option<Former>,
+    is_in_metadata: bool,
     /// Each type that its address is used as, and where first.
     uses: Vec<(TypeHandle, usize)>,
     /// The blocks of a function whose body was read.
@@ -41,11 +42,44 @@ pub(super) struct Symbols<'a> {
     pub(super) calls: Vec<super::call::Direct>,
     /// The block that holds the comdats.
     table: Option<Ptr<BasicBlock>>,
+    table_op: Option<Ptr<Operation>>,
     /// Each comdat, with where it was first used if it is not defined yet.
     comdats: FxHashMap<Name<'a>, Option<usize>>,
+    /// Whether an outline is reading metadata.
+    pub(super) is_in_metadata: bool,
 }
 
-impl Symbols<'_> {
+impl<'a> Symbols<'a> {
+    /// Of an outline's symbols, those that metadata names and the intrinsics, which a pass may
+    /// call. None if some symbol cannot be written apart from its uses.
+    pub(super) fn needed_by_parts(&self) -> Option<Vec<usize>> {
+        let mut needed = Vec::new();
+        for (position, symbol) in self.all.iter().enumerate() {
+            let Name::Text(name) = &symbol.name else { return None };
+            if symbol.definition.is_some() {
+                symbol.former.is_none().then_some(())?;
+                let is_needed = symbol.is_in_metadata || name.starts_with(b"llvm.");
+                needed.extend(is_needed.then_some(position));
+            }
+        }
+        Some(needed)
+    }
+
+    /// Takes what a part does not define from its `outline`, and gives those ops with the `shared`.
+    pub(super) fn borrow_from(&mut self, outline: &Self, shared: &[usize]) -> Vec<Ptr<Operation>> {
+        let shared = shared.iter().map(|&position| &outline.all[position]);
+        let unnamed = shared.filter(|symbol| !self.positions.contains_key(&symbol.name));
+        let mut outside: Vec<_> = unnamed.filter_map(|symbol| symbol.definition).collect();
+        for symbol in self.all.iter_mut().filter(|symbol| symbol.definition.is_none()) {
+            let position = outline.positions.get(&symbol.name);
+            symbol.definition = position.and_then(|&position| outline.all[position].definition);
+            outside.extend(symbol.definition);
+        }
+        self.comdats.retain(|name, _| !outline.comdats.contains_key(name));
+        outside.extend(outline.table_op);
+        outside
+    }
+
     pub(super) fn definitions(&self) -> impl Iterator<Item = Ptr<Operation>> {
         self.all.iter().filter_map(|symbol| symbol.definition)
     }
@@ -90,6 +124,7 @@ impl<'a> Reader<'a, '_> {
         self.symbols.positions.insert(name.clone(), position);
         self.symbols.all.push(Symbol {
             had_pointees: false,
+            is_in_metadata: false,
             former: Former::called(&name),
             name,
             identifier,
@@ -103,7 +138,8 @@ impl<'a> Reader<'a, '_> {
 
     /// Notes that a symbol is used at `start`, as a pointer of type `ty`.
     pub(super) fn note_use(&mut self, symbol: usize, ty: TypeHandle, start: usize) -> Identifier {
-        let Symbol { uses, identifier, .. } = &mut self.symbols.all[symbol];
+        let Symbol { uses, identifier, is_in_metadata, .. } = &mut self.symbols.all[symbol];
+        *is_in_metadata |= self.symbols.is_in_metadata;
         // At most one type is right, so two are enough to show a wrong one.
         if uses.len() < 2 && uses.iter().all(|known| known.0 != ty) {
             uses.push((ty, start));
@@ -179,6 +215,7 @@ impl<'a> Reader<'a, '_> {
             let name = IdentifierAttr::new(symbol::escape(comdat::TABLE));
             let table = self.build(OpBuilder::new::<ComdatOp>().set(self.ctx, &NAME, name), start);
             self.add(table);
+            self.symbols.table_op = Some(table);
             self.only_block(table)
         });
         self.symbols.table = Some(table);

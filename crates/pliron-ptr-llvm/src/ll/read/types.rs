@@ -23,6 +23,8 @@ struct Measured {
 struct Extent {
     depth: usize,
     parts: u64,
+    /// About how long its text is in MLIR.
+    bytes: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -55,7 +57,9 @@ pub(super) struct Named<'a> {
 
 impl<'a> Reader<'a, '_> {
     pub(super) fn ty(&mut self) -> Result<TypeHandle> {
-        self.measured().map(|measured| measured.ty)
+        let Measured { ty, extent } = self.measured()?;
+        self.original.inline_types = self.original.inline_types.saturating_add(extent.bytes);
+        Ok(ty)
     }
 
     /// The pointee of the type that was just read, if that is a typed pointer.
@@ -90,8 +94,7 @@ impl<'a> Reader<'a, '_> {
     /// Reads `%name = type ...`.
     pub(super) fn type_definition(&mut self) -> Result<()> {
         let (start, name) = (self.lexer.offset(), self.lexer.name(b'%')?);
-        let spelling = self.original.keep(self.lexer.since(start).as_bytes());
-        self.original.types.push(spelling);
+        self.original.types.insert(self.lexer.since(start).into(), self.original.types.len());
         self.lexer.expect("=").and_then(|()| self.lexer.expect_keyword("type"))?;
         let body = self.lexer.offset();
         match *self.types.definitions.entry(name.clone()).or_insert(Definition::Found(body)) {
@@ -115,7 +118,9 @@ impl<'a> Reader<'a, '_> {
                 false if self.at_struct() => Some(self.fields(&mut extent)?),
                 false => return self.part(&mut extent).map(|ty| Measured { ty, extent }),
             };
-            let ty = StructType::get_named(self.ctx, identifier(&name)?, body)?.into();
+            let name = identifier(&name)?;
+            extent.bytes += ("struct<\"\", ()>".len() + name.as_ref().len()) as u64;
+            let ty = StructType::get_named(self.ctx, name, body)?.into();
             self.within_limits(start, Measured { ty, extent })
         };
         let measured = read().inspect_err(|_| self.types.is_broken = true)?;
@@ -262,6 +267,7 @@ impl<'a> Reader<'a, '_> {
         self.lexer.leave();
         extent.depth = extent.depth.max(part.extent.depth + 1);
         extent.parts += part.extent.parts + 1;
+        extent.bytes = extent.bytes.saturating_add(part.extent.bytes + "i32, ".len() as u64);
         Ok(part.ty)
     }
 

@@ -154,8 +154,11 @@ impl Writer<'_> {
         if self.original.is_some() && lanes.iter().all(|&lane| lane == 0) {
             return self.text("zeroinitializer");
         }
-        self.text("<");
         let poison = self.poison();
+        if self.original.is_some() && lanes.iter().all(|&lane| lane < 0) {
+            return self.text(poison);
+        }
+        self.text("<");
         self.separated(lanes, |w, lane| {
             if lane < 0 { w.text("i32 ").text(poison) } else { w.text("i32 ").number(lane) }
         })

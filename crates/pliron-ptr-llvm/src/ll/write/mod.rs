@@ -98,7 +98,9 @@ fn text(
     let original = Original::of(ctx, module);
     let (original, mut metadata) =
         (original.as_deref(), super::metadata::Writer::new(ctx, &env.target, consumer, module)?);
-    metadata.keep_numbers(original.map_or(&[], |original| &original.nodes));
+    if let Some(original) = original {
+        metadata.keep_numbers(original);
+    }
     let (module, mut errors) = (module.get_operation(), Vec::new());
     let mut items: Vec<_> =
         module.entry(ctx, 0).into_iter().flat_map(|body| body.iter(ctx)).collect();
@@ -135,15 +137,22 @@ fn text(
     items.retain(|&op| !writer.is_hidden(op));
     writer.number_unnamed(&items);
     writer.spell_groups();
+    writer.start_part(&items)?;
     errors.extend(writer.guarded(module, |writer| writer.header(module)).err());
-    let header_end = writer.out.len();
+    let header_end = writer.section().out.len();
+    writer.section();
     writer.text(if items.first().is_none_or(|&op| is_function(op)) { "" } else { "\n" });
     errors.extend(writer.structors(&items).err());
-    for op in items {
-        errors.extend(writer.guarded(op, |writer| writer.item(op)).err());
+    let (globals, functions) = items.split_at(items.partition_point(|&op| !is_function(op)));
+    for section in [globals, functions] {
+        for &op in section {
+            errors.extend(writer.guarded(op, |writer| writer.item(op)).err());
+        }
+        writer.section();
     }
     writer.declare_intrinsics();
-    writer.define_groups();
+    writer.section().define_groups();
+    writer.section();
     errors.extend(writer.guarded(module, Writer::metadata_nodes).err());
     if !errors.is_empty() {
         return Err(Diagnostics::from(errors).of_kind(ErrorKind::Unsupported));
@@ -262,6 +271,26 @@ impl Writer<'_> {
             self.consumer.spare(hint, op.deref(self.ctx).loc());
         }
         self.unspelled.take().map_or(written, Err).map_err(|problem| op.locate(self.ctx, problem))
+    }
+
+    /// Starts the text of a part of an original, which has sections for its linker.
+    fn start_part(&mut self, items: &[Ptr<Operation>]) -> Result<()> {
+        let Some((original, count)) = self.original.and_then(|it| Some((it, it.part_items?)))
+        else {
+            return Ok(());
+        };
+        // A new symbol may have the name of another part's.
+        let stands_alone = items.len() == count && self.consumer.is_latest();
+        ensure!(stands_alone, "this part of a module cannot be written apart from the others");
+        self.section().number(original.first_new_node).section();
+        Ok(())
+    }
+
+    fn section(&mut self) -> &mut Self {
+        if self.original.is_some_and(|original| original.part_items.is_some()) {
+            self.out.push(super::link::original::SECTION);
+        }
+        self
     }
 
     fn header(&mut self, module: Ptr<Operation>) -> Result<()> {

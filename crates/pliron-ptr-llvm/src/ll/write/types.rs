@@ -31,10 +31,14 @@ impl Spellings {
     pub(super) fn definitions(&self, original: Option<&Original>) -> String {
         let mut lines: Vec<_> = self.definitions.split_inclusive('\n').collect();
         if let Some(original) = original {
-            let ranks: FxHashMap<_, usize> =
-                original.types.iter().map(|&name| original.text(name)).zip(0..).collect();
-            let rank = |line: &str| ranks.get(line.split(" = type ").next()?).copied();
-            lines.sort_by_cached_key(|line| rank(line).unwrap_or(usize::MAX));
+            let rank = |line: &str| {
+                let name = line.split(" = type ").next().unwrap_or(line);
+                original.types.get(name).copied().unwrap_or(usize::MAX)
+            };
+            if original.part_items.is_some() {
+                return lines.iter().map(|line| format!("{} {line}", rank(line))).collect();
+            }
+            lines.sort_by_cached_key(|line| rank(line));
         }
         if lines.is_empty() { String::new() } else { format!("\n{}", lines.concat()) }
     }

@@ -1,5 +1,7 @@
 //! Joins the LLVM IR of a module's parts.
 
+pub(super) mod original;
+
 use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::ops::Range;
@@ -12,6 +14,8 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 /// The writer puts each top-level entity but a function on one line, so this needs no parser.
 #[derive(Debug, Default)]
 pub struct Linker {
+    /// It does all the work for the parts of an [`Outline`](crate::Outline).
+    original: Option<original::Linker>,
     /// The triple and the layout, which are the same in every part.
     header: Option<String>,
     types: String,
@@ -34,6 +38,9 @@ impl Linker {
     /// and alias scopes, or with a symbol that another has, and is then of no further use.
     #[must_use]
     pub fn add(&mut self, part: &str) -> bool {
+        if part.starts_with(original::SECTION) {
+            return self.original.get_or_insert_default().add(part).is_some();
+        }
         self.try_add(part).is_some()
     }
 
@@ -121,6 +128,9 @@ impl Linker {
 
     /// The whole file.
     pub fn finish(self) -> String {
+        if let Some(original) = self.original {
+            return original.finish();
+        }
         let section =
             |lines: &str| if lines.is_empty() { String::new() } else { format!("\n{lines}") };
         // The functions are most of it, and are not copied.
