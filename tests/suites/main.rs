@@ -3,6 +3,7 @@
 mod accuracy;
 mod api;
 mod atomics;
+mod bounds;
 mod cases;
 mod command_line;
 mod conformance;
@@ -42,6 +43,7 @@ fn main() {
     trials.extend(accuracy::trials());
     trials.extend(api::trials());
     trials.extend(atomics::trials());
+    trials.extend(bounds::trials());
     trials.extend(cases::trials());
     trials.extend(command_line::trials());
     trials.extend(conformance::trials());

@@ -9,6 +9,7 @@
 
 pub mod affine;
 pub mod arith;
+pub mod bounds;
 mod builtin;
 pub mod cf;
 pub mod collective;

@@ -302,7 +302,9 @@ fn expand_function(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result
     function.map_or(Ok(()), |(function, whole)| function.group_split_no_alias(ctx, &whole))
 }
 
-fn expand_types(ctx: &Context, root: Ptr<Operation>) {
+/// Applies each [`TypeExpansion`] in `root`.
+#[doc(hidden)]
+pub fn expand_types(ctx: &Context, root: Ptr<Operation>) {
     static IS_USED: LazyLock<bool> = LazyLock::new(|| model::all::<TypeExpansion>().count() > 0);
     if !*IS_USED {
         return;

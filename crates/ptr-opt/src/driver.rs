@@ -65,6 +65,7 @@ impl Driver {
                 pliron_ptr::infer::ADDRESS_SPACES,
                 pliron_ptr::infer::ARG_ATTRS,
                 gpu::EXTRACT,
+                pliron_ptr_std::bounds::CHECK_BOUNDS,
                 fat::EXPAND,
                 scf::CONVERT_TO_CF,
                 function::ANNOTATE_ARG_SPACES,

@@ -3,9 +3,10 @@
 use pliron::context::Context;
 use pliron::derive::{pliron_type, type_interface_impl};
 use pliron::r#type::TypeHandle;
+use pliron_ptr::layout::{Extent, HasExtent};
 use pliron_ptr::space::MemorySpace;
 use pliron_ptr::syntax::builtin::index_type;
-use pliron_ptr::syntax::{Result, type_syntax};
+use pliron_ptr::syntax::{Result, attach, type_syntax};
 use pliron_ptr::{Field, FieldValue, PtrLike, text};
 
 /// `!toy.slice<i32, #toy.rom>`: elements that follow each other, and how many there are.
@@ -58,3 +59,5 @@ impl PtrLike for SliceType {
         vec![Field::new("length", index_type(ctx), FieldValue::Dynamic)]
     }
 }
+
+attach!(SliceType => HasExtent(|_, _| Some(Extent::Elements(0))));

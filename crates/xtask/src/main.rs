@@ -1,6 +1,7 @@
 //! The project's chores, run as `cargo xtask COMMAND`.
 
 mod bench;
+mod bounds;
 mod debug_info;
 mod inference;
 mod llvm_ir;
@@ -23,6 +24,8 @@ use crate::workload::Shape;
 enum Task {
     /// Time ptr-opt beside MLIR 22 and print Markdown tables.
     Bench(bench::Options),
+    /// Time kernels with and without bounds checks, and print a Markdown table.
+    Bounds(bounds::Options),
     /// Count the generic accesses that ptr-opt and LLVM 22 leave, and print a Markdown table.
     Inference(inference::Options),
     /// Print one benchmark module.
@@ -41,6 +44,7 @@ impl Task {
         let mut out = io::stdout().lock();
         match self {
             Task::Bench(options) => bench::run(&options, &mut out),
+            Task::Bounds(options) => bounds::run(&options, &mut out),
             Task::Inference(options) => inference::run(&options, &mut out),
             Task::Workload { shape, size } => Ok(shape.write(size, out)?),
         }

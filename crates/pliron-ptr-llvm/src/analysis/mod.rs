@@ -1,6 +1,7 @@
 //! How pointers [flow](pliron_ptr::flow) through LLVM's ops, types and functions.
 
 mod assume;
+pub(crate) mod bounds;
 mod call;
 mod debug;
 pub(crate) mod intrinsic;

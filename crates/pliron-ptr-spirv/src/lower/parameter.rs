@@ -1,7 +1,7 @@
 //! What is known of an argument, in SPIR-V's terms.
 
 use pliron::r#type::TypeHandle;
-use pliron_ptr::function::{ArgFacts, Parameter};
+use pliron_ptr::function::{ArgFacts, FAILURE_RECORD, Parameter};
 use pliron_ptr_syntax::{Result, bail};
 use tracel_rspirv::spirv::{Decoration as Kind, StorageClass};
 
@@ -34,6 +34,7 @@ impl Lowerer<'_> {
                 }
                 // Pointers in one group reach the same buffer, so each is `Aliased`.
                 None if [ARGUMENT_KEY, "llvm.noalias", "ptr.noalias_group"].contains(&name) => {}
+                None if name == FAILURE_RECORD => {}
                 None => self.env.dropped(&self.location, name),
             }
         }

@@ -9,8 +9,9 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::spec::codec::{self, Choice, Flags, Generic};
 use pliron_ptr_syntax::spec::{OpResult, Operand, Prop, PropAttr, rule};
-use pliron_ptr_syntax::{Result, define_ops, ensure, key};
+use pliron_ptr_syntax::{Result, attach, define_ops, ensure, key};
 
+use crate::flow::Promises;
 use crate::ptr_like::types::{POINTER, POINTERS};
 
 /// What is promised of an offset. If the promise is broken, the result is poison.
@@ -141,6 +142,8 @@ define_ops! {
         .props(&[PREDICATE])
         .format("$predicate {,}? $lhs, $rhs attr-dict : type($lhs)");
 }
+
+attach!(PtrAddOp | ElementPtrOp => Promises(|ctx, op| ADD_FLAGS.clear(ctx, op)));
 
 fn sum_type(ctx: &Context, op: Ptr<Operation>) -> Result<TypeHandle> {
     let sum = PtrAddOp { op };

@@ -87,6 +87,13 @@ pub struct NoSync(pub fn(&Context, Ptr<Operation>) -> bool);
 
 impl Model for NoSync {}
 
+/// The op may promise something, such as that it does not wrap or that it returns. This withdraws
+/// all of that, for a pass that could make it false.
+#[derive(Debug)]
+pub struct Promises(pub fn(&Context, Ptr<Operation>));
+
+impl Model for Promises {}
+
 /// The op gives its block an address, so the block must stay even if it never runs. This builds
 /// the terminator of such a block, outside any block.
 #[derive(Debug)]

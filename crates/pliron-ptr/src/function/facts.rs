@@ -13,6 +13,9 @@ use crate::prelude::*;
 use crate::space::Alignment;
 use crate::{Field, memory_space};
 
+/// The attribute of the argument in which a kernel tells its host of an access out of bounds.
+pub const FAILURE_RECORD: &str = "ptr.failure_record";
+
 pub(super) const NO_ALIAS: &str = "llvm.noalias";
 pub(super) const NO_ALIAS_GROUP: &str = "ptr.noalias_group";
 pub(super) const SPACE: &str = "ptr.addr_space";
@@ -177,9 +180,10 @@ impl ArgFacts {
         self.0.retain(|name| name != SPACE && name != OPENCL_SPACE);
     }
 
-    /// Forgets all that `--lower-arg-metadata` turns into metadata.
+    /// Forgets all that `--lower-arg-metadata` turns into metadata, and what only a host reads.
     pub(super) fn clear_listed(&mut self) {
         self.0.retain(|name| Text::ALL.iter().all(|text| text.attribute() != name));
+        self.0.remove(FAILURE_RECORD);
         self.clear_spaces();
     }
 

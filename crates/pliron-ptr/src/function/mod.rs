@@ -32,7 +32,7 @@ pub use dictionaries::{
     ARG_ATTRS, DICTIONARIES, RES_ATTRS, adopt_dictionaries, argument_facts, check_facts,
     dictionaries, dictionary_list, set_argument_facts,
 };
-pub use facts::{ArgFacts, StatesNoAlias};
+pub use facts::{ArgFacts, FAILURE_RECORD, StatesNoAlias};
 pub(crate) use given::passthrough_values;
 pub use given::{PASSTHROUGH, passthrough_entry};
 pub use kernel::{ANNOTATE_KERNEL_ARGS, OpenClType};

@@ -1,6 +1,7 @@
 //! Data layouts, and the sizes and alignments of types under them.
 
 mod dlti;
+mod extent;
 mod string;
 
 use pliron::context::Context;
@@ -11,6 +12,7 @@ use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::{Result, error, ir, model};
 
 pub use dlti::{DlSpecAttr, PtrSpecAttr};
+pub use extent::{Extent, HasExtent};
 pub use string::{DataLayout, PointerLayout};
 
 use crate::prelude::*;

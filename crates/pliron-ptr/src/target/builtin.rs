@@ -194,6 +194,7 @@ fn opencl(target: Target) -> Target {
         scopes: spirv_scopes(),
         kernel_convention: Some("spir_kernel"),
         function_convention: Some("spir_func"),
+        has_trap: false,
         ..gpu(target, "opencl", OPENCL, [1, 3, 0, 2])
     }
 }
@@ -210,6 +211,7 @@ fn vulkan(target: Target) -> Target {
         has_per_thread_globals: true,
         takes_pointer_attributes: false,
         scopes: spirv_scopes(),
+        has_trap: false,
         ..gpu(target, "vulkan", VULKAN, [PHYSICAL_STORAGE_BUFFER, 3, 0, PHYSICAL_STORAGE_BUFFER])
     }
 }

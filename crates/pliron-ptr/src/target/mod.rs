@@ -58,6 +58,8 @@ pub struct Target {
     pub widest_atomic: Option<u32>,
     /// Whether its code may call `malloc` and `free`, which work in the generic space.
     pub has_heap: bool,
+    /// Whether a thread can stop in a way that the host sees.
+    pub has_trap: bool,
     /// The target's name for each scope below the system that it has. Without any, every name is taken.
     pub scopes: Vec<(Scope, &'static str)>,
     /// Further names of scopes that it takes.
@@ -105,6 +107,7 @@ impl Target {
             has_only_listed_spaces: false,
             widest_atomic: None,
             has_heap: true,
+            has_trap: true,
             scopes: Vec::new(),
             other_scopes: Vec::new(),
             kernel_convention: None,

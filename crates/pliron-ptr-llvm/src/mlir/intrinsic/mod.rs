@@ -13,6 +13,7 @@ pub(super) use call::expand;
 use pliron_ptr::effects::TargetRule;
 use pliron_ptr::flow::{Flow, NoSync, Returns, Retyped, Role};
 use pliron_ptr::function::{ARG_ATTRS, RES_ATTRS};
+use pliron_ptr_std::bounds::{Footprint, ThreadLocal};
 use pliron_ptr_std::range::Computes;
 use pliron_ptr_syntax::spec::{Family, Operand};
 use signature::Term;
@@ -40,6 +41,8 @@ attach! {
     IntrinsicOp => Returns(|ctx, op| crate::analysis::intrinsic::returns(&Member::of(ctx, op).llvm_name())),
     IntrinsicOp => NoSync(|ctx, op| crate::analysis::sync::is_no_sync(&Member::of(ctx, op).llvm_name())),
     IntrinsicOp => Computes(|ctx, op| crate::analysis::range::of_intrinsic(OpSpec::of(ctx, op).map_or("", |spec| spec.name()))),
+    IntrinsicOp => ThreadLocal(|ctx, op| crate::analysis::bounds::is_thread_local(&Member::of(ctx, op).llvm_name())),
+    IntrinsicOp => Footprint::Lanes,
     IntrinsicOp => LlvmOp,
     IntrinsicOp => TargetRule(pliron_ptr::verify::check_reach),
     IntrinsicOp => Retyped(|ctx, op| crate::analysis::forget_null_facts(ctx, op)),
