@@ -21,3 +21,10 @@ KERNEL stencil(int height, int width, const float *in, float *out) {
     if (row > 0 && row < height - 1 && column > 0 && column < width - 1)
         out[i] = in[i - width] + in[i - 1] + in[i] + in[i + 1] + in[i + width];
 }
+
+// A row times a column, by pointers that move on.
+KERNEL dot(int n, int stride, const float *row, const float *column, float *out) {
+    float sum = 0;
+    for (int i = 0; i < n; i++, row++, column += stride) sum += *row * *column;
+    *out = sum;
+}

@@ -19,6 +19,13 @@ const MOST_ALIKE: usize = 2;
 /// A module with an error is compiled again as a whole, so parts would only cost time.
 const WHOLE: &str = "--part-size 100000000";
 
+/// A kernel that is launched as each [`dispatcher`] is. Describing those would lower every cell again.
+const STAND_IN: &str = "!global = !ptr.ptr<#gpu.address_space<global>>
+    func.func @cells(%buffer: !global) attributes {gpu.kernel} {
+      ptr.store %buffer, %buffer : !global, !global
+      return
+    }";
+
 const ALIASES: &str = "\
 !global = !ptr.ptr<#gpu.address_space<global>>
 !workgroup = !ptr.ptr<#gpu.address_space<workgroup>>
@@ -135,7 +142,9 @@ impl Check {
     }
 
     fn run(&mut self, cells: &[&'static Cell], code: Vec<u8>) -> Result<(), String> {
-        let info = self.device.describe(WHOLE, &module(self.device, cells).0)?;
+        let is_kernel = cells[0].function().is_none();
+        let text = if is_kernel { module(self.device, cells).0 } else { STAND_IN.to_owned() };
+        let info = self.device.describe(WHOLE, &text)?;
         let program = Program { device: self.device, code, info };
         if let Body::Kernel(kernel) = &cells[0].body {
             let buffers = program.launch("cell0", kernel.grid, &kernel.arguments)?;

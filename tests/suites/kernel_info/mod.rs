@@ -7,7 +7,7 @@ mod random;
 mod tracer;
 
 use pliron_ptr_launch::Argument::{Integer, Memory, Other};
-use pliron_ptr_launch::{Expr, Input, Kernel, Kind, Launch, LaunchError};
+use pliron_ptr_launch::{Access, Expr, Input, Kernel, Kind, Launch, LaunchError};
 use ptr_tests::{CLANG, LLC, LLI, PTXAS, Trial, opt, read, refusal, run, trial};
 
 use crate::devices::Device;
@@ -20,6 +20,9 @@ pub(crate) fn trials() -> Vec<Trial> {
         trial(named("origins"), &[], origins),
         trial(named("workgroup memory"), &[], workgroup_memory),
         trial(named("requirements"), &[], requirements),
+        trial(named("stated in metadata"), &[], stated_in_metadata),
+        trial(named("everyday kernels"), &[], everyday),
+        trial(named("exact matmul and stencil"), &[LLI], exact::matmul_and_stencil),
         trial(named("check"), &[], check),
         trial(named("formulas"), &[], formulas),
         trial(named("command line"), &[], command_line),
@@ -33,7 +36,7 @@ pub(crate) fn trials() -> Vec<Trial> {
         trial(named("random"), &[LLI], || random::traced(1, "")),
         trial(named("random as llvm ops"), &[LLI], || random::traced(2, "--convert-to-llvm")),
     ];
-    for level in ["-O0", "-O2 -fno-unroll-loops"] {
+    for level in ["-O0", "-O2"] {
         trials.push(trial(named(&format!("exact from CUDA {level}")), &[CLANG, LLI], || {
             exact::from_cuda(level)
         }));
@@ -178,6 +181,53 @@ fn requirements() {
         (Vec::from_iter(requires.symbols), max_workgroup_threads),
         (vec!["library".to_owned()], Some(128))
     );
+}
+
+fn stated_in_metadata() {
+    let ir = r#"define void @k(ptr addrspace(4) %sampler, ptr addrspace(4) %"a table")
+          !kernel_arg_addr_space !1 !kernel_arg_base_type !2 { ret void }
+      !nvvm.annotations = !{!0}
+      !0 = !{ptr @k, !"kernel", i32 1, !"reqntidx", i32 8, !"reqntidz", i32 2, !"maxntidx", i32 64}
+      !1 = !{i32 0, i32 2}
+      !2 = !{!"sampler_t", !"int*"}"#;
+    let kernel = only_kernel(Device::Nvptx, "--input-format llvm-ir", ir);
+    assert_eq!((kernel.workgroup_size, kernel.max_workgroup_threads), (Some([8, 1, 2]), Some(64)));
+    let found = kernel.parameters.iter().map(|it| (&*it.name, it.kind, it.opencl_address_space));
+    assert_eq!(
+        Vec::from_iter(found),
+        [("sampler", Kind::Value, Some(0)), ("a table", Kind::Buffer, Some(2))]
+    );
+}
+
+/// A `gpu.func`'s attributions are no parameters, and a bare pointer is a memref's data.
+fn everyday() {
+    let [matmul, bare] =
+        ["matmul", "bare-pointers"].map(|name| read(format!("kernels/everyday/{name}.mlir")));
+    for device in GPUS {
+        let kernel = only_kernel(device, "", &matmul);
+        assert_eq!(
+            (kernel.workgroup_size, kernel.static_workgroup_memory),
+            (Some([16, 16, 1]), 2048)
+        );
+        let accesses = kernel.parameters.iter().filter(|it| it.access != Access::None);
+        let accesses =
+            accesses.map(|it| (it.argument.unwrap(), it.field.as_deref().unwrap(), it.access));
+        let expected =
+            [(0, "data", Access::Read), (1, "data", Access::Read), (2, "data", Access::Write)];
+        assert_eq!(
+            (kernel.parameters.len(), Vec::from_iter(accesses)),
+            (21, expected.into()),
+            "{device:?}"
+        );
+
+        let kernel = only_kernel(device, "", &bare);
+        let found = kernel.parameters.iter().map(|it| (&*it.name, it.argument.unwrap(), it.offset));
+        assert_eq!(
+            Vec::from_iter(found),
+            [("arg0", 0, 0), ("arg1", 1, 8), ("arg2", 2, 16)],
+            "{device:?}"
+        );
+    }
 }
 
 fn check() {

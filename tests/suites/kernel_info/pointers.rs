@@ -9,6 +9,8 @@ const PRELUDE: &str = "
 target triple = \"nvptx64-nvidia-cuda\"
 @tile = external addrspace(3) global [0 x i32]
 declare void @outside(ptr)
+declare i64 @_Z8atom_incPVl(ptr)
+declare i32 @_Z20atomic_load_explicitPVU7_Atomici12memory_order(ptr, i32)
 declare i32 @llvm.nvvm.read.ptx.sreg.tid.x()
 declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 define internal void @put(ptr %p, i32 %i) {
@@ -52,10 +54,19 @@ const CASES: &[(&str, &str, &str)] = &[
      "Write unsigned(size, 64); Read unsigned(size, 64)"),
     ("by value", "call void @copies(ptr byval([3 x i32]) %p)", "Read 12; None 0"),
     ("narrow atomic", "%a = getelementptr i8, ptr %p, i32 5 \n %v = atomicrmw add ptr %a, i8 1 monotonic", "ReadWrite 8; None 0"),
+    ("OpenCL's atomics", "%a = call i64 @_Z8atom_incPVl(ptr %p)
+      %b = call i32 @_Z20atomic_load_explicitPVU7_Atomici12memory_order(ptr %q, i32 0)", "ReadWrite 8; Read 4"),
     ("swapped in a loop", "br label %loop \n loop: %a = phi ptr [%p, %entry], [%b, %loop] \n %b = phi ptr [%q, %entry], [%a, %loop]
       store i32 0, ptr %a \n br i1 %c, label %loop, label %end \n end:", "Write 4; Write 4"),
     ("moved in a loop", "br label %loop \n loop: %a = phi ptr [%p, %entry], [%b, %loop] \n %b = getelementptr i8, ptr %a, i32 1
-      store i8 0, ptr %a \n br i1 %c, label %loop, label %end \n end:", "Write lost: next; None 0"),
+      store i8 0, ptr %a \n br i1 %c, label %loop, label %end \n end:", "Write lost: may be negative; None 0"),
+    ("moved in a counted loop", "br label %loop \n loop: %a = phi ptr [%p, %entry], [%b, %body] \n %i = phi i32 [0, %entry], [%j, %body]
+      %more = icmp slt i32 %i, %n \n br i1 %more, label %body, label %end \n body: store i32 0, ptr %a
+      %b = getelementptr i32, ptr %a, i32 3 \n %j = add i32 %i, 1 \n br label %loop \n end:", "Write 12 * n - 8; None 0"),
+    ("chosen in a loop", "br label %loop \n loop: %a = phi ptr [%p, %entry], [%d, %loop] \n %b = getelementptr i8, ptr %a, i32 1
+      %d = select i1 %c, ptr %a, ptr %b \n store i8 0, ptr %a \n br i1 %c, label %loop, label %end \n end:", "Write lost: next; None 0"),
+    ("optional", "%has = icmp ne i32 %n, 0 \n br i1 %has, label %use, label %end \n use: store i32 0, ptr %p \n br label %end \n end:",
+     "Write tightest(4, provided(0, n <= 0, 0 <= n)); None 0"),
     ("index from memory", "%i = load i32, ptr %q \n call void @put(ptr %p, i32 %i)", "Write lost: may be negative; Read 4"),
     ("stored", "store ptr %p, ptr %q", "ReadWrite lost: stores the pointer; Write 8"),
     ("as an integer", "%i = ptrtoint ptr %p to i64", "ReadWrite lost: of the pointer; None 0"),

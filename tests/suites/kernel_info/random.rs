@@ -74,18 +74,52 @@ impl Generator<'_> {
         self.define(format!("ptr.ptr_add {base}, {offset} : !p, index"))
     }
 
-    /// A region that yields a pointer, and in which `extra` are in scope.
-    fn region(&mut self, depth: u32, extra: [Option<String>; 2]) {
-        let (integers, pointers, [integer, pointer]) =
-            (self.integers.len(), self.pointers.len(), extra);
-        self.integers.extend(integer);
-        self.pointers.extend(pointer);
+    /// A region in which `integers` and `pointers` are in scope too. It yields what `end` gives.
+    fn region(
+        &mut self,
+        depth: u32,
+        integers: &[String],
+        pointers: &[String],
+        end: impl FnOnce(&mut Self) -> String,
+    ) {
+        let outer = (self.integers.len(), self.pointers.len());
+        self.integers.extend_from_slice(integers);
+        self.pointers.extend_from_slice(pointers);
         self.text += "{\n";
         self.statements(depth - 1);
-        let yielded = self.pick(true);
-        writeln!(self.text, "scf.yield {yielded} : !p\n}}").unwrap();
-        self.integers.truncate(integers);
-        self.pointers.truncate(pointers);
+        let yielded = end(self);
+        writeln!(self.text, "scf.yield {yielded}\n}}").unwrap();
+        self.integers.truncate(outer.0);
+        self.pointers.truncate(outer.1);
+    }
+
+    /// A loop that carries a pointer and an integer, which mostly grow by fixed steps. Its end is
+    /// small, as `%n` is.
+    fn counted_loop(&mut self, depth: u32) -> String {
+        let [limit, start, by, bytes] = [(); 4].map(|()| self.pick(false));
+        let (first, step) = (self.rng.choice(["%c0", "%thread"]).unwrap(), self.rng.usize(1..5));
+        let end = self.define(format!("arith.minsi {limit}, %n : i32"));
+        let (end, base) = (self.rng.choice([&*end, "%n", "%c4"]).unwrap(), self.pick(true));
+        let [counter, pointer, integer, result, last] = [(); 5].map(|()| self.fresh());
+        write!(
+            self.text,
+            "{result}, {last} = scf.for {counter} = {first} to {end} step %c{step}
+               iter_args({pointer} = {base}, {integer} = {start}) -> (!p, i32) : i32"
+        )
+        .unwrap();
+        self.region(depth, &[counter, integer.clone()], std::slice::from_ref(&pointer), |this| {
+            let is_regular = this.rng.u8(..4) > 0;
+            let (from, by) = if is_regular {
+                (pointer.clone(), by)
+            } else {
+                (this.pick(true), this.pick(false))
+            };
+            let moved = this.define(format!("ptr.ptr_add {from}, {bytes} : !p, i32"));
+            let grown = this.define(format!("arith.addi {integer}, {by} : i32"));
+            format!("{moved}, {grown} : !p, i32")
+        });
+        self.integers.extend(Some(last).filter(|_| self.rng.u8(..4) == 0));
+        result
     }
 
     fn statements(&mut self, depth: u32) {
@@ -119,26 +153,12 @@ impl Generator<'_> {
                 8..11 if depth > 0 => {
                     let condition = self.condition();
                     let result = self.define(format!("scf.if {condition} -> !p"));
-                    self.region(depth, [None, None]);
+                    self.region(depth, &[], &[], |this| this.pick(true) + " : !p");
                     self.text += "else";
-                    self.region(depth, [None, None]);
+                    self.region(depth, &[], &[], |this| this.pick(true) + " : !p");
                     result
                 }
-                11..13 if depth > 0 => {
-                    // `%n` is small, and so is the distance to any other end.
-                    let (first, step) =
-                        (self.rng.choice(["%c0", "%thread"]).unwrap(), self.rng.usize(1..5));
-                    let end = self.define(format!("arith.minsi {a}, %n : i32"));
-                    let (end, base) =
-                        (self.rng.choice([&*end, "%n", "%c4"]).unwrap(), self.pick(true));
-                    let (counter, carried) = (self.fresh(), self.fresh());
-                    let result = self.define(format!(
-                        "scf.for {counter} = {first} to {end} step %c{step} iter_args({carried} = {base}) -> !p : i32"
-                    ));
-                    let carried = Some(carried).filter(|_| self.rng.u8(..4) == 0);
-                    self.region(depth, [Some(counter), carried]);
-                    result
-                }
+                11..13 if depth > 0 => self.counted_loop(depth),
                 _ => continue,
             };
             if self.rng.u8(..3) == 0 {

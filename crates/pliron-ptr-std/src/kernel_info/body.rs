@@ -1,4 +1,4 @@
-//! What the [trace](super::trace) needs of each function, found once for all kernels.
+//! What the [provenance analysis](super::provenance) needs of each function, found once for all kernels.
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -13,9 +13,11 @@ use pliron_ptr::effects::SpaceCast;
 use pliron_ptr::flow::{Aggregate, Linkage, Linked, Members, Role};
 use pliron_ptr::function::Function;
 use pliron_ptr::memory_space;
+use pliron_ptr::space::Access;
 use pliron_ptr::symbols::{self, Callee, SymbolTable};
 use pliron_ptr::target::Target;
 use pliron_ptr_launch::Loss;
+use pliron_ptr_syntax::builtin::Shape;
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::location::Position;
 use pliron_ptr_syntax::model::{self, Model};
@@ -26,12 +28,22 @@ use crate::memref::{GlobalOp, MemRefType};
 
 type OpPtr = Ptr<Operation>;
 
+/// The limit on the offset ops in one turn of a [recurrence](Body::recurrences).
+const LONGEST_TURN: usize = 64;
+
 /// The [model] of an op that defines a global. It says whether that is the workgroup memory which
 /// the launch sizes.
 #[derive(Debug)]
 pub struct LaunchSized(pub fn(&Context, OpPtr, &Target) -> bool);
 
 impl Model for LaunchSized {}
+
+/// The [model] of a call. It says if the callee, which the module does not define, is known to access
+/// one value at the first operand and do nothing else with that.
+#[derive(Debug)]
+pub struct LibraryAccess(pub fn(&Context, OpPtr) -> Option<Access>);
+
+impl Model for LibraryAccess {}
 
 attach!(GlobalOp => LaunchSized(|ctx, op, target| {
     let ty = Operation::get_op::<GlobalOp>(op, ctx).map(|global| global.ty(ctx));
@@ -66,6 +78,9 @@ pub(super) struct Edge {
 pub(super) struct Body {
     /// Where each operand of a branch, a select or a region's terminator goes.
     pub edges: HashMap<(OpPtr, usize), Vec<Edge>>,
+    /// The pointers that a loop carries and only moves on, each with the offset ops of one turn.
+    /// Their back edges are not among the others.
+    pub recurrences: HashMap<Value, Vec<OpPtr>>,
     /// The calls whose callee has a body that is sure to be the one that runs.
     pub calls: Vec<OpPtr>,
     pub callees: HashMap<OpPtr, Function>,
@@ -163,7 +178,29 @@ impl Body {
                 _ => body.untraced = body.untraced.or_else(|| makes_pointer(ctx, op, &role)),
             }
         });
+        body.find_recurrences(ctx);
         body
+    }
+
+    fn find_recurrences(&mut self, ctx: &Context) {
+        let mut latches = HashMap::<_, Vec<_>>::new();
+        for (&source, edges) in &self.edges {
+            for edge in edges.iter().filter(|edge| edge.is_back) {
+                latches.entry(edge.to).or_default().push(source);
+            }
+        }
+        for (value, sources) in latches {
+            if let [(op, position)] = sources[..]
+                && Shape::of(ctx, ir::type_of(ctx, value)).is_none()
+                && let Some(steps) = offsets_between(ctx, value, op.operand(ctx, position))
+            {
+                self.recurrences.insert(value, steps);
+                self.edges
+                    .entry((op, position))
+                    .or_default()
+                    .retain(|edge| edge.to != value || !edge.is_back);
+            }
+        }
     }
 
     fn add_branch(
@@ -186,6 +223,17 @@ impl Body {
             }
         }
     }
+}
+
+/// The offset ops that lead from `start` to `end`, if nothing else does.
+fn offsets_between(ctx: &Context, start: Value, mut end: Value) -> Option<Vec<OpPtr>> {
+    let mut steps = Vec::new();
+    while end != start {
+        let op = end.defining_op().filter(|&op| matches!(Role::of(ctx, op), Role::Offset(..)));
+        steps.push(op.filter(|_| steps.len() < LONGEST_TURN)?);
+        end = op?.operand(ctx, 0);
+    }
+    Some(steps)
 }
 
 fn post_order(ctx: &Context, entry: Ptr<BasicBlock>) -> Vec<Ptr<BasicBlock>> {

@@ -10,11 +10,11 @@ use pliron_ptr::layout;
 use pliron_ptr::target::Target;
 use pliron_ptr_launch::{Extent, Input, Parameter};
 use pliron_ptr_syntax::builtin::Shape;
-use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::ir::{self, OpExt};
 
 use super::body::Lost;
-use super::prune::prune;
-use super::trace::{Chain, Root, Size, Touch, Trace, index_width};
+use super::prune::{prune, unless_excluded};
+use super::trace::{Chain, Link, Root, Size, Step, Touch, Trace, index_width};
 use crate::range::{self, Expr, Frame, Goal, Point, Polynomial, Ranges, Span};
 
 type Formula = pliron_ptr_launch::Expr<Input>;
@@ -31,12 +31,23 @@ pub(super) struct Extents<'a> {
     ranges: Ranges<'a>,
     /// The analysis's frame for each of the trace's, once an access has needed it.
     frames: HashMap<usize, Frame>,
-    /// The bytes that the chain up to each link adds, and the width at which they wrap.
-    offsets: Vec<(Polynomial, u32)>,
+    /// What the chain up to each link adds.
+    offsets: Vec<Offset>,
     /// Each bound after [`prune`], since many pointers have the same.
     pruned: HashMap<Expr, Expr>,
     /// How a formula refers to each parameter.
     inputs: Vec<Input>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Offset {
+    bytes: Polynomial,
+    /// The bits at which they wrap.
+    width: u32,
+    /// What must be zero or less for that to be right.
+    conditions: Vec<Expr>,
+    /// The [launches](Ranges::exclusions) in which one of its ops never runs.
+    exclusions: Vec<Vec<Expr>>,
 }
 
 /// Accesses at one point whose offsets differ by constants, as in an unrolled loop. One bound serves
@@ -45,9 +56,8 @@ pub(super) struct Extents<'a> {
 struct Group {
     point: Point,
     /// The part of the offset, and of the size, that is no constant.
-    offset: Polynomial,
+    offset: Offset,
     size: Polynomial,
-    width: u32,
     is_rounded: bool,
 }
 
@@ -82,15 +92,40 @@ impl<'a> Extents<'a> {
             inputs: parameters.iter().enumerate().map(input).collect(),
         };
         for link in &trace.links {
-            let (frame, (before, width)) = (extents.frame(link.frame), extents.offset(link.before));
-            let own = match Role::of(ctx, link.op) {
-                Role::Offset(steps, _) => extents.ranges.offset(ctx, frame, &steps),
-                _ => Polynomial::UNKNOWN,
-            };
-            let own_width = index_width(ctx, target, link.op.result_type(ctx)).unwrap_or(width);
-            extents.offsets.push((before + own, width.min(own_width)));
+            let offset = extents.follow(link);
+            extents.offsets.push(offset);
         }
         extents
+    }
+
+    fn follow(&mut self, link: &Link) -> Offset {
+        let (ctx, frame, mut offset) = (self.ctx, self.frame(link.frame), self.offset(link.before));
+        let bytes = |op| match Role::of(ctx, op) {
+            Role::Offset(steps, _) => self.ranges.offset(ctx, frame, &steps),
+            _ => Polynomial::UNKNOWN,
+        };
+        let (pointer, own) = match link.step {
+            Step::Offset(op) => {
+                for exclusion in self.ranges.exclusions(self.ranges.at(ctx, frame, op)) {
+                    if !offset.exclusions.contains(&exclusion) {
+                        offset.exclusions.push(exclusion);
+                    }
+                }
+                (op.result(ctx), bytes(op))
+            }
+            Step::Turns(carried, ref ops) => {
+                let step = ops.iter().fold(Polynomial::from(0), |sum, &op| sum + bytes(op));
+                let header = carried.defining_block();
+                let growth =
+                    header.and_then(|header| self.ranges.growth(ctx, frame, header, &step));
+                let (growth, conditions) = growth.unwrap_or((Polynomial::UNKNOWN, Vec::new()));
+                offset.conditions.extend(conditions);
+                (carried, growth)
+            }
+        };
+        let width =
+            index_width(ctx, self.target, ir::type_of(ctx, pointer)).unwrap_or(offset.width);
+        Offset { bytes: offset.bytes + own, width: offset.width.min(width), ..offset }
     }
 
     pub(super) fn of(&mut self, root: Root) -> Extent {
@@ -136,19 +171,22 @@ impl<'a> Extents<'a> {
             Size::Bytes(Index::Value(bytes)) => self.ranges.unsigned(self.ctx, frame, bytes),
         };
         let is_rounded = matches!(size, Size::Atomic(_)) && bytes.constant() < Some(WORD);
-        let (point, (offset, width)) =
-            (self.ranges.at(self.ctx, frame, touch.op), self.offset(chain));
-        let Span { offset, size, .. } =
-            self.ranges.simplified(point, Span { offset, size: bytes, width });
+        let (point, whole) = (self.ranges.at(self.ctx, frame, touch.op), self.offset(chain));
+        let span = Span { offset: whole.bytes, size: bytes, width: whole.width };
+        let Span { offset, size, .. } = self.ranges.simplified(point, span);
         let (start, length) = (offset.constant_term(), size.constant().unwrap_or(0));
         let hull = Hull { start, end: start.saturating_add(length), op: touch.op };
-        Ok((Group { point, offset: offset - start, size: size - length, width, is_rounded }, hull))
+        let offset = Offset { bytes: offset - start, ..whole };
+        Ok((Group { point, offset, size: size - length, is_rounded }, hull))
     }
 
     fn bound(&mut self, group: Group, hull: &Hull) -> Option<Expr> {
-        let (offset, size) = (group.offset + hull.start, group.size + hull.end - hull.start);
-        let end = self.ranges.extent(group.point, &Span { offset, size, width: group.width })?;
+        let Offset { bytes, width, conditions, exclusions } = group.offset;
+        let span =
+            Span { offset: bytes + hull.start, size: group.size + hull.end - hull.start, width };
+        let end = self.ranges.extent(group.point, &span)?.provided(conditions);
         let end = self.pruned.entry(end).or_insert_with_key(|end| prune(end.clone())).clone();
+        let end = unless_excluded(end, [self.ranges.exclusions(group.point), exclusions].concat());
         if !group.is_rounded {
             return Some(end);
         }
@@ -180,8 +218,10 @@ impl<'a> Extents<'a> {
         frame
     }
 
-    fn offset(&self, chain: Chain) -> (Polynomial, u32) {
-        chain.map_or((0.into(), u64::BITS), |last| self.offsets[last].clone())
+    fn offset(&self, chain: Chain) -> Offset {
+        let zero =
+            || Offset { bytes: 0.into(), width: u64::BITS, conditions: vec![], exclusions: vec![] };
+        chain.map_or_else(zero, |last| self.offsets[last].clone())
     }
 
     /// The bytes that an access of `ty` touches. A vector of three lanes leaves its padding alone.

@@ -6,6 +6,7 @@
 mod body;
 mod extent;
 mod origin;
+mod provenance;
 mod prune;
 mod trace;
 
@@ -31,7 +32,7 @@ use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::{Diagnostics, ErrorKind, Result, error, symbol};
 
 use self::body::Bodies;
-pub use self::body::LaunchSized;
+pub use self::body::{LaunchSized, LibraryAccess};
 pub use self::origin::{ArgumentNames, NOTE_ARGUMENTS};
 use self::trace::{Root, Trace};
 use crate::{gpu, opts};

@@ -27,6 +27,21 @@ pub(super) fn prune(formula: Expr) -> Expr {
     })
 }
 
+/// `bound`, or zero in each of the `exclusions` that some sample gains by.
+pub(super) fn unless_excluded(bound: Expr, exclusions: Vec<Vec<Expr>>) -> Expr {
+    let mut parts = vec![bound];
+    for zero in exclusions.into_iter().map(|conditions| Expr::Constant(0).provided(conditions)) {
+        let gains = |sample| {
+            let value = |part: &Expr| part.evaluate(&|&input| Some(value_in(sample, input)));
+            value(&zero).is_some() && parts.iter().filter_map(value).all(|bytes| bytes > 0)
+        };
+        if (0..SAMPLES).any(gains) {
+            parts.push(zero);
+        }
+    }
+    if parts.len() == 1 { parts.remove(0) } else { Expr::Tightest(parts) }
+}
+
 /// An input's value in a sample, spread evenly over the orders of magnitude. Each pair of scales
 /// has its samples, so that the grid sometimes covers the data and sometimes does not.
 fn value_in(sample: u64, input: Input) -> i128 {
@@ -118,6 +133,14 @@ impl Use<'_> {
             let (usual, own): (Vec<_>, Vec<_>) = conditions.into_iter().partition(is_usual);
             hoisted.extend(usual);
             kept.push((chosen, value.provided(own)));
+        }
+        // A launch unlike every sample, such as one with `n == 77`, may meet none of their conditions.
+        if !kept.is_empty() && kept.iter().all(|part| matches!(part.1, Expr::Provided { .. })) {
+            let known = |part: usize| outcomes[part].iter().flatten().count();
+            let widest = (0..parts.len()).max_by_key(|&part| known(part)).expect("one is kept");
+            if kept.iter().all(|part| part.0 != widest) {
+                kept.push((widest, self.prune(parts[widest].clone(), &live)));
+            }
         }
         kept.sort_by_key(|part| part.0);
         let kept = Expr::tightest(kept.into_iter().map(|part| part.1).collect());

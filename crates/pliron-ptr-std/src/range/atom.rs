@@ -193,13 +193,15 @@ impl Atoms {
         let (Some([a, b]), Some([c, d])) = (self.interval(&x), self.interval(&y)) else {
             return Polynomial::UNKNOWN;
         };
+        if function == Function::FloorDiv
+            && (c == d && c > 0)
+            && let (whole, rest) = x.divide(&c.into())
+            && let Some(rest) = rest.constant()
+        {
+            return whole + rest.div_euclid(c);
+        }
         let range = match function {
             Function::Quotient if a >= 0 => return self.apply(Function::FloorDiv, [x, y], reading),
-            Function::FloorDiv
-                if c == d && c > 0 && x.divide(&c.into()).1.constant() == Some(0) =>
-            {
-                return x.divide(&c.into()).0;
-            }
             Function::Remainder if a >= 0 && b < c => return x,
             Function::Remainder if a == b && c == d && c > 0 => return (a % c).into(),
             Function::FloorDiv if c > 0 => {

@@ -1,5 +1,7 @@
 //! The walk over a function's control flow, which gives each block its point and its arguments.
 
+use std::rc::Rc;
+
 use pliron::basic_block::BasicBlock;
 use pliron::context::{Context, Ptr};
 use pliron::linked_list::ContainsLinkedList;
@@ -12,6 +14,7 @@ use pliron_ptr::verify::Dominators;
 use pliron_ptr_syntax::ir::{self, OpExt, Values};
 use pliron_ptr_syntax::prelude::FxHashMap;
 
+use super::atom::Atom;
 use super::facts::Guard;
 use super::induction::Loop;
 use super::{Arithmetic, Frame, Operator, Point, Polynomial, Ranges};
@@ -53,6 +56,7 @@ struct Edge {
 /// The arguments of a loop's header, whose back edges are still to be read.
 struct Header {
     arguments: Values,
+    variables: Rc<[Atom]>,
     point: Point,
     time: usize,
     entry: Option<Values>,
@@ -88,8 +92,8 @@ impl Ranges<'_> {
         while let Some(block) = ready.pop() {
             let (incoming, arguments) =
                 (edges.remove(&block).unwrap_or_default(), ir::arguments(ctx, block));
-            let sources = incoming.iter().map(|edge| edge.from);
-            let point = sources.reduce(|a, b| self.points.common(a, b)).unwrap_or(point);
+            let sources = incoming.iter().map(|edge| edge.from).collect();
+            let point = self.join_points(sources).unwrap_or(point);
             if latches.contains_key(&block) {
                 let entry = if let [only] = &incoming[..] { only.values.clone() } else { None };
                 headers.push((block, self.open_loop(ctx, frame, arguments, point, entry)));
@@ -254,7 +258,13 @@ impl Ranges<'_> {
         for &argument in &arguments {
             self.define_leaf(ctx, frame, argument);
         }
-        Header { arguments, point, time, entry }
+        Header {
+            variables: self.variables(frame, &arguments).into(),
+            arguments,
+            point,
+            time,
+            entry,
+        }
     }
 
     fn close_loop(&mut self, ctx: &Context, frame: Frame, header: &Header, back: &[Edge]) {
@@ -292,6 +302,7 @@ impl Ranges<'_> {
                     bits,
                     entry: header.point,
                     time: header.time,
+                    variables: header.variables.clone(),
                     invariants: None,
                 },
             );
@@ -310,7 +321,11 @@ impl Ranges<'_> {
         let mut pending = vec![(condition, holds)];
         for _ in 0..MAX_CONDITION {
             let Some((condition, holds)) = pending.pop() else { break };
-            let Some(op) = condition.defining_op() else { continue };
+            let Some(op) = condition.defining_op() else {
+                let flag = self.unsigned(ctx, frame, condition);
+                point = self.assume(point, if holds { flag - 1 } else { -flag });
+                continue;
+            };
             let operand = |position| op.operand(ctx, position);
             let is = |position, truth: bool| {
                 self.signed(frame, operand(position)).constant() == Some(-i128::from(truth))

@@ -83,7 +83,7 @@ impl Ranges<'_> {
         self.goal == Goal::Launch && !atom.is_varying
     }
 
-    fn is_final(&self, value: &Polynomial) -> bool {
+    pub(super) fn is_final(&self, value: &Polynomial) -> bool {
         value.terms().is_some() && value.atoms().all(|atom| self.is_kept(atom))
     }
 
@@ -266,7 +266,19 @@ impl Ranges<'_> {
             let path = Path { point: self.points.under(path.point, &case.guards), ..path.clone() };
             self.bound(&path, &split.whole.substitute(split.atom, &case.value))
         });
-        Some(Expr::max(bounds.collect::<Option<_>>()?))
+        let bounds: Vec<_> = bounds.collect::<Option<_>>()?;
+        let mut choices = vec![Expr::max(bounds.clone())];
+        // A launch that never takes one of two cases need not meet that one's conditions.
+        if let [first, second] = &bounds[..] {
+            for (case, own, other) in [(&cases[0], first, second), (&cases[1], second, first)] {
+                let [needed, shared] = [own, other].map(|bound| bound.clone().into_parts().0);
+                if needed.iter().any(|condition| !shared.contains(condition)) {
+                    let failures = case.guards.iter().filter_map(|guard| self.failure(guard));
+                    choices.extend(failures.map(|conditions| other.clone().provided(conditions)));
+                }
+            }
+        }
+        if choices.len() == 1 { choices.pop() } else { Expr::tightest(choices) }
     }
 }
 

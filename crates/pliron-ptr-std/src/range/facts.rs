@@ -38,6 +38,8 @@ pub(super) struct Fact {
 struct Node {
     parent: Option<(Point, Guard)>,
     depth: usize,
+    /// For a [join](Points::joined), the points from which it is entered.
+    entrances: Vec<Point>,
     /// What follows from the guard, once a query has needed it.
     facts: Vec<Fact>,
     is_derived: bool,
@@ -66,6 +68,25 @@ impl Points {
         *self.known.entry((parent, guard)).or_insert_with_key(|key| {
             self.nodes.push(Node { parent: Some(key.clone()), depth, ..Node::default() });
             Point(self.nodes.len() - 1)
+        })
+    }
+
+    /// A point with no more guards than `parent`, that is entered only from one of `entrances`.
+    pub(super) fn joined(&mut self, parent: Point, entrances: Vec<Point>) -> Point {
+        let depth = self.nodes[parent.0].depth + 1;
+        if depth > MAX_DEPTH / 4 {
+            return parent;
+        }
+        let parent = Some((parent, Guard::AtLeastZero(0.into())));
+        self.nodes.push(Node { parent, depth, entrances, ..Node::default() });
+        Point(self.nodes.len() - 1)
+    }
+
+    /// For each point from `point` up, the one above it, its guard and its entrances.
+    pub(super) fn ways_to(&self, point: Point) -> impl Iterator<Item = (Point, &Guard, &[Point])> {
+        self.ancestors(point).filter_map(|point| {
+            let Node { parent, entrances, .. } = &self.nodes[point.0];
+            parent.as_ref().map(|(parent, guard)| (*parent, guard, &entrances[..]))
         })
     }
 
@@ -171,8 +192,9 @@ impl Ranges<'_> {
         point: Point,
         atom: Atom,
     ) -> Option<(Polynomial, Conditions)> {
-        let Definition::Wrap(inner, reading) = self.atoms[atom].definition.clone() else {
-            return None;
+        let (inner, reading) = match self.atoms[atom].definition.clone() {
+            Definition::Wrap(inner, reading) => (inner, reading),
+            _ => self.in_terms_of_counter(atom)?,
         };
         let ([least, most], bare) = (reading.range(), self.simplest(point, &inner, reading.bits));
         if let Some(conditions) =

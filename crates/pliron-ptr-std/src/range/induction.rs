@@ -3,6 +3,8 @@
 //! In `do { .. } while (++i != n)` from `i = 0`, the guesses are `i >= 0` and `i < n`. Both hold on
 //! entry if `n > 0`. If both hold of `i`, and `i + 1 != n`, they hold of `i + 1`, which cannot wrap.
 
+use std::rc::Rc;
+
 use super::atom::{Atom, Definition, Function};
 use super::control::Case;
 use super::eliminate::Conditions;
@@ -19,6 +21,8 @@ pub(super) struct Loop {
     pub(super) entry: Point,
     /// Atoms older than this do not change in the loop.
     pub(super) time: usize,
+    /// All the loop's variables.
+    pub(super) variables: Rc<[Atom]>,
     pub(super) invariants: Option<Vec<Fact>>,
 }
 
@@ -47,7 +51,7 @@ impl Ranges<'_> {
     }
 
     /// `value` as if nothing that changes in the loop wrapped.
-    fn ideal(&self, value: &Polynomial, changes: &Loop) -> Polynomial {
+    pub(super) fn ideal(&self, value: &Polynomial, changes: &Loop) -> Polynomial {
         self.atoms.congruent(value, changes.bits, MAX_WRAPS, |atom| {
             !self.atoms.is_older(atom, changes.time)
         })

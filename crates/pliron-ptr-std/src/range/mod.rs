@@ -43,10 +43,12 @@ mod arithmetic;
 mod atom;
 mod control;
 mod eliminate;
+mod exclusion;
 mod expr;
 mod facts;
 mod induction;
 mod polynomial;
+mod recurrence;
 mod values;
 
 use pliron::basic_block::BasicBlock;

@@ -232,6 +232,12 @@ impl Ranges<'_> {
                     self.atoms.wrap(x, Reading { bits: mask.count_ones(), is_signed: false }),
                 );
             }
+            // LLVM rounds the count of an unrolled loop down with a run of ones.
+            (Operator::And, Some(mask @ 0x4000_0000..)) if is_power(mask + (mask & -mask)) => {
+                let (low, bits) = (mask & -mask, mask.ilog2() + 1);
+                let kept = self.atoms.wrap(x, Reading { bits, is_signed: false });
+                return Some(self.atoms.apply(Function::FloorDiv, [kept, low.into()], None) * low);
+            }
             (Operator::And, Some(mask @ ..-1)) if is_power(-mask) => {
                 return Some(
                     self.atoms.apply(Function::FloorDiv, [x, (-mask).into()], None) * -mask,

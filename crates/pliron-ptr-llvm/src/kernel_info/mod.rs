@@ -1,5 +1,8 @@
 //! Reads from a lowered module what a host must know to launch its kernels.
 
+mod library;
+mod stated;
+
 use std::cmp::Reverse;
 
 use pliron::builtin::ops::ModuleOp;
@@ -15,10 +18,10 @@ use pliron_ptr_std::kernel_info::{
 };
 use pliron_ptr_syntax::{Diagnostics, symbol};
 
+use self::stated::Annotations;
 use crate::ir::address::type_in;
 use crate::ir::prelude::*;
-use crate::ir::{attributes, global, modifiers, symbol as names, types};
-use crate::metadata::{self, Operand, Store};
+use crate::ir::{global, modifiers, symbol as names, types};
 use crate::vendor::launch::{self, Abi, Need};
 
 attach!(GlobalOp => LaunchSized(is_launch_sized));
@@ -43,6 +46,7 @@ pub fn kernel_info(
         env,
         abi: launch::abi(&env.target),
         symbols: SymbolTable::of(ctx, module.get_operation()),
+        annotations: Annotations::of(ctx, module)?,
         summaries: FxHashMap::default(),
     };
     let mut info = KernelInfo::default();
@@ -71,6 +75,7 @@ struct Lowered<'a> {
     env: &'a Env,
     abi: &'static Abi,
     symbols: SymbolTable,
+    annotations: Annotations,
     summaries: FxHashMap<Ptr<Operation>, Summary>,
 }
 
@@ -78,7 +83,8 @@ impl Lowered<'_> {
     fn complete(&mut self, function: Function, kernel: &mut Kernel) -> Result<()> {
         let (ctx, op) = (self.ctx, function.operation());
         kernel.name = link_name(ctx, op);
-        state_sizes(ctx, op, kernel)?;
+        stated::sizes(ctx, op, &self.annotations, kernel)?;
+        stated::handles(ctx, op, kernel)?;
         self.place_parameters(function, kernel)?;
         let reachable = self.reachable(op);
         kernel.static_workgroup_memory = self.workgroup_bytes(&reachable)?;
@@ -201,31 +207,4 @@ fn add_launch_sized(
     parameter.opencl_address_space = added.opencl_space_of_type(ctx, target);
     parameter.extent = Some(memory.extent.clone());
     kernel.parameters.push(parameter);
-}
-
-/// Reads the sizes that LLVM's attributes and metadata hold a launch to.
-fn state_sizes(ctx: &Context, op: Ptr<Operation>, kernel: &mut Kernel) -> Result<()> {
-    let numbers = |name| -> Option<Vec<u32>> {
-        attributes::get(ctx, op, name)?.split(',').map(|it| it.trim().parse().ok()).collect()
-    };
-    let listed = listed_numbers(ctx, op, "reqd_work_group_size")?;
-    let required = numbers("nvvm.reqntid").or(listed);
-    let required = required.map(|all| std::array::from_fn(|at| all.get(at).copied().unwrap_or(1)));
-    kernel.workgroup_size = kernel.workgroup_size.or(required);
-    let product = |all: Vec<u32>| all.into_iter().fold(1, u32::saturating_mul);
-    let flat = || numbers("amdgpu-flat-work-group-size")?.pop();
-    kernel.max_workgroup_threads = numbers("nvvm.maxntid").map(product).or_else(flat);
-    let subgroup = listed_numbers(ctx, op, "intel_reqd_sub_group_size")?;
-    kernel.requires.subgroup_size = subgroup.and_then(|mut only| only.pop());
-    Ok(())
-}
-
-/// The integers in a function's metadata `!kind`.
-fn listed_numbers(ctx: &Context, op: Ptr<Operation>, kind: &str) -> Result<Option<Vec<u32>>> {
-    let node = metadata::attachments(ctx, op)?.into_iter().find(|(own, _)| own == kind);
-    let number = |operand: &Operand| match *operand {
-        Operand::Integer { value, .. } => value.try_into().ok(),
-        _ => None,
-    };
-    Ok(node.and_then(|(_, node)| Store::of(ctx).operands(node).iter().map(number).collect()))
 }
