@@ -1,9 +1,9 @@
 //! Device code in `gpu.module`s, as MLIR's users and its pipelines write it.
 
-use ptr_tests::{MLIR_OPT, Trial, opt, read, refusal, run, trial};
+use ptr_tests::{LLC, MLIR_OPT, MLIR_TRANSLATE, OPT, PTXAS, Trial, opt, read, refusal, run, trial};
 
 use crate::devices::Argument::{self, Buffer, Bytes, Number};
-use crate::devices::{Device, Grid, bytes_of};
+use crate::devices::{Device, Grid, bytes_of, libraries};
 
 const GPUS: [Device; 4] = [Device::Nvptx, Device::Amdgpu, Device::OpenCl, Device::Vulkan];
 const OUTLINE: &str = "--convert-linalg-to-parallel-loops --gpu-map-parallel-loops \
@@ -14,17 +14,27 @@ pub(crate) fn trials() -> Vec<Trial> {
         trial("gpu modules/names", &[], names),
         trial("gpu modules/advice", &[], advice),
         trial("gpu modules/index width", &[], index_width),
+        trial("gpu modules/bounds of ids", &[], bounds),
+        trial("gpu modules/annotations", &[], annotations),
         trial("gpu modules/inference", &[], inference),
         trial("gpu modules/host code is kept", &[MLIR_OPT], host_code),
     ];
-    let on_each: [(&str, fn(Device)); 4] =
-        [("spaces", spaces), ("clashes", clashes), ("bare pointers", bare), ("linalg", linalg)];
+    let on_each: [(&str, fn(Device)); 5] = [
+        ("spaces", spaces),
+        ("clashes", clashes),
+        ("bare pointers", bare),
+        ("odd memrefs", odd_memrefs),
+        ("linalg", linalg),
+    ];
     for (device, (name, body)) in GPUS.into_iter().flat_map(|it| on_each.map(|row| (it, row))) {
         let own =
             device.trial(format!("gpu modules/{name} on {}", device.name()), move || body(device));
         let is_ignored = own.has_ignored_flag() || name == "linalg" && !MLIR_OPT.is_installed();
-        trials.push(own.with_ignored_flag(is_ignored));
+        trials.push(libraries::needed_by(device, own.with_ignored_flag(is_ignored)));
     }
+    let tools = [MLIR_OPT, MLIR_TRANSLATE, OPT, LLC, PTXAS];
+    let counted = trial("gpu modules/PTX beside MLIR's", &tools, instructions);
+    trials.push(libraries::needed_by(Device::Nvptx, counted));
     trials.push(Device::OpenCl.trial("gpu modules/mixed spaces on opencl", mixed_spaces));
     trials
 }
@@ -63,6 +73,61 @@ fn spaces(device: Device) {
             assert_eq!(after[2], bytes_of(&[input.iter().sum()]));
         }
     }
+}
+
+/// Two memrefs in one op, one that is undefined, and a table that is said to be global.
+fn odd_memrefs(device: Device) {
+    let text = "!m = memref<2xi32>
+    !global = memref<2xi32, #gpu.address_space<global>>
+    memref.global \"private\" constant @table : !m = dense<[5, 7]>
+    func.func @k(%a: !m, %b: !m, %c: i1) attributes {gpu.kernel} {
+      %own = memref.alloca() : !m
+      memref.copy %a, %own : !m to !m
+      %undefined = ub.poison : !m
+      %to = arith.select %c, %b, %undefined : !m
+      memref.copy %own, %to : !m to !m
+      %table = memref.get_global @table : !m
+      %global = memref.memory_space_cast %table : !m to !global
+      memref.copy %global, %a : !global to !m
+      return
+    }";
+    let row = |data| memref(Buffer(data), &[2]);
+    let arguments = [row(&[1, 2]), row(&[0, 0]), vec![Argument::Bool(true)]];
+    let after = launch(device, ("", text), "k", Grid::linear(1, 1), &arguments);
+    assert!(after.is_none_or(|after| after == [bytes_of(&[5, 7]), bytes_of(&[1, 2])]));
+}
+
+fn annotations() {
+    let text = "func.func @k(%a: memref<i32>) attributes {gpu.kernel} { return }";
+    let annotated = opt("--target spirv64 --annotate-arg-spaces", text);
+    assert!(annotated.contains("ptr.addr_space = 1"), "{annotated}");
+    let address = "%i = memref.extract_aligned_pointer_as_index %a : memref<i32> -> index
+      %j = arith.index_cast %i : index to i64
+      %p = llvm.inttoptr %j : i64 to !llvm.ptr
+      return";
+    let refused = refusal("--target spirv64 --emit llvm-ir", text.replace("return", address));
+    assert!(refused.contains("gives a private pointer"), "{refused}");
+}
+
+fn bounds() {
+    let text = "gpu.module @m {
+      gpu.func @k() kernel attributes {known_block_size = array<i32: 8, 4, 1>, known_grid_size = array<i32: 9, 1, 1>} {
+        %a = gpu.thread_id y
+        %b = gpu.grid_dim x
+        %c = gpu.thread_id x upper_bound 3
+        %d = gpu.global_id x upper_bound 2
+        gpu.return
+      }
+    }";
+    let outcome = run("--target nvptx64 --emit llvm-ir", text);
+    let ir = String::from_utf8(outcome.output).unwrap();
+    let ranges: Vec<_> =
+        ir.split("range(i32 ").skip(1).filter_map(|it| it.split(')').next()).collect();
+    assert_eq!(
+        (ranges, &*outcome.messages),
+        (vec!["0, 4", "1, 10", "0, 3", "0, 9", "0, 8"], ""),
+        "{ir}"
+    );
 }
 
 fn mixed_spaces() {
@@ -123,7 +188,8 @@ fn linalg(device: Device) {
         assert_eq!((outcome.status, &*outcome.messages), (0, ""));
         device.assemble(&outcome.output).unwrap();
     }
-    let program = device.compile("--verify-each", &text).unwrap();
+    let limit = if device == Device::Vulkan { "--max-push-constants 128" } else { "" };
+    let program = device.compile(&format!("--verify-each {limit}"), &text).unwrap();
     if !device.is_present() {
         return;
     }
@@ -149,6 +215,34 @@ fn linalg(device: Device) {
             let (found, expected) = (f32::from_le_bytes(bytes), model(i / 32, i % 32));
             assert!((found - expected).abs() <= 1e-5 * expected, "{name}[{i}] = {found}");
         }
+    }
+}
+
+/// MLIR has no route for the other everyday kernels.
+const COMPARED: &str = "bvh matmul norm outlined-add reverse softmax spmv stencil transpose vcopy";
+
+/// After `opt -O2`, our PTX has at most 5% more instructions than that of MLIR's own route.
+fn instructions() {
+    let count = |ir: String| {
+        let ir = libraries::link(Device::Nvptx, ir.as_bytes()).unwrap();
+        let ptx = LLC.text("-mcpu=sm_90", OPT.bytes("-O2 -mcpu=sm_90", ir));
+        let is_instruction = |line: &&str| line.ends_with(';') && !line.starts_with(['.', ')']);
+        ptx.lines().map(str::trim).filter(is_instruction).count()
+    };
+    let passes = "--expand-strided-metadata --lower-affine --convert-scf-to-cf \
+        --convert-gpu-to-nvvm --reconcile-unrealized-casts";
+    for name in COMPARED.split(' ') {
+        let text = read(format!("kernels/everyday/{name}.mlir"));
+        let converted = MLIR_OPT.text(passes, &text);
+        // mlir-translate leaves a `gpu.module` out, so it gets what is inside.
+        let lines = converted.lines().skip_while(|line| !line.starts_with("  gpu.module")).skip(1);
+        let body = Vec::from_iter(lines.take_while(|&line| line != "  }")).join("\n");
+        let triple = Device::Nvptx.triple();
+        let module =
+            format!("module attributes {{llvm.target_triple = \"{triple}\"}} {{ {body} }}");
+        let theirs = count(MLIR_TRANSLATE.text("--mlir-to-llvmir", module));
+        let ours = count(opt(&format!("--target {triple} --emit llvm-ir"), &text));
+        assert!(theirs > 10 && ours * 100 <= theirs * 105, "{name}: {ours} against {theirs}");
     }
 }
 

@@ -5,8 +5,8 @@ use pliron_ptr::syntax::parse::{Outline, Source};
 use ptr_tests::{Trial, files, name_of, read, refusal, run, trial};
 
 /// The files that fall back to whole-module compilation on the way to MLIR text, since a cast to a
-/// pointer in one part changes how the memrefs of another are spelled.
-const WHOLE_AS_MLIR: &str = "from-ptr-static ptr-flow ptr-make-metadata ptr-metadata ptr-numbered-space to-ptr-lanes ptr-unranked ptr-values";
+/// pointer in one part changes how the memrefs of another are spelled, or since they have a `gpu.module`.
+const WHOLE_AS_MLIR: &str = "from-ptr-static ptr-flow ptr-make-metadata ptr-metadata ptr-numbered-space to-ptr-lanes ptr-unranked ptr-values gpu-modules";
 
 /// Those that do on the way to LLVM IR, since a part names a `memref.global` or a `func.func` of
 /// another by its address, or the module has comdats.

@@ -4,7 +4,8 @@ use std::ffi::OsString;
 use std::io::{self, Read, Write};
 use std::process::ExitCode;
 
-use pliron_ptr::pass::{Pass, Switch};
+use pliron_ptr::infer::MEMREF_SPACES;
+use pliron_ptr::pass::{Pass, Switch, Work};
 use pliron_ptr::target::Target;
 use pliron_ptr::{fat, function, verify};
 use pliron_ptr_std::{gpu, opts, scf};
@@ -49,6 +50,11 @@ impl Outcome {
     }
 }
 
+/// The second pass, which records spaces, after the first, which settles them.
+fn once_placed(passes: &'static [Pass; 2]) -> Pass {
+    Pass::new(passes[1].name, passes[1].summary, Work::Sequence(passes))
+}
+
 impl Driver {
     /// The tool called `name`, with all that `ptr-opt` has.
     pub fn new(name: &'static str) -> Self {
@@ -68,9 +74,9 @@ impl Driver {
                 pliron_ptr_std::bounds::CHECK_BOUNDS,
                 fat::EXPAND,
                 scf::CONVERT_TO_CF,
-                function::ANNOTATE_ARG_SPACES,
+                once_placed(&[MEMREF_SPACES, function::ANNOTATE_ARG_SPACES]),
                 function::ANNOTATE_KERNEL_ARGS,
-                function::LOWER_ARG_METADATA,
+                once_placed(&[MEMREF_SPACES, function::LOWER_ARG_METADATA]),
             ],
             switches: vec![
                 verify::TRUST_SPACES,

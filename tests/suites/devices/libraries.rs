@@ -39,7 +39,7 @@ pub(crate) fn needed_by(device: Device, trial: Trial) -> Trial {
 }
 
 /// `ir` with a definition of each function of the library that it calls.
-pub(super) fn link(device: Device, ir: &[u8]) -> Result<Vec<u8>, String> {
+pub(crate) fn link(device: Device, ir: &[u8]) -> Result<Vec<u8>, String> {
     let declares = |ir: &[u8], prefix: &str| {
         let text = String::from_utf8_lossy(ir);
         let mut lines = text.lines().filter(|line| line.starts_with("declare"));

@@ -1,15 +1,18 @@
 //! Thread indices, barriers and the size of a kernel's workgroups, which the vendor provides.
 
+use pliron::builtin::attributes::VecAttr;
+use pliron::operation::Operation;
 use pliron::value::Value;
-use pliron_llvm::ops::{AddOp, MulOp, ZExtOp};
-use pliron_ptr::function::Function;
+use pliron_llvm::ops::{AddOp, CallIntrinsicOp, MulOp, ZExtOp};
+use pliron_ptr::function::{Function, RES_ATTRS};
 use pliron_ptr_std::gpu::{self, Dimension};
-use pliron_ptr_syntax::builtin::DenseArrayAttr;
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, DictionaryAttr, IndexAttr, VerbatimAttr};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Diagnostic, Result, attach, error};
 
 use super::vendor::{self, Query, Vendor};
 use super::{Lowerer, Lowering};
+use crate::ir::parameter_attribute::RANGE;
 
 /// What MLIR's own lowerings make of a stated size, and leave beside it.
 const LOWERED_BLOCK_SIZES: [&str; 3] =
@@ -30,13 +33,23 @@ attach! {
 fn lower_query(l: &mut Lowerer<'_>, query: Query) -> Result<()> {
     let dimension = Dimension::of(l.ctx, l.op).expect("a verified op has its dimension");
     let value = ask(l, query, dimension)?;
+    gpu::UPPER_BOUND.clear(l.ctx, l.op);
     l.replace(&[value])
 }
 
 /// The answer as an `index`.
 fn ask(l: &mut Lowerer<'_>, query: Query, dimension: Dimension) -> Result<Value> {
-    match l.vendor()?.query(l, query, dimension)? {
-        Some(answer) => Ok(l.resize::<ZExtOp>(answer, l.result_type())),
+    let (vendor, size) = (l.vendor()?, known_size(l, query, dimension));
+    match (query, size) {
+        (Query::BlockDim, Some(size)) => return l.integer(l.result_type(), size.into()),
+        (Query::ThreadId, Some(1)) => return l.integer(l.result_type(), 0),
+        _ => {}
+    }
+    match vendor.query(l, query, dimension)? {
+        Some(answer) => {
+            state_range(l, query, answer, size);
+            Ok(l.resize::<ZExtOp>(answer, l.result_type()))
+        }
         None if query == Query::GlobalId => {
             let [block, size, thread] = [Query::BlockId, Query::BlockDim, Query::ThreadId]
                 .map(|part| ask(l, part, dimension));
@@ -44,6 +57,39 @@ fn ask(l: &mut Lowerer<'_>, query: Query, dimension: Dimension) -> Result<Value>
             Ok(l.binary::<AddOp>(first, thread?))
         }
         None => Err(l.no_form()),
+    }
+}
+
+/// The size of a block or of the grid, whichever `query` is about, if the `gpu.func` stated it.
+fn known_size(l: &Lowerer<'_>, query: Query, dimension: Dimension) -> Option<i64> {
+    let name = match query {
+        Query::ThreadId | Query::BlockDim => "known_block_size",
+        Query::BlockId | Query::GridDim => "known_grid_size",
+        _ => return None,
+    };
+    let ctx = &*l.ctx;
+    let mut around = core::iter::successors(Some(l.op), |op| op.deref(ctx).get_parent_op(ctx));
+    let function = around.find(|&op| Function::of(ctx, op).is_some())?;
+    let sizes = DenseArrayAttr::values_of::<i64>(&**ir::attribute(ctx, function, name)?)?;
+    sizes.get(dimension as usize).copied().filter(|&size| size > 0)
+}
+
+/// Tells LLVM what bounds an answer that is a register's: the op's own hint, or the known `size`.
+fn state_range(l: &Lowerer<'_>, query: Query, answer: Value, size: Option<i64>) {
+    let ctx = &*l.ctx;
+    // The hint of a global id is none of its parts'.
+    let is_part = Operation::is_op::<gpu::GlobalIdOp>(l.op, ctx);
+    let hint = gpu::UPPER_BOUND.get::<IndexAttr>(ctx, l.op).filter(|_| !is_part);
+    if let Some(bound) = hint.map(|hint| hint.0).or(size)
+        && (1..i64::from(i32::MAX)).contains(&bound)
+        && let Some(call) = ir::made_by::<CallIntrinsicOp>(ctx, answer)
+        && l.type_of(answer) == l.integer_type(32)
+    {
+        let least = i64::from(matches!(query, Query::BlockDim | Query::GridDim));
+        let range = VerbatimAttr::new(RANGE, &format!("i32, {least}, {}", bound + least));
+        let mut facts = DictionaryAttr::default();
+        facts.insert("llvm.range", range);
+        RES_ATTRS.set(ctx, call, VecAttr(vec![facts.into()]));
     }
 }
 

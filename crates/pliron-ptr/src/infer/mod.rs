@@ -31,6 +31,7 @@ use pliron_ptr_syntax::{Diagnostics, Result};
 
 pub use facts::noalias;
 pub use facts::sync::synchronizing_ops;
+pub use spaces::unnamed::MEMREF_SPACES;
 pub(crate) use spaces::unnamed::{PLACE, awaits_space};
 
 use crate::pass::{Env, Pass, PassOption, Switch, Work};

@@ -42,6 +42,8 @@ pub(super) enum Constraint {
     Seed(Node, AddressSpace),
     /// The operand of `op` at `position`, which is `from`, must be cast to the space of `to`.
     Flow { from: Node, to: Node, op: Ptr<Operation>, position: usize },
+    /// The operand of `op` at `position` is undefined, and so is as good in the space of `to`.
+    Undefined { to: Node, op: Ptr<Operation>, position: usize },
     /// The second node has the space of the first.
     Same(Node, Node),
     /// A call of the function at this position, with a node for each operand and result that has one.
@@ -145,7 +147,11 @@ impl Reader<'_> {
     }
 
     fn flow(&mut self, op: Ptr<Operation>, position: usize, to: Option<Node>) {
-        if let Some((from, to)) = self.node(op.operand(self.ctx, position)).zip(to) {
+        let value = op.operand(self.ctx, position);
+        let Some((from, to)) = self.node(value).zip(to) else { return };
+        if value.defining_op().is_some_and(|it| matches!(Role::of(self.ctx, it), Role::Undefined)) {
+            self.body.constraints.push(Constraint::Undefined { to, op, position });
+        } else {
             self.define(to, Constraint::Flow { from, to, op, position });
         }
     }

@@ -27,13 +27,21 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{Diagnostics, Result, model, symbol};
 
 use self::graph::{Body, is_unnamed};
+use crate::effects::SpaceCast;
 use crate::flow::Role;
 use crate::function::Function;
+use crate::memory_space;
 use crate::pass::{Env, Pass, Work};
 use crate::prelude::*;
 use crate::space::{AddressSpace, MemorySpace, Portable};
 use crate::symbols::TypedGlobal;
 use crate::target::{Sharing, Target};
+
+/// Gives each memref that names no space the one that it is in, where space 0 is private.
+/// [`fat::EXPAND`](crate::fat::EXPAND) does so too; run this before a pass that records spaces.
+pub const MEMREF_SPACES: Pass =
+    Pass::new(PLACE.name, PLACE.summary, Work::Sequence(&[crate::fat::EXPAND_FUNCTIONS, PLACE]))
+        .only_if(|env| is_needed(&env.target));
 
 pub(crate) const PLACE: Pass = Pass::new(
     "place-memrefs",
@@ -57,16 +65,32 @@ pub(crate) fn awaits_space(ctx: &Context, op: Ptr<Operation>, target: &Target) -
     is_needed(target) && types.any(|ty| is_unnamed(ctx, ty))
 }
 
+/// Whether a memref that names no space is cast to `space` straight from a global.
+fn casts_to(ctx: &Context, module: ModuleOp, target: &Target, space: AddressSpace) -> bool {
+    let is_symbol = |op| matches!(Role::of(ctx, op), Role::Symbol);
+    let mut found = false;
+    ir::walk(ctx, module.get_operation(), &mut |op| {
+        found |= model::of_op::<SpaceCast>(ctx, op).is_some()
+            && op.operand(ctx, 0).defining_op().is_some_and(is_symbol)
+            && is_unnamed(ctx, op.operand_type(ctx, 0))
+            && memory_space(ctx, op.result_type(ctx))
+                .is_some_and(|to| to.resolve(target) == Ok(space));
+    });
+    found
+}
+
 fn run(ctx: &mut Context, module: ModuleOp, env: &Env) -> Result<()> {
     let (ops, target) = (ir::children(ctx, module.get_operation()), &env.target);
     let global = Portable::Global.resolve(target).unwrap_or_default();
     let (mut moved, mut errors) = (FxHashSet::default(), Vec::new());
+    // Where no global can be in global memory, each thread reads a copy of its own. A constant
+    // one may pass for global all the same, which only a cast can ask for.
+    let moves_globals = !target.has_per_thread_globals || casts_to(ctx, module, target, global);
     for &op in &ops {
         if let Some(TypedGlobal(prop)) = model::of_op(ctx, op)
             && is_unnamed(ctx, prop.value(ctx, op))
         {
-            // Where a global cannot be in global memory, each thread reads a copy of its own.
-            if !target.has_per_thread_globals {
+            if moves_globals {
                 env.require_whole_module()?;
                 prop.set_value(
                     ctx,

@@ -21,7 +21,7 @@ use super::graph::{Body, Constraint, Nodes, is_in_space_0};
 use super::solve::{Instance, State};
 use crate::Rewriter;
 use crate::effects::{MemoryAccess, Speculatable, SymbolUser, check};
-use crate::flow::{self, Linked, Retyped};
+use crate::flow::{self, Linked, Retyped, Role};
 use crate::function::Function;
 use crate::pass::Env;
 use crate::prelude::*;
@@ -157,9 +157,7 @@ impl Placed<'_> {
                 let error = error!("is given memrefs in several spaces, but has no body to clone");
                 return Err(root.blame(ctx, error.with_help(NAME_IT)));
             }
-            let (original, rewriter) = (root, &mut IRRewriter::<DummyListener>::default());
-            root = clone_operation(original, ctx, rewriter, &mut mapping);
-            root.insert_after(ctx, original);
+            root = clone(ctx, root, &mut mapping);
             make_internal(ctx, root, name);
         }
         if !own.changes.is_empty() {
@@ -180,6 +178,16 @@ impl Placed<'_> {
                 Constraint::Flow { from, to, op, position } => {
                     self.cast(ctx, mapping.lookup_op(op).unwrap_or(op), position, [from, to])?;
                 }
+                Constraint::Undefined { to, op, position } => {
+                    let Some(space) = self.space(to) else { continue };
+                    move_undefined(
+                        ctx,
+                        mapping.lookup_op(op).unwrap_or(op),
+                        position,
+                        target,
+                        space,
+                    );
+                }
                 Constraint::Call { op, .. } => {
                     let Some(&callee) = self.instance.callees.get(&op) else { continue };
                     redirect(ctx, mapping.lookup_op(op).unwrap_or(op), &callables[callee], target);
@@ -190,7 +198,9 @@ impl Placed<'_> {
         if !touched.is_empty() {
             recheck(ctx, root, self.env)?;
         }
-        for op in ir::nested(ctx, root) {
+        let ops = ir::nested(ctx, root);
+        check_addresses(ctx, &ops, &moved)?;
+        for op in ops {
             let values = [op.operands(ctx).to_vec(), op.results(ctx).to_vec()].concat();
             if values.iter().any(|value| moved.contains(value)) {
                 check_moved(ctx, op, &moved).map_err(|problem| problem.with_help(NAME_IT))?;
@@ -228,6 +238,27 @@ impl Placed<'_> {
     }
 }
 
+/// Puts a clone of `original` after it.
+fn clone(ctx: &mut Context, original: Ptr<Operation>, mapping: &mut IrMapping) -> Ptr<Operation> {
+    let op = clone_operation(original, ctx, &mut IRRewriter::<DummyListener>::default(), mapping);
+    op.insert_after(ctx, original);
+    op
+}
+
+/// Gives `user` an undefined operand of its own, in `space`.
+fn move_undefined(
+    ctx: &mut Context,
+    user: Ptr<Operation>,
+    position: usize,
+    target: &Target,
+    space: AddressSpace,
+) {
+    let source = user.operand(ctx, position).defining_op().expect("an op made it undefined");
+    let value = clone(ctx, source, &mut IrMapping::new()).result(ctx);
+    value.set_type(ctx, in_space(ctx, target, ir::type_of(ctx, value), space));
+    Operation::replace_operand(user, ctx, position, value);
+}
+
 fn redirect(ctx: &mut Context, call: Ptr<Operation>, callee: &Callable, target: &Target) {
     if let Some((name, user)) = callee.name.clone().zip(model::of_op::<SymbolUser>(ctx, call)) {
         user.symbol.set(ctx, call, IdentifierAttr::new(name));
@@ -237,6 +268,24 @@ fn redirect(ctx: &mut Context, call: Ptr<Operation>, callee: &Callable, target: 
         if let Some(Retyped(update)) = model::of_op(ctx, call) {
             update(ctx, call);
         }
+    }
+}
+
+/// Spaces are not followed through integers, so such an address would come back as a private one.
+fn check_addresses(ctx: &Context, ops: &[Ptr<Operation>], moved: &FxHashSet<Value>) -> Result<()> {
+    let gives_address = |&op: &Ptr<Operation>| {
+        matches!(Role::of(ctx, op), Role::ToInteger) && moved.contains(&op.operand(ctx, 0))
+    };
+    let takes_address = |&op: &Ptr<Operation>| {
+        matches!(Role::of(ctx, op), Role::FromInteger) && is_in_space_0(ctx, op.result_type(ctx))
+    };
+    match ops.iter().copied().find(takes_address) {
+        Some(op) if ops.iter().any(gives_address) => {
+            let error =
+                error!("gives a private pointer, but may have the address of a memref elsewhere");
+            Err(op.blame(ctx, error.with_help("name the space in the pointer's type")))
+        }
+        _ => Ok(()),
     }
 }
 
@@ -250,7 +299,8 @@ fn check_moved(ctx: &Context, op: Ptr<Operation>, moved: &FxHashSet<Value>) -> R
         ensure!(!stores && !loads, "keeps in memory a memref or pointer that names no space");
         Ok(())
     };
-    let access = model::of_op::<MemoryAccess>(ctx, op);
+    let is_copy = matches!(Role::of(ctx, op), Role::Transfer(_));
+    let access = model::of_op::<MemoryAccess>(ctx, op).filter(|_| !is_copy);
     access.map_or(Ok(()), through_memory).map_err(|it| op.blame(ctx, it))?;
     OpSpec::of(ctx, op).map_or(Ok(()), |spec| spec::verify(ctx, spec, op))
 }

@@ -132,6 +132,7 @@ impl Solver<'_> {
                     Constraint::Flow { from, to, .. } | Constraint::Same(from, to) => {
                         self.join(instance, to, self.instances[instance].states[from])
                     }
+                    Constraint::Undefined { .. } => false,
                     Constraint::Call { op, callee, ref operands, ref results } => {
                         self.call(instance, op, callee, [operands, results])?
                     }
