@@ -18,6 +18,7 @@ pub(crate) fn trials() -> Vec<Trial> {
     let mut trials = vec![
         trial("parts: a large module is split", &[], splits_a_large_module),
         trial("parts: symbols are checked across parts", &[], checks_symbols_across_parts),
+        trial("parts: a `gpu.module` is split, unless it has a host", &[], splits_device_code),
         trial("parts: a general warning is given once", &[], warns_once),
         trial("parts: each function reports its syntax error", &[], reports_each_syntax_error),
         trial("parts: errors of each kind are reported together", &[], reports_errors_of_each_kind),
@@ -64,6 +65,44 @@ fn agrees(flags: &str, text: &str) -> String {
         assert_eq!(outcome(schedule), whole, "`{flags} {schedule}`");
     }
     whole.2
+}
+
+fn splits_device_code() {
+    let kernel = |number: usize| {
+        format!(
+            "gpu.func @k{number}(%a: memref<8xf32>, %n: index)
+                 workgroup(%w: memref<8xf32, 3>) kernel {{
+               %v = memref.load %a[%n] : memref<8xf32>
+               %u = func.call @helper(%v) : (f32) -> f32
+               memref.store %u, %w[%n] : memref<8xf32, 3>
+               gpu.return
+             }}\n"
+        )
+    };
+    let device = format!(
+        "gpu.module @m attributes {{dlti.dl_spec = #dlti.dl_spec<index = 32 : i32>}} {{
+           func.func @helper(%x: f32) -> f32 {{ return %x : f32 }}
+           {}
+         }}",
+        String::from_iter((0..4).map(kernel))
+    );
+    let ir = |flags: &str, text: &str| {
+        let outcome = run(&format!("--target nvptx64 --emit llvm-ir --mlir-timing {flags}"), text);
+        assert_eq!(outcome.status, 0, "{}", outcome.messages);
+        let mut lines: Vec<_> = str::from_utf8(&outcome.output).unwrap().lines().collect();
+        lines.retain(|line| !line.is_empty());
+        lines.sort_unstable();
+        (lines.join("\n"), outcome.messages.contains(" s  outline"))
+    };
+    let (whole, _) = ir("", &device);
+    for (text, is_split) in [
+        (device.clone(), true),
+        (format!("module attributes {{gpu.container_module}} {{ {device} }}"), true),
+        (format!("{device}\nfunc.func @host() {{ return }}"), false),
+    ] {
+        assert_eq!(ir("--part-size 1", &text), (whole.clone(), is_split), "{text}");
+    }
+    agrees("--target nvptx64 --canonicalize", &device);
 }
 
 /// Functions that call each other in a ring, with braces and references where they mean nothing.

@@ -64,13 +64,14 @@ pub(crate) fn compile(job: &Job, input: Input<'_>) -> Option<(Vec<u8>, Record)> 
     Some((linker.finish(), record))
 }
 
-/// The outline of a module whose parts can stand alone. Host code cannot: only a `gpu.module` in
-/// another part would tell it from device code.
+/// The outline of a module. Each part of a `gpu.module` is in one of its own, so such parts can be
+/// joined only in a format whose lowering takes them out.
 fn outline<'a>(job: &Job, ctx: &'a mut Context, input: Input<'a>) -> Option<Box<dyn Outline + 'a>> {
     let mut outline = job.from.outliner?(ctx, input, &job.settings)?;
     let whole = outline.module();
     let has_devices = !device::modules(outline.context(), whole).is_empty();
-    (!has_devices && job.flags.gpu_module.is_none()).then_some(outline)
+    let can_join = !has_devices || !job.to.lowering.is_empty();
+    (can_join && job.flags.gpu_module.is_none()).then_some(outline)
 }
 
 /// The verifier's errors in those ops of a module that can be read, when some others cannot.

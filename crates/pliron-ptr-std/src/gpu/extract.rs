@@ -13,7 +13,7 @@ use pliron::op::Op;
 use pliron::operation::Operation;
 use pliron_ptr::function::Function;
 use pliron_ptr::pass::{self, Env, Pass, Work};
-use pliron_ptr::symbols::{self, Linkable};
+use pliron_ptr::symbols::{self, Linkable, SymbolTable};
 use pliron_ptr::target::TargetChoice;
 use pliron_ptr::{device, fat};
 use pliron_ptr_syntax::builtin::{DictionaryAttr, MODULE_KIND, SymbolRefAttr};
@@ -38,13 +38,14 @@ fn name_of(ctx: &Context, module: ModuleOp) -> Identifier {
     symbol::defined_by(ctx, module.get_operation()).expect("a module has a name")
 }
 
-/// Leaves only the `gpu.module` called `name` in `root`, which need not be verified.
+/// Leaves only the `gpu.module` called `name` in `root`, with the `spirv.module` that MLIR may have
+/// made of it. `root` need not be verified.
 pub fn select(ctx: &mut Context, root: ModuleOp, name: &str) -> Result<()> {
     let (whole, modules) = (root.get_operation(), device::modules(ctx, root));
     let wanted = symbol::escape(name.strip_prefix('@').unwrap_or(name));
     let is_wanted = |op: &Ptr<Operation>| symbol::defined_by(ctx, *op).as_ref() == Some(&wanted);
     let ops: Vec<_> = modules.iter().map(Op::get_operation).collect();
-    let chosen: Vec<_> = ops.iter().copied().filter(is_wanted).collect();
+    let mut chosen: Vec<_> = ops.iter().copied().filter(is_wanted).collect();
     let (Some(body), false) = (whole.entry(ctx, 0), chosen.is_empty()) else {
         let names = ops.iter().filter_map(|&op| symbol::defined_by(ctx, op));
         let names: Vec<_> = names.map(|name| symbol::show(&name)).collect();
@@ -56,6 +57,8 @@ pub fn select(ctx: &mut Context, root: ModuleOp, name: &str) -> Result<()> {
         let error = error!("no `gpu.module` is called {name}").of_kind(ErrorKind::Undefined(name));
         return Err(whole.locate(ctx, error.with_help(help)));
     };
+    let converted = symbol::escape([&b"__spv__"[..], &*symbol::unescape(&wanted)].concat());
+    chosen.extend(SymbolTable::of(ctx, whole).get(&converted).filter(|op| !ops.contains(op)));
     // Ops that are not verified may be used anywhere, so they cannot be erased.
     chosen.iter().for_each(|op| op.unlink(ctx));
     ir::children(ctx, whole).into_iter().for_each(|op| op.unlink(ctx));

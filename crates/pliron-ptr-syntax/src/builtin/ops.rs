@@ -40,19 +40,23 @@ impl OpSpec {
         spec.is_module = true;
         spec
     }
+
+    pub(crate) fn is_module_kind(&self) -> bool {
+        self.is_module && self.name != PLAIN
+    }
 }
 
 /// The spec of a module that is not a plain one.
 pub(crate) fn module_kind(ctx: &Context, op: Ptr<Operation>) -> Option<&'static OpSpec> {
     let name: StringAttr = MODULE_KIND.get(ctx, op)?;
-    crate::spec::registry::op(name.as_str()).filter(|spec| spec.is_module && spec.name != PLAIN)
+    crate::spec::registry::op(name.as_str()).filter(|spec| spec.is_module_kind())
 }
 
 fn complete_module(ctx: &mut Context, op: &mut OpBuilder) -> Result<()> {
     if op.regions[0].deref(ctx).get_head().is_none() {
         BasicBlock::new(ctx, None, Vec::new()).insert_at_back(op.regions[0], ctx);
     }
-    if op.spec.name != PLAIN {
+    if op.spec.is_module_kind() {
         op.set(ctx, &MODULE_KIND, StringAttr::from(op.spec.name));
     }
     Ok(())

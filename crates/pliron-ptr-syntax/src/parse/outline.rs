@@ -2,6 +2,7 @@
 
 use core::ops::Range;
 
+use pliron::basic_block::BasicBlock;
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::{Context, Ptr};
 use pliron::identifier::Identifier;
@@ -11,6 +12,7 @@ use pliron::operation::Operation;
 
 use super::location::Mark;
 use super::{Options, Parser, Source, ties};
+use crate::builtin::module_kind;
 use crate::ir::OpExt;
 use crate::prelude::*;
 use crate::spec::{self, OpSpec};
@@ -36,6 +38,8 @@ const SHORT: usize = 512;
 pub struct Outline<'a> {
     parser: Parser<'a>,
     module: ModuleOp,
+    /// The module's only op, if that is a module of another kind. The entries are then its ops.
+    inner: Option<Ptr<Operation>>,
     entries: Vec<Entry>,
 }
 
@@ -71,7 +75,9 @@ struct Entry {
 #[derive(Default)]
 pub(super) struct Index {
     /// The ops at the top of the file, and those in them. Only the end tells which are the module's.
-    levels: [Vec<(Entry, Option<Identifier>)>; 2],
+    levels: [Vec<(Entry, Option<Identifier>)>; 3],
+    /// How many modules of [another kind](OpSpec::module_kind) there are so far.
+    pub(super) module_kinds: usize,
     positions: FxHashMap<Identifier, u32>,
     named: Vec<u32>,
     is_complete: bool,
@@ -93,7 +99,10 @@ impl Index {
 impl Parser<'_> {
     /// The place of the op that starts here, if it may be one of the module's in an outline being read.
     pub(super) fn start_entry(&mut self) -> Option<Mark> {
-        let index = self.index.as_mut().filter(|index| self.depth <= 2 && !index.is_complete)?;
+        let index = self
+            .index
+            .as_mut()
+            .filter(|index| self.depth <= 2 + index.module_kinds.min(1) && !index.is_complete)?;
         index.skipped = 0;
         Some(self.lines.mark(self.text, self.position))
     }
@@ -117,7 +126,7 @@ impl Parser<'_> {
 
 impl<'a> Outline<'a> {
     /// Reads all of a text but the [bodies](OpSpec::has_body). It refuses a module whose ops are
-    /// tied by more than symbols.
+    /// tied by more than symbols, and one that has a `gpu.module` beside other ops.
     pub fn read(
         ctx: &'a mut Context,
         source: Source<'a>,
@@ -130,10 +139,18 @@ impl<'a> Outline<'a> {
         let mut parser = Parser::new(ctx, source, file, options);
         parser.index = Some(Index::default());
         let module = parser.file()?;
-        let [top, inner] = parser.index.take().unwrap_or_default().levels;
+        let Index { mut levels, module_kinds, .. } = parser.index.take().unwrap_or_default();
         let is_explicit =
-            top.first().is_some_and(|first| first.0.kept == Some(module.get_operation()));
-        let found = if is_explicit { inner } else { top };
+            levels[0].first().is_some_and(|first| first.0.kept == Some(module.get_operation()));
+        let level = usize::from(is_explicit);
+        let inner = match &levels[level][..] {
+            [(only, _)] => only.kept.filter(|&op| module_kind(parser.ctx, op).is_some()),
+            _ => None,
+        };
+        if module_kinds != usize::from(inner.is_some()) {
+            return Err(error!("a part would not show which kind of code it is").into());
+        }
+        let found = core::mem::take(&mut levels[level + module_kinds]);
         if let Some(late) = found.first().and_then(|first| parser.alias_after(first.0.start.offset))
         {
             return Err(parser.error_at(late, "a body above this alias could see it").into());
@@ -154,7 +171,7 @@ impl<'a> Outline<'a> {
             entries.push(entry);
         }
         parser.index = Some(index);
-        Ok(Self { parser, module, entries })
+        Ok(Self { parser, module, inner, entries })
     }
 
     /// The context that holds the module and its parts.
@@ -190,12 +207,13 @@ impl<'a> Outline<'a> {
         let share = limits::alias_expansion(end - start) - limits::alias_expansion(0);
         self.parser.aliases.expanded = limits::alias_expansion(self.parser.text.len()) - share;
 
-        let module = self.read_ops(part.clone(), true)?;
-        let (ctx, whole) = (&*self.parser.ctx, self.module.get_operation());
-        let mut op = module.get_operation().deref_mut(ctx);
-        op.attributes = whole.deref(ctx).attributes.clone();
-        op.set_loc(whole.deref(ctx).loc().clone());
-        drop(op);
+        let mut module = self.read_ops(part.clone(), true)?;
+        if self.inner.is_some() {
+            let (outer, body) = module_like(self.parser.ctx, self.module.get_operation());
+            core::mem::replace(&mut module, outer)
+                .get_operation()
+                .insert_at_back(body, self.parser.ctx);
+        }
 
         let named = self.parser.index.iter_mut().flat_map(|index| index.named.drain(..));
         let mut named: Vec<_> =
@@ -224,9 +242,8 @@ impl<'a> Outline<'a> {
         positions: impl IntoIterator<Item = usize>,
         reads_bodies: bool,
     ) -> Result<ModuleOp, Diagnostics> {
-        let module = ModuleOp::new(self.parser.ctx, symbol::escape(""));
-        let body =
-            module.get_operation().entry(self.parser.ctx, 0).expect("a new module has a block");
+        let home = self.inner.unwrap_or(self.module.get_operation());
+        let (module, body) = module_like(self.parser.ctx, home);
         if let Some(index) = &mut self.parser.index {
             index.reads_bodies = reads_bodies;
             index.named.clear();
@@ -244,6 +261,15 @@ impl<'a> Outline<'a> {
         })?;
         Ok(module)
     }
+}
+
+/// An empty module with the attributes and the location of `original`, and its block.
+fn module_like(ctx: &mut Context, original: Ptr<Operation>) -> (ModuleOp, Ptr<BasicBlock>) {
+    let module = ModuleOp::new(ctx, symbol::escape(""));
+    let op = module.get_operation();
+    op.deref_mut(ctx).attributes = original.deref(ctx).attributes.clone();
+    op.deref_mut(ctx).set_loc(original.deref(ctx).loc().clone());
+    (module, op.entry(ctx, 0).expect("a new module has a block"))
 }
 
 /// A use is checked against its symbol's op, which must be sound itself for that.

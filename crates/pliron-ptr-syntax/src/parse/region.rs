@@ -34,6 +34,9 @@ impl<'a> Parser<'a> {
         arguments: &[Argument<'a>],
     ) -> Result<()> {
         let region = self.empty_region(op);
+        if let Some(index) = self.index.as_mut().filter(|_| op.spec.is_module_kind()) {
+            index.module_kinds += 1;
+        }
         let outer_dialect = self.default_dialect;
         self.default_dialect = op.spec.default_dialect.unwrap_or(outer_dialect);
         self.in_region(op.spec.is_isolated(), |p| {

@@ -204,7 +204,7 @@ pub enum Work {
     CallGraph(fn(&mut Context, ModuleOp, &Env) -> Result<()>),
     /// The top-level module, with both its host code and its [device modules](device). On a GPU
     /// target, every other kind of pass gets only the latter. Like a [`CallGraph`](Self::CallGraph)
-    /// pass it may run on a part, which never has device modules.
+    /// pass it may run on a part, which has a device module only if the whole has nothing else.
     Container(fn(&mut Context, ModuleOp, &Env) -> Result<()>),
     /// Other passes, in order.
     Sequence(&'static [Pass]),

@@ -80,6 +80,7 @@ pub fn module(ctx: &Context, module: ModuleOp, env: &Env) -> Result<(), Diagnost
         symbols: SymbolTable::default(),
         malformed: FxHashSet::default(),
         modules: 0,
+        part_depth: if devices.is_empty() { 1 } else { 2 },
         frames: Vec::new(),
         passed: FxHashSet::default(),
         checked_types: FxHashSet::default(),
@@ -126,6 +127,8 @@ struct Verifier<'a> {
     malformed: FxHashSet<Ptr<Operation>>,
     /// How many modules the walk is inside.
     modules: usize,
+    /// How many modules are around the ops that may name those of other parts.
+    part_depth: usize,
     frames: Vec<Frame>,
     /// The ops with results that the walk has left behind, in the current function.
     passed: FxHashSet<Ptr<Operation>>,
@@ -280,7 +283,7 @@ impl Verifier<'_> {
 
     /// The op that defines `name`, and whether it passed its own checks.
     fn definition(&self, name: &Identifier) -> Option<(Ptr<Operation>, bool)> {
-        let outside = || self.env.outside_symbol(name).filter(|_| self.modules == 1);
+        let outside = || self.env.outside_symbol(name).filter(|_| self.modules == self.part_depth);
         self.symbols.get(name).or_else(outside).map(|op| (op, !self.malformed.contains(&op)))
     }
 
