@@ -25,8 +25,7 @@ impl Writer<'_> {
             _ => return self.text("0x").hexadecimal(bits, 16),
         };
         // LLVM itself writes six digits and a zero.
-        let decimal =
-            seven_digits(double.abs()).filter(|it| self.original.is_none() || it.0 % 10 == 0);
+        let decimal = decimal(double.abs(), if self.original.is_some() { 5 } else { 6 });
         let Some((digits, exponent)) = decimal else {
             return self.text("0x").hexadecimal(double.to_bits().into(), 16);
         };
@@ -44,20 +43,25 @@ impl Writer<'_> {
     }
 }
 
-/// The digits and the exponent of `d.dddddde±x`, if that reads as `value`.
-fn seven_digits(value: f64) -> Option<(u32, i32)> {
+/// The digits and the exponent of `d.dddddde±x`, if that reads as `value` with zeros after so many `places`.
+fn decimal(value: f64, places: u32) -> Option<(u32, i32)> {
     if value == 0.0 {
         return Some((0, 0));
     }
-    // Powers of ten up to 10²² are doubles, so one operation with them rounds as reading does.
-    let exponent = value.log10().floor() as i32;
-    if !(-16..=28).contains(&exponent) {
-        let text = format!("{value:.6e}");
+    let (exponent, padding) = (value.log10().floor() as i32, 10u32.pow(6 - places));
+    let shift = places.cast_signed().saturating_sub(exponent);
+    if !(-22..=22).contains(&shift) {
+        let text = format!("{value:.*e}", places as usize);
         let (digits, exponent) = text.split_once('e').filter(|_| text.parse() == Ok(value))?;
-        return Some((digits.replace('.', "").parse().ok()?, exponent.parse().ok()?));
+        return Some((
+            digits.replace('.', "").parse::<u32>().ok()? * padding,
+            exponent.parse().ok()?,
+        ));
     }
-    let scale = 10u128.pow((6 - exponent).unsigned_abs()) as f64;
-    let digits = if exponent < 6 { value * scale } else { value / scale }.round();
-    let read = if exponent < 6 { digits / scale } else { digits * scale };
-    (read == value && (1e6..1e7).contains(&digits)).then_some((digits as u32, exponent))
+    // Powers of ten up to 10²² are doubles, so one operation with them rounds as reading does.
+    let scale = 10u128.pow(shift.unsigned_abs()) as f64;
+    let digits = if shift > 0 { value * scale } else { value / scale }.round();
+    let read = if shift > 0 { digits / scale } else { digits * scale };
+    let digits = digits as u32 * padding;
+    (read == value && digits.checked_ilog10() == Some(6)).then_some((digits, exponent))
 }
