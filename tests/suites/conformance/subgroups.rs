@@ -14,8 +14,9 @@ use crate::devices::{Grid, bytes_of};
 const GROUPS: u32 = 40;
 /// No device's subgroups fill it.
 const RAGGED: [u32; 3] = [43, 1, 1];
-/// PoCL and lavapipe start a subgroup with each row, and so get more than there are slots for.
-const ROWS: [u32; 3] = [3, 17, 2];
+/// PoCL makes a subgroup of each row. lavapipe 22 misnumbers its subgroups unless they fill the rows.
+const ROWS: [u32; 3] = [8, 5, 2];
+const RAGGED_ROWS: [u32; 3] = [3, 17, 2];
 
 /// Each keyword, with the `arith` op of the same meaning.
 const OF_INTEGERS: &str =
@@ -31,7 +32,7 @@ pub(super) fn cells() -> Vec<Cell> {
             each_kind(t, |kind, x| format!("gpu.subgroup_reduce {kind} {x}"), SAME_SUBGROUP);
         cells.push(cell("gpu.subgroup_reduce", t, t, size, &checks));
     }
-    for (t, size) in types("i32 f32 f16 i64").zip([ROWS, RAGGED].into_iter().cycle()) {
+    for (t, size) in types("i32 f32 f16 i64").zip([RAGGED_ROWS, RAGGED].into_iter().cycle()) {
         let checks = each_kind(t, |kind, x| format!("gpu.all_reduce {kind} {x} {{}}"), ANY_THREAD);
         cells.push(cell("gpu.all_reduce", t, t, size, &checks));
     }
@@ -88,7 +89,7 @@ fn places() -> Cell {
          %other = arith.addi %wide, %one : i32
          %got# = arith.select %right, %wide, %other : i32";
     let member = in_subgroup("%also = arith.cmpi eq, %their_lane, %lane : i32");
-    cell("gpu ids and sizes", "subgroups", ty("i32"), ROWS, &[sum(ops, &member)])
+    cell("gpu ids and sizes", "subgroups", ty("i32"), RAGGED, &[sum(ops, &member)])
 }
 
 fn region() -> Cell {

@@ -34,7 +34,9 @@ pub(super) fn trials() -> Vec<Trial> {
     let each = BODIES.map(|(name, body)| {
         trial(format!("spirv/converted: {name}"), &[MLIR_OPT, SPIRV_VAL], move || {
             let converted = MLIR_OPT.text(&format!("{CONVERT} {FINISH}"), kernel(body));
-            valid_in("vulkan1.2", opt_bytes("--emit spirv", module_in(&converted)));
+            // Vulkan lacks the capability `Groups`.
+            let environment = if body.contains("uniform") { "spv1.3" } else { "vulkan1.2" };
+            valid_in(environment, opt_bytes("--emit spirv", module_in(&converted)));
             let meaning = |text: &str| MLIR_OPT.text("", text);
             let own = module_in(&converted);
             assert_eq!(meaning(&ptr_tests::opt("", own)), meaning(own));
@@ -55,7 +57,7 @@ fn module_in(text: &str) -> &str {
 fn kernel(body: &str) -> String {
     format!(
         "module attributes {{gpu.container_module, spirv.target_env = #spirv.target_env<#spirv.vce<v1.3,
-             [Shader, Groups, GroupNonUniformRotateKHR],
+             [Shader, Groups, GroupNonUniformArithmetic, GroupNonUniformRotateKHR],
              [SPV_KHR_storage_buffer_storage_class, SPV_KHR_subgroup_rotate, SPV_AMD_shader_ballot]>,
              #spirv.resource_limits<>>}} {{
            gpu.module @kernels {{

@@ -175,3 +175,22 @@ pub(super) fn print_reduction(p: &mut Printer<'_>, op: Ptr<Operation>) {
     }
     print_types(p, op, &[&EXECUTION_SCOPE, &GROUP_OPERATION]);
 }
+
+pub(super) fn parse_rotation(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
+    EXECUTION_SCOPE.parse(p, op)?;
+    let mut operands = vec![p.operand()?, p.expect(",").and_then(|()| p.operand())?];
+    if p.eat(",") {
+        p.expect_keyword("cluster_size")?;
+        operands.push(p.enclosed("(", ")", Parser::operand)?);
+    }
+    parse_types(p, op, &operands)
+}
+
+pub(super) fn print_rotation(p: &mut Printer<'_>, op: Ptr<Operation>) {
+    let operands = op.operands(p.ctx);
+    p.prop(" ", &EXECUTION_SCOPE, op).text(" ").values(&operands[..2]);
+    if let Some(&size) = operands.get(2) {
+        p.text(", cluster_size(").value(size).text(")");
+    }
+    print_types(p, op, &[&EXECUTION_SCOPE]);
+}

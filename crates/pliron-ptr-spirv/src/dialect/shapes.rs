@@ -227,8 +227,7 @@ shapes! {
     GROUP_2(a: ANY, b: INT) -> [stated(ANY)], Format("$execution_scope $a, $b attr-dict : type($a), type($b) -> type($result)"), props: &[EXECUTION_SCOPE], check: signatures::check;
     EXCHANGE(a: ANY, b: INT) -> [SAME], Format("$execution_scope $a, $b attr-dict : type($a), type($b)"), props: &[EXECUTION_SCOPE];
     QUAD_SWAP(a: ANY, b: INT) -> [SAME], Format("$execution_scope $a $b attr-dict : type($a), type($b)"), props: &[EXECUTION_SCOPE];
-    ROTATE(a: ANY, b: INT, cluster_size ? INT) -> [SAME],
-        Format("$execution_scope $a, $b{, cluster_size($cluster_size)}? attr-dict : type($a), type($b){, type($cluster_size)}? -> type($result)"), props: &[EXECUTION_SCOPE];
+    ROTATE(a: ANY, b: INT, cluster_size ? INT) -> [SAME], Custom(forms::parse_rotation, forms::print_rotation), props: &[EXECUTION_SCOPE];
     UNIFORM_INTS(a: INTS) -> [SAME], UNIFORM_REDUCTION, props: &[EXECUTION_SCOPE, GROUP_OPERATION], signs: LikeResult(1);
     UNIFORM_FLOATS(a: FLOATS) -> [SAME], UNIFORM_REDUCTION, props: &[EXECUTION_SCOPE, GROUP_OPERATION];
     GROUP_REDUCE(a: ANY, cluster_size ? INT) -> [stated(ANY)], Custom(forms::parse_reduction, forms::print_reduction), props: &[EXECUTION_SCOPE, GROUP_OPERATION], check: signatures::check;

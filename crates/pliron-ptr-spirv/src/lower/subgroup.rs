@@ -1,5 +1,5 @@
 //! Subgroups. [`collective::expand`] leaves only what Vulkan has an instruction for: a shuffle of
-//! words by index, a reduction of 32-bit numbers, a ballot and an election.
+//! words by index, a reduction of 32-bit numbers, a ballot and the built-ins.
 //!
 //! Vulkan does not say which lanes a subgroup that is not full has, so nothing here assumes any.
 
@@ -10,13 +10,13 @@ use pliron::value::Value;
 use pliron_ptr::Rewriter;
 use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr_std::arith::FloatPredicate::Uno;
-use pliron_ptr_std::arith::{BitcastOp, IndexCastUIOp, ShRSIOp};
+use pliron_ptr_std::arith::{BitcastOp, IndexCastUIOp, MaxUIOp, ShRSIOp};
 use pliron_ptr_std::collective::{
     self, AllReduceOp, LaneIdOp, Members, NumSubgroupsOp, Reduction, ShuffleMode, ShuffleOp,
     SubgroupIdOp, SubgroupReduceOp, SubgroupSizeOp, Subgroups,
 };
 use pliron_ptr_std::expand::{Builder, Expr};
-use pliron_ptr_syntax::builtin::{FloatKind, VectorType, bool_type, integer_type};
+use pliron_ptr_syntax::builtin::{FloatKind, VectorType, integer_type};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::OpResult;
 use pliron_ptr_syntax::{Result, attach, define_ops};
@@ -38,9 +38,6 @@ define_ops! {
     /// A bit for each lane that runs it. It exists only within the lowering.
     BallotOp = "ptr_vulkan.ballot" as "vulkan.ballot" { new() -> low, high } => |spec| spec
         .results(&[half("low"), half("high")]);
-    /// True in one of the lanes that run it. It exists only within the lowering.
-    ElectOp = "ptr_vulkan.elect" as "vulkan.elect" { new() -> result } => |spec| spec
-        .results(&[OpResult::inferred("result", |ctx, _| Ok(bool_type(ctx)))]);
 }
 
 attach! {
@@ -48,20 +45,20 @@ attach! {
     SubgroupIdOp => Lowering(|l, op| l.query(op, BuiltIn::SubgroupId)),
     SubgroupSizeOp => Lowering(|l, op| l.query(op, BuiltIn::SubgroupSize)),
     NumSubgroupsOp => Lowering(|l, op| l.query(op, BuiltIn::NumSubgroups)),
-    ElectOp => Lowering(|l, _| Ok(vec![l.in_subgroup(Op::GroupNonUniformElect, &[], l.int(1)).into()])),
     BallotOp => Lowering(ballot),
     ShuffleOp => Lowering(shuffle),
     SubgroupReduceOp => Lowering(reduce),
 }
 
 fn expand_all(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> {
-    let exchanges = [
+    let expanded = [
+        Operation::is_op::<NumSubgroupsOp>,
         Operation::is_op::<ShuffleOp>,
         Operation::is_op::<SubgroupReduceOp>,
         Operation::is_op::<AllReduceOp>,
     ];
     ir::rewrite(ctx, root, &mut |ctx, op| {
-        if exchanges.iter().any(|is| is(op, ctx)) {
+        if expanded.iter().any(|is| is(op, ctx)) {
             collective::expand(&mut Rewriter::before(ctx, env, op), &Vulkan)?;
         }
         Ok(())
@@ -71,8 +68,8 @@ fn expand_all(ctx: &mut Context, root: Ptr<Operation>, env: &Env) -> Result<()> 
 struct Vulkan;
 
 impl Subgroups for Vulkan {
-    fn most_lanes(&self) -> Option<u32> {
-        Some(128)
+    fn is_linear(&self) -> bool {
+        false
     }
 
     fn lane<'b>(&self, b: Builder<'b>) -> Expr<'b> {
@@ -87,8 +84,10 @@ impl Subgroups for Vulkan {
         b.value(SubgroupIdOp::new).to_integer::<IndexCastUIOp>(32)
     }
 
+    /// lavapipe 22 leaves out a subgroup that is not full.
     fn count<'b>(&self, b: Builder<'b>) -> Expr<'b> {
-        b.value(NumSubgroupsOp::new).to_integer::<IndexCastUIOp>(32)
+        let stated = b.value(NumSubgroupsOp::new).to_integer::<IndexCastUIOp>(32);
+        stated.binary::<MaxUIOp>(self.least_count(b))
     }
 
     fn population<'b>(&self, _: Builder<'b>) -> Option<Expr<'b>> {
@@ -100,12 +99,8 @@ impl Subgroups for Vulkan {
         Some(b.all(&b.with(|r| ballot.results(r.ctx))))
     }
 
-    fn is_leader<'b>(&self, b: Builder<'b>) -> Expr<'b> {
-        b.value(ElectOp::new)
-    }
-
     fn read_lane<'b>(&self, word: Expr<'b>, lane: Expr<'b>, _: Members<'_, 'b>) -> Expr<'b> {
-        let (b, width) = (word.builder, lane.constant(128));
+        let (b, width) = (word.builder, lane.constant(i128::from(self.most_lanes())));
         let [word, lane, width] = [word, lane, width].map(|operand| operand.value);
         let shuffle = b.add(|ctx| ShuffleOp::new(ctx, ShuffleMode::Index, word, lane, width));
         b.of(b.with(|r| shuffle.results(r.ctx)[0]))

@@ -13,8 +13,9 @@
 //! ```
 //!
 //! **A workgroup** is reduced through [`SLOTS`] slots of workgroup memory. Each subgroup, or each
-//! thread on a target that uses none, adds its value to a slot, as many in a round as there are
-//! slots. Every thread then folds the slots in the same order, and so gets the same bits.
+//! thread unless subgroups are [linear](Subgroups::is_linear), adds its value to a slot, as many in
+//! a round as there are slots. Every thread then folds the slots in the same order, and so gets the
+//! same bits.
 
 use pliron::basic_block::BasicBlock;
 use pliron::context::Ptr;
@@ -33,16 +34,13 @@ use super::shuffle::by_words;
 use super::subgroups::{linear_thread, threads};
 use super::uniformity::{self, Among};
 use super::{AllReduceOp, Members, Reduction, SubgroupReduceOp, Subgroups, memory};
-use crate::arith::IntegerPredicate::{Ne, Ult};
+use crate::arith::IntegerPredicate::{Eq, Ne, Ult};
 use crate::arith::{MinUIOp, UIToFPOp};
 use crate::expand::{self, Expr};
 use crate::gpu::BarrierOp;
 
 /// One round is enough for 1,024 threads in subgroups of 32.
 const SLOTS: u32 = 32;
-
-/// What MLIR takes the most lanes of any subgroup to be.
-const MOST_LANES: u32 = 128;
 
 /// How two values are combined.
 #[derive(Clone, Copy)]
@@ -156,7 +154,7 @@ pub(super) fn expand_subgroup(
     if size == Some(1) {
         return rewriter.replace(&[value]);
     }
-    let most = subgroups.most_lanes().unwrap_or(MOST_LANES);
+    let most = subgroups.most_lanes();
     let span = size.map(|size| u64::from(size) * u64::from(stride));
     if let Some(span) = span.filter(|&span| span > most.into()) {
         let problem = error!(
@@ -198,11 +196,11 @@ pub(super) fn expand_all(
     let butterfly = Butterfly { subgroups, combiner, is_uniform: true, distances: None };
     let result = expand::build(rewriter, |b| {
         let value = b.of(value);
-        let (part, id, count, leader) = match subgroups
-            .most_lanes()
-            .and_then(|_| butterfly.reduce(value))
-        {
-            Some(part) => (part, subgroups.id(b), subgroups.count(b), Some(subgroups.is_leader(b))),
+        let of_subgroup = if subgroups.is_linear() { butterfly.reduce(value) } else { None };
+        let (part, id, count, leader) = match of_subgroup {
+            Some(part) => {
+                (part, subgroups.id(b), subgroups.count(b), Some(subgroups.lane(b).is(Eq, 0)))
+            }
             None => (value, linear_thread(b), threads(b), None),
         };
         let plain = &Modifiers::default();
@@ -213,7 +211,8 @@ pub(super) fn expand_all(
         let load = |slot| b.value(|ctx| LoadOp::new(ctx, slot, ty, plain));
         let [zero, one, most] = [0, 1, SLOTS].map(|number| id.constant(i128::from(number)));
 
-        b.for_each([zero, count, most], |first| {
+        // PoCL copies all that follows a barrier which a loop of no rounds would skip.
+        b.repeat([zero], |[first]| {
             let position = id - first;
             let has_turn = position.is(Ult, most);
             b.only_if(leader.map_or(has_turn, |leader| has_turn & leader), || {
@@ -223,6 +222,8 @@ pub(super) fn expand_all(
                 b.add(|ctx| StoreOp::new(ctx, sum.value, slot, plain));
             });
             b.add(BarrierOp::new);
+            let next = first + most;
+            (next.is(Ult, count), [next])
         });
         let filled = count.binary::<MinUIOp>(most);
         let [total] = b.fold([one, filled, one], [load(slots)], |position, [sum]| {

@@ -4,7 +4,6 @@ use pliron::context::Context;
 use pliron::op::Op;
 
 use super::{Reduction, ShuffleMode};
-use crate::arith::IntegerPredicate::Eq;
 use crate::arith::{self, IndexCastUIOp};
 use crate::expand::{Builder, Expr};
 use crate::gpu::{self, BlockDimOp, Dimension, ThreadIdOp};
@@ -20,12 +19,19 @@ pub enum Members<'a, 'b> {
 
 /// A target's primitives for subgroups. Each builds its ops with the builder of its arguments.
 ///
-/// Ids and counts are `i32`s. A *word* is an `i32` or a vector of them. The defaults suit a GPU
-/// that fills its subgroups with the threads in their linear order, x first.
+/// Ids and counts are `i32`s. A *word* is an `i32` or a vector of them. The defaults suit
+/// [linear](Self::is_linear) subgroups.
 pub trait Subgroups {
-    /// The most lanes that a subgroup can have. Without such a bound, a reduction over a
-    /// workgroup uses no subgroups.
-    fn most_lanes(&self) -> Option<u32>;
+    /// The most lanes that a subgroup can have. The default is MLIR's bound.
+    fn most_lanes(&self) -> u32 {
+        128
+    }
+
+    /// Whether subgroups are filled one by one with the threads in their linear order, x first. If
+    /// not, a reduction over a workgroup uses none of these primitives.
+    fn is_linear(&self) -> bool {
+        true
+    }
 
     /// The thread's place in its subgroup.
     fn lane<'b>(&self, b: Builder<'b>) -> Expr<'b>;
@@ -40,6 +46,11 @@ pub trait Subgroups {
 
     /// The number of subgroups in the workgroup.
     fn count<'b>(&self, b: Builder<'b>) -> Expr<'b> {
+        self.least_count(b)
+    }
+
+    /// The fewest subgroups that hold the workgroup.
+    fn least_count<'b>(&self, b: Builder<'b>) -> Expr<'b> {
         (threads(b) - 1).binary::<arith::DivUIOp>(self.size(b)) + 1
     }
 
@@ -52,11 +63,6 @@ pub trait Subgroups {
     /// A bit for each lane that runs this: one integer, or two for more than 64 lanes.
     fn ballot<'b>(&self, _: Builder<'b>) -> Option<Vec<Expr<'b>>> {
         None
-    }
-
-    /// Whether this is the one thread that stands for its subgroup, all of which runs this.
-    fn is_leader<'b>(&self, b: Builder<'b>) -> Expr<'b> {
-        self.lane(b).is(Eq, 0)
     }
 
     /// The word that another lane has. It is unspecified unless that lane is a member.
