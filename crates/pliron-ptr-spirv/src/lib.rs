@@ -3,7 +3,8 @@
 //!
 //! Each value is lowered to [`Scalar`]s: a vector to its lanes, and a memref to its pointer and its
 //! fields. A pointer becomes a 64-bit integer. For global memory that is its address. Vulkan has no
-//! addresses for other memory, so there it is an offset into a variable that is known statically.
+//! addresses for other memory, so there it is an offset into one of a set of variables that is
+//! known statically.
 //!
 //! ```
 //! use pliron::context::Context;
@@ -41,6 +42,7 @@ pub mod dialect;
 mod kernel_info;
 mod lower;
 mod survey;
+mod switches;
 mod verify;
 
 pub use binary::{read, write};
@@ -48,6 +50,7 @@ pub use device::CONVERT;
 pub use kernel_info::kernel_info;
 pub use lower::{Lowerer, Lowering, Scalar, default_target};
 use pliron_ptr::pass::Pass;
+pub use switches::MAX_PUSH_CONSTANTS;
 pub use {pliron, pliron_ptr};
 
 /// The passes that make a verified module ready to [`write()`].

@@ -131,7 +131,7 @@ pub(crate) struct Job {
     pub(crate) other_formats: Option<Vec<&'static str>>,
     pub(crate) to: Format,
     pub(crate) passes: Vec<Configured>,
-    pub(crate) switches: Vec<Switch>,
+    pub(crate) switches: Vec<(Switch, String)>,
     pub(crate) settings: Settings,
     pub(crate) flags: Flags,
     pub(crate) frees_modules: bool,
@@ -145,7 +145,7 @@ impl Job {
         settings: &Settings,
     ) -> Result<Env, Diagnostic> {
         let mut env = Env::new(settings.target.apply(ctx, module)?);
-        self.switches.iter().for_each(|&switch| env.turn_on(switch));
+        self.switches.iter().for_each(|(switch, value)| env.set_value(*switch, value));
         Ok(env)
     }
 
@@ -167,20 +167,22 @@ pub(crate) fn definition(driver: &Driver) -> Command {
         let fit = driver.formats.iter().filter(move |format| !readable || format.reader.is_some());
         PossibleValuesParser::new(fit.map(|format| format.name))
     };
-    let flag = |name: &'static str, summary: &'static str| Arg::new(name).long(name).help(summary);
     Flags::command()
         .name(driver.name)
         .version(driver.version)
         .mut_arg("emit", |emit| emit.value_parser(formats(false)))
         .mut_arg("input_format", |format| format.value_parser(formats(true)))
-        .args(
-            driver
-                .switches
-                .iter()
-                .map(|switch| flag(switch.name, switch.summary).action(ArgAction::SetTrue)),
-        )
+        .args(driver.switches.iter().map(switch_flag))
         .next_help_heading("Passes, which run in the order given")
         .args(driver.passes.iter().map(pass_flag))
+}
+
+fn switch_flag(switch: &Switch) -> Arg {
+    let flag = Arg::new(switch.name).long(switch.name).help(switch.summary);
+    let Some((name, check)) = switch.value else {
+        return flag.num_args(0).default_missing_value("").action(ArgAction::Set);
+    };
+    flag.value_name(name).value_parser(move |text: &str| check(text).map(|()| text.to_owned()))
 }
 
 fn pass_flag(pass: &Pass) -> Arg {
@@ -258,9 +260,9 @@ fn request(driver: &Driver, mut flags: Flags, matches: &ArgMatches) -> Result<Re
         return Err(format!("`--split-input-file` needs text, which `{}` is not", binary.name));
     }
     let passes = passes(driver, &flags.pass_pipeline, matches)?;
-    let switches: Vec<_> =
-        driver.switches.iter().filter(|switch| matches.get_flag(switch.name)).copied().collect();
-    for switch in &switches {
+    let given = |&switch: &Switch| Some((switch, matches.get_one::<String>(switch.name)?.clone()));
+    let switches: Vec<_> = driver.switches.iter().filter_map(given).collect();
+    for (switch, _) in &switches {
         if let Some(required) = switch.required_pass
             && passes.iter().all(|step| step.pass.name != required)
         {

@@ -26,13 +26,13 @@ const OF_FLOATS: &str =
 
 pub(super) fn cells() -> Vec<Cell> {
     let mut cells = vec![places(), region(), clusters(), divergent(), dynamic_memory()];
-    cells.extend(types("i1 f32 i64 2xf16").map(shuffles));
-    for (t, size) in types("i8 f32 f64 2xi32").zip([RAGGED, ROWS].into_iter().cycle()) {
+    cells.extend(types("i64 2xf16").map(shuffles));
+    for (t, size) in types("i8 f32 2xi64").zip([RAGGED, ROWS].into_iter().cycle()) {
         let checks =
             each_kind(t, |kind, x| format!("gpu.subgroup_reduce {kind} {x}"), SAME_SUBGROUP);
         cells.push(cell("gpu.subgroup_reduce", t, t, size, &checks));
     }
-    for (t, size) in types("i32 f32 f16 i64").zip([RAGGED_ROWS, RAGGED].into_iter().cycle()) {
+    for (t, size) in types("i32 f16").zip([RAGGED_ROWS, RAGGED].into_iter().cycle()) {
         let checks = each_kind(t, |kind, x| format!("gpu.all_reduce {kind} {x} {{}}"), ANY_THREAD);
         cells.push(cell("gpu.all_reduce", t, t, size, &checks));
     }

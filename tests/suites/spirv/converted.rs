@@ -34,17 +34,18 @@ pub(super) fn trials() -> Vec<Trial> {
     let each = BODIES.map(|(name, body)| {
         trial(format!("spirv/converted: {name}"), &[MLIR_OPT, SPIRV_VAL], move || {
             let converted = MLIR_OPT.text(&format!("{CONVERT} {FINISH}"), kernel(body));
+            // The `gpu.module` stays beside the result, and we do not know `gpu.rotate`.
+            let converted = if name == "a rotation" { module_in(&converted) } else { &converted };
             // Vulkan lacks the capability `Groups`.
             let environment = if body.contains("uniform") { "spv1.3" } else { "vulkan1.2" };
-            valid_in(environment, opt_bytes("--emit spirv", module_in(&converted)));
+            valid_in(environment, opt_bytes("--emit spirv", converted));
             let meaning = |text: &str| MLIR_OPT.text("", text);
-            let own = module_in(&converted);
-            assert_eq!(meaning(&ptr_tests::opt("", own)), meaning(own));
+            assert_eq!(meaning(&ptr_tests::opt("", converted)), meaning(converted));
         })
     });
     let early = trial("spirv/converted: with no entry point yet", &[MLIR_OPT], || {
         let converted = MLIR_OPT.text(CONVERT, kernel(BODIES[0].1));
-        let messages = run("--emit spirv", module_in(&converted)).messages;
+        let messages = run("--emit spirv", &converted).messages;
         assert!(messages.contains("--spirv-lower-abi-attrs"), "{messages}");
     });
     each.into_iter().chain([early]).collect()

@@ -34,6 +34,7 @@ pub(super) fn trials() -> Vec<Trial> {
             read_by_mlir,
         ),
         trial("spirv: universal limits", &[SPIRV_VAL], limits),
+        trial("spirv: costly ops are refused at the first", &[], costly),
     ];
     for path in files("spirv/kernels", "mlir") {
         let (name, text) = (name_of(&path), read(&path));
@@ -312,4 +313,13 @@ fn limits() {
         {doubling}func.func private @f40(%m: memref<f32>) {{ return }}", calls(0));
     let message = refusal(&format!("{VULKAN} --emit spirv"), text);
     assert!(message.contains("limit of 4194303 ids") && message.contains(":1:1"), "{message}");
+}
+
+/// Each load takes some 12,000 ids, so the limit would be met only at the 340th.
+fn costly() {
+    let global = "!ptr.ptr<#gpu.address_space<global>>";
+    let loads = format!("ptr.load %p alignment = 1 : {global} -> vector<256xi64>\n").repeat(400);
+    let text = format!("func.func @k(%p: {global}) attributes {{gpu.kernel}} {{\n{loads}return }}");
+    let messages = ptr_tests::run("--emit spirv", text).messages;
+    assert!(messages.starts_with("<stdin>:2:1: ") && messages.contains("4194303"), "{messages}");
 }

@@ -1,5 +1,6 @@
 //! The SPIR-V back end, as spirv-val, glslang, MLIR and lavapipe judge it.
 
+mod arguments;
 mod chosen;
 mod converted;
 mod damage;
@@ -16,6 +17,7 @@ const VULKAN: &str = "--target spirv-unknown-vulkan1.2-compute";
 pub(crate) fn trials() -> Vec<Trial> {
     let all = [
         file_trials("spirv", "mlir"),
+        arguments::trials(),
         chosen::trials(),
         converted::trials(),
         damage::trials(),

@@ -27,7 +27,7 @@ use crate::prelude::*;
 use crate::symbols::SymbolTable;
 use crate::target::Target;
 
-/// An option of a pass or writer that is on or off. The driver makes a flag of it.
+/// An option of a pass or writer that is on or off, or [has a value](Self::takes). The driver makes a flag of it.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Switch {
@@ -37,12 +37,23 @@ pub struct Switch {
     pub summary: &'static str,
     /// The name of the pass without which it would do nothing.
     pub required_pass: Option<&'static str>,
+    /// If it takes a value: the word for that in help, and what says why a value is wrong.
+    pub value: Option<(&'static str, CheckValue)>,
 }
+
+type CheckValue = fn(&str) -> Result<(), String>;
 
 impl Switch {
     /// A switch, which is off until it is [turned on](Env::turn_on).
     pub const fn new(name: &'static str, summary: &'static str) -> Self {
-        Self { name, summary, required_pass: None }
+        Self { name, summary, required_pass: None, value: None }
+    }
+
+    /// Makes it [take a value](Env::set_value), which a driver accepts if `check` does.
+    #[must_use]
+    pub const fn takes(mut self, name: &'static str, check: CheckValue) -> Self {
+        self.value = Some((name, check));
+        self
     }
 
     /// Makes it an error to give the switch to a driver that does not run `pass`.
@@ -59,7 +70,7 @@ impl Switch {
 pub struct Env {
     /// The target.
     pub target: Target,
-    switches: Vec<&'static str>,
+    switches: Vec<(&'static str, String)>,
     warnings: RefCell<Vec<Diagnostic>>,
     dropped: RefCell<BTreeMap<String, Location>>,
     outside: SymbolTable,
@@ -146,12 +157,22 @@ impl Env {
 
     /// Turns a switch on.
     pub fn turn_on(&mut self, switch: Switch) {
-        self.switches.push(switch.name);
+        self.set_value(switch, "");
+    }
+
+    /// Turns on a switch that [takes](Switch::takes) a value.
+    pub fn set_value(&mut self, switch: Switch, value: impl Into<String>) {
+        self.switches.push((switch.name, value.into()));
+    }
+
+    /// The value that a switch was last given, if it is on.
+    pub fn value_of(&self, switch: Switch) -> Option<&str> {
+        self.switches.iter().rfind(|(name, _)| *name == switch.name).map(|(_, value)| &**value)
     }
 
     /// Whether a switch is on.
     pub fn is_on(&self, switch: Switch) -> bool {
-        self.switches.contains(&switch.name)
+        self.value_of(switch).is_some()
     }
 
     /// Gives a remark, which is kept with the warnings.

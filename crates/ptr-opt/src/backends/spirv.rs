@@ -1,6 +1,6 @@
 //! SPIR-V.
 
-use pliron_ptr_spirv::{CONVERT, LOWERING, default_target, read, write};
+use pliron_ptr_spirv::{CONVERT, LOWERING, MAX_PUSH_CONSTANTS, default_target, read, write};
 
 use crate::{Driver, Format};
 
@@ -10,5 +10,5 @@ const SPIRV: Format = Format::new("spirv", "spv", |ctx, module, env, _| write(ct
     .with_default_target(default_target);
 
 pub(super) fn register(driver: Driver) -> Driver {
-    driver.with_pass(CONVERT).with_format(SPIRV)
+    driver.with_pass(CONVERT).with_switch(MAX_PUSH_CONSTANTS).with_format(SPIRV)
 }
