@@ -224,8 +224,9 @@ pub(super) fn every_standard_op() {
     // MLIR has no such op.
     let own = memref::GetGlobalPtrOp::new(ctx, table, pointer).get_operation();
     own.insert_at_front(exit, ctx);
-    let dialects = ["memref", "gpu", "func", "scf", "cf", "arith", "index"];
+    let dialects = ["memref", "gpu", "func", "scf", "cf", "arith", "index", "math", "vector"];
     let others = super::more_builders::module(ctx);
     let launches = super::gpu_builders::module(ctx);
-    assert_all_built(ctx, &[module.get_operation(), launches, others], &dialects);
+    let numbers = super::math_builders::module(ctx);
+    assert_all_built(ctx, &[module.get_operation(), launches, others, numbers], &dialects);
 }

@@ -6,6 +6,7 @@ mod export;
 mod foreign;
 mod gpu_builders;
 mod interfaces;
+mod math_builders;
 mod more_builders;
 mod specs;
 mod vendor;

@@ -46,7 +46,7 @@ impl Lowerer<'_> {
     }
 
     /// The op of the nearest module that this op is in, and that module.
-    fn place_in_module(&self) -> (Ptr<Operation>, Ptr<Operation>) {
+    pub(super) fn place_in_module(&self) -> (Ptr<Operation>, Ptr<Operation>) {
         let mut op = self.op;
         loop {
             let parent = op.deref(self.ctx).get_parent_op(self.ctx).expect("it is in a module");

@@ -34,6 +34,7 @@ use std::ops::{Deref, DerefMut};
 pub(crate) use legalize::LEGALIZE;
 pub use legalize::{NO_WORKAROUNDS, legalize};
 pub use library::Effects;
+pub use math::{MathCall, Routine};
 use pliron::builtin::attributes::TypeAttr;
 use pliron::context::{Context, Ptr};
 use pliron::linked_list::LinkedList;

@@ -12,7 +12,7 @@ use pliron_ptr_std::collective::Subgroups;
 use pliron_ptr_std::gpu::Dimension;
 use pliron_ptr_syntax::{Result, model};
 
-use super::Lowerer;
+use super::{Lowerer, MathCall, Routine};
 
 /// What a thread can ask about its launch, in one dimension.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +65,11 @@ pub trait Vendor: Sync {
     fn set_block_size(&self, l: &Lowerer<'_>, kernel: Function, size: [u16; 3]) -> Result<()> {
         l.require_block_size(kernel, size);
         Ok(())
+    }
+
+    /// How it computes a function of `math`, if it can. By default it has C's library.
+    fn math(&self, call: MathCall) -> Option<Routine> {
+        Some(call.in_c())
     }
 
     /// The step that rewrites, or refuses, the lowered ops that the back end would get wrong. It is

@@ -217,7 +217,22 @@ impl ShuffleOp {
     }
 }
 
+impl ToElementsOp {
+    /// Takes `source` apart.
+    pub fn new(ctx: &mut Context, source: Value) -> Self {
+        let ty = ir::type_of(ctx, source);
+        let types = vec![element_type(ctx, ty); length(ctx, ty) as usize];
+        OpBuilder::new::<Self>().operands(&[source]).results(&types).build_as(ctx)
+    }
+}
+
 impl ConstantMaskOp {
+    /// The mask of type `ty` whose first `count` lanes are set.
+    pub fn new(ctx: &mut Context, count: i64, ty: TypeHandle) -> Self {
+        let counts = DenseArrayAttr::integers(ctx, 64, [count]);
+        OpBuilder::new::<Self>().results(&[ty]).set(ctx, &SET_LANES, counts).build_as(ctx)
+    }
+
     /// How many lanes are set.
     pub fn count(self, ctx: &Context) -> i64 {
         numbers(ctx, self.op, &SET_LANES).first().copied().unwrap_or(0)
