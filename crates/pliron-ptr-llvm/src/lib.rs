@@ -38,7 +38,8 @@ pub use ll::write::{write, write_for};
 use lower::noalias::ADD_ALIAS_SCOPES;
 pub use lower::noalias::SCOPE_NOALIAS;
 pub use lower::{
-    CONVERT, Effects, Lowerer, Lowering, NO_WORKAROUNDS, Query, TypeLowering, Vendor, legalize,
+    CONVERT, Effects, Lowerer, Lowering, MathCall, NO_WORKAROUNDS, Query, Routine, TypeLowering,
+    Vendor, legalize,
 };
 pub use mlir::{EXPAND_MLIR_FORMS, mlir_coverage};
 use pliron_ptr::function::LOWER_ARG_METADATA;

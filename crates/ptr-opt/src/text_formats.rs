@@ -1,5 +1,7 @@
 //! MLIR's text and pliron's.
 
+use std::collections::HashSet;
+
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::Context;
 use pliron_ptr::pass::Env;
@@ -65,6 +67,17 @@ struct Modules {
     last_line: String,
     has_casts: bool,
     has_memrefs_without_casts: bool,
+    functions: HashSet<String>,
+}
+
+/// The names of the `llvm.func`s in printed text, in either form.
+fn llvm_functions(text: &str) -> impl Iterator<Item = &str> {
+    [("  llvm.func ", "@"), ("  \"llvm.func\"", "sym_name = ")].into_iter().flat_map(
+        |(op, mark)| {
+            let names = text.split(op).skip(1).filter_map(move |rest| rest.split_once(mark));
+            names.filter_map(|(_, name)| name.split(['(', ',', '}']).next())
+        },
+    )
 }
 
 impl Linker for Modules {
@@ -80,7 +93,9 @@ impl Linker for Modules {
         self.has_casts |= has_casts;
         self.has_memrefs_without_casts |= !has_casts && part.contains("memref<");
         let agrees = !(self.has_casts && self.has_memrefs_without_casts);
-        agrees && (part.starts_with("module") || part.starts_with("\"builtin.module\""))
+        // Each part that calls a function of a library has declared it.
+        let is_new = llvm_functions(part).all(|name| self.functions.insert(name.to_owned()));
+        agrees && is_new && (part.starts_with("module") || part.starts_with("\"builtin.module\""))
     }
 
     fn finish(self: Box<Self>) -> Vec<u8> {

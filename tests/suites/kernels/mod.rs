@@ -57,6 +57,7 @@ pub(crate) fn trials() -> Vec<Trial> {
         }),
         trial("kernels/sizes on each AMDGPU system", &[LLC], amdgpu_systems),
         trial("kernels/instructions", &[LLC], instructions),
+        trial("kernels/parts declare a library's function once", &[], declared_once),
     ];
     trials.extend(everyday::trials());
     for chain in ALL {
@@ -82,6 +83,17 @@ pub(crate) fn trials() -> Vec<Trial> {
 
 fn bits<const N: usize>(values: [f32; N]) -> [i32; N] {
     values.map(|value| value.to_bits().cast_signed())
+}
+
+fn declared_once() {
+    let function = |name| format!("func.func @{name}(%x: f32) {{ math.erf %x : f32 return }}\n");
+    let text = ["a", "b", "c"].map(function).concat();
+    for flags in
+        ["--emit llvm-ir", "--convert-to-llvm", "--convert-to-llvm --mlir-print-op-generic"]
+    {
+        let written = opt(&format!("{} {flags} --part-size 1", NVPTX.target), &text);
+        assert_eq!(written.matches("__nv_erff").count(), 4, "{written}");
+    }
 }
 
 fn extremes() {
