@@ -199,6 +199,8 @@ fn programs() {
           %no = arith.constant false
           %a = arith.constant 3 : i32
           %b = arith.constant 5 : i32
+          %slot = memref.alloca() {alignment = 8} : memref<i32>
+          %hint = memref.assume_alignment %slot, 8 : memref<i32>
           cf.cond_br %no, ^exit(%a : i32), ^exit(%b : i32)
         ^exit(%x: i32):
           return %x : i32

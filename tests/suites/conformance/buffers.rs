@@ -189,11 +189,14 @@ pub(super) fn views() -> Vec<Cell> {
 pub(super) fn memory() -> Vec<Cell> {
     let (index, word, mut cells) = (ty("index"), ty("i32"), Vec::new());
     for space in Space::OWN {
-        let ops = "%r = memref.extract_aligned_pointer_as_index %m : !m -> index
-                   %address = ptr.ptr_to_int %p : !p -> index
-                   %r0 = arith.subi %r, %address : index";
-        let cell = space.cell("memref.extract_aligned_pointer_as_index", word, (2, word), ops);
-        cells.push(cell.gives(&[index]).model(|_| Some([0])));
+        let ops = "%from = memref.view %m[%a][] : !m to memref<i8, #s>
+                   %to = memref.view %m[%b][] : !m to memref<i8, #s>
+                   %first = memref.extract_aligned_pointer_as_index %from : memref<i8, #s> -> index
+                   %second = memref.extract_aligned_pointer_as_index %to : memref<i8, #s> -> index
+                   %r0 = arith.subi %second, %first : index";
+        let cell = space.cell("memref.extract_aligned_pointer_as_index", "i8", (4, "i8"), ops);
+        let cell = cell.takes_among(index, 0..3).takes_among(index, 0..3).gives(&[index]);
+        cells.push(cell.model(|x| Some([x[1].bits.wrapping_sub(x[0].bits)])));
         for t in types("i8 i16 i32 i64 f16 f32 f64") {
             let (op, sign) = match t.element.is_float() {
                 true => ("arith.negf %old", 1 << (t.element.width() - 1)),

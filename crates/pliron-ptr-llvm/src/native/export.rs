@@ -119,6 +119,10 @@ impl Exporter<'_> {
             {
                 keeps_scopes = false;
                 "alias.scope"
+            } else if call::intrinsic_name(ctx, op).is_some_and(|name| name == "llvm.assume")
+                && !call::bundles(ctx, op).is_empty()
+            {
+                "llvm.assume"
             } else {
                 if Operation::is_op::<MetadataOp>(op, ctx) && !op.deref(ctx).has_use() {
                     Operation::erase(op, ctx);

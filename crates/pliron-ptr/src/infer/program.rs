@@ -8,12 +8,13 @@ use pliron::operation::Operation;
 use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::{ir, model};
 
-use super::body::Body;
+use super::body::{Body, Need};
 use super::graph::reachable;
 use super::types::Types;
 use crate::flow::{Interposition, Linkage, Linked, Placed, Retained};
 use crate::function::{Function, passthrough_values};
 use crate::prelude::*;
+use crate::ptr_like::{described, is_indirect};
 use crate::symbols::{self, SymbolTable};
 use crate::target::{Sharing, Target};
 
@@ -77,6 +78,13 @@ impl FunctionInfo {
 /// Whether a function has the LLVM attribute `name`.
 pub(super) fn has_attribute(ctx: &Context, function: Ptr<Operation>, name: &str) -> bool {
     passthrough_values(ctx, function, name).is_ok_and(|values| !values.is_empty())
+}
+
+/// Whether a value of an indirect type, or its metadata, goes to memory or to an unknown op.
+fn lets_indirect_escape(ctx: &Context, body: &Body) -> bool {
+    let escaping = body.uses.iter().filter(|usage| matches!(usage.need, Need::Generic));
+    let mut types = escaping.filter_map(|usage| body.nodes[usage.node as usize].ty);
+    types.any(|ty| is_indirect(ctx, described(ctx, ty).unwrap_or(ty)))
 }
 
 /// A module as the analyses see it. They refer to a function by its index in `functions`.
@@ -150,6 +158,8 @@ impl<'a> Program<'a> {
                 function.linkage = Linkage::Equivalent;
             }
         }
+        let keeps_indirect = program.defined().any(|(.., body)| lets_indirect_escape(ctx, body));
+        program.types.keeps_indirect = keeps_indirect;
         program
     }
 

@@ -14,7 +14,7 @@ use pliron_ptr_syntax::model;
 use crate::flow::{self, Aggregate, Members};
 use crate::layout;
 use crate::prelude::*;
-use crate::ptr_like::is_bare_pointer;
+use crate::ptr_like::{is_bare_pointer, is_indirect};
 use crate::space::{AddressSpace, MemorySpace};
 use crate::target::Target;
 
@@ -73,12 +73,15 @@ pub(super) struct Types<'a> {
     slots: Memo<(TypeHandle, u64), Rc<Contents>>,
     offsets: Memo<TypeHandle, Rc<[i64]>>,
     moved: Memo<(TypeHandle, Space), TypeHandle>,
+    /// Whether indirect types keep their spaces, as they must once a value of one escapes. A cast
+    /// copies its descriptor to the stack, which the original may outlive.
+    pub(super) keeps_indirect: bool,
 }
 
 impl<'a> Types<'a> {
     pub(super) fn new(target: &'a Target) -> Self {
-        let (spellings, known, contents, slots, offsets, moved) = Default::default();
-        Self { target, spellings, known, contents, slots, offsets, moved }
+        let (spellings, known, contents, slots, offsets, moved, keeps_indirect) = Default::default();
+        Self { target, spellings, known, contents, slots, offsets, moved, keeps_indirect }
     }
 
     fn space(&self, spelling: Box<dyn MemorySpace>) -> Option<Space> {
@@ -109,6 +112,9 @@ impl<'a> Types<'a> {
         ty: TypeHandle,
         space: Space,
     ) -> Option<TypeHandle> {
+        if self.keeps_indirect && is_indirect(ctx, ty) {
+            return None;
+        }
         let compute = || flow::in_space(ctx, self.target, ty, &*self.spelling(space));
         *self.moved.borrow_mut().entry((ty, space)).or_insert_with(compute)
     }
