@@ -16,13 +16,14 @@ const DIALECTS: [&str; 12] = [
 ];
 
 /// One triple for each table that differs in more than its layout string.
-const DESCRIBED: [&str; 9] = [
+const DESCRIBED: [&str; 10] = [
     "nvptx64-nvidia-cuda",
     "amdgcn-amd-amdhsa",
     "spirv64-unknown-unknown",
     "spirv-unknown-vulkan1.3-compute",
     "wasm32-unknown-unknown",
     "x86_64-unknown-linux-gnu",
+    "i686-unknown-linux-gnu",
     "aarch64-unknown-linux-gnu",
     "avr",
     "bpfel",

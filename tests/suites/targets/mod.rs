@@ -12,12 +12,18 @@ const fn cpu(name: &'static str, target: &'static str, compile: fn(&str) -> Vec<
     Toolchain { name, target, tools: &[LLC], compile }
 }
 
-const CHAINS: [Toolchain; 8] = [
+const CHAINS: [Toolchain; 14] = [
     NVPTX,
     AMDGPU,
     OPENCL,
     cpu("x86_64", "--target x86_64", |ir| LLC.bytes("", ir)),
     cpu("aarch64", "--target aarch64", |ir| LLC.bytes("", ir)),
+    cpu("i686", "--target i686", |ir| LLC.bytes("-mcpu=pentium4", ir)),
+    cpu("thumbv7em-none-eabi", "--target thumbv7em-none-eabi", |ir| LLC.bytes("", ir)),
+    cpu("riscv32", "--target riscv32", |ir| LLC.bytes("-mattr=+a", ir)),
+    cpu("riscv64", "--target riscv64", |ir| LLC.bytes("", ir)),
+    cpu("powerpc64le", "--target powerpc64le", |ir| LLC.bytes("", ir)),
+    cpu("msp430", "--target msp430", |ir| LLC.bytes("", ir)),
     cpu("wasm32", "--target wasm32", |ir| LLC.bytes("-mattr=+atomics", ir)),
     cpu("avr", "--target avr", |ir| LLC.bytes("-mcpu=atmega2560", ir)),
     cpu("bpfel", "--target bpfel", |ir| LLC.bytes("-mcpu=v4", ir)),

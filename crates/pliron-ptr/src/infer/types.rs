@@ -80,7 +80,8 @@ pub(super) struct Types<'a> {
 
 impl<'a> Types<'a> {
     pub(super) fn new(target: &'a Target) -> Self {
-        let (spellings, known, contents, slots, offsets, moved, keeps_indirect) = Default::default();
+        let (spellings, known, contents, slots, offsets, moved, keeps_indirect) =
+            Default::default();
         Self { target, spellings, known, contents, slots, offsets, moved, keeps_indirect }
     }
 

@@ -228,6 +228,19 @@ fn x86(target: Target) -> Target {
     Target { spaces: [&MIXED_WIDTHS[..1], SEGMENTS, &MIXED_WIDTHS[1..]].concat(), ..target }
 }
 
+/// llc has atomics only on pointers of the machine's width, and never ends on one in `ptr64`.
+fn i686(target: Target) -> Target {
+    let mut target = x86(target);
+    for info in &mut target.spaces {
+        info.atomics = if info.name == "ptr64" { Atomics::None } else { Atomics::All };
+    }
+    target
+}
+
+fn msp430(target: Target) -> Target {
+    Target { casts_freely: false, ..cpu(target) }
+}
+
 fn aarch64(target: Target) -> Target {
     Target { spaces: MIXED_WIDTHS.to_vec(), ..target }
 }
@@ -277,13 +290,13 @@ const ROWS: &[Row] = &[
     ("aarch64-pc-windows-msvc", is_coff, aarch64, "e-m:w-p270:32:32-p271:32:32-p272:64:64-p:64:64-i32:32-i64:64-i128:128-n32:64-S128-Fn32"),
     ("aarch64-unknown-linux-gnu_ilp32", |triple| triple.contains("ilp32"), aarch64, "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32"),
     ("aarch64-unknown-linux-gnu", any, aarch64, "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32"),
-    ("i686-apple-darwin", |triple| is_mach_o(triple) && is_darwin(triple), x86, "e-m:o-p:32:32-p270:32:32-p271:32:32-p272:64:64-i128:128-f64:32:64-f80:128-n8:16:32-S128"),
-    ("i686-unknown-none-macho", is_mach_o, x86, "e-m:o-p:32:32-p270:32:32-p271:32:32-p272:64:64-i128:128-f64:32:64-f80:32-n8:16:32-S128"),
-    ("i686-pc-windows-msvc", |triple| is_msvc(triple) && is_coff(triple), x86, "e-m:x-p:32:32-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32-a:0:32-S32"),
-    ("i686-pc-windows-msvc-elf", is_msvc, x86, "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32-a:0:32-S32"),
-    ("i686-pc-windows-gnu", |triple| is_windows_coff(triple) && !names(triple, &["uefi"]), x86, "e-m:x-p:32:32-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:32-n8:16:32-a:0:32-S32"),
-    ("i586-intel-elfiamcu", |triple| names(triple, &["elfiamcu"]), x86, "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i64:32-f64:32-f128:32-n8:16:32-a:0:32-S32"),
-    ("i686-unknown-linux-gnu", |triple| !is_windows(triple), x86, "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i128:128-f64:32:64-f80:32-n8:16:32-S128"),
+    ("i686-apple-darwin", |triple| is_mach_o(triple) && is_darwin(triple), i686, "e-m:o-p:32:32-p270:32:32-p271:32:32-p272:64:64-i128:128-f64:32:64-f80:128-n8:16:32-S128"),
+    ("i686-unknown-none-macho", is_mach_o, i686, "e-m:o-p:32:32-p270:32:32-p271:32:32-p272:64:64-i128:128-f64:32:64-f80:32-n8:16:32-S128"),
+    ("i686-pc-windows-msvc", |triple| is_msvc(triple) && is_coff(triple), i686, "e-m:x-p:32:32-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32-a:0:32-S32"),
+    ("i686-pc-windows-msvc-elf", is_msvc, i686, "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32-a:0:32-S32"),
+    ("i686-pc-windows-gnu", |triple| is_windows_coff(triple) && !names(triple, &["uefi"]), i686, "e-m:x-p:32:32-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:32-n8:16:32-a:0:32-S32"),
+    ("i586-intel-elfiamcu", |triple| names(triple, &["elfiamcu"]), i686, "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i64:32-f64:32-f128:32-n8:16:32-a:0:32-S32"),
+    ("i686-unknown-linux-gnu", |triple| !is_windows(triple), i686, "e-m:e-p:32:32-p270:32:32-p271:32:32-p272:64:64-i128:128-f64:32:64-f80:32-n8:16:32-S128"),
     ("armv7k-apple-watchos", is_watch, cpu, "e-m:o-p:32:32-Fi8-i64:64-a:0:32-n32-S128"),
     ("armv7-apple-ios", |triple| is_apcs(triple) && is_mach_o(triple), cpu, "e-m:o-p:32:32-Fi8-f64:32:64-v64:32:64-v128:32:128-a:0:32-n32-S32"),
     ("armv7-unknown-netbsd", is_apcs, cpu, "e-m:e-p:32:32-Fi8-f64:32:64-v64:32:64-v128:32:128-a:0:32-n32-S32"),
@@ -296,7 +309,7 @@ const ROWS: &[Row] = &[
     ("riscv64-unknown-none-elf", any, cpu, "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128"),
     ("powerpc64le-unknown-linux-gnu", |triple| names(triple, &["linux"]), cpu, "e-m:e-Fn32-i64:64-i128:128-n32:64-S128-v256:256:256-v512:512:512"),
     ("powerpc64le-unknown-freebsd", any, cpu, "e-m:e-Fn32-i64:64-i128:128-n32:64"),
-    ("msp430", any, cpu, "e-m:e-p:16:16-i32:16-i64:16-f32:16-f64:16-a:8-n8:16-S16"),
+    ("msp430", any, msp430, "e-m:e-p:16:16-i32:16-i64:16-f32:16-f64:16-a:8-n8:16-S16"),
     ("avr", any, avr, "e-P1-p:16:8-i8:8-i16:8-i32:8-i64:8-f32:8-f64:8-n8:16-a:8"),
     ("bpfel", any, bpf, "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128"),
     ("bpfeb", any, bpf, "E-m:e-p:64:64-i64:64-i128:128-n32:64-S128"),
