@@ -12,8 +12,9 @@ const CORE: &[&[&str]] = &[
     &["verify", "infer", "canonicalize", "opts", "alias", "fat"],
 ];
 const LLVM: &[&[&str]] = &[
-    &["metadata", "version"],
+    &["metadata"],
     &["ir"],
+    &["version"],
     &["analysis"],
     &["lower"],
     &["vendor"],

@@ -2,7 +2,7 @@
 
 mod generate;
 mod machine;
-mod programs;
+pub(crate) mod programs;
 mod random;
 
 use ptr_tests::{Trial, file_trials, read, refusal, trial};

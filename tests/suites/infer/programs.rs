@@ -1,7 +1,7 @@
 //! OpenCL, CUDA and HIP programs, from clang through inference to llc.
 
 #[path = "../../../crates/xtask/src/inference/count.rs"]
-mod count;
+pub(crate) mod count;
 
 use std::path::PathBuf;
 

@@ -3,6 +3,7 @@
 mod names;
 mod parts;
 mod releases;
+mod versions;
 
 use std::path::{Path, PathBuf};
 
@@ -35,6 +36,7 @@ const PROGRAMS: &[(&str, &str, &[&str])] = &[
 pub(crate) fn trials() -> Vec<Trial> {
     let mut trials = file_trials("llvm-ir/reading", "ll");
     trials.extend(names::trials());
+    trials.extend(versions::trials());
     trials.extend(parts::trials());
     trials.extend(releases::trials());
     for &(name, language, targets) in PROGRAMS {

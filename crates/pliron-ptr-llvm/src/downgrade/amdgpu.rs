@@ -1,10 +1,12 @@
 //! What the AMDGPU back end of an older LLVM lacks.
 
 use pliron::builtin::ops::ModuleOp;
+use pliron_ptr::space::AccessKind;
 use pliron_ptr_std::arith::FloatPredicate::{Oeq, Olt};
-use pliron_ptr_std::arith::{MulFOp, SubFOp};
+use pliron_ptr_std::arith::{MulFOp, SIToFPOp, SubFOp};
 use pliron_ptr_std::expand::Expr;
-use pliron_ptr_syntax::builtin::FloatKind::F64;
+use pliron_ptr_syntax::builtin::FloatKind::{BF16, F32, F64};
+use pliron_ptr_syntax::builtin::{element_type, is_bool};
 
 use super::float::on_scalars;
 use super::intrinsic::{call, call_named};
@@ -12,7 +14,8 @@ use crate::ir::prelude::*;
 use crate::ir::{call, modifiers};
 use crate::lower::Lowerer;
 use crate::metadata::rules::MODULE_FLAGS;
-use crate::metadata::{Operand, Store, add_named, named};
+use crate::metadata::{Operand, Store, add_named, attachments, named};
+use crate::vendor::expand::atomic::Atomic;
 use crate::vendor::expand::composite::{reinterpret, scalarize};
 use crate::vendor::expand::{self, float, replace};
 use crate::version::Consumer;
@@ -23,15 +26,43 @@ pub(crate) const CODE_OBJECT: [&str; 2] =
     ["amdhsa_code_object_version", "amdgpu_code_object_version"];
 
 pub(super) fn rule(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, mnemonic: &str) -> Result<bool> {
-    if mnemonic != "call" {
-        let scope = modifiers::of(l.ctx, l.op).scope.filter(|_| !consumer.has(AMDGPU_CLUSTERS));
-        let Some(rest) = scope.as_deref().and_then(|it| it.strip_prefix("cluster")) else {
-            return Ok(false);
-        };
+    match mnemonic {
+        "call" => intrinsic(l, consumer),
+        "sitofp" | "uitofp" if !consumer.has(AMDGPU_BOOLEAN_BFLOAT) => from_boolean(l, mnemonic),
+        "load" | "store" | "atomicrmw" | "cmpxchg" | "fence" => atomic(l, consumer),
+        _ => Ok(false),
+    }
+}
+
+fn from_boolean(l: &mut Lowerer<'_>, mnemonic: &str) -> Result<bool> {
+    let is_boolean = is_bool(l.ctx, element_type(l.ctx, l.op.operand_type(l.ctx, 0)));
+    if !is_boolean || float::result_kind(l) != Some(BF16) {
+        return Ok(false);
+    }
+    replace(l, |_, x| {
+        let word = if mnemonic == "sitofp" { x[0].signed(32) } else { x[0].unsigned(32) };
+        Ok(Some(word.to_float::<SIToFPOp>(BF16)))
+    })
+}
+
+fn atomic(l: &mut Lowerer<'_>, consumer: &Consumer<'_>) -> Result<bool> {
+    let scope = modifiers::of(l.ctx, l.op).scope.filter(|_| !consumer.has(AMDGPU_CLUSTERS));
+    if let Some(rest) = scope.as_deref().and_then(|it| it.strip_prefix("cluster")) {
         // A wider scope orders no less.
         modifiers::set_scope(l.ctx, l.op, Some(&format!("agent{rest}")));
         return Ok(true);
     }
+    match Atomic::of(l).filter(|_| !consumer.has(AMDGPU_HALF_UPDATES)) {
+        Some(atomic @ Atomic { kind: AccessKind::Atomic(kind), width: 16, .. })
+            if kind.is_float() =>
+        {
+            atomic.as_loop(l)
+        }
+        _ => Ok(false),
+    }
+}
+
+fn intrinsic(l: &mut Lowerer<'_>, consumer: &Consumer<'_>) -> Result<bool> {
     let (Some(name), Some(stem)) = (call::intrinsic_name(l.ctx, l.op), expand::intrinsic(l)) else {
         return Ok(false);
     };
@@ -43,11 +74,25 @@ pub(super) fn rule(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, mnemonic: &str)
         "ldexp" if !consumer.knows(&name) => on_scalars(l, |l, _| {
             replace(l, |_, x| Ok(Some(call("llvm.amdgcn.ldexp", &[x[0], x[1].signed(32)]))))
         }),
-        "sqrt" if !consumer.has(AMDGPU_SQUARE_ROOT) && float::result_kind(l) == Some(F64) => {
-            on_scalars(l, |l, _| replace(l, |_, x| Ok(Some(square_root(x[0])))))
+        "sqrt" if !consumer.has(AMDGPU_SINGLE_ROOT) && must_be_exact(l)? => {
+            match float::result_kind(l) {
+                // A double has enough digits for the second rounding to do no harm.
+                Some(F32) => replace(l, |_, x| {
+                    Ok(Some(call("llvm.sqrt", &[x[0].in_format(F64)]).in_format(F32)))
+                }),
+                Some(F64) if !consumer.has(AMDGPU_SQUARE_ROOT) => {
+                    on_scalars(l, |l, _| replace(l, |_, x| Ok(Some(square_root(x[0])))))
+                }
+                _ => Ok(false),
+            }
         }
         _ => Ok(false),
     }
+}
+
+fn must_be_exact(l: &Lowerer<'_>) -> Result<bool> {
+    let has_tolerance = attachments(l.ctx, l.op)?.iter().any(|(kind, _)| kind == "fpmath");
+    Ok(!has_tolerance && !float::may_approximate(l))
 }
 
 /// The hidden arguments have other offsets before version 5 of the code object, which is the

@@ -23,7 +23,7 @@ use pliron_ptr::pass::Env;
 use pliron_ptr::space::AccessKind;
 use pliron_ptr_std::arith::SubFOp;
 use pliron_ptr_std::expand::long_division;
-use pliron_ptr_syntax::builtin::{FloatKind, element_type, integer_width};
+use pliron_ptr_syntax::builtin::{FloatKind, element_type, integer_width, is_bool};
 use pliron_ptr_syntax::{Diagnostics, symbol};
 
 use crate::ir::prelude::*;
@@ -89,6 +89,13 @@ fn instruction(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, mnemonic: &str) -> 
         "load" | "store" | "atomicrmw" => atomic(l, consumer),
         "fneg" if !consumer.has(FNEG) => {
             replace(l, |_, x| Ok(Some(x[0].constant(-0.0).binary::<SubFOp>(x[0]))))
+        }
+        "mul"
+            if l.env.target.is_gpu()
+                && !consumer.has(GPU_BOOLEAN_PRODUCTS)
+                && is_bool(l.ctx, element_type(l.ctx, l.result_type())) =>
+        {
+            replace(l, |_, x| Ok(Some(x[0] & x[1])))
         }
         "freeze" if !consumer.has(FREEZE) => freeze(l),
         "sdiv" | "udiv" | "srem" | "urem" if lacks_wide_integers => divide_wide(l, mnemonic),

@@ -8,6 +8,7 @@ use self::Fate::*;
 use self::Part::*;
 use self::Who::*;
 use super::Consumer;
+use crate::ir::spelling::KERNEL_CONVENTION;
 
 /// A kind of word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -47,6 +48,8 @@ enum Who {
     Before(u8),
     /// libNVVM, whose verifier takes less than its LLVM, in a dialect before this LLVM.
     Libnvvm(u8),
+    /// Those of an LLVM before this one, on a GPU.
+    Gpu(u8),
 }
 
 const ANY: u8 = u8::MAX;
@@ -92,6 +95,8 @@ const ROWS: &[(Part, Who, Fate, &str)] = &[
     (Keyword, Before(17), Refused, "amdgpu_cs_chain amdgpu_cs_chain_preserve"),
     (Keyword, Before(16), Refused, "target"),
     (Keyword, Libnvvm(ANY), Refused, "section personality ifunc gc llvm.global_ctors llvm.global_dtors"),
+    (Keyword, Libnvvm(ANY), Refused, "x86_fp80 fp128"),
+    (Keyword, Gpu(19), Refused, "x86_fp80"),
     (Keyword, Libnvvm(15), Refused, "extern_weak"),
     (Keyword, Libnvvm(ANY), Dropped, "align(function)"),
     (Keyword, Before(15), Dropped, "no_sanitize_address no_sanitize_hwaddress sanitize_address_dyninit"),
@@ -101,6 +106,7 @@ const ROWS: &[(Part, Who, Fate, &str)] = &[
 
     (Update, Before(21), Refused, "fmaximum fminimum"),
     (Update, Before(20), Refused, "usub_cond usub_sat"),
+    (Update, Gpu(17), Refused, "uinc_wrap udec_wrap"),
     (Update, Before(16), Refused, "uinc_wrap udec_wrap"),
     (Update, Before(15), Refused, "fadd fsub fmax fmin"),
 
@@ -112,7 +118,7 @@ const ROWS: &[(Part, Who, Fate, &str)] = &[
 
     (Debug, Before(22), Dropped, "dbg_declare_value DIFlagNameIsSimplified DW_OP_rot DW_OP_neg DW_OP_abs"),
     (Debug, Before(21), Respelled("DIBasicType"), "DIFixedPointType DISubrangeType"),
-    (Debug, Before(21), Respelled("DW_CC_LLVM_OpenCLKernel"), "DW_CC_LLVM_DeviceKernel"),
+    (Debug, Before(21), Respelled(KERNEL_CONVENTION[0]), KERNEL_CONVENTION[1]),
     (Debug, Before(21), Dropped, "DW_CC_LLVM_RISCVVLSCall DW_OP_GNU_implicit_pointer"),
     (Debug, Before(20), Respelled("DW_LANG_C_plus_plus_14"), "DW_LANG_Metal"),
     (Debug, Before(19), Respelled("DW_LANG_C_plus_plus_14"), "DW_LANG_HIP DW_LANG_SYCL DW_LANG_OpenCL_CPP \
@@ -136,7 +142,8 @@ const ROWS: &[(Part, Who, Fate, &str)] = &[
     (Debug, Libnvvm(ANY), Respelled("DebugDirectivesOnly"), "LineTablesOnly"),
     (Debug, Libnvvm(15), Respelled("DebugDirectivesOnly"), "FullDebug"),
     (Debug, Before(15), Respelled("LineTablesOnly"), "FullDebug"),
-    (Debug, Libnvvm(ANY), Dropped, "dbg_label"),
+    (Debug, Libnvvm(ANY), Respelled("dbg_value"), "dbg_assign"),
+    (Debug, Libnvvm(ANY), Dropped, "dbg_label DIAssignID"),
 
     (Field, Before(22), Dropped, "dataSize sourceLanguageName sourceLanguageVersion"),
     (Field, Before(21), Dropped, "atomGroup atomRank keyInstructions enumKind bitStride isArtificial coroSuspendIdx \
@@ -164,6 +171,7 @@ impl Consumer<'_> {
         let counts = |&&(own, who, _): &&(Part, Who, Fate)| match who {
             Before(llvm) => own == part && self.version.llvm < llvm,
             Libnvvm(llvm) => own == part && self.version.llvm < llvm && self.is_libnvvm,
+            Gpu(llvm) => own == part && self.version.llvm < llvm && self.env.target.is_gpu(),
         };
         BY_WORD.get(word).and_then(|rows| rows.iter().find(counts)).map_or(Kept, |row| row.2)
     }

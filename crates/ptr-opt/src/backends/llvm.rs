@@ -4,11 +4,20 @@ use std::ops::Range;
 
 use pliron::builtin::ops::ModuleOp;
 use pliron::context::Context;
+use pliron_ptr::pass::Switch;
 use pliron_ptr::text::SpaceNames;
-use pliron_ptr_llvm::debug;
+use pliron_ptr_llvm::{Version, debug};
 
 use crate::outline::{Outline, Part};
 use crate::{Driver, Format, Linker};
+
+const LLVM_VERSION: Switch = Switch::new(
+    "llvm-version",
+    "Who reads the LLVM IR: LLVM 15 to 22, libNVVM from compute_100 (nvvm) or before (nvvm7) [default: 22]",
+)
+.takes("VERSION", |text| {
+    text.parse::<Version>().map(drop).map_err(|problem| problem.help().unwrap_or_default().into())
+});
 
 const LLVM_IR: Format = Format {
     outliner: Some(|ctx, input, settings| {
@@ -21,7 +30,8 @@ const LLVM_IR: Format = Format {
 
 const WHOLE: Format = Format::new("llvm-ir", "ll", |ctx, module, env, settings| {
     let names = settings.space_names.unwrap_or(SpaceNames::Comment);
-    pliron_ptr_llvm::write(ctx, module, env, names).map(String::into_bytes)
+    let version = env.value_of(LLVM_VERSION).map_or(Ok(Version::LATEST), str::parse)?;
+    pliron_ptr_llvm::write_for(ctx, module, env, names, version).map(String::into_bytes)
 })
 .text(";")
 .read_by(|ctx, input, settings| {
@@ -67,6 +77,7 @@ pub(super) fn register(driver: Driver) -> Driver {
         .with_pass(pliron_ptr_llvm::SCOPE_NOALIAS)
         .with_pass(debug::ADD_LINE_TABLES)
         .with_pass(debug::UNROLL)
+        .with_switch(LLVM_VERSION)
         .with_switch(pliron_ptr_llvm::NO_WORKAROUNDS)
         .with_format(LLVM_IR)
 }

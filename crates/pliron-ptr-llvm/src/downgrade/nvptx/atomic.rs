@@ -5,17 +5,19 @@
 //! access, a relaxed load or store becomes a volatile one, and the system's scope is spelled out.
 //! PTX defines `membar` as `fence.sc` and a volatile access as `relaxed.sys`, so this holds on every GPU.
 
-use pliron_llvm::ops::PtrToIntOp;
+use pliron_llvm::ops::{AddrSpaceCastOp, PtrToIntOp};
 use pliron_ptr::dialect::AtomicKind::*;
 use pliron_ptr::dialect::{AtomicKind, Ordering};
 use pliron_ptr::space::AccessKind;
 use pliron_ptr::target::{Scope, Sharing};
+use pliron_ptr_std::arith::number_width;
 use pliron_ptr_std::expand::Expr;
 use pliron_ptr_syntax::builtin::{integer_type, integer_width};
 
 use super::assembly;
 use crate::ir::modifiers;
 use crate::ir::prelude::*;
+use crate::ir::spelling::OLD_ATOMICS;
 use crate::ir::types::void;
 use crate::lower::Lowerer;
 use crate::vendor::expand::atomic::Atomic;
@@ -142,24 +144,29 @@ fn update(
     atomic: &Atomic,
     kind: AtomicKind,
 ) -> Result<bool> {
-    let name = match kind {
-        FAdd if consumer.is_libnvvm => format!("llvm.nvvm.atomic.load.add.f{}", atomic.width),
-        UIncWrap if !consumer.has(PTX_WRAPPING_UPDATES) => "llvm.nvvm.atomic.load.inc.32".into(),
-        UDecWrap if !consumer.has(PTX_WRAPPING_UPDATES) => "llvm.nvvm.atomic.load.dec.32".into(),
-        _ => return Ok(false),
+    let needs_intrinsic =
+        if kind == FAdd { consumer.is_libnvvm } else { !consumer.has(PTX_WRAPPING_UPDATES) };
+    let row = OLD_ATOMICS.iter().find(|row| (row.1, row.2) == (kind, atomic.width));
+    let Some(name) = row.filter(|_| needs_intrinsic).map(|row| format!("llvm.{}", row.0)) else {
+        return Ok(false);
     };
     let operands = l.op.operands(l.ctx);
     if consumer.knows(&name) {
         let old = l.intrinsic(&name, &[l.type_of(operands[0])], &operands, atomic.ty).result(l.ctx);
         return expand::finish(l, &[old]);
     }
-    let template = format!("atom{}.add.f{} $0, [$1], $2;", state_space(l), atomic.width);
+    let template =
+        format!("atom{}.add.f{} $0, [$1], $2;", state_space(l, l.operand(0)), atomic.width);
     atomic.replace(l, |address, given| on_memory(&template, address, given, &[atomic.ty]).pop())
 }
 
 /// A compare-exchange that llc would give a narrower scope, or has no instruction for.
 fn exchange(l: &mut Lowerer<'_>, atomic: &Atomic, is_system_wide: bool) -> Result<bool> {
-    let atom = format!("atom{}{}.cas", if is_system_wide { ".sys" } else { "" }, state_space(l));
+    let atom = format!(
+        "atom{}{}.cas",
+        if is_system_wide { ".sys" } else { "" },
+        state_space(l, l.operand(0))
+    );
     let (bits, half) = (l.integer_type(atomic.width), l.integer_type(64));
     atomic.replace(l, |address, given| {
         let given = given.iter().map(|&it| reinterpret(it, bits));
@@ -178,9 +185,32 @@ fn exchange(l: &mut Lowerer<'_>, atomic: &Atomic, is_system_wide: bool) -> Resul
     })
 }
 
-/// PTX's suffix for the memory of the op's address.
-fn state_space(l: &Lowerer<'_>) -> &'static str {
-    match l.env.target.space_name(l.space_of(l.type_of(l.operand(0)))) {
+/// `llvm.nvvm.atomic.name` takes only a generic address. Where that is a cast, inline PTX keeps the
+/// memory that it is in.
+pub(super) fn in_own_space(l: &mut Lowerer<'_>, name: &str) -> Result<bool> {
+    let words: Vec<_> = name.split('.').collect();
+    let [operation, "gen", kind, scope @ ("sys" | "cta"), ..] = words[..] else { return Ok(false) };
+    let (operands, ty) = (l.op.operands(l.ctx), l.result_type());
+    let cast = operands.first().and_then(|&it| ir::made_by::<AddrSpaceCastOp>(l.ctx, it));
+    let (Some(cast), Some(width @ (32 | 64))) = (cast, number_width(l.ctx, ty)) else {
+        return Ok(false);
+    };
+    let address = cast.operand(l.ctx, 0);
+    let class = match operation {
+        _ if state_space(l, address).is_empty() => return Ok(false),
+        _ if kind == "f" => 'f',
+        "max" | "min" => 's',
+        "add" | "inc" | "dec" => 'u',
+        _ => 'b',
+    };
+    let (space, last) = (state_space(l, address), if operation == "cas" { ", $3" } else { "" });
+    let template = format!("atom.{scope}{space}.{operation}.{class}{width} $0, [$1], $2{last};");
+    expand::replace(l, |b, x| Ok(on_memory(&template, b.of(address), &x[1..], &[ty]).pop()))
+}
+
+/// PTX's suffix for the memory that `address` is in.
+fn state_space(l: &Lowerer<'_>, address: Value) -> &'static str {
+    match l.env.target.space_name(l.space_of(l.type_of(address))) {
         Some("global") => ".global",
         Some("shared") => ".shared",
         Some("shared_cluster") => ".shared::cluster",

@@ -62,6 +62,10 @@ pub(super) fn rule(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, mnemonic: &str)
         "load" | "store" | "atomicrmw" | "cmpxchg" | "fence" => {
             atomic::rewrite(l, consumer, mnemonic)
         }
+        "alloca" if !consumer.has(PTX_DYNAMIC_SLOTS) && !consumer.is_libnvvm && !is_in_frame(l) => {
+            let help = "give it a constant size, and put it in the function's first block";
+            Err(consumer.lacks("stack slots that are made at run time on NVPTX").with_help(help))
+        }
         "alloca" if !consumer.has(PTX_LOCAL_SLOTS) => generic_slot(l),
         "call" => match (call::intrinsic_name(l.ctx, l.op), expand::intrinsic(l)) {
             (Some(name), Some(stem)) => match name.strip_prefix("llvm.nvvm.") {
@@ -72,6 +76,12 @@ pub(super) fn rule(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, mnemonic: &str)
         },
         _ => Ok(false),
     }
+}
+
+fn is_in_frame(l: &Lowerer<'_>) -> bool {
+    let block = l.op.deref(l.ctx).get_parent_block();
+    block.is_some_and(|block| block.deref(l.ctx).get_prev().is_none())
+        && constant::integer_of(l.ctx, l.operand(0)).is_some()
 }
 
 /// A slot in local memory is a generic one, and a cast.
@@ -89,6 +99,9 @@ fn generic_slot(l: &mut Lowerer<'_>) -> Result<bool> {
 }
 
 fn own_intrinsic(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, name: &str) -> Result<bool> {
+    if let Some(rest) = name.strip_prefix("atomic.") {
+        return atomic::in_own_space(l, rest);
+    }
     let operands = l.op.operands(l.ctx);
     match RENAMED.iter().find(|row| row.0 == name && !consumer.has(row.1)) {
         Some((.., "barrier.n")) if constant::integer_of(l.ctx, operands[0]) == Some(0) => {

@@ -10,6 +10,7 @@ use rustc_hash::FxHashSet;
 
 use super::Writer;
 use crate::downgrade::CODE_OBJECT;
+use crate::ir::spelling::OLD_SUBPROGRAM_FLAGS;
 use crate::metadata::debug::UNITS;
 use crate::metadata::rules::MODULE_FLAGS;
 use crate::metadata::schema::{Field, Form, names};
@@ -17,8 +18,6 @@ use crate::metadata::{Kind, Node, Operand, Store};
 use crate::version::feature::*;
 use crate::version::{Consumer, Fate, Part};
 
-const OLD_SUBPROGRAM_FLAGS: [(&str, &str); 3] =
-    [("isLocal", "LocalToUnit"), ("isDefinition", "Definition"), ("isOptimized", "Optimized")];
 const NVVM_VERSION: &str = "nvvmir.version";
 pub(crate) const VARIABLES: &str = "the types and variables of debug info";
 

@@ -116,7 +116,7 @@ impl Writer<'_> {
         } else if let Some((_, name)) =
             FLOAT_KEYWORDS.iter().find(|row| Some(row.0) == FloatKind::of(ctx, ty))
         {
-            self.text(name)
+            self.mnemonic(name)
         } else if let Some(shape) = Shape::of(ctx, ty) {
             let is_scalable =
                 shape.scalable != 0 && self.spelling(Part::Keyword, "vscale").is_some();
