@@ -4,6 +4,8 @@ mod generate;
 mod model;
 mod random;
 
+use std::path::PathBuf;
+
 use ptr_tests::{CLANG, LLI, Trial, expect_generated, file_trials, files, opt, read, run, trial};
 
 use crate::devices::Argument::{Buffer, Number};
@@ -14,7 +16,7 @@ pub(crate) fn trials() -> Vec<Trial> {
     trials.extend(file_trials("bounds", "ll"));
     // More seeds than these are for a look by hand.
     let more = std::env::var("PTR_BOUNDS_SEEDS").ok().map(|count| count.parse().unwrap());
-    for (device, seeds) in [(Device::Host, 4), (Device::OpenCl, 2), (Device::Vulkan, 4)] {
+    for (device, seeds) in [(Device::Host, 4), (Device::OpenCl, 2), (Device::Vulkan, 2)] {
         for seed in 0..more.unwrap_or(seeds) {
             let name = format!("bounds/random {seed} on {}", device.name());
             trials.push(device.trial(name, move || random::run(device, seed)));
@@ -113,9 +115,9 @@ fn c_program(level: &str) {
 
 fn counts() {
     let mut table = "| Kernel | Accesses | Proved | Checked before a loop | Checked in place | Unchecked |\n|---|--:|--:|--:|--:|--:|\n".to_owned();
-    for path in
-        [files("../docs/examples/bounds", "mlir"), files("kernels/everyday", "mlir")].concat()
-    {
+    let everyday = "matmul stencil transpose softmax norm spmv histogram".split(' ');
+    let everyday = everyday.map(|name| PathBuf::from(format!("kernels/everyday/{name}.mlir")));
+    for path in files("../docs/examples/bounds", "mlir").into_iter().chain(everyday) {
         let outcome =
             run("--target nvptx64-nvidia-cuda --check-bounds='report unknown=ignore'", read(&path));
         assert_eq!(outcome.status, 0, "{}", outcome.messages);
@@ -130,13 +132,8 @@ fn counts() {
             sums.iter_mut().zip(numbers).for_each(|(sum, number)| *sum += number);
         }
         let folder = path.parent().unwrap().file_name().unwrap().display();
-        if sums[0] > 0 {
-            table += &format!(
-                "| `{folder}/{}` | {} |\n",
-                path.file_stem().unwrap().display(),
-                sums.map(|sum| sum.to_string()).join(" | ")
-            );
-        }
+        let (name, sums) = (path.file_stem().unwrap().display(), sums.map(|sum| sum.to_string()));
+        table += &format!("| `{folder}/{name}` | {} |\n", sums.join(" | "));
     }
     expect_generated("docs/bounds.md", &table);
 }

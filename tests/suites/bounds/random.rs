@@ -29,9 +29,15 @@ fn module(seed: u64, device: Device) -> (String, Vec<Action>) {
     let cases = (0..CASES).map(|number| writer.case(number)).collect();
     let mut text = writer.text;
     text += if device == Device::Host { CATCH } else { "" };
-    text += "func.func @k(%m0: !m, %m1: !m, %sums: !m, %x0: index, %x1: index, %huge: index, %mask: index)
-        attributes {gpu.kernel, gpu.known_block_size = array<i32: 1, 1, 1>} {
-      %none = arith.constant 0 : index\n%zero = arith.constant 0 : i32\n";
+    text += "func.func @k(%m0: !m, %m1: !m, %sums: !p {llvm.dereferenceable = 48 : i64}, %x0: index, %x1: index, %huge: index, %mask: index)
+        attributes {gpu.kernel} {
+      %zero = arith.constant 0 : i32\n";
+    // If no branch depends on the thread, PoCL 7.1 runs a workgroup of one thread twice.
+    text += if device == Device::Host {
+        "%none = arith.constant 0 : index\n"
+    } else {
+        "%none = gpu.thread_id x\n"
+    };
     for number in 0..CASES {
         let catch = match device {
             Device::Host => {
@@ -50,7 +56,8 @@ fn module(seed: u64, device: Device) -> (String, Vec<Action>) {
               scf.if %is_first {{
                 %sum = func.call @case{number}(%m0, %m1, %x0, %x1, %huge) : (!m, !m, index, index, index) -> i32
                 %at = arith.constant {number} : index
-                memref.store %sum, %sums[%at] : !m
+                %place = ptr.element_ptr %sums[%at] of i32 : !p, index
+                ptr.store %sum, %place : i32, !p
               }}
             }}",
             1 << number
@@ -105,7 +112,7 @@ fn launch(
 ) -> Vec<Vec<i32>> {
     let guarded = |words: &Vec<i32>| [&[PATTERN; GUARD], &words[..], &[PATTERN; GUARD]].concat();
     let (plain, mut arguments) = (initial(sizes), Vec::new());
-    let buffers: Vec<_> = plain.iter().map(guarded).collect();
+    let buffers: Vec<_> = plain[..2].iter().map(guarded).collect();
     for (buffer, words) in buffers.iter().zip(&plain) {
         arguments.extend([
             Number(0),
@@ -115,10 +122,11 @@ fn launch(
             Number(1),
         ]);
     }
+    arguments.push(Buffer(&plain[2]));
     arguments.extend([scalars[0], scalars[1], HUGE, mask].map(Number));
     arguments.extend(has_record.then_some(Buffer(&[0; 3])));
     let mut after = words(program.launch("k", Grid::linear(1, 1), &arguments).unwrap());
-    for buffer in &mut after[..3] {
+    for buffer in &mut after[..2] {
         let inside = buffer[GUARD..buffer.len() - GUARD].to_vec();
         assert_eq!(*buffer, guarded(&inside), "a guard was written");
         *buffer = inside;

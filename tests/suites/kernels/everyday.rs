@@ -54,6 +54,10 @@ pub(super) fn trials() -> Vec<Trial> {
                 if device.is_present() {
                     check(&Kernel(program));
                 }
+                if device == Device::Vulkan {
+                    let flags = format!("--check-bounds=policy=skip --verify-each {limit}");
+                    check(&Kernel(device.compile(&flags, &text()).unwrap()));
+                }
             });
             trials.push(libraries::needed_by(device, trial));
         }

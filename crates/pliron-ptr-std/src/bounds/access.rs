@@ -13,15 +13,15 @@ use pliron_ptr::opts::Deterministic;
 use pliron_ptr::space::AccessKind;
 use pliron_ptr::symbols::Callee;
 use pliron_ptr::target::Target;
-use pliron_ptr::{fat, memory_space};
+use pliron_ptr::{fat, memory_space, ptr_like};
 use pliron_ptr_syntax::builtin::{Shape, element_type, is_bool};
 use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::{model, symbol};
 
 use super::Footprint;
-use super::build::{Int, size_of};
 use super::calls::CallGraph;
 use super::extent::promised;
+use super::number::{Int, size_of};
 use crate::arith::number_width;
 use crate::memref;
 
@@ -127,7 +127,10 @@ fn understood(ctx: &Context, target: &Target, op: Ptr<Operation>, role: &Role) -
     let pointer = op.operand(ctx, position);
     let is_at_pointer = matches!(role, Role::Access { extent: Extent::AtPointer, .. });
     let reach = match model::of_op::<Footprint>(ctx, op) {
-        _ if indexed(ctx, op).is_some() => Reach::Element(position + 1),
+        _ if indexed(ctx, op).is_some() => {
+            let element = ptr_like(ctx, ir::type_of(ctx, pointer))?.element_type(ctx)?;
+            size_of(ctx, target, element).map(|_| Reach::Element(position + 1))?
+        }
         Some(Footprint::Lanes) => lanes(ctx, target, op, position, access.ty)?,
         Some(Footprint::Value) => Reach::Bytes(stored_size(ctx, target, access.ty)?),
         None if is_at_pointer => Reach::Bytes(stored_size(ctx, target, access.ty)?),

@@ -5,12 +5,13 @@ use pliron::operation::Operation;
 use pliron::value::Value;
 use pliron_ptr::layout::Extent;
 use pliron_ptr::ptr_like;
-use pliron_ptr_syntax::builtin::{Shape, VectorType};
+use pliron_ptr_syntax::builtin::{Shape, with_element};
 use pliron_ptr_syntax::ir::OpExt;
 
 use super::access::{Access, Accesses, Kind, Reach};
-use super::build::Int;
-use super::build::{Below, Builder, size_of};
+use super::build::Builder;
+use super::number::Int;
+use super::number::{Below, size_of};
 use super::provenance::{Own, Provenance};
 use super::shadow::Windows;
 use super::window::Window;
@@ -91,7 +92,8 @@ fn of_access(
                 vec![Below::NEVER]
             }
             Reach::Lanes { mask, size, count } => {
-                let (mut each, ty) = (window.clone(), VectorType::get(b.ctx, count as u32, b.word));
+                let lanes_type = b.type_of(access.op.operand(b.ctx, mask));
+                let (mut each, ty) = (window.clone(), with_element(b.ctx, lanes_type, b.word));
                 let steps = b.constants(ty, 0..count.cast_signed());
                 each.advance(b, Int::Value(steps), size);
                 lanes = Some((mask, each.holds(b, size)));

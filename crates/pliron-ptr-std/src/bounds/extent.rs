@@ -16,8 +16,9 @@ use pliron_ptr::{Field, FieldValue, memory_space, metadata_fields, ptr_like};
 use pliron_ptr_syntax::builtin::u64_value;
 use pliron_ptr_syntax::ir;
 
-use super::build::Int::{self, Known};
-use super::build::{Builder, size_of, width};
+use super::build::Builder;
+use super::number::Int::{self, Known};
+use super::number::{size_of, width};
 use super::window::{Bytes, Window};
 use crate::arith::IntegerPredicate;
 

@@ -19,10 +19,10 @@ use pliron_ptr_syntax::{Result, error, model};
 
 use super::access::Kind;
 use super::build::Builder;
-use super::build::Int::{self, Known};
 use super::calls::Node;
 use super::check::Subject;
 use super::extent::bare;
+use super::number::Int::{self, Known};
 use super::record::Record;
 use super::version::{Guard, release};
 use super::{Failure, LlvmLike, Zero};

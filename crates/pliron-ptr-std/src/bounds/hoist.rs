@@ -20,10 +20,11 @@ use pliron_ptr_syntax::prelude::{FxHashMap, FxHashSet};
 
 use super::Failure;
 use super::access::is_computation;
-use super::build::{Below, Builder, Int};
+use super::build::Builder;
 use super::check::{Check, Subject};
 use super::linear::Evolution;
 use super::loops::{self, Loop, block_of};
+use super::number::{Below, Int};
 use crate::arith::{IntegerPredicate, OrIOp};
 use crate::{cf, scf};
 

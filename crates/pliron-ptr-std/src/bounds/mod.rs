@@ -28,13 +28,16 @@ mod hoist;
 mod linear;
 mod loops;
 mod models;
+mod number;
 mod prepare;
 mod prove;
 mod provenance;
 mod record;
 mod report;
 mod shadow;
+mod signature;
 mod source;
+mod turns;
 mod version;
 mod window;
 
@@ -183,7 +186,7 @@ fn check_module(
             failing.push(position);
         }
     }
-    shadow::pack_results(&mut builder, &graph, &provenance);
+    signature::pack_results(&mut builder, &graph, &provenance);
     graph.forget_effects(builder.ctx, &failing);
     graph.functions.iter().for_each(|function| prepare::erase_unused(builder.ctx, function.op));
     if failure == Failure::SkipAndRecord {

@@ -12,8 +12,8 @@ use pliron_ptr_syntax::ir;
 use pliron_ptr_syntax::prelude::FxHashMap;
 
 use super::Failure;
-use super::build::{Below, Int, width};
 use super::check::Check;
+use super::number::{Below, Int, width};
 use crate::range::{Frame, Goal, Point, Polynomial, Ranges, Span};
 
 /// How many of the latest earlier checks are looked at, and how many of those are assumed.

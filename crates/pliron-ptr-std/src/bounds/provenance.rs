@@ -17,9 +17,9 @@ use pliron_ptr_syntax::prelude::FxHashMap;
 
 use super::Failure;
 use super::access::Accesses;
-use super::build::Int;
 use super::calls::CallGraph;
 use super::extent::Stated;
+use super::number::Int;
 use super::source::Reader;
 
 /// Why a value inherits no window.

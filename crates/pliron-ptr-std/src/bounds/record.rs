@@ -24,9 +24,9 @@ use pliron_ptr_syntax::{Result, error, model};
 
 use super::access::Kind;
 use super::build::Builder;
-use super::build::Int::Known;
 use super::calls::{self, CallGraph, Callers};
 use super::guard::only_if;
+use super::number::Int::Known;
 use super::{Failure, LlvmLike};
 
 /// The record as one function has it.

@@ -15,9 +15,9 @@ use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::model;
 use pliron_ptr_syntax::prelude::FxHashMap;
 
-use super::build::{Int, settled, size_of};
 use super::calls::{CallGraph, Callers};
 use super::extent::{Stated, promised};
+use super::number::{Int, settled, size_of};
 use super::provenance::{Cause, Joint, Merge, Own, Source};
 use super::{Allocated, Failure};
 use crate::range::Arithmetic;

@@ -8,8 +8,9 @@ use pliron::value::Value;
 use pliron_ptr::flow::Role;
 use pliron_ptr_syntax::ir::OpExt;
 
-use super::build::Int::{self, Known};
-use super::build::{Below, Builder, largest};
+use super::build::Builder;
+use super::number::Int::{self, Known};
+use super::number::{Below, largest};
 use crate::arith::{IntegerPredicate, OrIOp};
 use crate::range::{Arithmetic, Operator};
 
