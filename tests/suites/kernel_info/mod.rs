@@ -23,6 +23,8 @@ pub(crate) fn trials() -> Vec<Trial> {
         trial(named("stated in metadata"), &[], stated_in_metadata),
         trial(named("everyday kernels"), &[], everyday),
         trial(named("exact matmul and stencil"), &[LLI], exact::matmul_and_stencil),
+        trial(named("masked tail"), &[], masked_tail),
+        trial(named("with bounds checks"), &[], with_bounds_checks),
         trial(named("check"), &[], check),
         trial(named("formulas"), &[], formulas),
         trial(named("command line"), &[], command_line),
@@ -227,6 +229,50 @@ fn everyday() {
             [("arg0", 0, 0), ("arg1", 1, 8), ("arg2", 2, 16)],
             "{device:?}"
         );
+    }
+}
+
+fn masked_tail() {
+    let text = "func.func @k(%x: memref<?xf32>, %n: index, %v: vector<4xf32>) attributes {gpu.kernel} {
+      %c4 = arith.constant 4 : index
+      %id = gpu.global_id x
+      %i = arith.muli %id, %c4 : index
+      %left = arith.subi %n, %i : index
+      %mask = vector.create_mask %left : vector<4xi1>
+      vector.maskedstore %x[%i], %mask, %v : memref<?xf32>, vector<4xi1>, vector<4xf32>
+      return
+    }";
+    let kernel = only_kernel(Device::Amdgpu, "", text);
+    let extent = |n| {
+        let arguments = [Memory(0), Memory(0), Integer(0), Integer(n), Integer(1), Integer(n), Other];
+        let launch = Launch::new([1; 3], [8, 1, 1], &arguments);
+        kernel.evaluate(kernel.parameters[1].extent.as_ref().unwrap(), &launch)
+    };
+    assert_eq!([0, 13, 32, 99].map(extent), [0, 52, 128, 128].map(Some));
+}
+
+/// The failure record is a parameter of its own, and a check bounds an index from memory.
+fn with_bounds_checks() {
+    let text = "func.func @k(%index: memref<index>, %x: memref<?xf32>, %v: f32) attributes {gpu.kernel} {
+      %i = memref.load %index[] : memref<index>
+      memref.store %v, %x[%i] : memref<?xf32>
+      return
+    }";
+    for device in GPUS {
+        let has_record = [Device::OpenCl, Device::Vulkan].contains(&device);
+        let flag = if has_record { "--check-bounds" } else { "--check-bounds=policy=skip" };
+        let check = |flags, bytes| {
+            let kernel = only_kernel(device, flags, text);
+            let x = [Memory(0), Memory(bytes), Integer(0), Integer(5), Integer(1)];
+            let all = [&[Memory(0), Memory(8), Integer(0)], &x[..], &[Other, Memory(12)]].concat();
+            let record = kernel.parameters.get(9).map(|it| (&*it.name, it.argument, it.kind));
+            let expected = ("failure_record", None, Kind::FailureRecord);
+            assert_eq!(record, (has_record && flags == flag).then_some(expected));
+            kernel.check(&Launch::new([1; 3], [1; 3], &all[..kernel.parameters.len()]))
+        };
+        assert!(matches!(check("", 20), Err(LaunchError::Unknown { .. })));
+        assert_eq!(check(flag, 20), Ok(()), "{device:?}");
+        assert!(matches!(check(flag, 19), Err(LaunchError::Overrun { .. })));
     }
 }
 

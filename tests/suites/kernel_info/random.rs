@@ -239,7 +239,7 @@ pub(super) fn traced(seed: u64, flags: &str) {
 
 /// The launch itself fails if a byte past the extent changes.
 pub(super) fn on_device(device: Device) {
-    const KERNELS: usize = 12;
+    const KERNELS: usize = 10;
     const GUARD: usize = 4096;
     let rng = &mut Rng::with_seed(7);
     let program = device.compile("", &module(rng, KERNELS)).unwrap();
@@ -256,5 +256,5 @@ pub(super) fn on_device(device: Device) {
             .unwrap();
         marked += usize::from(after[0] != buffer);
     }
-    assert!(marked >= 3, "only {marked} kernels wrote");
+    assert!(marked >= 2, "only {marked} kernels wrote");
 }

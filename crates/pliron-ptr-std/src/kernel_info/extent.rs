@@ -4,16 +4,14 @@ use std::collections::HashMap;
 
 use pliron::context::{Context, Ptr};
 use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
 use pliron_ptr::flow::{Index, Role};
-use pliron_ptr::layout;
 use pliron_ptr::target::Target;
 use pliron_ptr_launch::{Extent, Input, Parameter};
-use pliron_ptr_syntax::builtin::Shape;
 use pliron_ptr_syntax::ir::{self, OpExt};
 
 use super::body::Lost;
 use super::prune::{prune, unless_excluded};
+use super::size;
 use super::trace::{Chain, Link, Root, Size, Step, Touch, Trace, index_width};
 use crate::range::{self, Expr, Frame, Goal, Point, Polynomial, Ranges, Span};
 
@@ -165,7 +163,8 @@ impl<'a> Extents<'a> {
         let ((chain, size), frame) = (touch.reach?, self.frame(touch.frame));
         let bytes = match size {
             Size::Of(ty) | Size::Atomic(ty) => {
-                self.stored_bytes(ty).map_or(Polynomial::UNKNOWN, |it| i128::from(it).into())
+                let bytes = size::bytes(self.ctx, self.target, (&mut self.ranges, frame), touch.op, ty);
+                bytes.unwrap_or(Polynomial::UNKNOWN)
             }
             Size::Bytes(Index::Known(bytes)) => i128::from(bytes.cast_unsigned()).into(),
             Size::Bytes(Index::Value(bytes)) => self.ranges.unsigned(self.ctx, frame, bytes),
@@ -222,13 +221,5 @@ impl<'a> Extents<'a> {
         let zero =
             || Offset { bytes: 0.into(), width: u64::BITS, conditions: vec![], exclusions: vec![] };
         chain.map_or_else(zero, |last| self.offsets[last].clone())
-    }
-
-    /// The bytes that an access of `ty` touches. A vector of three lanes leaves its padding alone.
-    fn stored_bytes(&self, ty: TypeHandle) -> Option<u64> {
-        let size = |ty| Some(layout::of(self.ctx, self.target, ty).ok()?.size);
-        let row = Shape::of(self.ctx, ty).filter(|shape| shape.sizes.len() == 1);
-        let lanes = row.and_then(|row| row.count()?.checked_mul(size(row.element)?));
-        Some(size(ty)?.min(lanes.unwrap_or(u64::MAX)))
     }
 }

@@ -8,6 +8,7 @@ mod extent;
 mod origin;
 mod provenance;
 mod prune;
+mod size;
 mod trace;
 
 use pliron::builtin::attributes::TypeAttr;
@@ -154,7 +155,7 @@ fn classify(
         source.facts.opencl_space(ctx).or(source.opencl_space_of_type(ctx, target));
     let is_local = target.sharing(number) == Sharing::Workgroup;
     parameter.kind = if is_local { Kind::WorkgroupMemory } else { Kind::Buffer };
-    if source.facts.attributes().contains("ptr.failure_record") {
+    if source.facts.attributes().contains(function::FAILURE_RECORD) {
         (parameter.kind, parameter.name) = (Kind::FailureRecord, "failure_record".to_owned());
     }
     Ok(())

@@ -38,6 +38,11 @@ impl Ranges<'_> {
         self.atoms.wrap(self.signed(frame, value), Reading { is_signed: false, ..reading })
     }
 
+    /// The lesser of two integers.
+    pub fn min(&mut self, a: Polynomial, b: Polynomial) -> Polynomial {
+        self.atoms.apply(Function::Min, [a, b], None)
+    }
+
     /// The field at `position` among the [`metadata_fields`] of a fat value, read as signed.
     pub fn field(
         &mut self,
