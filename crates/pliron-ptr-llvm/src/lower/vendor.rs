@@ -11,24 +11,9 @@ use pliron_ptr::target::Target;
 use pliron_ptr_std::collective::Subgroups;
 use pliron_ptr_std::gpu::Dimension;
 use pliron_ptr_syntax::{Result, model};
+pub use pliron_ptr_std::range::Query;
 
 use super::{Lowerer, MathCall, Routine};
-
-/// What a thread can ask about its launch, in one dimension.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Query {
-    /// Its index in its workgroup.
-    ThreadId,
-    /// Its workgroup's index in the grid.
-    BlockId,
-    /// The number of threads in a workgroup.
-    BlockDim,
-    /// The number of workgroups.
-    GridDim,
-    /// Its index in the grid. A vendor need not answer this: it follows from the others.
-    GlobalId,
-}
 
 /// The code of one family of GPUs. It serves each target whose
 /// [`vendor`](Target::vendor) is its [`name`](Self::name).
@@ -38,7 +23,8 @@ pub trait Vendor: Sync {
     /// The name by which targets choose it.
     fn name(&self) -> &'static str;
 
-    /// Builds the answer to a query, as an unsigned integer of any width, if there is one.
+    /// Builds the answer to a query, as an unsigned integer of any width, if there is one. A vendor need
+    /// not answer [`Query::GlobalId`], which follows from the others.
     fn query(
         &self,
         l: &mut Lowerer<'_>,
