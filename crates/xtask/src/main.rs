@@ -2,6 +2,7 @@
 
 mod bench;
 mod bounds;
+mod clang;
 mod debug_info;
 mod inference;
 mod llvm_ir;
@@ -22,7 +23,7 @@ use crate::workload::Shape;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
-    /// Time ptr-opt beside MLIR 22 and print Markdown tables.
+    /// Time ptr-opt beside MLIR and LLVM 22, and print Markdown tables.
     Bench(bench::Options),
     /// Time kernels with and without bounds checks, and print a Markdown table.
     Bounds(bounds::Options),

@@ -13,7 +13,7 @@ pub(crate) struct Row {
     pub(crate) shape: Shape,
     /// `ptr-opt`; for growth, at the larger size.
     pub(crate) subject: Cost,
-    /// MLIR; for growth, `ptr-opt` at the smaller size.
+    /// The peer; for growth, `ptr-opt` at the smaller size.
     pub(crate) baseline: Cost,
 }
 
@@ -29,11 +29,11 @@ pub(crate) fn setup(out: &mut impl Write, mlir: &str, size: u32) -> io::Result<(
     )
 }
 
-/// Writes the table of `ptr-opt` beside MLIR.
+/// Writes the table of `ptr-opt` beside its peers.
 pub(crate) fn comparison(out: &mut impl Write, rows: &[Row]) -> io::Result<()> {
     writeln!(
         out,
-        "\n| Shape | Wall (ms) | MLIR | Ratio | CPU (ms) | MLIR | Ratio | Peak (MiB) | MLIR | Ratio |\n\
+        "\n| Shape | Wall (ms) | Peer | Ratio | CPU (ms) | Peer | Ratio | Peak (MiB) | Peer | Ratio |\n\
          |---|--:|--:|--:|--:|--:|--:|--:|--:|--:|"
     )?;
     for row in rows {
@@ -46,7 +46,7 @@ pub(crate) fn comparison(out: &mut impl Write, rows: &[Row]) -> io::Result<()> {
 
     writeln!(
         out,
-        "\nRatios are ptr-opt over MLIR: lower is better. CPU time is user plus system, summed over \
+        "\nRatios are ptr-opt over its peer: lower is better. CPU time is user plus system, summed over \
          a pipeline, and its peak memory is that of its largest process."
     )
 }

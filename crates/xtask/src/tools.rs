@@ -25,11 +25,17 @@ impl Route {
         // Bytecode spares MLIR printing the text and parsing it again.
         const LOWER: &str = "mlir-opt --convert-scf-to-cf --convert-to-llvm \
             --reconcile-unrealized-casts --emit-bytecode";
+        // mlir-translate passes over a `gpu.module`, so this gives its LLVM IR as bitcode.
+        const LOWER_GPU: &str = "mlir-opt --convert-scf-to-cf --convert-gpu-to-nvvm \
+            --reconcile-unrealized-casts --nvvm-attach-target=O=0 \
+            --gpu-module-to-binary=format=llvm --emit-bytecode";
         let lines: &[&'static str] = match shape {
             _ if print => &["mlir-opt"],
             Shape::Kernels => &[LOWER, EXPORT],
-            Shape::LlvmIr => &["opt -S"],
+            Shape::GpuKernels => &[LOWER_GPU],
             Shape::LlvmIrImport => &["mlir-translate --import-llvm", EXPORT],
+            Shape::InferOpencl | Shape::InferCuda => &["opt -S -passes=infer-address-spaces"],
+            _ if shape.is_llvm_ir() => &["opt -S"],
             _ => &[EXPORT],
         };
         let mut stages = Vec::new();

@@ -9,6 +9,8 @@ use clap::ValueEnum;
 use clap::builder::RangedI64ValueParser;
 use fastrand::Rng;
 
+use crate::clang::{self, Program};
+
 /// The number of operations unless the command line gives another.
 pub(crate) const DEFAULT_SIZE: u32 = 200_000;
 
@@ -35,6 +37,8 @@ pub(crate) fn size_parser() -> RangedI64ValueParser<u32> {
 pub(crate) enum Shape {
     /// Loops over memrefs and raw pointers: the whole lowering runs.
     Kernels,
+    /// `kernels` in a `gpu.module` for NVPTX, with `noalias` and barriers.
+    GpuKernels,
     /// Many straight-line functions.
     Flat,
     /// One unrolled function, whose arguments each have very many uses.
@@ -53,6 +57,24 @@ pub(crate) enum Shape {
     LlvmIr,
     /// LLVM IR in and out, beside MLIR's import and export.
     LlvmIrImport,
+    /// C from clang at `-O0`, in and out.
+    #[value(name = "c-O0")]
+    CO0,
+    /// C from clang at `-O2`, in and out.
+    #[value(name = "c-O2")]
+    CO2,
+    /// C from clang at `-O2 -g`, in and out.
+    CDebug,
+    /// OpenCL from clang at `-O2`, in and out.
+    Opencl,
+    /// OpenCL from clang at `-O2 -g`, in and out.
+    OpenclDebug,
+    /// Inference on OpenCL at `-O0`, of half the size.
+    InferOpencl,
+    /// Inference on CUDA templates at `-O0`, of a tenth of the size.
+    InferCuda,
+    /// One constant, of 20 bytes for each operation that the size stands for.
+    Constant,
     /// One function of `flat`, whatever the size: the cost of starting up.
     Small,
 }
@@ -63,7 +85,8 @@ impl Shape {
         let out = &mut BufWriter::new(out);
         let rng = &mut Rng::with_seed(SEED);
         match self {
-            Shape::Kernels => kernels(out, size, rng),
+            Shape::Kernels => kernels(out, size, rng, false),
+            Shape::GpuKernels => kernels(out, size, rng, true),
             Shape::Flat => flat(out, size, rng),
             Shape::OneBlock => copy_function(out, "unrolled", size, rng),
             Shape::ManyBlocks => many_blocks(out, size, rng),
@@ -72,9 +95,28 @@ impl Shape {
             Shape::TypeGraph => crate::debug_info::graph(out, size, rng),
             Shape::GenericCalls => generic_calls(out, size, rng),
             Shape::LlvmIr | Shape::LlvmIrImport => crate::llvm_ir::lists(out, size, rng),
+            Shape::Constant => constant(out, size, rng),
             Shape::Small => flat(out, FUNCTION_SIZE, rng),
+            _ => {
+                let (program, divisor) = self.program().expect("the other shapes are clang's");
+                program.write(out, size / divisor)
+            }
         }?;
         out.flush()
+    }
+
+    /// The program that clang compiles for this shape, and by what its size is divided.
+    fn program(self) -> Option<(Program, u32)> {
+        Some(match self {
+            Shape::CO0 => (clang::C_O0, 1),
+            Shape::CO2 => (clang::C_O2, 1),
+            Shape::CDebug => (clang::C_DEBUG, 1),
+            Shape::Opencl => (clang::OPENCL_O2, 1),
+            Shape::OpenclDebug => (clang::OPENCL_DEBUG, 1),
+            Shape::InferOpencl => (clang::OPENCL_O0, 2),
+            Shape::InferCuda => (clang::CUDA_O0, 10),
+            _ => return None,
+        })
     }
 
     /// The flags that ptr-opt gets for this shape alone.
@@ -83,14 +125,16 @@ impl Shape {
             Shape::GenericCalls => {
                 &["--infer-address-spaces", "--generic-access-errors", "--infer-arg-attrs"]
             }
-            Shape::LlvmIr | Shape::LlvmIrImport => &["--no-arg-metadata"],
+            Shape::GpuKernels => &["--target", "nvptx64-nvidia-cuda"],
+            Shape::InferOpencl | Shape::InferCuda => &["--infer-address-spaces", "--no-arg-metadata"],
+            _ if self.is_llvm_ir() => &["--no-arg-metadata"],
             _ => &[],
         }
     }
 
-    /// The extension of a file of this shape.
-    pub(crate) fn extension(self) -> &'static str {
-        if matches!(self, Shape::LlvmIr | Shape::LlvmIrImport) { "ll" } else { "mlir" }
+    /// Whether it is LLVM IR, and not MLIR text.
+    pub(crate) fn is_llvm_ir(self) -> bool {
+        matches!(self, Shape::LlvmIr | Shape::LlvmIrImport) || self.program().is_some()
     }
 }
 
@@ -102,14 +146,18 @@ impl fmt::Display for Shape {
     }
 }
 
-/// Writes [`Shape::Kernels`].
-fn kernels(out: &mut impl Write, size: u32, rng: &mut Rng) -> io::Result<()> {
+/// Writes [`Shape::Kernels`], or [`Shape::GpuKernels`].
+fn kernels(out: &mut impl Write, size: u32, rng: &mut Rng, is_gpu: bool) -> io::Result<()> {
     let pointer = format!("!ptr.ptr<{GENERIC}>");
     let memref = format!("memref<?xf32, {GENERIC}>");
+    let on_gpu = |text| if is_gpu { text } else { "" };
+    let (noalias, kernel) = (on_gpu(" {llvm.noalias}"), on_gpu(" kernel"));
+    let dialect = if is_gpu { "gpu" } else { "func" };
+    write!(out, "{}", on_gpu("gpu.module @kernels {\n"))?;
     for k in 0..size / FUNCTION_SIZE {
         writeln!(
             out,
-            "func.func @kernel{k}(%n: index, %x: {memref}, %y: {pointer}) {{
+            "{dialect}.func @kernel{k}(%n: index, %x: {memref}{noalias}, %y: {pointer}){kernel} {{
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
   %base = ptr.to_ptr %x : {memref} -> <{GENERIC}>
@@ -134,9 +182,17 @@ fn kernels(out: &mut impl Write, size: u32, rng: &mut Rng) -> io::Result<()> {
     memref.store %s{j}, %view[%i{j}] : {memref}"
             )?;
         }
-        writeln!(out, "  }}\n  return\n}}")?;
+        writeln!(out, "{}  }}\n  {dialect}.return\n}}", on_gpu("    gpu.barrier\n"))?;
     }
-    Ok(())
+    write!(out, "{}", on_gpu("}\n"))
+}
+
+/// Writes [`Shape::Constant`].
+fn constant(out: &mut impl Write, size: u32, rng: &mut Rng) -> io::Result<()> {
+    let bytes = u64::from(size) * 20;
+    write!(out, "llvm.mlir.global constant @weights(dense<\"0x")?;
+    (0..bytes).try_for_each(|_| write!(out, "{:02X}", rng.u8(..)))?;
+    writeln!(out, "\"> : tensor<{bytes}xi8>) : !llvm.array<{bytes} x i8>")
 }
 
 /// Writes [`Shape::Flat`].
@@ -257,9 +313,14 @@ mod tests {
         String::from_utf8(bytes).unwrap()
     }
 
+    /// The shapes that need no clang.
+    fn generated() -> impl Iterator<Item = Shape> {
+        Shape::value_variants().iter().copied().filter(|shape| shape.program().is_none())
+    }
+
     #[test]
     fn the_size_is_about_the_number_of_operations() {
-        for &shape in Shape::value_variants() {
+        for shape in generated().filter(|&shape| shape != Shape::Constant) {
             let expected = if shape == Shape::Small { 100 } else { 5000 };
             let operations = text(shape, 5000)
                 .lines()
@@ -275,7 +336,7 @@ mod tests {
 
     #[test]
     fn the_text_is_the_same_every_time() {
-        for &shape in Shape::value_variants() {
+        for shape in generated() {
             assert_eq!(text(shape, 500), text(shape, 500), "{shape}");
         }
     }

@@ -18,6 +18,7 @@ pub(crate) const PROGRAMS: [(&str, bool); 9] = [
 /// How clang is to compile `program`. Without `optnone`, so that LLVM's pass runs at `-O0` too.
 pub(crate) fn clang_flags(program: &str) -> String {
     let language = match program.rsplit('.').next() {
+        Some("c") => "-target x86_64-unknown-linux-gnu",
         Some("cl") => "-cl-std=CL2.0 -nogpulib -target amdgcn-amd-amdhsa -mcpu=gfx90a",
         Some("hip") => "--cuda-device-only -nogpuinc -nogpulib --offload-arch=gfx90a",
         _ => "--cuda-device-only -nocudainc -nocudalib --cuda-gpu-arch=sm_80 --cuda-feature=+ptx70",

@@ -1,6 +1,6 @@
 //! The table of generic accesses that we and LLVM leave.
 
-mod count;
+pub(crate) mod count;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
