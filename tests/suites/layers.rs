@@ -12,7 +12,7 @@ const CORE: &[&[&str]] = &[
     &["verify", "infer", "canonicalize", "opts", "alias", "fat"],
 ];
 const LLVM: &[&[&str]] = &[
-    &["metadata"],
+    &["prelude", "metadata"],
     &["ir"],
     &["version"],
     &["analysis"],

@@ -27,6 +27,7 @@ mod lower;
 pub mod metadata;
 mod mlir;
 pub mod native;
+mod prelude;
 mod vendor;
 mod version;
 

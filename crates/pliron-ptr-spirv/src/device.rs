@@ -1,20 +1,17 @@
 //! Host code around the kernels: what `--convert-to-spirv` keeps of it, and what a binary does not.
 
 use pliron::builtin::ops::ModuleOp as Outer;
-use pliron::context::{Context, Ptr};
 use pliron::irbuild::cloning::{IrMapping, clone_operation};
 use pliron::irbuild::listener::DummyListener;
 use pliron::irbuild::rewriter::IRRewriter;
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron_ptr::device;
-use pliron_ptr::pass::{self, Env, Pass, Work};
+use pliron_ptr::pass;
 use pliron_ptr_std::gpu;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, unknown};
+use pliron_ptr_syntax::unknown;
 
 use crate::dialect::module::ModuleOp;
 use crate::lower;
+use crate::prelude::*;
 
 /// `--convert-to-spirv`
 pub const CONVERT: Pass =

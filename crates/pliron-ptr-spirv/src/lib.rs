@@ -41,6 +41,7 @@ mod device;
 pub mod dialect;
 mod kernel_info;
 mod lower;
+mod prelude;
 mod survey;
 mod switches;
 mod verify;

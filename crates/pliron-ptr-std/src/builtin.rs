@@ -2,23 +2,16 @@
 
 use core::any::TypeId;
 
-use pliron::builtin::attributes::TypeAttr;
 use pliron::builtin::op_interfaces::ATTR_KEY_SYM_NAME;
 use pliron::builtin::ops::FuncOp;
 use pliron::builtin::type_interfaces::FunctionTypeInterface;
 use pliron::builtin::types::FunctionType;
-use pliron::context::{Context, Ptr};
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr::Rewriter;
 use pliron_ptr::fat::Expansion;
 use pliron_ptr::flow::{Integers, Linked};
-use pliron_ptr::function::{Function, FunctionLike};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, attach, error, model, symbol};
+use pliron_ptr::function::FunctionLike;
 
 use crate::func;
+use crate::prelude::*;
 
 type Types = Vec<TypeHandle>;
 

@@ -1,21 +1,14 @@
 //! Branches.
 
-use pliron::attribute::AttrObj;
-use pliron::basic_block::BasicBlock;
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr_syntax::builtin::{
-    DenseArrayAttr, DenseAttr, Shape, VectorType, constant_type, integer_attr, integer_width,
+    DenseArrayAttr, DenseAttr, VectorType, constant_type, integer_attr,
 };
-use pliron_ptr_syntax::ir::{self, OpExt, Values};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show_attr};
+use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::spec::rule::{self, Rule};
-use pliron_ptr_syntax::spec::{OpBuilder, OpSpec, Operand, Prop, Successors, codec};
-use pliron_ptr_syntax::{Result, define_ops, ensure, key};
+use pliron_ptr_syntax::spec::{Operand, Successors, codec};
+
+use crate::prelude::*;
 
 /// How likely each successor of a branch is.
 pub const WEIGHTS: Prop = Prop::named(

@@ -1,23 +1,15 @@
 //! How pointers [flow](pliron_ptr::flow) through these ops.
 
-use pliron::builtin::attributes::{StringAttr, TypeAttr};
 use pliron::builtin::types::FunctionType;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_ptr::flow::{
-    Aligned, Castable, Extent, Flow, Index, Integers, Linkage, Linked, NoSync, Pure, Role, Tie,
+    Aligned, Castable, Extent, Flow, Index, Integers, Linkage, Linked, NoSync, Pure, Tie,
 };
-use pliron_ptr::function::Function;
-use pliron_ptr_syntax::attach;
 use pliron_ptr_syntax::builtin::{DenseAttr, VerbatimAttr};
-use pliron_ptr_syntax::ir::{self, OpExt};
 
 use crate::arith::*;
 use crate::func::C_INTERFACE;
 use crate::func::LINKAGE;
+use crate::prelude::*;
 use crate::{affine, cf, func, gpu, memref, scf};
 
 attach! {

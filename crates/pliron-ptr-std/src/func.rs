@@ -1,29 +1,19 @@
 //! Functions and calls.
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::basic_block::BasicBlock;
-use pliron::builtin::attributes::{IdentifierAttr, StringAttr, TypeAttr};
 use pliron::builtin::op_interfaces::{
     ATTR_KEY_SYM_NAME, IsTerminatorInterface, IsolatedFromAboveInterface, SymbolOpInterface,
 };
 use pliron::builtin::type_interfaces::FunctionTypeInterface;
 use pliron::builtin::types::FunctionType;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr::Rewriter;
 use pliron_ptr::effects::SymbolUser;
 use pliron_ptr::fat::{self, AfterSplit, Expansion};
-use pliron_ptr::function::{self, ARG_ATTRS, Function, FunctionLike, Parameter, RES_ATTRS};
+use pliron_ptr::function::{self, ARG_ATTRS, FunctionLike, Parameter, RES_ATTRS};
 use pliron_ptr::symbols::CallLike;
 use pliron_ptr_syntax::builtin::VerbatimAttr;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show};
 use pliron_ptr_syntax::spec::rule::{self, Rule};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, PropValue, codec};
-use pliron_ptr_syntax::{Result, attach, bail, define_ops, ensure, error, key, model};
+use pliron_ptr_syntax::spec::{Operand, PropValue, codec};
+
+use crate::prelude::*;
 
 /// The name that a function or global defines.
 pub const NAME: Prop =

@@ -15,15 +15,13 @@ pub use host::{
 pub use launch::LaunchFuncOp;
 pub use module::{CONTAINER, new_module, stated_triple};
 
-use pliron::builtin::attributes::UnitAttr;
-use pliron::context::{Context, Ptr};
 use pliron::derive::pliron_attr;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron_ptr_syntax::builtin::{DenseArrayAttr, IndexAttr, VerbatimAttr, index_type};
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, IndexAttr, VerbatimAttr};
+use pliron_ptr_syntax::spec::PropAttr;
 use pliron_ptr_syntax::spec::codec::{Choice, Generic, Number};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Prop, PropAttr};
-use pliron_ptr_syntax::{Result, define_ops, error, ir, key, verbatim_attrs};
+use pliron_ptr_syntax::verbatim_attrs;
+
+use crate::prelude::*;
 
 /// One of the three dimensions of a launch.
 #[pliron_attr(name = "ptr_gpu.dimension", format, verifier = "succ")]

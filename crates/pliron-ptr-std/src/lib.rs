@@ -24,6 +24,7 @@ pub mod math;
 pub mod memref;
 pub mod opts;
 mod outside;
+mod prelude;
 pub mod range;
 pub mod scf;
 pub mod ub;

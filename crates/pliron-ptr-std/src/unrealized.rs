@@ -1,15 +1,13 @@
 //! `builtin.unrealized_conversion_cast`, which MLIR's partial conversions leave behind.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
+use pliron_ptr::derive_interfaces;
 use pliron_ptr::fat::{Expansion, Packing};
 use pliron_ptr::flow::Pure;
-use pliron_ptr::{Rewriter, derive_interfaces};
 use pliron_ptr_syntax::builtin::UnregisteredOp;
-use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::show_all;
-use pliron_ptr_syntax::spec::{OpResult, Operand, rule};
-use pliron_ptr_syntax::{Diagnostic, Result, attach, define_ops, ensure, error};
+use pliron_ptr_syntax::spec::{Operand, rule};
+
+use crate::prelude::*;
 
 /// How many casts back a value is looked for, which keeps a long chain of them linear.
 const LOOK_BACK: usize = 16;

@@ -4,11 +4,8 @@ use alloc::sync::Arc;
 use core::error::Error;
 use core::fmt;
 
-use pliron::context::Context;
-use pliron::location::Location;
 use pliron::printable::{Printable, State};
 
-use crate::ErrorKind;
 use crate::location::Position;
 use crate::prelude::*;
 

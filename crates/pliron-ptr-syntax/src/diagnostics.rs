@@ -3,12 +3,10 @@
 use core::fmt;
 use core::ops::Deref;
 
-use pliron::context::Context;
 use pliron::printable::{Printable, State};
 
 use crate::location::line_and_column;
 use crate::prelude::*;
-use crate::{Diagnostic, ErrorKind};
 
 /// All that one step found wrong, as a slice of [`Diagnostic`]s.
 ///

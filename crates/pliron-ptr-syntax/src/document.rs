@@ -3,8 +3,6 @@
 //! Each is MLIR text that is read or written on its own, from deep inside pliron's parser or
 //! printer. The aliases that they share are defined in front of the module.
 
-use pliron::attribute::AttrObj;
-
 use crate::Extensions;
 use crate::prelude::*;
 

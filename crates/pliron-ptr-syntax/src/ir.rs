@@ -4,22 +4,13 @@ use core::any::{Any, TypeId};
 use core::cell::Ref;
 use core::ops::Range;
 
-use pliron::attribute::{AttrObj, AttributeDict};
-use pliron::basic_block::BasicBlock;
+use pliron::attribute::AttributeDict;
 use pliron::builtin::attributes::OperandSegmentSizesAttr;
 use pliron::builtin::op_interfaces::ATTR_KEY_OPERAND_SEGMENT_SIZES;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
-use pliron::op::{Op, OpInterfaceMarker, op_impls};
-use pliron::operation::Operation;
-use pliron::r#type::{Type, TypeHandle, Typed};
-use pliron::value::Value;
-use smallvec::SmallVec;
+use pliron::op::{OpInterfaceMarker, op_impls};
+use pliron::r#type::Type;
 
-use crate::builtin::DictionaryAttr;
 use crate::prelude::*;
-use crate::{Diagnostic, Result};
 
 pliron::dict_key!(
     /// Holds an op's [`attributes`].

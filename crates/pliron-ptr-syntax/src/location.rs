@@ -5,9 +5,8 @@
 //! location.
 
 use pliron::combine::stream::position::SourcePosition;
-use pliron::context::Context;
 use pliron::derive::{attr_interface_impl, pliron_attr};
-use pliron::location::{Location, Source};
+use pliron::location::Source;
 
 use crate::prelude::*;
 

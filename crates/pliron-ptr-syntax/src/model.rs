@@ -19,13 +19,8 @@
 
 use core::any::{Any, TypeId};
 
-use pliron::attribute::Attribute;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron::std_deps::sync::LazyLock;
-use pliron::r#type::TypeHandle;
 
-use crate::Result;
 use crate::prelude::*;
 
 /// A type whose values can be attached. A mistaken value would never be looked up, so it does not compile:

@@ -13,11 +13,7 @@
 
 use alloc::borrow::Cow;
 
-use pliron::builtin::attributes::IdentifierAttr;
 use pliron::builtin::op_interfaces::ATTR_KEY_SYM_NAME;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
 
 use crate::prelude::*;
 

@@ -3,14 +3,8 @@
 //! Each kind is reported once, at its first op. One inside an unknown op of its own dialect is left
 //! out if there is nothing new to advise, since a terminator goes with the op that it ends.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-
 use crate::builtin::UnregisteredOp;
-use crate::ir::OpExt;
-use crate::model::{self, Model};
 use crate::prelude::*;
-use crate::{Diagnostics, Result, error};
 
 /// The [model], of any subject, that knows the way out for some unknown ops, by their names.
 #[derive(Debug)]

@@ -11,15 +11,10 @@
 //! assert!(alias::spaces_may_alias(&nvptx, shared, cluster));
 //! ```
 
-use pliron::context::Context;
-use pliron::r#type::Typed;
-use pliron::value::Value;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::model;
-
 use crate::effects::SpaceCast;
 use crate::flow::Role;
 use crate::memory_space;
+use crate::prelude::*;
 use crate::space::AddressSpace;
 use crate::target::{Sharing, Target};
 

@@ -4,14 +4,6 @@
 //! module works on it. All that stands outside such modules is then host code. A target is for one
 //! of the two sides: passes leave the other as it is, and the verifier checks it against no target.
 
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::spec::OpSpec;
-
 use crate::prelude::*;
 use crate::target::Target;
 

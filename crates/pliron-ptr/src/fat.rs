@@ -8,17 +8,7 @@
 
 mod bare;
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron::std_deps::sync::LazyLock;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::model::Model;
-use pliron_ptr_syntax::{Result, attach, model};
 
 use crate::dialect::{
     FromPtrOp, GetMetadataOp, MakeMetadataOp, MetadataFieldOp, MetadataType, ToPtrOp,

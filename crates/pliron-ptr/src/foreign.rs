@@ -3,12 +3,6 @@
 //! Our own expansions and lowerings build only ops that are final, so a function with no foreign op
 //! is rewritten in one walk.
 
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
-use pliron::operation::Operation;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::{Diagnostic, Result, limits};
-
 use crate::prelude::*;
 
 /// How many expansions or lowerings may follow from one op. A cycle of them would never end.

@@ -4,22 +4,17 @@
 //! [`Flow`](crate::flow::Flow) models. Only the casts are registered and not the interfaces'
 //! verifiers, since the spec checks the same with better messages.
 
-use pliron::attribute::{AttrObj, boxed_attr_cast};
+use pliron::attribute::boxed_attr_cast;
 use pliron::builtin::attr_interfaces::{MaterializableAttr, TypedAttrInterface};
 use pliron::builtin::ops::ConstantOp as BuiltinConstantOp;
-use pliron::context::{Context, Ptr};
 use pliron::derive::attr_interface_impl;
 use pliron::irbuild::IRStatus;
 use pliron::irbuild::rewriter::Rewriter;
-use pliron::op::{Op, op_cast};
-use pliron::operation::Operation;
+use pliron::op::op_cast;
 use pliron::opts::constants::ConstFoldInterface;
 use pliron::opts::dce::SideEffects;
 use pliron::opts::mem2reg::{AllocInfo, PromotableOpKind};
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::builtin::{DenseAttr, FloatAttr, FloatKind, element_type, integer_attr};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::model;
+use pliron_ptr_syntax::builtin::{DenseAttr, FloatAttr, integer_attr};
 use pliron_ptr_syntax::spec::rule::{FLOAT_LIKE, INTEGER_LIKE};
 
 use crate::dialect::*;

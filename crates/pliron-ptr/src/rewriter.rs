@@ -1,16 +1,7 @@
 //! Builds ops in a block, or in place of another.
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::{Context, Ptr};
-use pliron::location::Location;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::value::Value;
-use pliron_ptr_syntax::Result;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::OpBuilder;
-
 use crate::pass::Env;
+use crate::prelude::*;
 
 /// Inserts ops in front of one op or at the end of one of its blocks, with its location.
 pub struct Rewriter<'a> {

@@ -13,19 +13,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use pliron::attribute::Attribute;
-use pliron::builtin::attributes::{IdentifierAttr, VecAttr};
 use pliron::builtin::op_interfaces::ATTR_KEY_SYM_NAME;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
-use pliron::value::Value;
-use pliron_ptr_syntax::builtin::{DictionaryAttr, SymbolRefAttr, VerbatimAttr};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::model::Model;
-use pliron_ptr_syntax::spec::Prop;
-use pliron_ptr_syntax::{ErrorKind, Result, error, model, symbol};
+use pliron_ptr_syntax::builtin::{SymbolRefAttr, VerbatimAttr};
 
 use crate::effects::SymbolUser;
 use crate::prelude::*;

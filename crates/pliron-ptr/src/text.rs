@@ -2,13 +2,8 @@
 //!
 //! The IR holds a named space as its number. Names belong to the target, and are looked up in reading and printing.
 
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::Context;
-use pliron::op::Op;
-use pliron_ptr_syntax::model::Model;
-use pliron_ptr_syntax::parse::{self, Parser};
-use pliron_ptr_syntax::print::{self, Printer};
-use pliron_ptr_syntax::{Diagnostics, ErrorKind, Result, error, ir, model};
+use pliron_ptr_syntax::parse;
+use pliron_ptr_syntax::print;
 
 use crate::prelude::*;
 use crate::space::{self, AddressSpace, MemorySpace};

@@ -85,7 +85,8 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<()> {
     let mut rows = Vec::new();
     for shape in shapes {
         eprintln!("{shape}: ptr-opt at {size} and {larger} operations");
-        let (ours, large, base) = (ours(shape), Input::new(shape, larger)?, Input::new(shape, size)?);
+        let (ours, large, base) =
+            (ours(shape), Input::new(shape, larger)?, Input::new(shape, size)?);
         // The base is measured again, so that both sizes meet the same load on the machine.
         rows.push(compare((&ours, &large), (&ours, &base), runs)?);
     }
@@ -96,7 +97,11 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<()> {
 fn compare(subject: (&Route, &Input), baseline: (&Route, &Input), runs: u32) -> Result<Row> {
     let turn = |_| Ok((subject.1.run(subject.0)?, baseline.1.run(baseline.0)?));
     let (first, second): (Vec<_>, Vec<_>) = (0..runs).map(turn).collect::<Result<_>>()?;
-    Ok(Row { shape: subject.1.shape, subject: Cost::median(&first), baseline: Cost::median(&second) })
+    Ok(Row {
+        shape: subject.1.shape,
+        subject: Cost::median(&first),
+        baseline: Cost::median(&second),
+    })
 }
 
 /// A module, which stays on disk as long as this lives.

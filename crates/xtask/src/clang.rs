@@ -37,7 +37,8 @@ impl Program {
     /// Writes the LLVM IR of as many copies as give about `size` lines.
     pub(crate) fn write(&self, out: &mut impl Write, size: u32) -> io::Result<()> {
         let dir = tempfile::tempdir()?;
-        let copies = (0..size.div_ceil(self.lines)).map(|k| self.text.replace("_N", &format!("_{k}")));
+        let copies =
+            (0..size.div_ceil(self.lines)).map(|k| self.text.replace("_N", &format!("_{k}")));
         std::fs::write(dir.path().join(self.file), copies.collect::<String>())?;
         let mut clang = Command::new("clang-22")
             .current_dir(&dir)

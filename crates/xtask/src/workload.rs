@@ -126,7 +126,9 @@ impl Shape {
                 &["--infer-address-spaces", "--generic-access-errors", "--infer-arg-attrs"]
             }
             Shape::GpuKernels => &["--target", "nvptx64-nvidia-cuda"],
-            Shape::InferOpencl | Shape::InferCuda => &["--infer-address-spaces", "--no-arg-metadata"],
+            Shape::InferOpencl | Shape::InferCuda => {
+                &["--infer-address-spaces", "--no-arg-metadata"]
+            }
             _ if self.is_llvm_ir() => &["--no-arg-metadata"],
             _ => &[],
         }

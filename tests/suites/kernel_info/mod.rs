@@ -233,7 +233,8 @@ fn everyday() {
 }
 
 fn masked_tail() {
-    let text = "func.func @k(%x: memref<?xf32>, %n: index, %v: vector<4xf32>) attributes {gpu.kernel} {
+    let text =
+        "func.func @k(%x: memref<?xf32>, %n: index, %v: vector<4xf32>) attributes {gpu.kernel} {
       %c4 = arith.constant 4 : index
       %id = gpu.global_id x
       %i = arith.muli %id, %c4 : index
@@ -244,7 +245,8 @@ fn masked_tail() {
     }";
     let kernel = only_kernel(Device::Amdgpu, "", text);
     let extent = |n| {
-        let arguments = [Memory(0), Memory(0), Integer(0), Integer(n), Integer(1), Integer(n), Other];
+        let arguments =
+            [Memory(0), Memory(0), Integer(0), Integer(n), Integer(1), Integer(n), Other];
         let launch = Launch::new([1; 3], [8, 1, 1], &arguments);
         kernel.evaluate(kernel.parameters[1].extent.as_ref().unwrap(), &launch)
     };
@@ -253,7 +255,8 @@ fn masked_tail() {
 
 /// The failure record is a parameter of its own, and a check bounds an index from memory.
 fn with_bounds_checks() {
-    let text = "func.func @k(%index: memref<index>, %x: memref<?xf32>, %v: f32) attributes {gpu.kernel} {
+    let text =
+        "func.func @k(%index: memref<index>, %x: memref<?xf32>, %v: f32) attributes {gpu.kernel} {
       %i = memref.load %index[] : memref<index>
       memref.store %v, %x[%i] : memref<?xf32>
       return

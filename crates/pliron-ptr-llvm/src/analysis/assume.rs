@@ -1,12 +1,10 @@
 //! What `llvm.assume` can say of a pointer's space.
 
-use pliron::context::Context;
-use pliron::op::Op;
-use pliron::value::Value;
 use pliron_llvm::ops::{AndOp, OrOp, XorOp};
 use pliron_ptr::flow::Role;
-use pliron_ptr::space::AddressSpace;
-use pliron_ptr_syntax::ir::{OpExt, made_by};
+use pliron_ptr_syntax::ir::made_by;
+
+use crate::prelude::*;
 
 const IS_LOCAL: &str = "llvm.amdgcn.is.shared";
 const IS_PRIVATE: &str = "llvm.amdgcn.is.private";

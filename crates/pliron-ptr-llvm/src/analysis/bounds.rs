@@ -1,11 +1,6 @@
 //! What [`--check-bounds`](pliron_ptr_std::bounds) needs of LLVM's ops and types.
 
 use pliron::builtin::attributes::BoolAttr;
-use pliron::context::{Context, Ptr};
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_llvm::attributes::{
     InsertExtractValueIndicesAttr as Position, IntegerOverflowFlagsAttr,
 };
@@ -15,15 +10,13 @@ use pliron_ptr::Rewriter;
 use pliron_ptr::flow::Promises;
 use pliron_ptr_std::bounds::{Allocated, Footprint, LlvmLike, ThreadLocal, Zero};
 use pliron_ptr_std::func;
-use pliron_ptr_syntax::attach;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::OpBuilder;
 
 use super::call::name;
 use super::sync::is_no_sync;
 use crate::ir::address::{self, VectorGepOp, type_in};
 use crate::ir::atomic::AnyRmwOp;
 use crate::ir::{aggregate, arithmetic, attributes, cast, global, types};
+use crate::prelude::*;
 
 attach! {
     AtomicRmwOp | AnyRmwOp | AtomicCmpxchgOp => Footprint::Value,

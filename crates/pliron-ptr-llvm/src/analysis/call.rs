@@ -1,21 +1,15 @@
 //! The roles of calls, and how a call is updated when its operands change space.
 
-use pliron::builtin::attributes::{IdentifierAttr, StringAttr, TypeAttr};
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_llvm::ops::{CallIntrinsicOp, CallOp, FuncOp};
 use pliron_llvm::types::FuncType;
 use pliron_ptr::effects::TargetRule;
 use pliron_ptr::flow::{Flow, Returns, Retyped, Role};
 use pliron_ptr::function::{argument_facts, set_argument_facts};
 use pliron_ptr::symbols::CallLike;
-use pliron_ptr::target::Target;
-use pliron_ptr_syntax::builtin::{element_type, integer_width};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, attach, ensure, symbol};
 
 use super::intrinsic;
 use crate::ir::{attributes, call, function, symbol::keyword, types};
+use crate::prelude::*;
 
 attach! {
     CallOp => CallLike::SYMBOL_OR_OPERAND,

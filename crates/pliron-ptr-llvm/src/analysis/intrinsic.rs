@@ -1,14 +1,11 @@
 //! What inference knows of LLVM's intrinsics, which it tells by their names.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_ptr::dialect::AtomicKind;
 use pliron_ptr::flow::{self, Index, Role, Transfer};
-use pliron_ptr::space::{Access, AccessKind, AddressSpace};
-use pliron_ptr_syntax::builtin::integer_type;
-use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr::space::{Access, AccessKind};
 
 use super::assume;
+use crate::prelude::*;
 
 /// The intrinsics whose result points into the allocation of their first operand.
 const DERIVING: [&str; 3] =

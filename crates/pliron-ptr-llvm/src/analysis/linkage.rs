@@ -1,21 +1,14 @@
 //! Which functions the static or the dynamic linker may replace.
 
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron_ptr::flow::{Interposition, Linkage, Retained};
 use pliron_ptr::symbols::{Visitor, walk_attribute};
 use pliron_ptr_std::func::C_INTERFACE;
-use pliron_ptr_syntax::model::Model;
-use pliron_ptr_syntax::{attach, ir, model, symbol};
-use rustc_hash::FxHashMap;
 
 use crate::ir::comdat::{self, COMDAT};
 use crate::ir::symbol::{DSO_LOCAL, LINKAGES, VISIBILITIES, VISIBILITY, keyword};
 use crate::ir::{attributes, function};
 use crate::metadata::{self, Node, Operand, Store};
+use crate::prelude::*;
 
 /// The model of an op that stands for entries of `!llvm.module.flags`. It gives them.
 pub(crate) struct ModuleFlags(pub(crate) fn(&Context, Ptr<Operation>) -> Vec<Node>);

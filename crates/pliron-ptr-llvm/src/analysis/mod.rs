@@ -12,12 +12,6 @@ pub(crate) mod sync;
 
 pub(crate) use call::forget_null_facts;
 
-use pliron::attribute::Attribute;
-use pliron::builtin::attributes::TypeAttr;
-use pliron::context::{Context, Ptr};
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::Typed;
 use pliron_llvm::attributes::{
     AggregateAttr, GepNoWrapFlags, GepNoWrapFlagsAttr, ICmpPredicateAttr, LinkageAttr, SplatAttr,
     SymbolAddrAttr,
@@ -31,12 +25,7 @@ use pliron_ptr::flow::{
 use pliron_ptr::function::HasForeignLists;
 use pliron_ptr::symbols::{SymbolRefs, Visitor, walk_attribute};
 use pliron_ptr_std::{arith, func};
-use pliron_ptr_syntax::attach;
-use pliron_ptr_syntax::builtin::{
-    Shape, constant_type, integer_attr, integer_value, integer_width, is_index,
-};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::OpBuilder;
+use pliron_ptr_syntax::builtin::{constant_type, integer_attr, integer_value, is_index};
 
 use self::linkage::linkage;
 use crate::ir::address::GepIndex;
@@ -49,6 +38,7 @@ use crate::ir::{
     aggregate, arithmetic, attributes, constant, function, global, modifiers, symbol, types,
 };
 use crate::metadata::{NodeAttr, Operand, Store};
+use crate::prelude::*;
 
 attach! {
     PointerType => Castable {

@@ -1,17 +1,13 @@
 //! What the [optimizations](pliron_ptr::opts) may do with LLVM's ops.
 
 use pliron::builtin::attributes::IntegerAttr;
-use pliron::context::{Context, Ptr};
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron_llvm::ops::*;
 use pliron_ptr::opts::{Deterministic, Unfoldable, Uninitialized};
-use pliron_ptr_syntax::attach;
 use pliron_ptr_syntax::builtin::{constant_type, is_signless};
-use pliron_ptr_syntax::ir::{self, OpExt};
 
 use crate::ir::address::VectorGepOp;
 use crate::ir::constant::CONSTANT;
+use crate::prelude::*;
 
 attach! {
     // pliron-llvm's default is poison, which would spoil `(x & 0) | 1`, as a bit field's first store is.

@@ -6,12 +6,11 @@ use pliron_ptr_std::arith::IntegerPredicate;
 use pliron_ptr_std::computes;
 use pliron_ptr_std::gpu::Dimension;
 use pliron_ptr_std::range::{Arithmetic, Computes, Operator, Query};
-use pliron_ptr_syntax::builtin::integer_width;
 
 use super::call::name;
 use super::intrinsic::is_in;
 use crate::ir::arithmetic::{INTEGER_PREDICATE, INTEGER_PREDICATES};
-use crate::ir::prelude::*;
+use crate::prelude::*;
 
 computes! {
     AddOp => Signed(Add), SubOp => Signed(Sub), MulOp => Signed(Mul), ShlOp => Signed(Shl),

@@ -1,17 +1,14 @@
 //! Which of LLVM's calls and atomics are known not to synchronize with other threads.
 
-use pliron::builtin::attributes::UnitAttr;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_llvm::ops::{AtomicCmpxchgOp, CallIntrinsicOp, CallOp, FuncOp};
 use pliron_ptr::dialect::Ordering;
 use pliron_ptr::flow::NoSync;
-use pliron_ptr_syntax::{attach, ir};
 
 use super::call::name;
 use super::intrinsic::is_in;
 use crate::ir::attributes;
 use crate::ir::{atomic, modifiers};
+use crate::prelude::*;
 
 attach! {
     CallOp | CallIntrinsicOp => NoSync(|ctx, op| {

@@ -1,20 +1,19 @@
 //! What the AMDGPU back end of an older LLVM lacks.
 
-use pliron::builtin::ops::ModuleOp;
 use pliron_ptr::space::AccessKind;
 use pliron_ptr_std::arith::FloatPredicate::{Oeq, Olt};
 use pliron_ptr_std::arith::{MulFOp, SIToFPOp, SubFOp};
 use pliron_ptr_std::expand::Expr;
 use pliron_ptr_syntax::builtin::FloatKind::{BF16, F32, F64};
-use pliron_ptr_syntax::builtin::{element_type, is_bool};
+use pliron_ptr_syntax::builtin::is_bool;
 
 use super::float::on_scalars;
 use super::intrinsic::{call, call_named};
-use crate::ir::prelude::*;
 use crate::ir::{call, modifiers};
 use crate::lower::Lowerer;
 use crate::metadata::rules::MODULE_FLAGS;
 use crate::metadata::{Operand, Store, add_named, attachments, named};
+use crate::prelude::*;
 use crate::vendor::expand::atomic::Atomic;
 use crate::vendor::expand::composite::{reinterpret, scalarize};
 use crate::vendor::expand::{self, float, replace};

@@ -4,13 +4,12 @@ use pliron_ptr_std::arith::FloatPredicate::{Oge, Ogt, Ole, Uno};
 use pliron_ptr_std::arith::IntegerPredicate::{Eq, Sge, Slt, Uge, Ugt, Ult};
 use pliron_ptr_std::arith::{AddFOp, BitcastOp, DivFOp, FPToSIOp, FPToUIOp, MulFOp, SubFOp};
 use pliron_ptr_std::expand::{Expr, maximum, minimum};
-use pliron_ptr_syntax::builtin::FloatKind::{self, F16, F32, F64};
-use pliron_ptr_syntax::builtin::{element_type, integer_width};
+use pliron_ptr_syntax::builtin::FloatKind::{F16, F32, F64};
 
 use super::intrinsic::call;
 use crate::ir::constant;
-use crate::ir::prelude::*;
 use crate::lower::{Effects, Lowerer};
+use crate::prelude::*;
 use crate::vendor::expand::composite::scalarize;
 use crate::vendor::expand::{self, Template, float, replace};
 

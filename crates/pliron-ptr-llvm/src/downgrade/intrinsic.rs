@@ -5,13 +5,12 @@ use pliron_llvm::attributes::GepNoWrapFlags;
 use pliron_llvm::ops::{PoisonOp, PtrToIntOp};
 use pliron_ptr::function::argument_facts;
 use pliron_ptr_std::expand::{Builder, Expr};
-use pliron_ptr_syntax::builtin::{element_type, integer_width};
 
 use super::{SCOPE_DECLARATION, float};
 use crate::ir::address::{GepIndex, element_pointer};
-use crate::ir::prelude::*;
 use crate::ir::{call, constant};
 use crate::lower::Lowerer;
+use crate::prelude::*;
 use crate::vendor::expand::{self, apply, integer, replace, value, values};
 use crate::version::Consumer;
 use crate::version::feature::*;

@@ -9,13 +9,11 @@ use pliron_llvm::ops::GlobalOp;
 use pliron_llvm::types::{ArrayType, StructType};
 use pliron_ptr::function::argument_facts;
 use pliron_ptr::layout::{self, DataLayout, Layout};
-use pliron_ptr::pass::Env;
-use pliron_ptr::target::Target;
 
 use crate::ir::address::{ALLOCATED, INDEXED, type_in};
-use crate::ir::prelude::*;
 use crate::ir::types::member;
 use crate::ir::{global, modifiers};
+use crate::prelude::*;
 use crate::version::Consumer;
 
 pub(super) struct Layouts<'a> {

@@ -14,21 +14,18 @@ mod layout;
 mod nvptx;
 
 pub(crate) use amdgpu::CODE_OBJECT;
-use pliron::builtin::ops::ModuleOp;
 use pliron_llvm::attributes::ZeroAttr;
 use pliron_llvm::ops::FuncOp;
 use pliron_ptr::dialect::AtomicKind;
 use pliron_ptr::function::METADATA;
-use pliron_ptr::pass::Env;
 use pliron_ptr::space::AccessKind;
 use pliron_ptr_std::arith::SubFOp;
 use pliron_ptr_std::expand::long_division;
-use pliron_ptr_syntax::builtin::{FloatKind, element_type, integer_width, is_bool};
-use pliron_ptr_syntax::{Diagnostics, symbol};
+use pliron_ptr_syntax::builtin::is_bool;
 
-use crate::ir::prelude::*;
 use crate::ir::{call, constant, fold};
 use crate::lower::{Lowerer, legalize};
+use crate::prelude::*;
 use crate::vendor::expand::atomic::Atomic;
 use crate::vendor::expand::composite::scalarize;
 use crate::vendor::expand::{self, bfloat, replace};

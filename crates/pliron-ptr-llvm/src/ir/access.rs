@@ -14,8 +14,8 @@ use pliron_ptr_syntax::spec::Operand;
 
 use super::mlir_record::DEREFERENCEABLE;
 use super::modifiers::{self, *};
-use super::prelude::*;
 use super::types::{POINTER, SIZED};
+use crate::prelude::*;
 
 const LOAD_ORDERING: Prop = ordering("ordering", key!("llvm_ld_ordering"));
 const STORE_ORDERING: Prop = ordering("ordering", key!("llvm_st_ordering"));

@@ -11,8 +11,8 @@ use pliron_ptr_syntax::spec::{Operand, rule};
 
 use super::cast::for_vectors;
 use super::modifiers::ALIGNMENT;
-use super::prelude::*;
 use super::types::{INTEGERS, POINTER, POINTERS, SIZED, member, space_of};
+use crate::prelude::*;
 
 /// In MLIR's list of indices, the place of one that is an operand.
 const DYNAMIC: i64 = i32::MIN as i64;

@@ -6,13 +6,13 @@ use pliron_llvm::attributes::{
 use pliron_llvm::ops::{
     ExtractElementOp, ExtractValueOp, InsertElementOp, InsertValueOp, ShuffleVectorOp,
 };
-use pliron_ptr_syntax::builtin::{Shaped, element_type};
+use pliron_ptr_syntax::builtin::Shaped;
 use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::codec::List;
 use pliron_ptr_syntax::spec::rule::SIGNLESS;
 
-use super::prelude::*;
 use super::types::{VALUE, VECTOR, member, member_count};
+use crate::prelude::*;
 
 fn narrowed<T: TryFrom<i64>>(numbers: Vec<i64>) -> Option<Vec<T>> {
     numbers.into_iter().map(|number| number.try_into().ok()).collect()

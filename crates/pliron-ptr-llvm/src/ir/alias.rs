@@ -1,11 +1,9 @@
 //! Symbols that stand for another address: aliases and indirect functions.
 
 use pliron::builtin::op_interfaces::IsolatedFromAboveInterface;
-use pliron::builtin::ops::ModuleOp;
 use pliron_llvm::attributes::LinkageAttr as Linkage;
 use pliron_llvm::ops::{FuncOp, GlobalOp};
 use pliron_ptr::effects::SymbolUser;
-use pliron_ptr::pass::Env;
 use pliron_ptr::symbols::{SymbolTable, walk_op};
 use pliron_ptr::verify::LinkRule;
 use pliron_ptr_std::func::{self, NAME};
@@ -13,9 +11,9 @@ use pliron_ptr_syntax::spec::codec;
 
 use super::address::type_in;
 use super::global::{self, LINKAGE, THREAD_LOCAL, TLS_MODEL};
-use super::prelude::*;
 use super::symbol::*;
 use super::types::POINTER;
+use crate::prelude::*;
 
 pub(crate) const ALIAS_TYPE: Prop =
     Prop::field("alias_type", key!("ptr_alias_type"), &codec::TYPE).required();

@@ -1,19 +1,18 @@
 //! The properties and specs of arithmetic, comparisons and `select`.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_llvm::attributes::{
     FCmpPredicateAttr as F, FastmathFlags, FastmathFlagsAttr, ICmpPredicateAttr as I,
     IntegerOverflowFlagsAttr,
 };
 use pliron_llvm::op_interfaces::{ATTR_KEY_FAST_MATH_FLAGS, ATTR_KEY_INTEGER_OVERFLOW_FLAGS};
 use pliron_ptr_std::arith::{FAST_MATH_WORDS, OVERFLOW_WORDS, select, truth_type};
+use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::codec::{Choice, Flag, Flags, Generic};
 use pliron_ptr_syntax::spec::rule::{BOOL_LIKE, Rule};
-use pliron_ptr_syntax::spec::{OpResult, OpSpec, Operand, Prop};
-use pliron_ptr_syntax::{key, verbatim_attrs};
+use pliron_ptr_syntax::verbatim_attrs;
 
 use super::types::{FLOATS, INTEGERS, POINTERS, VALUE};
+use crate::prelude::*;
 
 pub(crate) const OVERFLOW_FLAGS: Flags<IntegerOverflowFlagsAttr> = Flags {
     words: OVERFLOW_WORDS,

@@ -11,8 +11,8 @@ use pliron_ptr_syntax::spec::{Operand, Successors, rule};
 use super::arithmetic::NAMED_FAST_MATH;
 use super::call::{self, TAIL_KINDS};
 use super::control;
-use super::prelude::*;
 use super::types::{VALUE, void};
+use crate::prelude::*;
 
 const DIALECTS: Choice<CaseAttr> =
     Choice::new(Generic::Integer(64), &[("att", 0, CaseAttr(0)), ("intel", 1, CaseAttr(1))])

@@ -11,8 +11,8 @@ use pliron_ptr_syntax::spec::codec::{Choice, Generic};
 
 use super::access::access;
 use super::modifiers::{self, *};
-use super::prelude::*;
 use super::types::{POINTER, SIZED, record};
+use crate::prelude::*;
 
 #[rustfmt::skip]
 const KINDS: Choice<Kind> = Choice::new(Generic::Integer(64), &[

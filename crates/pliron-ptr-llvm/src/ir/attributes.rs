@@ -9,7 +9,7 @@ use pliron_ptr::function::{PASSTHROUGH, passthrough_entry};
 use pliron_ptr_syntax::builtin::string_attr;
 
 use super::function_attribute::{Valued, check_string, keyword};
-use super::prelude::*;
+use crate::prelude::*;
 
 /// MLIR's name and LLVM's for the keywords that are not in `passthrough`.
 const NAMED_KEYWORDS: &[(&str, &str)] = &[

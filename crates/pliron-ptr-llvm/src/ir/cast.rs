@@ -4,13 +4,13 @@ use pliron_llvm::op_interfaces::ATTR_KEY_NNEG_FLAG;
 use pliron_llvm::ops::*;
 use pliron_ptr::effects::{IntegerCast, SpaceCast, Speculatable};
 use pliron_ptr_std::arith::{cast, narrowing, number_width};
-use pliron_ptr_syntax::builtin::{element_type, same_shape};
+use pliron_ptr_syntax::builtin::same_shape;
 use pliron_ptr_syntax::spec::codec::Flag;
 
 use super::arithmetic::OVERFLOW_FLAGS;
 use super::mlir_record::DEREFERENCEABLE;
-use super::prelude::*;
 use super::types::{INTEGERS, POINTERS, VALUE, space_of};
+use crate::prelude::*;
 
 pub(crate) const TRUNCATION_OVERFLOW: Prop = Prop::named("overflowFlags", &OVERFLOW_FLAGS);
 pub(crate) const NON_NEGATIVE: Prop =

@@ -6,8 +6,8 @@ use pliron_ptr_std::func::NAME;
 use pliron_ptr_syntax::builtin::SymbolRefAttr;
 use pliron_ptr_syntax::spec::codec::{Choice, Generic, Plain};
 
-use super::prelude::*;
 use super::symbol::{check_name, link_name};
+use crate::prelude::*;
 
 /// The name that MLIR gives the op that holds a module's comdats.
 pub(crate) const TABLE: &str = "__llvm_global_comdat";

@@ -4,26 +4,25 @@
 //! from its place, such as `dense<0>` or `#llvm.zero`. An op keeps that spelling until it is lowered,
 //! so that it prints as it was read; [`typed`] imports it, and [`untyped`] is the reverse.
 
-use pliron::attribute::{AttrObj, Attribute, attr_cast, boxed_attr_cast};
+use pliron::attribute::{attr_cast, boxed_attr_cast};
 use pliron::builtin::attr_interfaces::TypedAttrInterface;
-use pliron::builtin::attributes::{IntegerAttr, VecAttr};
-use pliron::context::Context;
+use pliron::builtin::attributes::IntegerAttr;
 use pliron::dyn_clone::clone_box;
-use pliron::r#type::{TypeHandle, TypedHandle};
+use pliron::r#type::TypedHandle;
 use pliron_llvm::attributes::{
     AggregateAttr, BytesAttr, PoisonAttr, SplatAttr, SymbolAddrAttr, UndefAttr, ZeroAttr,
 };
 use pliron_llvm::ops::{ConstantOp, PoisonOp, UndefOp, ZeroOp};
 use pliron_llvm::types::{ArrayType, StructType};
 use pliron_ptr_syntax::builtin::*;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::{show, show_attr};
-use pliron_ptr_syntax::spec::{Codec, OpResult, OpSpec, Prop};
-use pliron_ptr_syntax::{Result, ensure, key, verbatim_attrs};
+use pliron_ptr_syntax::print::show_attr;
+use pliron_ptr_syntax::spec::Codec;
+use pliron_ptr_syntax::verbatim_attrs;
 
 use super::expression::ExpressionAttr;
 use super::packed::{MAX_UNPACKED, PackedAttr};
 use super::types::{POINTER, VALUE, member, member_count};
+use crate::prelude::*;
 
 /// An integer, a float, one of pliron-llvm's constant attributes, an [`ExpressionAttr`] or a [`PackedAttr`].
 pub(crate) type Constant = Box<dyn TypedAttrInterface>;

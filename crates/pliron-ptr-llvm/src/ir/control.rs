@@ -4,15 +4,14 @@ use pliron::builtin::op_interfaces::IsTerminatorInterface;
 use pliron_llvm::attributes::CaseValuesAttr;
 use pliron_llvm::ops::{BrOp, CondBrOp, FuncOp, GlobalOp, ReturnOp, SwitchOp, UnreachableOp};
 use pliron_ptr::effects::DebugOnly;
-use pliron_ptr::function::Function;
 use pliron_ptr_std::cf::{self, WEIGHTS};
 use pliron_ptr_syntax::spec::{Codec, Operand};
 
 use super::alias::AliasOp;
 use super::arithmetic::NAMED_FAST_MATH;
 use super::function::PERSONALITY;
-use super::prelude::*;
 use super::types::VALUE;
+use crate::prelude::*;
 
 const CASES: Prop =
     Prop::field("case_values", key!("llvm_switch_case_values"), &Cases).always_stored();

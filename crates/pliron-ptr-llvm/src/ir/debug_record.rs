@@ -2,26 +2,17 @@
 
 use std::cell::LazyCell;
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::{StringAttr, UnitAttr, VecAttr};
-use pliron::context::{Context, Ptr};
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_ptr::effects::DebugOnly;
 use pliron_ptr::flow::{Flow, Role};
 use pliron_ptr::symbols::SymbolTable;
 use pliron_ptr::verify::LinkRule;
-use pliron_ptr_syntax::builtin::{integer_attr, integer_type, unsigned_value};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::Printer;
+use pliron_ptr_syntax::builtin::{integer_attr, unsigned_value};
 use pliron_ptr_syntax::spec::codec::{self, Plain};
-use pliron_ptr_syntax::spec::{OpBuilder, OpSpec, Operand, Prop, rule};
-use pliron_ptr_syntax::{Result, attach, bail, define_ops, ensure, error};
+use pliron_ptr_syntax::spec::{Operand, rule};
 
 use super::link::Definitions;
 use crate::metadata::{Kind, Node, NodeAttr, Store, verify_with};
+use crate::prelude::*;
 
 const NODE: Plain = Plain(|attr| attr.is::<NodeAttr>());
 const VARIABLE: Prop = Prop::named("varInfo", &NODE).required();

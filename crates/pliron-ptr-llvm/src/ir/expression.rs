@@ -4,15 +4,15 @@ use pliron::builtin::attr_interfaces::TypedAttrInterface;
 use pliron::common_traits::Verify;
 use pliron::derive::{attr_interface_impl, pliron_attr};
 use pliron_llvm::attributes::SymbolAddrAttr;
-use pliron_ptr_syntax::builtin::{element_type, integer_width, same_shape, unsigned_value};
+use pliron_ptr_syntax::builtin::{same_shape, unsigned_value};
 use pliron_ptr_syntax::print::show_all;
 use pliron_ptr_syntax::{attr_syntax, quoted_syntax};
 
 use super::flags::{self, Flags};
 use super::opcode::{Opcode, Syntax};
-use super::prelude::*;
 use super::types::{INTEGERS, POINTERS, SIZED, space_of};
 use super::{address, cast, constant};
+use crate::prelude::*;
 
 /// Marks an op that LLVM IR had as a constant expression. It is written as one again as long as its
 /// operands are constants.

@@ -4,9 +4,9 @@ use pliron::builtin::attributes::BoolAttr;
 
 use super::address::{self, NO_WRAP_FLAGS};
 use super::arithmetic::{self, FAST_MATH_FLAGS, OVERFLOW_FLAGS};
-use super::prelude::*;
 use super::types::takes_fast_math;
 use super::{call, cast};
+use crate::prelude::*;
 
 /// The flags that an instruction takes, and the property that holds them.
 #[derive(Clone, Copy, Debug)]

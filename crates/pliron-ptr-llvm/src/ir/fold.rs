@@ -10,8 +10,7 @@ use pliron_llvm::attributes::{
     AggregateAttr, BytesAttr, PoisonAttr, SplatAttr, SymbolAddrAttr, UndefAttr, ZeroAttr,
 };
 use pliron_llvm::ops::*;
-use pliron_ptr_syntax::builtin::{integer_attr, integer_type, unsigned_value};
-use pliron_ptr_syntax::model::Model;
+use pliron_ptr_syntax::builtin::{integer_attr, unsigned_value};
 
 use super::address::GepIndex;
 use super::aggregate::{EXTRACTED, INSERTED, position};
@@ -23,9 +22,9 @@ use super::label::{ADDRESSED_TAG, FUNCTION};
 use super::opaque::NoneOp;
 use super::opcode::{Opcode, Syntax};
 use super::packed::{self, PackedAttr};
-use super::prelude::*;
 use super::types::{member, member_count};
 use super::{address, address::type_in};
+use crate::prelude::*;
 
 /// The model of an op that is no instruction, but a constant of the given type.
 struct Literal(fn(&Context, Ptr<Operation>, TypeHandle) -> Result<Constant>);

@@ -3,7 +3,7 @@
 use pliron_llvm::attributes::LinkageAttr as Linkage;
 use pliron_llvm::ops::FuncOp;
 use pliron_llvm::types::{FuncType, StructType};
-use pliron_ptr::function::{ARG_ATTRS, Function, FunctionLike, RES_ATTRS};
+use pliron_ptr::function::{ARG_ATTRS, FunctionLike, RES_ATTRS};
 use pliron_ptr_std::arith::CaseAttr;
 use pliron_ptr_std::func::{self, NAME};
 use pliron_ptr_syntax::spec::codec::{self, Choice, Generic};
@@ -14,9 +14,9 @@ use super::comdat::{self, COMDAT};
 use super::modifiers::NAMED_ALIGNMENT;
 use super::opaque::{self, MetadataType};
 use super::parameter_attribute;
-use super::prelude::*;
 use super::symbol::{self, *};
 use super::types::{self, VALUE, void};
+use crate::prelude::*;
 
 macro_rules! conventions {
     ($($number:literal $mlir:literal $llvm:literal,)+) => {

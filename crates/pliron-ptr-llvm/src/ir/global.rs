@@ -4,12 +4,9 @@ use pliron_llvm::attributes::{AddressSpaceAttr, LinkageAttr as Linkage};
 use pliron_llvm::ops::{AddressOfOp, FuncOp, GlobalOp, PoisonOp, ReturnOp, UndefOp};
 use pliron_llvm::types::ArrayType;
 use pliron_ptr::effects::{SymbolUser, TargetRule};
-use pliron_ptr::function::Function;
-use pliron_ptr::space::AddressSpace;
-use pliron_ptr::target::Target;
 use pliron_ptr_std::arith::CaseAttr;
 use pliron_ptr_std::func::{self, NAME};
-use pliron_ptr_syntax::builtin::{VerbatimAttr, constant_type, integer_type, string_bytes};
+use pliron_ptr_syntax::builtin::{VerbatimAttr, constant_type, string_bytes};
 use pliron_ptr_syntax::spec::Codec;
 use pliron_ptr_syntax::spec::codec::{self, Choice, Flag, Generic, Number};
 
@@ -17,10 +14,10 @@ use super::address::type_in;
 use super::comdat::{self, COMDAT};
 use super::constant::{self, Constants};
 use super::modifiers::ALIGNMENT;
-use super::prelude::*;
 use super::symbol::{self, *};
 use super::types::{POINTER, SIZED, VALUE, space_of};
 use super::zero;
+use crate::prelude::*;
 
 pub(super) const SPACES: Number<AddressSpaceAttr> = Number::new(
     "an address space of at most 24 bits",

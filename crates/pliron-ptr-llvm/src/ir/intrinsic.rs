@@ -20,11 +20,11 @@ use std::sync::LazyLock;
 use pliron_llvm::ops::{AllocaOp, PoisonOp};
 use pliron_llvm::types::{StructType, VoidType};
 use pliron_ptr::memory_space;
-use pliron_ptr_syntax::builtin::{FloatKind, element_type, integer_width, is_bool};
+use pliron_ptr_syntax::builtin::is_bool;
 
-use super::prelude::*;
 use super::types::{FLOATS, INTEGERS, signature, space_of};
 use super::{constant, is_llvm};
+use crate::prelude::*;
 
 /// On each line, names after `llvm.`, and then their signature.
 const SIGNATURES: &str = "\

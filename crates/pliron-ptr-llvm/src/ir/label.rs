@@ -2,17 +2,15 @@
 
 use pliron::builtin::attributes::IntegerAttr;
 use pliron_llvm::ops::{BlockAddressOp, BlockTagOp, IndirectBrOp};
-use pliron_ptr_syntax::builtin::{
-    DenseArrayAttr, VerbatimAttr, integer_attr, integer_type, unsigned_value,
-};
-use pliron_ptr_syntax::parse::{self};
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, VerbatimAttr, integer_attr, unsigned_value};
+use pliron_ptr_syntax::parse;
 use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::spec::{Codec, Operand, Successors, codec};
 use pliron_ptr_syntax::verbatim_attrs;
 
 use super::control;
-use super::prelude::*;
 use super::types::POINTER;
+use crate::prelude::*;
 
 pub(crate) const TAG: Prop = Prop::field("tag", key!("llvm_block_tag_id"), &Tags).required();
 pub(crate) const ADDRESSED_TAG: Prop =

@@ -2,23 +2,20 @@
 
 use std::any::TypeId;
 
-use pliron::builtin::ops::ModuleOp;
 use pliron_llvm::attributes::SymbolAddrAttr;
 use pliron_llvm::ops::{BlockAddressOp, BlockTagOp, CallIntrinsicOp, ConstantOp, FuncOp, GlobalOp};
-use pliron_ptr::pass::Env;
 use pliron_ptr::symbols::{Linkable, SymbolTable};
 use pliron_ptr::verify::LinkRule;
 use pliron_ptr_syntax::builtin::{SymbolRefAttr, string_bytes, unsigned_value};
-use pliron_ptr_syntax::symbol;
 
 use super::address::type_in;
 use super::alias::{AliasOp, EquivalentOp};
 use super::comdat::{self, COMDAT, SelectorOp};
 use super::expression::{ExpressionAttr, Operator};
-use super::prelude::*;
 use super::symbol::{LINK_NAME, check_address};
 use super::types::member;
 use super::{ASSEMBLY, SOURCE_FILE, call, constant, fold, function, global, label};
+use crate::prelude::*;
 
 attach! {
     FuncOp => LinkRule(verify),

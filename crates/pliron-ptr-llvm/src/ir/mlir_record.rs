@@ -1,15 +1,12 @@
 //! MLIR's records that have a place in an op's custom form.
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron_ptr_syntax::Result;
-use pliron_ptr_syntax::builtin::integer_type;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show_attr};
-use pliron_ptr_syntax::spec::{Codec, OpBuilder, Prop};
+use pliron_ptr_syntax::print::show_attr;
+use pliron_ptr_syntax::spec::Codec;
 
 use crate::metadata::RecordAttr;
 use crate::metadata::schema::Value;
 use crate::metadata::schema::records::Schema;
+use crate::prelude::*;
 
 /// The scope that `llvm.intr.experimental.noalias.scope.decl` declares.
 pub(crate) const ALIAS_SCOPE: Prop = Prop::named("scope", &AliasScope).required();

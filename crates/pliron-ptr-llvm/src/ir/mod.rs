@@ -51,17 +51,14 @@ pub(crate) mod opaque;
 pub(crate) mod opcode;
 pub(crate) mod packed;
 pub(crate) mod parameter_attribute;
-pub(crate) mod prelude;
 pub(crate) mod spelling;
 pub(crate) mod symbol;
 pub(crate) mod types;
 pub(crate) mod zero;
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron_ptr_syntax::model::Model;
-use pliron_ptr_syntax::spec::{self, OpSpec};
-use pliron_ptr_syntax::{Result, model};
+use pliron_ptr_syntax::spec;
+
+use crate::prelude::*;
 
 /// A module's attribute for its `source_filename`.
 pub(crate) const SOURCE_FILE: &str = "ptr.source_filename";

@@ -1,20 +1,16 @@
 //! The alignment, ordering, scope and flags of an access, wherever its op keeps them.
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::{BoolAttr, StringAttr};
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
+use pliron::builtin::attributes::BoolAttr;
 use pliron_llvm::attributes::{AlignmentAttr, AtomicOrderingAttr, SyncScopeAttr};
 use pliron_llvm::op_interfaces::{
     ATTR_KEY_LLVM_ALIGNMENT, ATTR_KEY_LLVM_VOLATILE, ATTR_KEY_SYNC_SCOPE,
 };
 use pliron_ptr::dialect::{Alignment, Modifiers, Ordering};
 use pliron_ptr::effects::Synchronizes;
-use pliron_ptr_syntax::builtin::DictionaryAttr;
-use pliron_ptr_syntax::key;
+use pliron_ptr_syntax::spec::Codec;
 use pliron_ptr_syntax::spec::codec::{Choice, Flag, Generic, Number};
-use pliron_ptr_syntax::spec::{Codec, Prop};
+
+use crate::prelude::*;
 
 const ALIGNMENTS: Number<AlignmentAttr> = Number::new(
     "an alignment that is a power of two, at most 2^31",

@@ -3,15 +3,14 @@
 use pliron::derive::pliron_type;
 use pliron::r#type::Type;
 use pliron_ptr::layout::{self, HasLayout};
-use pliron_ptr::space::AddressSpace;
 use pliron_ptr_syntax::ir::is;
 use pliron_ptr_syntax::spec::{codec, rule::Rule};
 use pliron_ptr_syntax::{quoted_syntax, type_syntax};
 
 use crate::metadata::{Operand, Store};
 
-use super::prelude::*;
 use super::types::pointer;
+use crate::prelude::*;
 
 /// Defines the types that are one word, which is the same in LLVM and after MLIR's `!llvm.`.
 macro_rules! words {

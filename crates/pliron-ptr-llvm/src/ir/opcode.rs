@@ -4,7 +4,6 @@
 //! writer get the instruction and its constant expression. A row that ends in a spec also gives the
 //! op its MLIR syntax and its verifier, so a plain instruction needs nothing else.
 
-use pliron_ptr_syntax::model::Model;
 use std::any::TypeId;
 
 use pliron_llvm::ops::*;
@@ -17,8 +16,8 @@ use super::atomic::AnyRmwOp;
 use super::cast::*;
 use super::control::ResumeOp;
 use super::flags::{self, Flags};
-use super::prelude::*;
 use super::types::{FLOATS, INTEGERS, POINTERS, VALUE};
+use crate::prelude::*;
 
 /// A row of the table, which is also a [model] of each of its ops.
 #[derive(Debug)]

@@ -3,10 +3,10 @@
 use pliron::builtin::attr_interfaces::TypedAttrInterface;
 use pliron::derive::{attr_interface_impl, pliron_attr};
 use pliron_llvm::attributes::AggregateAttr;
-use pliron_ptr_syntax::builtin::{DenseAttr, integer_width};
+use pliron_ptr_syntax::builtin::DenseAttr;
 
 use super::constant::{self, Constant};
-use super::prelude::*;
+use crate::prelude::*;
 
 /// An array of up to this many numbers is one of pliron-llvm's own attributes.
 pub(super) const MAX_UNPACKED: u64 = 64;

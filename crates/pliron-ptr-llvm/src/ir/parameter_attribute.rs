@@ -7,7 +7,7 @@ use pliron_ptr_syntax::builtin::{VerbatimAttr, u64_value};
 use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::verbatim_attrs;
 
-use super::prelude::*;
+use crate::prelude::*;
 
 /// What an attribute's value is.
 #[derive(Clone, Copy)]

@@ -5,18 +5,15 @@ use std::borrow::Cow;
 use pliron_llvm::attributes::{AddressSpaceAttr, LinkageAttr as Linkage};
 use pliron_llvm::op_interfaces::ATTR_KEY_LLVM_SYMBOL_NAME;
 use pliron_llvm::ops::GlobalOp;
-use pliron_ptr::function::Function;
-use pliron_ptr::space::AddressSpace;
-use pliron_ptr::target::Target;
 use pliron_ptr_std::arith::CaseAttr;
 use pliron_ptr_syntax::spec::codec::{self, Choice, Flag, Generic};
-use pliron_ptr_syntax::{symbol, verbatim_attrs};
+use pliron_ptr_syntax::verbatim_attrs;
 
 use super::address::type_in;
 use super::alias::{AliasOp, IFuncOp, RESOLVER_TYPE};
-use super::prelude::*;
 use super::types::space_of;
 use super::{function, global};
+use crate::prelude::*;
 
 pub(crate) const LINKAGES: Choice<Linkage> = Choice::new(
     Generic::Words("llvm.linkage"),

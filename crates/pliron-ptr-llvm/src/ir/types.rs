@@ -9,16 +9,16 @@ use pliron_llvm::types::{
 };
 use pliron_ptr::dialect::PtrType;
 use pliron_ptr::layout::{self, HasLayout, Layout};
-use pliron_ptr::space::{AddressSpace, Unsized};
+use pliron_ptr::space::Unsized;
 use pliron_ptr::{ForeignPointer, text};
-use pliron_ptr_syntax::builtin::{FloatKind, Shaped, element_type, is_float, is_signless};
+use pliron_ptr_syntax::builtin::{Shaped, is_float, is_signless};
 use pliron_ptr_syntax::ir::{downcast, is};
 use pliron_ptr_syntax::spec::TypeSyntax;
 use pliron_ptr_syntax::spec::rule::Rule;
-use pliron_ptr_syntax::{symbol, type_syntax};
+use pliron_ptr_syntax::type_syntax;
 
 use super::opaque::{self, TargetType};
-use super::prelude::*;
+use crate::prelude::*;
 
 pub(crate) const VALUE: Rule = Rule::new("an LLVM type that a value can have", is_value);
 pub(crate) const SIZED: Rule = Rule::new("an LLVM type with a size", |ctx, ty| {

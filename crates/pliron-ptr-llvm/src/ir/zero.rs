@@ -8,14 +8,13 @@ use pliron_llvm::ops::{ExtractValueOp, GetElementPtrOp, InsertValueOp, ZeroOp};
 use pliron_llvm::types::StructType;
 use pliron_ptr::effects::{MemoryAccess, TargetRule};
 use pliron_ptr::memory_space;
-use pliron_ptr::space::AddressSpace;
-use pliron_ptr::target::{Null, Target};
+use pliron_ptr::target::Null;
 
 use super::address::VectorGepOp;
 use super::aggregate::{EXTRACTED, INSERTED};
 use super::constant::is_zero;
-use super::prelude::*;
 use super::types::{member, member_count};
+use crate::prelude::*;
 
 /// Marks a global whose zero pointers are meant as addresses, as they are in LLVM IR.
 pub(crate) const ZERO_IS_ADDRESS: &str = "ptr.zero_is_address";

@@ -4,11 +4,9 @@ use pliron_llvm::ops::{CallIntrinsicOp, CallOp};
 use pliron_ptr::dialect::Ordering;
 use pliron_ptr::space::{Access, AccessKind};
 use pliron_ptr_std::kernel_info::LibraryAccess;
-use pliron_ptr_syntax::builtin::{FloatKind, integer_width};
-use pliron_ptr_syntax::symbol;
 
 use crate::ir::call;
-use crate::ir::prelude::*;
+use crate::prelude::*;
 
 attach!(CallOp | CallIntrinsicOp => LibraryAccess(access));
 

@@ -5,23 +5,21 @@ mod stated;
 
 use std::cmp::Reverse;
 
-use pliron::builtin::ops::ModuleOp;
 use pliron_llvm::ops::GlobalOp;
 use pliron_llvm::types::ArrayType;
-use pliron_ptr::function::{self, Function};
+use pliron_ptr::function;
 use pliron_ptr::layout;
-use pliron_ptr::pass::{self, Env};
+use pliron_ptr::pass;
 use pliron_ptr::symbols::{self, SymbolTable};
-use pliron_ptr::target::{Sharing, Target};
+use pliron_ptr::target::Sharing;
 use pliron_ptr_std::kernel_info::{
     Kernel, KernelInfo, Kind, LaunchSized, Parameter, copied_type, describe,
 };
-use pliron_ptr_syntax::{Diagnostics, symbol};
 
 use self::stated::Annotations;
 use crate::ir::address::type_in;
-use crate::ir::prelude::*;
 use crate::ir::{global, modifiers, symbol as names, types};
+use crate::prelude::*;
 use crate::vendor::launch::{self, Abi, Need};
 
 attach!(GlobalOp => LaunchSized(is_launch_sized));

@@ -1,13 +1,11 @@
 //! What LLVM's attributes and metadata state of a kernel.
 
-use pliron::builtin::ops::ModuleOp;
 use pliron_llvm::attributes::SymbolAddrAttr;
 use pliron_ptr_std::kernel_info::{Access, Kernel, Kind};
-use pliron_ptr_syntax::symbol;
 
 use crate::ir::attributes;
-use crate::ir::prelude::*;
 use crate::metadata::{self, Operand, Store};
+use crate::prelude::*;
 
 /// The numbers in `!nvvm.annotations`, by symbol and key, where older IR has a kernel's sizes.
 pub(super) struct Annotations(FxHashMap<(Identifier, Vec<u8>), u32>);

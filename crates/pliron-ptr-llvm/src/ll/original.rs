@@ -11,14 +11,13 @@ use std::cell::{Ref, RefCell};
 use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
-use pliron::builtin::ops::ModuleOp;
 use pliron::uniqued_any;
 use pliron_llvm::ops::FuncOp;
 use pliron_ptr_std::kernel_info::ArgumentNames;
 use pliron_ptr_syntax::location::line_and_column;
 
-use crate::ir::prelude::*;
 use crate::metadata::{Node, Store};
+use crate::prelude::*;
 
 /// A line and a column.
 pub(super) type Place = (u32, u32);

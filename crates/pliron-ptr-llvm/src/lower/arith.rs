@@ -1,23 +1,17 @@
 //! `arith` and constants.
 
-use pliron::attribute::AttrObj;
 use pliron::builtin::attributes::BoolAttr;
-use pliron::op::Op;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_llvm::attributes::ICmpPredicateAttr::ULT;
 use pliron_llvm::attributes::ZeroAttr;
 use pliron_llvm::ops as llvm;
 use pliron_ptr_std::arith::{self, CaseAttr, FlagsAttr};
-use pliron_ptr_syntax::builtin::{element_type, integer_width, is_bool, with_element};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::spec::{OpBuilder, Prop};
-use pliron_ptr_syntax::{Result, attach, ensure};
+use pliron_ptr_syntax::builtin::{is_bool, with_element};
 
 use super::{Lowerer, Lowering};
 use crate::ir::arithmetic::*;
 use crate::ir::constant::{self, CONSTANT};
 use crate::ir::{call, cast};
+use crate::prelude::*;
 
 attach! {
     arith::AddIOp => Lowering(|l| wrapping::<llvm::AddOp>(l, &OVERFLOW)),

@@ -1,13 +1,11 @@
 //! Atomic operations, fences and their scopes.
 
-use pliron::value::Value;
 use pliron_ptr::dialect::{AtomicRmwOp, CmpXchgOp, FenceOp, Modifiers, Ordering};
 use pliron_ptr::target::Scope;
-use pliron_ptr_syntax::attach;
-use pliron_ptr_syntax::ir::OpExt;
 
 use super::{Lowerer, Lowering};
 use crate::ir::atomic;
+use crate::prelude::*;
 
 attach! {
     AtomicRmwOp => Lowering(|l| {

@@ -2,27 +2,15 @@
 
 use std::cmp::Ordering;
 
-use pliron::context::Ptr;
-use pliron::linked_list::LinkedList;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_llvm::attributes::{ICmpPredicateAttr, InsertExtractValueIndicesAttr as Position};
 use pliron_llvm::ops::*;
 use pliron_llvm::types::ArrayType;
-use pliron_ptr::space::AddressSpace;
-use pliron_ptr_syntax::Result;
-use pliron_ptr_syntax::builtin::{
-    DenseAttr, Shape, bool_type, element_type, integer_attr, integer_type, integer_width,
-    with_element,
-};
-use pliron_ptr_syntax::ir::{self, OpExt, Values};
-use pliron_ptr_syntax::spec::OpBuilder;
+use pliron_ptr_syntax::builtin::{DenseAttr, bool_type, integer_attr, with_element};
 
 use super::Lowerer;
 use crate::ir::types::{member, pointer, space_of};
 use crate::ir::{aggregate, arithmetic, call, cast, constant};
+use crate::prelude::*;
 
 impl Lowerer<'_> {
     /// Builds an op and inserts it, and gives its result.

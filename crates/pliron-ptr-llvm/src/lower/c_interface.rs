@@ -3,32 +3,23 @@
 //! `_mlir_ciface_NAME` takes a pointer to each fat argument's struct. If the result is a struct, it
 //! returns nothing and takes a pointer to that first.
 
-use pliron::basic_block::BasicBlock;
-use pliron::builtin::attributes::TypeAttr;
 use pliron::builtin::type_interfaces::FunctionTypeInterface;
 use pliron::builtin::types::FunctionType;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_llvm::attributes::LinkageAttr;
 use pliron_llvm::ops::{ReturnOp, UnreachableOp};
 use pliron_llvm::types::StructType;
 use pliron_ptr::dialect::Modifiers;
 use pliron_ptr::fat;
-use pliron_ptr::function::{Function, Parameter, RES_ATTRS, argument_facts, set_argument_facts};
+use pliron_ptr::function::{Parameter, RES_ATTRS, argument_facts, set_argument_facts};
 use pliron_ptr::symbols::Callee;
 use pliron_ptr_std::func::C_INTERFACE;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, ensure, symbol};
 
 use super::Lowerer;
 use super::types::paths;
 use crate::ir::access;
 use crate::ir::function::{LINKAGE, signature};
 use crate::ir::types::void;
+use crate::prelude::*;
 
 /// Takes the attribute off `function`, and gives its parameters as they were before any was split.
 pub(super) fn whole_inputs(ctx: &Context, function: Function) -> Option<Vec<TypeHandle>> {

@@ -5,11 +5,10 @@ use pliron_ptr_std::collective::{
     self, AllReduceOp, LaneIdOp, NumSubgroupsOp, ShuffleOp, SubgroupIdOp, SubgroupReduceOp,
     SubgroupSizeOp,
 };
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::{Result, attach, error};
 
 use super::expand::BeforeLowering;
 use super::vendor;
+use crate::prelude::*;
 
 attach! {
     LaneIdOp | SubgroupIdOp | SubgroupSizeOp | NumSubgroupsOp | ShuffleOp | SubgroupReduceOp

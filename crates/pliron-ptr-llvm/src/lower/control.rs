@@ -1,24 +1,16 @@
 //! `cf`, and the calls and returns of `func`.
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::{IdentifierAttr, IntegerAttr};
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, TypedHandle};
-use pliron::value::Value;
+use pliron::builtin::attributes::IntegerAttr;
+use pliron::r#type::TypedHandle;
 use pliron_llvm::ops as llvm;
 use pliron_ptr::symbols::Callee;
 use pliron_ptr_std::{cf, func};
-use pliron_ptr_syntax::ir::{self, OpExt, Values};
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{ErrorKind, Result, attach, ensure, error, limits, symbol};
 
 use super::function::drop_result_facts;
 use super::{Lowerer, Lowering};
 use crate::ir::types::{record, void};
 use crate::ir::{call, control, function, global};
+use crate::prelude::*;
 
 attach! {
     cf::BranchOp => Lowering(|l| l.finish_with(&mut l.branch::<llvm::BrOp>(&[]))),

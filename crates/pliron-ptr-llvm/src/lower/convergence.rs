@@ -5,20 +5,13 @@
 //! For one that came as `llvm` ops, it spreads up the call graph from the convergent and
 //! the indirect calls.
 
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron_llvm::ops::{CallOp, FuncOp};
-use pliron_ptr::function::Function;
-use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr::symbols::SymbolTable;
-use pliron_ptr_syntax::{Result, ir, symbol};
-use rustc_hash::FxHashMap;
 
 use super::vendor;
 use crate::ir::opcode::Opcode;
 use crate::ir::{attributes, call};
+use crate::prelude::*;
 
 const CONVERGENT: &str = "convergent";
 

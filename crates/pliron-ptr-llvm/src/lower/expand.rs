@@ -1,18 +1,13 @@
 //! The ops that have no instruction, or one that is wrong on every target, in terms of other ops.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_ptr::Rewriter;
 use pliron_ptr::dialect::{AtomicKind, AtomicRmwOp};
-use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr_std::expand::{self, Expr};
 use pliron_ptr_std::{arith, cf, func, memref};
-use pliron_ptr_syntax::builtin::{FloatKind, element_type, integer_width};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, attach, error, model};
 
 use crate::ir::call;
 use crate::ir::types::void;
+use crate::prelude::*;
 
 pub(super) const EXPAND: Pass = Pass::new(
     "expand-for-llvm",

@@ -3,17 +3,15 @@
 //! A fat value is a struct of all its parts, as MLIR's memref descriptor is. Its metadata is a
 //! struct of the fields that the type does not fix.
 
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_llvm::ops::MulOp;
 use pliron_ptr::dialect::{
     FromPtrOp, GetMetadataOp, MakeMetadataOp, MetadataFieldOp, MetadataType, ToPtrOp,
 };
 use pliron_ptr::{Field, FieldValue, fat, metadata_fields};
-use pliron_ptr_syntax::{Result, attach, error, ir};
 
 use super::types::paths;
 use super::{Lowerer, Lowering};
+use crate::prelude::*;
 
 attach! {
     ToPtrOp => Lowering(to_ptr),

@@ -1,28 +1,20 @@
 //! Functions, and what makes one a kernel.
 
-use pliron::builtin::attributes::{IdentifierAttr, TypeAttr, UnitAttr};
-use pliron::context::Ptr;
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
 use pliron::region::Region;
-use pliron::r#type::TypeHandle;
 use pliron_llvm::ops::FuncOp;
 use pliron_llvm::types::{FuncType, StructType};
-use pliron_ptr::function::{
-    Function, GPU_KERNEL, Parameter, RES_ATTRS, dictionaries, kernel_markers,
-};
+use pliron_ptr::function::{GPU_KERNEL, Parameter, RES_ATTRS, dictionaries, kernel_markers};
 use pliron_ptr_std::func::C_INTERFACE;
 use pliron_ptr_std::func::{self, NAME};
-use pliron_ptr_syntax::ir;
 use pliron_ptr_syntax::print::show_attr;
-use pliron_ptr_syntax::spec::{Codec, OpBuilder};
-use pliron_ptr_syntax::{Result, attach, error, symbol};
+use pliron_ptr_syntax::spec::Codec;
 
 use super::control::packed_type;
 use super::{Lowerer, Lowering, c_interface};
 use crate::ir::attributes;
 use crate::ir::function::{LINKAGE, TYPE, set_convention, signature};
 use crate::ir::symbol::{LINKAGES, reveal_name};
+use crate::prelude::*;
 
 attach! {
     func::FuncOp => Lowering(lower_func),

@@ -1,19 +1,11 @@
 //! Globals.
 
-use pliron::attribute::AttrObj;
-use pliron::basic_block::BasicBlock;
-use pliron::builtin::attributes::{BoolAttr, IdentifierAttr, TypeAttr};
-use pliron::operation::Operation;
+use pliron::builtin::attributes::BoolAttr;
 use pliron_llvm::attributes::{AddressSpaceAttr, AlignmentAttr, LinkageAttr};
 use pliron_llvm::ops as llvm;
 use pliron_llvm::types::ArrayType;
-use pliron_ptr::space::AddressSpace;
-use pliron_ptr::target::Target;
 use pliron_ptr_std::func::{self, NAME};
 use pliron_ptr_std::memref::{self, Initializer, MemRefType};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, attach, error, symbol};
 
 use super::control::address_of;
 use super::{Lowerer, Lowering};
@@ -21,6 +13,7 @@ use crate::ir::address::type_in;
 use crate::ir::global::{CONSTANT, INITIALIZER, LINKAGE, SPACE, TYPE};
 use crate::ir::symbol::reveal_name;
 use crate::ir::{constant, modifiers};
+use crate::prelude::*;
 
 attach! {
     memref::GlobalOp => Lowering(lower_global),

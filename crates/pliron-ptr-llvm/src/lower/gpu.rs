@@ -1,18 +1,14 @@
 //! Thread indices, barriers and the size of a kernel's workgroups, which the vendor provides.
 
-use pliron::builtin::attributes::VecAttr;
-use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_llvm::ops::{AddOp, CallIntrinsicOp, MulOp, ZExtOp};
-use pliron_ptr::function::{Function, RES_ATTRS};
+use pliron_ptr::function::RES_ATTRS;
 use pliron_ptr_std::gpu::{self, Dimension};
-use pliron_ptr_syntax::builtin::{DenseArrayAttr, DictionaryAttr, IndexAttr, VerbatimAttr};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Diagnostic, Result, attach, error};
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, IndexAttr, VerbatimAttr};
 
 use super::vendor::{self, Query, Vendor};
 use super::{Lowerer, Lowering};
 use crate::ir::parameter_attribute::RANGE;
+use crate::prelude::*;
 
 /// What MLIR's own lowerings make of a stated size, and leave beside it.
 const LOWERED_BLOCK_SIZES: [&str; 3] =

@@ -3,13 +3,12 @@
 use pliron_llvm::ops::{PoisonOp, ZExtOp};
 use pliron_ptr_std::memref::{AllocPtrOp, AssumeAlignmentPtrOp, DeallocPtrOp};
 use pliron_ptr_std::{UnrealizedCastOp, ub};
-use pliron_ptr_syntax::attach;
 use pliron_ptr_syntax::builtin::bool_type;
-use pliron_ptr_syntax::ir::{self, OpExt};
 
 use super::{Effects, Lowering};
 use crate::ir::call;
 use crate::ir::types::void;
+use crate::prelude::*;
 
 attach! {
     AllocPtrOp => Lowering(|l| {

@@ -5,17 +5,13 @@
 //! division of `<5 x i100>` becomes five of `i100`, each of those one of `i128`, that a loop of
 //! shifts and subtractions, and those operations on pairs of `i64`.
 
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
-use pliron::operation::Operation;
 use pliron_llvm::ops::{AllocaOp, ConstantOp};
-use pliron_ptr::pass::{Env, Pass, Switch, Work};
+use pliron_ptr::pass::Switch;
 use pliron_ptr::{Rewriter, verify};
 use pliron_ptr_std::scf;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, model};
 
 use super::{Lowerer, Lowering, State, convergence, is_llvm, vendor};
+use crate::prelude::*;
 
 /// `--no-workarounds`
 pub const NO_WORKAROUNDS: Switch =

@@ -1,15 +1,10 @@
 //! Calls of functions that the target's library defines.
 
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::Ptr;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::symbols::Callee;
-use pliron_ptr_syntax::{Result, ir, symbol};
 
 use super::Lowerer;
 use crate::ir::attributes;
+use crate::prelude::*;
 
 /// What a library function does beside giving its result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

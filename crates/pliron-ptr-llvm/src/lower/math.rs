@@ -1,22 +1,14 @@
 //! The [functions](Function) of `math`: intrinsics, or calls of the target's library.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr::pass::Env;
 use pliron_ptr::{Rewriter, foreign};
 use pliron_ptr_std::arith::{FAST_MATH, FastMath, FlagsAttr, number_width};
 use pliron_ptr_std::math::{self, Function};
-use pliron_ptr_syntax::builtin::{FloatKind, Shape, element_type};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, attach, error, symbol};
 
 use super::expand::BeforeLowering;
 use super::{Effects, Lowerer, Lowering, vendor};
 use crate::ir::arithmetic::FAST_MATH_FLAGS;
 use crate::ir::call;
+use crate::prelude::*;
 
 /// A use of a `math` function, about which a [`Vendor`](super::Vendor) is asked.
 #[derive(Clone, Copy, Debug)]

@@ -1,23 +1,16 @@
 //! Stack slots and accesses.
 
-use pliron::builtin::attributes::TypeAttr;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_llvm::attributes::AlignmentAttr;
 use pliron_llvm::ops as llvm;
 use pliron_ptr::dialect::*;
 use pliron_ptr::function::{ArgFacts, set_argument_facts};
 use pliron_ptr::layout;
 use pliron_ptr_std::arith;
-use pliron_ptr_syntax::builtin::element_type;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, attach, error};
 
 use super::{Lowerer, Lowering};
 use crate::ir::types::{POINTER, void};
 use crate::ir::{access, address, modifiers};
+use crate::prelude::*;
 
 attach! {
     AllocaOp => Lowering(|l| {

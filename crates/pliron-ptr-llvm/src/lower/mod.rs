@@ -35,24 +35,15 @@ pub(crate) use legalize::LEGALIZE;
 pub use legalize::{NO_WORKAROUNDS, legalize};
 pub use library::Effects;
 pub use math::{MathCall, Routine};
-use pliron::builtin::attributes::TypeAttr;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::LinkedList;
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
-use pliron_ptr::function::Function;
-use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr::{Rewriter, foreign, verify};
 use pliron_ptr_std::scf;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, error, model, unknown};
-use rustc_hash::{FxHashMap, FxHashSet};
+use pliron_ptr_syntax::unknown;
 pub use types::TypeLowering;
 pub(crate) use types::Types;
 pub use vendor::{Query, Vendor};
 
 use crate::ir::is_llvm;
+use crate::prelude::*;
 
 /// `--convert-to-llvm`
 pub const CONVERT: Pass = Pass::new(

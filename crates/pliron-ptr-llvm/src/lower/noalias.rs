@@ -1,25 +1,16 @@
 //! Writes `noalias` in [a spelling that is safe among threads](pliron_ptr::infer::noalias).
 
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron_ptr::Rewriter;
-use pliron_ptr::function::{ArgFacts, Function, METADATA, argument_facts, set_argument_facts};
+use pliron_ptr::function::{ArgFacts, METADATA, argument_facts, set_argument_facts};
 use pliron_ptr::infer::noalias::{self, AliasScopes, ScopeSet};
 use pliron_ptr::infer::synchronizing_ops;
-use pliron_ptr::pass::{Env, Pass, Work};
-use pliron_ptr_syntax::builtin::DictionaryAttr;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, symbol};
 
 use super::is_llvm;
 use crate::ir::call;
 use crate::ir::opaque::{METADATA_VALUE, MetadataOp, MetadataType};
 use crate::ir::types::void;
 use crate::metadata::{self, Node, NodeAttr, Operand, Store};
+use crate::prelude::*;
 
 /// `--scope-noalias`
 pub const SCOPE_NOALIAS: Pass = Pass::new(

@@ -1,23 +1,17 @@
 //! Constant pointers, offsets, comparisons and casts.
 
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_llvm::attributes::{GepNoWrapFlags, ICmpPredicateAttr, IntegerOverflowFlagsAttr};
 use pliron_llvm::ops as llvm;
 use pliron_ptr::dialect::*;
 use pliron_ptr::layout;
-use pliron_ptr::space::AddressSpace;
-use pliron_ptr::target::{Null, Target};
-use pliron_ptr_syntax::builtin::{integer_width, with_element};
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, attach, ensure};
+use pliron_ptr::target::Null;
+use pliron_ptr_syntax::builtin::with_element;
 
 use super::{Lowerer, Lowering};
 use crate::ir::address::{GepIndex, element_pointer};
 use crate::ir::arithmetic::OVERFLOW;
 use crate::ir::types::SIZED;
+use crate::prelude::*;
 
 attach! {
     ConstantOp => Lowering(constant),

@@ -1,23 +1,18 @@
 //! The LLVM type of each type.
 
 use pliron::builtin::types::{FunctionType, IntegerType};
-use pliron::context::Context;
-use pliron::r#type::{Type, TypeHandle};
+use pliron::r#type::Type;
 use pliron_llvm::types::{ArrayType, FuncType, PointerType, StructType, VoidType};
 use pliron_ptr::dialect::MetadataType;
-use pliron_ptr::space::AddressSpace;
-use pliron_ptr::target::{SpaceInfo, Target};
+use pliron_ptr::target::SpaceInfo;
 use pliron_ptr::{Field, fat, memory_space, metadata_fields};
-use pliron_ptr_syntax::builtin::{ComplexType, FloatKind, Shape, integer_type, is_index};
+use pliron_ptr_syntax::builtin::{ComplexType, is_index};
 use pliron_ptr_syntax::ir::{downcast, is};
-use pliron_ptr_syntax::model::{self, Model};
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, ensure, error, limits};
-use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
 use crate::ir::opaque::{self, TargetType};
 use crate::ir::types::{VECTOR, is_member, pointer, record, signature, twin_of, vector};
+use crate::prelude::*;
 
 /// The [model](model) of a type that is not pointer-like and can be lowered to LLVM. It gives the
 /// type that stands for it, which is lowered in turn.

@@ -1,18 +1,13 @@
 //! The `vector` ops that are not expanded.
 
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_llvm::attributes::ShuffleVectorMaskAttr as Mask;
 use pliron_llvm::ops::{ExtractElementOp, InsertElementOp, PoisonOp, ShuffleVectorOp};
 use pliron_ptr::flow::Index;
 use pliron_ptr_std::vector::{BroadcastOp, ExtractOp, FromElementsOp, InsertOp};
-use pliron_ptr_syntax::builtin::{Shape, element_type};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, attach, ensure, limits};
 
 use super::{Lowerer, Lowering};
 use crate::ir::aggregate::MASK;
+use crate::prelude::*;
 
 attach! {
     ExtractOp => Lowering(|l| {

@@ -2,18 +2,12 @@
 
 use std::sync::LazyLock;
 
-use pliron::context::Ptr;
-use pliron::operation::Operation;
-use pliron::value::Value;
-use pliron_ptr::function::Function;
-use pliron_ptr::pass::Work;
-use pliron_ptr::target::Target;
 use pliron_ptr_std::collective::Subgroups;
 use pliron_ptr_std::gpu::Dimension;
-use pliron_ptr_syntax::{Result, model};
 pub use pliron_ptr_std::range::Query;
 
 use super::{Lowerer, MathCall, Routine};
+use crate::prelude::*;
 
 /// The code of one family of GPUs. It serves each target whose
 /// [`vendor`](Target::vendor) is its [`name`](Self::name).

@@ -2,21 +2,13 @@
 
 use std::borrow::Cow;
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::{StringAttr, VecAttr};
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron_llvm::ops::GlobalOp;
 use pliron_ptr::function::METADATA;
-use pliron_ptr_syntax::builtin::{DictionaryAttr, string_attr};
-use pliron_ptr_syntax::{Result, error, ir};
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
+use pliron_ptr_syntax::builtin::string_attr;
 
 use super::debug::{self, GLOBAL_EXPRESSIONS};
 use super::{Kind, Node, NodeAttr, Operand, Store};
+use crate::prelude::*;
 
 /// The module's attribute for named metadata: `[["llvm.ident", #node, ...], ...]`.
 pub const NAMED_METADATA: &str = "ptr.named_metadata";

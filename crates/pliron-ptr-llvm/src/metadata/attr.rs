@@ -1,17 +1,14 @@
 //! Between attributes and nodes.
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::{UnitAttr, VecAttr};
-use pliron::context::Context;
 use pliron::derive::pliron_attr;
 use pliron::dyn_clone::clone_box;
 use pliron_ptr_syntax::builtin::{
-    DenseArrayAttr, FloatAttr, FloatKind, SymbolRefAttr, constant_type, integer_attr, integer_type,
-    integer_value, integer_width, is_index, string_attr, string_bytes,
+    DenseArrayAttr, FloatAttr, SymbolRefAttr, constant_type, integer_attr, integer_value, is_index,
+    string_attr, string_bytes,
 };
-use pliron_ptr_syntax::{Result, error};
 
 use super::{Kind, Node, Operand, Store};
+use crate::prelude::*;
 
 /// Refers to a node of the context's [`Store`].
 #[pliron_attr(name = "ptr_llvm.node", verifier = "succ")]

@@ -1,15 +1,11 @@
 //! pliron-llvm's own metadata: a table on the module, and indices into it on the ops.
 
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron_llvm::metadata::{
     ATTR_KEY_MD_TABLE, MdAttachmentsAttr, MdNodeId, MdOperandAttr, MdTableAttr, get_named_metadata,
 };
-use pliron_ptr_syntax::{Result, error};
 
 use super::{Kind, Node, Operand, Store};
+use crate::prelude::*;
 
 /// The node for each entry of a module's table.
 pub(crate) struct NativeTable(Vec<Node>);

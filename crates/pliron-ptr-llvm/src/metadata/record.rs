@@ -3,17 +3,14 @@
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::Arc;
 
-use pliron::attribute::Attribute;
-use pliron::context::Context;
 use pliron::derive::pliron_attr;
-use pliron::location::Location;
 use pliron_ptr::symbols::{SymbolRefs, Visitor, walk_attribute};
 use pliron_ptr_syntax::builtin::string_bytes;
-use pliron_ptr_syntax::{Result, attach, limits};
 use rustc_hash::FxBuildHasher;
 
 use super::schema::records::Schema;
 use super::schema::{Field, Form, Value};
+use crate::prelude::*;
 
 /// The most records that are ever handled as a tree, in which shared ones count each time.
 pub(crate) const LARGEST_TREE: usize = 10_000;

@@ -1,10 +1,8 @@
 //! The forms that LLVM's verifier asks of the attachments and module flags that it knows.
 
-use pliron_ptr_syntax::{Result, bail, ensure, limits};
-use rustc_hash::FxHashSet;
-
 use super::Operand::{Constant, Integer, Text};
 use super::{Kind, Node, Operand, Store};
+use crate::prelude::*;
 
 type Test = fn(&Store, &[Operand]) -> bool;
 

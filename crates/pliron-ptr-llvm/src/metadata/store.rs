@@ -6,12 +6,11 @@ use std::panic;
 
 use hashbrown::HashTable;
 use indexmap::IndexSet;
-use pliron::attribute::AttrObj;
-use pliron::context::Context;
 use pliron::uniqued_any;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::FxBuildHasher;
 
 use super::{Constant, Kind, Node, Operand, Text};
+use crate::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum State {

@@ -3,26 +3,13 @@
 
 use std::any::Any;
 
-use pliron::attribute::Attribute;
-use pliron::builtin::attributes::VecAttr;
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::location::Location;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron_ptr::function::Function;
-use pliron_ptr::target::Target;
-use pliron_ptr_syntax::builtin::DictionaryAttr;
-use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr, stated};
-use pliron_ptr_syntax::{Diagnostic, Result, bail, ensure, error};
-use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
 
 use super::debug::{Subprogram, pointer};
 use super::rules::{self, MODULE_FLAGS};
 use super::schema::{Class, Form, names};
 use super::{Kind, NativeTable, Node, NodeAttr, Operand, Store, named};
+use crate::prelude::*;
 
 impl Store {
     /// Checks a node's own operands. One that is only reserved passes for anything.

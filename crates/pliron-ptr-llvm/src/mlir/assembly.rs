@@ -5,7 +5,7 @@ use pliron_ptr_syntax::spec::name_of;
 
 use crate::ir::assembly::CONSTRAINTS;
 use crate::ir::expression::WAS_CONSTANT;
-use crate::ir::prelude::*;
+use crate::prelude::*;
 
 const ADDRESS_ARITHMETIC: [&str; 5] =
     ["llvm.getelementptr", "llvm.addrspacecast", "llvm.ptrtoint", "llvm.inttoptr", "llvm.add"];

@@ -4,16 +4,13 @@
 //! pointer, such an argument is neither `noundef` nor aligned. The builtin that it is passed to
 //! tells which kind it is.
 
-use pliron::builtin::ops::ModuleOp;
 use pliron_llvm::ops::{LoadOp, StoreOp};
-use pliron_ptr::function::{Function, METADATA, set_argument_facts};
+use pliron_ptr::function::{METADATA, set_argument_facts};
 use pliron_ptr::memory_space;
-use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr::symbols::{Callee, SymbolTable};
-use pliron_ptr_syntax::symbol;
 
 use crate::ir::attributes;
-use crate::ir::prelude::*;
+use crate::prelude::*;
 
 /// OpenCL's numbers. A sampler or queue counts as private, and an image as global.
 const PRIVATE: u32 = 0;

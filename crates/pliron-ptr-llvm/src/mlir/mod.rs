@@ -15,10 +15,8 @@ pub(crate) mod module;
 mod opencl;
 
 pub use coverage::mlir_coverage;
-use pliron_ptr::function::Function;
-use pliron_ptr::pass::{Env, Pass, Work};
 
-use crate::ir::prelude::*;
+use crate::prelude::*;
 
 /// `--expand-mlir-forms`, which follows [`CONVERT`](crate::CONVERT).
 pub const EXPAND_MLIR_FORMS: Pass = Pass::new(

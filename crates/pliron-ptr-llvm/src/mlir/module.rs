@@ -3,8 +3,6 @@
 use std::cell::LazyCell;
 
 use pliron::builtin::attributes::IntegerAttr;
-use pliron::builtin::ops::ModuleOp;
-use pliron_ptr::pass::Env;
 use pliron_ptr::symbols::SymbolTable;
 use pliron_ptr::verify::{LinkRule, ModuleRule};
 use pliron_ptr_syntax::builtin::{SymbolRefAttr, integer_value, string_bytes};
@@ -14,10 +12,10 @@ use super::attr::node::{integer, text, tuple};
 use crate::analysis::linkage::ModuleFlags;
 use crate::ir::constant::is_zero;
 use crate::ir::link::Definitions;
-use crate::ir::prelude::*;
 use crate::ir::types::pointer;
 use crate::metadata::rules::{self, MODULE_FLAGS};
 use crate::metadata::{NativeTable, Node, Operand, RecordAttr, Store, named};
+use crate::prelude::*;
 
 /// The attributes of a module that hold a string or several, and the list that has a node for each.
 pub(crate) const STRING_LISTS: [(&str, &str); 3] = [

@@ -1,13 +1,9 @@
 //! From pliron-llvm's own attributes to ours.
 
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::Context;
-use pliron::op::Op;
 use pliron_llvm::metadata::{ATTR_KEY_MD_ATTACHMENTS, ATTR_KEY_MD_TABLE, ATTR_KEY_NAMED_MD};
-use pliron_ptr_syntax::Result;
-use pliron_ptr_syntax::ir::{self, OpExt};
 
 use crate::metadata::{NativeTable, add_named, attach};
+use crate::prelude::*;
 
 /// Moves the metadata in pliron-llvm's own attributes into the [store](crate::metadata::Store), so
 /// that passes and MLIR's text see it. The verifier and the `.ll` writer understand both.

@@ -3,8 +3,7 @@
 use pliron_llvm::attributes::LinkageAttr;
 use pliron_llvm::llvm_attrs::{LlvmAttrValue, LlvmAttributesAttr};
 use pliron_llvm::ops::{CallIntrinsicOp, CallOp, FuncOp, InlineAsmOp};
-use pliron_ptr::function::{ARG_ATTRS, ArgFacts, Function, GPU_KERNEL, RES_ATTRS, dictionaries};
-use pliron_ptr::pass::Env;
+use pliron_ptr::function::{ARG_ATTRS, ArgFacts, GPU_KERNEL, RES_ATTRS, dictionaries};
 use pliron_ptr::symbols::SymbolTable;
 use pliron_ptr_std::arith::CaseAttr;
 
@@ -13,9 +12,9 @@ use crate::ir::attributes::{self, Attribute, Attributes};
 use crate::ir::expression::WAS_CONSTANT;
 use crate::ir::function::{self, CONVENTION, LLVM_CONVENTIONS};
 use crate::ir::parameter_attribute::{self as parameter, Argument, ParameterAttribute};
-use crate::ir::prelude::*;
 use crate::ir::zero::ZERO_IS_ADDRESS;
 use crate::ir::{assembly, call, global, modifiers, symbol};
+use crate::prelude::*;
 
 /// What only an optimizer reads, so that leaving it out costs no more than speed.
 const HINTS: [&str; 7] = [

@@ -1,18 +1,15 @@
 //! The walk that makes a module pliron-llvm's own.
 
-use pliron::builtin::ops::ModuleOp;
 use pliron_llvm::attributes::{set_data_layout, set_target_triple};
 use pliron_llvm::metadata::{
     MdAttachmentsAttr, NamedMdAttr, set_attachments, set_metadata_table, set_named_metadata,
 };
 use pliron_llvm::ops::{FuncOp, GlobalOp};
 use pliron_ptr::function::METADATA;
-use pliron_ptr::pass::Env;
 use pliron_ptr::symbols::SymbolTable;
 use pliron_ptr::target::KEEPS_LAYOUT;
 use pliron_ptr::verify::erase_unreachable_blocks;
 use pliron_ptr_std::cf::WEIGHTS;
-use pliron_ptr_syntax::Diagnostics;
 use pliron_ptr_syntax::builtin::{DenseArrayAttr, string_bytes};
 
 use super::nodes::Nodes;
@@ -21,12 +18,12 @@ use crate::ir::control::PhiOp;
 use crate::ir::debug_record::Record;
 use crate::ir::modifiers::{INVARIANT, INVARIANT_GROUP, NONTEMPORAL};
 use crate::ir::opaque::MetadataOp;
-use crate::ir::prelude::*;
 use crate::ir::symbol::{link_name, reveal_name};
 use crate::ir::{ASSEMBLY, SOURCE_FILE, call, constant};
 use crate::metadata::debug::{GLOBAL_EXPRESSIONS, Subprogram, UNITS};
 use crate::metadata::{self, NAMED_METADATA, Node, Operand, Store};
 use crate::mlir::module::{self as mlir, STRING_LISTS};
+use crate::prelude::*;
 
 /// The name in the warning that debug info is left out.
 const DEBUG_INFO: &str = "dbg";

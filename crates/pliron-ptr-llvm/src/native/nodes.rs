@@ -2,12 +2,12 @@
 
 use pliron::attribute::boxed_attr_cast;
 use pliron_llvm::metadata::{MdNodeAttr, MdNodeId, MdOperandAttr, MdTableAttr};
-use pliron_ptr_syntax::builtin::{constant_type, integer_attr, integer_type};
+use pliron_ptr_syntax::builtin::{constant_type, integer_attr};
 
 use super::reshape::check_constant;
 use crate::ir::constant;
-use crate::ir::prelude::*;
 use crate::metadata::{Kind, Node, Operand, Store};
+use crate::prelude::*;
 
 #[derive(Default)]
 pub(super) struct Nodes {

@@ -9,14 +9,13 @@ use pliron_llvm::ops::{
     BrOp, CondBrOp, ConstantOp, ExtractValueOp, InsertValueOp, LoadOp, StoreOp, SwitchOp,
 };
 use pliron_ptr::Rewriter;
-use pliron_ptr::pass::Env;
 
 use crate::ir::address::type_in;
 use crate::ir::aggregate::{EXTRACTED, INSERTED, position};
 use crate::ir::expression::ExpressionAttr;
-use crate::ir::prelude::*;
 use crate::ir::types::member;
 use crate::ir::{access, constant, control, fold, global, packed};
+use crate::prelude::*;
 
 /// The exporter keeps 64 bits of an integer, and has no constant expressions.
 pub(super) fn check_constant(value: &dyn Attribute) -> Result<()> {

@@ -7,10 +7,8 @@
 
 use std::sync::LazyLock;
 
-use pliron_ptr_syntax::Diagnostic;
-use rustc_hash::FxHashMap;
-
 use super::{Consumer, Version};
+use crate::prelude::*;
 
 /// The consumers that know a name as it is, and with suffixes: a bit for each [`column`].
 #[derive(Clone, Copy, Default)]

@@ -14,11 +14,9 @@ use std::cell::RefCell;
 use std::fmt::{self, Display};
 use std::str::FromStr;
 
-use pliron::location::Location;
-use pliron_ptr::pass::Env;
-use pliron_ptr_syntax::{Diagnostic, Result, error};
-use rustc_hash::FxHashSet;
 pub(crate) use words::{Fate, Part};
+
+use crate::prelude::*;
 
 /// Who will read the LLVM IR: a release of LLVM, or NVIDIA's libNVVM. The default is LLVM 22.
 ///

@@ -2,12 +2,11 @@
 
 use pliron::derive::{attr_interface_impl, pliron_attr};
 use pliron_ptr::space::{AddressSpace, GenericSpace, MemorySpace, Portable, Refusal};
-use pliron_ptr::target::Target;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::{Result, attr_syntax, quoted_syntax, verbatim_attrs};
+use pliron_ptr_syntax::{attr_syntax, quoted_syntax, verbatim_attrs};
 use tracel_rspirv::spirv::{Capability, LinkageType, StorageClass};
 
 use super::words::parse_choice;
+use crate::prelude::*;
 
 /// `#spirv.storage_class<..>`, which is a memory space.
 ///

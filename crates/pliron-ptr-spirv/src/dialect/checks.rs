@@ -1,19 +1,13 @@
 //! What the [shapes](super::shapes) check beyond the kinds of their operands.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::builtin::{is_bool, same_shape, unsigned_value};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::spec::Prop;
-use pliron_ptr_syntax::{Result, bail, ensure, error};
 use tracel_rspirv::spirv::MemoryAccess;
 
 use super::constant::{ConstantOp, VALUE};
 use super::shapes::{ACCESS, COMPONENTS, INDICES, SOURCE_ACCESS};
 use super::types::{Kind, PointerType, contents, member, member_count};
 use super::words::{Word, word, words};
+use crate::prelude::*;
 
 type Op = Ptr<Operation>;
 

@@ -1,25 +1,16 @@
 //! Constant values: numbers, `dense`, lists of members, `#spirv.null` and specialization constants.
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::VecAttr;
-use pliron::context::{Context, Ptr};
 use pliron::derive::pliron_attr;
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
+use pliron_ptr_syntax::attr_syntax;
 use pliron_ptr_syntax::builtin::{
-    DenseAttr, FloatAttr, FloatKind, Shape, SymbolRefAttr, constant_type, integer_attr,
-    integer_value,
+    DenseAttr, FloatAttr, SymbolRefAttr, constant_type, integer_attr, integer_value,
 };
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Prop, codec};
-use pliron_ptr_syntax::{Result, attr_syntax, define_ops, ensure, error, key};
+use pliron_ptr_syntax::spec::codec;
 use tracel_rspirv::spirv::StorageClass;
 
 use super::shapes::ANY;
 use super::types::{Kind, PointerType, member, member_count};
+use crate::prelude::*;
 
 /// The most scalars in one constant.
 pub(crate) const MOST_SCALARS: u64 = 1 << 20;

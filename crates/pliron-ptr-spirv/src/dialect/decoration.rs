@@ -3,23 +3,17 @@
 use std::fmt;
 use std::sync::LazyLock;
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::{StringAttr, UnitAttr, VecAttr};
-use pliron::context::{Context, Ptr};
 use pliron::derive::pliron_attr;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr::function::{ArgFacts, Function, StatesNoAlias};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{show, show_attr};
-use pliron_ptr_syntax::{Result, attach, attr_syntax, bail, ensure, error, ir, quoted_syntax};
-use rustc_hash::FxHashMap;
+use pliron_ptr::function::{ArgFacts, StatesNoAlias};
+use pliron_ptr_syntax::print::show_attr;
+use pliron_ptr_syntax::{attr_syntax, quoted_syntax};
 use tracel_rspirv::dr::Operand;
 use tracel_rspirv::grammar::{OperandKind, OperandQuantifier};
 use tracel_rspirv::spirv::Decoration as Kind;
 
 use super::types::{PointerType, without_arrays};
 use super::words::{BUILT_IN, ROUNDING_MODE, parse_choice, word_attr, word_of};
+use crate::prelude::*;
 
 /// The argument attribute, which holds one decoration or a list of them.
 pub(crate) const ARGUMENT_KEY: &str = "spirv.decoration";

@@ -4,24 +4,15 @@
 //! an `if`. Such a construct stays flat, as in the binary form: `spirv.SelectionMerge` or
 //! `spirv.LoopMerge` comes before the header's terminator, and names blocks by their `spirv.Label`.
 
-use pliron::attribute::AttrObj;
-use pliron::basic_block::BasicBlock;
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
-use pliron::operation::Operation;
 use pliron_ptr_std::cf;
 use pliron_ptr_syntax::builtin::DenseAttr;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show_all};
-use pliron_ptr_syntax::spec::{
-    OpBuilder, OpResult, OpSpec, Operand, Prop, Successors, codec, rule,
-};
-use pliron_ptr_syntax::{Result, bail, define_ops, ensure, key};
+use pliron_ptr_syntax::print::show_all;
+use pliron_ptr_syntax::spec::{Operand, Successors, codec, rule};
 
 use super::shapes::ANY;
 use super::words::{self, LITERAL, LITERALS, Marked, Word, Words, word};
+use crate::prelude::*;
 
 pub(crate) const WEIGHTS: Prop = Prop::field("branch_weights", key!("ptr_weights"), &LITERALS);
 pub(crate) const CASES: Prop =

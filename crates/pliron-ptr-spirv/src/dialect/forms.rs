@@ -1,20 +1,13 @@
 //! The custom forms that no format can say.
 
 use pliron::builtin::types::UnitType;
-use pliron::context::Ptr;
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
-use pliron_ptr_syntax::Result;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::parse::{Operand, Parser};
-use pliron_ptr_syntax::print::Printer;
-use pliron_ptr_syntax::spec::{OpBuilder, Prop};
+use pliron_ptr_syntax::parse::Operand;
 use tracel_rspirv::spirv::StorageClass;
 
 use super::attrs::parse_class;
 use super::shapes::{ACCESS, EXECUTION_SCOPE, GROUP_OPERATION, SOURCE_ACCESS};
 use super::types::{PointerType, intern};
+use crate::prelude::*;
 
 /// `"Class" %pointer`, which gets its type once the pointee is read.
 struct Place(StorageClass, Operand);

@@ -1,24 +1,16 @@
 //! Functions, their variables, calls and returns.
 
-use pliron::builtin::attributes::TypeAttr;
 use pliron::builtin::op_interfaces::{
     IsTerminatorInterface, IsolatedFromAboveInterface, SymbolOpInterface,
 };
 use pliron::builtin::type_interfaces::FunctionTypeInterface;
 use pliron::builtin::types::FunctionType;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
 use pliron_ptr::effects::SymbolUser;
-use pliron_ptr::function::{self, ARG_ATTRS, Function, FunctionLike, Parameter, RES_ATTRS};
+use pliron_ptr::function::{self, ARG_ATTRS, FunctionLike, Parameter, RES_ATTRS};
 use pliron_ptr::symbols::CallLike;
 use pliron_ptr_std::func::NAME;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show, show_all};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, codec};
-use pliron_ptr_syntax::{Result, attach, bail, define_ops, ensure, error, key};
+use pliron_ptr_syntax::print::show_all;
+use pliron_ptr_syntax::spec::{Operand, codec};
 use tracel_rspirv::spirv::StorageClass;
 
 use super::attrs::{Linkage, StorageClassAttr};
@@ -26,6 +18,7 @@ use super::decoration::{self, check_aliasing};
 use super::shapes::{ANY, POINTER};
 use super::types::{Kind, PointerType};
 use super::words::{self, Marked, Word};
+use crate::prelude::*;
 
 const TYPE: Prop = Prop::field("function_type", key!("ptr_function_type"), &codec::TYPE).required();
 pub(crate) const CONTROL: Prop = Prop::field(

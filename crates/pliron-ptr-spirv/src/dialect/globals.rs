@@ -1,18 +1,10 @@
 //! Variables and specialization constants of a module, and the ops that refer to them.
 
-use pliron::builtin::attributes::{StringAttr, TypeAttr, VecAttr};
 use pliron::builtin::op_interfaces::SymbolOpInterface;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
 use pliron_ptr::effects::SymbolUser;
 use pliron_ptr_std::func::NAME;
 use pliron_ptr_syntax::builtin::constant_type;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Prop, codec};
-use pliron_ptr_syntax::{Result, attach, bail, define_ops, ensure, error, key};
+use pliron_ptr_syntax::spec::codec;
 use tracel_rspirv::spirv::StorageClass;
 
 use super::constant::Constant;
@@ -23,6 +15,7 @@ use super::module::list;
 use super::shapes::{ANY, POINTER};
 use super::types::{Kind, PointerType};
 use super::words::{LITERALS, word_attr};
+use crate::prelude::*;
 
 pub(crate) const TYPE: Prop = Prop::field("type", key!("ptr_type"), &codec::TYPE).required();
 /// A symbol, as in MLIR, or any constant.

@@ -5,20 +5,15 @@ use std::fmt;
 use std::sync::LazyLock;
 
 use pliron::common_traits::Verify;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::location::Location;
-use pliron::op::{Op, OpId, OpObj, canonical_syntax_parse, canonical_syntax_print};
-use pliron::operation::Operation;
+use pliron::op::{OpId, OpObj, canonical_syntax_parse, canonical_syntax_print};
 use pliron::parsable::{Parsable, ParseResult, StateStream};
 use pliron::printable::{Printable, State};
-use pliron_ptr_syntax::model::{self, Model};
-use pliron_ptr_syntax::spec::{self, OpBuilder, OpSpec};
-use rustc_hash::FxHashMap;
+use pliron_ptr_syntax::spec;
 use tracel_rspirv::grammar::{self, CoreInstructionTable};
 use tracel_rspirv::spirv::{self, GLOp};
 
 use super::shapes::Shape;
+use crate::prelude::*;
 
 /// The opcode of a core instruction, or that of a GLSL.std.450 one plus [`Code::EXTENDED`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

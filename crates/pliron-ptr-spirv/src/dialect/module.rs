@@ -1,31 +1,19 @@
 //! `spirv.module`, and its entry points.
 
-use pliron::attribute::AttrObj;
-use pliron::basic_block::BasicBlock;
-use pliron::builtin::attributes::{IdentifierAttr, VecAttr};
 use pliron::builtin::op_interfaces::{
     ATTR_KEY_SYM_NAME, IsolatedFromAboveInterface, NoTerminatorInterface, OneRegionInterface,
     SingleBlockRegionInterface, SymbolTableInterface,
 };
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
 use pliron_ptr::effects::SymbolUser;
-use pliron_ptr::function::Function;
-use pliron_ptr::target::Target;
 use pliron_ptr_syntax::builtin::SymbolRefAttr;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::Printer;
-use pliron_ptr_syntax::spec::{OpBuilder, Prop, codec, name_of};
-use pliron_ptr_syntax::{Diagnostic, Result, attach, bail, define_ops, ensure, error, key, symbol};
+use pliron_ptr_syntax::spec::{codec, name_of};
 use tracel_rspirv::dr::Operand;
 use tracel_rspirv::spirv::{self, ExecutionMode};
 
 use super::attrs::Requirements;
 use super::function::FuncOp;
 use super::words::{self, LITERALS, Marked, Word, Words, word, word_of};
+use crate::prelude::*;
 
 const NAME: Prop =
     Prop::field("sym_name", &ATTR_KEY_SYM_NAME, &codec::SymbolName { optional: true });

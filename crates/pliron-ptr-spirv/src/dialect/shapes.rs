@@ -2,18 +2,14 @@
 //!
 //! Properties come in the order of the binary form, whose grammar says how each is encoded.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_ptr_std::arith::truth_type;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::Printer;
+use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::rule::{self, Rule};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Operand, Prop};
-use pliron_ptr_syntax::{Result, key};
 
 use super::types::Kind;
 use super::words::{self, LITERAL, LITERALS, Marked};
 use super::{checks, forms, signatures};
+use crate::prelude::*;
 
 macro_rules! rules {
     ($($name:ident = $what:literal, $view:ident($kinds:pat);)+) => {$(

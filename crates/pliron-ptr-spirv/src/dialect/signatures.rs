@@ -1,15 +1,11 @@
 //! The types of the instructions that share a [shape](super::shapes) only for its syntax.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::{show, show_all};
-use pliron_ptr_syntax::{Result, ensure, model};
+use pliron_ptr_syntax::print::show_all;
 use tracel_rspirv::spirv::{GLOp, Op};
 
 use super::instruction::Row;
 use super::types::{Kind, PointerType, contents};
+use crate::prelude::*;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Lane {

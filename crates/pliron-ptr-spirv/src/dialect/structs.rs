@@ -3,17 +3,14 @@
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
-use pliron::context::Context;
 use pliron::derive::pliron_type;
-use pliron::r#type::{Type, TypeHandle};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::Printer;
-use pliron_ptr_syntax::{Result, ensure, ir, quoted_syntax, type_syntax};
-use rustc_hash::FxHashSet;
+use pliron::r#type::Type;
+use pliron_ptr_syntax::{quoted_syntax, type_syntax};
 use tracel_rspirv::spirv;
 
 use super::decoration::Decoration;
 use super::types::{intern, parse_part};
+use crate::prelude::*;
 
 /// How many bodies one type spells out as MLIR does, again at each mention. Past this, a struct
 /// that the type has spelled out already goes by its name, so the text cannot grow exponentially.

@@ -4,14 +4,12 @@
 
 use std::any::TypeId;
 
-use pliron::op::Op as _;
-use pliron_ptr_syntax::attach;
 use pliron_ptr_syntax::native::LateRegistration;
-use pliron_ptr_syntax::spec::OpSpec;
 use tracel_rspirv::spirv::{GLOp, Op};
 
 use super::instruction::{Code, Instruction, Named, Row};
 use super::shapes;
+use crate::prelude::*;
 
 macro_rules! table {
     (

@@ -1,22 +1,16 @@
 //! Pointers, arrays and matrices, and one view of all the types that SPIR-V has.
 
-use pliron::attribute::Attribute;
 use pliron::builtin::types::IntegerType;
-use pliron::context::Context;
 use pliron::derive::{pliron_type, type_interface_impl};
-use pliron::identifier::Identifier;
-use pliron::r#type::{Type, TypeHandle};
+use pliron::r#type::Type;
 use pliron_ptr::PtrLike;
 use pliron_ptr::space::MemorySpace;
-use pliron_ptr_syntax::builtin::{FloatKind, Shape};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show};
-use pliron_ptr_syntax::{Result, ensure, error, ir, quoted_syntax, type_syntax};
-use rustc_hash::FxHashSet;
+use pliron_ptr_syntax::{quoted_syntax, type_syntax};
 use tracel_rspirv::spirv::StorageClass;
 
 use super::attrs::{StorageClassAttr, parse_class};
 use super::structs::StructType;
+use crate::prelude::*;
 
 /// `!spirv.ptr<pointee, Class>`, with `, stride=N` if `spirv.PtrAccessChain` is to step by it.
 #[pliron_type(name = "ptr_spirv.ptr", verifier = "succ")]

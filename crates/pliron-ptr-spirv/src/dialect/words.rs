@@ -1,16 +1,12 @@
 //! Properties that are words of the binary form: SPIR-V's enumerations, masks and literals.
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::VecAttr;
-use pliron::context::{Context, Ptr};
 use pliron::derive::pliron_attr;
-use pliron::operation::Operation;
-use pliron_ptr_syntax::builtin::{VerbatimAttr, integer_attr, integer_type, integer_value};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::Printer;
-use pliron_ptr_syntax::spec::{Codec, Prop, codec};
-use pliron_ptr_syntax::{Result, ensure, verbatim_attrs};
+use pliron_ptr_syntax::builtin::{VerbatimAttr, integer_attr, integer_value};
+use pliron_ptr_syntax::spec::{Codec, codec};
+use pliron_ptr_syntax::verbatim_attrs;
 use tracel_rspirv::spirv;
+
+use crate::prelude::*;
 
 /// How every such property is stored.
 #[pliron_attr(name = "ptr_spirv.word", format = "$0", verifier = "succ")]

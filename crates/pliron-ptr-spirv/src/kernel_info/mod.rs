@@ -3,19 +3,10 @@
 mod requirements;
 
 use pliron::builtin::ops::ModuleOp as Outer;
-use pliron::context::{Context, Ptr};
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr::function::Function;
 use pliron_ptr::layout;
-use pliron_ptr::pass::{self, Env};
+use pliron_ptr::pass;
 use pliron_ptr::symbols::SymbolTable;
-use pliron_ptr::target::Target;
 use pliron_ptr_std::kernel_info::{Kernel, KernelInfo, Passing, describe};
-use pliron_ptr_syntax::builtin::Shape;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Diagnostics, ErrorKind, Result, error};
 use tracel_rspirv::spirv::{Decoration, StorageClass};
 
 use crate::dialect::decoration;
@@ -23,6 +14,7 @@ use crate::dialect::globals::stated_type;
 use crate::dialect::module::{ModuleOp, WORKGROUP_SIZE};
 use crate::dialect::structs::{Member, StructType};
 use crate::dialect::types::{ArrayType, Kind, Length, PointerType};
+use crate::prelude::*;
 use crate::survey::Uses;
 
 /// Runs [`LOWERING`](crate::LOWERING) on a verified module, and describes its kernels. The module is

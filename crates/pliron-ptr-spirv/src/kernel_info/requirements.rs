@@ -1,17 +1,13 @@
 //! What a module needs of a device, in Vulkan's names.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron_ptr::target::Target;
 use pliron_ptr_std::kernel_info::Requirements;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::{Result, model};
 use tracel_rspirv::spirv::{Capability as Cap, ExecutionMode, StorageClass};
 
 use crate::dialect::instruction::Row;
 use crate::dialect::module::{ExecutionModeOp, MODE, MODE_LITERALS, ModuleOp};
 use crate::dialect::types::{Kind, PointerType};
 use crate::dialect::words::{word, words};
+use crate::prelude::*;
 use crate::survey::{self, Version};
 
 /// The feature that enables each capability, from Vulkan's appendix on SPIR-V.

@@ -1,20 +1,14 @@
 //! Loads and stores, plain and masked.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::dialect::{
     GatherOp, LoadOp, MaskedLoadOp, MaskedStoreOp, Modifiers, Ordering, ScatterOp, StoreOp,
 };
 use pliron_ptr::layout;
-use pliron_ptr_syntax::builtin::{Shape, VectorType, element_type};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, attach, ensure};
+use pliron_ptr_syntax::builtin::VectorType;
 use tracel_rspirv::spirv::{MemoryAccess, Op, StorageClass};
 
 use super::{Lowerer, Lowering, Scalar};
+use crate::prelude::*;
 
 attach! {
     LoadOp => Lowering(load),

@@ -1,23 +1,15 @@
 //! The `arith` ops.
 
-use pliron::builtin::attributes::UnitAttr;
-use pliron::context::Ptr;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr_std::arith::*;
 use pliron_ptr_std::expand::{self, Expr};
-use pliron_ptr_syntax::builtin::{DenseAttr, FloatKind, element_type, is_bool};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::model::Model;
-use pliron_ptr_syntax::spec::Prop;
-use pliron_ptr_syntax::{Result, attach, ensure, error};
+use pliron_ptr_syntax::builtin::{DenseAttr, is_bool};
 use tracel_rspirv::spirv::{Decoration, GLOp, Op};
 
 use super::{Lowerer, Lowering, Scalar};
 use crate::dialect::constant::bits_of;
 use crate::dialect::decoration::key;
 use crate::dialect::structs::{Body, StructType};
+use crate::prelude::*;
 
 /// The bit of `fastmath<contract>`.
 const CONTRACT: u32 = 16;

@@ -1,11 +1,7 @@
 //! `cf.assert`. A compute shader cannot trap, so a thread that fails one sets a flag of its own and
 //! returns. Each caller then sees the flag and returns too.
 
-use pliron::attribute::AttrObj;
-use pliron::value::Value;
 use pliron_ptr_std::cf::AssertOp;
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{attach, ensure};
 use tracel_rspirv::spirv::{Op, StorageClass};
 
 use super::{Lowerer, Lowering};
@@ -13,6 +9,7 @@ use crate::dialect::constant::Null;
 use crate::dialect::function::{ReturnOp, ReturnValueOp};
 use crate::dialect::globals::INITIALIZER;
 use crate::dialect::types::pointer;
+use crate::prelude::*;
 
 attach!(AssertOp => Lowering(|l, op| {
     ensure!(!l.kernels.is_empty(), "cannot stop a thread of a kernel that is in another module");

@@ -3,21 +3,16 @@
 //! Vulkan's atomic instructions take integers of 32 or 64 bits. Anything else is a compare-exchange
 //! loop on the *word* that holds the value.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::dialect::{AtomicKind, AtomicRmwOp, CmpXchgOp, FenceOp, Modifiers, Ordering};
 use pliron_ptr::effects::Synchronizes;
 use pliron_ptr::target;
 use pliron_ptr_std::expand::atomic_update;
 use pliron_ptr_std::gpu::BarrierOp;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::{Result, attach, ensure, error, model};
 use tracel_rspirv::spirv::{MemorySemantics as Semantics, Op, Scope, StorageClass};
 
 use super::access::Access;
 use super::{Lowerer, Lowering, Scalar};
+use crate::prelude::*;
 
 attach! {
     AtomicRmwOp => Lowering(|l, op| on_operand(l, op, update)),

@@ -6,18 +6,12 @@
 use std::any::TypeId;
 
 use pliron::attribute::AttributeDict;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
 use pliron_ptr::symbols::Callee;
 use pliron_ptr_std::func::FuncOp;
-use pliron_ptr_syntax::builtin::Shape;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, error};
-use rustc_hash::FxHashMap;
 
 use super::{DEEPEST, Lowerer};
 use crate::binary::limits::BOUND;
+use crate::prelude::*;
 
 /// The sizes of the functions that are known so far.
 type Sizes = FxHashMap<Ptr<Operation>, u32>;

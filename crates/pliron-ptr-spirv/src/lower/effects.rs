@@ -1,18 +1,14 @@
 //! What a function may do, itself or through its callees.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_ptr::effects::Synchronizes;
 use pliron_ptr::flow::{NoSync, Role, is_pure};
 use pliron_ptr::foreign::is_foreign;
 use pliron_ptr::symbols::{Callee, SymbolTable};
 use pliron_ptr_std::cf::AssertOp;
 use pliron_ptr_std::func::FuncOp;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::model;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::atomic::orders_memory;
+use crate::prelude::*;
 
 type Function = Ptr<Operation>;
 

@@ -1,15 +1,6 @@
 //! Adds instructions to the function being built.
 
-use pliron::attribute::AttrObj;
-use pliron::basic_block::BasicBlock;
-use pliron::context::Ptr;
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
-use pliron_ptr_syntax::builtin::{bool_type, integer_type};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::spec::OpBuilder;
-use rustc_hash::FxHashMap;
+use pliron_ptr_syntax::builtin::bool_type;
 use tracel_rspirv::spirv::Op;
 
 use super::Lowerer;
@@ -18,6 +9,7 @@ use crate::dialect::instruction::{Code, Row};
 use crate::dialect::shapes::INDICES;
 use crate::dialect::types::{Kind, member};
 use crate::dialect::words::{Word, Words};
+use crate::prelude::*;
 
 /// Where the ops of one function go.
 pub(super) struct Frame {

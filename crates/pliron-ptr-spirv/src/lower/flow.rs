@@ -1,13 +1,6 @@
 //! `scf`, as selections and loops.
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::Ptr;
-use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_ptr_std::scf::{ForOp, IfOp, WhileOp};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::{OpBuilder, Prop};
-use pliron_ptr_syntax::{Result, attach, ensure};
 use tracel_rspirv::spirv::Op;
 
 use super::scalars::values;
@@ -16,6 +9,7 @@ use crate::dialect::flow::{
     BranchOp, ConditionalOp, LOOP_CONTROL, LoopOp, MergeOp, SELECTION_CONTROL, SelectionOp,
 };
 use crate::dialect::words::Word;
+use crate::prelude::*;
 
 type Block = Ptr<BasicBlock>;
 type Lowered = Result<Vec<Scalar>>;

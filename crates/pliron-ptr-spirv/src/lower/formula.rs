@@ -1,15 +1,11 @@
 //! Lowers the [expansions](pliron_ptr_std::expand) that the back ends share, one lane at a time.
 
-use pliron::basic_block::BasicBlock;
-use pliron::op::Op as _;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::Rewriter;
 use pliron_ptr_std::expand::{self, Expr};
 use pliron_ptr_std::scf::YieldOp;
-use pliron_ptr_syntax::{Result, ir};
 
 use super::{Lowerer, Scalar};
+use crate::prelude::*;
 
 impl Lowerer<'_> {
     /// Applies `formula` to scalars that stand for values of the type `leaf`. Its `arith` and `scf`

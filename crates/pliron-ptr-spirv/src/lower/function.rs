@@ -3,19 +3,9 @@
 //! A pointer crosses a call as a physical one, which can be decorated. One that is no address cannot
 //! cross at all, so a call that passes or gets one is inlined.
 
-use pliron::basic_block::BasicBlock;
-use pliron::builtin::attributes::IdentifierAttr;
-use pliron::context::Ptr;
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::function::{ArgFacts, kernel_markers, set_argument_facts};
 use pliron_ptr_std::func;
 use pliron_ptr_std::gpu::{BLOCK_SIZE_ATTRIBUTES, LAUNCH_HINTS};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{ErrorKind, Result, attach, bail, ensure, error, symbol};
 use tracel_rspirv::spirv::{LinkageType, Op, StorageClass};
 
 use super::emit::Frame;
@@ -25,6 +15,7 @@ use crate::dialect::attrs::Linkage;
 use crate::dialect::function::{CALLEE, CallOp, FuncOp, LINKAGE, ReturnOp, ReturnValueOp};
 use crate::dialect::structs::{Body, StructType};
 use crate::dialect::types::pointer;
+use crate::prelude::*;
 
 /// The most ops that inlining may copy in one module.
 pub(super) const MOST_INLINED: usize = 1 << 20;

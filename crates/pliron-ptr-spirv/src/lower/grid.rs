@@ -1,19 +1,8 @@
 //! The size of a workgroup, and where a thread is in the grid.
 
-use pliron::builtin::attributes::{IdentifierAttr, TypeAttr, VecAttr};
-use pliron::context::Ptr;
-use pliron::identifier::Identifier;
-use pliron::op::Op as _;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr_std::func::NAME;
 use pliron_ptr_std::gpu::{BlockDimOp, BlockIdOp, Dimension, GlobalIdOp, GridDimOp, ThreadIdOp};
 use pliron_ptr_syntax::builtin::VectorType;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, attach, error};
-use rustc_hash::FxHashMap;
 use tracel_rspirv::spirv::{BuiltIn, Decoration as Decorate, Op, StorageClass};
 
 use super::{Lowerer, Lowering, Scalar};
@@ -22,6 +11,7 @@ use crate::dialect::globals::{self, ReferenceOfOp, SpecCompositeOp, SpecConstant
 use crate::dialect::module::{self, reference};
 use crate::dialect::types::pointer;
 use crate::dialect::words::word_attr;
+use crate::prelude::*;
 use crate::verify::lanes_of;
 
 pub(super) type Size = [u32; 3];

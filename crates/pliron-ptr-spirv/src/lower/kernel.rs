@@ -1,15 +1,6 @@
 //! Kernels and their entry points.
 
-use pliron::builtin::attributes::{IdentifierAttr, VecAttr};
-use pliron::context::Ptr;
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
-use pliron_ptr::function::Function;
 use pliron_ptr_std::gpu::block_size;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, ensure, error, symbol};
-use rustc_hash::FxHashMap;
 use tracel_rspirv::spirv::{ExecutionMode, ExecutionModel};
 
 use super::Lowerer;
@@ -17,6 +8,7 @@ use super::grid::Size;
 use crate::dialect::function::{FuncOp, ReturnOp};
 use crate::dialect::module::{self, EntryPointOp, ExecutionModeOp, reference};
 use crate::dialect::words::{Word, Words};
+use crate::prelude::*;
 use crate::survey::Uses;
 
 /// Without these, a driver may lose NaNs, infinities and the sign of zero, and round toward zero.

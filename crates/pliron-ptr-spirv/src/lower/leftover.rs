@@ -1,20 +1,15 @@
 //! The ops that run one of their regions, or only make or rename a value.
 
-use pliron::context::Ptr;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::dialect::MetadataType;
 use pliron_ptr::fat;
 use pliron_ptr_std::memref::AssumeAlignmentPtrOp;
 use pliron_ptr_std::scf::{ExecuteRegionOp, IndexSwitchOp};
 use pliron_ptr_std::{UnrealizedCastOp, ub};
-use pliron_ptr_syntax::builtin::{element_type, is_float, same_shape};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, attach};
+use pliron_ptr_syntax::builtin::{is_float, same_shape};
 use tracel_rspirv::spirv::Op;
 
 use super::{Lowerer, Lowering, Scalar};
+use crate::prelude::*;
 
 attach! {
     ExecuteRegionOp => Lowering(|l, op| l.region(op, 0, &[])),

@@ -1,15 +1,6 @@
 //! The declarations of [variables](super::variable), and SPIR-V's pointers to what an access touches.
 
-use pliron::builtin::attributes::{IdentifierAttr, StringAttr, TypeAttr, VecAttr};
-use pliron::context::Ptr;
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr_std::func::NAME;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, error, symbol};
 use tracel_rspirv::spirv::{Decoration, Op, StorageClass};
 
 use super::provenance::Root;
@@ -20,6 +11,7 @@ use crate::dialect::globals::{self, AddressOfOp, GlobalVariableOp, SpecOperation
 use crate::dialect::module::reference;
 use crate::dialect::types::{ArrayType, Length, intern, pointer};
 use crate::dialect::words::word_attr;
+use crate::prelude::*;
 
 /// The specialization constant for the bytes of workgroup memory that the launch sizes.
 const LAUNCH_BYTES_ID: u32 = 3;

@@ -27,31 +27,19 @@ mod vector;
 
 use std::collections::BTreeSet;
 
-use pliron::basic_block::BasicBlock;
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
 use pliron::builtin::ops::ModuleOp as Outer;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::linked_list::ContainsLinkedList;
-use pliron::location::Location;
-use pliron::op::Op as _;
-use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_ptr::fat;
-use pliron_ptr::pass::{self, Env, Pass, Work};
+use pliron_ptr::pass;
 use pliron_ptr::symbols::SymbolTable;
-use pliron_ptr::target::Target;
 use pliron_ptr_std::{func, memref};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::OpSpec;
-use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, ensure, error, model, symbol};
-use rustc_hash::{FxHashMap, FxHashSet};
 use tracel_rspirv::spirv::{AddressingModel, MemoryModel};
 
 pub use self::scalars::Scalar;
 use self::scalars::Scalars;
 use crate::dialect::attrs::Requirements;
 use crate::dialect::module::{ModuleOp, REQUIRES, in_op};
+use crate::prelude::*;
 use crate::survey::{self, Version};
 
 /// The part of [`CONVERT`](crate::CONVERT) that works on a module with no host code.

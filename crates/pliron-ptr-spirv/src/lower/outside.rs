@@ -1,14 +1,6 @@
 //! The part of the [`Lowerer`] that checks its arguments, for another dialect's [`Lowering`].
 
-use pliron::context::Ptr;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr::target::Target;
-use pliron_ptr_syntax::builtin::DictionaryAttr;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, ensure, error, parse, spec};
+use pliron_ptr_syntax::{parse, spec};
 use tracel_rspirv::spirv::BuiltIn;
 
 use super::Lowerer;
@@ -16,6 +8,7 @@ use super::Lowerer;
 use super::Lowering;
 use crate::dialect::instruction::Row;
 use crate::dialect::types::Kind;
+use crate::prelude::*;
 use crate::verify::lanes_of;
 
 impl Lowerer<'_> {

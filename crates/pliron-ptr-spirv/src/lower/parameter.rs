@@ -1,14 +1,13 @@
 //! What is known of an argument, in SPIR-V's terms.
 
-use pliron::r#type::TypeHandle;
 use pliron_ptr::function::{ArgFacts, FAILURE_RECORD, Parameter};
-use pliron_ptr_syntax::{Result, bail};
 use tracel_rspirv::spirv::{Decoration as Kind, StorageClass};
 
 use super::Lowerer;
 use crate::dialect::decoration::{self, ARGUMENT_KEY, Decoration};
 use crate::dialect::structs::{Body, Member, StructType};
 use crate::dialect::types::pointer;
+use crate::prelude::*;
 
 /// The facts that rule out an access, and the decorations that say the same.
 const ACCESS_FACTS: [(&str, &[Kind]); 3] = [

@@ -1,18 +1,13 @@
 //! The `ptr` ops that touch no memory.
 
-use pliron::context::Ptr;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::dialect::*;
 use pliron_ptr::{Field, FieldValue, layout, metadata_fields};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, attach, ensure, error};
 use tracel_rspirv::spirv::Op;
 
 use super::provenance::Root;
 use super::scalars::values;
 use super::{Lowerer, Lowering, Scalar};
+use crate::prelude::*;
 
 type Lowered = Result<Vec<Scalar>>;
 

@@ -14,14 +14,11 @@
 //!
 //! Both runs must number the merges alike, so whether one is made depends only on the roots.
 
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, error, model};
-use rustc_hash::FxHashMap;
 use tracel_rspirv::spirv::{Op, StorageClass};
 
 use super::{Lowerer, Scalar};
 use crate::dialect::instruction::Row;
+use crate::prelude::*;
 
 /// The most variables that an access may branch among.
 const MOST_VARIABLES: usize = 64;

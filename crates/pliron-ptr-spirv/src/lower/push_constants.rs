@@ -5,16 +5,10 @@ use crate::dialect::decoration::Decoration;
 use crate::dialect::function::FuncOp;
 use crate::dialect::structs::Member;
 use crate::dialect::types::pointer;
+use crate::prelude::*;
 use crate::switches::{MAX_PUSH_CONSTANTS, parse_limit};
-use pliron::context::Ptr;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::layout;
-use pliron_ptr_syntax::builtin::{Shape, is_bool};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, ensure, error};
+use pliron_ptr_syntax::builtin::is_bool;
 use tracel_rspirv::spirv::{Decoration as Decorate, MemoryAccess, Op, StorageClass};
 
 /// The bytes of push constants that every device has.

@@ -1,22 +1,16 @@
 //! Values and types as lists of scalars.
 
-use pliron::context::Ptr;
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
 use pliron_ptr::dialect::MetadataType;
 use pliron_ptr::{fat, memory_space, metadata_fields};
-use pliron_ptr_syntax::builtin::{FloatKind, Shape, element_type, integer_width, is_index};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, ensure, error};
-use smallvec::{SmallVec, smallvec};
+use pliron_ptr_syntax::builtin::is_index;
+use smallvec::smallvec;
 use tracel_rspirv::spirv::{Op, StorageClass};
 
 use super::Lowerer;
 use super::provenance::Root;
 use crate::dialect::StorageClassAttr;
 use crate::dialect::types::Kind;
+use crate::prelude::*;
 
 /// The most lanes in a vector.
 pub(super) const MOST_LANES: u64 = 256;

@@ -3,12 +3,7 @@
 //!
 //! Vulkan does not say which lanes a subgroup that is not full has, so nothing here assumes any.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::Rewriter;
-use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr_std::arith::FloatPredicate::Uno;
 use pliron_ptr_std::arith::{BitcastOp, IndexCastUIOp, MaxUIOp, ShRSIOp};
 use pliron_ptr_std::collective::{
@@ -16,13 +11,11 @@ use pliron_ptr_std::collective::{
     SubgroupIdOp, SubgroupReduceOp, SubgroupSizeOp, Subgroups,
 };
 use pliron_ptr_std::expand::{Builder, Expr};
-use pliron_ptr_syntax::builtin::{FloatKind, VectorType, integer_type};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::OpResult;
-use pliron_ptr_syntax::{Result, attach, define_ops};
+use pliron_ptr_syntax::builtin::VectorType;
 use tracel_rspirv::spirv::{BuiltIn, GroupOperation, Op, Scope};
 
 use super::{Lowerer, Lowering, Scalar};
+use crate::prelude::*;
 
 pub(super) const EXPAND: Pass = Pass::new(
     "expand-collectives",

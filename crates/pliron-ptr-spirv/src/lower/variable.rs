@@ -5,28 +5,19 @@
 //! An atomic access needs cells of at least its size and 4 bytes. If a workgroup variable's turn out
 //! too narrow, the module is lowered again with wider ones.
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::context::Ptr;
-use pliron::identifier::Identifier;
-use pliron::location::Location;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
 use pliron_ptr::dialect::AllocaOp;
-use pliron_ptr::function::Function;
 use pliron_ptr::memory_space;
 use pliron_ptr::space::AddressSpace;
 use pliron_ptr_std::memref::{GetGlobalPtrOp, GlobalOp, Initializer, MemRefType};
 use pliron_ptr_std::scf::{ForOp, WhileOp};
 use pliron_ptr_syntax::builtin::{DenseAttr, TensorType, is_bool};
-use pliron_ptr_syntax::ir;
-use pliron_ptr_syntax::{Diagnostic, Result, attach, bail, error};
-use rustc_hash::FxHashMap;
 use tracel_rspirv::spirv::StorageClass;
 
 use super::memory::Place;
 use super::provenance::Root;
 use super::{Lowerer, Lowering, Scalar};
 use crate::dialect::constant::{Null, bits_of, scalar};
+use crate::prelude::*;
 
 #[derive(Clone)]
 pub(super) struct Variable {

@@ -2,11 +2,10 @@
 
 use pliron_ptr::flow::Index;
 use pliron_ptr_std::vector::{BroadcastOp, ExtractOp, FromElementsOp, InsertOp};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::{Result, attach};
 use tracel_rspirv::spirv::Op;
 
 use super::{Lowerer, Lowering, Scalar};
+use crate::prelude::*;
 
 attach! {
     FromElementsOp => Lowering(|l, op| l.operands(op)),

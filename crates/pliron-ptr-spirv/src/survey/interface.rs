@@ -6,16 +6,11 @@
 
 use std::cell::RefCell;
 
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
 use pliron_ptr::symbols::Callee;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, error, symbol};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::dialect::globals::{AddressOfOp, VARIABLE};
 use crate::dialect::module::{ModuleOp, referent};
+use crate::prelude::*;
 
 /// The longest summary that is copied into a caller's, which keeps their total size linear.
 const MOST_COPIED: usize = 32;

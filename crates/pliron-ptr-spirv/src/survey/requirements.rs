@@ -1,12 +1,5 @@
 //! The capabilities and extensions that a module needs.
 
-use pliron::context::{Context, Ptr};
-use pliron::op::Op as _;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, bail, ensure, model};
-use rustc_hash::FxHashSet;
 use tracel_rspirv::dr::Operand;
 use tracel_rspirv::spirv::Capability as Cap;
 use tracel_rspirv::spirv::{
@@ -25,6 +18,7 @@ use crate::dialect::module::{
 };
 use crate::dialect::types::{Kind, PointerType, unseen_types};
 use crate::dialect::words::word;
+use crate::prelude::*;
 
 /// The version of a module that states none: the first with physical pointers in its core.
 const DEFAULT_MINOR: u8 = 5;

@@ -1,10 +1,7 @@
 //! The sizes of the scalars in a type.
 
-use pliron::context::Context;
-use pliron::r#type::TypeHandle;
-use rustc_hash::FxHashMap;
-
 use crate::dialect::types::{Kind, contents};
+use crate::prelude::*;
 
 #[derive(Default)]
 pub(crate) struct Widths(FxHashMap<TypeHandle, u32>);

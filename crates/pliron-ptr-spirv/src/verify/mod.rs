@@ -5,16 +5,10 @@ mod vulkan;
 
 pub(crate) use vulkan::lanes_of;
 
-use pliron::context::Context;
-use pliron::op::Op as _;
-use pliron::operation::Operation;
-use pliron_ptr::pass::Env;
-use pliron_ptr::target::Target;
 use pliron_ptr::verify::LinkRule;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::{Result, attach};
 
 use crate::dialect::module::{ModuleOp, in_op};
+use crate::prelude::*;
 use crate::survey::{self, Version};
 
 attach!(ModuleOp => LinkRule(|ctx, outer, env| {

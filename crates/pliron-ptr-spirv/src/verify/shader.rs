@@ -1,15 +1,10 @@
 //! What the dialect can express, as MLIR's can, but a valid shader cannot hold.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, ensure, error, model};
 use tracel_rspirv::spirv::{Op, StorageClass as Class};
 
 use crate::dialect::instruction::Row;
 use crate::dialect::types::{Kind, PointerType};
+use crate::prelude::*;
 
 /// Checks one op of a shader, and the phis that it feeds.
 pub(super) fn check(ctx: &Context, op: Ptr<Operation>) -> Result<()> {

@@ -1,14 +1,8 @@
 //! Each `affine` op in terms of `arith`, `scf` and `ptr`.
 
-use pliron::op::Op;
-use pliron::value::Value;
-use pliron_ptr::Rewriter;
 use pliron_ptr::fat::Expansion;
 use pliron_ptr::flow::Index::{self, Known};
 use pliron_ptr_syntax::builtin::{bool_type, integer_attr};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, attach, error};
 
 use super::{
     AffineMap, ApplyOp, ForOp, IfOp, Leaf, LoadOp, MAP, MaxOp, MinOp, Operator, StoreOp, YieldOp,
@@ -17,6 +11,7 @@ use crate::arith::IntegerPredicate::{Eq, Sge, Sle, Slt};
 use crate::arith::{self, DivSIOp, MaxSIOp, MinSIOp, MulIOp, Overflow, RemSIOp, ShRSIOp, SubIOp};
 use crate::expand::index::{add, apply, multiply, value_of};
 use crate::expand::{self, Expr, replace_and_expand};
+use crate::prelude::*;
 use crate::{memref, scf};
 
 attach! {

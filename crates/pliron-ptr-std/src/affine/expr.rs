@@ -4,9 +4,7 @@
 //! of operators of one precedence is one node: only parentheses and `-` add depth, and the parser
 //! limits those. `d0 * 4 + d1 - 1` is `Chain(Chain(d0, [* 4]), [+ d1, - 1])`.
 
-use pliron_ptr_syntax::Result;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::Printer;
+use crate::prelude::*;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Operator {

@@ -3,12 +3,11 @@
 use std::collections::HashMap;
 
 use pliron::derive::pliron_attr;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::Printer;
 use pliron_ptr_syntax::spec::PropAttr;
-use pliron_ptr_syntax::{ErrorKind, Result, attr_syntax, quoted_syntax};
+use pliron_ptr_syntax::{attr_syntax, quoted_syntax};
 
 use super::expr::{Expr, Leaf, Operator, Variable};
+use crate::prelude::*;
 
 /// `affine_map<(i, j)[n] -> (i * n + j, j mod 4)>`: functions of some dimensions and symbols.
 ///

@@ -10,25 +10,21 @@ mod map;
 mod syntax;
 
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_ptr::derive_interfaces;
 use pliron_ptr::effects::MemoryAccess;
-use pliron_ptr::flow::{Extent, Flow, Pure, Role};
+use pliron_ptr::flow::{Extent, Flow, Pure};
 use pliron_ptr::opts::Deterministic;
 use pliron_ptr::space::AccessKind;
-use pliron_ptr_syntax::builtin::{IndexAttr, index_type};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::builtin::IndexAttr;
+use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::codec::Plain;
 use pliron_ptr_syntax::spec::rule::{self, INDEX};
-use pliron_ptr_syntax::spec::{OpResult, OpSpec, Operand, Prop};
-use pliron_ptr_syntax::{Result, attach, define_ops, ensure, key};
 
 pub(crate) use expr::{Leaf, Operator};
 pub use map::{AffineMap, IntegerSet};
 
 use crate::memref::{RANKED, element_access, memref};
+use crate::prelude::*;
 use crate::{flow, scf};
 
 pub(crate) const A_MAP: Plain = Plain(|attr| attr.is::<AffineMap>());

@@ -2,20 +2,13 @@
 
 use std::collections::HashMap;
 
-use pliron::attribute::Attribute;
-use pliron::context::Ptr;
-use pliron::operation::Operation;
-use pliron::value::Value;
-use pliron_ptr_syntax::Result;
-use pliron_ptr_syntax::builtin::{IndexAttr, index_type};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::parse::{Operand, Parser};
-use pliron_ptr_syntax::print::Printer;
-use pliron_ptr_syntax::spec::OpBuilder;
+use pliron_ptr_syntax::builtin::IndexAttr;
+use pliron_ptr_syntax::parse::Operand;
 
 use super::expr::{Expr, Leaf};
 use super::{AffineMap, CONDITION, ForOp, IfOp, IntegerSet, LOWER, MAP, STEP, UPPER, YieldOp};
 use crate::memref::MemRefType;
+use crate::prelude::*;
 use crate::scf::syntax as scf;
 
 fn parse_index(p: &mut Parser<'_>) -> Result<Value> {

@@ -2,17 +2,12 @@
 
 use std::cmp::Ordering;
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::builtin::{FloatKind, element_type, integer_width, is_index, same_shape};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::builtin::{is_index, same_shape};
+use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::rule::{self, FLOAT_LIKE, INTEGER_LIKE, Rule, SIGNLESS_LIKE};
-use pliron_ptr_syntax::spec::{OpResult, OpSpec, Operand};
-use pliron_ptr_syntax::{Result, ensure};
 
 use super::{FAST_MATH, FastMath, OVERFLOW, Overflow, ROUNDING, RoundingMode, family};
+use crate::prelude::*;
 
 /// The operand, result, format and check that every dialect's cast has: it keeps the shape.
 #[doc(hidden)]

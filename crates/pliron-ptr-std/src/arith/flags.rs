@@ -2,12 +2,12 @@
 
 use core::ops::BitOr;
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::context::Context;
 use pliron::derive::pliron_attr;
+use pliron_ptr_syntax::spec::PropValue;
 use pliron_ptr_syntax::spec::codec::{Choice, Flag, Flags, Generic};
-use pliron_ptr_syntax::spec::{Prop, PropValue};
-use pliron_ptr_syntax::{key, verbatim_attrs};
+use pliron_ptr_syntax::verbatim_attrs;
+
+use crate::prelude::*;
 
 /// A set of flags, by the bits that [`OVERFLOW_WORDS`] or [`FAST_MATH_WORDS`] give them.
 #[pliron_attr(name = "ptr_arith.flags", format = "$0", verifier = "succ")]

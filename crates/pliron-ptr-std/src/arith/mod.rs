@@ -3,25 +3,16 @@
 mod cast;
 mod flags;
 
-use pliron::attribute::AttrObj;
-use pliron::context::{Context, Ptr};
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr_syntax::builtin::{
-    IndexAttr, bool_type, constant_type, index_type, integer_value, is_bool, same_shape,
-    with_element,
+    IndexAttr, bool_type, constant_type, integer_value, is_bool, same_shape, with_element,
 };
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show};
 use pliron_ptr_syntax::spec::rule::{self, FLOAT_LIKE, INTEGER_LIKE, Rule};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Operand, Prop, codec};
-use pliron_ptr_syntax::{Result, define_ops, ensure, error, key};
+use pliron_ptr_syntax::spec::{Operand, codec};
 
 pub use cast::*;
 pub use flags::*;
+
+use crate::prelude::*;
 
 const SAME: OpResult = OpResult::like("result", 0);
 const TRUTH: OpResult = OpResult::inferred("result", truth_type);

@@ -1,22 +1,15 @@
 //! Which ops touch memory, and which bytes.
 
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::effects::{DebugOnly, MemoryAccess, SpaceCast};
-use pliron_ptr::flow::{Extent, Index, Pure, Role};
+use pliron_ptr::flow::{Extent, Index, Pure};
 use pliron_ptr::function::argument_facts;
 use pliron_ptr::layout::{Aggregate, Members};
 use pliron_ptr::opts::Deterministic;
 use pliron_ptr::space::AccessKind;
 use pliron_ptr::symbols::Callee;
-use pliron_ptr::target::Target;
 use pliron_ptr::{fat, memory_space, ptr_like};
-use pliron_ptr_syntax::builtin::{Shape, element_type, is_bool};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{model, symbol};
+use pliron_ptr_syntax::builtin::is_bool;
 
 use super::Footprint;
 use super::calls::CallGraph;
@@ -24,6 +17,7 @@ use super::extent::promised;
 use super::number::{Int, size_of};
 use crate::arith::number_width;
 use crate::memref;
+use crate::prelude::*;
 
 /// What an access does. The numbers are those of the failure record.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

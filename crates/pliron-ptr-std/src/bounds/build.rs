@@ -2,28 +2,15 @@
 
 use std::ops::{Deref, DerefMut};
 
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr::pass::Env;
-use pliron_ptr::{FieldValue, Rewriter, fat, metadata_fields};
-use pliron_ptr_syntax::builtin::{
-    DenseAttr, Shape, bool_type, element_type, index_type, integer_attr, integer_type, is_index,
-    with_element,
-};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::model;
-use pliron_ptr_syntax::prelude::FxHashMap;
-use pliron_ptr_syntax::spec::OpBuilder;
+use pliron_ptr::{FieldValue, fat, metadata_fields};
+use pliron_ptr_syntax::builtin::{DenseAttr, bool_type, integer_attr, is_index, with_element};
 
 use super::LlvmLike;
 use super::calls::CallGraph;
 use super::number::Int::{self, Known};
 use super::number::{Below, width};
 use crate::arith::{self, IntegerPredicate};
+use crate::prelude::*;
 use crate::vector;
 
 pub(super) struct Builder<'a> {

@@ -1,25 +1,16 @@
 //! The call graph, and the changes to signatures that carry values along it.
 
-use pliron::basic_block::BasicBlock;
-use pliron::builtin::attributes::IdentifierAttr;
 use pliron::builtin::op_interfaces::ATTR_KEY_SYM_NAME;
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
 use pliron::irbuild::cloning::{IrMapping, clone_operation};
 use pliron::irbuild::listener::DummyListener;
 use pliron::irbuild::rewriter::IRRewriter;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::effects::SymbolUser;
-use pliron_ptr::flow::{Interposition, Linkage, Linked, Promises, Retyped, Role};
-use pliron_ptr::function::{ArgFacts, Function, Parameter, argument_facts, set_argument_facts};
+use pliron_ptr::flow::{Interposition, Linkage, Linked, Promises, Retyped};
+use pliron_ptr::function::{ArgFacts, Parameter, argument_facts, set_argument_facts};
 use pliron_ptr::symbols::{self, Callee, SymbolTable};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::prelude::{FxHashMap, FxHashSet};
-use pliron_ptr_syntax::{Result, model, symbol};
 
 use crate::func;
+use crate::prelude::*;
 
 /// Who may call a function.
 #[derive(Clone, Copy, PartialEq, Eq)]

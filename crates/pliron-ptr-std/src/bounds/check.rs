@@ -1,12 +1,8 @@
 //! The comparisons that each access must pass.
 
-use pliron::context::Ptr;
-use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_ptr::layout::Extent;
 use pliron_ptr::ptr_like;
-use pliron_ptr_syntax::builtin::{Shape, with_element};
-use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::builtin::with_element;
 
 use super::access::{Access, Accesses, Kind, Reach};
 use super::build::Builder;
@@ -15,6 +11,7 @@ use super::number::{Below, size_of};
 use super::provenance::{Own, Provenance};
 use super::shadow::Windows;
 use super::window::Window;
+use crate::prelude::*;
 
 /// What a check decides.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,26 +1,20 @@
 //! The extents that values state: by their types, or by the attributes of an argument.
 
-use pliron::builtin::attributes::TypeAttr;
-use pliron::context::Context;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_ptr::dialect::{
     DiffFlags, FromPtrOp, GetMetadataOp, MakeMetadataOp, MetadataFieldOp, PtrDiffOp, PtrType,
     ToPtrOp,
 };
 use pliron_ptr::function::ArgFacts;
 use pliron_ptr::layout::Extent;
-use pliron_ptr::target::Target;
 use pliron_ptr::{Field, FieldValue, memory_space, metadata_fields, ptr_like};
 use pliron_ptr_syntax::builtin::u64_value;
-use pliron_ptr_syntax::ir;
 
 use super::build::Builder;
 use super::number::Int::{self, Known};
 use super::number::{size_of, width};
 use super::window::{Bytes, Window};
 use crate::arith::IntegerPredicate;
+use crate::prelude::*;
 
 /// The extent of a value whose type has one.
 #[derive(Clone)]

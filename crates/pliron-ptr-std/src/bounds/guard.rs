@@ -1,21 +1,11 @@
 //! Builds what a failed check does.
 
-use pliron::attribute::AttrObj;
-use pliron::context::Ptr;
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::dialect::{self as ptr, FromPtrOp, Predicate, PtrType};
 use pliron_ptr::effects::MemoryAccess;
 use pliron_ptr::space::AccessKind;
 use pliron_ptr::{fat, memory_space, metadata_fields};
-use pliron_ptr_syntax::builtin::{DenseAttr, FloatAttr, FloatKind, Shape, element_type};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::spec::OpBuilder;
+use pliron_ptr_syntax::builtin::{DenseAttr, FloatAttr};
 use pliron_ptr_syntax::spec::rule::INTEGER_LIKE;
-use pliron_ptr_syntax::{Result, error, model};
 
 use super::access::Kind;
 use super::build::Builder;
@@ -27,6 +17,7 @@ use super::record::Record;
 use super::version::{Guard, release};
 use super::{Failure, LlvmLike, Zero};
 use crate::arith::{self, AndIOp, IntegerPredicate, OrIOp, XOrIOp};
+use crate::prelude::*;
 use crate::{cf, scf, vector};
 
 /// Builds the guards of one function, and gives whether it has any.

@@ -8,15 +8,8 @@
 //!
 //! Loops go from the inside out, so the test of one may leave the next too.
 
-use pliron::basic_block::BasicBlock;
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_ptr::{flow, interfaces};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::prelude::{FxHashMap, FxHashSet};
 
 use super::Failure;
 use super::access::is_computation;
@@ -26,6 +19,7 @@ use super::linear::Evolution;
 use super::loops::{self, Loop, block_of};
 use super::number::{Below, Int};
 use crate::arith::{IntegerPredicate, OrIOp};
+use crate::prelude::*;
 use crate::{cf, scf};
 
 /// How many values of a guard's condition are read.

@@ -8,17 +8,8 @@
 //! 0 <= 1 < size        0 <= 1 + 2 * (n - 1) < size        0 <= n - 1 < MAX / 2
 //! ```
 
-use pliron::context::Ptr;
 use pliron::irbuild::cloning::IrMapping;
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::dialect::{GetMetadataOp, MetadataFieldOp};
-use pliron_ptr::flow::Role;
-use pliron_ptr_syntax::builtin::Shape;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::prelude::FxHashMap;
 
 use super::build::Builder;
 use super::calls;
@@ -27,6 +18,7 @@ use super::number::Int::{self, Known};
 use super::number::{Below, largest, width};
 use super::turns::{Turns, counted_turns};
 use crate::arith;
+use crate::prelude::*;
 use crate::range::{Arithmetic, Operator};
 use crate::scf::BOUNDS;
 

@@ -1,24 +1,15 @@
 //! The loops of a function: each `scf.for`, and each natural loop of branches with one way in.
 
-use pliron::basic_block::BasicBlock;
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron::region::Region;
-use pliron::value::Value;
 use pliron_ptr::effects::{DebugOnly, MemoryAccess};
-use pliron_ptr::flow::{self, Role};
-use pliron_ptr::target::Target;
+use pliron_ptr::flow;
 use pliron_ptr::verify::Dominators;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::model;
-use pliron_ptr_syntax::prelude::{FxHashMap, FxHashSet};
 
 use super::ThreadLocal;
 use super::build::Builder;
 use super::calls::CallGraph;
+use crate::prelude::*;
 use crate::{cf, scf};
 
 type Block = Ptr<BasicBlock>;

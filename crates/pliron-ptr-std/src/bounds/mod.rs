@@ -43,18 +43,16 @@ mod window;
 
 use std::str::FromStr;
 
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_ptr::fat;
-use pliron_ptr::pass::{Env, Pass, PassOption, Work};
-use pliron_ptr_syntax::Result;
+use pliron_ptr::pass::PassOption;
 
 use self::access::Accesses;
 use self::build::Builder;
 use self::calls::CallGraph;
 pub use self::models::{Allocated, Footprint, LlvmLike, ThreadLocal, Zero};
 use self::provenance::Provenance;
+
+use crate::prelude::*;
 
 /// `--check-bounds`
 pub const CHECK_BOUNDS: Pass = Pass::new(

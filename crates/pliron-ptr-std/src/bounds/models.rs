@@ -1,17 +1,12 @@
 //! What the pass asks of ops and types, and the answers of this crate's.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::dialect as ptr;
 use pliron_ptr::flow::Promises;
 use pliron_ptr::layout::{Extent, HasExtent};
+use pliron_ptr::metadata_fields;
 use pliron_ptr::space::AddressSpace;
-use pliron_ptr::{Rewriter, metadata_fields};
-use pliron_ptr_syntax::model::Model;
-use pliron_ptr_syntax::{attach, ir};
 
+use crate::prelude::*;
 use crate::{arith, memref};
 
 /// The model of an access on a bare pointer whose [role](pliron_ptr::flow::Role) does not say which

@@ -1,13 +1,6 @@
 //! Integers that may be known, the comparison that every check is made of, and sizes.
 
-use pliron::context::Context;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr::flow::Role;
 use pliron_ptr::layout;
-use pliron_ptr::target::Target;
-use pliron_ptr_syntax::builtin::{element_type, integer_width};
-use pliron_ptr_syntax::ir;
 
 /// An integer, or a vector of them. A known one takes the type of whatever it meets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -17,6 +10,8 @@ pub(super) enum Int {
 }
 
 use Int::Known;
+
+use crate::prelude::*;
 
 impl Int {
     /// `value`, read as signed if it is a constant.

@@ -1,27 +1,15 @@
 //! Brings functions into the form that the pass reads, and tidies up after it.
 
-use pliron::basic_block::BasicBlock;
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_ptr::dialect::{FromPtrOp, GetMetadataOp, MetadataFieldOp, ToPtrOp};
 use pliron_ptr::fat::{self, Expansion};
-use pliron_ptr::flow::Role;
-use pliron_ptr::function::Function;
 use pliron_ptr::opts::Deterministic;
-use pliron_ptr::pass::Env;
 use pliron_ptr::symbols::CallLike;
-use pliron_ptr::{Rewriter, device, foreign, verify};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::prelude::FxHashSet;
-use pliron_ptr_syntax::{Result, model};
+use pliron_ptr::{device, foreign, verify};
 
 use super::access::{indexed, is_computation};
 use super::calls;
 use super::check::Check;
+use crate::prelude::*;
 
 /// Prepares the functions of `module` and of the modules in it, and gives all those modules.
 pub(super) fn all(ctx: &mut Context, module: ModuleOp, env: &Env) -> Result<Vec<Ptr<Operation>>> {

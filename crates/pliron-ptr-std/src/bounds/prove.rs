@@ -3,17 +3,12 @@
 //! The [range analysis](crate::range) knows loop bounds, guards, masks and thread ids. Where a
 //! failure stops the thread, each check that stays is also a fact for the ops that it dominates.
 
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
-use pliron_ptr::target::Target;
 use pliron_ptr::verify::Dominators;
-use pliron_ptr_syntax::ir;
-use pliron_ptr_syntax::prelude::FxHashMap;
 
 use super::Failure;
 use super::check::Check;
 use super::number::{Below, Int, width};
+use crate::prelude::*;
 use crate::range::{Frame, Goal, Point, Polynomial, Ranges, Span};
 
 /// How many of the latest earlier checks are looked at, and how many of those are assumed.

@@ -8,12 +8,7 @@
 //! A fat value that inherits no window is trusted: its own extent is its object. One that does is a
 //! view, and an access through it must lie in both.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_ptr::flow::Tie;
-use pliron_ptr::target::Target;
-use pliron_ptr_syntax::prelude::FxHashMap;
 
 use super::Failure;
 use super::access::Accesses;
@@ -21,6 +16,7 @@ use super::calls::CallGraph;
 use super::extent::Stated;
 use super::number::Int;
 use super::source::Reader;
+use crate::prelude::*;
 
 /// Why a value inherits no window.
 #[derive(Clone, Copy, PartialEq, Eq)]

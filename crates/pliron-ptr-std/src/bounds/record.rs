@@ -3,24 +3,13 @@
 //! A function's guards first write through a null pointer that is marked. Each kernel then gets the
 //! record as its last argument, and hands it down to the functions that have such a mark.
 
-use pliron::builtin::attributes::UnitAttr;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::dialect::{
     self as ptr, AddFlags, Alignment, Modifiers, Ordering, Predicate, PtrType,
 };
-use pliron_ptr::function::{ArgFacts, FAILURE_RECORD, Function, argument_facts};
+use pliron_ptr::function::{ArgFacts, FAILURE_RECORD, argument_facts};
 use pliron_ptr::space::{MemorySpace, Portable};
 use pliron_ptr::target::Scope;
-use pliron_ptr_syntax::builtin::integer_type;
-use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::location::line_and_column;
-use pliron_ptr_syntax::prelude::FxHashMap;
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, error, model};
 
 use super::access::Kind;
 use super::build::Builder;
@@ -28,6 +17,7 @@ use super::calls::{self, CallGraph, Callers};
 use super::guard::only_if;
 use super::number::Int::Known;
 use super::{Failure, LlvmLike};
+use crate::prelude::*;
 
 /// The record as one function has it.
 pub(super) struct Record {

@@ -1,14 +1,7 @@
 //! Remarks on the accesses that have no known bounds, and the counts of the others.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::value::Value;
-use pliron_ptr::pass::Env;
-use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::location::Position;
-use pliron_ptr_syntax::prelude::FxHashSet;
 use pliron_ptr_syntax::spec::name_of;
-use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, error, symbol};
 
 use super::access::{Access, Accesses, Kind};
 use super::calls::{CallGraph, Callers};
@@ -16,6 +9,7 @@ use super::check::Check;
 use super::hoist::Version;
 use super::provenance::{Cause, Provenance};
 use super::{REPORT, UNKNOWN, Unknown};
+use crate::prelude::*;
 
 fn name(ctx: &Context, function: Ptr<Operation>) -> String {
     symbol::defined_by(ctx, function).map(|name| symbol::show(&name)).unwrap_or_default()

@@ -4,18 +4,11 @@
 //! first, so that the other windows follow from their operands' with no cycle; what is passed to
 //! them comes last.
 
-use pliron::basic_block::BasicBlock;
 use pliron::builtin::op_interfaces::BranchOpInterface;
-use pliron::context::{Context, Ptr};
 use pliron::op::op_cast;
-use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_ptr::dialect::{self as ptr, Predicate};
 use pliron_ptr::effects::MemoryAccess;
 use pliron_ptr::function::ArgFacts;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::prelude::FxHashMap;
-use pliron_ptr_syntax::{Result, model};
 
 use super::Footprint;
 use super::build::Builder;
@@ -26,6 +19,7 @@ use super::number::{Below, largest};
 use super::provenance::{Joint, Merge, Own, Provenance, Source};
 use super::signature::widen_signature;
 use super::window::{Bytes, UNKNOWN, Window};
+use crate::prelude::*;
 
 /// How often lengths that a merge only passes on are looked for. Each round sees through a loop.
 const ROUNDS: usize = 4;

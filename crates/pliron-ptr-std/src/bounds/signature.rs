@@ -1,19 +1,14 @@
 //! The results and attributes of a function that takes or gives a window.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
 use pliron_ptr::flow::Linked;
 use pliron_ptr::function::{RES_ATTRS, argument_facts, set_argument_facts};
 use pliron_ptr::symbols::Callee;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::model;
-use pliron_ptr_syntax::prelude::FxHashMap;
 
 use super::LlvmLike;
 use super::build::Builder;
 use super::calls::{self, CallGraph};
 use super::provenance::{Joint, Merge, Provenance};
+use crate::prelude::*;
 
 /// Fits a function and its calls to the values that a merge has just got.
 pub(super) fn widen_signature(b: &mut Builder<'_>, graph: &CallGraph, merge: &Merge) {

@@ -1,25 +1,18 @@
 //! Reads where one pointer comes from.
 
 use pliron::builtin::op_interfaces::BranchOpInterface;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_ptr::dialect::{FromPtrOp, ToPtrOp};
 use pliron_ptr::effects::{MemoryAccess, SpaceCast};
-use pliron_ptr::flow::{Index, Role, Step};
+use pliron_ptr::flow::{Index, Step};
 use pliron_ptr::function::argument_facts;
-use pliron_ptr::target::Target;
 use pliron_ptr::{fat, layout};
-use pliron_ptr_syntax::builtin::Shape;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::model;
-use pliron_ptr_syntax::prelude::FxHashMap;
 
 use super::calls::{CallGraph, Callers};
 use super::extent::{Stated, promised};
 use super::number::{Int, settled, size_of};
 use super::provenance::{Cause, Joint, Merge, Own, Source};
 use super::{Allocated, Failure};
+use crate::prelude::*;
 use crate::range::Arithmetic;
 use crate::scf;
 

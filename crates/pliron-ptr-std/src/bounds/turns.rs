@@ -1,16 +1,12 @@
 //! How many turns a loop takes, as values that are computed in front of it.
 
-use pliron::context::Ptr;
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
-use pliron_ptr_syntax::ir::OpExt;
-
 use super::build::Builder;
 use super::linear::Evolution;
 use super::loops;
 use super::number::Int::{self, Known};
 use super::number::{Below, largest};
 use crate::arith::{self, IntegerPredicate};
+use crate::prelude::*;
 use crate::range::Arithmetic;
 use crate::scf::ForOp;
 

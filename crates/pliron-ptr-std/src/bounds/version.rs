@@ -3,15 +3,9 @@
 //! First each condition becomes a value, which a `cf.assert` holds in front of its op. A copy of the
 //! op then comes with copies of those, and to spare a condition is to erase its holder.
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::{Context, Ptr};
 use pliron::irbuild::cloning::{IrMapping, clone_blocks_into};
 use pliron::irbuild::listener::DummyListener;
 use pliron::irbuild::rewriter::IRRewriter;
-use pliron::operation::Operation;
-use pliron::value::Value;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::prelude::FxHashMap;
 
 use super::build::Builder;
 use super::calls;
@@ -19,6 +13,7 @@ use super::check::{Check, Subject};
 use super::hoist::Version;
 use super::loops::{self, Loop, block_of};
 use super::shadow::add_successor_operand;
+use crate::prelude::*;
 use crate::{cf, scf};
 
 /// A [`Check`] whose conditions are values.

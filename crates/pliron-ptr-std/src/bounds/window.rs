@@ -4,14 +4,11 @@
 //! nothing is scaled, and nothing can overflow. Where an index must be scaled, a comparison of its
 //! own shows that the product fits.
 
-use pliron::value::Value;
-use pliron_ptr::flow::Role;
-use pliron_ptr_syntax::ir::OpExt;
-
 use super::build::Builder;
 use super::number::Int::{self, Known};
 use super::number::{Below, largest};
 use crate::arith::{IntegerPredicate, OrIOp};
+use crate::prelude::*;
 use crate::range::{Arithmetic, Operator};
 
 /// How many conditions a window lists before they are folded into its length.

@@ -1,23 +1,14 @@
 //! The workgroup globals that expansions add, and `gpu.dynamic_shared_memory`.
 
-use pliron::context::Ptr;
-use pliron::linked_list::LinkedList;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr::Rewriter;
 use pliron_ptr::fat::{self, Expansion};
-use pliron_ptr::function::Function;
 use pliron_ptr::space::Portable;
-use pliron_ptr_syntax::builtin::{IndexAttr, integer_type};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::{Result, attach, error, symbol};
+use pliron_ptr_syntax::builtin::IndexAttr;
 
 use super::DynamicSharedMemoryOp;
 use crate::arith::ConstantOp;
 use crate::func::Visibility;
 use crate::memref::{DimOp, GetGlobalPtrOp, GlobalOp, Initializer, MemRefType};
+use crate::prelude::*;
 
 /// How many globals in front of a function are searched for one to use again.
 const MOST_SHARED: usize = 16;

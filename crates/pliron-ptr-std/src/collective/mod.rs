@@ -10,24 +10,15 @@ mod subgroups;
 mod uniformity;
 
 use pliron::builtin::op_interfaces::{IsTerminatorInterface, IsolatedFromAboveInterface};
-use pliron::context::Context;
 use pliron::derive::pliron_attr;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr::flow::{Flow, NoSync, Pure, Role};
+use pliron_ptr::derive_interfaces;
+use pliron_ptr::flow::{Flow, NoSync, Pure};
 use pliron_ptr::opts::Deterministic;
 use pliron_ptr::space::Portable;
-use pliron_ptr::{Rewriter, derive_interfaces};
-use pliron_ptr_syntax::builtin::{
-    DYNAMIC, IndexAttr, Shape, bool_type, element_type, index_type, integer_type, integer_width,
-    is_float, is_signless,
-};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::builtin::{DYNAMIC, IndexAttr, bool_type, is_float, is_signless};
 use pliron_ptr_syntax::spec::codec::{Choice, Generic};
 use pliron_ptr_syntax::spec::rule::{self, Rule};
-use pliron_ptr_syntax::spec::{OpResult, OpSpec, Operand, Prop, PropAttr};
-use pliron_ptr_syntax::{Result, attach, define_ops, ensure, key};
+use pliron_ptr_syntax::spec::{Operand, PropAttr};
 
 pub use self::reduction::Reduction;
 use self::reduction::{CLUSTER_SIZE, CLUSTER_STRIDE, KIND, UNIFORM};
@@ -36,6 +27,7 @@ use crate::arith::{IndexCastUIOp, number_width};
 use crate::expand::{self as formulas, Builder, Expr};
 use crate::gpu::UPPER_BOUND;
 use crate::memref::MemRefType;
+use crate::prelude::*;
 
 /// Which lane a [`ShuffleOp`] reads, given its own and the offset.
 #[pliron_attr(name = "ptr_gpu.shuffle_mode", format, verifier = "succ")]

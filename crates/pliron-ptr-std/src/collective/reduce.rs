@@ -17,17 +17,10 @@
 //! a round as there are slots. Every thread then folds the slots in the same order, and so gets the
 //! same bits.
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::Ptr;
 use pliron::irbuild::cloning::{IrMapping, clone_operation};
 use pliron::irbuild::listener::DummyListener;
 use pliron::irbuild::rewriter::IRRewriter;
-use pliron::linked_list::ContainsLinkedList;
-use pliron_ptr::Rewriter;
 use pliron_ptr::dialect::{AddFlags, ElementPtrOp, LoadOp, Modifiers, StoreOp};
-use pliron_ptr_syntax::builtin::FloatKind;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, error};
 
 use super::reduction::cluster;
 use super::shuffle::by_words;
@@ -38,6 +31,7 @@ use crate::arith::IntegerPredicate::{Eq, Ne, Ult};
 use crate::arith::{MinUIOp, UIToFPOp};
 use crate::expand::{self, Expr};
 use crate::gpu::BarrierOp;
+use crate::prelude::*;
 
 /// One round is enough for 1,024 threads in subgroups of 32.
 const SLOTS: u32 = 32;

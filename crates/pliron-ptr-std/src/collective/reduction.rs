@@ -1,20 +1,14 @@
 //! The kinds of reduction, and the syntax and the rules of the two ops that have one.
 
-use pliron::context::{Context, Ptr};
 use pliron::derive::pliron_attr;
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
-use pliron_ptr_syntax::builtin::{Shape, element_type, is_float};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show};
+use pliron_ptr_syntax::builtin::is_float;
+use pliron_ptr_syntax::spec::PropAttr;
 use pliron_ptr_syntax::spec::codec::{Choice, Flag, Generic, I32};
-use pliron_ptr_syntax::spec::{OpBuilder, Prop, PropAttr};
-use pliron_ptr_syntax::{Result, ensure, key};
 
 use super::YieldOp;
 use crate::arith;
 use crate::expand::Expr;
+use crate::prelude::*;
 
 /// How a reduction combines two values: as the `arith` op of that name does.
 #[pliron_attr(name = "ptr_gpu.reduction", format, verifier = "succ")]

@@ -1,14 +1,10 @@
 //! `gpu.shuffle`, from a target's exchange of 32-bit words.
 
-use pliron_ptr::Rewriter;
-use pliron_ptr_syntax::Result;
-use pliron_ptr_syntax::builtin::element_type;
-use pliron_ptr_syntax::ir::OpExt;
-
 use super::{Members, ShuffleMode, ShuffleOp, Subgroups};
 use crate::arith::IntegerPredicate::Ult;
 use crate::arith::{BitcastOp, MinUIOp};
 use crate::expand::{self, Expr};
+use crate::prelude::*;
 
 pub(super) fn expand(
     rewriter: &mut Rewriter<'_>,

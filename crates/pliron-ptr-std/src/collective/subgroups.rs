@@ -1,12 +1,10 @@
 //! What a back end knows of subgroups.
 
-use pliron::context::Context;
-use pliron::op::Op;
-
 use super::{Reduction, ShuffleMode};
 use crate::arith::{self, IndexCastUIOp};
 use crate::expand::{Builder, Expr};
 use crate::gpu::{self, BlockDimOp, Dimension, ThreadIdOp};
+use crate::prelude::*;
 
 /// The lanes of a subgroup that run an op together.
 #[derive(Clone, Copy, Debug)]

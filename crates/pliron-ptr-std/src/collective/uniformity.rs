@@ -8,22 +8,14 @@
 
 use std::collections::HashSet;
 
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
-use pliron::value::Value;
-use pliron_ptr::Rewriter;
 use pliron_ptr::fat::Expansion;
-use pliron_ptr::flow::Role;
-use pliron_ptr::function::Function;
 use pliron_ptr::opts::Deterministic;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::{Diagnostic, Result, attach, error, model};
 
 use super::reduction::UNIFORM;
 use super::{AllReduceOp, NumSubgroupsOp, SubgroupIdOp, SubgroupReduceOp, SubgroupSizeOp};
 use crate::arith::constant_value;
 use crate::gpu::{BlockDimOp, BlockIdOp, GridDimOp};
+use crate::prelude::*;
 use crate::scf::{BOUNDS, ForOp, IfOp, WhileOp};
 
 /// How many values are followed for one op, which keeps the expansion linear.

@@ -4,22 +4,10 @@ use core::cell::RefCell;
 use core::cmp::Ordering;
 use core::{fmt, ops};
 
-use pliron::attribute::AttrObj;
-use pliron::context::{Context, Ptr};
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr::Rewriter;
 use pliron_ptr::fat::Expansion;
-use pliron_ptr_syntax::builtin::{
-    DenseAttr, FloatAttr, FloatKind, IndexAttr, element_type, integer_attr, integer_type,
-    with_element,
-};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, model};
+use pliron_ptr_syntax::builtin::{DenseAttr, FloatAttr, IndexAttr, integer_attr, with_element};
 
+use crate::prelude::*;
 use crate::{arith, scf};
 
 /// Runs `body` with a builder that inserts where `rewriter` does.

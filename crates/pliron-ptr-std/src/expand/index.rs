@@ -1,12 +1,10 @@
 //! Arithmetic on indices, which builds no op for what is known.
 
-use pliron::op::Op;
-use pliron::value::Value;
-use pliron_ptr::Rewriter;
 use pliron_ptr::flow::Index::{self, Known};
 use pliron_ptr_syntax::builtin::IndexAttr;
 
 use crate::arith::{self, AddIOp, MulIOp};
+use crate::prelude::*;
 
 pub(crate) fn value_of(rewriter: &mut Rewriter<'_>, index: Index) -> Value {
     match index {

@@ -3,25 +3,15 @@
 //! Each `gpu.module` is a symbol table of its own, so a name may stand in several. Declarations that
 //! agree become one. A definition whose name another module also has gets its module's in front.
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::{IdentifierAttr, VecAttr};
 use pliron::builtin::op_interfaces::ATTR_KEY_SYM_NAME;
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron_ptr::function::Function;
-use pliron_ptr::pass::{self, Env, Pass, Work};
+use pliron_ptr::pass;
 use pliron_ptr::symbols::{self, Linkable, SymbolTable};
 use pliron_ptr::target::TargetChoice;
 use pliron_ptr::{device, fat};
-use pliron_ptr_syntax::builtin::{DictionaryAttr, MODULE_KIND, SymbolRefAttr};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::prelude::{FxHashMap, FxHashSet};
-use pliron_ptr_syntax::{ErrorKind, Result, error, model, symbol};
+use pliron_ptr_syntax::builtin::{MODULE_KIND, SymbolRefAttr};
 
 use super::module::{HANDLER, TARGETS};
+use crate::prelude::*;
 
 /// `--extract-gpu-modules`, the first step of each back end's output.
 pub const EXTRACT: Pass = Pass::new(

@@ -2,37 +2,25 @@
 
 use core::any::TypeId;
 
-use pliron::basic_block::BasicBlock;
-use pliron::builtin::attributes::{IdentifierAttr, TypeAttr};
 use pliron::builtin::op_interfaces::{
     IsTerminatorInterface, IsolatedFromAboveInterface, SymbolOpInterface,
 };
 use pliron::builtin::types::FunctionType;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::dialect::Alignment;
 use pliron_ptr::effects::TargetRule;
 use pliron_ptr::fat::Expansion;
-use pliron_ptr::flow::{self, Flow, Integers, Linked, Role};
+use pliron_ptr::flow::{self, Flow, Integers, Linked};
 use pliron_ptr::function::{
-    self, ARG_ATTRS, ArgFacts, Function, FunctionLike, GPU_KERNEL, OwnsArguments, RES_ATTRS,
+    self, ARG_ATTRS, ArgFacts, FunctionLike, GPU_KERNEL, OwnsArguments, RES_ATTRS,
 };
 use pliron_ptr::space::{AddressSpace, MemorySpace, Portable};
-use pliron_ptr::target::Target;
-use pliron_ptr::{Rewriter, device, memory_space};
-use pliron_ptr_syntax::builtin::{DYNAMIC, DenseArrayAttr, integer_attr, integer_type};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show};
-use pliron_ptr_syntax::spec::{OpBuilder, Operand, Prop, codec, rule};
-use pliron_ptr_syntax::{Diagnostic, Result, attach, define_ops, ensure, error, model, symbol};
+use pliron_ptr::{device, memory_space};
+use pliron_ptr_syntax::builtin::{DYNAMIC, DenseArrayAttr, integer_attr};
+use pliron_ptr_syntax::spec::{Operand, codec, rule};
 
 use crate::func::{self, NAME, TYPE, Visibility};
 use crate::memref::{self, Initializer, MemRefType};
+use crate::prelude::*;
 
 const WORKGROUP_COUNT: Prop = Prop::named("workgroup_attributions", &codec::I64).discardable();
 const WORKGROUP_ATTRS: Prop = Prop::named("workgroup_attrib_attrs", &function::DICTIONARIES);

@@ -1,18 +1,12 @@
 //! What host code does around a launch. These ops are read, checked and printed, and never lowered.
 
-use pliron::context::{Context, Ptr};
 use pliron::derive::pliron_type;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::builtin::index_type;
-use pliron_ptr_syntax::ir::{self, OpExt, Values};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::Printer;
 use pliron_ptr_syntax::spec::rule::{self, INDEX, Rule};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Operand, Prop, codec, operand_group};
-use pliron_ptr_syntax::{Result, define_ops, ensure, type_syntax};
+use pliron_ptr_syntax::spec::{Operand, codec, operand_group};
+use pliron_ptr_syntax::type_syntax;
 
 use crate::memref::MemRefType;
+use crate::prelude::*;
 
 /// `!gpu.async.token`: stands for work that the device may not have finished.
 #[pliron_type(name = "ptr_gpu.async_token", format, generate_get = true, verifier = "succ")]

@@ -1,25 +1,15 @@
 //! `gpu.launch_func`, and the check of the kernel that it names.
 
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron_ptr::device;
-use pliron_ptr::function::Function;
 use pliron_ptr::symbols::SymbolTable;
 use pliron_ptr::verify::LinkRule;
-use pliron_ptr_syntax::builtin::{
-    DenseArrayAttr, DictionaryAttr, SymbolRefAttr, index_type, integer_type, is_index,
-};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::prelude::FxHashMap;
-use pliron_ptr_syntax::print::{Printer, show_all, show_attr};
-use pliron_ptr_syntax::spec::{OpBuilder, Operand, Prop, codec, operand_group, rule};
-use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, attach, define_ops, ensure, error, key};
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, SymbolRefAttr, is_index};
+use pliron_ptr_syntax::print::{show_all, show_attr};
+use pliron_ptr_syntax::spec::{Operand, codec, operand_group, rule};
 
 use super::host::{DEPENDENCIES, asynchronous, check_token, parse_async, print_async};
 use super::{CONTAINER, FuncOp};
+use crate::prelude::*;
 
 const PATH: codec::Plain =
     codec::Plain(|path| path.downcast_ref().is_some_and(|SymbolRefAttr(path)| path.len() == 2));

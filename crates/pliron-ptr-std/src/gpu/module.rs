@@ -1,20 +1,12 @@
 //! `gpu.module`, and the targets that it states.
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::{StringAttr, VecAttr};
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron_ptr::device;
 use pliron_ptr_syntax::builtin::{MODULE_KIND, VerbatimAttr};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::Printer;
-use pliron_ptr_syntax::spec::{OpBuilder, OpSpec, Prop, codec};
-use pliron_ptr_syntax::{Result, attach, ir, verbatim_attrs};
+use pliron_ptr_syntax::spec::codec;
+use pliron_ptr_syntax::verbatim_attrs;
 
 use crate::func::NAME;
+use crate::prelude::*;
 
 /// The attribute of a module whose functions may launch kernels.
 pub const CONTAINER: &str = "gpu.container_module";

@@ -1,17 +1,9 @@
 //! Holds constant indices against the width that `index` has on the target.
 
-use pliron::attribute::Attribute;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron_ptr::pass::{Env, Pass, Work};
-use pliron_ptr::target::Target;
-use pliron_ptr_syntax::builtin::{
-    DenseAttr, IndexAttr, Shape, element_type, integer_width, is_index,
-};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, ensure, error};
+use pliron_ptr_syntax::builtin::{DenseAttr, IndexAttr, is_index};
 
 use crate::memref::{GlobalOp, Initializer};
+use crate::prelude::*;
 use crate::{arith, scf};
 
 /// The step of a back end that refuses a constant index which would become another number. It goes

@@ -3,27 +3,20 @@
 
 pub(crate) mod check;
 
-use pliron::context::{Context, Ptr};
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
+use pliron_ptr::derive_interfaces;
 use pliron_ptr::fat::Expansion;
-use pliron_ptr::flow::{Flow, Index, Pure, Role};
+use pliron_ptr::flow::{Flow, Index, Pure};
 use pliron_ptr::opts::Deterministic;
-use pliron_ptr::{Rewriter, derive_interfaces};
-use pliron_ptr_syntax::builtin::{
-    bool_type, index_type, integer_attr, integer_type, integer_width, is_index,
-};
-use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::builtin::{bool_type, integer_attr, is_index};
+use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::codec::{self, Generic};
 use pliron_ptr_syntax::spec::rule::{INDEX, Rule};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Operand, Prop};
-use pliron_ptr_syntax::{Result, attach, define_ops, ensure, key, verbatim_attrs};
+use pliron_ptr_syntax::verbatim_attrs;
 
 use crate::arith::{self, INTEGER_PREDICATES, IntegerPredicate};
 use crate::expand::index::value_of;
 use crate::expand::replace_and_expand;
+use crate::prelude::*;
 use crate::unrealized::UnrealizedCastOp;
 
 const PREDICATE: Prop = Prop::field(

@@ -2,8 +2,6 @@
 
 use std::ops::Range;
 
-use pliron::attribute::AttrObj;
-use pliron::basic_block::BasicBlock;
 use pliron::builtin::attributes::OperandSegmentSizesAttr;
 use pliron::builtin::op_interfaces::{
     ATTR_KEY_OPERAND_SEGMENT_SIZES, BranchOpInterface, CallOpCallable, CallOpInterface,
@@ -13,23 +11,17 @@ use pliron::builtin::op_interfaces::{
 use pliron::builtin::type_interfaces::FunctionTypeInterface;
 use pliron::builtin::types::FunctionType;
 use pliron::common_traits::Verify;
-use pliron::context::{Context, Ptr};
 use pliron::irbuild::IRStatus;
 use pliron::irbuild::rewriter::Rewriter;
-use pliron::linked_list::ContainsLinkedList;
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron::opts::constants::BranchOpFoldInterface;
 use pliron::result::Result;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::derive_interfaces;
 use pliron_ptr::symbols::Callee;
 use pliron_ptr_syntax::builtin::integer_value;
-use pliron_ptr_syntax::ir::{self, OpExt};
 
 use crate::cf::{BranchOp, CondBranchOp, SwitchOp};
 use crate::func::{CallIndirectOp, CallOp, FuncOp};
+use crate::prelude::*;
 use crate::scf::{BOUNDS, ForOp, IfOp, WhileOp};
 
 derive_interfaces!(BranchOp, CondBranchOp, SwitchOp => BranchOpInterface, {

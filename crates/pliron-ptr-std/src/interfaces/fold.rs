@@ -5,20 +5,14 @@
 
 use std::cmp::Ordering;
 
-use pliron::attribute::AttrObj;
-use pliron::context::{Context, Ptr};
 use pliron::irbuild::IRStatus;
 use pliron::irbuild::rewriter::Rewriter;
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron::opts::constants::ConstFoldInterface;
 use pliron_ptr::derive_interfaces;
-use pliron_ptr_syntax::builtin::{
-    FloatAttr, FloatKind, integer_attr, integer_value, integer_width, is_index,
-};
-use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::builtin::{FloatAttr, integer_attr, integer_value, is_index};
 
 use crate::arith::*;
+use crate::prelude::*;
 
 type Operands = [Option<AttrObj>];
 

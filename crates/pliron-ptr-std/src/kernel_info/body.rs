@@ -3,28 +3,17 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::effects::SpaceCast;
-use pliron_ptr::flow::{Aggregate, Linkage, Linked, Members, Role};
-use pliron_ptr::function::Function;
+use pliron_ptr::flow::{Aggregate, Linkage, Linked, Members};
 use pliron_ptr::memory_space;
 use pliron_ptr::space::Access;
 use pliron_ptr::symbols::{self, Callee, SymbolTable};
-use pliron_ptr::target::Target;
 use pliron_ptr_launch::Loss;
-use pliron_ptr_syntax::builtin::Shape;
-use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::location::Position;
-use pliron_ptr_syntax::model::{self, Model};
 use pliron_ptr_syntax::spec::name_of;
-use pliron_ptr_syntax::{attach, symbol};
 
 use crate::memref::{GlobalOp, MemRefType};
+use crate::prelude::*;
 
 type OpPtr = Ptr<Operation>;
 

@@ -2,17 +2,14 @@
 
 use std::collections::HashMap;
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron_ptr::flow::{Index, Role};
-use pliron_ptr::target::Target;
+use pliron_ptr::flow::Index;
 use pliron_ptr_launch::{Extent, Input, Parameter};
-use pliron_ptr_syntax::ir::{self, OpExt};
 
 use super::body::Lost;
 use super::prune::{prune, unless_excluded};
 use super::size;
 use super::trace::{Chain, Link, Root, Size, Step, Touch, Trace, index_width};
+use crate::prelude::*;
 use crate::range::{self, Expr, Frame, Goal, Point, Polynomial, Ranges, Span};
 
 type Formula = pliron_ptr_launch::Expr<Input>;
@@ -163,7 +160,8 @@ impl<'a> Extents<'a> {
         let ((chain, size), frame) = (touch.reach?, self.frame(touch.frame));
         let bytes = match size {
             Size::Of(ty) | Size::Atomic(ty) => {
-                let bytes = size::bytes(self.ctx, self.target, (&mut self.ranges, frame), touch.op, ty);
+                let bytes =
+                    size::bytes(self.ctx, self.target, (&mut self.ranges, frame), touch.op, ty);
                 bytes.unwrap_or(Polynomial::UNKNOWN)
             }
             Size::Bytes(Index::Known(bytes)) => i128::from(bytes.cast_unsigned()).into(),

@@ -11,31 +11,21 @@ mod prune;
 mod size;
 mod trace;
 
-use pliron::builtin::attributes::TypeAttr;
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
 use pliron::irbuild::cloning::{IrMapping, clone_operation};
 use pliron::irbuild::listener::DummyListener;
 use pliron::irbuild::rewriter::IRRewriter;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr::flow::Role;
-use pliron_ptr::function::{self, Function};
-use pliron_ptr::pass::{self, Env};
-use pliron_ptr::target::{Memory, Sharing, Target};
+use pliron_ptr::function;
+use pliron_ptr::pass;
+use pliron_ptr::target::{Memory, Sharing};
 use pliron_ptr::{fat, memory_space};
 pub use pliron_ptr_launch::*;
-use pliron_ptr_syntax::builtin::{DenseArrayAttr, Shape, is_index};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Diagnostics, ErrorKind, Result, error, symbol};
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, is_index};
 
 use self::body::Bodies;
 pub use self::body::{LaunchSized, LibraryAccess};
 pub use self::origin::{ArgumentNames, NOTE_ARGUMENTS};
 use self::trace::{Root, Trace};
+use crate::prelude::*;
 use crate::{gpu, opts};
 
 /// The attributes that state the size of a kernel's grid.

@@ -3,20 +3,14 @@
 //! The notes are a list among the kernel's metadata, with an entry for each final parameter. Like
 //! `!kernel_arg_name`, it follows the parameters through every pass that changes a signature.
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::VecAttr;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron_ptr::function::{Function, METADATA};
-use pliron_ptr::pass::{Env, Pass, Work};
-use pliron_ptr::target::Target;
+use pliron_ptr::function::METADATA;
 use pliron_ptr::{Field, FieldValue, fat};
 use pliron_ptr_launch::Parameter;
 use pliron_ptr_syntax::builtin::{
-    DictionaryAttr, IndexAttr, integer_value, string_attr, string_bytes, unsigned_value,
+    IndexAttr, integer_value, string_attr, string_bytes, unsigned_value,
 };
-use pliron_ptr_syntax::model::{self, Model};
-use pliron_ptr_syntax::{Result, ir};
+
+use crate::prelude::*;
 
 /// Notes which argument each final parameter of each kernel comes from, for
 /// [`describe`](super::describe). Run it before any pass that may split or add parameters.

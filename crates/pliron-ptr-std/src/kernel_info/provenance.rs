@@ -11,23 +11,17 @@
 
 use std::collections::HashMap;
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_ptr::dialect::{MakeMetadataOp, MetadataFieldOp, PtrDiffOp, ToPtrOp};
 use pliron_ptr::effects::{DebugOnly, MemoryAccess, SpaceCast};
-use pliron_ptr::flow::{Extent, Role};
-use pliron_ptr::function::Function;
+use pliron_ptr::flow::Extent;
 use pliron_ptr::space::{self, AccessKind};
 use pliron_ptr_launch::Access;
-use pliron_ptr_syntax::builtin::Shape;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::model;
 use pliron_ptr_syntax::spec::name_of;
 
 use super::body::{Bodies, LibraryAccess, Lost, holds_pointer};
 use super::copied_type;
 use super::trace::{Chain, Frame, Link, Root, Size, Step, Touch, Trace, index_width};
+use crate::prelude::*;
 
 type OpPtr = Ptr<Operation>;
 

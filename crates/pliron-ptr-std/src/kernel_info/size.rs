@@ -1,16 +1,11 @@
 //! How many bytes one access touches.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::dialect::{MaskedLoadOp, MaskedStoreOp};
 use pliron_ptr::layout;
-use pliron_ptr::target::Target;
-use pliron_ptr_syntax::builtin::{DenseAttr, Shape, integer_value};
-use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::builtin::{DenseAttr, integer_value};
 
 use crate::arith::{IntegerPredicate, constant_value};
+use crate::prelude::*;
 use crate::range::{Arithmetic, Frame, Polynomial, Ranges};
 use crate::vector::BroadcastOp;
 
@@ -46,7 +41,8 @@ fn leading_lanes(ctx: &Context, op: Ptr<Operation>, lanes: u64) -> Option<Value>
     let test = op.operand(ctx, position).defining_op().filter(is_below)?;
     let numbers = constant_value(ctx, test.operand(ctx, 0).defining_op()?)?;
     let numbers = numbers.downcast_ref::<DenseAttr>()?;
-    let is_own = |at: u64| integer_value(ctx, &*numbers.element(ctx, at as usize)) == Some(at.into());
+    let is_own =
+        |at: u64| integer_value(ctx, &*numbers.element(ctx, at as usize)) == Some(at.into());
     let count = ir::made_by::<BroadcastOp>(ctx, test.operand(ctx, 1))?.operand(ctx, 0);
     (0..lanes).all(is_own).then_some(count)
 }

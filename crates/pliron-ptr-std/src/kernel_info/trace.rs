@@ -2,17 +2,12 @@
 
 use std::collections::HashMap;
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::flow::Index;
-use pliron_ptr::function::Function;
 use pliron_ptr::memory_space;
-use pliron_ptr::target::Target;
 use pliron_ptr_launch::Access;
 
 use super::body::Lost;
+use crate::prelude::*;
 
 type OpPtr = Ptr<Operation>;
 

@@ -1,20 +1,16 @@
 //! The `math` ops that every target computes from others.
 
-use pliron::context::Context;
-use pliron::value::Value;
-use pliron_ptr::Rewriter;
 use pliron_ptr::fat::Expansion;
 use pliron_ptr_syntax::builtin::FloatKind::{BF16, F16, F32, F64};
-use pliron_ptr_syntax::builtin::{DenseAttr, Shape, element_type, integer_value, is_index};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::spec::{OpBuilder, OpSpec, PropValue};
-use pliron_ptr_syntax::{Result, attach};
+use pliron_ptr_syntax::builtin::{DenseAttr, integer_value, is_index};
+use pliron_ptr_syntax::spec::PropValue;
 
 use super::*;
 use crate::arith::FloatPredicate::{Oeq, Olt, Uno};
 use crate::arith::IntegerPredicate::{Eq, Ne, Sgt, Slt, Ult};
 use crate::arith::{DivFOp, IndexCastOp, MaximumFOp, MinimumFOp, MulFOp, SIToFPOp, constant_value};
 use crate::expand::{self, Expr};
+use crate::prelude::*;
 
 attach! {
     AbsIOp => Expansion(|r| replace(r, |x, _| vec![x[0].negated_if(x[0].is(Slt, 0))])),

@@ -1,11 +1,6 @@
 //! The `math` ops that a back end lowers, and their formulas for the types that it lacks them in.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron_ptr::Rewriter;
-use pliron_ptr_syntax::builtin::FloatKind::{self, F32};
-use pliron_ptr_syntax::spec::OpSpec;
-use pliron_ptr_syntax::{Result, attach, model};
+use pliron_ptr_syntax::builtin::FloatKind::F32;
 
 use super::expand::{apply, replace};
 use super::*;
@@ -13,6 +8,7 @@ use crate::arith::FloatPredicate::One;
 use crate::arith::IntegerPredicate::{Eq, Slt};
 use crate::arith::{AddFOp, BitcastOp, DivFOp, MulFOp, SubFOp};
 use crate::expand::Expr;
+use crate::prelude::*;
 
 /// The [model] of an op that is an instruction or a function of a library. Its operands and its
 /// result have one type.

@@ -9,14 +9,13 @@ use pliron_ptr::derive_interfaces;
 use pliron_ptr::flow::Pure;
 use pliron_ptr::opts::Deterministic;
 use pliron_ptr_syntax::builtin::same_shape;
-use pliron_ptr_syntax::ir::OpExt;
+use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::rule::{FLOAT_LIKE, INTEGER_LIKE};
-use pliron_ptr_syntax::spec::{OpResult, OpSpec, Operand};
-use pliron_ptr_syntax::{attach, define_ops, ensure};
 
 pub use function::Function;
 
 use crate::arith::{FAST_MATH, FastMath, truth_type};
+use crate::prelude::*;
 
 const SAME: &[OpResult] = &[OpResult::like("result", 0)];
 

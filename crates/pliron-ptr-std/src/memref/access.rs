@@ -1,22 +1,16 @@
 //! Allocating a memref, and reading and writing it.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::dialect::{self, Alignment, Ordering};
 use pliron_ptr::effects::{MemoryAccess, TargetRule};
 use pliron_ptr::fat;
 use pliron_ptr::space::{Access, AccessKind};
-use pliron_ptr_syntax::builtin::{DYNAMIC, index_type};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::builtin::DYNAMIC;
 use pliron_ptr_syntax::spec::rule::{self, INDEX};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Operand, Prop, codec, operand_group};
-use pliron_ptr_syntax::{Result, attach, define_ops, ensure, key};
+use pliron_ptr_syntax::spec::{Operand, codec, operand_group};
 
 use super::ALIGNMENT;
 use super::types::{MEMREF, RANKED, memref};
+use crate::prelude::*;
 
 pub(crate) const NONTEMPORAL: Prop =
     Prop::field("nontemporal", key!("ptr_nontemporal"), &codec::BOOL);

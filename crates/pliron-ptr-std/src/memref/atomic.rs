@@ -1,22 +1,18 @@
 //! `memref.atomic_rmw`.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron_ptr::Rewriter;
 use pliron_ptr::dialect::{self, AtomicKind, Modifiers, Ordering};
 use pliron_ptr::effects::MemoryAccess;
 use pliron_ptr::fat::Expansion;
-use pliron_ptr::flow::{Extent, Flow, Role};
+use pliron_ptr::flow::{Extent, Flow};
 use pliron_ptr::space::{Access, AccessKind};
 use pliron_ptr::target::Scope;
-use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::codec::{Choice, Generic};
-use pliron_ptr_syntax::spec::{OpResult, Operand, Prop, rule};
-use pliron_ptr_syntax::{attach, define_ops, key};
+use pliron_ptr_syntax::spec::{Operand, rule};
 
 use super::access::{INDICES, verify_write};
 use super::expand::element_address;
 use super::types::RANKED;
+use crate::prelude::*;
 
 /// MLIR's kinds, but for the two products, which no target has.
 const KINDS: &[(&str, i64, AtomicKind)] = &[

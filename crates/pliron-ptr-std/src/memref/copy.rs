@@ -1,19 +1,14 @@
 //! `memref.copy`, as loops over the elements. They need no library, and LLVM widens them.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
+use pliron_ptr::derive_interfaces;
 use pliron_ptr::dialect::{self, AddFlags, ElementPtrOp, Modifiers};
 use pliron_ptr::effects::MemoryAccess;
 use pliron_ptr::fat::Expansion;
 use pliron_ptr::flow::Index::{self, Known};
-use pliron_ptr::flow::{Flow, NoSync, Role, Transfer};
+use pliron_ptr::flow::{Flow, NoSync, Transfer};
 use pliron_ptr::space::AccessKind;
-use pliron_ptr::{Rewriter, derive_interfaces};
 use pliron_ptr_syntax::builtin::DYNAMIC;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::spec::Operand;
-use pliron_ptr_syntax::{Result, attach, define_ops, ensure};
 
 use super::access::element_access;
 use super::source::Source;
@@ -22,6 +17,7 @@ use super::unranked::Descriptor;
 use crate::arith::{DivUIOp, RemUIOp};
 use crate::expand::index::{multiply, value_of};
 use crate::expand::{self, Builder, Expr};
+use crate::prelude::*;
 
 define_ops! {
     /// `memref.copy %from, %to : memref<?xf32> to memref<?xf32, strided<[2]>>`. The two have one

@@ -1,15 +1,10 @@
 //! Each memref op in terms of its data pointer and metadata.
 
 use pliron::builtin::attributes::BoolAttr;
-use pliron::operation::Operation;
-use pliron::value::Value;
-use pliron_ptr::Rewriter;
 use pliron_ptr::dialect::{self, AddFlags, FromPtrOp, Modifiers};
 use pliron_ptr::fat::{self, Expansion};
 use pliron_ptr::flow::Index::{self, Known};
-use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::spec::operand_group;
-use pliron_ptr_syntax::{Result, attach};
 
 use super::access::NONTEMPORAL;
 use super::heap::element_count;
@@ -21,6 +16,7 @@ use super::{
 };
 use crate::arith::{self, CmpIOp, IntegerPredicate, SelectOp};
 use crate::expand::index::{add, multiply, value_of};
+use crate::prelude::*;
 
 attach! {
     AllocaOp => Expansion(alloca),

@@ -1,21 +1,13 @@
 //! `memref.generic_atomic_rmw`, as a loop around a compare-exchange.
 
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr::Rewriter;
 use pliron_ptr::dialect::{self, AddFlags, Alignment, CmpXchgOp, Ordering};
 use pliron_ptr::effects::MemoryAccess;
 use pliron_ptr::fat::Expansion;
-use pliron_ptr::flow::{Extent, Flow, Role, is_pure};
+use pliron_ptr::flow::{Extent, Flow, is_pure};
 use pliron_ptr::space::{Access, AccessKind};
-use pliron_ptr_syntax::builtin::{integer_type, is_float};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::{self, OpBuilder, OpResult, Operand, rule};
-use pliron_ptr_syntax::{Result, attach, bail, define_ops, ensure};
+use pliron_ptr_syntax::builtin::is_float;
+use pliron_ptr_syntax::spec::{self, Operand, rule};
 
 use super::MemRefType;
 use super::access::{INDICES, verify_indices};
@@ -23,6 +15,7 @@ use super::atomic::{ORDERING, on_device};
 use super::source::Source;
 use super::types::{RANKED, memref};
 use crate::arith::{BitcastOp, number_width};
+use crate::prelude::*;
 use crate::{expand, scf};
 
 define_ops! {

@@ -1,26 +1,17 @@
 //! Memrefs that belong to the module.
 
-use pliron::builtin::attributes::{IdentifierAttr, TypeAttr, UnitAttr};
 use pliron::builtin::op_interfaces::SymbolOpInterface;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
 use pliron_ptr::dialect::Alignment;
 use pliron_ptr::effects::{SymbolUser, TargetRule};
 use pliron_ptr::fat;
 use pliron_ptr::symbols::{Linkable, TypedGlobal};
-use pliron_ptr::target::Target;
 use pliron_ptr_syntax::builtin::{DYNAMIC, DenseAttr, TensorType};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Prop, codec, rule};
-use pliron_ptr_syntax::{Result, attach, bail, define_ops, ensure, key};
+use pliron_ptr_syntax::spec::{codec, rule};
 
 use super::ALIGNMENT;
 use super::types::{RANKED, memref};
 use crate::func::{NAME, VISIBILITY, Visibility};
+use crate::prelude::*;
 
 const TYPE: Prop = Prop::field("type", key!("ptr_type"), &codec::TYPE).required();
 const CONSTANT: Prop = Prop::field("constant", key!("ptr_constant"), &codec::Flag("constant"));

@@ -1,19 +1,12 @@
 //! Memory from the heap, and what every allocation has in common.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::dialect::{AddFlags, Alignment, PtrAddOp, PtrToIntOp, PtrType, TypeOffsetOp};
 use pliron_ptr::fat::{self, Expansion};
 use pliron_ptr::flow::Index::{self, Known};
-use pliron_ptr::{Rewriter, derive_interfaces, layout, memory_space};
-use pliron_ptr_syntax::builtin::{DYNAMIC, index_type, is_index};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::show;
+use pliron_ptr::{derive_interfaces, layout, memory_space};
+use pliron_ptr_syntax::builtin::{DYNAMIC, is_index};
 use pliron_ptr_syntax::spec::rule::{INDEX, Rule};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, operand_group};
-use pliron_ptr_syntax::{Result, attach, define_ops, error};
+use pliron_ptr_syntax::spec::{Operand, operand_group};
 
 use super::ALIGNMENT;
 use super::access::allocation;
@@ -22,6 +15,7 @@ use super::types::{MEMREF, memref};
 use crate::arith::number_width;
 use crate::expand;
 use crate::expand::index::{add, multiply, value_of};
+use crate::prelude::*;
 
 pub(super) const POINTER: Rule = Rule::new("a `!ptr.ptr`", ir::is::<PtrType>);
 

@@ -4,22 +4,13 @@
 //! One slot serves every iteration of a `for` loop if no iteration can reach that of another, which
 //! an escape analysis over the uses of the address shows. Other loops get a new slot each time.
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
 use pliron_ptr::dialect::PtrDiffOp;
 use pliron_ptr::effects::{MemoryAccess, SpaceCast};
-use pliron_ptr::flow::Role;
-use pliron_ptr::function::Function;
 use pliron_ptr::ptr_like;
-use pliron_ptr::target::Target;
-use pliron_ptr_syntax::builtin::{element_type, is_index};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::model;
+use pliron_ptr_syntax::builtin::is_index;
 
 use crate::arith::number_width;
+use crate::prelude::*;
 use crate::{affine, flow, scf};
 
 /// How many values made from one address are followed, which keeps the pass linear.

@@ -36,8 +36,8 @@ pub use unranked::{receive_unranked, return_unranked};
 pub use view::{CastOp, MemorySpaceCastOp, ReinterpretCastOp, SubViewOp};
 
 use pliron_ptr::dialect::Alignment;
-use pliron_ptr_syntax::key;
-use pliron_ptr_syntax::spec::Prop;
+
+use crate::prelude::*;
 
 pub(crate) const ALIGNMENT: Prop =
     Prop::field("alignment", key!("ptr_alignment"), &Alignment::CODEC);

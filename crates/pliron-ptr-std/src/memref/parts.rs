@@ -1,21 +1,17 @@
 //! Ops on the parts of a memref: its data pointer, its rank and its other fields.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
+use pliron_ptr::derive_interfaces;
 use pliron_ptr::dialect::{AddFlags, Alignment, PtrAddOp, PtrToIntOp};
 use pliron_ptr::effects::IntegerCast;
 use pliron_ptr::fat::{self, Expansion};
 use pliron_ptr::flow::Index::{self, Known};
-use pliron_ptr::flow::{Flow, Promise, Pure, Role, Step};
+use pliron_ptr::flow::{Flow, Promise, Pure, Step};
 use pliron_ptr::opts::Deterministic;
-use pliron_ptr::{Rewriter, derive_interfaces};
-use pliron_ptr_syntax::builtin::{DYNAMIC, index_type, integer_type};
-use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::builtin::DYNAMIC;
 use pliron_ptr_syntax::print::show_all;
+use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::codec::{Generic, Number};
 use pliron_ptr_syntax::spec::rule::INDEX;
-use pliron_ptr_syntax::spec::{OpResult, Operand, Prop};
-use pliron_ptr_syntax::{Result, attach, define_ops, ensure, key};
 
 use super::MemRefType;
 use super::heap::POINTER;
@@ -23,6 +19,7 @@ use super::source::Source;
 use super::types::{MEMREF, OFFSET, RANKED, memref};
 use super::view::cannot;
 use crate::expand::index::value_of;
+use crate::prelude::*;
 
 const ALIGNMENT: Prop = Prop::field(
     "alignment",

@@ -1,18 +1,14 @@
 //! A memref that an expansion takes apart.
 
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::dialect::{AddFlags, ElementPtrOp, PtrType, SpaceCastOp};
 use pliron_ptr::flow::Index::{self, Known};
 use pliron_ptr::space::{Access, AccessKind, GenericSpace, Usage};
-use pliron_ptr::{Field, FieldValue, Rewriter, fat, memory_space, metadata_fields};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, error};
+use pliron_ptr::{Field, FieldValue, fat, memory_space, metadata_fields};
 
 use super::types::{OFFSET, memref};
 use super::unranked::Descriptor;
 use crate::expand::index::{add, multiply, value_of};
+use crate::prelude::*;
 
 /// A memref, whose fields are read only when they are asked for.
 pub(crate) struct Source {

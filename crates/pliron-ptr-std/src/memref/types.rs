@@ -4,21 +4,19 @@ use std::cell::Ref;
 
 use pliron::builtin::types::{FunctionType, UnitType};
 use pliron::common_traits::Verify;
-use pliron::context::Context;
 use pliron::derive::{pliron_attr, pliron_type, type_interface_impl};
-use pliron::r#type::{Type, TypeHandle};
+use pliron::r#type::Type;
 use pliron_ptr::dialect::PtrType;
 use pliron_ptr::space::{self, AddressSpace, MemorySpace};
 use pliron_ptr::{Field, FieldValue, PtrLike, text};
-use pliron_ptr_syntax::builtin::{DYNAMIC, TensorType, TupleType, index_type};
-use pliron_ptr_syntax::ir::{self, is};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show};
+use pliron_ptr_syntax::builtin::{DYNAMIC, TensorType, TupleType};
+use pliron_ptr_syntax::ir::is;
 use pliron_ptr_syntax::spec::rule::Rule;
-use pliron_ptr_syntax::{Result, attr_syntax, ensure, quoted_syntax, type_syntax};
+use pliron_ptr_syntax::{attr_syntax, quoted_syntax, type_syntax};
 
 use super::unranked;
 use crate::affine::AffineMap;
+use crate::prelude::*;
 
 /// `strided<[?, 1], offset: 4>`: element `[i, j]` is `offset + i * strides[0] + j * strides[1]`
 /// elements from the data pointer. Any of them may be [`DYNAMIC`].

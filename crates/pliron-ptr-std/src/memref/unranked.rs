@@ -8,11 +8,6 @@
 //! or space means a new descriptor. A function returns a copy on the heap, which its caller moves to
 //! its own stack. After expansion, an unranked memref is only ever cast to and from its metadata.
 
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::LinkedList;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::dialect::{
     self, AddFlags, Alignment, ElementPtrOp, MakeMetadataOp, MetadataFieldOp, MetadataType,
     Modifiers, PtrType, TypeOffsetOp,
@@ -20,16 +15,14 @@ use pliron_ptr::dialect::{
 use pliron_ptr::fat::{self, Indirect};
 use pliron_ptr::flow::Index::{self, Known};
 use pliron_ptr::space::AddressSpace;
-use pliron_ptr::{Field, FieldValue, Rewriter, layout, metadata_fields};
-use pliron_ptr_syntax::builtin::index_type;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, attach, error, limits};
+use pliron_ptr::{Field, FieldValue, layout, metadata_fields};
 
 use super::source::{Source, in_type};
 use super::types::OFFSET;
 use super::{AllocPtrOp, DeallocPtrOp, MemRefType, hoist};
 use crate::arith::{self, IntegerPredicate};
 use crate::expand::index::{add, multiply, value_of};
+use crate::prelude::*;
 use crate::unrealized::UnrealizedCastOp;
 use crate::{cf, expand};
 

@@ -1,23 +1,16 @@
 //! Other views of the same memory.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::dialect::SpaceCastOp;
 use pliron_ptr::effects::{SpaceCast, TargetRule};
 use pliron_ptr::flow::Index;
-use pliron_ptr_syntax::builtin::{DYNAMIC, DenseArrayAttr, index_type};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show};
+use pliron_ptr_syntax::builtin::{DYNAMIC, DenseArrayAttr};
 use pliron_ptr_syntax::spec::rule::{INDEX, Rule};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Operand, Prop, codec, operand_group};
-use pliron_ptr_syntax::{Diagnostic, Result, attach, define_ops, ensure, error, key};
+use pliron_ptr_syntax::spec::{Operand, codec, operand_group};
 
 use super::types::{MEMREF, RANKED, memref, plus, times};
 use super::{MemRefType, StridedLayout};
 use crate::arith::cast;
+use crate::prelude::*;
 
 /// The offsets, sizes and strides of a view. Each [`DYNAMIC`] among them stands for an operand.
 const LISTS: [Prop; 3] = [

@@ -16,21 +16,15 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::{Context, Ptr};
 use pliron::irbuild::inserter::IRInserter;
 use pliron::irbuild::listener::Recorder;
-use pliron::linked_list::ContainsLinkedList;
-use pliron::op::{Op, op_cast};
-use pliron::operation::Operation;
+use pliron::op::op_cast;
 use pliron::opts::mem2reg::PromotableAllocationInterface;
-use pliron::value::Value;
 use pliron_ptr::dialect::{LoadOp, Modifiers, StoreOp};
 use pliron_ptr::opts::Uninitialized;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::{Result, model};
 
 use super::mem2reg::Slot;
+use crate::prelude::*;
 use crate::scf::{ForOp, IfOp, YieldOp, is_structured};
 
 type Block = Ptr<BasicBlock>;

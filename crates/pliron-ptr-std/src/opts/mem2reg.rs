@@ -6,21 +6,14 @@
 
 use std::collections::HashMap;
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::{Context, Ptr};
 use pliron::op::op_cast;
-use pliron::operation::Operation;
 use pliron::opts::mem2reg::{AllocInfo, PromotableAllocationInterface, PromotableOpKind, mem2reg};
 use pliron::pass::AnalysisManager;
-use pliron::value::Value;
-use pliron_ptr::flow::Role;
 use pliron_ptr::interfaces::{is_shared, promotion_kind};
 use pliron_ptr::opts::guard;
-use pliron_ptr::pass::{Env, Pass, Work};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, error};
 
 use super::forward;
+use crate::prelude::*;
 use crate::scf::is_structured;
 
 /// `--mem2reg`

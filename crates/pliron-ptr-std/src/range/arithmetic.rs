@@ -1,14 +1,10 @@
 //! The model that says what an op computes, and that of the ops of this crate.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_ptr::metadata_fields;
-use pliron_ptr_syntax::attach;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::model::{self, Model};
 
 use crate::arith::*;
 use crate::gpu::{self, Dimension};
+use crate::prelude::*;
 use crate::{cf, memref};
 
 /// The [model] of an op that computes an integer, or branches on one.

@@ -1,11 +1,9 @@
 //! The variables of polynomials, each with its definition and its constant range.
 
-use pliron::value::Value;
-use pliron_ptr_syntax::prelude::FxHashMap;
-
 use super::expr::{self, Expr, Input};
 use super::{Frame, Polynomial};
 use crate::gpu::Dimension;
+use crate::prelude::*;
 
 /// A larger formula is not given to the host, since shared parts would be written out each time.
 const MAX_FORMULA: usize = 64;

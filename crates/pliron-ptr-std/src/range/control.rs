@@ -2,23 +2,15 @@
 
 use std::rc::Rc;
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron::region::Region;
-use pliron::value::Value;
-use pliron_ptr::flow::Role;
 use pliron_ptr::verify::Dominators;
-use pliron_ptr_syntax::ir::{self, OpExt, Values};
-use pliron_ptr_syntax::prelude::FxHashMap;
 
 use super::atom::Atom;
 use super::facts::Guard;
 use super::induction::Loop;
 use super::{Arithmetic, Frame, Operator, Point, Polynomial, Ranges};
 use crate::arith::IntegerPredicate;
+use crate::prelude::*;
 use crate::scf::{ForOp, IfOp, WhileOp};
 
 type Block = Ptr<BasicBlock>;

@@ -51,14 +51,6 @@ mod polynomial;
 mod recurrence;
 mod values;
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::value::Value;
-use pliron_ptr::target::Target;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::prelude::FxHashMap;
-
 pub use arithmetic::{Arithmetic, Computes, Operator, Query};
 use atom::{Atom, Atoms};
 use control::Case;
@@ -70,6 +62,7 @@ use induction::Loop;
 pub use polynomial::Polynomial;
 
 use crate::gpu;
+use crate::prelude::*;
 
 /// What the bounds are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -3,15 +3,11 @@
 //! Only the counter, which the exit tests, has bounds of its own. In
 //! `for (i = 0; i < n; i += 2) k += 6`, `k` has the low bits of `k0 + 3 * i`, and so follows `i`.
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::{Context, Ptr};
-use pliron::value::Value;
-use pliron_ptr_syntax::ir;
-
 use super::atom::{Atom, Function, Reading};
 use super::facts::Guard;
 use super::induction::Loop;
 use super::{Expr, Frame, Polynomial, Ranges};
+use crate::prelude::*;
 
 impl Ranges<'_> {
     /// The sum of `step` over the earlier turns of the loop that starts at `header`, and the

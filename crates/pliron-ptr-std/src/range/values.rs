@@ -1,22 +1,17 @@
 //! The polynomial of each value.
 
-use pliron::context::{Context, Ptr};
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::dialect::{
     FromPtrOp, GetMetadataOp, MakeMetadataOp, MetadataFieldOp, MetadataType,
 };
-use pliron_ptr::flow::{Index, Role, Step};
+use pliron_ptr::flow::{Index, Step};
 use pliron_ptr::{FieldValue, layout, metadata_fields};
-use pliron_ptr_syntax::builtin::{integer_width, is_index};
-use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::builtin::is_index;
 
 use super::atom::{Atom, Definition, Function, Reading};
 use super::control::Case;
 use super::{Arithmetic, Frame, Goal, Input, Operator, Point, Polynomial, Query, Ranges};
 use crate::gpu::Dimension;
+use crate::prelude::*;
 
 /// No target has more threads in one dimension of a workgroup, or more workgroups in one of a grid.
 const MAX_BLOCK_DIM: i128 = u16::MAX as i128;

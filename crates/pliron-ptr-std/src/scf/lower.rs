@@ -1,21 +1,12 @@
 //! From structured control flow to branches.
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
-use pliron::operation::Operation;
-use pliron_ptr::Rewriter;
-use pliron_ptr::pass::{Env, Pass, Work};
-use pliron_ptr_syntax::Result;
-use pliron_ptr_syntax::builtin::integer_type;
-use pliron_ptr_syntax::ir::{self, OpExt};
-
 use super::{
     BOUNDS, ExecuteRegionOp, ForOp, IfOp, IndexSwitchOp, UNSIGNED, YieldOp, is_structured,
     result_types, runs_once,
 };
 use crate::arith::{AddIOp, CmpIOp, IndexCastOp, IntegerPredicate};
 use crate::cf::{BranchOp, CondBranchOp, SwitchOp};
+use crate::prelude::*;
 
 /// `--convert-scf-to-cf`
 pub const CONVERT_TO_CF: Pass = Pass::new(

@@ -6,24 +6,16 @@ pub(crate) mod syntax;
 
 use std::any::TypeId;
 
-use pliron::basic_block::BasicBlock;
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr::Rewriter;
-use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::show_all;
 use pliron_ptr_syntax::spec::codec::Flag;
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Operand, Prop, rule};
-use pliron_ptr_syntax::{Result, bail, define_ops, ensure, key, model};
+use pliron_ptr_syntax::spec::{Operand, rule};
 
 pub use lower::{CONVERT_TO_CF, to_branches};
 pub(crate) use regions::runs_once;
 pub use regions::{ExecuteRegionOp, IndexSwitchOp};
+
+use crate::prelude::*;
 
 const UNSIGNED: Prop = Prop::field("unsignedCmp", key!("ptr_unsigned"), &Flag("unsigned"));
 const VALUES: Operand = Operand::many("values", rule::ANY);

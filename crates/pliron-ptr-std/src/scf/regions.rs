@@ -2,27 +2,18 @@
 
 use std::collections::HashSet;
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::derive_interfaces;
 use pliron_ptr::flow::{Flow, Pure};
-use pliron_ptr::target::Target;
-use pliron_ptr_syntax::builtin::{DenseArrayAttr, index_type};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show_all};
+use pliron_ptr_syntax::builtin::DenseArrayAttr;
+use pliron_ptr_syntax::print::show_all;
+use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::codec::{self, Flag};
 use pliron_ptr_syntax::spec::rule::INDEX;
-use pliron_ptr_syntax::spec::{OpBuilder, Operand, Prop};
-use pliron_ptr_syntax::{Result, attach, bail, define_ops, ensure, key};
 
 use super::syntax::{parse_body, print_body};
 use super::{RESULTS, YieldOp, result_types, verify_region, with_blocks};
 use crate::flow;
+use crate::prelude::*;
 
 const CASES: Prop = Prop::field("cases", key!("ptr_cases"), &codec::DENSE_ARRAY).required();
 const NO_INLINE: Prop = Prop::field("no_inline", key!("ptr_no_inline"), &Flag("no_inline"));

@@ -1,21 +1,11 @@
 //! The custom forms of loops and choices.
 
-use pliron::basic_block::BasicBlock;
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
-use pliron::context::Ptr;
-use pliron::linked_list::ContainsLinkedList;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr_syntax::Result;
-use pliron_ptr_syntax::builtin::{bool_type, index_type, is_index};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::parse::{Argument, Parser};
-use pliron_ptr_syntax::print::Printer;
-use pliron_ptr_syntax::spec::OpBuilder;
+use pliron_ptr_syntax::builtin::{bool_type, is_index};
+use pliron_ptr_syntax::parse::Argument;
 
 use super::{BOUNDS, UNSIGNED, YieldOp, result_types};
+use crate::prelude::*;
 
 /// Reads a region whose `Yield` may be left out.
 pub(crate) fn parse_body<'a, Yield: Op>(

@@ -4,22 +4,15 @@
 //! says. Lanes that lie as a vector's do become one plain or masked `ptr` access, and any others a
 //! `ptr.gather` or `ptr.scatter`.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::dialect::{self, AddFlags, Alignment, Modifiers, Ordering};
 use pliron_ptr::effects::MemoryAccess;
 use pliron_ptr::fat::Expansion;
-use pliron_ptr::flow::{Extent, Flow, Index, Role};
+use pliron_ptr::flow::{Extent, Flow, Index};
 use pliron_ptr::space::{Access, AccessKind};
-use pliron_ptr::{Rewriter, derive_interfaces, layout};
-use pliron_ptr_syntax::builtin::{bool_type, element_type, index_type, with_element};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::show;
+use pliron_ptr::{derive_interfaces, layout};
+use pliron_ptr_syntax::builtin::{bool_type, with_element};
+use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::rule::{INTEGER_LIKE, Rule};
-use pliron_ptr_syntax::spec::{OpResult, OpSpec, Operand};
-use pliron_ptr_syntax::{Result, attach, define_ops, ensure};
 
 use super::expand::by_lane;
 use super::lanes::MASK;
@@ -27,6 +20,7 @@ use super::{BroadcastOp, VECTOR, has_type, length, one_dimension};
 use crate::arith::{self, IndexCastOp};
 use crate::expand::{self, index::value_of};
 use crate::memref::{ALIGNMENT, INDICES, MemRefType, NONTEMPORAL, RANKED, Source, memref};
+use crate::prelude::*;
 
 const INTEGERS: Rule = Rule::new("a vector of signless integers or indices", |ctx, ty| {
     VECTOR.allows(ctx, ty) && INTEGER_LIKE.allows(ctx, ty)

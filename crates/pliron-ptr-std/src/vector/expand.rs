@@ -1,19 +1,13 @@
 //! The ops on lanes that are others in disguise.
 
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr::Rewriter;
 use pliron_ptr::fat::Expansion;
 use pliron_ptr::flow::Index::Known;
-use pliron_ptr_syntax::builtin::{DenseAttr, element_type, index_type, integer_attr, with_element};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, attach};
+use pliron_ptr_syntax::builtin::{DenseAttr, integer_attr, with_element};
 
 use super::*;
 use crate::arith::{self, IntegerPredicate};
 use crate::math;
+use crate::prelude::*;
 
 attach! {
     BroadcastOp => Expansion(broadcast),

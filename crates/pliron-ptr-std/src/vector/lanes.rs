@@ -1,24 +1,16 @@
 //! The ops that make vectors, take them apart, and move their lanes.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr::flow::{Flow, Index, Pure, Role};
+use pliron_ptr::flow::{Flow, Index, Pure};
 use pliron_ptr::opts::Deterministic;
-use pliron_ptr_syntax::builtin::{
-    DYNAMIC, DenseArrayAttr, Shape, VectorType, element_type, index_type, is_bool, is_index,
-};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::parse::{self, Parser};
-use pliron_ptr_syntax::print::{Printer, show};
+use pliron_ptr_syntax::builtin::{DYNAMIC, DenseArrayAttr, VectorType, is_bool, is_index};
+use pliron_ptr_syntax::parse;
+use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::codec::{DENSE_ARRAY, List};
 use pliron_ptr_syntax::spec::rule::{ANY, FLOAT_LIKE, INDEX, Rule};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop};
-use pliron_ptr_syntax::{Result, attach, define_ops, ensure, key};
 
 use super::{VECTOR, has_type, length, one_dimension};
 use crate::math::computations;
+use crate::prelude::*;
 
 const NUMBERS: List<DenseArrayAttr> = List {
     width: 64,

@@ -8,13 +8,7 @@ mod expand;
 mod lanes;
 mod reduction;
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::builtin::Shape;
-use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::spec::rule::Rule;
-use pliron_ptr_syntax::{Result, ensure, error, limits};
 
 pub use access::{GatherOp, LoadOp, MaskedLoadOp, MaskedStoreOp, ScatterOp, StoreOp};
 pub use lanes::{
@@ -22,6 +16,8 @@ pub use lanes::{
     ShuffleOp, StepOp, ToElementsOp,
 };
 pub use reduction::{CombiningKind, ReductionOp};
+
+use crate::prelude::*;
 
 const VECTOR: Rule =
     Rule::new("a vector", |ctx, ty| Shape::of(ctx, ty).is_some_and(|shape| shape.is_vector));

@@ -1,25 +1,20 @@
 //! `vector.reduction`.
 
-use pliron::context::{Context, Ptr};
 use pliron::derive::pliron_attr;
-use pliron::operation::Operation;
-use pliron_ptr::Rewriter;
 use pliron_ptr::fat::Expansion;
 use pliron_ptr::flow::Pure;
 use pliron_ptr::opts::Deterministic;
-use pliron_ptr_syntax::builtin::{element_type, is_float};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show};
+use pliron_ptr_syntax::builtin::is_float;
 use pliron_ptr_syntax::spec::codec::{Choice, Generic};
 use pliron_ptr_syntax::spec::rule::{ANY, INTEGER};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, OpSpec, Operand, Prop, PropAttr};
-use pliron_ptr_syntax::{Result, attach, define_ops, error, key, verbatim_attrs};
+use pliron_ptr_syntax::spec::{Operand, PropAttr};
+use pliron_ptr_syntax::verbatim_attrs;
 
 use super::expand::{lanes, this};
 use super::{VECTOR, has_type, one_dimension};
 use crate::arith::*;
 use crate::math::computations;
+use crate::prelude::*;
 
 /// Defines the kinds, each with MLIR's word and number, and its op on integers and on floats.
 macro_rules! kinds {

@@ -2,13 +2,8 @@
 
 use alloc::borrow::Cow;
 
-use pliron::attribute::{AttrObj, Attribute};
 use pliron::builtin::attr_interfaces::OutlinedAttr;
-use pliron::builtin::attributes::StringAttr;
-use pliron::context::Context;
 use pliron::derive::{attr_interface_impl, pliron_attr};
-use pliron::identifier::Identifier;
-use pliron::r#type::TypeHandle;
 
 use super::integer_type;
 use crate::prelude::*;

@@ -3,18 +3,14 @@
 use alloc::sync::Arc;
 use core::num::NonZero;
 
-use pliron::attribute::{AttrObj, Attribute};
 use pliron::builtin::attr_interfaces::TypedAttrInterface;
 use pliron::builtin::attributes::IntegerAttr;
-use pliron::context::Context;
 use pliron::derive::{attr_interface_impl, pliron_attr};
-use pliron::r#type::{TypeHandle, TypedHandle};
+use pliron::r#type::TypedHandle;
 use pliron::utils::apint::APInt;
 
 use super::{FloatAttr, FloatKind, IndexAttr, Shape, element_type, integer_width, is_index};
 use crate::prelude::*;
-use crate::print::show;
-use crate::{Result, ensure, error};
 
 /// `dense<[1, 2]> : vector<2xi32>`: integers, indices or floats, in row-major order.
 #[pliron_attr(name = "ptr_builtin.dense", verifier = "succ")]

@@ -2,14 +2,9 @@
 
 use core::sync::atomic::{AtomicU64, Ordering};
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::UnitAttr;
 use pliron::derive::pliron_attr;
 
-use crate::Result;
-use crate::parse::Parser;
 use crate::prelude::*;
-use crate::print::Printer;
 
 /// An attribute that equals only its own copies. A text numbers these in the order of first use.
 #[pliron_attr(name = "ptr_builtin.distinct", verifier = "succ")]

@@ -1,13 +1,10 @@
 //! Floating-point types and constants.
 
-use pliron::attribute::{AttrObj, Attribute};
 use pliron::builtin::attr_interfaces::TypedAttrInterface;
 use pliron::builtin::attributes::{FPBFloatAttr, FPDoubleAttr, FPHalfAttr, FPSingleAttr};
 use pliron::builtin::type_interfaces::FloatTypeInterface;
 use pliron::builtin::types::{BF16Type, FP16Type, FP32Type, FP64Type};
-use pliron::context::Context;
 use pliron::derive::{attr_interface_impl, format, pliron_attr, pliron_type, type_interface_impl};
-use pliron::r#type::TypeHandle;
 use pliron::utils::apfloat::{self, Double, Float, FloatConvert, GetSemantics, Semantics};
 
 use crate::prelude::*;

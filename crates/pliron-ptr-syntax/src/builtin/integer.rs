@@ -2,16 +2,12 @@
 
 use core::num::NonZero;
 
-use pliron::attribute::{AttrObj, Attribute};
 use pliron::builtin::attr_interfaces::{MaterializableAttr, TypedAttrInterface};
 use pliron::builtin::attributes::{BoolAttr, IntegerAttr};
 use pliron::builtin::ops::ConstantOp;
 use pliron::builtin::types::{IntegerType, Signedness};
-use pliron::context::{Context, Ptr};
 use pliron::derive::{attr_interface_impl, pliron_attr, pliron_type};
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, TypedHandle};
+use pliron::r#type::TypedHandle;
 use pliron::utils::apint::APInt;
 
 use crate::ir::{downcast, is};

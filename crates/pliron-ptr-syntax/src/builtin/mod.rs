@@ -30,10 +30,7 @@ pub use shape::{
 };
 pub use types::{ComplexType, TupleType, VerbatimType};
 
-use pliron::attribute::Attribute;
-use pliron::builtin::attributes::TypeAttr;
-use pliron::context::Context;
-use pliron::r#type::TypeHandle;
+use crate::prelude::*;
 
 /// The type of a constant. A type attribute is no constant, though pliron calls it typed.
 pub fn constant_type(ctx: &Context, attr: &dyn Attribute) -> Option<TypeHandle> {

@@ -1,19 +1,9 @@
 //! The module, and ops of unknown dialects.
 
-use pliron::basic_block::BasicBlock;
-use pliron::builtin::attributes::StringAttr;
 use pliron::builtin::op_interfaces::{ATTR_KEY_SYM_NAME, IsTerminatorInterface};
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
 
-use crate::ir::{self, OpExt};
-use crate::parse::Parser;
 use crate::prelude::*;
-use crate::print::Printer;
-use crate::spec::{OpBuilder, OpSpec, Prop, codec};
-use crate::{Result, attach, define_ops, ensure, key, symbol};
+use crate::spec::codec;
 
 /// pliron's module always has a name; an unnamed one has the empty name.
 const MODULE_NAME: Prop =

@@ -1,17 +1,12 @@
 //! Vectors and tensors.
 
-use pliron::attribute::AttrObj;
 use pliron::builtin::types::{FunctionType, UnitType};
 use pliron::common_traits::Verify;
-use pliron::context::Context;
 use pliron::derive::pliron_type;
-use pliron::r#type::{Type, TypeHandle};
-use smallvec::SmallVec;
+use pliron::r#type::Type;
 
 use crate::ir::is;
-use crate::model::Model;
 use crate::prelude::*;
-use crate::{attach, ensure, limits, model};
 
 /// A size, stride or offset that is known only at run time, in MLIR's encoding.
 pub const DYNAMIC: i64 = i64::MIN;

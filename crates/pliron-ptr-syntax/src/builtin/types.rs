@@ -1,7 +1,6 @@
 //! Types that are only carried along.
 
 use pliron::derive::pliron_type;
-use pliron::r#type::TypeHandle;
 
 use crate::prelude::*;
 

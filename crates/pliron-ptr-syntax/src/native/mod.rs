@@ -9,20 +9,18 @@ mod module;
 use core::cell::Cell;
 use core::fmt;
 
-use pliron::attribute::{AttrObj, Attribute};
 use pliron::combine::{Parser, eof, parser::char::spaces};
-use pliron::context::Context;
-use pliron::location::{self, Location};
+use pliron::location;
 use pliron::parsable::{
     IntoParseResult, Parsable, ParseResult, State, StateStream, StreamLocation,
     state_stream_from_iterator,
 };
 use pliron::printable::Printable;
-use pliron::r#type::{Type, TypeHandle, TypedHandle};
+use pliron::r#type::{Type, TypedHandle};
 
 use crate::location::in_file;
+use crate::parse;
 use crate::prelude::*;
-use crate::{Diagnostic, ErrorKind, Result, error, limits, parse};
 
 #[cfg(feature = "std")]
 pub use module::{LateRegistration, Migration, parse_module, print_module};

@@ -1,24 +1,15 @@
 //! Whole modules in pliron's syntax.
 
-use pliron::builtin::attributes::TypeAttr;
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
 use pliron::location;
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron::printable::Printable;
-use pliron::r#type::Typed;
 
 use super::guarded;
 use crate::document::Document;
-use crate::ir::{self, OpExt};
 use crate::location::in_file;
-use crate::model::Model;
+use crate::parse;
 use crate::parse::Source;
 use crate::prelude::FxHashSet;
 use crate::prelude::*;
-use crate::print::show;
-use crate::{Diagnostic, Result, error, parse};
 
 /// The [model](crate::model) that registers ops with pliron only when [`parse_module`] needs them.
 ///

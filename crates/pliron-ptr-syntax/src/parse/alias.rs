@@ -2,16 +2,11 @@
 
 use alloc::collections::VecDeque;
 
-use pliron::attribute::AttrObj;
-use pliron::context::Context;
-use pliron::location::Location;
-use pliron::r#type::TypeHandle;
-
 use super::Parser;
 use crate::ErrorKind::{Redefined, Undefined};
 use crate::document::Document;
 use crate::prelude::*;
-use crate::{Result, limits, model, print};
+use crate::print;
 
 #[derive(Clone)]
 pub(super) enum Meaning {

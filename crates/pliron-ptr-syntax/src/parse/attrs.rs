@@ -1,17 +1,12 @@
 //! Attributes.
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::{TypeAttr, UnitAttr, VecAttr};
-
 use super::Parser;
 use super::alias::Meaning;
-use crate::builtin::{
-    DictionaryAttr, FloatKind, SymbolRefAttr, VerbatimAttr, bool_type, integer_type, string_attr,
-};
+use crate::builtin::{SymbolRefAttr, VerbatimAttr, bool_type, string_attr};
+use crate::native;
 use crate::prelude::*;
-use crate::print::{show, show_attr, show_location};
+use crate::print::{show_attr, show_location};
 use crate::spec::registry::REGISTRY;
-use crate::{Result, native};
 
 impl Parser<'_> {
     /// Reads an attribute.

@@ -1,11 +1,8 @@
 //! The body of a function, which can be stepped over.
 
-use pliron::basic_block::BasicBlock;
-
 use super::{Argument, Parser};
 use crate::prelude::*;
-use crate::spec::{OpBuilder, OpSpec, registry};
-use crate::{Diagnostic, Result};
+use crate::spec::registry;
 
 impl<'a> Parser<'a> {
     /// Reads a function's body, or steps over it for an outline. After an error in one, reading

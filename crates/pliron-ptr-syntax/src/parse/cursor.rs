@@ -3,12 +3,11 @@
 use core::fmt::Display;
 use core::marker::PhantomData;
 
-use pliron::location::{Location, Source as File};
+use pliron::location::Source as File;
 
 use super::Source;
 use super::location::LineCursor;
 use crate::prelude::*;
-use crate::{Diagnostic, Result};
 
 /// What the words and comments of a language are.
 pub trait Lexicon {

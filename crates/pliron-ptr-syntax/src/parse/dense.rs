@@ -3,15 +3,8 @@
 use super::Parser;
 use super::lexer::hex_byte;
 use super::number::Literal;
-use crate::builtin::{
-    DenseArrayAttr, DenseAttr, FloatAttr, FloatKind, Shape, element_type, integer_value,
-    integer_width,
-};
+use crate::builtin::{DenseArrayAttr, DenseAttr, FloatAttr, integer_value};
 use crate::prelude::*;
-use crate::print::show;
-use crate::{Result, ensure, error};
-
-use pliron::r#type::TypeHandle;
 
 /// What stands between the brackets, before the type says what it means.
 enum Elements<'a> {

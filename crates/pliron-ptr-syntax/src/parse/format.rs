@@ -1,16 +1,12 @@
 //! Reads an op by its format.
 
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
-use pliron::linked_list::ContainsLinkedList;
-use smallvec::SmallVec;
 
 use super::{Operand, Parser};
+use crate::prelude::*;
 use crate::spec::format::{Element, Format, Item};
 use crate::spec::rule::Rule;
-use crate::spec::{Arity, OpBuilder, append};
-use crate::{Result, ir};
-
-use pliron::r#type::TypeHandle;
+use crate::spec::{Arity, append};
 
 /// The operands of each group, until their types are read.
 type Groups = SmallVec<[SmallVec<[Operand; 1]>; 4]>;

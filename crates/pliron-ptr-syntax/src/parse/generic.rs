@@ -1,13 +1,10 @@
 //! The generic form of an op.
 
-use pliron::builtin::attributes::{StringAttr, UnitAttr};
-use smallvec::SmallVec;
-
 use super::Parser;
-use crate::builtin::{DenseArrayAttr, DictionaryAttr, UNREGISTERED, UnregisteredOp};
+use crate::builtin::{DenseArrayAttr, UNREGISTERED, UnregisteredOp};
+use crate::prelude::*;
+use crate::spec::Successors;
 use crate::spec::registry;
-use crate::spec::{OpBuilder, OpSpec, Successors};
-use crate::{Result, ensure, error};
 
 impl Parser<'_> {
     /// Reads something inside `open` and `close`, if `open` comes next.

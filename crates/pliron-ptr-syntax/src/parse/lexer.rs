@@ -2,11 +2,8 @@
 
 use alloc::borrow::Cow;
 
-use pliron::identifier::Identifier;
-
 use super::{Lexicon, Parser, alphanumeric_or};
 use crate::prelude::*;
-use crate::{Result, symbol};
 
 /// The [`Lexicon`] of MLIR's text.
 #[derive(Debug)]

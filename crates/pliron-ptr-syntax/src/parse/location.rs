@@ -3,11 +3,10 @@
 use core::cell::Cell;
 
 use memchr::{memchr_iter, memrchr};
-use pliron::location::{Location, Source};
+use pliron::location::Source;
 
 use super::Parser;
 use super::alias::Meaning;
-use crate::Result;
 use crate::location::{Pair, in_file};
 use crate::prelude::*;
 

@@ -18,12 +18,7 @@ mod ties;
 mod types;
 mod unknown;
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
 use pliron::location::Source as File;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
 
 #[cfg(feature = "std")]
 pub(crate) use alias::leading_aliases;
@@ -34,8 +29,8 @@ pub use outline::{Outline, Part};
 pub use scope::Operand;
 pub use ties::Nominal;
 
+use crate::Extensions;
 use crate::prelude::*;
-use crate::{Diagnostic, Diagnostics, Extensions, Result, limits};
 
 /// A text and where it came from.
 #[derive(Clone, Copy, Debug)]

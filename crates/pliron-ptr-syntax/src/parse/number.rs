@@ -2,19 +2,15 @@
 
 use core::num::NonZero;
 
-use pliron::attribute::AttrObj;
 use pliron::builtin::attributes::IntegerAttr;
 use pliron::builtin::types::{IntegerType, Signedness};
-use pliron::context::Context;
-use pliron::r#type::{TypeHandle, TypedHandle};
+use pliron::r#type::TypedHandle;
 use pliron::utils::apint::APInt;
 
 use super::Parser;
-use crate::builtin::{DYNAMIC, FloatAttr, FloatKind, integer_attr, is_index};
+use crate::builtin::{DYNAMIC, FloatAttr, integer_attr, is_index};
 use crate::ir::downcast;
 use crate::prelude::*;
-use crate::print::show;
-use crate::{Result, bail, ensure, error, limits};
 
 /// A number whose type comes later in the text.
 #[derive(Clone, Copy)]

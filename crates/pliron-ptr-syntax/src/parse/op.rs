@@ -1,22 +1,11 @@
 //! Ops, and the signatures of those that are functions.
 
-use pliron::basic_block::BasicBlock;
-use pliron::builtin::ops::{ForwardRefOp, ModuleOp};
-use pliron::context::Ptr;
-use pliron::linked_list::ContainsLinkedList;
-use pliron::location::Location;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use smallvec::SmallVec;
+use pliron::builtin::ops::ForwardRefOp;
 
 use super::{Operand, Parser};
-use crate::builtin::DictionaryAttr;
-use crate::ir::{OpExt, Values};
 use crate::prelude::*;
+use crate::spec::Form;
 use crate::spec::registry::{self, REGISTRY};
-use crate::spec::{Form, OpBuilder};
-use crate::{Diagnostic, Diagnostics, ErrorKind, Result, limits, symbol};
 
 /// An argument of a region's entry block that the op's own syntax declares.
 #[derive(Clone, Debug)]

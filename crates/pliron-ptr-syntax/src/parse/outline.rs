@@ -2,21 +2,13 @@
 
 use core::ops::Range;
 
-use pliron::basic_block::BasicBlock;
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
 use pliron::location::Source as File;
-use pliron::op::Op;
-use pliron::operation::Operation;
 
 use super::location::Mark;
 use super::{Options, Parser, Source, ties};
 use crate::builtin::module_kind;
-use crate::ir::OpExt;
 use crate::prelude::*;
-use crate::spec::{self, OpSpec};
-use crate::{Diagnostics, Result, ensure, error, limits, symbol};
+use crate::spec;
 
 /// A symbol with less text than this, its body aside, is read again by each part that names it.
 const SHORT: usize = 512;

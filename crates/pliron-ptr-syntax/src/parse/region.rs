@@ -1,16 +1,10 @@
 //! Regions and their blocks.
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::Ptr;
-use pliron::operation::Operation;
 use pliron::region::Region;
 
 use super::{Argument, Parser};
-use crate::ir;
 use crate::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr};
 use crate::prelude::*;
-use crate::spec::OpBuilder;
-use crate::{Result, limits};
 
 impl<'a> Parser<'a> {
     /// Gives `op` a region that the text leaves out.

@@ -1,20 +1,11 @@
 //! The names of values and blocks.
 
-use pliron::basic_block::BasicBlock;
 use pliron::builtin::ops::ForwardRefOp;
 use pliron::builtin::types::UnitType;
-use pliron::context::Ptr;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
 
 use super::Parser;
 use crate::ErrorKind::{Redefined, Undefined};
-use crate::Result;
-use crate::ir::{self, OpExt, Values};
 use crate::prelude::*;
-use crate::print::show;
 
 /// A value that the text uses.
 #[derive(Clone, Copy, Debug)]

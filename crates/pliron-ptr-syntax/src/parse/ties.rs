@@ -3,7 +3,6 @@
 use memchr::memmem;
 
 use super::lexer::angled_length;
-use crate::model::{self, Model};
 use crate::prelude::*;
 
 /// The [model] of a type that is written `keyword<"name", body>`, where a name has one body in a

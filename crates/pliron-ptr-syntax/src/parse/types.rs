@@ -2,17 +2,14 @@
 
 use pliron::builtin::types::{FunctionType, IntegerType, Signedness, UnitType};
 use pliron::common_traits::Verify;
-use pliron::r#type::TypeHandle;
 
 use super::Parser;
 use super::alias::Meaning;
 use super::lexer::{angled_length, is_word_byte};
-use crate::builtin::{
-    ComplexType, FloatKind, Shape, TensorType, TupleType, VerbatimType, index_type,
-};
+use crate::builtin::{ComplexType, TensorType, TupleType, VerbatimType};
+use crate::native;
 use crate::prelude::*;
 use crate::spec::registry::REGISTRY;
-use crate::{Diagnostic, ErrorKind, Result, limits, native};
 
 impl<'a> Parser<'a> {
     /// Reads a type.

@@ -7,7 +7,6 @@ use super::Parser;
 use crate::prelude::*;
 use crate::spec::registry;
 use crate::unknown::Met;
-use crate::{Diagnostic, ErrorKind};
 
 impl<'a> Parser<'a> {
     /// If some of the `problems` are unknown names, gives each kind of unknown op one error.

@@ -2,11 +2,8 @@
 
 use core::mem::{replace, take};
 
-use pliron::attribute::Attribute;
-use pliron::location::Location;
-
 use super::Printer;
-use crate::model::{self, Model};
+use crate::prelude::*;
 
 /// The [model](crate::model) of an attribute that only names something which the context keeps.
 ///

@@ -1,18 +1,15 @@
 //! Attributes and locations.
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::{IntegerAttr, TypeAttr, UnitAttr, VecAttr};
+use pliron::builtin::attributes::IntegerAttr;
 use pliron::dyn_clone::clone_box;
-use pliron::location::Location;
 use pliron::printable::Printable;
 
 use super::{Handle, Printer, write_name};
 use crate::builtin::{
-    DenseArrayAttr, DenseAttr, DictionaryAttr, FloatAttr, FloatKind, IndexAttr, Shape,
-    SymbolRefAttr, VerbatimAttr, constant_type, integer_attr, is_bool, string_bytes,
+    DenseArrayAttr, DenseAttr, FloatAttr, IndexAttr, SymbolRefAttr, VerbatimAttr, constant_type,
+    integer_attr, is_bool, string_bytes,
 };
 use crate::location::{Pair, file_name, stated};
-use crate::model;
 use crate::prelude::*;
 use crate::spec::AttrSyntax;
 

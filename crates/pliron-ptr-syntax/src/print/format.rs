@@ -1,13 +1,7 @@
 //! Writes an op by its format.
 
-use pliron::context::Ptr;
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
-use pliron::operation::Operation;
-use smallvec::SmallVec;
-
 use super::{Printer, visible_results};
-use crate::ir::{self, OpExt, Values};
-use crate::spec::OpSpec;
+use crate::prelude::*;
 use crate::spec::format::{Element, Format, Item};
 
 /// An op with its operands sorted into their groups, then its successors'.

@@ -8,22 +8,12 @@ mod types;
 
 use core::fmt::Write;
 
-use pliron::attribute::Attribute;
-use pliron::basic_block::BasicBlock;
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::location::Location;
-use pliron::op::Op;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-
 pub use alias::Handle;
 pub(crate) use op::visible_results;
 
+use crate::Extensions;
 use crate::document::Document;
 use crate::prelude::*;
-use crate::{Extensions, symbol};
 
 /// How to write.
 #[derive(Debug, Default)]

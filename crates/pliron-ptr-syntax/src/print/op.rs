@@ -1,21 +1,15 @@
 //! Ops, regions and blocks.
 
-use pliron::basic_block::BasicBlock;
 use pliron::builtin::attributes::OperandSegmentSizesAttr;
 use pliron::builtin::op_interfaces::{ATTR_KEY_OPERAND_SEGMENT_SIZES, IsolatedFromAboveInterface};
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
 use pliron::region::Region;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
 
 use super::{Handle, Printer};
-use crate::builtin::{DenseArrayAttr, DictionaryAttr, UNREGISTERED};
-use crate::ir::{self, ATTRIBUTES_KEY, OpExt, Values};
+use crate::builtin::{DenseArrayAttr, UNREGISTERED};
+use crate::ir::ATTRIBUTES_KEY;
 use crate::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr, stated};
 use crate::prelude::*;
-use crate::spec::{Form, OpSpec, Prop, Successors, name_of, registry};
+use crate::spec::{Form, Successors, name_of, registry};
 
 /// The results that the text shows.
 pub(crate) fn visible_results(ctx: &Context, op: Ptr<Operation>) -> Values {

@@ -3,16 +3,12 @@
 use pliron::builtin::type_interfaces::FunctionTypeInterface;
 use pliron::builtin::types::{FunctionType, IntegerType, UnitType};
 use pliron::printable::Printable;
-use pliron::r#type::TypeHandle;
 
 use super::Printer;
 use crate::builtin::VectorType;
-use crate::builtin::{
-    ComplexType, DYNAMIC, FloatKind, IndexType, Shape, TensorType, TupleType, VerbatimType,
-};
+use crate::builtin::{ComplexType, DYNAMIC, IndexType, TensorType, TupleType, VerbatimType};
 use crate::prelude::*;
 use crate::spec::TypeSyntax;
-use crate::{ir, model};
 
 impl Printer<'_> {
     /// Writes a type. One with no MLIR syntax is written as `!pliron.type<"its pliron text">`.

@@ -2,28 +2,17 @@
 
 use core::any::TypeId;
 
-use pliron::attribute::{AttrObj, Attribute, AttributeDict};
-use pliron::basic_block::BasicBlock;
+use pliron::attribute::AttributeDict;
 use pliron::builtin::attributes::OperandSegmentSizesAttr;
-use pliron::builtin::attributes::StringAttr;
 use pliron::builtin::op_interfaces::ATTR_KEY_OPERAND_SEGMENT_SIZES;
 use pliron::builtin::types::UnitType;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron::region::Region;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use smallvec::SmallVec;
 
 use super::family::MEMBER_KEY;
 use super::op::ResultType;
 use super::prop::Presence;
 use super::{OpSpec, Prop, check};
-use crate::builtin::DictionaryAttr;
 use crate::prelude::*;
-use crate::{Result, ir, model};
 
 /// The parts of an op that is not built yet. Both the parser and typed constructors fill one in.
 ///

@@ -2,17 +2,11 @@
 
 use pliron::builtin::ops::ForwardRefOp;
 use pliron::builtin::types::UnitType;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
 
 use super::prop::Presence;
 use super::{Arity, OpSpec, Successors};
-use crate::ir::{self, OpExt};
 use crate::prelude::*;
-use crate::print::{show, show_all};
-use crate::{Diagnostic, ErrorKind, Result, bail, ensure};
+use crate::print::show_all;
 
 /// Checks one op against `spec`, without what is nested in it. After this passes, the op's
 /// operands, results, regions and required properties can be read without a panic.

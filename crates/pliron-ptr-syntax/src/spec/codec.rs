@@ -1,20 +1,13 @@
 //! The usual [`Codec`]s.
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::{
-    BoolAttr, IdentifierAttr, IntegerAttr, StringAttr, TypeAttr, UnitAttr,
-};
-use pliron::context::Context;
+use pliron::builtin::attributes::{BoolAttr, IntegerAttr};
 
 use super::Codec;
 use crate::builtin::{
-    DenseArrayAttr, SymbolRefAttr, VerbatimAttr, bool_type, index_type, integer_attr, integer_type,
-    integer_value, string_attr, string_bytes,
+    DenseArrayAttr, SymbolRefAttr, VerbatimAttr, bool_type, integer_attr, integer_value,
+    string_attr, string_bytes,
 };
-use crate::parse::Parser;
 use crate::prelude::*;
-use crate::print::Printer;
-use crate::{Result, symbol};
 
 /// Any attribute that passes a test, spelled the same everywhere.
 #[derive(Debug)]

@@ -5,8 +5,7 @@ use core::any::TypeId;
 use super::fault::{Fault, position, same};
 use super::op::ResultType;
 use super::{Arity, Form, OpSpec, format, rule};
-use crate::model::Model;
-use crate::{Result, ensure, error};
+use crate::prelude::*;
 
 impl OpSpec {
     /// This spec, if its parts agree. [`define_ops!`](crate::define_ops) calls it on each. One that

@@ -1,16 +1,11 @@
 //! One op that stands for many of MLIR's, which a table describes.
 
-use pliron::builtin::attributes::StringAttr;
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
 use pliron::std_deps::sync::LazyLock;
 use spin::Once;
 
 use super::OpSpec;
 use super::format::Format;
-use crate::model::Model;
 use crate::prelude::*;
-use crate::{key, model};
 
 /// The [model](crate::model) of an op that has a spec for each of many MLIR names. Its own spec and
 /// all of these are marked with [`OpSpec::in_family`], and each op stores the name that it has.

@@ -5,20 +5,12 @@ use core::any::TypeId;
 
 use pliron::builtin::attributes::OperandSegmentSizesAttr;
 use pliron::builtin::op_interfaces::{ATTR_KEY_OPERAND_SEGMENT_SIZES, IsolatedFromAboveInterface};
-use pliron::context::{Context, Ptr};
-use pliron::op::{Op, OpObj, op_impls_static};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use smallvec::SmallVec;
+use pliron::op::{OpObj, op_impls_static};
 
 use super::rule::{self, Rule};
 use super::{OpBuilder, Prop};
-use crate::builtin::{DictionaryAttr, UnregisteredOp};
-use crate::ir::{self, OpExt, Values};
-use crate::parse::Parser;
+use crate::builtin::UnregisteredOp;
 use crate::prelude::*;
-use crate::print::Printer;
-use crate::{Result, model};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Arity {

@@ -2,18 +2,10 @@
 
 use core::fmt;
 
-use pliron::attribute::{AttrObj, Attribute, AttributeDict};
-use pliron::context::{Context, Ptr};
+use pliron::attribute::AttributeDict;
 use pliron::dyn_clone::clone_box;
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
 
-use crate::Result;
-use crate::builtin::DictionaryAttr;
-use crate::ir;
-use crate::parse::Parser;
 use crate::prelude::*;
-use crate::print::Printer;
 
 /// Joins the three spellings of a property: the attribute that the op stores, the attribute of
 /// MLIR's generic form, and the text of the custom form. [`codec`](super::codec) has the usual ones.

@@ -1,15 +1,10 @@
 //! The Rust types in which constructors take properties, and accessors give them.
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::{BoolAttr, IdentifierAttr, StringAttr, TypeAttr};
-use pliron::context::{Context, Ptr};
+use pliron::builtin::attributes::BoolAttr;
 use pliron::dyn_clone::clone_box;
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
 
 use super::Prop;
-use crate::builtin::{IndexAttr, SymbolRefAttr, integer_attr, integer_type, integer_value};
+use crate::builtin::{IndexAttr, SymbolRefAttr, integer_attr, integer_value};
 use crate::prelude::*;
 
 /// A Rust value that a [`Prop`] stores as an attribute. Its [`Codec`](super::Codec) must hold that.

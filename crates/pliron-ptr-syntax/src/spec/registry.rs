@@ -8,9 +8,7 @@ use spin::Once;
 use super::family::MEMBERS;
 use super::format::Format;
 use super::{AttrSyntax, OpSpec, TypeSyntax};
-use crate::builtin::FloatKind;
 use crate::prelude::*;
-use crate::{Diagnostic, Result, model};
 
 pub(crate) struct Registry {
     pub(crate) ops: FxHashMap<&'static str, &'static OpSpec>,

@@ -1,9 +1,7 @@
 //! Which types an operand or result may have.
 
-use pliron::context::Context;
-use pliron::r#type::TypeHandle;
-
-use crate::builtin::{Shape, element_type, is_bool, is_float, is_index, is_signless};
+use crate::builtin::{is_bool, is_float, is_index, is_signless};
+use crate::prelude::*;
 
 /// A test of a type, with the words for what passes it.
 #[derive(Clone, Copy, Debug)]

@@ -1,14 +1,10 @@
 //! What the constructors and accessors of [`define_ops!`](crate::define_ops) are made of.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::value::Value;
-
 use super::fault::{position, same};
 use super::op::ResultType;
 use super::prop::Presence;
 use super::{Arity, OpSpec, Prop, Successors, operand_group};
-use crate::ir::OpExt;
+use crate::prelude::*;
 
 /// What a name in a signature stands for.
 #[derive(Clone, Copy, Debug)]

@@ -1,12 +1,8 @@
 //! The MLIR syntax of a dialect's types and attributes.
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::r#type::{Type, TypeHandle};
+use pliron::r#type::Type;
 
-use crate::Result;
-use crate::model::Model;
-use crate::parse::Parser;
-use crate::print::Printer;
+use crate::prelude::*;
 
 /// The [model](crate::model) that [`type_syntax!`](crate::type_syntax) attaches.
 #[derive(Debug)]

@@ -1,12 +1,7 @@
 //! Dead code elimination with a worklist: erasing an op puts the definitions of its operands on it.
 
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
 use pliron::value::Use;
 use pliron_ptr_syntax::builtin::UnregisteredOp;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::model;
 
 use crate::flow::{Forget, is_pure};
 use crate::interfaces::is_plain_load;

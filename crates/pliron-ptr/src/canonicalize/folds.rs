@@ -1,12 +1,6 @@
 //! The folds of casts, metadata and sizes.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
-use pliron_ptr_syntax::builtin::{integer_attr, integer_width, is_index};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{attach, model};
+use pliron_ptr_syntax::builtin::{integer_attr, is_index};
 
 use super::Fold;
 use crate::dialect::{
@@ -14,6 +8,7 @@ use crate::dialect::{
 };
 use crate::effects::SpaceCast;
 use crate::flow::{self, Index, Integers, Role, Step, has_known_layout, is_within};
+use crate::prelude::*;
 use crate::target::Target;
 use crate::{FieldValue, Rewriter, fat, layout, memory_space, metadata_fields};
 

@@ -7,16 +7,7 @@ mod dead;
 mod folds;
 mod offsets;
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
 use pliron::region::Region;
-use pliron::r#type::Typed;
-use pliron::value::Value;
-use pliron_ptr_syntax::Result;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::model::{self, Model};
 
 use crate::Rewriter;
 use crate::function::Function;

@@ -1,17 +1,12 @@
 //! Reassociates `(p + a) + b` to `p + (a + b)`.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::{Use, Value};
-use pliron_ptr_syntax::attach;
-use pliron_ptr_syntax::builtin::{Shape, integer_width};
-use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron::value::Use;
 
 use super::Fold;
 use super::folds::{constant, fits, integers, width};
 use crate::dialect::{AddFlags, ElementPtrOp, PtrAddOp};
 use crate::flow::has_known_layout;
+use crate::prelude::*;
 use crate::{Rewriter, flow, layout, memory_space};
 
 attach!(PtrAddOp | ElementPtrOp => Fold(join));

@@ -1,12 +1,6 @@
 //! Loads and stores.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, rule};
-use pliron_ptr_syntax::{attach, define_ops};
+use pliron_ptr_syntax::spec::{Operand, rule};
 
 use super::modifiers::{
     ALIGNMENT, INVARIANT, INVARIANT_GROUP, NONTEMPORAL, ORDERING, SCOPE, SYNCHRONIZES, VOLATILE,
@@ -14,6 +8,7 @@ use super::modifiers::{
 };
 use super::{AsksItsSpace, Modifiers};
 use crate::effects::MemoryAccess;
+use crate::prelude::*;
 use crate::ptr_like::types::POINTER;
 use crate::space::{Access, AccessKind};
 

@@ -1,17 +1,12 @@
 //! Offsets, differences and comparisons.
 
-use pliron::context::{Context, Ptr};
 use pliron::derive::pliron_attr;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::builtin::{DYNAMIC, Shape, bool_type, same_shape, with_element};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::builtin::{DYNAMIC, bool_type, same_shape, with_element};
 use pliron_ptr_syntax::spec::codec::{self, Choice, Flags, Generic};
-use pliron_ptr_syntax::spec::{OpResult, Operand, Prop, PropAttr, rule};
-use pliron_ptr_syntax::{Result, attach, define_ops, ensure, key};
+use pliron_ptr_syntax::spec::{Operand, PropAttr, rule};
 
 use crate::flow::Promises;
+use crate::prelude::*;
 use crate::ptr_like::types::{POINTER, POINTERS};
 
 /// What is promised of an offset. If the promise is broken, the result is poison.

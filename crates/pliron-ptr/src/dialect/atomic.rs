@@ -1,16 +1,12 @@
 //! Atomic read-modify-write operations and fences.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_ptr_syntax::builtin::bool_type;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, rule};
-use pliron_ptr_syntax::{attach, define_ops, key};
+use pliron_ptr_syntax::spec::{Operand, rule};
 
 use super::modifiers::{ALIGNMENT, ORDERING, SCOPE, SYNCHRONIZES, VOLATILE, WEAK, access};
 use super::{AsksItsSpace, Modifiers, Ordering};
 use crate::effects::MemoryAccess;
+use crate::prelude::*;
 use crate::ptr_like::types::POINTER;
 use crate::space::{Access, AccessKind, AtomicKind, ORDERINGS};
 

@@ -1,14 +1,8 @@
 //! Casts between pointer-like types, spaces and integers.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::Typed;
-use pliron::value::Value;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::print::{show, show_attr};
+use pliron_ptr_syntax::print::show_attr;
+use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::rule::{self, Rule};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand};
-use pliron_ptr_syntax::{Result, attach, define_ops, ensure, error};
 
 use super::arithmetic::keeps_shape;
 use super::{AsksItsSpace, MetadataType, PtrType};

@@ -1,15 +1,12 @@
 //! Constant pointers.
 
-use pliron::attribute::AttrObj;
 use pliron::builtin::attr_interfaces::TypedAttrInterface;
-use pliron::context::Context;
 use pliron::derive::{attr_interface_impl, pliron_attr};
-use pliron::r#type::TypeHandle;
+use pliron_ptr_syntax::attr_syntax;
 use pliron_ptr_syntax::builtin::constant_type;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Prop, codec};
-use pliron_ptr_syntax::{Result, attr_syntax, define_ops, ensure, error, key};
+use pliron_ptr_syntax::spec::codec;
 
+use crate::prelude::*;
 use crate::ptr_like::types::POINTER;
 
 /// `#ptr.null : T`: the null pointer of `T`'s space, whose bits the target decides.

@@ -1,12 +1,5 @@
 //! The roles of the `ptr` ops.
 
-use pliron::context::{Context, Ptr};
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::attach;
-use pliron_ptr_syntax::ir::{self, OpExt};
-
 use super::*;
 use crate::flow::{Extent, Flow, Index, NoSync, Promise, Pure, Role, Step};
 use crate::prelude::*;

@@ -1,18 +1,14 @@
 //! Accesses to the lanes of a vector or tensor that a mask picks.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_ptr_syntax::builtin::same_shape;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::rule::{BOOL_LIKE, ONE_DIMENSION};
-use pliron_ptr_syntax::spec::{OpResult, Operand};
-use pliron_ptr_syntax::{Result, attach, define_ops, ensure};
 
 use super::access::{load, store};
 use super::modifiers::ALIGNMENT;
 use super::{Alignment, AsksItsSpace};
 use crate::effects::MemoryAccess;
+use crate::prelude::*;
 use crate::ptr_like::types::{POINTER, POINTER_ROW};
 
 const MASK: Operand = Operand::one("mask", BOOL_LIKE);

@@ -1,14 +1,8 @@
 //! Getting, building and reading the metadata of a pointer-like value.
 
-use pliron::builtin::attributes::StringAttr;
 use pliron::common_traits::Verify;
-use pliron::context::Context;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::{show, show_all};
-use pliron_ptr_syntax::spec::{OpBuilder, OpResult, Operand, Prop, codec, rule};
-use pliron_ptr_syntax::{Result, define_ops, error, key};
+use pliron_ptr_syntax::print::show_all;
+use pliron_ptr_syntax::spec::{Operand, codec, rule};
 
 use super::MetadataType;
 use crate::prelude::*;

@@ -50,9 +50,9 @@ pub use stack::AllocaOp;
 pub use crate::ptr_like::types::{MetadataType, PtrType};
 pub use crate::space::{Alignment, AtomicKind, Ordering};
 
-use pliron::context::Context;
 use pliron::derive::op_interface;
-use pliron::op::Op;
+
+use crate::prelude::*;
 
 /// Lets pliron's own verifier, which knows no target, ask the space about an op.
 #[op_interface]

@@ -1,14 +1,8 @@
 //! What may be said of an access besides its pointer and value.
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::{BoolAttr, StringAttr, VecAttr};
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::Printer;
+use pliron::builtin::attributes::BoolAttr;
 use pliron_ptr_syntax::spec::codec::{self, Flag};
-use pliron_ptr_syntax::spec::{Codec, OpBuilder, Prop, PropAttr};
-use pliron_ptr_syntax::{Result, key};
+use pliron_ptr_syntax::spec::{Codec, PropAttr};
 
 use crate::effects::Synchronizes;
 use crate::prelude::*;

@@ -1,11 +1,5 @@
 //! Casts any pointer-like value to another space.
 
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
-use pliron_ptr_syntax::builtin::element_type;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::model;
-
 use super::*;
 use crate::Rewriter;
 use crate::flow::Castable;

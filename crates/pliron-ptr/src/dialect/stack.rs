@@ -1,17 +1,13 @@
 //! Memory on the stack.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::spec::{OpResult, Operand, rule};
-use pliron_ptr_syntax::{Result, attach, define_ops};
+use pliron_ptr_syntax::spec::{Operand, rule};
 
 use super::Alignment;
 use super::arithmetic::ELEMENT;
 use super::modifiers::ALIGNMENT;
 use crate::effects::TargetRule;
 use crate::memory_space;
+use crate::prelude::*;
 use crate::ptr_like::types::POINTER;
 use crate::target::Target;
 

@@ -1,14 +1,6 @@
 //! Asks the spaces and the target about one op.
 
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr_syntax::builtin::integer_type;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::{show, show_attr};
-use pliron_ptr_syntax::{Result, error, model, symbol};
+use pliron_ptr_syntax::print::show_attr;
 
 use crate::effects::{IntegerCast, MemoryAccess, SpaceCast, SymbolUser, Synchronizes, TargetRule};
 use crate::flow::{self, Index, Placed, Role};

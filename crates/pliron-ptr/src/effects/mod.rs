@@ -6,12 +6,6 @@ pub(crate) mod check;
 
 use core::any::TypeId;
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron_ptr_syntax::model::{self, Model};
-use pliron_ptr_syntax::spec::{OpSpec, Prop};
-use pliron_ptr_syntax::{Result, ensure};
-
 use crate::prelude::*;
 use crate::space::Access;
 use crate::target::Target;

@@ -3,17 +3,6 @@
 //! The type must fix everything else. Unlike the usual split, this changes results too, and a call
 //! must know its callee, so it is a step of its own.
 
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Diagnostics, Result, error, model, symbol};
-
 use super::{data, data_type, is_fat, parts_of};
 use crate::dialect::FromPtrOp;
 use crate::flow::{Linked, Role};

@@ -22,16 +22,9 @@ mod respace;
 mod role;
 mod spaces;
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
 use pliron::op::op_cast;
-use pliron::operation::Operation;
 use pliron::opts::dce::SideEffects;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
 use pliron_ptr_syntax::builtin::is_bool;
-use pliron_ptr_syntax::model::{self, Model};
 
 pub(crate) use respace::space_of;
 pub use respace::{Castable, in_space};

@@ -1,11 +1,6 @@
 //! Moves a type to another memory space.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr_syntax::builtin::{element_type, with_element};
-use pliron_ptr_syntax::model;
+use pliron_ptr_syntax::builtin::with_element;
 
 use crate::prelude::*;
 use crate::ptr_like::types::MetadataType;

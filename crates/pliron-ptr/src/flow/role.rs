@@ -1,11 +1,5 @@
 //! What an op does with pointers, from which each analysis derives its transfer function.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr_syntax::ir::OpExt;
-
 use crate::prelude::*;
 use crate::space::Alignment;
 use crate::space::{Access, AddressSpace};

@@ -1,13 +1,6 @@
 //! The lists in which a function or call holds the attributes of its arguments and results.
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::VecAttr;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::builtin::DictionaryAttr;
-use pliron_ptr_syntax::spec::{OpBuilder, Prop, codec};
-use pliron_ptr_syntax::{Result, ensure, ir};
+use pliron_ptr_syntax::spec::codec;
 
 use super::{ArgFacts, rules};
 use crate::prelude::*;

@@ -1,12 +1,6 @@
 //! The attributes of one argument or result.
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::{StringAttr, UnitAttr, VecAttr};
-use pliron::context::Context;
-use pliron_ptr_syntax::builtin::{
-    DictionaryAttr, integer_attr, integer_type, u64_value, unsigned_value,
-};
-use pliron_ptr_syntax::model::{self, Model};
+use pliron_ptr_syntax::builtin::{integer_attr, u64_value, unsigned_value};
 
 use super::kernel::Text;
 use crate::prelude::*;

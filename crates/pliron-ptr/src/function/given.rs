@@ -1,12 +1,7 @@
 //! Argument spaces that a function already states as a list: in `passthrough`, or as metadata.
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::{StringAttr, VecAttr};
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_ptr_syntax::builtin::unsigned_value;
 use pliron_ptr_syntax::print::show_attr;
-use pliron_ptr_syntax::{Result, ensure, error, ir};
 
 use super::dictionaries::elements;
 use super::{METADATA, Parameter};

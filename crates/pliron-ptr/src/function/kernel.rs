@@ -1,17 +1,7 @@
 //! The five `kernel_arg_*` lists that hold text, and how each is derived.
 
-use pliron::attribute::Attribute;
-use pliron::builtin::attributes::{TypeAttr, VecAttr};
-use pliron::context::Context;
-use pliron::location::Location;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::builtin::{
-    FloatKind, Shape, integer_width, is_index, string_attr, string_bytes,
-};
+use pliron_ptr_syntax::builtin::{is_index, string_attr, string_bytes};
 use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr, stated};
-use pliron_ptr_syntax::model::Model;
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, model};
 
 use super::spaces::on_function;
 use super::{Function, Parameter, set_argument_facts};

@@ -4,16 +4,8 @@
 //! Each [`Parameter`] carries its entries of every list, so a list is rebuilt in whatever order and
 //! number the parameters are set.
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::{StringAttr, VecAttr};
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::builtin::{
-    DenseArrayAttr, DictionaryAttr, integer_attr, integer_type, string_attr, unsigned_value,
-};
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, integer_attr, string_attr, unsigned_value};
 use pliron_ptr_syntax::print::show_attr;
-use pliron_ptr_syntax::{Result, ensure, error, ir, model};
 
 use super::given::{ARG_SPACES, KERNEL_ARG_SPACES};
 use super::kernel::Text;

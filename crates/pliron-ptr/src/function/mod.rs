@@ -13,20 +13,8 @@ mod spaces;
 
 use alloc::borrow::Cow;
 
-use pliron::attribute::AttrObj;
-use pliron::basic_block::BasicBlock;
-use pliron::builtin::attributes::VecAttr;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr_syntax::builtin::DictionaryAttr;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::model::Model;
-use pliron_ptr_syntax::parse::{Parser, Signature};
-use pliron_ptr_syntax::print::{Printer, show_all};
-use pliron_ptr_syntax::spec::{OpBuilder, Prop};
-use pliron_ptr_syntax::{ErrorKind, Result, ensure, error, limits, model};
+use pliron_ptr_syntax::parse::Signature;
+use pliron_ptr_syntax::print::show_all;
 
 pub use dictionaries::{
     ARG_ATTRS, DICTIONARIES, RES_ATTRS, adopt_dictionaries, argument_facts, check_facts,

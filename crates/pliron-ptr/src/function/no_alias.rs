@@ -1,11 +1,6 @@
 //! `noalias` as its users mean it, held as [groups](ArgFacts::no_alias_group) until
 //! [a safe spelling is chosen](crate::infer::noalias).
 
-use pliron::context::Context;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::builtin::DictionaryAttr;
-use pliron_ptr_syntax::{Result, ir};
-
 use super::dictionaries::elements;
 use super::facts::NO_ALIAS_GROUP;
 use super::{ARG_ATTRS, Function, argument_facts, set_argument_facts};
@@ -13,6 +8,7 @@ use crate::{memory_space, ptr_like};
 
 #[cfg(doc)]
 use super::ArgFacts;
+use crate::prelude::*;
 
 impl Function {
     /// Replaces `noalias` on each parameter by a group of its own.

@@ -1,9 +1,5 @@
 //! Parameters, and what becomes of their facts when they are split.
 
-use pliron::context::Context;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::Result;
-
 use super::ArgFacts;
 use super::lists::Listed;
 use crate::prelude::*;

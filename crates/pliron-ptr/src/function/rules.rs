@@ -1,18 +1,12 @@
 //! Verifies argument attributes: the types that they apply to, their values, and their conflicts.
 
-use pliron::attribute::Attribute;
-use pliron::builtin::attributes::{TypeAttr, UnitAttr};
-use pliron::context::Context;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::builtin::{
-    DictionaryAttr, element_type, integer_width, is_float, is_index, u64_value, unsigned_value,
-};
-use pliron_ptr_syntax::print::{show, show_attr};
-use pliron_ptr_syntax::{Result, bail, ensure};
+use pliron_ptr_syntax::builtin::{is_float, is_index, u64_value, unsigned_value};
+use pliron_ptr_syntax::print::show_attr;
 
 use super::facts::{ArgFacts, NO_ALIAS, NO_ALIAS_GROUP, OPENCL_SPACE, SPACE};
 use super::kernel::Text;
 use crate::memory_space;
+use crate::prelude::*;
 use crate::space::AddressSpace;
 
 /// The types that an attribute applies to.

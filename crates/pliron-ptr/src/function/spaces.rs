@@ -1,11 +1,6 @@
 //! From the types of arguments to attributes, and from those to metadata.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron_ptr_syntax::builtin::{DenseArrayAttr, element_type, string_bytes};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, ensure, error};
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, string_bytes};
 
 use super::given::{self, ARG_SPACES, KERNEL_ARG_SPACES};
 use super::kernel::{self, Text};

@@ -21,14 +21,6 @@ mod program;
 mod spaces;
 mod types;
 
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron_ptr_syntax::ir;
-use pliron_ptr_syntax::{Diagnostics, Result};
-
 pub use facts::noalias;
 pub use facts::sync::synchronizing_ops;
 pub use spaces::unnamed::MEMREF_SPACES;

@@ -1,13 +1,5 @@
 //! The call graph of a module, with the linkage and the constraints of each function.
 
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::{ir, model};
-
 use super::body::{Body, Need};
 use super::graph::reachable;
 use super::types::Types;

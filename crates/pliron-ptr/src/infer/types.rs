@@ -4,12 +4,7 @@ use alloc::rc::Rc;
 use core::cell::RefCell;
 use core::ops::Range;
 
-use pliron::attribute::AttrObj;
-use pliron::context::Context;
 use pliron::dyn_clone::clone_box;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::builtin::integer_width;
-use pliron_ptr_syntax::model;
 
 use crate::flow::{self, Aggregate, Members};
 use crate::layout;

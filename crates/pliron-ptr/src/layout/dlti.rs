@@ -1,20 +1,12 @@
 //! MLIR's own layouts: `#dlti.dl_spec` and `#ptr.spec`.
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::{StringAttr, TypeAttr};
 use pliron::common_traits::Verify;
-use pliron::context::Context;
 use pliron::derive::pliron_attr;
-use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::builtin::{
-    DenseArrayAttr, DenseAttr, FloatKind, Shape, VerbatimAttr, integer_width, is_index,
-    unsigned_value,
+    DenseArrayAttr, DenseAttr, VerbatimAttr, is_index, unsigned_value,
 };
-use pliron_ptr_syntax::parse::Parser;
 use pliron_ptr_syntax::print::show_attr;
-use pliron_ptr_syntax::{
-    Result, attr_syntax, ensure, error, limits, quoted_syntax, verbatim_attrs,
-};
+use pliron_ptr_syntax::{attr_syntax, quoted_syntax, verbatim_attrs};
 
 use crate::prelude::*;
 use crate::target::Target;

@@ -1,9 +1,5 @@
 //! How much memory a pointer-like value stands for.
 
-use pliron::context::Context;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::model::{self, Model};
-
 use crate::prelude::*;
 
 /// The [model] of a pointer-like type whose values know their extent. `--check-bounds` holds every

@@ -4,12 +4,8 @@ mod dlti;
 mod extent;
 mod string;
 
-use pliron::context::Context;
-use pliron::r#type::{Type, TypeHandle};
-use pliron_ptr_syntax::builtin::{ComplexType, FloatKind, Shape, integer_width, is_index};
-use pliron_ptr_syntax::model::Model;
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, error, ir, model};
+use pliron::r#type::Type;
+use pliron_ptr_syntax::builtin::{ComplexType, is_index};
 
 pub use dlti::{DlSpecAttr, PtrSpecAttr};
 pub use extent::{Extent, HasExtent};

@@ -4,8 +4,6 @@ use alloc::collections::BTreeMap;
 use core::fmt;
 use core::str::FromStr;
 
-use pliron_ptr_syntax::{Diagnostic, Result, bail, ensure, error};
-
 use crate::prelude::*;
 use crate::space::AddressSpace;
 

@@ -7,13 +7,8 @@ use core::any::TypeId;
 
 use pliron::attribute::AttributeDict;
 use pliron::builtin::op_interfaces::RegionBranchOpInterface;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron::region::Region;
-use pliron::r#type::TypeHandle;
 use pliron_ptr_syntax::builtin::UnregisteredOp;
-use pliron_ptr_syntax::ir::{self, OpExt, Values};
-use pliron_ptr_syntax::{Result, attach, model};
 
 use super::Deterministic;
 use crate::dialect::*;

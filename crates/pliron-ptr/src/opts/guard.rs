@@ -1,20 +1,13 @@
 //! Keeps from pliron's passes what they would get wrong.
 
-use pliron::attribute::AttrObj;
 use pliron::builtin::op_interfaces::BranchOpInterface;
 use pliron::builtin::ops::ConstantOp;
-use pliron::context::{Context, Ptr};
 use pliron::irbuild::IRStatus;
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron::opts::constants::ConstFoldInterface;
-use pliron::r#type::TypeHandle;
-use pliron::value::{Use, Value};
+use pliron::value::Use;
 use pliron_ptr_syntax::builtin::{UnregisteredOp, is_index};
-use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::spec::name_of;
 use pliron_ptr_syntax::spec::rule::{FLOAT_LIKE, INTEGER_LIKE};
-use pliron_ptr_syntax::{Result, error, model};
 
 use super::Unfoldable;
 use crate::effects::DebugOnly;

@@ -7,19 +7,10 @@ mod cse;
 #[doc(hidden)]
 pub mod guard;
 
-use pliron::basic_block::BasicBlock;
 use pliron::builtin::op_interfaces::BranchOpInterface;
-use pliron::context::{Context, Ptr};
 use pliron::irbuild::IRStatus;
-use pliron::linked_list::LinkedList;
 use pliron::op::op_cast;
-use pliron::operation::Operation;
 use pliron::opts;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr_syntax::Result;
-use pliron_ptr_syntax::ir;
-use pliron_ptr_syntax::model;
 
 use crate::flow::Label;
 use crate::pass::{Env, Pass, Work};

@@ -3,14 +3,7 @@
 use alloc::rc::Rc;
 use core::hash::{Hash, Hasher};
 
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::ContainsLinkedList;
-use pliron::operation::Operation;
 use pliron::pass::{AnalysisManager, PassResult};
-use pliron::r#type::Typed;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, error};
 
 use super::{Configured, Env, Work, run_configured, run_on, steps};
 use crate::prelude::*;

@@ -7,17 +7,8 @@ use alloc::collections::BTreeMap;
 use core::any::{Any, TypeId};
 use core::cell::RefCell;
 
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
-use pliron::location::Location;
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron::pass::AnalysisManager;
-use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::location::line_and_column;
-use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, ensure, error, symbol};
 
 pub use self::bridge::PlironPass;
 use self::option::OptionValues;

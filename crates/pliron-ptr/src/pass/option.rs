@@ -5,8 +5,6 @@ use core::any::Any;
 use core::fmt::Display;
 use core::str::FromStr;
 
-use pliron_ptr_syntax::{Result, ensure, error};
-
 use super::Pass;
 use crate::prelude::*;
 

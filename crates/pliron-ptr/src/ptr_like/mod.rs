@@ -5,12 +5,8 @@ pub(crate) mod types;
 use core::cell::Ref;
 use core::fmt;
 
-use pliron::context::Context;
 use pliron::derive::type_interface;
-use pliron::r#type::{Type, TypeHandle, type_cast};
-use pliron_ptr_syntax::builtin::element_type;
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, ensure, ir, model};
+use pliron::r#type::{Type, type_cast};
 
 use self::types::{MetadataType, PtrType};
 use crate::prelude::*;

@@ -1,15 +1,11 @@
 //! `!ptr.ptr` and `!ptr.ptr_metadata`.
 
 use pliron::common_traits::Verify;
-use pliron::context::Context;
 use pliron::derive::{pliron_type, type_interface_impl};
-use pliron::r#type::{Type, TypeHandle};
-use pliron_ptr_syntax::builtin::{Shape, element_type};
+use pliron::r#type::Type;
 use pliron_ptr_syntax::ir::is;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::show;
 use pliron_ptr_syntax::spec::rule::Rule;
-use pliron_ptr_syntax::{Result, ensure, type_syntax};
+use pliron_ptr_syntax::type_syntax;
 
 use crate::prelude::*;
 use crate::space::MemorySpace;

@@ -1,14 +1,11 @@
 //! One access to memory, and the rules that hold for it in any space.
 
-use pliron::context::Context;
 use pliron::derive::pliron_attr;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::builtin::{FloatKind, Shape, element_type, integer_width, is_index};
-use pliron_ptr_syntax::print::show;
+use pliron_ptr_syntax::builtin::is_index;
 use pliron_ptr_syntax::spec::codec::{Generic, Number};
-use pliron_ptr_syntax::{Result, ensure};
 
 use super::{AtomicKind, Ordering, Refusal};
+use crate::prelude::*;
 use crate::ptr_like::is_bare_pointer;
 
 /// An alignment in bytes: a power of two.

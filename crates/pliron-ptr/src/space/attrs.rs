@@ -1,13 +1,10 @@
 //! The spaces that MLIR has.
 
 use pliron::builtin::types::{FunctionType, UnitType};
-use pliron::context::Context;
 use pliron::derive::{attr_interface_impl, pliron_attr};
 use pliron::r#type::Type;
+use pliron_ptr_syntax::attr_syntax;
 use pliron_ptr_syntax::builtin::{TensorType, TupleType};
-use pliron_ptr_syntax::model::Model;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::{Result, attach, attr_syntax, model};
 
 use super::{AddressSpace, MemorySpace, Refusal, Usage, check_atomic_type};
 use crate::prelude::*;

@@ -7,12 +7,10 @@ mod usage;
 
 use core::fmt;
 
-use pliron::attribute::{AttrObj, Attribute, boxed_attr_cast};
-use pliron::context::Context;
+use pliron::attribute::boxed_attr_cast;
 use pliron::derive::attr_interface;
 use pliron_ptr_syntax::builtin::integer_value;
 use pliron_ptr_syntax::print::show_attr;
-use pliron_ptr_syntax::{Result, error};
 
 pub use access::{Access, AccessKind, Alignment, check_atomic_type};
 pub(crate) use atomic::ORDERINGS;

@@ -2,8 +2,6 @@
 
 use core::fmt;
 
-use pliron_ptr_syntax::{Diagnostic, ErrorKind, error};
-
 use super::{Access, AccessKind, AddressSpace, MemorySpace};
 use crate::prelude::*;
 

@@ -1,13 +1,6 @@
 //! Finds the target of a module.
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::{StringAttr, TypeAttr, UnitAttr};
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::Context;
-use pliron::op::Op;
-use pliron_ptr_syntax::builtin::{DictionaryAttr, index_type, integer_attr, integer_type};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, ensure, error};
+use pliron_ptr_syntax::builtin::integer_attr;
 
 use super::Target;
 use super::triple::{architecture, is_physical_vulkan};

@@ -1,9 +1,5 @@
 //! What a target's table allows. llc compiles most of what is refused here with no diagnostic.
 
-use pliron::context::Context;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, error};
-
 use super::{Atomics, Memory, Sharing, Target};
 use crate::layout::{self, Layout};
 use crate::prelude::*;

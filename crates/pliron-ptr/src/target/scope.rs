@@ -1,7 +1,5 @@
 //! Synchronization scopes.
 
-use pliron_ptr_syntax::{ErrorKind, Result, error};
-
 use super::Target;
 use crate::prelude::*;
 

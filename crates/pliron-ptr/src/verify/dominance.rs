@@ -1,12 +1,6 @@
 //! Dominators by Semi-NCA, with no recursion and queries in constant time.
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
-use pliron::operation::Operation;
 use pliron::region::Region;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::model;
 
 use crate::flow::Label;
 use crate::prelude::*;

@@ -1,12 +1,6 @@
 //! Runs the verifiers of the pliron interfaces on an op that has a spec.
 
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
 use pliron::op::{OP_INTERFACE_VERIFIERS_MAP, OpInterfaceVerifier, op_impls};
-use pliron::operation::Operation;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::OpSpec;
-use pliron_ptr_syntax::{Result, attach, model};
 
 use crate::dialect::{AsksItsSpace, LoadOp};
 use crate::prelude::*;

@@ -7,26 +7,14 @@
 mod dominance;
 mod interfaces;
 
-use pliron::basic_block::BasicBlock;
-use pliron::builtin::attributes::IdentifierAttr;
 use pliron::builtin::op_interfaces::{
     IsTerminatorInterface, IsolatedFromAboveInterface, NoTerminatorInterface, SymbolTableInterface,
 };
-use pliron::builtin::ops::ModuleOp;
 use pliron::common_traits::Verify;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron::region::Region;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::{DefiningEntity, Value};
+use pliron::value::DefiningEntity;
 use pliron_ptr_syntax::builtin::UnregisteredOp;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::model::Model;
-use pliron_ptr_syntax::spec::{self, OpSpec};
-use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, ensure, error, model, symbol};
+use pliron_ptr_syntax::spec;
 
 #[doc(hidden)]
 pub use dominance::Dominators;

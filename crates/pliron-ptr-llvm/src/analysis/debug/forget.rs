@@ -1,13 +1,10 @@
 //! Makes a debug record say that a value is optimized out.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_ptr::flow::Forget;
-use pliron_ptr_syntax::attach;
 
 use crate::ir::debug_record::{Argument, DbgDeclareOp, DbgRecordOp, DbgValueOp, Record};
 use crate::metadata::Store;
+use crate::prelude::*;
 
 attach!(DbgValueOp | DbgDeclareOp | DbgRecordOp => Forget(forget));
 

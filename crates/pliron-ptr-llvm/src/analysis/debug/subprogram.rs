@@ -1,17 +1,10 @@
 //! Gives a function a new subprogram, with variables and scopes of its own.
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::VecAttr;
-use pliron::context::{Context, Ptr};
-use pliron::location::Location;
-use pliron::operation::Operation;
-use pliron_ptr_syntax::builtin::DictionaryAttr;
-use pliron_ptr_syntax::ir;
 use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr};
-use rustc_hash::FxHashMap;
 
 use crate::metadata::debug::{LocalCopy, Subprogram};
 use crate::metadata::{Node, NodeAttr, RecordAttr, Store};
+use crate::prelude::*;
 
 /// Gives a clone a subprogram of its own. The types and static variables that it declares stay with the original.
 pub(in crate::analysis) fn copy_subprogram(ctx: &Context, function: Ptr<Operation>) {

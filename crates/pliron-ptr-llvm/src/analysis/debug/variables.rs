@@ -1,22 +1,14 @@
 //! Gives the variables of narrowed pointers the types of their new spaces.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::Typed;
-use pliron::value::Value;
 use pliron_ptr::effects::{DebugOnly, SpaceCast};
 use pliron_ptr::flow::Role;
 use pliron_ptr::memory_space;
-use pliron_ptr::space::AddressSpace;
-use pliron_ptr::target::Target;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::model;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::subprogram::replace_subprogram;
 use crate::ir::debug_record::{Argument, Record, RecordKind};
 use crate::metadata::debug::{Subprogram, pointer};
 use crate::metadata::{Kind, Node, Operand, Store};
+use crate::prelude::*;
 
 const POINTER_TAG: u64 = 0x0f;
 /// `typedef`, `const`, `volatile` and `restrict`.

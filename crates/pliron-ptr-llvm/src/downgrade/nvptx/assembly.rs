@@ -5,13 +5,13 @@ use pliron_llvm::ops::{InlineAsmOp, PoisonOp};
 use pliron_llvm::types::VoidType;
 use pliron_ptr_std::arith::{TruncIOp, number_width};
 use pliron_ptr_std::expand::{Builder, Expr};
-use pliron_ptr_syntax::builtin::{FloatKind, is_bool};
+use pliron_ptr_syntax::builtin::is_bool;
 
 use crate::ir::assembly::{CONSTRAINTS, SIDE_EFFECTS, TEMPLATE};
 use crate::ir::attributes;
-use crate::ir::prelude::*;
 use crate::ir::types::{record, void};
 use crate::lower::Lowerer;
+use crate::prelude::*;
 use crate::vendor::expand::composite::{assemble, member_types, members};
 use crate::vendor::expand::{self, apply, value, values};
 

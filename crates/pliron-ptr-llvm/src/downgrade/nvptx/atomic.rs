@@ -12,14 +12,13 @@ use pliron_ptr::space::AccessKind;
 use pliron_ptr::target::{Scope, Sharing};
 use pliron_ptr_std::arith::number_width;
 use pliron_ptr_std::expand::Expr;
-use pliron_ptr_syntax::builtin::{integer_type, integer_width};
 
 use super::assembly;
 use crate::ir::modifiers;
-use crate::ir::prelude::*;
 use crate::ir::spelling::OLD_ATOMICS;
 use crate::ir::types::void;
 use crate::lower::Lowerer;
+use crate::prelude::*;
 use crate::vendor::expand::atomic::Atomic;
 use crate::vendor::expand::composite::reinterpret;
 use crate::vendor::expand::{self, apply};

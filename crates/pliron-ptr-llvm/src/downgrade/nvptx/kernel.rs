@@ -1,18 +1,15 @@
 //! Kernels and their launch bounds as `!nvvm.annotations`, which came before attributes.
 
-use pliron::builtin::ops::ModuleOp;
 use pliron_llvm::attributes::SymbolAddrAttr;
 use pliron_llvm::ops::FuncOp;
-use pliron_ptr::function::{Function, argument_facts, passthrough_entry, set_argument_facts};
-use pliron_ptr::pass::Env;
-use pliron_ptr::space::AddressSpace;
+use pliron_ptr::function::{argument_facts, passthrough_entry, set_argument_facts};
 use pliron_ptr_std::func::NAME;
 
 use crate::ir::parameter_attribute::STRINGS;
-use crate::ir::prelude::*;
 use crate::ir::types::pointer;
 use crate::ir::{attributes, fold};
 use crate::metadata::{Operand, Store, add_named, named};
+use crate::prelude::*;
 use crate::version::Consumer;
 use crate::version::feature::*;
 

@@ -5,16 +5,13 @@ mod atomic;
 mod kernel;
 
 pub(super) use kernel::annotate_kernels;
-use pliron_ptr::pass::Env;
-use pliron_ptr::space::AddressSpace;
 use pliron_ptr_std::expand::Expr;
-use pliron_ptr_syntax::builtin::FloatKind::{self, F16, F32, F64};
-use pliron_ptr_syntax::builtin::element_type;
+use pliron_ptr_syntax::builtin::FloatKind::{F16, F32, F64};
 
 use super::intrinsic::{call_instead, call_named};
-use crate::ir::prelude::*;
 use crate::ir::{call, constant};
 use crate::lower::Lowerer;
+use crate::prelude::*;
 use crate::vendor::expand::composite::{assemble, members};
 use crate::vendor::expand::{self, float};
 use crate::version::Consumer;

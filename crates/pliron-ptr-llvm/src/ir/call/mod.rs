@@ -2,29 +2,21 @@
 
 mod syntax;
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::{IdentifierAttr, StringAttr, TypeAttr, VecAttr};
 use pliron::builtin::op_interfaces::ATTR_KEY_CALLEE_TYPE;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_llvm::ops::{CallIntrinsicOp, CallOp, FuncOp};
 use pliron_llvm::types::{FuncType, VoidType};
 use pliron_ptr::effects::SymbolUser;
 use pliron_ptr::function::{
-    ARG_ATTRS, ArgFacts, Function, RES_ATTRS, check_facts, dictionaries, set_argument_facts,
+    ARG_ATTRS, ArgFacts, RES_ATTRS, check_facts, dictionaries, set_argument_facts,
 };
 use pliron_ptr::symbols::Callee;
 use pliron_ptr_std::arith::CaseAttr;
-use pliron_ptr_syntax::builtin::{DenseArrayAttr, DictionaryAttr, FloatKind, Shape, integer_width};
-use pliron_ptr_syntax::ir::{self, OpExt, Values};
+use pliron_ptr_syntax::builtin::DenseArrayAttr;
 
-use pliron_ptr_syntax::print::{show, show_all};
+use pliron_ptr_syntax::print::show_all;
 use pliron_ptr_syntax::spec::codec::{self, Choice, Generic};
-use pliron_ptr_syntax::spec::{Codec, OpBuilder, OpResult, OpSpec, Operand, Prop, rule};
-use pliron_ptr_syntax::{Result, attach, bail, ensure, key, symbol, verbatim_attrs};
+use pliron_ptr_syntax::spec::{Codec, Operand, rule};
+use pliron_ptr_syntax::verbatim_attrs;
 
 use super::address::type_in;
 use super::arithmetic::FAST_MATH_FLAGS;
@@ -33,6 +25,7 @@ use super::intrinsic;
 use super::parameter_attribute::{self, IMMEDIATE};
 use super::symbol::{check_name, is_intrinsic, keyword};
 use super::types::{POINTER, VALUE, signature, space_of, void};
+use crate::prelude::*;
 
 pub(crate) use syntax::parse_bundles;
 

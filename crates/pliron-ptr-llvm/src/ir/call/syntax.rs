@@ -1,11 +1,10 @@
 //! MLIR's custom form of calls.
 
 use pliron_ptr::function::{adopt_dictionaries, dictionaries};
-use pliron_ptr_syntax::error;
-use pliron_ptr_syntax::parse::{self, Parser};
-use pliron_ptr_syntax::print::Printer;
+use pliron_ptr_syntax::parse;
 
 use super::*;
+use crate::prelude::*;
 
 pub(super) fn parse_call(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
     CONVENTION.parse(p, op)?;

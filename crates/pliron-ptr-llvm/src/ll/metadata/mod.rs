@@ -7,22 +7,13 @@ mod units;
 use std::sync::LazyLock;
 
 pub(crate) use older::{VARIABLES, can_say};
-use pliron::attribute::Attribute;
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::location::Location;
-use pliron::op::Op;
-use pliron::operation::Operation;
 use pliron_llvm::ops::FuncOp;
 use pliron_ptr::symbols::Callee;
-use pliron_ptr::target::Target;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, bail, symbol};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::original::Original;
 use crate::metadata::debug::{self, LocalCopy, Subprogram};
 use crate::metadata::{Kind, NativeTable, Node, Store, attachments, named, verify};
+use crate::prelude::*;
 use crate::version::Consumer;
 use crate::version::feature::DEBUG_TYPES;
 

@@ -2,12 +2,6 @@
 //!
 //! A node is changed only as it is written, so what it no longer refers to is never written.
 
-use pliron::context::Ptr;
-use pliron::location::Location;
-use pliron::operation::Operation;
-use pliron_ptr_syntax::builtin::Shape;
-use rustc_hash::FxHashSet;
-
 use super::Writer;
 use crate::downgrade::CODE_OBJECT;
 use crate::ir::spelling::OLD_SUBPROGRAM_FLAGS;
@@ -15,6 +9,7 @@ use crate::metadata::debug::UNITS;
 use crate::metadata::rules::MODULE_FLAGS;
 use crate::metadata::schema::{Field, Form, names};
 use crate::metadata::{Kind, Node, Operand, Store};
+use crate::prelude::*;
 use crate::version::feature::*;
 use crate::version::{Consumer, Fate, Part};
 

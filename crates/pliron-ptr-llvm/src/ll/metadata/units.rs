@@ -1,13 +1,11 @@
 //! What LLVM needs of a compile unit and MLIR leaves implied: a place in `!llvm.dbg.cu`, the list
 //! of its globals, and the module's flag for the version of debug info.
 
-use pliron_ptr_syntax::limits;
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use super::Writer;
 use crate::metadata::debug::UNITS;
 use crate::metadata::rules::MODULE_FLAGS;
 use crate::metadata::{Kind, Node, Operand, Store};
+use crate::prelude::*;
 
 /// The module flag without which LLVM drops all debug info.
 const VERSION_FLAG: &str = "Debug Info Version";

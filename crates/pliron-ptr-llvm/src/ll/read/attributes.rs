@@ -1,8 +1,6 @@
 //! The attributes of parameters, results, functions and calls.
 
-use pliron_ptr_syntax::builtin::{
-    VerbatimAttr, integer_attr, integer_type, integer_width, string_attr,
-};
+use pliron_ptr_syntax::builtin::{VerbatimAttr, integer_attr, string_attr};
 
 use super::lexer::Name;
 use super::upgrade::attributes::{Memory, each_target_memory};
@@ -10,7 +8,7 @@ use super::{Mode, Reader};
 use crate::ir::attributes::{self, Attribute};
 use crate::ir::function_attribute::{Valued, keyword};
 use crate::ir::parameter_attribute::{self as parameter, Form, ParameterAttribute};
-use crate::ir::prelude::*;
+use crate::prelude::*;
 
 /// The attributes of a function, call or global.
 #[derive(Default)]

@@ -8,8 +8,8 @@ use pliron::region::Region;
 use super::Reader;
 use super::branch::Edges;
 use super::lexer::Name;
-use crate::ir::prelude::*;
 use crate::metadata::Node;
+use crate::prelude::*;
 
 pub(super) type Attachments<'a> = SmallVec<[(Cow<'a, str>, Node); 4]>;
 

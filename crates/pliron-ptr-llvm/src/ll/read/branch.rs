@@ -1,7 +1,6 @@
 //! Phis and branches. A phi becomes an argument of its block, so a branch is built only when the
 //! function has ended and all that it passes is known.
 
-use pliron::location::Location;
 use pliron_llvm::ops::{BrOp, CondBrOp, IndirectBrOp, SwitchOp};
 use pliron_ptr_syntax::builtin::constant_type;
 use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr};
@@ -11,9 +10,9 @@ use super::body::Attachments;
 use crate::ir::assembly::AsmGotoOp;
 use crate::ir::control::{self, PhiOp};
 use crate::ir::flags::PHI_OR_ASSEMBLY;
-use crate::ir::prelude::*;
 use crate::ir::types::VALUE;
 use crate::metadata::{attach, debug};
+use crate::prelude::*;
 
 type Block = Ptr<BasicBlock>;
 type Successors = SmallVec<[Block; 2]>;

@@ -15,10 +15,10 @@ use crate::ir::debug_record::{Record, RecordKind};
 use crate::ir::expression::{ExpressionAttr, Operator};
 use crate::ir::global::ADDRESSED;
 use crate::ir::opaque::{METADATA_VALUE, MetadataOp, MetadataType};
-use crate::ir::prelude::*;
 use crate::ir::types::pointer;
 use crate::ir::{assembly, flags, fold, function};
 use crate::metadata::Store;
+use crate::prelude::*;
 
 /// A call of a symbol, which may turn out to be no function of the call's type.
 pub(super) struct Direct {

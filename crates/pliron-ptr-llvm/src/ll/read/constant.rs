@@ -6,16 +6,14 @@ use pliron_llvm::attributes::{
     AggregateAttr, BytesAttr, PoisonAttr, SplatAttr, UndefAttr, ZeroAttr,
 };
 use pliron_llvm::types::{ArrayType, StructType};
-use pliron_ptr_syntax::builtin::{
-    FloatAttr, FloatKind, integer_attr, integer_type, integer_width, is_bool,
-};
+use pliron_ptr_syntax::builtin::{FloatAttr, integer_attr, is_bool};
 use pliron_ptr_syntax::parse;
 
 use super::Reader;
 use crate::ir::constant::Constant;
 use crate::ir::opaque::TokenType;
-use crate::ir::prelude::*;
 use crate::ir::types::{POINTER, SIZED, member, member_count};
+use crate::prelude::*;
 
 impl Reader<'_, '_> {
     /// Reads a constant of type `ty`.

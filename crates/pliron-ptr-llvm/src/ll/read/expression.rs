@@ -9,9 +9,9 @@ use crate::ir::address::GepIndex;
 use crate::ir::constant::{CONSTANT, Constant};
 use crate::ir::expression::{ExpressionAttr, Operator, WAS_CONSTANT};
 use crate::ir::opcode::{Opcode, Syntax};
-use crate::ir::prelude::*;
 use crate::ir::zero;
 use crate::ir::{address, constant, fold, label};
+use crate::prelude::*;
 
 impl ExpressionAttr {
     /// Its operand, if it is a `bitcast` that does nothing, as one between typed pointers.

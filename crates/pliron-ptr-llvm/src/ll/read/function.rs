@@ -12,9 +12,9 @@ use super::body::Attachments;
 use super::{Mode, Reader};
 use crate::ir::function::*;
 use crate::ir::modifiers::NAMED_ALIGNMENT;
-use crate::ir::prelude::*;
 use crate::ir::symbol::*;
 use crate::metadata::attach;
+use crate::prelude::*;
 
 impl<'a> Reader<'a, '_> {
     /// Reads what follows `define` or `declare`.

@@ -16,11 +16,11 @@ use crate::ir::global::{
     THREAD_LOCAL, TLS_MODEL, TLS_MODELS, TYPE,
 };
 use crate::ir::modifiers::ALIGNMENT;
-use crate::ir::prelude::*;
 use crate::ir::symbol::*;
 use crate::ir::types::{POINTER, void};
 use crate::ir::zero;
 use crate::metadata::attach;
+use crate::prelude::*;
 
 impl Reader<'_, '_> {
     /// Sets a flag if its word comes next.

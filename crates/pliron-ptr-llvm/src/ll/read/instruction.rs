@@ -5,9 +5,9 @@ use pliron_llvm::attributes::{
     AggregateAttr, InsertExtractValueIndicesAttr, ShuffleVectorMaskAttr, SplatAttr,
 };
 use pliron_llvm::types::VoidType;
-use pliron_ptr_syntax::builtin::{bool_type, integer_type, unsigned_value, with_element};
+use pliron_ptr_syntax::builtin::{bool_type, unsigned_value, with_element};
+use pliron_ptr_syntax::spec;
 use pliron_ptr_syntax::spec::codec::Choice;
-use pliron_ptr_syntax::spec::{self};
 
 use super::Reader;
 use crate::ir::aggregate;
@@ -17,9 +17,9 @@ use crate::ir::arithmetic::{
 use crate::ir::constant::{is_undefined, is_zero};
 use crate::ir::flags::{FAST_MATH, Flags};
 use crate::ir::opcode::{Opcode, Syntax};
-use crate::ir::prelude::*;
 use crate::ir::types::{POINTERS, void};
 use crate::metadata::attach;
+use crate::prelude::*;
 
 const EXCEPTIONS: [&str; 7] =
     ["invoke", "landingpad", "catchswitch", "catchret", "catchpad", "cleanuppad", "cleanupret"];

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::ops::{Deref, DerefMut};
 
-use pliron::context::Context;
 use pliron::location::Source as File;
 use pliron_ptr_syntax::parse::{Cursor, Lexicon, Source, alphanumeric_or};
-use pliron_ptr_syntax::{Result, limits};
+
+use crate::prelude::*;
 
 /// What follows a sigil, or stands before a label's colon. `%1` and `%"1"` differ.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -2,15 +2,15 @@
 
 use pliron_llvm::attributes::{AlignmentAttr, GepNoWrapFlags};
 use pliron_ptr::dialect::{Alignment, AtomicKind, Modifiers, Ordering};
-use pliron_ptr_syntax::builtin::{integer_attr, integer_type, integer_width};
+use pliron_ptr_syntax::builtin::integer_attr;
 
 use super::Reader;
 use crate::ir::address::{self, ALLOCATED, GepIndex};
 use crate::ir::modifiers::{ALIGNMENT, ALL_ORDERINGS, WIDEST_ALIGNMENT};
 use crate::ir::opcode::{Opcode, Syntax};
-use crate::ir::prelude::*;
 use crate::ir::types::pointer;
 use crate::ir::{access, atomic};
+use crate::prelude::*;
 
 /// An alignment of LLVM's, which may be twice the most that an op's field holds.
 #[derive(Clone, Copy)]

@@ -4,16 +4,12 @@
 
 use std::borrow::Cow;
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron_ptr_syntax::{ErrorKind, Result};
-use rustc_hash::FxHashMap;
-
 use super::lexer::{Lexer, Name};
 use super::upgrade::debug::move_retained;
 use super::{Mode, Reader, metadata_fields};
 use crate::ir::debug_record::{Argument, Record, RecordKind};
 use crate::metadata::{Kind, Node, Operand, Store, add_named, debug};
+use crate::prelude::*;
 
 /// The nodes of a text so far.
 pub(super) struct Nodes {

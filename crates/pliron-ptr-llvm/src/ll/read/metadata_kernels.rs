@@ -1,15 +1,9 @@
 //! Older IR for NVPTX names its kernels in `!nvvm.annotations`, and LLVM still reads that.
 
-use pliron::builtin::attributes::UnitAttr;
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_llvm::attributes::SymbolAddrAttr;
-use pliron_ptr::function::Function;
-use pliron_ptr_syntax::{ir, symbol};
-use rustc_hash::FxHashSet;
 
 use crate::metadata::{Operand, Store, named};
+use crate::prelude::*;
 
 /// Marks each of `definitions` that an annotation makes a kernel.
 pub(super) fn mark(

@@ -27,18 +27,15 @@ mod upgrade;
 
 use std::fmt::Display;
 
-use pliron::builtin::ops::ModuleOp;
-use pliron_ptr::pass::Env;
-use pliron_ptr::target::{Target, TargetChoice};
+use pliron_ptr::target::TargetChoice;
 use pliron_ptr::verify::{self, TRUST_SPACES};
 use pliron_ptr_syntax::parse::Source;
-use pliron_ptr_syntax::{Diagnostics, symbol};
 
 use lexer::Lexer;
 use metadata::Nodes;
 
-use crate::ir::prelude::*;
 use crate::ll::original::Original;
+use crate::prelude::*;
 
 /// Reads LLVM IR text as a module of `llvm` ops, which is not verified yet.
 ///

@@ -1,13 +1,13 @@
 //! The top level of a text.
 
-use pliron_ptr::function::{Function, METADATA};
+use pliron_ptr::function::METADATA;
 use pliron_ptr::target::TargetChoice;
 use pliron_ptr_syntax::builtin::string_attr;
 
 use super::Reader;
-use crate::ir::prelude::*;
 use crate::ir::{ASSEMBLY, SOURCE_FILE};
 use crate::metadata::{NodeAttr, Store};
+use crate::prelude::*;
 
 /// Whether a line starts with something that stands only at the top level.
 fn starts_entity(line: &str) -> bool {

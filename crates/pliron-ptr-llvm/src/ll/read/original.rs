@@ -4,8 +4,8 @@ use pliron_ptr_syntax::location::line_and_column;
 
 use super::Reader;
 use super::lexer::Name;
-use crate::ir::prelude::*;
 use crate::ll::original::{Argument, Block, Instruction, Local, Place, Span};
+use crate::prelude::*;
 
 /// The first line of `text`, if it starts with `opening`.
 fn comment<'a>(text: &'a str, opening: &str) -> Option<&'a str> {

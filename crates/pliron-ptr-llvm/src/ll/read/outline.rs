@@ -6,18 +6,16 @@
 
 use std::ops::Range;
 
-use pliron::builtin::ops::ModuleOp;
 use pliron_llvm::ops::FuncOp;
 use pliron_ptr::target::TargetChoice;
 use pliron_ptr_syntax::parse::Source;
-use pliron_ptr_syntax::symbol;
 
 use super::symbols::Symbols;
 use super::{Mode, Reader};
-use crate::ir::prelude::*;
 use crate::ll::original::Original;
 use crate::metadata::Store;
 use crate::metadata::debug::Subprogram;
+use crate::prelude::*;
 
 /// LLVM IR text whose functions and globals are read on demand, in parts.
 ///

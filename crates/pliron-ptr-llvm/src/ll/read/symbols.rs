@@ -5,7 +5,6 @@ use pliron_llvm::attributes::SymbolAddrAttr;
 use pliron_llvm::ops::BlockTagOp;
 use pliron_ptr_std::func::NAME;
 use pliron_ptr_syntax::builtin::SymbolRefAttr;
-use pliron_ptr_syntax::symbol;
 
 use super::Reader;
 use super::lexer::Name;
@@ -13,9 +12,9 @@ use super::upgrade::intrinsics::{Former, is_declaration};
 use super::upgrade::pointers::without_pointees;
 use crate::ir::comdat::{self, COMDAT, ComdatOp, SELECTION, SELECTIONS, SelectorOp};
 use crate::ir::label;
-use crate::ir::prelude::*;
 use crate::ir::symbol::{UNNAMED, space};
 use crate::ir::types::pointer;
+use crate::prelude::*;
 
 pub(super) struct Symbol<'a> {
     pub(super) name: Name<'a>,

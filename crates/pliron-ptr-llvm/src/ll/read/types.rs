@@ -1,16 +1,14 @@
 //! Types and address spaces.
 
 use pliron_llvm::types::{ArrayType, FuncType, StructType, VectorType, VectorTypeKind};
-use pliron_ptr::space::AddressSpace;
 use pliron_ptr::text;
-use pliron_ptr_syntax::builtin::integer_type;
 
 use super::Reader;
 use super::lexer::Name;
 use super::symbols::identifier;
 use crate::ir::opaque::{self, TargetType};
-use crate::ir::prelude::*;
 use crate::ir::types::{FLOAT_KEYWORDS, VALUE, VECTOR, is_member, pointer, void};
+use crate::prelude::*;
 
 /// A type, with what it comes to when the names in it are spelled out.
 #[derive(Clone, Copy)]

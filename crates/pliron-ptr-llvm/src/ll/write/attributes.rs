@@ -5,10 +5,10 @@ use pliron_ptr::function::{ArgFacts, METADATA, RES_ATTRS};
 use super::Writer;
 use crate::ir::attributes::{Attribute, Attributes};
 use crate::ir::parameter_attribute::{self as parameter, Argument, ParameterAttribute};
-use crate::ir::prelude::*;
 use crate::ir::zero::ZERO_IS_ADDRESS;
 use crate::metadata::NAMED_METADATA;
 use crate::metadata::debug::GLOBAL_EXPRESSIONS;
+use crate::prelude::*;
 use crate::version::feature::*;
 use crate::version::{Fate, Part};
 

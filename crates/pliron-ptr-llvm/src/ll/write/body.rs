@@ -12,8 +12,8 @@ use crate::ir::flags::PHI_OR_ASSEMBLY;
 use crate::ir::modifiers::WIDEST_ALIGNMENT;
 use crate::ir::opaque::{METADATA_VALUE, MetadataOp};
 use crate::ir::opcode::{Opcode, Syntax};
-use crate::ir::prelude::*;
 use crate::ir::{attributes, fold, label};
+use crate::prelude::*;
 
 enum Name {
     Number(u32),

@@ -3,16 +3,15 @@
 use pliron_llvm::ops::{FuncOp, InlineAsmOp};
 use pliron_llvm::types::FuncType;
 use pliron_ptr::function::{ARG_ATTRS, RES_ATTRS, is_kernel_convention};
-use pliron_ptr_syntax::symbol;
 
 use super::Writer;
 use crate::ir::assembly::{self, CONSTRAINTS, TEMPLATE};
 use crate::ir::call::{self, TAIL, TAIL_KINDS};
 use crate::ir::flags;
 use crate::ir::function::{self, convention};
-use crate::ir::prelude::*;
 use crate::ir::symbol::{keyword, space};
 use crate::ir::types::{signature, space_of};
+use crate::prelude::*;
 
 impl Writer<'_> {
     pub(super) fn call(&mut self, op: Ptr<Operation>) -> Result<()> {

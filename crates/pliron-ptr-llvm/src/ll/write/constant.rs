@@ -15,8 +15,8 @@ use super::typed::{indexed_type, symbol_in};
 use crate::ir::expression::{ExpressionAttr, Operator};
 use crate::ir::opaque::TokenType;
 use crate::ir::opcode::{Opcode, Syntax};
-use crate::ir::prelude::*;
 use crate::ir::types::POINTER;
+use crate::prelude::*;
 use crate::version::feature::SPLAT;
 
 impl Writer<'_> {

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use super::Writer;
 use crate::ir::attributes::{Attribute, Attributes};
-use crate::ir::prelude::*;
+use crate::prelude::*;
 
 /// LLVM prints attributes in this order, then strings by name.
 #[rustfmt::skip]

@@ -11,9 +11,9 @@ use crate::ir::arithmetic::{
 };
 use crate::ir::flags::Flags;
 use crate::ir::opcode::{Opcode, Syntax};
-use crate::ir::prelude::*;
 use crate::ir::types::space_of;
 use crate::ir::{aggregate, atomic, control, modifiers};
+use crate::prelude::*;
 use crate::version::feature::ATOMIC_ALIGNMENT;
 
 impl Writer<'_> {

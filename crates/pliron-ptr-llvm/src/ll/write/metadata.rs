@@ -1,20 +1,15 @@
 //! Attachments, debug records and metadata nodes, through [`metadata::Writer`].
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::basic_block::BasicBlock;
-use pliron::builtin::attributes::{StringAttr, VecAttr};
-use pliron::context::Ptr;
-use pliron::operation::Operation;
 use pliron_ptr::dialect::Modifiers;
 use pliron_ptr_std::cf::WEIGHTS;
-use pliron_ptr_syntax::builtin::{DenseArrayAttr, integer_attr, integer_type};
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, integer_attr};
 use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr};
-use pliron_ptr_syntax::{Result, error};
 
 use super::Writer;
 use crate::ir::debug_record::{Argument, Record};
 use crate::ll::metadata::{self, VARIABLES, can_say};
 use crate::metadata::{Kind, Node, Operand, Store};
+use crate::prelude::*;
 use crate::version::Part;
 use crate::version::feature::*;
 

@@ -1,13 +1,12 @@
 //! The ops and attributes of a module that only MLIR has.
 
 use pliron_llvm::types::ArrayType;
-use pliron_ptr_syntax::builtin::integer_type;
 
 use super::Writer;
 use crate::ir::constant;
-use crate::ir::prelude::*;
 use crate::ir::types::{pointer, record};
 use crate::mlir::module::{self, STRING_LISTS, STRUCTORS};
+use crate::prelude::*;
 
 /// What MLIR's passes make a layout from. Its exporter does not look at it.
 const TARGET: &str = "llvm.target";

@@ -21,20 +21,17 @@ mod types;
 
 use std::collections::BTreeMap;
 
-use pliron::builtin::ops::ModuleOp;
 use pliron_llvm::ops::{FuncOp, GlobalOp};
-use pliron_ptr::pass::Env;
 use pliron_ptr::symbols::SymbolTable;
 use pliron_ptr::text::SpaceNames;
-use pliron_ptr_syntax::Diagnostics;
 use pliron_ptr_syntax::builtin::string_bytes;
 
 use super::original::Original;
 use crate::ir::alias::{AliasOp, IFuncOp};
 use crate::ir::comdat::ComdatOp;
 use crate::ir::link::Definitions;
-use crate::ir::prelude::*;
 use crate::ir::{ASSEMBLY, SOURCE_FILE};
+use crate::prelude::*;
 use crate::version::feature::*;
 use crate::version::{Consumer, Version};
 

@@ -7,13 +7,12 @@
 
 use std::borrow::Cow;
 
-use pliron::location::Location;
 use pliron_ptr_syntax::location::line_and_column;
 
 use super::Writer;
 use super::body::Label;
-use crate::ir::prelude::*;
 use crate::ll::original::{self, Local, Original, Span};
+use crate::prelude::*;
 
 /// LLVM cuts a name at 1,024 bytes, and a suffix needs room.
 const LONGEST_NAME: usize = 1000;

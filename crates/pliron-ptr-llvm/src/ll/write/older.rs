@@ -2,14 +2,12 @@
 
 use pliron_llvm::ops::FuncOp;
 use pliron_llvm::types::StructType;
-use pliron_ptr_syntax::builtin::{FloatKind, element_type};
-use pliron_ptr_syntax::symbol;
 
 use super::Writer;
 use crate::ir::call;
 use crate::ir::function_attribute::Valued;
-use crate::ir::prelude::*;
 use crate::lower::NO_WORKAROUNDS;
+use crate::prelude::*;
 use crate::version::feature::*;
 use crate::version::{Fate, Part};
 

@@ -1,13 +1,13 @@
 //! Large arrays of numbers, written straight from their bytes.
 
 use pliron_llvm::types::ArrayType;
-use pliron_ptr_syntax::builtin::{DenseAttr, FloatAttr, FloatKind, element_type, integer_width};
+use pliron_ptr_syntax::builtin::{DenseAttr, FloatAttr};
 
 use super::Writer;
 use crate::ir::constant;
 use crate::ir::packed::PackedAttr;
-use crate::ir::prelude::*;
 use crate::ir::types::{member, member_count};
+use crate::prelude::*;
 
 /// A part of a module may repeat less, so that all parts together stay linear in the input.
 const REPEATED_IN_PART: u64 = 1 << 20;

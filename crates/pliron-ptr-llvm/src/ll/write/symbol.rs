@@ -1,9 +1,7 @@
 //! Functions and globals.
 
 use pliron_llvm::attributes::LinkageAttr;
-use pliron_ptr::function::{Function, GPU_KERNEL, RES_ATTRS};
-use pliron_ptr::space::AddressSpace;
-use pliron_ptr_syntax::symbol;
+use pliron_ptr::function::{GPU_KERNEL, RES_ATTRS};
 
 use super::Writer;
 use super::typed::symbol_in;
@@ -11,10 +9,10 @@ use crate::ir::address::type_in;
 use crate::ir::attributes;
 use crate::ir::constant::Constant;
 use crate::ir::expression::{ExpressionAttr, Operator, WAS_CONSTANT};
-use crate::ir::prelude::*;
 use crate::ir::symbol::*;
 use crate::ir::{alias, comdat, constant, fold, function, global, modifiers};
 use crate::mlir::module::STRUCTORS;
+use crate::prelude::*;
 use crate::version::Part;
 use crate::version::feature::PTX_KERNEL_CONVENTION;
 

@@ -14,14 +14,14 @@
 use pliron_llvm::attributes::{AggregateAttr, SymbolAddrAttr};
 use pliron_llvm::ops::{FuncOp, GlobalOp};
 use pliron_ptr::function::argument_facts;
-use pliron_ptr_syntax::builtin::{constant_type, element_type};
+use pliron_ptr_syntax::builtin::constant_type;
 
 use super::Writer;
 use crate::ir::address::{self, GepIndex, type_in};
 use crate::ir::opcode::Syntax;
-use crate::ir::prelude::*;
 use crate::ir::types::{member, signature, space_of};
 use crate::ir::{alias, call, constant, function, global};
+use crate::prelude::*;
 use crate::version::Part;
 use crate::version::feature::OPAQUE_POINTERS;
 

@@ -1,20 +1,18 @@
 //! Types and address spaces.
 
 use pliron_llvm::types::{ArrayType, StructType, VoidType};
-use pliron_ptr::space::AddressSpace;
 use pliron_ptr::text::SpaceNames;
-use pliron_ptr_syntax::builtin::{FloatKind, integer_width};
 use pliron_ptr_syntax::ir::{downcast, is};
 
 use super::Writer;
 use super::typed::NEUTRAL;
 use crate::ir::opaque::{self, TargetType};
-use crate::ir::prelude::*;
 use crate::ir::symbol::UNNAMED;
 use crate::ir::types::FLOAT_KEYWORDS;
 use crate::ir::types::{signature, space_of, struct_name};
 use crate::ll::original::Original;
 use crate::lower::Types;
+use crate::prelude::*;
 use crate::version::Part;
 
 #[derive(Default)]

@@ -1,15 +1,6 @@
 //! Line tables from the locations that ops already have.
 
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::location::Location;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron_ptr::function::Function;
-use pliron_ptr::pass::{Env, Pass, Work};
 use pliron_ptr_syntax::location::{Position, stated};
-use pliron_ptr_syntax::{Result, ir, symbol};
-use rustc_hash::FxHashMap;
 
 use super::location::{fused, restate};
 use super::nodes::{
@@ -17,6 +8,7 @@ use super::nodes::{
     SubroutineType,
 };
 use super::{Builder, Id};
+use crate::prelude::*;
 
 /// Gives each function that has a body and no debug info a subprogram, so that the locations of its
 /// ops become line tables. An op with no `loc(...)` is where its text stands.

@@ -4,16 +4,12 @@
 //! a tree of positions, call sites and `fused<#scope>[...]`, which counts only in a function whose
 //! own location is `fused<#subprogram>[position]`.
 
-use pliron::context::{Context, Ptr};
-use pliron::location::Location;
-use pliron::operation::Operation;
 use pliron_ptr::flow::SourcePosition;
-use pliron_ptr::function::Function;
-use pliron_ptr_syntax::attach;
 use pliron_ptr_syntax::location::{stated, with_stated};
 
 use crate::metadata::schema::Class;
 use crate::metadata::{Kind, Node, NodeAttr, Operand, Store};
+use crate::prelude::*;
 
 attach!(NodeAttr => SourcePosition(source_position));
 

@@ -3,9 +3,7 @@
 //! `new` takes what a node cannot do without, and each other method sets the field of LLVM's node
 //! that its docs name. Sizes, alignments and offsets are in bits.
 
-use pliron::attribute::AttrObj;
 use pliron::builtin::attr_interfaces::TypedAttrInterface;
-use pliron::builtin::attributes::UnitAttr;
 use pliron_ptr::space::MemorySpace;
 use pliron_ptr_syntax::builtin::string_attr;
 
@@ -13,6 +11,7 @@ use super::builder::{Description, Id};
 pub use super::dwarf::{Emission, Encoding, Flags, Language, SubprogramFlags, Tag};
 use crate::metadata::schema::Value;
 use crate::metadata::{Kind, Node, NodeAttr};
+use crate::prelude::*;
 
 /// The type of a setter's argument, by the word that the table below has for it.
 macro_rules! argument {

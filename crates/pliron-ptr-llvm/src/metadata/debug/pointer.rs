@@ -1,11 +1,9 @@
 //! A pointer type's `memorySpace`, which LLVM and MLIR spell as a size and a DWARF address class.
 
-use pliron::context::Context;
-use pliron_ptr::space::{self, AddressSpace};
-use pliron_ptr::target::Target;
-use pliron_ptr_syntax::{Result, ensure};
+use pliron_ptr::space;
 
 use crate::metadata::{Kind, Node, Operand, Store};
+use crate::prelude::*;
 
 /// The position and value of each field of a pointer type that says that it is in `space`.
 pub(crate) fn fields(target: &Target, space: AddressSpace) -> [(usize, Operand); 2] {

@@ -7,13 +7,10 @@ pub(crate) mod names;
 pub(crate) mod nodes;
 pub(crate) mod records;
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::context::Context;
-use pliron::location::Location;
 use pliron_ptr_syntax::builtin::string_bytes;
-use pliron_ptr_syntax::{Result, ensure, error};
 
 use super::{Kind, Operand, Store};
+use crate::prelude::*;
 use names::Names;
 use records::Hint;
 

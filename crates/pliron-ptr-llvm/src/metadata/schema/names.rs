@@ -2,10 +2,8 @@
 
 use std::sync::OnceLock;
 
-use pliron_ptr_syntax::{Result, bail, error};
-use rustc_hash::FxHashMap;
-
 use crate::metadata::Operand;
+use crate::prelude::*;
 
 /// Some numbers, each with a name.
 #[derive(Debug)]

@@ -1,15 +1,12 @@
 //! The attributes of ops that only MLIR has, and what each is in LLVM.
 
-use pliron::attribute::Attribute;
-use pliron::builtin::attributes::{StringAttr, TypeAttr, UnitAttr, VecAttr};
-use pliron::context::Context;
-use pliron::r#type::TypeHandle;
 use pliron_llvm::attributes::UndefAttr;
 use pliron_ptr_syntax::builtin::{DenseArrayAttr, integer_value, unsigned_value};
 
 use super::node::{integer, text, tuple};
 use crate::ir::types::SIZED;
 use crate::metadata::{Node, Operand, RecordAttr, Store};
+use crate::prelude::*;
 
 /// Where an attribute has its meaning.
 #[derive(Clone, Copy, PartialEq, Eq)]

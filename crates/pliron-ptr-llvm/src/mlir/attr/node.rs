@@ -1,15 +1,12 @@
 //! The metadata node that a record stands for.
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::UnitAttr;
-use pliron::context::Context;
-use pliron_ptr_syntax::Result;
 use pliron_ptr_syntax::builtin::integer_value;
 
 use crate::metadata::debug::Subprogram;
 use crate::metadata::schema::records::Hint;
 use crate::metadata::schema::{Field, Form, Value};
 use crate::metadata::{Node, Operand, RecordAttr, Store};
+use crate::prelude::*;
 
 pub(crate) fn tuple(ctx: &Context, operands: &[Operand]) -> Node {
     Store::of_mut(ctx).tuple(operands)

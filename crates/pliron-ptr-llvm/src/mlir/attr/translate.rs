@@ -2,26 +2,18 @@
 
 use std::sync::LazyLock;
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::VecAttr;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
 use pliron_llvm::ops::GlobalOp;
-use pliron_ptr::function::{Function, PASSTHROUGH, argument_facts, set_argument_facts};
-use pliron_ptr::pass::Env;
+use pliron_ptr::function::{PASSTHROUGH, argument_facts, set_argument_facts};
 use pliron_ptr::symbols::Callee;
 use pliron_ptr_syntax::builtin::string_attr;
-use pliron_ptr_syntax::ir::{self, OpExt};
 use pliron_ptr_syntax::print::show_attr;
-use pliron_ptr_syntax::{Result, ensure, error};
-use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
 use super::named::{Becomes, Place, ROWS, Reading, Row};
 use crate::ir::attributes;
 use crate::ir::parameter_attribute::STRINGS;
 use crate::ir::types::POINTER;
 use crate::metadata::{self, RecordAttr};
+use crate::prelude::*;
 
 const GRID_CONSTANT: &str = "nvvm.grid_constant";
 const WORKGROUP_ATTRIBUTION: &str = "llvm.workgroup_attribution";

@@ -5,8 +5,8 @@ use pliron_ptr_syntax::builtin::bool_type;
 use pliron_ptr_syntax::spec::Operand;
 
 use crate::ir::call::{self, INTRINSIC, INTRINSIC_TYPE};
-use crate::ir::prelude::*;
 use crate::ir::types::VALUE;
+use crate::prelude::*;
 
 define_ops! {
     /// Only a name in the text.

@@ -6,8 +6,7 @@ use pliron_ptr::dialect::Alignment;
 use pliron_ptr::function::{
     ArgFacts, RES_ATTRS, argument_facts, dictionaries, dictionary_list, set_argument_facts,
 };
-use pliron_ptr::pass::Env;
-use pliron_ptr_syntax::builtin::{constant_type, element_type, integer_type};
+use pliron_ptr_syntax::builtin::constant_type;
 
 use super::property::{FAST_MATH, RANGE, number};
 use super::signature::Term;
@@ -15,10 +14,10 @@ use super::{IntrinsicOp, Member};
 use crate::ir::call::INTRINSIC_FAST_MATH;
 use crate::ir::constant::CONSTANT;
 use crate::ir::opaque::{METADATA_VALUE, MetadataOp, MetadataType};
-use crate::ir::prelude::*;
 use crate::ir::types::{space_of, void};
 use crate::lower::Lowerer;
 use crate::metadata;
+use crate::prelude::*;
 
 /// A call that is about to be made.
 pub(super) struct Call<'l, 'a> {

@@ -4,7 +4,7 @@ use pliron_llvm::attributes::ICmpPredicateAttr;
 use pliron_llvm::ops::{SExtOp, ZExtOp};
 use pliron_ptr::dialect::Ordering;
 use pliron_ptr::flow::Role;
-use pliron_ptr_syntax::builtin::{FloatKind, VerbatimAttr, bool_type, integer_type};
+use pliron_ptr_syntax::builtin::{VerbatimAttr, bool_type};
 use pliron_ptr_syntax::spec::codec::{BOOL, Flag};
 use pliron_ptr_syntax::spec::name_of;
 use pliron_ptr_syntax::spec::rule::Rule;
@@ -16,8 +16,8 @@ use super::signature::Term::{self, Free, Int, Maybe};
 use super::table::{ANY, FLOAT, I32, IT, LISTED, RESULT_ONLY, SCALAR};
 use super::{Row, Table, row};
 use crate::ir::parameter_attribute::{self, range_parts};
-use crate::ir::prelude::*;
 use crate::ir::types::{INTEGERS, VALUE, record};
+use crate::prelude::*;
 
 verbatim_attrs!("nvvm", "nvvm.reduction", "nvvm.mem_scope");
 

@@ -19,8 +19,8 @@ use pliron_ptr_syntax::spec::{Family, Operand};
 use signature::Term;
 
 use crate::ir::LlvmOp;
-use crate::ir::prelude::*;
 use crate::ir::types::VALUE;
+use crate::prelude::*;
 
 define_ops! {
     /// An op that MLIR has for an intrinsic.

@@ -2,9 +2,7 @@
 
 use pliron::builtin::attributes::IntegerAttr;
 use pliron_ptr_std::arith::CaseAttr;
-use pliron_ptr_syntax::builtin::{
-    FloatAttr, FloatKind, VerbatimAttr, integer_type, integer_value, string_attr,
-};
+use pliron_ptr_syntax::builtin::{FloatAttr, VerbatimAttr, integer_value, string_attr};
 use pliron_ptr_syntax::spec::Codec;
 use pliron_ptr_syntax::spec::codec::{Choice, Generic};
 
@@ -12,9 +10,9 @@ use super::signature::Term;
 use crate::ir::arithmetic::FAST_MATH_FLAGS;
 use crate::ir::mlir_record::ALIAS_SCOPE;
 use crate::ir::parameter_attribute::{self, range_parts};
-use crate::ir::prelude::*;
 use crate::metadata::{NodeAttr, RecordAttr};
 use crate::mlir::attr::node::tuple;
+use crate::prelude::*;
 
 pub(super) const FAST_MATH: Prop = Prop::named("fastmathFlags", &FAST_MATH_FLAGS);
 pub(super) const RANGE: Prop = Prop::named("range", &Range);

@@ -2,14 +2,13 @@
 
 use pliron_llvm::types::StructType;
 use pliron_ptr::function::check_facts;
-use pliron_ptr::space::AddressSpace;
-use pliron_ptr_syntax::builtin::{bool_type, element_type, integer_type, with_element};
+use pliron_ptr_syntax::builtin::{bool_type, with_element};
 use pliron_ptr_syntax::spec::operand_group;
 use pliron_ptr_syntax::spec::rule::Rule;
 
 use super::{Member, Row};
-use crate::ir::prelude::*;
 use crate::ir::types::{member, member_count, pointer};
+use crate::prelude::*;
 
 /// An argument or a result.
 #[derive(Clone, Copy)]

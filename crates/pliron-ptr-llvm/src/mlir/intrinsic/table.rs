@@ -12,8 +12,8 @@ use super::property::{
 };
 use super::signature::Term::{self, Free, Held, Int, Lane, Mask, Maybe, Own, Pointer, Same};
 use super::{CALL_FORM, Row, Table, row};
-use crate::ir::prelude::*;
 use crate::ir::types::{FLOATS, INTEGERS, POINTER, POINTERS, VALUE, VECTOR};
+use crate::prelude::*;
 
 pub(super) const FLOAT: Term = Own(FLOATS);
 pub(super) const INTEGER: Term = Own(INTEGERS);

@@ -1,24 +1,18 @@
 //! MLIR 22 has no attribute for an address, nor for what is made of one: ops must compute those.
 
-use pliron::attribute::{AttrObj, Attribute, attr_type};
-use pliron::basic_block::BasicBlock;
-use pliron::context::Context;
+use pliron::attribute::attr_type;
 use pliron::dyn_clone::clone_box;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_llvm::attributes::{
     AggregateAttr, GepNoWrapFlags, InsertExtractValueIndicesAttr, SymbolAddrAttr, UndefAttr,
 };
 use pliron_llvm::ops::*;
 use pliron_ptr::Rewriter;
-use pliron_ptr_syntax::builtin::{FloatAttr, Shape, integer_value};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::OpBuilder;
+use pliron_ptr_syntax::builtin::{FloatAttr, integer_value};
 
 use crate::ir::address::GepIndex;
 use crate::ir::expression::ExpressionAttr;
 use crate::ir::{address, aggregate, constant, fold, global};
+use crate::prelude::*;
 
 /// Replaces such a constant in the rewriter's op, if that is a global or a constant.
 pub(super) fn compute(rewriter: &mut Rewriter<'_>) {

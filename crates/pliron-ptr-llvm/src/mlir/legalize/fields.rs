@@ -1,14 +1,11 @@
 //! What MLIR 22 can spell of one node.
 
-use pliron::context::Context;
-use pliron_ptr::target::Target;
-use pliron_ptr_syntax::Result;
-
 use super::Losses;
 use crate::metadata::debug::nodes::{Flags, Tag};
 use crate::metadata::debug::pointer;
 use crate::metadata::schema::{Field, Form};
 use crate::metadata::{Kind, Node, Operand, Store};
+use crate::prelude::*;
 
 /// `DW_OP_consts`
 const SIGNED_CONSTANT: u64 = 0x11;

@@ -4,15 +4,12 @@
 //! finished tree is reused for as long as the nodes that it refers back to are on the stack. For
 //! `A -> B -> A`, `A` becomes `A(B(self A))`, and `B` on its own becomes `B(A(self B))`.
 
-use pliron::context::Context;
-use pliron_ptr::target::Target;
 use pliron_ptr_syntax::builtin::DistinctAttr;
-use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, error};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Losses;
 use super::fields::{Parts, unspellable};
 use crate::metadata::{Kind, Node, Operand, Store};
+use crate::prelude::*;
 
 /// How many copies of nodes, past the first of each, unrolling may make.
 pub const MOST_COPIES: usize = 200_000;

@@ -6,28 +6,19 @@ mod graph;
 mod passthrough;
 mod scopes;
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::VecAttr;
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::location::{Location, Source};
-use pliron::op::Op;
-use pliron::operation::Operation;
+use pliron::location::Source;
 use pliron_llvm::ops::PoisonOp;
 use pliron_ptr::Rewriter;
 use pliron_ptr::function::{METADATA, PASSTHROUGH};
-use pliron_ptr::pass::{Env, Pass, Work};
-use pliron_ptr_syntax::builtin::{DictionaryAttr, bool_type, string_attr};
-use pliron_ptr_syntax::ir::{self, OpExt};
+use pliron_ptr_syntax::builtin::{bool_type, string_attr};
 use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr, in_file, stated};
-use pliron_ptr_syntax::{Result, error, limits};
-use rustc_hash::FxHashSet;
 
 use crate::ir::debug_record::{Argument, DbgRecordOp, Record, RecordKind};
 use crate::metadata::debug::location::{fused, restate};
 use crate::metadata::debug::{Subprogram, UNITS, position};
 use crate::metadata::schema::names;
 use crate::metadata::{Kind, NAMED_METADATA, Node, NodeAttr, Operand, RecordAttr, Store, named};
+use crate::prelude::*;
 
 pub use graph::MOST_COPIES;
 

@@ -1,12 +1,10 @@
 //! MLIR 22 exports an attribute with an argument, such as `memory(read)`, only from LLVM's number for it.
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::VecAttr;
-use pliron::context::Context;
 use pliron_ptr::function::passthrough_entry;
 use pliron_ptr_syntax::builtin::string_attr;
 
 use crate::ir::attributes::Attribute;
+use crate::prelude::*;
 
 /// A `passthrough` list with each such argument as its number.
 pub(super) fn encoded(ctx: &Context, mut list: AttrObj) -> AttrObj {

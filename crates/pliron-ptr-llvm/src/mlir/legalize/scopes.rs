@@ -1,13 +1,9 @@
 //! LLVM IR's alias scopes are distinct tuples, which MLIR 22 cannot spell, so their declarations
 //! are erased too.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron_ptr_syntax::ir;
-use pliron_ptr_syntax::symbol;
-
 use crate::ir::call;
 use crate::ir::opaque::MetadataOp;
+use crate::prelude::*;
 
 const DECLARATION: &[u8] = b"llvm.experimental.noalias.scope.decl";
 

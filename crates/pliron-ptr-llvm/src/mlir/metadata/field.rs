@@ -1,15 +1,11 @@
 //! The fields of nodes and records in MLIR's text.
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::UnitAttr;
-use pliron_ptr_syntax::Result;
 use pliron_ptr_syntax::builtin::{integer_value, string_attr};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::Printer;
 
 use crate::metadata::schema::names::Names;
 use crate::metadata::schema::{Class, Field, Form, Value};
 use crate::metadata::{Kind, RecordAttr};
+use crate::prelude::*;
 
 /// Reads `name = value, ...` of the attribute `owner` into `values`. `other` sees each item first,
 /// and tells whether it read it.

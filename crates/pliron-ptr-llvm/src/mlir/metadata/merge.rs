@@ -8,12 +8,10 @@
 use std::collections::hash_map::Entry;
 
 use pliron_ptr_syntax::builtin::DistinctAttr;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::{Diagnostic, Result, error};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::partition::{self, Edges};
 use crate::metadata::{Kind, Node, Operand, Store};
+use crate::prelude::*;
 
 /// What makes a term itself, beside its content.
 #[derive(Default)]

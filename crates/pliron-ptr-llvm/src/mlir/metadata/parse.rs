@@ -1,15 +1,13 @@
 //! Reads `#llvm.di_...<...>` and `#ptr.node<...>`. Each becomes a term, to be [merged](super::merge).
 
 use pliron_ptr_syntax::builtin::DistinctAttr;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::{Result, bail, ensure, error};
-use smallvec::SmallVec;
 
 use super::field;
 use super::merge::{Identity, Terms};
 use crate::metadata::debug::nodes::{Flags, Tag};
 use crate::metadata::schema::{Class, Value, names};
 use crate::metadata::{Kind, Node, NodeAttr, Operand, Store};
+use crate::prelude::*;
 
 /// Reads what follows the name of an attribute of `kind`.
 pub(super) fn node(p: &mut Parser<'_>, kind: Kind) -> Result<NodeAttr> {

@@ -1,14 +1,12 @@
 //! Gives each node an alias, and defines it after those that it uses.
 
-use pliron::attribute::Attribute;
 use pliron_ptr_syntax::builtin::DistinctAttr;
-use pliron_ptr_syntax::print::Printer;
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::syntax::{self, Header};
 use crate::metadata::debug;
 use crate::metadata::schema::Form;
 use crate::metadata::{Kind, Node, NodeAttr, Operand, Store};
+use crate::prelude::*;
 
 /// The longest list that is written out again at each of its uses.
 const SHORT_LIST: usize = 16;

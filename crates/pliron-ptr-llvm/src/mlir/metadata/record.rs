@@ -1,16 +1,13 @@
 //! Reads and writes records.
 
-use pliron::attribute::AttrObj;
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Handle, Printer};
+use pliron_ptr_syntax::print::Handle;
 use pliron_ptr_syntax::spec::AttrSyntax;
-use pliron_ptr_syntax::{Result, attach, ensure};
-use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::field;
 use crate::metadata::record::{LARGEST_TREE, RecordAttr};
 use crate::metadata::schema::records::Schema;
 use crate::metadata::schema::{Class, Form, Value};
+use crate::prelude::*;
 
 /// The records that were read. Equal ones share their content, which makes them quick to compare.
 #[derive(Default)]

@@ -1,12 +1,10 @@
 //! The text of one node.
 
-use pliron::attribute::AttrObj;
-use pliron_ptr_syntax::print::Printer;
-
 use super::field::print_number;
 use super::print::Aliases;
 use crate::metadata::schema::{Field, Form, names};
 use crate::metadata::{Kind, Node, Operand, Store};
+use crate::prelude::*;
 
 /// The fields that give a node's identity.
 #[derive(Default)]

@@ -1,15 +1,12 @@
 //! Names and decorations, which come before what they are about.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron_ptr_syntax::{Result, error};
-use rustc_hash::{FxHashMap, FxHashSet};
 use tracel_rspirv::spirv::{Decoration as Kind, LinkageType, Op};
 
 use super::stream::{Id, Instruction, Stream, at_word};
 use crate::dialect::attrs::Linkage;
 use crate::dialect::decoration::Decoration;
 use crate::dialect::function::LINKAGE;
+use crate::prelude::*;
 
 /// An id, and the member if it is a struct's.
 type Subject = (Id, Option<u32>);

@@ -1,13 +1,7 @@
 //! Constants, specialization constants and global variables.
 
-use pliron::attribute::AttrObj;
-use pliron::builtin::attributes::{IdentifierAttr, StringAttr, TypeAttr, VecAttr};
-use pliron::op::Op as _;
-use pliron::r#type::TypeHandle;
 use pliron_ptr_std::func::NAME;
 use pliron_ptr_syntax::builtin::{DenseAttr, unsigned_value};
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, bail, ensure, error};
 use tracel_rspirv::grammar::OperandKind;
 use tracel_rspirv::spirv::{BuiltIn, Decoration, Op};
 
@@ -21,6 +15,7 @@ use crate::dialect::instruction::{Code, Row, grammar_of};
 use crate::dialect::module::{WORKGROUP_SIZE, reference};
 use crate::dialect::types::{Kind, PointerType, member, member_count};
 use crate::dialect::words::Words;
+use crate::prelude::*;
 
 /// A value that is declared outside the functions, with its type.
 #[derive(Clone)]

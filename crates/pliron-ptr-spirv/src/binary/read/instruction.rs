@@ -1,11 +1,5 @@
 //! The instructions of a function other than its control flow.
 
-use pliron::builtin::attributes::IdentifierAttr;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::spec::{OpBuilder, Prop};
-use pliron_ptr_syntax::{Result, ensure, error};
 use tracel_rspirv::grammar::{OperandKind, OperandQuantifier};
 use tracel_rspirv::spirv::{GLOp, MemoryAccess, Op, StorageClass};
 
@@ -19,6 +13,7 @@ use crate::dialect::instruction::Row;
 use crate::dialect::shapes::Signs;
 use crate::dialect::types::Kind;
 use crate::dialect::words::{Word, Words};
+use crate::prelude::*;
 
 impl<'a> Body<'_, '_, 'a> {
     pub(super) fn instruction(&mut self, mut each: Instruction<'a>) -> Result<()> {

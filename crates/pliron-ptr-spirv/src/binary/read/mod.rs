@@ -8,19 +8,7 @@ mod plan;
 mod stream;
 mod types;
 
-use pliron::builtin::attributes::{IdentifierAttr, StringAttr, VecAttr};
 use pliron::builtin::ops::ModuleOp as Outer;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::location::Location;
-use pliron::op::Op as _;
-use pliron::operation::Operation;
-use pliron_ptr::pass::Env;
-use pliron_ptr::target::Target;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Diagnostic, Diagnostics, ErrorKind, Result, bail, ensure, error, symbol};
-use rustc_hash::{FxHashMap, FxHashSet};
 use tracel_rspirv::spirv::{Capability, ExecutionMode, Op};
 
 use self::annotations::Annotations;
@@ -31,6 +19,7 @@ use crate::dialect::module::{
     self, EntryPointOp, ExecutionModeIdOp, ExecutionModeOp, ModuleOp, reference,
 };
 use crate::dialect::words::{Word, Words};
+use crate::prelude::*;
 
 /// Reads a binary as a module that holds one verified `spirv.module`.
 ///

@@ -1,11 +1,10 @@
 //! A function's blocks, and which of its selections and loops can be MLIR's regions.
 
-use pliron_ptr_syntax::{Result, ensure, error};
-use rustc_hash::{FxHashMap, FxHashSet};
 use tracel_rspirv::spirv::Op;
 
 use super::stream::{Id, Instruction, Stream};
 use crate::binary::{DEEPEST, block_order};
+use crate::prelude::*;
 
 pub(super) struct Block<'i, 'a> {
     pub label: Instruction<'a>,

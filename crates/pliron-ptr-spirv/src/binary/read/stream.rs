@@ -1,14 +1,12 @@
 //! Splits a file into instructions.
 
-use pliron::location::Location;
-use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, ensure, error};
-use rustc_hash::FxHashMap;
 use tracel_rspirv::grammar::OperandKind;
 use tracel_rspirv::spirv::{MAGIC_NUMBER, Op};
 
 use crate::binary::limits::BOUND;
 use crate::dialect::attrs::Requirements;
 use crate::dialect::instruction::grammar_of;
+use crate::prelude::*;
 
 pub(super) type Id = u32;
 

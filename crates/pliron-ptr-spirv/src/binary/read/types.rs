@@ -1,11 +1,7 @@
 //! Reads the declarations of types.
 
 use pliron::builtin::types::{IntegerType, Signedness};
-use pliron::context::Context;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::builtin::{FloatKind, VectorType, bool_type};
-use pliron_ptr_syntax::{Result, bail, ensure, error, ir};
-use rustc_hash::FxHashSet;
+use pliron_ptr_syntax::builtin::{VectorType, bool_type};
 use tracel_rspirv::spirv::{Decoration, Op, StorageClass};
 
 use super::Reader;
@@ -16,6 +12,7 @@ use crate::dialect::structs::{Body, Member, StructType};
 use crate::dialect::types::{
     ArrayType, Kind, Length, MatrixType, PointerType, RuntimeArrayType, contents, intern,
 };
+use crate::prelude::*;
 
 /// A struct whose text would have more parts than this gets a name, by which it can be mentioned.
 const LARGEST_UNNAMED: usize = 256;

@@ -1,14 +1,6 @@
 //! Constants and global variables, each declared when it is first needed.
 
-use pliron::builtin::attributes::VecAttr;
-use pliron::context::Ptr;
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::builtin::{constant_type, integer_type};
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::spec::Prop;
-use pliron_ptr_syntax::{Result, bail, ensure, error, limits, symbol};
+use pliron_ptr_syntax::builtin::constant_type;
 use tracel_rspirv::spirv::{Op, StorageClass};
 
 use super::{Id, Writer, in_op, string};
@@ -22,6 +14,7 @@ use crate::dialect::globals::{
 use crate::dialect::module::list;
 use crate::dialect::types::{Kind, PointerType, member, without_arrays};
 use crate::dialect::words::words;
+use crate::prelude::*;
 
 /// The words of a number. A narrow one has its sign extended just if its type is signed.
 pub(super) fn literal(kind: &Kind, bits: u64) -> Vec<u32> {

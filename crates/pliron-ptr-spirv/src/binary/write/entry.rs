@@ -7,15 +7,9 @@ use crate::dialect::globals::{GlobalVariableOp, spec_type, stated_type};
 use crate::dialect::module::{self, ExecutionModeOp, list, referent};
 use crate::dialect::types::{Kind, PointerType, member_count};
 use crate::dialect::words::{word, words};
+use crate::prelude::*;
 use crate::survey::Uses;
-use pliron::builtin::attributes::{IdentifierAttr, StringAttr};
-use pliron::context::Ptr;
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
 use pliron_ptr_syntax::builtin::SymbolRefAttr;
-use pliron_ptr_syntax::ir;
-use pliron_ptr_syntax::{Result, bail, ensure, error, symbol};
-use rustc_hash::FxHashSet;
 use tracel_rspirv::spirv::{self, Op, StorageClass};
 
 impl Writer<'_> {

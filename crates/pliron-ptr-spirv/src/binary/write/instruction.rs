@@ -1,11 +1,5 @@
 //! The ops of a function other than its control flow.
 
-use pliron::context::Ptr;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::Prop;
-use pliron_ptr_syntax::{ErrorKind, Result, bail, ensure, error, model};
 use tracel_rspirv::grammar::{OperandKind, OperandQuantifier};
 use tracel_rspirv::spirv::{MemoryAccess, Op, StorageClass};
 
@@ -20,6 +14,7 @@ use crate::dialect::instruction::Row;
 use crate::dialect::module::referent;
 use crate::dialect::types::PointerType;
 use crate::dialect::words::{Word, word, words};
+use crate::prelude::*;
 
 impl Body<'_, '_> {
     pub(super) fn op(&mut self, op: Ptr<Operation>) -> Result<()> {

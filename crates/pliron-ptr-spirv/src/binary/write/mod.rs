@@ -9,17 +9,7 @@ mod structure;
 mod types;
 
 use pliron::builtin::ops::ModuleOp as Outer;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::op::Op as _;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr::pass::Env;
 use pliron_ptr::symbols::SymbolTable;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::OpSpec;
-use pliron_ptr_syntax::{Diagnostics, ErrorKind, Result, bail, ensure, error, symbol};
-use rustc_hash::{FxHashMap, FxHashSet};
 use tracel_rspirv::spirv::{self, Op};
 
 use super::limits;
@@ -31,6 +21,7 @@ use crate::dialect::module::{
 };
 use crate::dialect::types::PointerType;
 use crate::dialect::words::word;
+use crate::prelude::*;
 use crate::survey::{self, Uses, Version, Widths};
 
 /// The binary form of the one `spirv.module` in a verified module.

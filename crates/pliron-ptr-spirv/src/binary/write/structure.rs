@@ -1,11 +1,10 @@
 //! Follows a shader's blocks in their order, to see that its control flow is structured.
 
-use pliron_ptr_syntax::{Diagnostic, ErrorKind, Result, error};
-use rustc_hash::{FxHashMap, FxHashSet};
 use tracel_rspirv::spirv::Op;
 
 use super::Id;
 use crate::binary::limits::CONSTRUCTS;
+use crate::prelude::*;
 
 /// A selection or loop whose merge block is still to come.
 struct Construct {

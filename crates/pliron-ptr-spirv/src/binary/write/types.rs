@@ -5,9 +5,7 @@ use crate::dialect::decoration::Decoration;
 use crate::dialect::globals::spec_type;
 use crate::dialect::structs::StructType;
 use crate::dialect::types::{ArrayType, Kind, Length, PointerType, RuntimeArrayType};
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, bail, ensure, error, ir, symbol};
+use crate::prelude::*;
 use tracel_rspirv::spirv::{self, Op};
 
 fn stride(stride: Option<u32>) -> Vec<Decoration> {

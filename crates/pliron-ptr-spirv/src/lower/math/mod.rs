@@ -9,22 +9,18 @@ mod exponential;
 mod real;
 mod trigonometric;
 
-use pliron::builtin::attributes::UnitAttr;
-use pliron::context::Ptr;
-use pliron::operation::Operation;
 use pliron_ptr_std::arith::FloatPredicate::{Oeq, Oge, Olt};
 use pliron_ptr_std::arith::{FAST_MATH, FastMath};
 use pliron_ptr_std::expand::Expr;
-use pliron_ptr_std::math::*;
-use pliron_ptr_syntax::builtin::FloatKind::{self, F16, F32, F64};
-use pliron_ptr_syntax::ir;
-use pliron_ptr_syntax::{Result, attach};
+use pliron_ptr_std::math::{Function, *};
+use pliron_ptr_syntax::builtin::FloatKind::{F16, F32, F64};
 use tracel_rspirv::spirv::{Decoration, GLOp, Op};
 
 use self::real::Real;
 use super::scalars::values;
 use super::{Lowerer, Lowering, Scalar};
 use crate::dialect::decoration::key;
+use crate::prelude::*;
 
 attach! {
     AbsFOp | CopySignOp | FmaOp | SqrtOp | RsqrtOp | CbrtOp | CeilOp | FloorOp | TruncOp | RoundOp

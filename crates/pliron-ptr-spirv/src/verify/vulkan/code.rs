@@ -1,16 +1,11 @@
 //! The widths of addresses, and the scopes and the semantics of barriers, atomics and subgroup instructions.
 
-use pliron::context::{Context, Ptr};
-use pliron::op::Op as _;
-use pliron::operation::Operation;
-use pliron_ptr_syntax::builtin::integer_width;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::{Result, ensure, model};
 use tracel_rspirv::spirv::{MemoryAccess, MemoryModel, MemorySemantics as Semantics, Op, Scope};
 
 use crate::dialect::instruction::Row;
 use crate::dialect::module::{MEMORY, ModuleOp};
 use crate::dialect::words::Word;
+use crate::prelude::*;
 
 const ORDERS: Semantics = Semantics::ACQUIRE
     .union(Semantics::RELEASE)

@@ -2,11 +2,6 @@
 //!
 //! These are the rules of `scalarBlockLayout`, the loosest that a device can have.
 
-use pliron::context::Context;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, bail, ensure, error, ir};
-use rustc_hash::FxHashMap;
 use tracel_rspirv::spirv::Decoration as Decorate;
 
 use crate::dialect::decoration::Decoration;
@@ -14,6 +9,7 @@ use crate::dialect::structs::{Body, StructType};
 use crate::dialect::types::{
     ArrayType, Kind, Length, MatrixType, RuntimeArrayType, without_arrays,
 };
+use crate::prelude::*;
 
 #[derive(Clone, Copy)]
 pub(super) struct Layout {

@@ -6,15 +6,7 @@ mod variables;
 
 pub(crate) use variables::lanes_of;
 
-use pliron::builtin::attributes::StringAttr;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::op::Op as _;
-use pliron::operation::Operation;
 use pliron_ptr::symbols::Callee;
-
-use pliron_ptr_syntax::{Result, ensure, error, symbol};
-use rustc_hash::FxHashSet;
 
 use tracel_rspirv::spirv::{Capability as Cap, ExecutionMode, ExecutionModel, MemoryModel};
 
@@ -24,6 +16,7 @@ use crate::dialect::module::{
     self, EntryPointOp, ExecutionModeIdOp, ExecutionModeOp, ModuleOp, in_op, referent,
 };
 use crate::dialect::words::{word, words};
+use crate::prelude::*;
 use crate::survey::{Version, implied_by};
 
 /// Checks a module that has these requirements.

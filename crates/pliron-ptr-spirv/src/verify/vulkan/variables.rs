@@ -1,12 +1,5 @@
 //! Variables and pointers, and what may be decorated how.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::ir;
-use pliron_ptr_syntax::print::show;
-use pliron_ptr_syntax::{Result, bail, ensure};
-use rustc_hash::FxHashSet;
 use tracel_rspirv::spirv::{BuiltIn, Decoration as D, StorageClass as Class};
 
 use super::layout::Layouts;
@@ -16,6 +9,7 @@ use crate::dialect::function::{FuncOp, VariableOp};
 use crate::dialect::globals::{GlobalVariableOp, INITIALIZER, SpecConstantOp, stated_type};
 use crate::dialect::structs::StructType;
 use crate::dialect::types::{Kind, PointerType, member_count, unseen_types, without_arrays};
+use crate::prelude::*;
 
 const ALIASING: &[D] = &[D::Aliased, D::Restrict, D::AliasedPointer, D::RestrictPointer];
 const ACCESS: &[D] = &[D::Volatile, D::Coherent, D::NonReadable];

@@ -1,15 +1,14 @@
 //! The sizes and strides of a reshaped view.
 
-use pliron_ptr::Rewriter;
 use pliron_ptr::fat::Expansion;
 use pliron_ptr::flow::Index::{self, Known};
-use pliron_ptr_syntax::{Result, attach};
 
 use super::{CollapseShapeOp, ExpandShapeOp, TransposeOp, groups, order, output_shape, types};
 use crate::arith::IntegerPredicate;
 use crate::expand;
 use crate::expand::index::{multiply, value_of};
 use crate::memref::source::Source;
+use crate::prelude::*;
 
 attach! {
     CollapseShapeOp => Expansion(collapse),

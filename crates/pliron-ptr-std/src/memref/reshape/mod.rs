@@ -4,30 +4,19 @@ mod expand;
 
 use std::ops::Range;
 
-use pliron::attribute::{AttrObj, Attribute};
-use pliron::builtin::attributes::VecAttr;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
 use pliron_ptr::derive_interfaces;
 use pliron_ptr::flow::Index::{self, Known};
-use pliron_ptr::flow::{Flow, Pure, Role};
+use pliron_ptr::flow::{Flow, Pure};
 use pliron_ptr::opts::Deterministic;
-use pliron_ptr_syntax::builtin::{
-    DYNAMIC, DenseArrayAttr, integer_attr, integer_type, integer_value,
-};
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::parse::Parser;
-use pliron_ptr_syntax::print::{Printer, show};
+use pliron_ptr_syntax::builtin::{DYNAMIC, DenseArrayAttr, integer_attr, integer_value};
 use pliron_ptr_syntax::spec::rule::INDEX;
-use pliron_ptr_syntax::spec::{Codec, OpBuilder, OpResult, Operand, Prop, codec};
-use pliron_ptr_syntax::{Result, attach, define_ops, ensure, error, key};
+use pliron_ptr_syntax::spec::{Codec, Operand, codec};
 
 use super::types::{RANKED, memref, times};
 use super::view::{cannot, parse_list, print_list, verify_same_memory};
 use super::{MemRefType, StridedLayout};
 use crate::affine::{A_MAP, AffineMap};
+use crate::prelude::*;
 
 /// `[[0, 1], [2]]`: for each dimension of the type that has fewer, those of the other.
 struct Groups;

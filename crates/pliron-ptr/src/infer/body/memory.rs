@@ -1,10 +1,6 @@
 //! The constraints of allocations, offsets and memory accesses.
 
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
-use pliron_ptr_syntax::builtin::{integer_type, integer_width, is_float};
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::model;
+use pliron_ptr_syntax::builtin::is_float;
 
 use super::read::Reader;
 use super::{Demand, Kind, Need, NodeId, Origin, Seed, ValueAccess};
@@ -12,6 +8,7 @@ use crate::dialect::{Alignment, Ordering};
 use crate::effects::MemoryAccess;
 use crate::flow::{self, Extent, Index, Role, Step, Transfer, has_known_layout};
 use crate::infer::congruence::Congruence;
+use crate::prelude::*;
 use crate::space::{Access, AccessKind};
 
 /// How many multiplications deep an offset is searched for constant factors.

@@ -18,11 +18,6 @@ mod values;
 use alloc::rc::Rc;
 use core::ops::Range;
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-
 use super::congruence::Congruence;
 use super::graph::Edges;
 use super::types::{Contents, Leaf, Space, Types};

@@ -1,14 +1,5 @@
 //! Builds a [`Body`] in one walk over a function's ops.
 
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::model;
-
 use super::{Body, Constraint, Demand, Kind, Need, Node, NodeId, Nodes, Origin, Seed, Use};
 use crate::effects::{MemoryAccess, SpaceCast};
 use crate::flow::{Aligned, Extent, Promise, Returns, Role, Transfer, is_pure};

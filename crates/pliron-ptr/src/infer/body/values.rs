@@ -1,12 +1,5 @@
 //! The constraints of branches, casts, aggregates and calls.
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::Ptr;
-use pliron::operation::Operation;
-use pliron::r#type::Typed;
-use pliron_ptr_syntax::builtin::{element_type, integer_width};
-use pliron_ptr_syntax::ir::{self, OpExt};
-
 use super::read::Reader;
 use super::{Call, Constraint, Kind, Need, Origin};
 use crate::flow::{Role, Tie, has_known_layout, is_flat};

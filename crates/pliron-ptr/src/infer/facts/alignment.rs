@@ -8,9 +8,6 @@
 //! A parameter never falls below its *floor*: the alignment that it states, or without which an
 //! access that always executes would be undefined.
 
-use pliron::context::Context;
-use pliron::operation::Operation;
-
 use super::table::{Table, bindings, visit_promoted};
 use crate::dialect::{Alignment, MetadataFieldOp};
 use crate::flow::is_within;

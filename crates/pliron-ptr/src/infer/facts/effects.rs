@@ -5,8 +5,6 @@
 //! the solver reaches a fixed point. In `q = p + 4; store 0, q; return`, the store gives `q` the
 //! set {`WRITES`}, which flows back to `p`, and from a parameter to the argument of each call.
 
-use pliron::context::Context;
-
 use super::stated_effects;
 use super::table::{Table, bindings, visit_promoted};
 use crate::fat;

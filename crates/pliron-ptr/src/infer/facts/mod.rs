@@ -6,12 +6,6 @@ pub mod noalias;
 pub(super) mod sync;
 mod table;
 
-use pliron::builtin::attributes::UnitAttr;
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::Context;
-use pliron_ptr_syntax::Result;
-use pliron_ptr_syntax::builtin::element_type;
-
 pub(super) use effects::Effects;
 use effects::{CAPTURES, READS, WRITES};
 
@@ -20,6 +14,7 @@ use crate::dialect::Alignment;
 use crate::function::{ArgFacts, set_argument_facts};
 use crate::memory_space;
 use crate::pass::Env;
+use crate::prelude::*;
 
 /// The facts that rule out effects, strongest first, each with what it rules out.
 const ACCESS_FACTS: [(&str, u8); 3] =

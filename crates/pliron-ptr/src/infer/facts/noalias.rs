@@ -21,12 +21,6 @@
 
 use alloc::collections::BTreeMap;
 
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, error, symbol};
-
 use super::effects::{ESCAPES, Effects, INEXACT, POLLS, READS, WRITES};
 use super::table::{Table, visit_promoted};
 use super::{stated_effects, sync};

@@ -5,10 +5,6 @@
 //! and then so may each call of it. That is reachability in the reversed call graph.
 
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron_ptr_syntax::{ir, model};
 
 use crate::effects::MemoryAccess;
 use crate::flow::{NoSync, Role, Transfer, is_pure};

@@ -1,8 +1,5 @@
 //! A worklist solver for context-insensitive analyses, and the edges that they share.
 
-use pliron::context::Ptr;
-use pliron::operation::Operation;
-
 use crate::infer::body::{Body, Constraint, Kind, NodeId, Nodes, Origin, Seed, ValueAccess, flat};
 use crate::infer::congruence::Congruence;
 use crate::infer::graph::{Edges, prefix_sums};

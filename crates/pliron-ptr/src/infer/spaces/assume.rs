@@ -7,15 +7,6 @@
 //! assume is_shared(p); load p    becomes    q = cast(cast(p, shared), generic); load q
 //! ```
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::model;
-
 use crate::effects::{DebugOnly, SpaceCast};
 use crate::flow::{self, Role, is_within};
 use crate::infer::body::transfers_execution;

@@ -6,9 +6,6 @@
 //! `max-clones`, [`GROWTH`] and [`MAX_DEPTH`]. A call whose new context would pass a limit
 //! goes to the function's one context-insensitive instance, in which arguments are joined.
 
-use pliron::builtin::attributes::TypeAttr;
-use smallvec::SmallVec;
-
 use super::lattice::{Cause, PointsTo, SpaceState, State};
 use super::solve::{Queue, Solver, WorkItem};
 use crate::function::{ArgFacts, argument_facts};

@@ -13,12 +13,10 @@
 //! whose ascending chains are finite. Every state starts at the bottom and changes only by
 //! [`Solver::join`], so it can rise only a bounded number of times.
 
-use pliron::context::Ptr;
-use pliron::operation::Operation;
-
 use super::solve::Solver;
 use crate::infer::congruence::Congruence;
 use crate::infer::types::Space;
+use crate::prelude::*;
 
 /// The abstract value of one pointer. The default is the bottom of the lattice.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

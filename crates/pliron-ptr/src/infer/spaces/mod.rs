@@ -31,10 +31,6 @@ pub(super) mod unnamed;
 mod usage;
 mod versions;
 
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::Context;
-use pliron_ptr_syntax::Result;
-
 use super::program::Program;
 use crate::pass::Env;
 use crate::prelude::*;

@@ -6,8 +6,6 @@
 //! observes its bits, or those of another such pointer that it flows to or from. So the pointers
 //! that stay generic are the connected components, along such flows, of the observed ones.
 
-use pliron::context::Context;
-
 use super::lattice::{SpaceState, State};
 use super::versions::Version;
 use crate::flow::Promise;

@@ -2,13 +2,8 @@
 
 use core::cell::RefCell;
 
-use pliron::context::{Context, Ptr};
-use pliron::location::Location;
-use pliron::operation::Operation;
-use pliron_ptr_syntax::ir::OpExt;
 use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::spec::name_of;
-use pliron_ptr_syntax::{Diagnostic, Diagnostics, Result, error, model, symbol};
 
 use super::lattice::{Cause, Loss, SpaceState};
 use super::plan::{Obstacle, obstacle};

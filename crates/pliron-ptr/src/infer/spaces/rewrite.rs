@@ -2,19 +2,10 @@
 //!
 //! Memory and aggregates keep their types, so no layout changes.
 
-use pliron::builtin::attributes::IdentifierAttr;
 use pliron::builtin::op_interfaces::ATTR_KEY_SYM_NAME;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
 use pliron::irbuild::cloning::{IrMapping, clone_operation};
 use pliron::irbuild::listener::DummyListener;
 use pliron::irbuild::rewriter::IRRewriter;
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{model, symbol};
 
 use super::plan::{keeps_bits, wanted_space};
 use super::signature::{Change, Changes};

@@ -1,10 +1,5 @@
 //! Updates the signature and attributes of a function whose parameters or results change space.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron_ptr_syntax::model;
-
 use crate::flow::Linked;
 use crate::function::{self, ARG_ATTRS, ArgFacts, Function, RES_ATTRS};
 use crate::memory_space;

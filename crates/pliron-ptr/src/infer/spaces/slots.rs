@@ -8,8 +8,6 @@
 
 use alloc::rc::Rc;
 
-use smallvec::SmallVec;
-
 use super::lattice::{Cause, PointsTo, SpaceState, State};
 use super::solve::{Queue, Solver, WorkItem};
 use crate::flow::is_flat;

@@ -15,9 +15,6 @@
 
 use alloc::collections::VecDeque;
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-
 use super::contexts::{Contexts, Instance};
 use super::lattice::{Cause, Loss, PointsTo, SpaceState, State};
 use super::slots::Slot;

@@ -7,8 +7,6 @@
 use alloc::collections::VecDeque;
 use core::hash::Hash;
 
-use smallvec::SmallVec;
-
 use super::lattice::{SpaceState, State};
 use super::solve::Solver;
 use crate::infer::body::NodeId;

@@ -3,12 +3,12 @@
 //! A hint of LLVM 23's that 22 cannot say is kept under a name that starts with `llvm23.`. The
 //! writer leaves it out with a warning, as it does any attribute that is not LLVM's.
 
-use pliron_ptr_syntax::builtin::{integer_attr, integer_type};
+use pliron_ptr_syntax::builtin::integer_attr;
 
 use crate::ir::attributes::Attribute;
 use crate::ir::function_attribute::Valued;
-use crate::ir::prelude::*;
 use crate::ll::read::Reader;
+use crate::prelude::*;
 
 /// The keywords of LLVM 15 and before, each with what it says in `memory(...)`.
 const MEMORY_KEYWORDS: [(&str, &str); 6] = [

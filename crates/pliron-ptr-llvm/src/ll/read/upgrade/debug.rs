@@ -1,11 +1,9 @@
 //! The debug info of other releases.
 
-use pliron_ptr_syntax::Result;
-use rustc_hash::{FxHashMap, FxHashSet};
-
 use crate::ll::read::Reader;
 use crate::metadata::schema::names::TAGS;
 use crate::metadata::{Kind, Node, Operand, Store};
+use crate::prelude::*;
 
 /// The fields that other releases have, and LLVM 22 has no place for.
 const LOST_FIELDS: &[(Kind, &str)] = &[

@@ -2,14 +2,13 @@
 
 use pliron_llvm::ops::{AddrSpaceCastOp, FuncOp};
 use pliron_ptr::dialect::{Alignment, Modifiers, Ordering};
-use pliron_ptr::space::AddressSpace;
 use pliron_ptr::target::Scope;
 
-use crate::ir::prelude::*;
 use crate::ir::spelling::OLD_ATOMICS;
 use crate::ir::types::{POINTER, pointer};
 use crate::ir::{access, atomic, constant};
 use crate::ll::read::lexer::Name;
+use crate::prelude::*;
 
 /// What an old intrinsic does.
 #[derive(Clone, Copy)]

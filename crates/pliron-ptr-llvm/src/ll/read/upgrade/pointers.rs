@@ -2,11 +2,9 @@
 
 use std::borrow::Cow;
 
-use pliron_ptr::space::AddressSpace;
-
-use crate::ir::prelude::*;
 use crate::ll::read::Reader;
 use crate::ll::read::lexer::Name;
+use crate::prelude::*;
 
 impl Reader<'_, '_> {
     /// Reads a typed pointer without a look at its pointee, if one comes next.

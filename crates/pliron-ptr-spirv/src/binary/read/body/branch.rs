@@ -8,11 +8,8 @@ use crate::dialect::flow::{
     self, BranchOp, ConditionalOp, LabelOp, LoopMergeOp, SelectionMergeOp, SwitchOp,
 };
 use crate::dialect::words::{Word, Words};
-use pliron::r#type::Typed;
-use pliron::value::Value;
+use crate::prelude::*;
 use pliron_ptr_std::cf::pack_cases;
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, error};
 use tracel_rspirv::spirv::Op;
 
 impl<'a> Body<'_, '_, 'a> {

@@ -3,15 +3,7 @@
 mod branch;
 mod values;
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::Ptr;
-use pliron::operation::Operation;
-use pliron::value::Value;
 use pliron_ptr::function::{ArgFacts, set_argument_facts};
-use pliron_ptr_syntax::ir;
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, bail, ensure};
-use rustc_hash::FxHashMap;
 use tracel_rspirv::spirv::Op;
 
 use super::Reader;
@@ -21,6 +13,7 @@ use crate::dialect::decoration::{ARGUMENT_KEY, argument_attr};
 use crate::dialect::flow::{self, BranchOp, LoopOp, MergeOp, SelectionOp};
 use crate::dialect::function::{CONTROL, FuncOp};
 use crate::dialect::words::{Word, Words};
+use crate::prelude::*;
 
 type Block = Ptr<BasicBlock>;
 

@@ -6,13 +6,7 @@ use super::{Body, Construct};
 use crate::dialect::constant::ConstantOp;
 use crate::dialect::globals::{self, AddressOfOp, ReferenceOfOp};
 use crate::dialect::instruction::Row;
-use pliron::builtin::attributes::IdentifierAttr;
-use pliron::operation::Operation;
-use pliron::r#type::{TypeHandle, Typed};
-use pliron::value::Value;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::spec::OpBuilder;
-use pliron_ptr_syntax::{Result, error};
+use crate::prelude::*;
 use tracel_rspirv::spirv::Op;
 
 impl Body<'_, '_, '_> {

@@ -7,12 +7,8 @@ use crate::dialect::constant::bits_of;
 use crate::dialect::flow;
 use crate::dialect::types::Kind;
 use crate::dialect::words::words;
-use pliron::context::Ptr;
-use pliron::operation::Operation;
+use crate::prelude::*;
 
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Result, bail};
-use rustc_hash::FxHashMap;
 use tracel_rspirv::spirv::Op;
 
 impl Body<'_, '_> {

@@ -2,16 +2,6 @@
 
 mod branch;
 
-use pliron::basic_block::BasicBlock;
-use pliron::context::{Context, Ptr};
-use pliron::linked_list::{ContainsLinkedList, LinkedList};
-use pliron::operation::Operation;
-use pliron::r#type::Typed;
-use pliron::value::Value;
-use pliron_ptr_syntax::ir::{self, OpExt};
-
-use pliron_ptr_syntax::{Result, ensure, error, symbol};
-use rustc_hash::FxHashMap;
 use tracel_rspirv::spirv::Op;
 
 use super::structure::Structure;
@@ -21,6 +11,7 @@ use crate::dialect::decoration::{self, complete_aliasing};
 use crate::dialect::flow::{self, LabelOp, LoopMergeOp, LoopOp, MergeOp, SelectionMergeOp};
 use crate::dialect::function::{CONTROL, FuncOp, LINKAGE, ReturnOp, ReturnValueOp, UnreachableOp};
 use crate::dialect::words::{word, words};
+use crate::prelude::*;
 
 type Block = Ptr<BasicBlock>;
 

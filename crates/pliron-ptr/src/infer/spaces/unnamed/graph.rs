@@ -1,13 +1,5 @@
 //! How the values in space 0 flow through one function.
 
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{model, symbol};
-
 use crate::effects::{MemoryAccess, SpaceCast};
 use crate::flow::{Role, space_of};
 use crate::function::Function;

@@ -19,13 +19,6 @@ mod graph;
 mod rewrite;
 mod solve;
 
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::{Diagnostics, Result, model, symbol};
-
 use self::graph::{Body, is_unnamed};
 use crate::effects::SpaceCast;
 use crate::flow::Role;

@@ -1,19 +1,9 @@
 //! Gives each instance its types, in a clone if its function has several, and checks the result.
 
-use pliron::builtin::attributes::IdentifierAttr;
-use pliron::builtin::ops::ModuleOp;
-use pliron::context::{Context, Ptr};
-use pliron::identifier::Identifier;
 use pliron::irbuild::cloning::{IrMapping, clone_operation};
 use pliron::irbuild::listener::DummyListener;
 use pliron::irbuild::rewriter::IRRewriter;
-use pliron::op::Op;
-use pliron::operation::Operation;
-use pliron::r#type::TypeHandle;
-use pliron::value::Value;
-use pliron_ptr_syntax::ir::{self, OpExt};
-use pliron_ptr_syntax::spec::{self, OpSpec};
-use pliron_ptr_syntax::{Diagnostic, Result, ensure, error, model, symbol};
+use pliron_ptr_syntax::spec;
 
 use super::super::rewrite::make_internal;
 use super::super::signature::{Change, Changes};

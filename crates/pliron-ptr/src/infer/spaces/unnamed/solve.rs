@@ -2,11 +2,6 @@
 //!
 //! The transfer functions are monotone over a lattice of height three, so the worklist empties.
 
-use pliron::context::{Context, Ptr};
-use pliron::operation::Operation;
-use pliron_ptr_syntax::ir::OpExt;
-use pliron_ptr_syntax::{Result, limits};
-
 use super::graph::{Body, Constraint, Node, Nodes, is_unnamed};
 use crate::prelude::*;
 use crate::space::AddressSpace;
