@@ -53,6 +53,9 @@ macro_rules! emit {
     ($writer:expr, $($op:tt)+) => {{ $writer.text += &(format!($($op)+) + "\n"); }};
 }
 
+/// Gives the pointer that an access has in some state.
+type Locate = Rc<dyn Fn(&State) -> Pointer>;
+
 impl Writer {
     pub(super) fn new(seed: u64) -> Self {
         let (rng, text) = (Rng::with_seed(seed), PRELUDE.to_owned());
@@ -270,7 +273,7 @@ impl Writer {
         self.moved(pointer, by)
     }
 
-    fn element(&mut self) -> (String, &'static str, Rc<dyn Fn(&State) -> Pointer>) {
+    fn element(&mut self) -> (String, &'static str, Locate) {
         let index = self.last_index();
         if self.rng.u32(..4) == 0 {
             return (

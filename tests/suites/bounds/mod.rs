@@ -1,5 +1,6 @@
 //! `--check-bounds`: checked programs keep their results, and stay inside their objects.
 
+mod faults;
 mod generate;
 mod model;
 mod random;
@@ -35,6 +36,7 @@ pub(crate) fn trials() -> Vec<Trial> {
     for level in ["-O1", "-O2"] {
         trials.push(trial(format!("bounds/C at {level}"), &[CLANG, LLI], move || c_program(level)));
     }
+    trials.extend(faults::trials());
     trials.push(trial("bounds/the manual's counts", &[], counts));
     trials
 }

@@ -8,7 +8,7 @@ use pliron_llvm::ops::*;
 use pliron_llvm::types::{ArrayType, PointerType, StructType};
 use pliron_ptr::Rewriter;
 use pliron_ptr::flow::Promises;
-use pliron_ptr_std::bounds::{Allocated, Footprint, LlvmLike, ThreadLocal, Zero};
+use pliron_ptr_std::bounds::{Allocated, Allocation, Footprint, LlvmLike, ThreadLocal, Zero};
 use pliron_ptr_std::func;
 
 use super::call::name;
@@ -22,7 +22,10 @@ attach! {
     AtomicRmwOp | AnyRmwOp | AtomicCmpxchgOp => Footprint::Value,
     CallOp | CallIntrinsicOp => Footprint::Lanes,
     CallOp | CallIntrinsicOp => ThreadLocal(|ctx, op| name(ctx, op).is_some_and(|name| is_thread_local(&name))),
-    GlobalOp => Allocated(|ctx, op| Some((type_in(ctx, op, &global::TYPE), 1))),
+    GlobalOp => Allocated(|ctx, op| {
+        let ty = type_in(ctx, op, &global::TYPE);
+        Some(Allocation { ty, count: 1, may_go_on: global::is_declaration(ctx, op) && is_open_ended(ctx, ty) })
+    }),
     PointerType | StructType | ArrayType => Zero(|ctx, ty| ZeroOp::new(ctx, ty).get_operation()),
     FuncOp | AtomicCmpxchgOp => LlvmLike { pointer: types::pointer, record: types::record, pack, member },
 
@@ -42,6 +45,15 @@ const ACROSS_LANES: [&str; 7] = [".ballot", ".ds.", "lane", ".match", ".redux", 
 /// Whether the intrinsic or builtin `name` has nothing to do with other threads.
 pub(crate) fn is_thread_local(name: &str) -> bool {
     is_no_sync(name) && !ACROSS_LANES.iter().any(|part| name.contains(part))
+}
+
+/// Whether a declaration of this type may stand for more: a scalar marks a place, as `_sdata` does,
+/// and a struct may end in a flexible array.
+fn is_open_ended(ctx: &Context, ty: TypeHandle) -> bool {
+    let last =
+        |&ty: &TypeHandle| types::member(ctx, ty, types::member_count(ctx, ty)?.checked_sub(1)?);
+    types::member_count(ctx, ty).is_none()
+        || std::iter::successors(Some(ty), last).any(|ty| types::member_count(ctx, ty) == Some(0))
 }
 
 /// The function may now trap, or write the failure record.

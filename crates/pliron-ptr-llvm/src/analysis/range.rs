@@ -35,10 +35,10 @@ const DIMENSIONS: [Dimension; 3] = [Dimension::X, Dimension::Y, Dimension::Z];
 /// Each query, with the ends of the names of its intrinsics, and the functions that take a dimension.
 #[rustfmt::skip]
 const QUERIES: [(Query, &[&str], [&str; 2]); 5] = [
-    (Query::ThreadId, &[".sreg.tid", ".workitem.id"], ["_Z12get_local_idj", "__ockl_get_local_id"]),
-    (Query::BlockId, &[".sreg.ctaid", ".workgroup.id"], ["_Z12get_group_idj", "__ockl_get_group_id"]),
-    (Query::BlockDim, &[".sreg.ntid", ".workgroup.dim"], ["_Z14get_local_sizej", "__ockl_get_local_size"]),
-    (Query::GridDim, &[".sreg.nctaid", ".grid.dim"], ["_Z14get_num_groupsj", "__ockl_get_num_groups"]),
+    (Query::ThreadId, &["sreg.tid", "amdgcn.workitem.id", "rocdl.workitem.id"], ["_Z12get_local_idj", "__ockl_get_local_id"]),
+    (Query::BlockId, &["sreg.ctaid", "amdgcn.workgroup.id", "rocdl.workgroup.id"], ["_Z12get_group_idj", "__ockl_get_group_id"]),
+    (Query::BlockDim, &["sreg.ntid", "rocdl.workgroup.dim"], ["_Z14get_local_sizej", "__ockl_get_local_size"]),
+    (Query::GridDim, &["sreg.nctaid", "rocdl.grid.dim"], ["_Z14get_num_groupsj", "__ockl_get_num_groups"]),
     (Query::GlobalId, &[], ["_Z13get_global_idj", "__ockl_get_global_id"]),
 ];
 

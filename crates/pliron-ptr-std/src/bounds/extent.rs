@@ -208,7 +208,8 @@ pub(super) fn promised(ctx: &Context, target: &Target, facts: &ArgFacts) -> Opti
         .iter()
         .find_map(|name| all.get_as::<TypeAttr>(name));
     let held = held.and_then(|ty| size_of(ctx, target, ty.clone().into()));
-    held.or_else(|| u64_value(ctx, &**all.get("llvm.dereferenceable")?))
+    // clang states one byte for an empty base class, whose `this` leads on to the derived one.
+    held.or_else(|| u64_value(ctx, &**all.get("llvm.dereferenceable")?).filter(|&bytes| bytes > 1))
 }
 
 fn defined_by<T: Op>(ctx: &Context, value: Value) -> Option<T> {

@@ -31,7 +31,7 @@ pub(super) struct Linear {
     pub(super) first: Int,
     pub(super) slope: Int,
     /// What must hold for the formula to be right: that an integer which is extended does not wrap.
-    conditions: Vec<Below>,
+    pub(super) conditions: Vec<Below>,
 }
 
 impl Linear {

@@ -49,7 +49,7 @@ use pliron_ptr::pass::PassOption;
 use self::access::Accesses;
 use self::build::Builder;
 use self::calls::CallGraph;
-pub use self::models::{Allocated, Footprint, LlvmLike, ThreadLocal, Zero};
+pub use self::models::{Allocated, Allocation, Footprint, LlvmLike, ThreadLocal, Zero};
 use self::provenance::Provenance;
 
 use crate::prelude::*;
@@ -165,6 +165,7 @@ fn check_module(
     let (provenance, accesses) = analyse(ctx, &graph);
     report::unchecked(ctx, env, &graph, &accesses, &provenance)?;
 
+    graph.functions.iter().for_each(|function| prepare::let_integers_wrap(ctx, function.op));
     let mut builder = Builder::new(ctx, env, module, &graph);
     let windows = shadow::build(&mut builder, &graph, &provenance)?;
     let synchronizing = loops::synchronizing_functions(builder.ctx, &env.target, &graph);

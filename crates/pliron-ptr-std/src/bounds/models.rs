@@ -23,9 +23,20 @@ pub enum Footprint {
 
 impl Model for Footprint {}
 
-/// The model of a global. It gives a type, and how many of that the global holds.
+/// The model of a global.
 #[derive(Debug)]
-pub struct Allocated(pub fn(&Context, Ptr<Operation>) -> Option<(TypeHandle, u64)>);
+pub struct Allocated(pub fn(&Context, Ptr<Operation>) -> Option<Allocation>);
+
+/// What a global holds.
+#[derive(Clone, Copy, Debug)]
+pub struct Allocation {
+    /// The type of an element.
+    pub ty: TypeHandle,
+    /// How many elements.
+    pub count: u64,
+    /// Whether another module defines it, and may have put more behind them, as a linker script does.
+    pub may_go_on: bool,
+}
 
 impl Model for Allocated {}
 
@@ -66,7 +77,7 @@ attach! {
         let ty = Operation::get_op::<memref::GlobalOp>(op, ctx)?.ty(ctx);
         let ty = ir::downcast::<memref::MemRefType>(ctx, ty)?;
         let count = ty.sizes().iter().try_fold(1u64, |count, size| count.checked_mul(size.unsigned_abs()));
-        Some((ty.element(), count?))
+        Some(Allocation { ty: ty.element(), count: count?, may_go_on: false })
     }),
     memref::MemRefType => HasExtent(|ctx, ty| {
         let fields = metadata_fields(ctx, ty);

@@ -10,6 +10,7 @@ use super::access::{indexed, is_computation};
 use super::calls;
 use super::check::Check;
 use crate::prelude::*;
+use crate::range::Arithmetic;
 
 /// Prepares the functions of `module` and of the modules in it, and gives all those modules.
 pub(super) fn all(ctx: &mut Context, module: ModuleOp, env: &Env) -> Result<Vec<Ptr<Operation>>> {
@@ -131,7 +132,17 @@ fn gather_slots(ctx: &mut Context, entry: Ptr<BasicBlock>) {
     }
 }
 
-/// Drops `nsw` and its kin from the arithmetic that leads to a check. An overflow there would be
+/// Drops `nsw` and its kin from all integer arithmetic. With them LLVM may delete a guard that a
+/// proof rests on, and the arithmetic may be in any function that it inlines.
+pub(super) fn let_integers_wrap(ctx: &Context, function: Ptr<Operation>) {
+    ir::walk(ctx, function, &mut |op| {
+        if is_computation(ctx, op) && Arithmetic::of(ctx, op) != Arithmetic::Unknown {
+            calls::forget(ctx, op);
+        }
+    });
+}
+
+/// Drops `inbounds` and its kin from the offsets that lead to a check. An overflow there would be
 /// poison, and LLVM could take the check to pass.
 pub(super) fn forget_promises(ctx: &Context, checks: &[Check]) {
     let open = checks.iter().filter(|check| !check.is_proved());

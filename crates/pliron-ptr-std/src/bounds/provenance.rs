@@ -37,6 +37,8 @@ pub(super) enum Cause {
 pub(super) enum Source {
     /// The start of an object of so many elements, of so many bytes each.
     Object(Int, u64),
+    /// So many bytes from the heap, or null. A size that overflowed is less than its memref states.
+    Heap(Int),
     /// A fat value that a skipped load may have made of zeros.
     Loaded,
     Lost(Cause),
@@ -136,7 +138,9 @@ impl Provenance {
                 pending.push(input);
             }
             let inherited = match source {
-                Source::Object(..) | Source::Loaded => State { has_window: true, loss: None },
+                Source::Object(..) | Source::Heap(_) | Source::Loaded => {
+                    State { has_window: true, loss: None }
+                }
                 Source::Lost(cause) => State { has_window: false, loss: Some((value, cause)) },
                 _ => State::default(),
             };

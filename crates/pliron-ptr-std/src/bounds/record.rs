@@ -97,11 +97,9 @@ pub(super) fn pass_down(b: &mut Builder<'_>, module: Ptr<Operation>) -> Result<(
         (graph, marks, reaching)
     };
     let (graph, marks, reaching) = survey(b.ctx);
-    for node in marks.iter().map(|mark| &graph.functions[mark.0]) {
-        if node.callers != Callers::Known
-            && node.calls.is_empty()
-            && !node.function.is_kernel(b.ctx)
-        {
+    let has_kernel = graph.functions.iter().any(|node| node.function.is_kernel(b.ctx));
+    for node in marks.iter().map(|mark| &graph.functions[mark.0]).filter(|_| !has_kernel) {
+        if node.callers != Callers::Known && node.calls.is_empty() {
             let warning =
                 error!("has no failure record, so on {} it only skips a bad access", b.env.target);
             b.env.warn(

@@ -130,14 +130,13 @@ impl Windows {
                 window.conditions.extend(count.value().map(|_| Below::new(count, most)));
                 window
             }
+            (&Source::Heap(bytes), _) => {
+                let bytes = b.cast(bytes, b.word, false);
+                unless_null(b, Window::new(Bytes::new(bytes, 1)), value)
+            }
             (Source::Loaded, Own::Type(stated)) => {
-                let (mut window, data) = (stated.window(b, value), bare(b, value));
-                let ty = b.type_of(data);
-                let null = b.value(|ctx| ptr::ConstantOp::null(ctx, ty));
-                window.conditions.push(Below::only_if(
-                    b.value(|ctx| ptr::CmpOp::new(ctx, Predicate::Ne, data, null)),
-                ));
-                window
+                let (window, data) = (stated.window(b, value), bare(b, value));
+                unless_null(b, window, data)
             }
             (Source::Offset(base, steps), _) => {
                 let mut window = self.whole[base].clone();
@@ -232,6 +231,15 @@ impl Windows {
             }
         }
     }
+}
+
+/// `window`, which holds nothing if `pointer` is null.
+fn unless_null(b: &mut Builder<'_>, mut window: Window, pointer: Value) -> Window {
+    let ty = b.type_of(pointer);
+    let null = b.value(|ctx| ptr::ConstantOp::null(ctx, ty));
+    let is_valid = b.value(|ctx| ptr::CmpOp::new(ctx, Predicate::Ne, pointer, null));
+    window.conditions.push(Below::only_if(is_valid));
+    window
 }
 
 /// Whether `value` is defined directly in a region of the op that `tied` belongs to.

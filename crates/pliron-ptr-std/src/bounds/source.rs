@@ -12,12 +12,10 @@ use super::extent::{Stated, promised};
 use super::number::{Int, settled, size_of};
 use super::provenance::{Cause, Joint, Merge, Own, Source};
 use super::{Allocated, Failure};
+use crate::memref::AllocPtrOp;
 use crate::prelude::*;
-use crate::range::Arithmetic;
+use crate::range::{Arithmetic, inserted};
 use crate::scf;
-
-/// How many `insertvalue`s an `extractvalue` looks through.
-const MAX_INSERTS: usize = 64;
 
 pub(super) struct Reader<'a> {
     pub(super) ctx: &'a Context,
@@ -150,6 +148,9 @@ impl Reader<'_> {
             Index::Known(number) => Int::Known(number),
             Index::Value(value) => Int::of(ctx, target, value),
         };
+        if Operation::is_op::<AllocPtrOp>(op, ctx) {
+            return Some(Source::Heap(int(Index::Value(op.operand(ctx, 0)))));
+        }
         let sized = |source: Option<Source>| source.unwrap_or(Source::Lost(Cause::Layout));
         Some(match Role::of(ctx, op) {
             Role::Forward(_) => return self.tie(value, op),
@@ -215,7 +216,14 @@ impl Reader<'_> {
         let global = self.graph.symbols.resolve(self.ctx, op);
         let held = global
             .and_then(|global| (model::of_op::<Allocated>(self.ctx, global)?.0)(self.ctx, global));
-        match held.map(|(ty, count)| (i64::try_from(count), size_of(self.ctx, self.target, ty))) {
+        let address = op.result(self.ctx);
+        let is_accessed = |user| {
+            model::of_op::<MemoryAccess>(self.ctx, user)
+                .is_some_and(|access| user.operand(self.ctx, access.pointer) == address)
+        };
+        let stays = || address.uses(self.ctx).iter().all(|place| is_accessed(place.user_op()));
+        let held = held.filter(|held| !held.may_go_on || stays());
+        match held.map(|it| (i64::try_from(it.count), size_of(self.ctx, self.target, it.ty))) {
             Some((Ok(count @ 1..), Some(size @ 1..))) => Source::Object(Int::Known(count), size),
             Some((_, None)) => Source::Lost(Cause::Layout),
             // Somebody else sizes an empty global: the linker, or a launch.
@@ -252,17 +260,4 @@ impl Reader<'_> {
             _ => Source::Same(data),
         }
     }
-}
-
-/// The pointer that was put into `aggregate` at `path`.
-fn inserted(ctx: &Context, mut aggregate: Value, path: &[u32]) -> Option<Value> {
-    for _ in 0..MAX_INSERTS {
-        let op = aggregate.defining_op()?;
-        match Role::of(ctx, op) {
-            Role::Insert(own) if own == path => return Some(op.operand(ctx, 1)),
-            Role::Insert(own) if !path.starts_with(&own) => aggregate = op.operand(ctx, 0),
-            _ => break,
-        }
-    }
-    None
 }

@@ -75,6 +75,7 @@ impl Evolution<'_> {
         let most = Known(largest(bits) - step.abs());
         let mut conditions =
             Vec::from([counter, bound, distance].map(|number| Below::new(number, most)));
+        conditions.extend(x.conditions.into_iter().chain(y.conditions));
         if is_met && step.abs() > 1 {
             let left = b.binary::<arith::RemUIOp>(distance, Known(step.abs()), i64::rem_euclid);
             conditions.push(Below::new(left, Known(1)));

@@ -60,6 +60,7 @@ pub use facts::Point;
 use facts::{Guard, Points};
 use induction::Loop;
 pub use polynomial::Polynomial;
+pub(crate) use values::inserted;
 
 use crate::gpu;
 use crate::prelude::*;

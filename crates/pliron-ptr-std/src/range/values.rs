@@ -308,7 +308,7 @@ fn defined_by<T: Op>(ctx: &Context, value: Value) -> Option<T> {
 }
 
 /// The scalar that was put into `aggregate` at `path`.
-fn inserted(ctx: &Context, mut aggregate: Value, path: &[u32]) -> Option<Value> {
+pub(crate) fn inserted(ctx: &Context, mut aggregate: Value, path: &[u32]) -> Option<Value> {
     for _ in 0..MAX_INSERTS {
         let op = aggregate.defining_op()?;
         match Role::of(ctx, op) {

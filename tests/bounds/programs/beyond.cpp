@@ -1,0 +1,15 @@
+// Right accesses past what a declaration or an empty base class says.
+struct Table { int count; int entries[]; };
+extern "C" Table table;
+extern "C" int section_start;
+
+template <class Derived> struct Base {
+  int get() { return static_cast<Derived *>(this)->value; }
+};
+struct Holder : Base<Holder> { int value; };
+
+Holder holder = {{}, 42};
+Holder *volatile unknown = &holder;
+volatile int two = 2;
+
+int main() { return table.entries[two] + (&section_start)[two] + unknown->get() - (4 + 7 + 42); }

@@ -1,0 +1,38 @@
+//! Programs on which a check is easily lost, or fails an access that is right.
+
+use ptr_tests::{CLANG, LLI, OPT, Trial, opt, read, trial};
+
+const SKIP: &str = "--target x86_64-unknown-linux-gnu --emit llvm-ir --check-bounds='policy=skip";
+
+pub(super) fn trials() -> Vec<Trial> {
+    let mlir = |name: &'static str| {
+        trial(format!("bounds/{name}"), &[OPT, LLI], move || {
+            let text = read(format!("bounds/programs/{name}.mlir"));
+            succeeds(&opt(&format!("{SKIP} unknown=error'"), text));
+        })
+    };
+    let clang = |name: &'static str| {
+        trial(format!("bounds/{name}"), &[CLANG, OPT, LLI], move || {
+            let path = format!("{}/bounds/programs/{name}", env!("CARGO_MANIFEST_DIR"));
+            let flags = "-Xclang -disable-O0-optnone -fno-exceptions -S -emit-llvm -o -";
+            let ir = CLANG.text(&format!("{flags} {path:?}"), "");
+            let checked =
+                opt(&format!("--input-format llvm-ir --mem2reg {SKIP} unknown=ignore'"), ir);
+            // The linker's part: it defines what the program only declares.
+            let defined = checked
+                .replace(
+                    "external global %struct.Table",
+                    "global [4 x i32] [i32 1, i32 2, i32 3, i32 4]",
+                )
+                .replace("external global i32", "global [4 x i32] [i32 5, i32 6, i32 7, i32 8]");
+            succeeds(&defined);
+        })
+    };
+    vec![mlir("exit-test"), mlir("huge-allocation"), clang("overflow.c"), clang("beyond.cpp")]
+}
+
+/// `main` gives 0, also once LLVM has drawn its conclusions.
+fn succeeds(ir: &str) {
+    LLI.bytes("", ir);
+    LLI.bytes("", OPT.bytes("-O2", ir));
+}
