@@ -19,7 +19,9 @@ const PASSES: &[(&[&str], &str)] = &[
     (&["affine.delinearize_index", "affine.linearize_index"], "--affine-expand-index-ops"),
     (&["affine."], "--lower-affine"),
     (&["gpu.launch"], "--gpu-kernel-outlining"),
-    (&["gpu.printf", "gpu.cluster_", "gpu.subgroup_mma_", "gpu.rotate", "gpu.subgroup_broadcast"], "--convert-gpu-to-nvvm"),
+    (&["gpu.printf"], "--convert-gpu-to-nvvm` or `--convert-gpu-to-rocdl"),
+    (&["gpu.cluster_", "gpu.subgroup_mma_", "gpu.rotate"], "--convert-gpu-to-nvvm"),
+    (&["gpu.subgroup_broadcast"], "--convert-gpu-to-rocdl"),
     (&["gpu.create_", "gpu.destroy_", "gpu.sp", "gpu.sddmm", "gpu.set_csr_pointers"], "--gpu-to-llvm"),
     (&["nvgpu."], "--convert-nvgpu-to-nvvm"),
     (&["amdgpu."], "--convert-amdgpu-to-rocdl"),
@@ -47,6 +49,9 @@ attach!(Outside => Advice(|name| {
     let is_among = |starts: &[&str]| starts.iter().any(|start| name.starts_with(start));
     if is_among(&VENDORS) {
         return Some("write it as `llvm.call_intrinsic`, which takes any intrinsic by name".into());
+    }
+    if name == "gpu.binary" {
+        return Some("this code is compiled already; stop before `--gpu-module-to-binary`".into());
     }
     let (_, pass) = PASSES.iter().find(|row| is_among(row.0))?;
     Some(format!("remove it first, with `mlir-opt {pass}`"))

@@ -44,9 +44,8 @@ pub(super) fn module(ctx: &mut Context) -> Ptr<Operation> {
     let buffer = b.value(|ctx| gpu::AllocOp::new(ctx, &[], &[n], &[], &[row]));
     b.add(|ctx| gpu::MemsetOp::new(ctx, &[], buffer, v, &[]));
     let path = SymbolRefAttr(path.into());
-    let done = b.value(|ctx| {
-        gpu::LaunchFuncOp::new(ctx, path, &[], &[n; 6], Some(v), &[buffer], None, &[token])
-    });
+    b.add(|ctx| gpu::LaunchFuncOp::new(ctx, path, [n; 3], [n; 3], &[buffer]));
+    let done = b.value(|ctx| gpu::WaitOp::new(ctx, &[], &[token]));
     b.add(|ctx| gpu::WaitOp::new(ctx, &[done], &[]));
     b.add(|ctx| gpu::MemcpyOp::new(ctx, &[], m, buffer, &[]));
     b.add(|ctx| gpu::DeallocOp::new(ctx, &[], buffer, &[]));

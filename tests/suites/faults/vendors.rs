@@ -41,6 +41,19 @@ pub(super) fn trials() -> Vec<Trial> {
         trial("faults/what a GPU has no code for", &[], refusals),
         trial("faults/remf of NVPTX on lli", &[LLI], remainder),
         OpenCl.trial("faults/opencl-assert", assertions),
+        OpenCl.trial("faults/opencl-tiles", tiles),
+        OpenCl.trial("faults/opencl-narrow-extension", || {
+            let (text, arguments) =
+                (case("opencl-narrow-extension.mlir"), [Number(-2), Buffer(&[0])]);
+            assert_eq!(OpenCl.run(&text, "k", [1, 1], &arguments), [[0xfffe]]);
+        }),
+        trial("faults/byval in a kernel of AMDGPU", &[], || {
+            let kernel =
+                "define amdgpu_kernel void @k(ptr addrspace(5) byval(i32) %p) { ret void }";
+            assert!(
+                refusal(&format!("{LL} --target amdgcn-amd-amdhsa"), kernel).contains("`byref`")
+            );
+        }),
         trial("faults/opencl-fence", &[LLC, SPIRV_DIS], fences),
         trial("faults/opencl-llvm-atomic-load", &[LLC, SPIRV_DIS], imported_atomics),
         OpenCl.trial("faults/opencl-half-atomics", || {
@@ -276,4 +289,12 @@ fn imported_atomics() {
     assert!(code.contains("OpAtomicLoad") && code.contains("OpAtomicStore"), "{code}");
     assert_eq!(opt(LL, &legalized), legalized, "a module that needs nothing stays as it is");
     assert!(opt(&format!("{LL} --no-workarounds"), &text).contains("load atomic"));
+}
+
+/// Two tiles keep their sizes, whether a `select` or a loop is the first to use their addresses.
+fn tiles() {
+    let (text, input) = (case("opencl-tiles.mlir"), Vec::from_iter(1..=256));
+    assert_eq!(OpenCl.run(&text, "chosen", [4, 64], &[Buffer(&input)])[0], input);
+    let sums = input.chunks(64).flat_map(|part| [part.iter().map(|x| x + x * x).sum::<i32>(); 64]);
+    assert_eq!(OpenCl.run(&text, "summed", [4, 64], &[Buffer(&input)]), [Vec::from_iter(sums)]);
 }

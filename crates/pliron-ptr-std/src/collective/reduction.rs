@@ -101,7 +101,7 @@ impl Reduction {
 }
 
 pub(super) fn parse<const HAS_BODY: bool>(p: &mut Parser<'_>, op: &mut OpBuilder) -> Result<()> {
-    if !KIND.parse(p, op)? && !(HAS_BODY && p.at("%")) {
+    if !(KIND.parse(p, op)? || HAS_BODY && p.at("%")) {
         return Err(p.expected("a reduction, such as `add` or `maxnumf`"));
     }
     let value = p.operand()?;

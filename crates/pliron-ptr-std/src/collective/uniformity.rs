@@ -13,10 +13,11 @@ use pliron_ptr::opts::Deterministic;
 
 use super::reduction::UNIFORM;
 use super::{AllReduceOp, NumSubgroupsOp, SubgroupIdOp, SubgroupReduceOp, SubgroupSizeOp};
+use crate::affine;
 use crate::arith::constant_value;
 use crate::gpu::{BlockDimOp, BlockIdOp, GridDimOp};
 use crate::prelude::*;
-use crate::scf::{BOUNDS, ForOp, IfOp, WhileOp};
+use crate::scf::{BOUNDS, ForOp, IfOp, WhileOp, runs_once};
 
 /// How many values are followed for one op, which keeps the expansion linear.
 const BUDGET: usize = 256;
@@ -75,8 +76,13 @@ fn prove(ctx: &Context, mut op: Ptr<Operation>, among: Among) -> Option<()> {
 fn controls(ctx: &Context, op: Ptr<Operation>) -> Option<Vec<Value>> {
     if Operation::is_op::<ForOp>(op, ctx) {
         Some(op.operands(ctx)[..BOUNDS].to_vec())
-    } else if Operation::is_op::<IfOp>(op, ctx) {
-        Some(vec![op.operand(ctx, 0)])
+    } else if let Some(counted) = Operation::get_op::<affine::ForOp>(op, ctx) {
+        Some([counted.lower(ctx), counted.upper(ctx)].concat())
+    } else if Operation::is_op::<IfOp>(op, ctx)
+        || Operation::is_op::<affine::IfOp>(op, ctx)
+        || runs_once(ctx, op) && ir::blocks(ctx, op).len() == op.deref(ctx).num_regions()
+    {
+        Some(op.operands(ctx).to_vec())
     } else if Operation::is_op::<WhileOp>(op, ctx) {
         Some(vec![op.entry(ctx, 0)?.deref(ctx).get_tail()?.operand(ctx, 0)])
     } else {

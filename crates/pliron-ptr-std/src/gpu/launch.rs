@@ -23,8 +23,8 @@ define_ops! {
     ///
     /// Its sizes are three of the grid, three of a block and, perhaps, three of a cluster.
     LaunchFuncOp = "ptr_gpu.launch_func" as "gpu.launch_func"
-        { new(kernel: SymbolRefAttr, dependencies: many, sizes: many, shared_bytes: optional, arguments: many,
-              stream: optional, types: types) -> results: many } => |spec| asynchronous(spec)
+        { (kernel: SymbolRefAttr, dependencies: many, sizes: many, shared_bytes: optional, arguments: many,
+              stream: optional) -> results: many } => |spec| asynchronous(spec)
         .operands(&[
             DEPENDENCIES, Operand::many("sizes", rule::INTEGER), Operand::optional("shared_bytes", rule::SIGNLESS),
             Operand::many("arguments", rule::ANY), Operand::optional("stream", rule::ANY),
@@ -161,6 +161,19 @@ fn check_launches(ctx: &Context, module: ModuleOp, errors: &mut Vec<Diagnostic>)
 }
 
 impl LaunchFuncOp {
+    /// A launch that waits for the kernel, with no clusters and no workgroup memory of its own.
+    pub fn new(
+        ctx: &mut Context,
+        kernel: SymbolRefAttr,
+        grid: [Value; 3],
+        block: [Value; 3],
+        arguments: &[Value],
+    ) -> Self {
+        let mut op = OpBuilder::new::<Self>();
+        op.group(&[]).group(&[grid, block].concat()).group(&[]).group(arguments).group(&[]);
+        op.results(&[]).set(ctx, &KERNEL, kernel).build_as(ctx)
+    }
+
     fn check(
         self,
         ctx: &Context,

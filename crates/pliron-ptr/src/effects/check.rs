@@ -27,13 +27,19 @@ pub(crate) fn check_op(ctx: &Context, op: Ptr<Operation>, target: &Target) -> Re
                 target.check_scope(&name)?;
             }
         }
-        if let Some(TargetRule(rule)) = model::of(kind) {
-            rule(ctx, op, target)?;
-        }
-        Function::of(ctx, op)
-            .map_or(Ok(()), |function| function.check_kernel_arguments(ctx, target))
+        model::of(kind).map_or(Ok(()), |TargetRule(rule)| rule(ctx, op, target))
     };
     rest().map_err(|problem| op.blame(ctx, problem))
+}
+
+/// Checks that a host can pass what `op` takes, if that is a kernel.
+pub(crate) fn check_kernel_arguments(
+    ctx: &Context,
+    op: Ptr<Operation>,
+    target: &Target,
+) -> Result<()> {
+    let Some(function) = Function::of(ctx, op) else { return Ok(()) };
+    function.check_kernel_arguments(ctx, target).map_err(|problem| op.blame(ctx, problem))
 }
 
 /// Checks what `op` does with pointers against their spaces, and against the target if there is one.

@@ -24,7 +24,7 @@ mod types;
 pub use facts::noalias;
 pub use facts::sync::synchronizing_ops;
 pub use spaces::unnamed::MEMREF_SPACES;
-pub(crate) use spaces::unnamed::{PLACE, awaits_space};
+pub(crate) use spaces::unnamed::{PLACE, awaits_space, has_unnamed};
 
 use crate::pass::{Env, Pass, PassOption, Switch, Work};
 use crate::prelude::*;
@@ -35,7 +35,8 @@ pub const ADDRESS_SPACES: Pass = Pass::new(
     "Narrow generic pointers to the spaces that they point into, across calls",
     Work::Module(|ctx, module, env| each_module(ctx, module, env, spaces::run)),
 )
-.with_options(&[MAX_CLONES.declaration]);
+.with_options(&[MAX_CLONES.declaration])
+.trusted();
 
 /// `--infer-address-spaces=max-clones=4`
 pub const MAX_CLONES: PassOption<usize> = PassOption::new(
@@ -49,7 +50,8 @@ pub const ARG_ATTRS: Pass = Pass::new(
     "infer-arg-attrs",
     "Mark pointer arguments readonly, writeonly, readnone, nocapture and aligned where that is proved",
     Work::Module(|ctx, module, env| each_module(ctx, module, env, facts::run)),
-);
+)
+.trusted();
 
 /// `--generic-access-remarks`
 pub const GENERIC_ACCESS_REMARKS: Switch = Switch::new(
@@ -64,13 +66,6 @@ pub const GENERIC_ACCESS_ERRORS: Switch = Switch::new(
 )
 .requires(ADDRESS_SPACES);
 
-fn top_level_ops(ctx: &Context, module: ModuleOp) -> Vec<Ptr<Operation>> {
-    ir::blocks(ctx, module.get_operation())
-        .iter()
-        .flat_map(|block| block.deref(ctx).iter(ctx))
-        .collect()
-}
-
 /// Each module has symbols of its own, so each is a program of its own.
 pub(crate) fn each_module(
     ctx: &mut Context,
@@ -79,7 +74,7 @@ pub(crate) fn each_module(
     run: fn(&mut Context, ModuleOp, &Env) -> Result<()>,
 ) -> Result<()> {
     let mut errors = Vec::new();
-    for op in top_level_ops(ctx, module) {
+    for op in ir::children(ctx, module.get_operation()) {
         if let Some(inner) = Operation::get_op(op, ctx)
             && !crate::device::is_left_alone(ctx, op, &env.target)
         {

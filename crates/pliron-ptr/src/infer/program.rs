@@ -109,7 +109,7 @@ impl<'a> Program<'a> {
         if let Some(Retained(walk)) = model::of_op(ctx, module.get_operation()) {
             walk(ctx, module, &mut |name| retained.push(name.clone()));
         }
-        let (ops, module) = (super::top_level_ops(ctx, module), module.get_operation());
+        let (ops, module) = (ir::children(ctx, module.get_operation()), module.get_operation());
         let mut referenced = FxHashSet::default();
         let mut note_references =
             |op| symbols::walk_op(ctx, op, &mut |name| _ = referenced.insert(name.clone()));

@@ -236,13 +236,23 @@ pub struct Pass {
     pub work: Work,
     /// The options that it takes.
     pub options: &'static [OptionDeclaration],
+    /// Whether it checks what it changes against the target itself, so that a driver need not
+    /// verify the module again.
+    pub is_trusted: bool,
     condition: fn(&Env) -> bool,
 }
 
 impl Pass {
     /// A pass.
     pub const fn new(name: &'static str, summary: &'static str, work: Work) -> Self {
-        Self { name, summary, work, options: &[], condition: |_| true }
+        Self { name, summary, work, options: &[], is_trusted: false, condition: |_| true }
+    }
+
+    /// This pass, [trusted](Self::is_trusted).
+    #[must_use]
+    pub const fn trusted(mut self) -> Self {
+        self.is_trusted = true;
+        self
     }
 
     /// This pass, taking these [options](PassOption). The steps of a sequence share its options.

@@ -111,7 +111,12 @@ impl Target {
 
     /// Checks that there is a heap, and that a pointer in `space` reaches all of it.
     pub fn check_heap(&self, space: AddressSpace) -> Result<()> {
-        let help = "use `memref.alloca`, a `memref.global`, or memory that the caller passes";
+        let help = match self.sharing(space) {
+            Sharing::Workgroup => {
+                "use a workgroup attribution of the `gpu.func`, or a `memref.global`"
+            }
+            _ => "use `memref.alloca`, a `memref.global`, or memory that the caller passes",
+        };
         if !self.has_heap {
             return Err(error!("needs a heap, which {self} lacks").with_help(help));
         }

@@ -218,6 +218,14 @@ impl Verifier<'_> {
         {
             self.refuse(op, refused);
         }
+        let awaits =
+            |function: Function| infer::has_unnamed(ctx, function.inputs(ctx), self.target);
+        if op.deref(ctx).get_num_results() == 0
+            && let Err(refused) = check::check_kernel_arguments(ctx, op, self.target)
+            && !Function::of(ctx, op).is_some_and(awaits)
+        {
+            self.refuse(op, refused);
+        }
         if op.entry(ctx, 0).is_some() && ir::implements::<dyn SymbolTableInterface>(ctx, op) {
             self.module_body(op);
             return Ok(());

@@ -28,7 +28,6 @@ use crate::flow::Role;
 use crate::function::{ArgFacts, Function, argument_facts, set_argument_facts};
 use crate::infer::body::{Body, Call, Kind, NodeId, Seed, flat};
 use crate::infer::program::{FunctionInfo, Program};
-use crate::infer::top_level_ops;
 use crate::pass::Env;
 use crate::prelude::*;
 use crate::symbols::Callee;
@@ -63,7 +62,7 @@ pub struct AliasScopes {
 pub fn resolve(ctx: &Context, module: ModuleOp, env: &Env) -> Result<Vec<AliasScopes>> {
     let mut all = Vec::new();
     let mut roots = FxHashSet::default();
-    for op in top_level_ops(ctx, module) {
+    for op in ir::children(ctx, module.get_operation()) {
         if let Some(inner) = Operation::get_op(op, ctx) {
             all.extend(resolve(ctx, inner, env)?);
         } else if Function::of(ctx, op).is_some_and(|function| function.has_no_alias_group(ctx)) {

@@ -52,10 +52,17 @@ pub(crate) fn awaits_space(ctx: &Context, op: Ptr<Operation>, target: &Target) -
     let is_slot = |op| matches!(Role::of(ctx, op), Role::Stack(..));
     let values = op.operands(ctx).into_iter().chain(op.results(ctx));
     let values = values.filter(|value| !value.defining_op().is_some_and(is_slot));
-    let inputs = Function::of(ctx, op).map(|function| function.inputs(ctx)).unwrap_or_default();
     let global = model::of_op(ctx, op).map(|TypedGlobal(ty)| ty.value(ctx, op));
-    let mut types = values.map(|value| ir::type_of(ctx, value)).chain(inputs).chain(global);
-    is_needed(target) && types.any(|ty| is_unnamed(ctx, ty))
+    has_unnamed(ctx, values.map(|value| ir::type_of(ctx, value)).chain(global), target)
+}
+
+/// Whether one of `types` is a memref that may yet move.
+pub(crate) fn has_unnamed(
+    ctx: &Context,
+    types: impl IntoIterator<Item = TypeHandle>,
+    target: &Target,
+) -> bool {
+    is_needed(target) && types.into_iter().any(|ty| is_unnamed(ctx, ty))
 }
 
 /// Whether a memref that names no space is cast to `space` straight from a global.

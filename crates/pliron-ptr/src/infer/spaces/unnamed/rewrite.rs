@@ -38,7 +38,8 @@ pub(super) fn in_space(
 
 /// The target's checks of `op`, which the verifier has put off.
 pub(super) fn recheck(ctx: &Context, op: Ptr<Operation>, env: &Env) -> Result<()> {
-    match check::check_op(ctx, op, &env.target) {
+    let arguments = || check::check_kernel_arguments(ctx, op, &env.target);
+    match check::check_op(ctx, op, &env.target).and_then(|()| arguments()) {
         Err(refused) if env.is_on(TRUST_SPACES) => env.warn(refused),
         Err(refused) if model::of_op::<Speculatable>(ctx, op).is_none() => return Err(refused),
         _ => {}
