@@ -8,7 +8,7 @@ use pliron_ptr_syntax::builtin::FloatKind::{BF16, F32, F64};
 use pliron_ptr_syntax::builtin::is_bool;
 
 use super::float::on_scalars;
-use super::intrinsic::{call, call_named};
+use super::intrinsic::{call, call_named, on_bits};
 use crate::ir::{call, modifiers};
 use crate::lower::Lowerer;
 use crate::metadata::rules::MODULE_FLAGS;
@@ -70,6 +70,12 @@ fn intrinsic(l: &mut Lowerer<'_>, consumer: &Consumer<'_>) -> Result<bool> {
             ask_for_hidden_arguments(l, consumer).map(|()| false)
         }
         "amdgcn.readfirstlane" | "amdgcn.readlane" if !consumer.knows(&name) => by_words(l, &stem),
+        "amdgcn.update.dpp" | "amdgcn.mov.dpp" | "amdgcn.set.inactive"
+            if !consumer.has(AMDGPU_LANE_TYPES) =>
+        {
+            on_bits(l, |_| true, |ctx, ty| call::mangle(ctx, &format!("llvm.{stem}"), &[ty]))
+        }
+        "amdgcn.make.buffer.rsrc" if !consumer.has(AMDGPU_LONG_BUFFERS) => with_short_size(l, name),
         "ldexp" if !consumer.knows(&name) => on_scalars(l, |l, _| {
             replace(l, |_, x| Ok(Some(call("llvm.amdgcn.ldexp", &[x[0], x[1].signed(32)]))))
         }),
@@ -87,6 +93,17 @@ fn intrinsic(l: &mut Lowerer<'_>, consumer: &Consumer<'_>) -> Result<bool> {
         }
         _ => Ok(false),
     }
+}
+
+/// The GPUs that an older LLVM knows keep 32 bits of a buffer's size.
+fn with_short_size(l: &mut Lowerer<'_>, name: String) -> Result<bool> {
+    let (ty, long) = (l.result_type(), l.integer_type(64));
+    if l.op.operands(l.ctx).get(2).is_none_or(|&size| l.type_of(size) != long) {
+        return Ok(false);
+    }
+    replace(l, |b, x| {
+        Ok(Some(call_named(b, name, &[&x[..2], &[x[2].unsigned(32)], &x[3..]].concat(), ty)))
+    })
 }
 
 fn must_be_exact(l: &Lowerer<'_>) -> Result<bool> {

@@ -1,13 +1,14 @@
 //! LLVM's intrinsics on floats, from those that every consumer has.
 
 use pliron_ptr_std::arith::FloatPredicate::{Oge, Ogt, Ole, Uno};
-use pliron_ptr_std::arith::IntegerPredicate::{Eq, Sge, Slt, Uge, Ugt, Ult};
+use pliron_ptr_std::arith::IntegerPredicate::{Eq, Sge, Sgt, Slt, Uge, Ugt, Ult};
 use pliron_ptr_std::arith::{AddFOp, BitcastOp, DivFOp, FPToSIOp, FPToUIOp, MulFOp, SubFOp};
 use pliron_ptr_std::expand::{Expr, maximum, minimum};
 use pliron_ptr_syntax::builtin::FloatKind::{F16, F32, F64};
 
 use super::intrinsic::call;
 use crate::ir::constant;
+use crate::ir::types::member;
 use crate::lower::{Effects, Lowerer};
 use crate::prelude::*;
 use crate::vendor::expand::composite::scalarize;
@@ -62,6 +63,25 @@ pub(super) fn expand(l: &mut Lowerer<'_>, stem: &str) -> Result<bool> {
             replace(l, |b, x| {
                 let both = [call("llvm.sin", x), call("llvm.cos", x)];
                 Ok(Some(expand::composite::assemble(b, pair, &both)))
+            })
+        }
+        ("lround" | "llround" | "lrint" | "llrint", _) => {
+            let width = integer_width(l.ctx, element_type(l.ctx, l.result_type())).unwrap_or(1);
+            let rounding = format!("llvm.{}", stem.trim_start_matches('l'));
+            replace(l, |_, x| Ok(Some(call(&rounding, x).to_integer::<FPToSIOp>(width))))
+        }
+        ("ldexp", _) if l.env.target.is_gpu() => {
+            on_scalars(l, |l, _| replace(l, |_, x| Ok(Some(scale(x[0], x[1])))))
+        }
+        ("frexp", _)
+            if matches!(FloatKind::of(l.ctx, l.op.operand_type(l.ctx, 0)), Some(F32 | F64)) =>
+        {
+            let pair = l.result_type();
+            let width =
+                member(l.ctx, pair, 1).and_then(|ty| integer_width(l.ctx, ty)).unwrap_or(32);
+            replace(l, |b, x| {
+                let [fraction, exponent] = split(x[0]);
+                Ok(Some(expand::composite::assemble(b, pair, &[fraction, exponent.signed(width)])))
             })
         }
         _ if !l.env.target.is_gpu() && LIBRARY.split(' ').any(|name| name == stem) => {
@@ -136,6 +156,48 @@ fn has_class(float: Expr<'_>, classes: i128) -> Expr<'_> {
             };
     }
     found
+}
+
+/// The bits of the fraction of a `float` or a `double`, and the bias of its exponent.
+fn format_of(float: Expr<'_>) -> (i128, i128) {
+    if float.float_kind() == Some(F32) { (23, 127) } else { (52, 1023) }
+}
+
+/// `float * 2^exponent`, in three products. The first two stay normal unless the result is zero,
+/// so only the last rounds.
+fn scale<'b>(mut float: Expr<'b>, exponent: Expr<'b>) -> Expr<'b> {
+    let ((digits, bias), width) = (format_of(float), float.bits().width());
+    let clamp = |number: Expr<'b>, least: i128, most: i128| {
+        let number = number.is(Slt, least).select(number.constant(least), number);
+        number.is(Sgt, most).select(number.constant(most), number)
+    };
+    let mut left =
+        clamp(exponent.signed(exponent.width().max(32)), -4 * bias, 4 * bias).signed(width);
+    for is_last in [false, false, true] {
+        let step = match is_last {
+            true => clamp(left, 1 - bias, bias),
+            false => {
+                let up = left.is(Sgt, bias).select(left.constant(bias), 0);
+                left.is(Slt, 1 - bias).select(left.constant(digits + 2 - bias), up)
+            }
+        };
+        (float, left) = (float.binary::<MulFOp>(like((step + bias) << digits, float)), left - step);
+    }
+    float
+}
+
+/// A fraction from 0.5 to 1, and the exponent. Zero, an infinity and a NaN stay, with 0.
+fn split(float: Expr<'_>) -> [Expr<'_>; 2] {
+    let (digits, bias) = format_of(float);
+    let (size, field) = (magnitude(float), (2 * bias + 1) << digits);
+    let is_subnormal = size.is(Ult, 1 << digits);
+    let normal =
+        is_subnormal.select(float.binary::<MulFOp>(2f64.powi(digits as i32)), float).bits();
+    let stored = (normal & field) >> digits;
+    let exponent = stored - is_subnormal.select(stored.constant(bias - 1 + digits), bias - 1);
+    let fraction = like((normal & !field) | ((bias - 1) << digits), float);
+    let stays = size.is(Eq, 0) | size.is(Uge, field);
+    [stays.select(float, fraction), stays.select(exponent.constant(0), exponent)]
 }
 
 /// By repeated squaring, as llc does it.

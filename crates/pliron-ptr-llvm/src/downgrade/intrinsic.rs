@@ -11,6 +11,7 @@ use crate::ir::address::{GepIndex, element_pointer};
 use crate::ir::{call, constant};
 use crate::lower::Lowerer;
 use crate::prelude::*;
+use crate::vendor::expand::composite::reinterpret;
 use crate::vendor::expand::{self, apply, integer, replace, value, values};
 use crate::version::Consumer;
 use crate::version::feature::*;
@@ -48,12 +49,13 @@ pub(super) fn rewrite(l: &mut Lowerer<'_>, consumer: &Consumer<'_>) -> Result<bo
         return call_instead(l, other, &l.op.operands(l.ctx));
     }
     match stem.as_str() {
-        "threadlocal.address" | "expect.with.probability" => {
+        "threadlocal.address" | "expect.with.probability" | "annotation" | "ptr.annotation" => {
             let operand = l.operand(0);
             expand::finish(l, &[operand])
         }
         "ubsantrap" => call_instead(l, "llvm.trap", &[]),
         "is.constant" => give(l, 0),
+        "allow.runtime.check" | "allow.ubsan.check" => give(l, 1),
         // The size is unknown, which the second operand says how to spell.
         "objectsize" => {
             give(l, if constant::integer_of(l.ctx, l.operand(1)) == Some(0) { -1 } else { 0 })
@@ -75,6 +77,7 @@ pub(super) fn rewrite(l: &mut Lowerer<'_>, consumer: &Consumer<'_>) -> Result<bo
 
 /// Whether the consumer, which knows the intrinsic `stem`, can compile this call of it.
 fn has_code(l: &Lowerer<'_>, consumer: &Consumer<'_>, stem: &str) -> bool {
+    let (is_gpu, is_amdgpu) = (l.env.target.is_gpu(), l.env.target.vendor == Some("amdgpu"));
     let first = || l.op.operand_type(l.ctx, 0);
     let has_width =
         |widths: &[u32], ty| integer_width(l.ctx, ty).is_some_and(|it| widths.contains(&it));
@@ -87,6 +90,15 @@ fn has_code(l: &Lowerer<'_>, consumer: &Consumer<'_>, stem: &str) -> bool {
         "assume" => call::bundles(l.ctx, l.op).iter().all(|(tag, _)| {
             consumer.has(if tag == "separate_storage" { SEPARATE_STORAGE } else { ASSUME_BUNDLES })
         }),
+        "canonicalize" => consumer.has(CANONICAL_FLOATS) || is_amdgpu,
+        "ldexp" | "frexp" => consumer.has(GPU_EXPONENTS) || is_amdgpu || !is_gpu,
+        "lround" | "llround" | "lrint" | "llrint" => consumer.has(GPU_ROUNDED_INTEGERS) || !is_gpu,
+        "smul.with.overflow" | "umul.with.overflow" if consumer.is_libnvvm => {
+            has_width(&[64], first())
+        }
+        "smul.with.overflow" if is_gpu && !consumer.has(GPU_WIDE_INTEGERS) => {
+            !has_width(&[128], first())
+        }
         _ if !consumer.is_libnvvm => true,
         "ctpop" | "ctlz" | "cttz" => has_width(&[8, 16, 32, 64], element_type(l.ctx, first())),
         _ if stem == "bswap" || stem.ends_with(".with.overflow") => {
@@ -124,6 +136,31 @@ pub(super) fn call_instead(l: &mut Lowerer<'_>, name: &str, arguments: &[Value])
     let ty = l.result_type();
     let result = l.intrinsic(name, &[], arguments, ty).result(l.ctx);
     expand::finish(l, &[result])
+}
+
+/// Calls the intrinsic on the bits of each operand and result whose lanes are floats that `is_new`
+/// picks. `name` gives its name from the type of its result.
+pub(super) fn on_bits(
+    l: &mut Lowerer<'_>,
+    is_new: fn(FloatKind) -> bool,
+    name: impl FnOnce(&Context, TypeHandle) -> String,
+) -> Result<bool> {
+    let ctx = &*l.ctx;
+    let bits = |ty| {
+        let kind = FloatKind::of(ctx, element_type(ctx, ty)).filter(|&kind| is_new(kind));
+        let lanes = Shape::of(ctx, ty).and_then(|shape| shape.count()).unwrap_or(1);
+        kind.map_or(ty, |kind| integer_type(ctx, kind.width() * lanes as u32))
+    };
+    let (ty, given) = (l.result_type(), ir::types_of(ctx, &l.op.operands(ctx)));
+    let (result, inputs) = (bits(ty), Vec::from_iter(given.iter().copied().map(bits)));
+    if result == ty && inputs == given {
+        return Ok(false);
+    }
+    let name = name(ctx, result);
+    replace(l, |b, x| {
+        let operands: Vec<_> = x.iter().zip(inputs).map(|(&it, ty)| reinterpret(it, ty)).collect();
+        Ok(Some(reinterpret(call_named(b, name, &operands, result), ty)))
+    })
 }
 
 /// A call of an intrinsic that is overloaded on the type of its result, which is its first operand's.

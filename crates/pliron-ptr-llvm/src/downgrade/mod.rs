@@ -66,6 +66,7 @@ pub(crate) fn run(
             if !consumer.knows(SCOPE_DECLARATION) {
                 forget_declared_scopes(ctx, op);
             }
+            nvptx::warn_of_flushing(ctx, op, consumer);
             errors.extend(legalize(ctx, op, env, rule).err());
         }
         errors.extend(layouts.check(ctx, op, "").err());

@@ -1,4 +1,5 @@
 #!/usr/bin/env python3
+# ruff: noqa: SIM905
 """Writes intrinsics.txt, by asking each consumer's own library.
 
     intrinsics.py 7=libLLVM-8.so 15=libLLVM-15.so ... 22=libLLVM.so.22.1 \\
@@ -16,6 +17,12 @@ import os
 import re
 import sys
 import textwrap
+from collections.abc import Callable, Iterable
+from typing import TypeVar
+
+T = TypeVar("T")
+Types = dict[str, str | None]
+Consumers = set[str] | frozenset[str]
 
 # Of these targets the table has only the differences between versions.
 OTHERS = "aarch64 arm bpf dx hexagon loongarch mips ppc r600 riscv s390 spv ve wasm x86 xcore".split()
@@ -46,9 +53,10 @@ f64:64:64-v16:16:16-v32:32:32-v64:64:64-v128:128:128-n16:32:64"
 """
 
 
-def listed(path):
+def listed(path: str) -> Types:
     """Each intrinsic of an LLVM, with its type, or with None if it is overloaded."""
-    llvm, found = c.CDLL(path), {}
+    llvm = c.CDLL(path)
+    found: Types = {}
     llvm.LLVMContextCreate.restype = llvm.LLVMIntrinsicGetType.restype = c.c_void_p
     llvm.LLVMIntrinsicGetName.restype = llvm.LLVMPrintTypeToString.restype = c.c_char_p
     context = c.c_void_p(llvm.LLVMContextCreate())
@@ -62,7 +70,7 @@ def listed(path):
     return found
 
 
-def verifies(nvvm, arch, name, ty):
+def verifies(nvvm: c.CDLL, arch: bytes, name: str, ty: str) -> bool:
     """Whether libNVVM takes a call of this type. It may crash, so a child asks."""
     if pid := os.fork():
         return os.waitpid(pid, 0)[1] == 0
@@ -77,7 +85,7 @@ def verifies(nvvm, arch, name, ty):
     os._exit(nvvm.nvvmVerifyProgram(program, 1, (c.c_char_p * 1)(b"-arch=compute_" + arch)) != 0)
 
 
-def taken(path, arch, types):
+def taken(path: str, arch: bytes, types: Types) -> set[str]:
     """The names that libNVVM takes. It lets any call of a name pass that it does not know."""
     nvvm, found = c.CDLL(path), set()
     for name, ty in types.items():
@@ -87,20 +95,22 @@ def taken(path, arch, types):
     return found
 
 
-def alone(function, *arguments):
+def alone(function: Callable[..., T], *arguments: object) -> T:
     """Two LLVMs cannot share a process."""
     with multiprocessing.Pool(1) as pool:
         return pool.apply(function, arguments)
 
 
-def differences(names, prefix, inherited, table):
+def differences(
+    names: dict[str, frozenset[str]], prefix: str, inherited: Consumers | None, table: dict[str, set[str]]
+) -> None:
     """Adds to `table` few rows that give `names` their consumers, by the longest match."""
     common, count = collections.Counter(names.values()).most_common(1)[0]
     if common != inherited and (count > 1 or prefix in names and names[prefix] == common):
-        table[prefix + ".*"] = inherited = common
+        table[prefix + ".*"], inherited = set(common), common
     if names.get(prefix, inherited) != inherited:
-        table[prefix] = names[prefix]
-    groups = collections.defaultdict(dict)
+        table[prefix] = set(names[prefix])
+    groups: dict[str, dict[str, frozenset[str]]] = collections.defaultdict(dict)
     for name, consumers in names.items():
         if name != prefix:
             groups[name[len(prefix) + 1 :].split(".")[0]][name] = consumers
@@ -108,9 +118,10 @@ def differences(names, prefix, inherited, table):
         differences(group, f"{prefix}.{word}", inherited, table)
 
 
-def braced(names):
+def braced(names: Iterable[str]) -> list[str]:
     """Patterns such as `a.{b,c}.d` that stand for exactly these names."""
-    tails, heads = collections.defaultdict(list), collections.defaultdict(list)
+    tails: dict[str, list[str]] = collections.defaultdict(list)
+    heads: dict[str, list[str]] = collections.defaultdict(list)
     for name in sorted(names):
         head, _, tail = name.partition(".")
         tails[head].append(tail)
@@ -127,10 +138,12 @@ def braced(names):
     return sorted(patterns, key=lambda pattern: pattern.lstrip("{"))
 
 
-def main():
+def main() -> None:
     given = [argument.split("=", 1) for argument in sys.argv[1:]]
     versions = {column: alone(listed, path) for column, path in given if column != "nvvm"}
-    columns, table, types = list(versions), collections.defaultdict(set), {}
+    columns = list(versions)
+    table: dict[str, set[str]] = collections.defaultdict(set)
+    types: Types = {}
     for position, (column, own) in enumerate(versions.items()):
         for name, ty in own.items():
             is_other = name.split(".")[0] in OTHERS
@@ -152,15 +165,14 @@ def main():
             table[name].add(column)
 
     for target in OTHERS:
-        names = [name for name in table if name.startswith(target + ".")]
-        own = {name: frozenset(table.pop(name) - {"7"}) for name in names}
-        differences(own, target, None, table)
-    rows = collections.defaultdict(list)
+        its = [name for name in table if name.startswith(target + ".")]
+        differences({name: frozenset(table.pop(name) - {"7"}) for name in its}, target, None, table)
+    rows: dict[tuple[str, ...], list[str]] = collections.defaultdict(list)
     for name, consumers in table.items():
         rows[tuple(one for one in columns + ["nvvm", "nvvm7"] if one in consumers)].append(name)
-    for consumers, names in sorted(rows.items()):
-        print(" ".join(consumers) + ":")
-        print(textwrap.fill(" ".join(braced(names)), 120, initial_indent=" ", subsequent_indent=" ",
+    for heading, row in sorted(rows.items()):
+        print(" ".join(heading) + ":")
+        print(textwrap.fill(" ".join(braced(row)), 120, initial_indent=" ", subsequent_indent=" ",
                             break_long_words=False, break_on_hyphens=False))
 
 

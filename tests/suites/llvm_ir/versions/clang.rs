@@ -67,9 +67,7 @@ pub(super) fn trials() -> Vec<Trial> {
         trials.push(nvvm_trial(
             format!("versions/{program} through inference and libNVVM"),
             move || {
-                ["-O0 -Xclang -disable-O0-optnone", "-O2 -g"]
-                    .into_iter()
-                    .for_each(|level| inferred(program, level));
+                ["-O0", "-O1", "-O2 -g"].into_iter().for_each(|level| inferred(program, level));
             },
         ));
     }
@@ -93,6 +91,7 @@ fn comes_back(llvm: Llvm, program: &str, flags: &str, level: &str) {
         code.lines()
             .filter_map(|line| line.split(['#', ';']).next())
             .map(str::trim_end)
+            .filter(|line| !line.is_empty())
             .collect::<Vec<_>>()
             .join("\n")
     });
@@ -111,8 +110,9 @@ fn from_latest(llvm: Llvm) {
         if llvm.flag == TYPED.flag && [OPENCL, CUDA].contains(&flags) {
             continue;
         }
+        // Before 17, llc loses what a `preserve_most` function returns.
+        let input = compile(CLANG, program, flags, "-O2 -g -Dpreserve_most=cold");
         // Typed pointers have no `callbr`.
-        let input = compile(CLANG, program, flags, "-O2 -g");
         if llvm.flag == TYPED.flag && input.contains("callbr") {
             continue;
         }
@@ -135,7 +135,7 @@ fn inferred(program: &str, level: &str) {
     for (release, arch) in nvvm_releases().iter().flat_map(|it| [(it, 80), (it, 90)]) {
         let ptx = libnvvm(release, &format!("-arch=compute_{arch}"), &ir);
         assemble(&ptx, program);
-        assert_eq!(ptx.contains(".loc"), level.contains("-g"), "{ptx}");
+        assert_eq!(ptx.contains(".loc\t"), level.contains("-g"), "{ptx}");
         // The helpers that the kernels no longer call keep their generic accesses.
         let generic = reached_from_kernels(&ptx).flat_map(str::split_whitespace).filter(|word| {
             let mut parts = word.split('.');

@@ -30,6 +30,11 @@ const CASES: &[(&str, &str, &str, &str)] = &[
     ("i64", "T", "ptrmask", "%p = inttoptr T %a to ptr\n%q = call ptr @llvm.?.p0.S(ptr %p, T %b)\n%r = ptrtoaddr ptr %q to T"),
     ("float double", "T", "fabs round roundeven", "%r = call T @llvm.?.S(T %a)"),
     ("float double", "T", "copysign maximum minimum maximumnum minimumnum", "%r = call T @llvm.?.S(T %a, T %b)"),
+    ("float double", "T", "0 1 -1 24 130 -130 -149 -150 260 -280 1030 -1074 2090 -2098 2147483647 -2147483648",
+        "%r = call T @llvm.ldexp.S.i32(T %a, i32 ?)"),
+    ("float double", "T", "0", "%p = call {T, i32} @llvm.frexp.S.i32(T %a)\n%r = extractvalue {T, i32} %p, ?"),
+    ("float double", "i32", "1", "%p = call {T, i32} @llvm.frexp.S.i32(T %a)\n%r = extractvalue {T, i32} %p, ?"),
+    ("float double", "T", "fmul", "%r = ? T %a, %b"),
     ("float", "T", "fneg", "%r = ? T %a"),
     ("float", "T", "0 1 5 -2", "%r = call T @llvm.powi.S.i32(T %a, i32 ?)"),
     ("float double", "i1", "1 2 4 8 16 32 64 128 256 512 504", "%r = call i1 @llvm.is.fpclass.S(T %a, i32 ?)"),
@@ -109,6 +114,15 @@ fn for_libnvvm(llvm: Llvm, program: &str) -> String {
     for (own, plain) in [("trunc", "trunc"), ("round", "rint")] {
         ir = ir.replace(&format!("nvvm.{own}.f("), &format!("{plain}.f32("));
         ir = ir.replace(&format!("nvvm.{own}.d("), &format!("{plain}.f64("));
+    }
+    for (suffix, ty) in [("f", "float"), ("d", "double")] {
+        let callee = format!("@llvm.nvvm.mul.rn.{suffix}");
+        ir = ir
+            .replace(&format!("declare {ty} {callee}({ty}, {ty})"), "")
+            .replace(&callee, &format!("@times.{suffix}"));
+        ir += &format!(
+            "\ndefine {ty} @times.{suffix}({ty} %a, {ty} %b) {{\n%r = fmul {ty} %a, %b\nret {ty} %r\n}}"
+        );
     }
     // These two are instructions, and have no formula.
     for (name, wraps, step) in [

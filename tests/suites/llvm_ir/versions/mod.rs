@@ -2,6 +2,7 @@
 
 mod clang;
 mod formulas;
+mod intrinsics;
 mod kernels;
 mod tools;
 
@@ -12,6 +13,7 @@ pub(crate) fn trials() -> Vec<Trial> {
     let mut trials = file_trials("versions", "ll");
     trials.extend(kernels::trials());
     trials.extend(formulas::trials());
+    trials.extend(intrinsics::trials());
     trials.extend(clang::trials());
     for llvm in OLDER.into_iter().chain([TYPED]) {
         let name = format!("versions/programs under lli {}", llvm.number);

@@ -68,13 +68,14 @@ pub(super) fn nvvm_trial(name: String, body: impl FnOnce() + Send + 'static) -> 
 
 /// The PTX that a release of libNVVM makes, through the manual's program.
 pub(super) fn libnvvm(release: &Path, options: &str, ir: &str) -> String {
-    static PROGRAM: LazyLock<Tool> = LazyLock::new(|| {
+    static PROGRAM: LazyLock<&str> = LazyLock::new(|| {
         let program = concat!(env!("CARGO_TARGET_TMPDIR"), "/libnvvm");
         let source = concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/examples/libnvvm.c");
         CLANG.bytes(&format!("-Wall -Werror {source:?} -o {program:?}"), "");
-        Tool(vec![program].leak())
+        program
     });
-    PROGRAM.text(&format!("{release:?} {options}"), ir)
+    // Its optimizer has been seen to loop for ever.
+    Tool(&["timeout"]).text(&format!("120 {:?} {release:?} {options}", *PROGRAM), ir)
 }
 
 /// Checks that PTX names no intrinsic, and that ptxas takes it.

@@ -2,7 +2,7 @@
 
 use pliron::builtin::attributes::BoolAttr;
 use pliron_llvm::ops::{InlineAsmOp, PoisonOp};
-use pliron_llvm::types::VoidType;
+use pliron_llvm::types::StructType;
 use pliron_ptr_std::arith::{TruncIOp, number_width};
 use pliron_ptr_std::expand::{Builder, Expr};
 use pliron_ptr_syntax::builtin::is_bool;
@@ -12,7 +12,7 @@ use crate::ir::attributes;
 use crate::ir::types::{record, void};
 use crate::lower::Lowerer;
 use crate::prelude::*;
-use crate::vendor::expand::composite::{assemble, member_types, members};
+use crate::vendor::expand::composite::{assemble, member_types, members, reinterpret};
 use crate::vendor::expand::{self, apply, value, values};
 
 /// An intrinsic after `llvm.nvvm.`, and its PTX, in which results are numbered before operands. A
@@ -23,6 +23,30 @@ const INSTRUCTIONS: &[(&str, &str, &str)] = &[
     ("exit", "", "exit;"),
     ("elect.sync", "", "elect.sync $0|$1, $2;"),
     ("tanh.approx.f", "", "tanh.approx.f32 $0, $1;"),
+    ("tanh.approx.f32", "", "tanh.approx.f32 $0, $1;"),
+    ("f2bf16.*", "rn rz", "cvt.*.bf16.f32 $0, $1;"),
+    ("ff2bf16x2.*", "rn rz", "cvt.*.bf16x2.f32 $0, $1, $2;"),
+    ("ff2f16x2.*", "rn rz", "cvt.*.f16x2.f32 $0, $1, $2;"),
+    ("fma.rn.*", "f16 f16x2 bf16 bf16x2", "fma.rn.* $0, $1, $2, $3;"),
+    ("idp4a.*.s", "s u", "dp4a.*32.s32 $0, $1, $2, $3;"),
+    ("idp4a.*.u", "s u", "dp4a.*32.u32 $0, $1, $2, $3;"),
+    ("cp.async.ca.shared.global.*", "4 8 16", "cp.async.ca.shared.global [$0], [$1], *;"),
+    ("cp.async.cg.shared.global.16", "", "cp.async.cg.shared.global [$0], [$1], 16;"),
+    ("cp.async.commit.group", "", "cp.async.commit_group;"),
+    ("cp.async.wait.group", "", "cp.async.wait_group $0;"),
+    ("cp.async.wait.all", "", "cp.async.wait_all;"),
+    ("ldmatrix.sync.aligned.m8n8.*.b16.p3", "x1 x1.trans", "ldmatrix.sync.aligned.m8n8.*.shared.b16 {$0}, [$1];"),
+    ("ldmatrix.sync.aligned.m8n8.*.b16.p3", "x2 x2.trans", "ldmatrix.sync.aligned.m8n8.*.shared.b16 {$0, $1}, [$2];"),
+    ("ldmatrix.sync.aligned.m8n8.*.b16.p3", "x4 x4.trans",
+        "ldmatrix.sync.aligned.m8n8.*.shared.b16 {$0, $1, $2, $3}, [$4];"),
+    ("mma.m16n8k8.row.col.f32.f32", "",
+        "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {$0, $1, $2, $3}, {$4, $5}, {$6}, {$7, $8, $9, $10};"),
+    ("mma.m16n8k8.row.col.tf32", "",
+        "mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {$0, $1, $2, $3}, {$4, $5, $6, $7}, {$8, $9}, {$10, $11, $12, $13};"),
+    ("mma.m16n8k16.row.col.f32.f32", "",
+        "mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32 {$0, $1, $2, $3}, {$4, $5, $6, $7}, {$8, $9}, {$10, $11, $12, $13};"),
+    ("mma.m16n8k16.row.col.bf16", "",
+        "mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 {$0, $1, $2, $3}, {$4, $5, $6, $7}, {$8, $9}, {$10, $11, $12, $13};"),
     ("shfl.sync.*.i32p", "up down bfly idx", "shfl.sync.*.b32 $0|$1, $3, $4, $5, $2;"),
     ("shfl.sync.*.f32p", "up down bfly idx", "shfl.sync.*.b32 $0|$1, $3, $4, $5, $2;"),
     ("redux.sync.*", "add min max", "redux.sync.*.s32 $0, $1, $2;"),
@@ -60,12 +84,12 @@ pub(super) fn rewrite(l: &mut Lowerer<'_>, name: &str) -> Result<bool> {
     });
     let Some(template) = template else { return Ok(false) };
     let (ty, is_pure) = (l.result_type(), name.starts_with("tanh"));
-    let mut results = member_types(l.ctx, ty)?;
-    if results.is_empty() && !ir::is::<VoidType>(l.ctx, ty) {
-        results.push(ty);
-    }
+    let results = match ir::is::<StructType>(l.ctx, ty) {
+        true => member_types(l.ctx, ty)?,
+        false => Vec::from_iter((ty != void(l.ctx)).then_some(ty)),
+    };
     // libNVVM passes no `i1`, so a predicate is a word outside and a register inside.
-    let (word, mut text) = (l.integer_type(32), template);
+    let (boolean, mut text) = (l.integer_type(1), template);
     let types = results.iter().copied().chain(ir::types_of(l.ctx, &l.op.operands(l.ctx)));
     for (at, _) in types.enumerate().filter(|&(_, ty)| is_bool(l.ctx, ty)) {
         let inner = text.replace(&format!("${at}"), &format!("p{at}"));
@@ -75,13 +99,17 @@ pub(super) fn rewrite(l: &mut Lowerer<'_>, name: &str) -> Result<bool> {
             format!("{{ .reg .pred p{at}; setp.ne.u32 p{at}, ${at}, 0; {inner} }}")
         };
     }
-    let words: Vec<_> =
-        results.iter().map(|&ty| if is_bool(l.ctx, ty) { word } else { ty }).collect();
+    let [words, inputs] = [&results[..], &ir::types_of(l.ctx, &l.op.operands(l.ctx))]
+        .map(|types| Vec::from_iter(types.iter().map(|&ty| carrier(l.ctx, ty))));
     expand::replace(l, |b, x| {
-        let operands: Vec<_> =
-            x.iter().map(|&it| if it.width() == 1 { it.unsigned(32) } else { it }).collect();
+        let convert = |value: Expr<'_>, ty| match b.of(value.value) {
+            value if value.ty() == boolean => value.unsigned(32),
+            value if ty == boolean => value.cast::<TruncIOp>(ty),
+            value => reinterpret(value, ty),
+        };
+        let operands: Vec<_> = x.iter().zip(inputs).map(|(&it, ty)| convert(it, ty)).collect();
         let given = instruction(b, &text, &operands, &words, is_pure).into_iter().zip(&results);
-        let given: Vec<_> = given.map(|(it, &ty)| it.cast::<TruncIOp>(ty)).collect();
+        let given: Vec<_> = given.map(|(it, &ty)| convert(it, ty)).collect();
         Ok(Some(match given[..] {
             [] => apply::<PoisonOp>(b, &[], ty),
             [one] => one,
@@ -102,8 +130,9 @@ pub(super) fn instruction<'b>(
     let operands = values(operands);
     let whole = value(b, |ctx| {
         let outputs = results.iter().map(|&ty| format!("={}", register(ctx, ty)));
-        let inputs =
-            ir::types_of(ctx, &operands).into_iter().map(|ty| register(ctx, ty).to_owned());
+        // That instruction takes no register.
+        let input = |ty| if template.contains("wait_group") { "n" } else { register(ctx, ty) };
+        let inputs = ir::types_of(ctx, &operands).into_iter().map(|ty| input(ty).to_owned());
         let clobbers = (!is_pure).then(|| "~{memory}".into());
         let constraints: Vec<_> = outputs.chain(inputs).chain(clobbers).collect();
         let mut op = OpBuilder::new::<InlineAsmOp>();
@@ -124,6 +153,16 @@ pub(super) fn instruction<'b>(
         0 => Vec::new(),
         1 => vec![whole],
         _ => members(whole).expect("an instruction has few results"),
+    }
+}
+
+/// The type in which an operand or a result passes: PTX keeps narrow floats in integer registers.
+fn carrier(ctx: &Context, ty: TypeHandle) -> TypeHandle {
+    match FloatKind::of(ctx, element_type(ctx, ty)).map(FloatKind::width) {
+        Some(16) if Shape::of(ctx, ty).is_none() => integer_type(ctx, 16),
+        Some(16) => integer_type(ctx, 32),
+        _ if is_bool(ctx, ty) => integer_type(ctx, 32),
+        _ => ty,
     }
 }
 

@@ -5,11 +5,14 @@ mod atomic;
 mod kernel;
 
 pub(super) use kernel::annotate_kernels;
+use pliron_llvm::attributes::FastmathFlags;
+use pliron_ptr_std::arith::IntegerPredicate::Slt;
 use pliron_ptr_std::expand::Expr;
-use pliron_ptr_syntax::builtin::FloatKind::{F16, F32, F64};
+use pliron_ptr_syntax::builtin::FloatKind::{BF16, F16, F32, F64};
 
-use super::intrinsic::{call_instead, call_named};
-use crate::ir::{call, constant};
+use super::intrinsic::{call_instead, call_named, on_bits};
+use crate::ir::arithmetic::fast_math;
+use crate::ir::{attributes, call, constant};
 use crate::lower::Lowerer;
 use crate::prelude::*;
 use crate::vendor::expand::composite::{assemble, members};
@@ -29,6 +32,9 @@ const RENAMED: &[(&str, Since, &str)] = &[
     ("ex2.approx.ftz.f32", PTX_APPROXIMATIONS, "ex2.approx.ftz.f"),
     ("ex2.approx.v2f16", PTX_APPROXIMATIONS, "ex2.approx.f16x2"),
 ];
+
+/// How the names of the intrinsics for tensor cores start.
+const MATRICES: [&str; 3] = ["wmma.", "mma.", "ldmatrix."];
 
 /// libNVVM is for one target. Its syntax also serves to run a program on a CPU.
 pub(super) fn check_target(
@@ -64,6 +70,12 @@ pub(super) fn rule(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, mnemonic: &str)
             Err(consumer.lacks("stack slots that are made at run time on NVPTX").with_help(help))
         }
         "alloca" if !consumer.has(PTX_LOCAL_SLOTS) => generic_slot(l),
+        // libNVVM fuses any product into a sum, but for NVVM's own.
+        "fmul"
+            if consumer.is_libnvvm && !fast_math(l.ctx, l.op).contains(FastmathFlags::CONTRACT) =>
+        {
+            on_lanes(l, "mul.rn")
+        }
         "call" => match (call::intrinsic_name(l.ctx, l.op), expand::intrinsic(l)) {
             (Some(name), Some(stem)) => match name.strip_prefix("llvm.nvvm.") {
                 Some(own) => own_intrinsic(l, consumer, own),
@@ -99,14 +111,51 @@ fn own_intrinsic(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, name: &str) -> Re
     if let Some(rest) = name.strip_prefix("atomic.") {
         return atomic::in_own_space(l, rest);
     }
-    let operands = l.op.operands(l.ctx);
+    let (operands, whole) = (l.op.operands(l.ctx), format!("llvm.nvvm.{name}"));
     match RENAMED.iter().find(|row| row.0 == name && !consumer.has(row.1)) {
         Some((.., "barrier.n")) if constant::integer_of(l.ctx, operands[0]) == Some(0) => {
             call_instead(l, "llvm.nvvm.barrier0", &[])
         }
         Some((.., old)) => call_instead(l, &format!("llvm.nvvm.{old}"), &operands),
-        None if consumer.knows(&format!("llvm.nvvm.{name}")) => Ok(false),
-        None => assembly::rewrite(l, name),
+        None if !consumer.knows(&whole) => Ok(plain(l, name)? || assembly::rewrite(l, name)?),
+        None if !consumer.has(PTX_MATRICES) && MATRICES.iter().any(|it| name.starts_with(it)) => {
+            if assembly::rewrite(l, name)? {
+                return Ok(true);
+            }
+            let problem = consumer.lacks(format_args!("working code for `{whole}`"));
+            Err(problem.with_help("write the instruction as inline PTX"))
+        }
+        None if !consumer.has(PTX_BFLOAT_INTRINSICS) => {
+            on_bits(l, |kind| kind == BF16, |_, _| whole)
+        }
+        None => Ok(false),
+    }
+}
+
+/// NVVM's old names for plain arithmetic, which LLVM upgrades as it reads.
+fn plain(l: &mut Lowerer<'_>, name: &str) -> Result<bool> {
+    let generic = match name {
+        "max.i" | "max.ll" => "llvm.smax",
+        "min.i" | "min.ll" => "llvm.smin",
+        "max.ui" | "max.ull" => "llvm.umax",
+        "min.ui" | "min.ull" => "llvm.umin",
+        "brev32" | "brev64" => "llvm.bitreverse",
+        "abs.i" | "abs.ll" => {
+            return expand::replace(l, |_, x| Ok(Some(x[0].negated_if(x[0].is(Slt, 0)))));
+        }
+        _ => return Ok(false),
+    };
+    expand::replace(l, |_, x| Ok(Some(super::intrinsic::call(generic, x))))
+}
+
+/// libNVVM does not read the attribute, and has an option in its place.
+pub(super) fn warn_of_flushing(ctx: &Context, function: Ptr<Operation>, consumer: &Consumer<'_>) {
+    let mode = |name| attributes::get(ctx, function, name);
+    let mode = mode("denormal-fp-math-f32").or_else(|| mode("denormal-fp-math"));
+    if consumer.is_libnvvm && mode.is_some_and(|mode| mode.starts_with("preserve-sign")) {
+        let warning =
+            error!("{consumer} does not read `denormal-fp-math`, and keeps subnormal floats");
+        consumer.warn_once(warning.with_help("give it `-ftz=1`"), function.deref(ctx).loc());
     }
 }
 
@@ -126,6 +175,11 @@ fn math(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, stem: &str) -> Result<bool
         "tanh" if may_approximate => "tanh.approx",
         _ => return Ok(false),
     };
+    on_lanes(l, own)
+}
+
+/// Replaces the op by NVVM's intrinsic `own` on each lane. One of `half` is computed in `float`.
+fn on_lanes(l: &mut Lowerer<'_>, own: &str) -> Result<bool> {
     let lane = element_type(l.ctx, l.result_type());
     let (own, kind) = match FloatKind::of(l.ctx, lane) {
         Some(F16 | F32) => (format!("llvm.nvvm.{own}.f"), F32),
@@ -134,14 +188,15 @@ fn math(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, stem: &str) -> Result<bool
     };
     let (ty, format) = (l.result_type(), float::result_kind(l).unwrap_or(kind));
     expand::replace(l, |b, x| {
-        let apply = |lane| {
-            let wide = Expr::in_format(lane, kind);
-            call_named(b, own.clone(), &[wide], wide.ty()).in_format(format)
+        let apply = |operands: &[Expr<'_>]| {
+            let wide: Vec<_> = operands.iter().map(|it| b.of(it.value).in_format(kind)).collect();
+            call_named(b, own.clone(), &wide, wide[0].ty()).in_format(format)
         };
-        Ok(Some(if ty == lane {
-            apply(x[0])
-        } else {
-            assemble(b, ty, &members(x[0])?.into_iter().map(apply).collect::<Vec<_>>())
-        }))
+        if ty == lane {
+            return Ok(Some(apply(x)));
+        }
+        let lanes = x.iter().map(|&it| members(it)).collect::<Result<Vec<_>>>()?;
+        let each = |at: usize| apply(&Vec::from_iter(lanes.iter().map(|it| it[at])));
+        Ok(Some(assemble(b, ty, &Vec::from_iter((0..lanes[0].len()).map(each)))))
     })
 }
