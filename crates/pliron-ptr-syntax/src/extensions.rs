@@ -1,6 +1,10 @@
-//! State that a dialect keeps on a parser or printer.
+//! State that a dialect keeps on a parser, a printer or a context.
 
 use core::any::Any;
+use core::cell::OnceCell;
+use core::hash::{Hash, Hasher};
+
+use pliron::uniqued_any;
 
 use crate::prelude::*;
 
@@ -21,4 +25,26 @@ impl Extensions {
         }
         self.0.iter_mut().find_map(|value| value.downcast_mut()).expect("it was just added")
     }
+}
+
+/// The one `T` of a context, which starts as the default.
+#[doc(hidden)]
+pub fn state_of<T: Any + Send + Default>(ctx: &Context) -> &T {
+    let Slot(slot) = uniqued_any::get(ctx, uniqued_any::save(ctx, Slot::<T>(OnceCell::new())));
+    slot.get_or_init(Box::default)
+}
+
+/// All slots of one type are equal, so a context's table of unique values holds exactly one.
+struct Slot<T>(OnceCell<Box<T>>);
+
+impl<T> PartialEq for Slot<T> {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl<T> Eq for Slot<T> {}
+
+impl<T> Hash for Slot<T> {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
 }

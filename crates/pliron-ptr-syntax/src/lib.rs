@@ -46,5 +46,5 @@ pub mod unknown;
 pub use diagnostic::{Diagnostic, Result, Severity};
 pub use diagnostics::Diagnostics;
 pub use error_kind::ErrorKind;
-pub use extensions::Extensions;
+pub use extensions::{Extensions, state_of};
 pub use pliron;

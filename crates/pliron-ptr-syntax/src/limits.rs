@@ -32,6 +32,11 @@ pub const fn alias_expansion(length: usize) -> usize {
     (4 << 20) + 64 * length
 }
 
+/// How many of those bytes may be arrays and dictionaries, of which each use is a tree of its own.
+pub const fn alias_copies(length: usize) -> usize {
+    (4 << 20) + 4 * length
+}
+
 /// How many bytes of text one alias may stand for, in a file of `length` bytes.
 pub const fn alias_length(length: usize) -> usize {
     (4 << 20) + length

@@ -45,19 +45,22 @@ pub fn escape(name: impl AsRef<[u8]>) -> Identifier {
 /// The name that `identifier` stands for.
 pub fn unescape(identifier: &Identifier) -> Cow<'_, [u8]> {
     let text: &str = identifier.as_ref();
+    let digit = |digit: u8| match digit {
+        b'0'..=b'9' => Some(digit - b'0'),
+        b'A'..=b'F' => Some(digit - b'A' + 10),
+        _ => None,
+    };
     let decoded = text.strip_prefix(PREFIX).and_then(|escaped| {
-        let mut name = Vec::with_capacity(escaped.len());
-        let mut pieces = escaped.split('_');
-        name.extend(pieces.next()?.bytes());
-        for piece in pieces {
-            let (hex, plain) = piece.split_at_checked(2)?;
-            let byte =
-                u8::from_str_radix(hex, 16).ok().filter(|byte| !byte.is_ascii_alphanumeric())?;
-            name.push(Some(byte).filter(|_| !hex.contains(char::is_lowercase))?);
-            name.extend(plain.bytes());
+        let (mut name, mut bytes) = (Vec::with_capacity(escaped.len()), escaped.bytes());
+        while let Some(mut byte) = bytes.next() {
+            if byte == b'_' {
+                byte = digit(bytes.next()?)? << 4 | digit(bytes.next()?)?;
+                (!byte.is_ascii_alphanumeric()).then_some(())?;
+            }
+            name.push(byte);
         }
         // Only what `escape` would have written stands for another name.
-        plain(&name).is_none().then_some(name)
+        (name.contains(&b'.') || plain(&name).is_none()).then_some(name)
     });
     decoded.map_or(Cow::Borrowed(text.as_bytes()), Cow::Owned)
 }

@@ -26,7 +26,8 @@ pub(crate) fn job(job: &Job, mut stdin: impl Read, outcome: &mut Outcome) {
     if let Err(error) = read {
         return outcome.fail(format_args!("cannot read {}: {error}", job.input_name()));
     }
-    let foreign = Foreign::of(&bytes).filter(|foreign| foreign.format != Some(job.from.name));
+    let foreign = Foreign::of(&bytes, job.from.comment.is_some())
+        .filter(|foreign| foreign.format != Some(job.from.name));
     // A binary format of somebody else's may be the one that reads it.
     if foreign.is_none() || job.from.comment.is_none() {
         file(job, &bytes, outcome);
@@ -120,6 +121,8 @@ fn whole(job: &Job, input: Input<'_>) -> (Vec<u8>, Record) {
         ErrorKind::Unknown(name) => !name.contains('.'),
         kind => *kind == ErrorKind::Syntax,
     });
+    let is_too_large =
+        diagnostics.iter().any(|problem| matches!(problem.kind(), ErrorKind::Limit(_)));
     let mut record = steps.finish(&ctx, diagnostics);
     if is_unreadable
         && is_malformed
@@ -129,7 +132,7 @@ fn whole(job: &Job, input: Input<'_>) -> (Vec<u8>, Record) {
         let note = format!("this was read as {own}; `--input-format` chooses one of {others}");
         last.notes.push((None, note));
     }
-    if is_unreadable {
+    if is_unreadable && !is_too_large {
         drop(ctx);
         record.messages.extend(parts::verify_readable(job, input).into_iter().flatten());
     } else if !job.frees_modules && !job.flags.split_input_file {

@@ -48,13 +48,14 @@ const MAGIC: &[(&[u8], Foreign)] = &[
 ];
 
 impl Foreign {
-    /// What `bytes` are, if they are no UTF-8 text.
-    pub(crate) fn of(bytes: &[u8]) -> Option<Self> {
+    /// What `bytes` are, if they are no UTF-8 text. Only where text is wanted does it guess.
+    pub(crate) fn of(bytes: &[u8], wants_text: bool) -> Option<Self> {
         if let Some(row) = MAGIC.iter().find(|row| bytes.starts_with(row.0)) {
             return Some(row.1);
         }
         let start = &bytes[..bytes.len().min(1024)];
         match start {
+            _ if !wants_text => None,
             // With no byte order mark, the first characters show it: they are ASCII.
             [1..=127, 0, 1..=127, 0, ..] => {
                 Some(foreign(UTF_16, "convert it with `iconv -f UTF-16LE -t UTF-8 FILE`"))

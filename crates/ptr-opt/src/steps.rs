@@ -58,7 +58,9 @@ impl<'a> Steps<'a> {
         pass::run(ctx, module, job.to.preparation, env)?;
         self.passes(ctx, module, &job.passes, env)?;
         // A user's pass may have broken the IR, and a writer relies on its being valid.
-        if !job.passes.is_empty() && !job.flags.verify_each {
+        if job.passes.iter().all(|step| step.pass.is_trusted) {
+            debug_assert!(job.passes.is_empty() || verifies_quietly(ctx, module, env));
+        } else if !job.flags.verify_each {
             self.verify(ctx, module, env)?;
         }
         let lowering: Vec<_> = job.to.lowering.iter().copied().map(Configured::from).collect();
@@ -122,4 +124,13 @@ impl<'a> Steps<'a> {
         let text = text_formats::mlir_text(ctx, module, env, &self.job.settings);
         self.record.dumps += &format!("// -----// IR Dump {when} {pass} //----- //\n{text}\n");
     }
+}
+
+/// Whether the module verifies. Its warnings are dropped, so that every build says the same.
+fn verifies_quietly(ctx: &Context, module: ModuleOp, env: &Env) -> bool {
+    let mut own = Env::new(env.target.clone());
+    if env.is_on(verify::TRUST_SPACES) {
+        own.turn_on(verify::TRUST_SPACES);
+    }
+    verify::module(ctx, module, &own).is_ok()
 }

@@ -32,7 +32,8 @@ template <class T> DEVICE void order(Range<T> range, int own) {
 template <class T> __attribute__((global)) void smooth(T *data, int count) {
   __attribute__((shared)) T storage[128];
   int own = __nvvm_read_ptx_sreg_tid_x();
-  Range<T> all{data, data + count}, tile{storage, storage + 128};
+  T *first = storage;
+  Range<T> all{data, data + count}, tile{first, first + 128};
   tile[own] = total(all.part(own, 4));
   __syncthreads();
   order(tile, own & ~1);

@@ -211,8 +211,8 @@ impl Folder<'_> {
             if is_shared { self.values.get(&value).cloned() } else { self.values.remove(&value) };
         let known = known.ok_or_else(|| error!("uses a value that is no constant"))?;
         if is_shared {
-            // The use itself pays for one.
-            self.charge(known.size() - 1)?;
+            // The use itself pays for one. A copy is a tree, which takes four times a splat's room.
+            self.charge((known.size() - 1).saturating_mul(4))?;
         }
         Ok(known)
     }

@@ -1,12 +1,12 @@
 //! The nodes of a context.
 
 use std::cell::{Ref, RefCell, RefMut};
-use std::hash::{BuildHasher, Hash, Hasher};
+use std::hash::BuildHasher;
 use std::panic;
 
 use hashbrown::HashTable;
 use indexmap::IndexSet;
-use pliron::uniqued_any;
+use pliron_ptr_syntax::state_of;
 use rustc_hash::FxBuildHasher;
 
 use super::{Constant, Kind, Node, Operand, Text};
@@ -57,39 +57,15 @@ pub struct Store {
     pub(super) statics: super::statics::Statics,
 }
 
-/// All cells are equal, so a context's table of unique values holds exactly one.
-#[derive(Default)]
-struct Cell(RefCell<Option<Box<Store>>>);
-
-impl PartialEq for Cell {
-    fn eq(&self, _: &Self) -> bool {
-        true
-    }
-}
-
-impl Eq for Cell {}
-
-impl Hash for Cell {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
-}
-
-fn cell(ctx: &Context) -> &RefCell<Option<Box<Store>>> {
-    let Cell(cell) = uniqued_any::get(ctx, uniqued_any::save(ctx, Cell::default()));
-    if cell.borrow().is_none() {
-        cell.replace(Some(Box::default()));
-    }
-    cell
-}
-
 impl Store {
     /// The store of a context. As with pliron's `deref`, it cannot be changed while this lives.
     pub fn of(ctx: &Context) -> Ref<'_, Self> {
-        Ref::map(cell(ctx).borrow(), |store| store.as_deref().expect("it was just made"))
+        state_of::<RefCell<Self>>(ctx).borrow()
     }
 
     /// The store of a context, to change. Nothing else can look at it while this lives.
     pub fn of_mut(ctx: &Context) -> RefMut<'_, Self> {
-        RefMut::map(cell(ctx).borrow_mut(), |store| store.as_deref_mut().expect("it was just made"))
+        state_of::<RefCell<Self>>(ctx).borrow_mut()
     }
 
     /// The operand for a string of any bytes.

@@ -160,16 +160,11 @@ impl VerbatimAttr {
     /// The body of `attr` if it is `#name<body>`, or MLIR's other spelling, `#dialect<mnemonic body>`.
     pub fn body<'a>(attr: &'a dyn Attribute, name: &str) -> Option<&'a str> {
         let text = attr.downcast_ref::<Self>()?.0.strip_prefix('#')?.strip_suffix('>')?;
-        let (head, body) = text.split_once('<')?;
-        let (dialect, mnemonic) = name.split_once('.')?;
-        Some(
-            if head == name {
-                body
-            } else {
-                body.strip_prefix(mnemonic).filter(|_| head == dialect)?
-            }
-            .trim(),
-        )
+        let short = || {
+            let (dialect, mnemonic) = name.split_once('.')?;
+            text.strip_prefix(dialect)?.strip_prefix('<')?.strip_prefix(mnemonic)
+        };
+        Some(text.strip_prefix(name).and_then(|rest| rest.strip_prefix('<')).or_else(short)?.trim())
     }
 }
 

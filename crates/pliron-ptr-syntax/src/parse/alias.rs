@@ -38,7 +38,9 @@ pub(super) struct Aliases<'a> {
     inherited: FxHashMap<String, AttrObj>,
     ahead: Option<Ahead<'a>>,
     finishers: Vec<fn(&mut Parser<'_>) -> Result<()>>,
-    pub(super) expanded: usize,
+    expanded: usize,
+    /// The part of `expanded` that is arrays and dictionaries.
+    copied: usize,
     pub(super) deepest: usize,
 }
 
@@ -123,21 +125,38 @@ impl<'a> Parser<'a> {
 
     /// Whether aliases have passed their limit, so that each further use of one would fail.
     pub(super) fn has_spent_aliases(&self) -> bool {
-        self.aliases.expanded > limits::alias_expansion(self.text.len())
+        self.exceeded_limit().is_some()
+    }
+
+    /// Leaves of each limit the share of `length` bytes of the text.
+    pub(super) fn leave_aliases_for(&mut self, length: usize) {
+        let spent = |limit: fn(usize) -> usize| limit(self.text.len()) - (limit(length) - limit(0));
+        (self.aliases.expanded, self.aliases.copied) =
+            (spent(limits::alias_expansion), spent(limits::alias_copies));
+    }
+
+    fn exceeded_limit(&self) -> Option<usize> {
+        let (Aliases { expanded, copied, .. }, length) = (&self.aliases, self.text.len());
+        let spent =
+            [(*expanded, limits::alias_expansion(length)), (*copied, limits::alias_copies(length))];
+        spent.into_iter().find_map(|(bytes, limit)| (bytes > limit).then_some(limit))
     }
 
     /// What the alias `name`, used at `offset`, stands for.
     pub(super) fn alias(&mut self, name: &str, offset: usize) -> Result<Meaning> {
-        let Some(&Alias { length, depth, .. }) = self.aliases.defined.get(name) else {
+        let Some(&Alias { length, depth, ref meaning, .. }) = self.aliases.defined.get(name) else {
             let inherited = self.aliases.inherited.get(name).cloned().map(Meaning::Attribute);
             return inherited
                 .ok_or_else(|| self.place(offset, Undefined(name.into())).about("the alias"));
         };
+        if matches!(meaning, Meaning::Attribute(attr) if attr.is::<VecAttr>() || attr.is::<DictionaryAttr>())
+        {
+            self.aliases.copied += length;
+        }
         // Its name has taken the first of its levels.
         self.reach(depth.saturating_sub(1))?;
         self.aliases.expanded += length;
-        if self.has_spent_aliases() {
-            let limit = limits::alias_expansion(self.text.len());
+        if let Some(limit) = self.exceeded_limit() {
             return Err(self.place(offset, limits::exceeded("aliases expand to more bytes", limit)));
         }
         Ok(self.aliases.defined[name].meaning.clone())

@@ -196,8 +196,7 @@ impl<'a> Outline<'a> {
         let offset = |position| self.entries.get(position).map(|entry: &Entry| entry.start.offset);
         let [start, end] =
             [part.start, part.end].map(|at| offset(at).unwrap_or(self.parser.text.len()));
-        let share = limits::alias_expansion(end - start) - limits::alias_expansion(0);
-        self.parser.aliases.expanded = limits::alias_expansion(self.parser.text.len()) - share;
+        self.parser.leave_aliases_for(end - start);
 
         let mut module = self.read_ops(part.clone(), true)?;
         if self.inner.is_some() {

@@ -1,5 +1,6 @@
 //! Data layouts, and the sizes and alignments of types under them.
 
+mod cache;
 mod dlti;
 mod extent;
 mod string;
@@ -99,7 +100,10 @@ pub enum Members {
 
 /// The layout of `ty` on `target`.
 pub fn of(ctx: &Context, target: &Target, ty: TypeHandle) -> Result<Layout> {
-    memoized(ctx, target, ty, &mut FxHashMap::default())
+    match model::of_type::<Aggregate>(ctx, ty) {
+        Some(_) => cache::with(ctx, target, |known| memoized(ctx, target, ty, known)),
+        None => of_leaf(ctx, target, ty),
+    }
 }
 
 /// The offset in bytes of each field of `ty`, if it is a struct that has a layout.
@@ -110,9 +114,9 @@ pub fn field_offsets(ctx: &Context, target: &Target, ty: TypeHandle) -> Option<V
         Members::Packed(fields) => (fields, true),
         Members::Array(..) => return None,
     };
-    let (mut end, mut known) = (0u64, FxHashMap::default());
+    let mut end = 0u64;
     let place = |field| {
-        let field = memoized(ctx, target, field, &mut known).ok()?;
+        let field = of(ctx, target, field).ok()?;
         let start = end.checked_next_multiple_of(if is_packed { 1 } else { field.alignment })?;
         end = start.checked_add(field.size)?;
         Some(start)

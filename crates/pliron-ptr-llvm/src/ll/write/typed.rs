@@ -307,7 +307,7 @@ impl Writer<'_> {
         self.text("[").number(entries.len()).text(" x ").text(ENTRY).text("] [");
         self.separated(entries, |w, entry| {
             let entry = (&**entry as &dyn Attribute).downcast_ref::<AggregateAttr>();
-            let Some([priority, function, data]) = entry.map(|it| &it.elements()[..]) else {
+            let Some([priority, function, data]) = entry.map(|it| it.elements()) else {
                 return w.text(ENTRY).text(" zeroinitializer");
             };
             w.text(ENTRY).text(" { ").typed_constant(&**priority).text(", void ()* bitcast (");
