@@ -19,7 +19,7 @@ pub(crate) fn trials() -> Vec<Trial> {
         trial("gpu modules/inference", &[], inference),
         trial("gpu modules/host code is kept", &[MLIR_OPT], host_code),
     ];
-    let on_each: [(&str, fn(Device)); 5] = [
+    let on_each: [(_, fn(Device)); 5] = [
         ("spaces", spaces),
         ("clashes", clashes),
         ("bare pointers", bare),
@@ -197,7 +197,8 @@ fn linalg(device: Device) {
     let matrix = |side: usize| -> Vec<u8> {
         (0..side * side).flat_map(|i| at(side, i / side, i % side).to_le_bytes()).collect()
     };
-    let cases: [(&str, &[usize], &dyn Fn(usize, usize) -> f32); 4] = [
+    type Element<'a> = &'a dyn Fn(usize, usize) -> f32;
+    let cases: [(&str, &[usize], Element<'_>); 4] = [
         ("add", &[32, 32], &|i, j| 2.0 * at(32, i, j)),
         ("matmul", &[32, 32], &|i, j| (0..32).map(|k| at(32, i, k) * at(32, k, j)).sum()),
         ("exp", &[32], &|i, j| at(32, i, j).exp()),

@@ -75,6 +75,26 @@ const CASES: &[Case] = &[
         let uses = (0..n).map(|at| format!("func.func private @f{at}() attributes {{a.b = #a}}\n"));
         format!("#a = \"{}\"\n{}", "x".repeat(1 << 16), uses.collect::<String>())
     }),
+    ("uses of an array's alias", "", 20, 100, |n| {
+        let uses = (0..n).map(|at| format!("func.func private @f{at}() attributes {{a.b = #a}}\n"));
+        format!("#a = [\"{}\"]\n{}", "x".repeat(1 << 16), uses.collect::<String>())
+    }),
+    ("an initializer that doubles", TO_LLVM, 8, 40, |n| {
+        let types = (0..n).map(|at| format!("!t{} = !llvm.array<2 x !t{at}>\n", at + 1));
+        let double = |(at, next)| {
+            format!(
+                "%u{at} = llvm.mlir.poison : !t{next}
+                 %h{at} = llvm.insertvalue %v{at}, %u{at}[0] : !t{next}
+                 %v{next} = llvm.insertvalue %v{at}, %h{at}[1] : !t{next}\n"
+            )
+        };
+        let (types, steps): (String, String) =
+            (types.collect(), (0..n).zip(1..).map(double).collect());
+        format!(
+            "!t0 = i8\n{types}llvm.mlir.global @g() : !t{n} {{
+               %v0 = llvm.mlir.constant(1 : i8) : i8\n{steps}llvm.return %v{n} : !t{n} }}"
+        )
+    }),
     ("LLVM's arrays", FROM_LLVM, i64::MAX as usize, 1 << 63, |n| {
         format!("@g = external global [{n} x i8]")
     }),

@@ -224,7 +224,7 @@ define ptx_kernel void @k(i32 %a, i32 %b) !kernel_arg_name !{!"a"} {
 
 ; -----
 
-; expected-error @+1 {{has `llvm.range`, but its type f32 is not an integer}}
+; expected-error @+1 {{cannot have a `llvm.range` of i32 on a value of type f32}}
 declare range(i32 0, 5) float @f()
 ; expected-error @+1 {{has `ptr.nofpclass`, but its type i64 is not a float}}
 declare void @g(i64 nofpclass(nan))
