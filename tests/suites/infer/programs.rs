@@ -43,7 +43,8 @@ fn matches_the_manual(program: &str, has_helpers: bool) {
         let ours = left_by("verify", &opt(&format!("{FROM_LLVM} --infer-address-spaces"), &input));
         let llvm = left_by("infer-address-spaces", &input);
         assert!(ours * if has_helpers { 10 } else { 1 } <= llvm, "{ours} to {llvm} at {level}");
-        row += &format!(" {} | {llvm} | {ours} |", generic_accesses(&input));
+        let all = left_by(&format!("'{}'", count::all_of_llvm(program)), &input);
+        row += &format!(" {} | {llvm} | {all} | {ours} |", generic_accesses(&input));
     }
     assert!(read("../docs/inference.md").contains(&row), "the manual has no row\n{row}");
 }

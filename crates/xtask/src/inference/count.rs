@@ -26,6 +26,12 @@ pub(crate) fn clang_flags(program: &str) -> String {
     format!("{language} -w -Xclang -disable-O0-optnone -S -emit-llvm -o -")
 }
 
+/// The passes with which LLVM does its best. Only AMDGPU's attributor looks across calls.
+pub(crate) fn all_of_llvm(program: &str) -> String {
+    let attributor = if program.ends_with(".cu") { "" } else { "amdgpu-attributor," };
+    format!("default<O2>,{attributor}function(infer-address-spaces)")
+}
+
 /// The accesses through address space 0 in the functions that the kernels of `module` reach.
 ///
 /// `module` is as `opt -S` prints it. A copy counts once for each generic pointer that it takes.

@@ -29,8 +29,9 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<()> {
         let module = tools::stdout_of(Command::new("opt-22").args(["-S", passes]).arg(file))?;
         Ok(count::generic_accesses(&module))
     };
-    writeln!(out, "| Program | Helpers | `-O0` | LLVM | ptr-opt | `-O2` | LLVM | ptr-opt |")?;
-    writeln!(out, "|---|---|--:|--:|--:|--:|--:|--:|")?;
+    let columns = "| One pass | All of LLVM | ptr-opt ";
+    writeln!(out, "| Program | Helpers | `-O0` {columns}| `-O2` {columns}|")?;
+    writeln!(out, "|---|---|{}", "--:|".repeat(8))?;
     for (program, has_helpers) in count::PROGRAMS {
         write!(out, "| `{program}` | {} |", if has_helpers { "yes" } else { "no" })?;
         for level in ["-O0", "-O2"] {
@@ -46,9 +47,11 @@ pub(crate) fn run(options: &Options, out: &mut impl Write) -> Result<()> {
                     .args(["--infer-address-spaces", "-o"])
                     .arg(&inferred),
             )?;
-            let (given, llvm) =
-                (count(&input, "-passes=verify")?, count(&input, "-passes=infer-address-spaces")?);
-            write!(out, " {given} | {llvm} | {} |", count(&inferred, "-passes=verify")?)?;
+            let all = format!("-passes={}", count::all_of_llvm(program));
+            for passes in ["-passes=verify", "-passes=infer-address-spaces", &all] {
+                write!(out, " {} |", count(&input, passes)?)?;
+            }
+            write!(out, " {} |", count(&inferred, "-passes=verify")?)?;
         }
         writeln!(out)?;
     }
