@@ -1,5 +1,8 @@
 //! The names of the crates below this one that most of its files need.
 
+pub(crate) use pliron_llvm::ops::{FuncOp, GlobalOp};
+pub(crate) use pliron_llvm::types::{ArrayType, StructType};
+pub(crate) use pliron_ptr::dialect::{Modifiers, Ordering};
 pub(crate) use pliron_ptr::function::Function;
 pub(crate) use pliron_ptr::pass::{Env, Pass, Work};
 pub(crate) use pliron_ptr::space::AddressSpace;

@@ -1,12 +1,9 @@
 //! Branches.
 
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
-use pliron_ptr_syntax::builtin::{
-    DenseArrayAttr, DenseAttr, VectorType, constant_type, integer_attr,
-};
-use pliron_ptr_syntax::print::show_attr;
-use pliron_ptr_syntax::spec::rule::{self, Rule};
-use pliron_ptr_syntax::spec::{Operand, Successors, codec};
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, DenseAttr, VectorType, constant_type};
+use pliron_ptr_syntax::spec::Successors;
+use pliron_ptr_syntax::spec::rule::Rule;
 
 use crate::prelude::*;
 

@@ -10,8 +10,8 @@ use pliron_ptr::fat::{self, AfterSplit, Expansion};
 use pliron_ptr::function::{self, ARG_ATTRS, FunctionLike, Parameter, RES_ATTRS};
 use pliron_ptr::symbols::CallLike;
 use pliron_ptr_syntax::builtin::VerbatimAttr;
-use pliron_ptr_syntax::spec::rule::{self, Rule};
-use pliron_ptr_syntax::spec::{Operand, PropValue, codec};
+use pliron_ptr_syntax::spec::PropValue;
+use pliron_ptr_syntax::spec::rule::Rule;
 
 use crate::prelude::*;
 
@@ -240,7 +240,7 @@ fn defined_signature(ctx: &Context, op: Ptr<Operation>) -> Result<Signature> {
     Ok((function.inputs(ctx), function.results(ctx)))
 }
 
-fn mismatch(ctx: &Context, stated: Signature, actual: Signature) -> pliron_ptr_syntax::Diagnostic {
+fn mismatch(ctx: &Context, stated: Signature, actual: Signature) -> Diagnostic {
     let [stated, actual] = [stated, actual]
         .map(|(inputs, results)| show(ctx, FunctionType::get(ctx, inputs, results).into()));
     error!("has the type {stated}, which does not match {actual}")

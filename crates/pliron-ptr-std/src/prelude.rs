@@ -6,3 +6,4 @@ pub(crate) use pliron_ptr::function::Function;
 pub(crate) use pliron_ptr::pass::{Env, Pass, Work};
 pub(crate) use pliron_ptr::target::Target;
 pub(crate) use pliron_ptr_syntax::prelude::*;
+pub(crate) use pliron_ptr_syntax::spec::{Operand, codec, rule};

@@ -5,7 +5,6 @@ use pliron_ptr::fat::{Expansion, Packing};
 use pliron_ptr::flow::Pure;
 use pliron_ptr_syntax::builtin::UnregisteredOp;
 use pliron_ptr_syntax::print::show_all;
-use pliron_ptr_syntax::spec::{Operand, rule};
 
 use crate::prelude::*;
 

@@ -21,12 +21,13 @@ use rustc_hash::FxBuildHasher;
 pub use smallvec::SmallVec;
 
 pub use crate::builtin::{
-    DictionaryAttr, FloatKind, Shape, element_type, index_type, integer_type, integer_width,
+    DictionaryAttr, FloatKind, Shape, element_type, index_type, integer_attr, integer_type,
+    integer_width, is_bool, is_index,
 };
 pub use crate::ir::{self, OpExt, Values};
 pub use crate::model::{self, Model};
 pub use crate::parse::Parser;
-pub use crate::print::{Printer, show};
+pub use crate::print::{Printer, show, show_attr};
 pub use crate::spec::{OpBuilder, OpResult, OpSpec, Prop};
 pub use crate::{
     Diagnostic, Diagnostics, ErrorKind, Result, attach, bail, define_ops, ensure, error, key,

@@ -14,7 +14,7 @@ use pliron::op::op_cast;
 use pliron::opts::constants::ConstFoldInterface;
 use pliron::opts::dce::SideEffects;
 use pliron::opts::mem2reg::{AllocInfo, PromotableOpKind};
-use pliron_ptr_syntax::builtin::{DenseAttr, FloatAttr, integer_attr};
+use pliron_ptr_syntax::builtin::{DenseAttr, FloatAttr};
 use pliron_ptr_syntax::spec::rule::{FLOAT_LIKE, INTEGER_LIKE};
 
 use crate::dialect::*;

@@ -5,7 +5,7 @@ use pliron_llvm::attributes::{
     InsertExtractValueIndicesAttr as Position, IntegerOverflowFlagsAttr,
 };
 use pliron_llvm::ops::*;
-use pliron_llvm::types::{ArrayType, PointerType, StructType};
+use pliron_llvm::types::PointerType;
 use pliron_ptr::Rewriter;
 use pliron_ptr::flow::Promises;
 use pliron_ptr_std::bounds::{Allocated, Allocation, Footprint, LlvmLike, ThreadLocal, Zero};

@@ -1,6 +1,6 @@
 //! The roles of calls, and how a call is updated when its operands change space.
 
-use pliron_llvm::ops::{CallIntrinsicOp, CallOp, FuncOp};
+use pliron_llvm::ops::{CallIntrinsicOp, CallOp};
 use pliron_llvm::types::FuncType;
 use pliron_ptr::effects::TargetRule;
 use pliron_ptr::flow::{Flow, Returns, Retyped, Role};

@@ -17,7 +17,7 @@ use pliron_llvm::attributes::{
     SymbolAddrAttr,
 };
 use pliron_llvm::ops::*;
-use pliron_llvm::types::{ArrayType, FuncType, PointerType, StructLayout, StructType};
+use pliron_llvm::types::{FuncType, PointerType, StructLayout};
 use pliron_ptr::flow::{
     Aggregate, Aligned, Castable, Extent, Flow, Index, Integers, Label, Linkage, Linked, Members,
     Placed, Promise, Pure, Role, Step,
@@ -25,7 +25,7 @@ use pliron_ptr::flow::{
 use pliron_ptr::function::HasForeignLists;
 use pliron_ptr::symbols::{SymbolRefs, Visitor, walk_attribute};
 use pliron_ptr_std::{arith, func};
-use pliron_ptr_syntax::builtin::{constant_type, integer_attr, integer_value, is_index};
+use pliron_ptr_syntax::builtin::{constant_type, integer_value};
 
 use self::linkage::linkage;
 use crate::ir::address::GepIndex;

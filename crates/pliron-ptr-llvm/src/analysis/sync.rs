@@ -1,7 +1,6 @@
 //! Which of LLVM's calls and atomics are known not to synchronize with other threads.
 
-use pliron_llvm::ops::{AtomicCmpxchgOp, CallIntrinsicOp, CallOp, FuncOp};
-use pliron_ptr::dialect::Ordering;
+use pliron_llvm::ops::{AtomicCmpxchgOp, CallIntrinsicOp, CallOp};
 use pliron_ptr::flow::NoSync;
 
 use super::call::name;

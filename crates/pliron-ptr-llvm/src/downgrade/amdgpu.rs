@@ -5,7 +5,6 @@ use pliron_ptr_std::arith::FloatPredicate::{Oeq, Olt};
 use pliron_ptr_std::arith::{MulFOp, SIToFPOp, SubFOp};
 use pliron_ptr_std::expand::Expr;
 use pliron_ptr_syntax::builtin::FloatKind::{BF16, F32, F64};
-use pliron_ptr_syntax::builtin::is_bool;
 
 use super::float::on_scalars;
 use super::intrinsic::{call, call_named, on_bits};

@@ -5,8 +5,6 @@
 use std::cell::RefCell;
 
 use pliron_llvm::attributes::AlignmentAttr;
-use pliron_llvm::ops::GlobalOp;
-use pliron_llvm::types::{ArrayType, StructType};
 use pliron_ptr::function::argument_facts;
 use pliron_ptr::layout::{self, DataLayout, Layout};
 

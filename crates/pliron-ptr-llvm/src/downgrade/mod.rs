@@ -15,13 +15,11 @@ mod nvptx;
 
 pub(crate) use amdgpu::CODE_OBJECT;
 use pliron_llvm::attributes::ZeroAttr;
-use pliron_llvm::ops::FuncOp;
 use pliron_ptr::dialect::AtomicKind;
 use pliron_ptr::function::METADATA;
 use pliron_ptr::space::AccessKind;
 use pliron_ptr_std::arith::SubFOp;
 use pliron_ptr_std::expand::long_division;
-use pliron_ptr_syntax::builtin::is_bool;
 
 use crate::ir::{call, constant, fold};
 use crate::lower::{Lowerer, legalize};

@@ -6,7 +6,6 @@
 use pliron::derive::pliron_op;
 use pliron_llvm::attributes::{AlignmentAttr, AtomicOrderingAttr};
 use pliron_llvm::ops::{AtomicLoadOp, AtomicStoreOp, LoadOp, StoreOp};
-use pliron_ptr::dialect::{Modifiers, Ordering};
 use pliron_ptr::effects::MemoryAccess;
 use pliron_ptr::space::{Access, AccessKind};
 use pliron_ptr_syntax::native::Migration;

@@ -3,7 +3,6 @@
 use pliron_llvm::attributes::{GepIndexAttr, GepIndicesAttr, GepNoWrapFlags, GepNoWrapFlagsAttr};
 use pliron_llvm::ops::VAArgOp;
 use pliron_llvm::ops::{AllocaOp, GetElementPtrOp};
-use pliron_llvm::types::StructType;
 use pliron_ptr::effects::TargetRule;
 use pliron_ptr_syntax::builtin::same_shape;
 use pliron_ptr_syntax::spec::codec::{self, Flag, Flags, Generic, List};

@@ -2,7 +2,6 @@
 
 use pliron::builtin::op_interfaces::IsolatedFromAboveInterface;
 use pliron_llvm::attributes::LinkageAttr as Linkage;
-use pliron_llvm::ops::{FuncOp, GlobalOp};
 use pliron_ptr::effects::SymbolUser;
 use pliron_ptr::symbols::{SymbolTable, walk_op};
 use pliron_ptr::verify::LinkRule;

@@ -2,7 +2,7 @@
 
 use pliron_llvm::attributes::AtomicRmwKindAttr as Kind;
 use pliron_llvm::ops::{AtomicCmpxchgOp, AtomicRmwOp, FenceOp};
-use pliron_ptr::dialect::{AtomicKind, Modifiers, Ordering};
+use pliron_ptr::dialect::AtomicKind;
 use pliron_ptr::effects::MemoryAccess;
 use pliron_ptr::space::{Access, AccessKind};
 use pliron_ptr_syntax::builtin::bool_type;

@@ -13,9 +13,7 @@ use pliron_llvm::attributes::{
     AggregateAttr, BytesAttr, PoisonAttr, SplatAttr, SymbolAddrAttr, UndefAttr, ZeroAttr,
 };
 use pliron_llvm::ops::{ConstantOp, PoisonOp, UndefOp, ZeroOp};
-use pliron_llvm::types::{ArrayType, StructType};
 use pliron_ptr_syntax::builtin::*;
-use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::spec::Codec;
 use pliron_ptr_syntax::verbatim_attrs;
 
@@ -300,6 +298,6 @@ fn packed(ctx: &Context, aggregate: &AggregateAttr) -> Option<DenseAttr> {
 }
 
 /// The integer that `value` is, if an `llvm.mlir.constant` defines it.
-pub(crate) fn integer_of(ctx: &Context, value: pliron::value::Value) -> Option<i128> {
+pub(crate) fn integer_of(ctx: &Context, value: Value) -> Option<i128> {
     CONSTANT.with(ctx, value.defining_op()?, |constant| integer_value(ctx, constant))?
 }

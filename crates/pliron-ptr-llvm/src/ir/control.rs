@@ -2,7 +2,7 @@
 
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
 use pliron_llvm::attributes::CaseValuesAttr;
-use pliron_llvm::ops::{BrOp, CondBrOp, FuncOp, GlobalOp, ReturnOp, SwitchOp, UnreachableOp};
+use pliron_llvm::ops::{BrOp, CondBrOp, ReturnOp, SwitchOp, UnreachableOp};
 use pliron_ptr::effects::DebugOnly;
 use pliron_ptr_std::cf::{self, WEIGHTS};
 use pliron_ptr_syntax::spec::{Codec, Operand};

@@ -6,7 +6,7 @@ use pliron_ptr::effects::DebugOnly;
 use pliron_ptr::flow::{Flow, Role};
 use pliron_ptr::symbols::SymbolTable;
 use pliron_ptr::verify::LinkRule;
-use pliron_ptr_syntax::builtin::{integer_attr, unsigned_value};
+use pliron_ptr_syntax::builtin::unsigned_value;
 use pliron_ptr_syntax::spec::codec::{self, Plain};
 use pliron_ptr_syntax::spec::{Operand, rule};
 

@@ -10,7 +10,7 @@ use pliron_llvm::attributes::{
     AggregateAttr, BytesAttr, PoisonAttr, SplatAttr, SymbolAddrAttr, UndefAttr, ZeroAttr,
 };
 use pliron_llvm::ops::*;
-use pliron_ptr_syntax::builtin::{integer_attr, unsigned_value};
+use pliron_ptr_syntax::builtin::unsigned_value;
 
 use super::address::GepIndex;
 use super::aggregate::{EXTRACTED, INSERTED, position};

@@ -1,8 +1,7 @@
 //! `llvm.func`, and calling conventions.
 
 use pliron_llvm::attributes::LinkageAttr as Linkage;
-use pliron_llvm::ops::FuncOp;
-use pliron_llvm::types::{FuncType, StructType};
+use pliron_llvm::types::FuncType;
 use pliron_ptr::function::{ARG_ATTRS, FunctionLike, RES_ATTRS};
 use pliron_ptr_std::arith::CaseAttr;
 use pliron_ptr_std::func::{self, NAME};

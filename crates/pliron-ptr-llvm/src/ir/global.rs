@@ -1,8 +1,7 @@
 //! `llvm.mlir.global` and `llvm.mlir.addressof`.
 
 use pliron_llvm::attributes::{AddressSpaceAttr, LinkageAttr as Linkage};
-use pliron_llvm::ops::{AddressOfOp, FuncOp, GlobalOp, PoisonOp, ReturnOp, UndefOp};
-use pliron_llvm::types::ArrayType;
+use pliron_llvm::ops::{AddressOfOp, PoisonOp, ReturnOp, UndefOp};
 use pliron_ptr::effects::{SymbolUser, TargetRule};
 use pliron_ptr_std::arith::CaseAttr;
 use pliron_ptr_std::func::{self, NAME};

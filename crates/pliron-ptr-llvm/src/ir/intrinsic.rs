@@ -18,9 +18,8 @@
 use std::sync::LazyLock;
 
 use pliron_llvm::ops::{AllocaOp, PoisonOp};
-use pliron_llvm::types::{StructType, VoidType};
+use pliron_llvm::types::VoidType;
 use pliron_ptr::memory_space;
-use pliron_ptr_syntax::builtin::is_bool;
 
 use super::types::{FLOATS, INTEGERS, signature, space_of};
 use super::{constant, is_llvm};

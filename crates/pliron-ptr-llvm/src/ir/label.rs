@@ -2,9 +2,8 @@
 
 use pliron::builtin::attributes::IntegerAttr;
 use pliron_llvm::ops::{BlockAddressOp, BlockTagOp, IndirectBrOp};
-use pliron_ptr_syntax::builtin::{DenseArrayAttr, VerbatimAttr, integer_attr, unsigned_value};
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, VerbatimAttr, unsigned_value};
 use pliron_ptr_syntax::parse;
-use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::spec::{Codec, Operand, Successors, codec};
 use pliron_ptr_syntax::verbatim_attrs;
 

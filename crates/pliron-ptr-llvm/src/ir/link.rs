@@ -3,7 +3,7 @@
 use std::any::TypeId;
 
 use pliron_llvm::attributes::SymbolAddrAttr;
-use pliron_llvm::ops::{BlockAddressOp, BlockTagOp, CallIntrinsicOp, ConstantOp, FuncOp, GlobalOp};
+use pliron_llvm::ops::{BlockAddressOp, BlockTagOp, CallIntrinsicOp, ConstantOp};
 use pliron_ptr::symbols::{Linkable, SymbolTable};
 use pliron_ptr::verify::LinkRule;
 use pliron_ptr_syntax::builtin::{SymbolRefAttr, string_bytes, unsigned_value};

@@ -1,6 +1,5 @@
 //! MLIR's records that have a place in an op's custom form.
 
-use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::spec::Codec;
 
 use crate::metadata::RecordAttr;

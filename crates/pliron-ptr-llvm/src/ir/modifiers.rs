@@ -5,7 +5,7 @@ use pliron_llvm::attributes::{AlignmentAttr, AtomicOrderingAttr, SyncScopeAttr};
 use pliron_llvm::op_interfaces::{
     ATTR_KEY_LLVM_ALIGNMENT, ATTR_KEY_LLVM_VOLATILE, ATTR_KEY_SYNC_SCOPE,
 };
-use pliron_ptr::dialect::{Alignment, Modifiers, Ordering};
+use pliron_ptr::dialect::Alignment;
 use pliron_ptr::effects::Synchronizes;
 use pliron_ptr_syntax::spec::Codec;
 use pliron_ptr_syntax::spec::codec::{Choice, Flag, Generic, Number};

@@ -4,7 +4,6 @@ use std::sync::LazyLock;
 
 use pliron_ptr::function::{ARG_ATTRS, RES_ATTRS, passthrough_entry};
 use pliron_ptr_syntax::builtin::{VerbatimAttr, u64_value};
-use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::verbatim_attrs;
 
 use crate::prelude::*;

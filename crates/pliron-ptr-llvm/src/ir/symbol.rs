@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use pliron_llvm::attributes::{AddressSpaceAttr, LinkageAttr as Linkage};
 use pliron_llvm::op_interfaces::ATTR_KEY_LLVM_SYMBOL_NAME;
-use pliron_llvm::ops::GlobalOp;
 use pliron_ptr_std::arith::CaseAttr;
 use pliron_ptr_syntax::spec::codec::{self, Choice, Flag, Generic};
 use pliron_ptr_syntax::verbatim_attrs;

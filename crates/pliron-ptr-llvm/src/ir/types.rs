@@ -4,9 +4,7 @@ use std::borrow::Cow;
 
 use pliron::builtin::type_interfaces::FunctionTypeInterface;
 use pliron::r#type::Type;
-use pliron_llvm::types::{
-    ArrayType, FuncType, PointerType, StructType, VectorType, VectorTypeKind, VoidType,
-};
+use pliron_llvm::types::{FuncType, PointerType, VectorType, VectorTypeKind, VoidType};
 use pliron_ptr::dialect::PtrType;
 use pliron_ptr::layout::{self, HasLayout, Layout};
 use pliron_ptr::space::Unsized;

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use pliron::value::Use;
 use pliron_llvm::attributes::{AggregateAttr, InsertExtractValueIndicesAttr as Position};
 use pliron_llvm::ops::{ExtractValueOp, GetElementPtrOp, InsertValueOp, ZeroOp};
-use pliron_llvm::types::StructType;
 use pliron_ptr::effects::{MemoryAccess, TargetRule};
 use pliron_ptr::memory_space;
 use pliron_ptr::target::Null;

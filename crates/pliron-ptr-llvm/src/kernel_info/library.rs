@@ -1,7 +1,6 @@
 //! The atomic functions of OpenCL C, SPIR-V and NVVM, each of which accesses one value.
 
 use pliron_llvm::ops::{CallIntrinsicOp, CallOp};
-use pliron_ptr::dialect::Ordering;
 use pliron_ptr::space::{Access, AccessKind};
 use pliron_ptr_std::kernel_info::LibraryAccess;
 

@@ -5,8 +5,6 @@ mod stated;
 
 use std::cmp::Reverse;
 
-use pliron_llvm::ops::GlobalOp;
-use pliron_llvm::types::ArrayType;
 use pliron_ptr::function;
 use pliron_ptr::layout;
 use pliron_ptr::pass;

@@ -12,7 +12,6 @@ use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use pliron::uniqued_any;
-use pliron_llvm::ops::FuncOp;
 use pliron_ptr_std::kernel_info::ArgumentNames;
 use pliron_ptr_syntax::location::line_and_column;
 

@@ -5,7 +5,7 @@ use pliron_llvm::attributes::ICmpPredicateAttr::ULT;
 use pliron_llvm::attributes::ZeroAttr;
 use pliron_llvm::ops as llvm;
 use pliron_ptr_std::arith::{self, CaseAttr, FlagsAttr};
-use pliron_ptr_syntax::builtin::{is_bool, with_element};
+use pliron_ptr_syntax::builtin::with_element;
 
 use super::{Lowerer, Lowering};
 use crate::ir::arithmetic::*;

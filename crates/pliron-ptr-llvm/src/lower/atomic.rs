@@ -1,6 +1,6 @@
 //! Atomic operations, fences and their scopes.
 
-use pliron_ptr::dialect::{AtomicRmwOp, CmpXchgOp, FenceOp, Modifiers, Ordering};
+use pliron_ptr::dialect::{AtomicRmwOp, CmpXchgOp, FenceOp};
 use pliron_ptr::target::Scope;
 
 use super::{Lowerer, Lowering};

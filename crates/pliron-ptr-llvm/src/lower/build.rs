@@ -4,8 +4,7 @@ use std::cmp::Ordering;
 
 use pliron_llvm::attributes::{ICmpPredicateAttr, InsertExtractValueIndicesAttr as Position};
 use pliron_llvm::ops::*;
-use pliron_llvm::types::ArrayType;
-use pliron_ptr_syntax::builtin::{DenseAttr, bool_type, integer_attr, with_element};
+use pliron_ptr_syntax::builtin::{DenseAttr, bool_type, with_element};
 
 use super::Lowerer;
 use crate::ir::types::{member, pointer, space_of};

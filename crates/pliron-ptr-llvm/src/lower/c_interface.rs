@@ -7,8 +7,6 @@ use pliron::builtin::type_interfaces::FunctionTypeInterface;
 use pliron::builtin::types::FunctionType;
 use pliron_llvm::attributes::LinkageAttr;
 use pliron_llvm::ops::{ReturnOp, UnreachableOp};
-use pliron_llvm::types::StructType;
-use pliron_ptr::dialect::Modifiers;
 use pliron_ptr::fat;
 use pliron_ptr::function::{Parameter, RES_ATTRS, argument_facts, set_argument_facts};
 use pliron_ptr::symbols::Callee;

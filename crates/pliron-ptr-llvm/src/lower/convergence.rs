@@ -5,7 +5,7 @@
 //! For one that came as `llvm` ops, it spreads up the call graph from the convergent and
 //! the indirect calls.
 
-use pliron_llvm::ops::{CallOp, FuncOp};
+use pliron_llvm::ops::CallOp;
 use pliron_ptr::symbols::SymbolTable;
 
 use super::vendor;

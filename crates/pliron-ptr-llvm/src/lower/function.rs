@@ -1,12 +1,10 @@
 //! Functions, and what makes one a kernel.
 
 use pliron::region::Region;
-use pliron_llvm::ops::FuncOp;
-use pliron_llvm::types::{FuncType, StructType};
+use pliron_llvm::types::FuncType;
 use pliron_ptr::function::{GPU_KERNEL, Parameter, RES_ATTRS, dictionaries, kernel_markers};
 use pliron_ptr_std::func::C_INTERFACE;
 use pliron_ptr_std::func::{self, NAME};
-use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::spec::Codec;
 
 use super::control::packed_type;

@@ -3,7 +3,6 @@
 use pliron::builtin::attributes::BoolAttr;
 use pliron_llvm::attributes::{AddressSpaceAttr, AlignmentAttr, LinkageAttr};
 use pliron_llvm::ops as llvm;
-use pliron_llvm::types::ArrayType;
 use pliron_ptr_std::func::{self, NAME};
 use pliron_ptr_std::memref::{self, Initializer, MemRefType};
 

@@ -2,11 +2,11 @@
 
 use pliron::builtin::types::{FunctionType, IntegerType};
 use pliron::r#type::Type;
-use pliron_llvm::types::{ArrayType, FuncType, PointerType, StructType, VoidType};
+use pliron_llvm::types::{FuncType, PointerType, VoidType};
 use pliron_ptr::dialect::MetadataType;
 use pliron_ptr::target::SpaceInfo;
 use pliron_ptr::{Field, fat, memory_space, metadata_fields};
-use pliron_ptr_syntax::builtin::{ComplexType, is_index};
+use pliron_ptr_syntax::builtin::ComplexType;
 use pliron_ptr_syntax::ir::{downcast, is};
 use smallvec::smallvec;
 

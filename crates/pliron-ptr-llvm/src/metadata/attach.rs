@@ -2,7 +2,6 @@
 
 use std::borrow::Cow;
 
-use pliron_llvm::ops::GlobalOp;
 use pliron_ptr::function::METADATA;
 use pliron_ptr_syntax::builtin::string_attr;
 

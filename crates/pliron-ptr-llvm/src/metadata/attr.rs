@@ -3,8 +3,8 @@
 use pliron::derive::pliron_attr;
 use pliron::dyn_clone::clone_box;
 use pliron_ptr_syntax::builtin::{
-    DenseArrayAttr, FloatAttr, SymbolRefAttr, constant_type, integer_attr, integer_value, is_index,
-    string_attr, string_bytes,
+    DenseArrayAttr, FloatAttr, SymbolRefAttr, constant_type, integer_value, string_attr,
+    string_bytes,
 };
 
 use super::{Kind, Node, Operand, Store};

@@ -1,11 +1,10 @@
 //! What OpenCL calls LLVM's types, for the `!kernel_arg_*` lists.
 
-use pliron_llvm::types::StructType;
 use pliron_ptr::function::OpenClType;
-use pliron_ptr_syntax::{attach, ir};
 
 use crate::ir::opaque::TargetType;
 use crate::ir::types::struct_name;
+use crate::prelude::*;
 
 attach!(StructType => OpenClType {
     // clang calls `struct Body` `struct.Body`, and adds a number where a name is taken.

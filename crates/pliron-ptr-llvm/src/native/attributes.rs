@@ -2,7 +2,7 @@
 
 use pliron_llvm::attributes::LinkageAttr;
 use pliron_llvm::llvm_attrs::{LlvmAttrValue, LlvmAttributesAttr};
-use pliron_llvm::ops::{CallIntrinsicOp, CallOp, FuncOp, InlineAsmOp};
+use pliron_llvm::ops::{CallIntrinsicOp, CallOp, InlineAsmOp};
 use pliron_ptr::function::{ARG_ATTRS, ArgFacts, GPU_KERNEL, RES_ATTRS, dictionaries};
 use pliron_ptr::symbols::SymbolTable;
 use pliron_ptr_std::arith::CaseAttr;

@@ -4,7 +4,6 @@ use pliron_llvm::attributes::{set_data_layout, set_target_triple};
 use pliron_llvm::metadata::{
     MdAttachmentsAttr, NamedMdAttr, set_attachments, set_metadata_table, set_named_metadata,
 };
-use pliron_llvm::ops::{FuncOp, GlobalOp};
 use pliron_ptr::function::METADATA;
 use pliron_ptr::symbols::SymbolTable;
 use pliron_ptr::target::KEEPS_LAYOUT;

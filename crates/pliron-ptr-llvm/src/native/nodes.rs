@@ -2,7 +2,7 @@
 
 use pliron::attribute::boxed_attr_cast;
 use pliron_llvm::metadata::{MdNodeAttr, MdNodeId, MdOperandAttr, MdTableAttr};
-use pliron_ptr_syntax::builtin::{constant_type, integer_attr};
+use pliron_ptr_syntax::builtin::constant_type;
 
 use super::reshape::check_constant;
 use crate::ir::constant;

@@ -111,7 +111,7 @@ fn parse_linkage(p: &mut Parser<'_>) -> Result<Linkage> {
         Ok(())
     })?;
     let linkage = name.zip(kind).map(|(name, kind)| Linkage { name, kind });
-    linkage.ok_or_else(|| pliron_ptr_syntax::error!("linkage needs a name and a type"))
+    linkage.ok_or_else(|| error!("linkage needs a name and a type"))
 }
 
 attr_syntax!(Linkage as "spirv.linkage_attributes", parse_linkage, |linkage, p| {

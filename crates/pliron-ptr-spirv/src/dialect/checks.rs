@@ -1,6 +1,6 @@
 //! What the [shapes](super::shapes) check beyond the kinds of their operands.
 
-use pliron_ptr_syntax::builtin::{is_bool, same_shape, unsigned_value};
+use pliron_ptr_syntax::builtin::{same_shape, unsigned_value};
 use tracel_rspirv::spirv::MemoryAccess;
 
 use super::constant::{ConstantOp, VALUE};

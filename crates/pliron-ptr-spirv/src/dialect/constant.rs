@@ -3,7 +3,7 @@
 use pliron::derive::pliron_attr;
 use pliron_ptr_syntax::attr_syntax;
 use pliron_ptr_syntax::builtin::{
-    DenseAttr, FloatAttr, SymbolRefAttr, constant_type, integer_attr, integer_value,
+    DenseAttr, FloatAttr, SymbolRefAttr, constant_type, integer_value,
 };
 use pliron_ptr_syntax::spec::codec;
 use tracel_rspirv::spirv::StorageClass;
@@ -62,7 +62,7 @@ impl Constant {
                 .then_some(())
                 .ok_or_else(misfit)?;
             if count > MOST_SCALARS {
-                return Err(pliron_ptr_syntax::limits::exceeded("has more scalars", MOST_SCALARS));
+                return Err(limits::exceeded("has more scalars", MOST_SCALARS));
             }
             Self::from_dense(ctx, dense, ty, &mut 0)
         } else {

@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 
 use pliron::derive::pliron_attr;
 use pliron_ptr::function::{ArgFacts, StatesNoAlias};
-use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::{attr_syntax, quoted_syntax};
 use tracel_rspirv::dr::Operand;
 use tracel_rspirv::grammar::{OperandKind, OperandQuantifier};

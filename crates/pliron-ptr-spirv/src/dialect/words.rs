@@ -1,7 +1,7 @@
 //! Properties that are words of the binary form: SPIR-V's enumerations, masks and literals.
 
 use pliron::derive::pliron_attr;
-use pliron_ptr_syntax::builtin::{VerbatimAttr, integer_attr, integer_value};
+use pliron_ptr_syntax::builtin::{VerbatimAttr, integer_value};
 use pliron_ptr_syntax::spec::{Codec, codec};
 use pliron_ptr_syntax::verbatim_attrs;
 use tracel_rspirv::spirv;

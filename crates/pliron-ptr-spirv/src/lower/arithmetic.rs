@@ -2,7 +2,7 @@
 
 use pliron_ptr_std::arith::*;
 use pliron_ptr_std::expand::{self, Expr};
-use pliron_ptr_syntax::builtin::{DenseAttr, is_bool};
+use pliron_ptr_syntax::builtin::DenseAttr;
 use tracel_rspirv::spirv::{Decoration, GLOp, Op};
 
 use super::{Lowerer, Lowering, Scalar};

@@ -8,7 +8,6 @@ use crate::dialect::types::pointer;
 use crate::prelude::*;
 use crate::switches::{MAX_PUSH_CONSTANTS, parse_limit};
 use pliron_ptr::layout;
-use pliron_ptr_syntax::builtin::is_bool;
 use tracel_rspirv::spirv::{Decoration as Decorate, MemoryAccess, Op, StorageClass};
 
 /// The bytes of push constants that every device has.

@@ -2,7 +2,6 @@
 
 use pliron_ptr::dialect::MetadataType;
 use pliron_ptr::{fat, memory_space, metadata_fields};
-use pliron_ptr_syntax::builtin::is_index;
 use smallvec::smallvec;
 use tracel_rspirv::spirv::{Op, StorageClass};
 

@@ -10,7 +10,7 @@ use pliron_ptr::memory_space;
 use pliron_ptr::space::AddressSpace;
 use pliron_ptr_std::memref::{GetGlobalPtrOp, GlobalOp, Initializer, MemRefType};
 use pliron_ptr_std::scf::{ForOp, WhileOp};
-use pliron_ptr_syntax::builtin::{DenseAttr, TensorType, is_bool};
+use pliron_ptr_syntax::builtin::{DenseAttr, TensorType};
 use tracel_rspirv::spirv::StorageClass;
 
 use super::memory::Place;

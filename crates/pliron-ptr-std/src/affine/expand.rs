@@ -2,7 +2,7 @@
 
 use pliron_ptr::fat::Expansion;
 use pliron_ptr::flow::Index::{self, Known};
-use pliron_ptr_syntax::builtin::{bool_type, integer_attr};
+use pliron_ptr_syntax::builtin::bool_type;
 
 use super::{
     AffineMap, ApplyOp, ForOp, IfOp, Leaf, LoadOp, MAP, MaxOp, MinOp, Operator, StoreOp, YieldOp,

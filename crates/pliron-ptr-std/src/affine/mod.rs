@@ -16,9 +16,8 @@ use pliron_ptr::flow::{Extent, Flow, Pure};
 use pliron_ptr::opts::Deterministic;
 use pliron_ptr::space::AccessKind;
 use pliron_ptr_syntax::builtin::IndexAttr;
-use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::codec::Plain;
-use pliron_ptr_syntax::spec::rule::{self, INDEX};
+use pliron_ptr_syntax::spec::rule::INDEX;
 
 pub(crate) use expr::{Leaf, Operator};
 pub use map::{AffineMap, IntegerSet};

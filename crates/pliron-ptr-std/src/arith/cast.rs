@@ -2,9 +2,8 @@
 
 use std::cmp::Ordering;
 
-use pliron_ptr_syntax::builtin::{is_index, same_shape};
-use pliron_ptr_syntax::spec::Operand;
-use pliron_ptr_syntax::spec::rule::{self, FLOAT_LIKE, INTEGER_LIKE, Rule, SIGNLESS_LIKE};
+use pliron_ptr_syntax::builtin::same_shape;
+use pliron_ptr_syntax::spec::rule::{FLOAT_LIKE, INTEGER_LIKE, Rule, SIGNLESS_LIKE};
 
 use super::{FAST_MATH, FastMath, OVERFLOW, Overflow, ROUNDING, RoundingMode, family};
 use crate::prelude::*;

@@ -4,10 +4,9 @@ mod cast;
 mod flags;
 
 use pliron_ptr_syntax::builtin::{
-    IndexAttr, bool_type, constant_type, integer_value, is_bool, same_shape, with_element,
+    IndexAttr, bool_type, constant_type, integer_value, same_shape, with_element,
 };
-use pliron_ptr_syntax::spec::rule::{self, FLOAT_LIKE, INTEGER_LIKE, Rule};
-use pliron_ptr_syntax::spec::{Operand, codec};
+use pliron_ptr_syntax::spec::rule::{FLOAT_LIKE, INTEGER_LIKE, Rule};
 
 pub use cast::*;
 pub use flags::*;

@@ -9,7 +9,6 @@ use pliron_ptr::opts::Deterministic;
 use pliron_ptr::space::AccessKind;
 use pliron_ptr::symbols::Callee;
 use pliron_ptr::{fat, memory_space, ptr_like};
-use pliron_ptr_syntax::builtin::is_bool;
 
 use super::Footprint;
 use super::calls::CallGraph;

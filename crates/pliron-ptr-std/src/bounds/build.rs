@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use pliron_ptr::{FieldValue, fat, metadata_fields};
-use pliron_ptr_syntax::builtin::{DenseAttr, bool_type, integer_attr, is_index, with_element};
+use pliron_ptr_syntax::builtin::{DenseAttr, bool_type, with_element};
 
 use super::LlvmLike;
 use super::calls::CallGraph;

@@ -16,9 +16,9 @@ use pliron_ptr::flow::{Flow, NoSync, Pure};
 use pliron_ptr::opts::Deterministic;
 use pliron_ptr::space::Portable;
 use pliron_ptr_syntax::builtin::{DYNAMIC, IndexAttr, bool_type, is_float, is_signless};
+use pliron_ptr_syntax::spec::PropAttr;
 use pliron_ptr_syntax::spec::codec::{Choice, Generic};
-use pliron_ptr_syntax::spec::rule::{self, Rule};
-use pliron_ptr_syntax::spec::{Operand, PropAttr};
+use pliron_ptr_syntax::spec::rule::Rule;
 
 pub use self::reduction::Reduction;
 use self::reduction::{CLUSTER_SIZE, CLUSTER_STRIDE, KIND, UNIFORM};

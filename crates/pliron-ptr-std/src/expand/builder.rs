@@ -5,7 +5,7 @@ use core::cmp::Ordering;
 use core::{fmt, ops};
 
 use pliron_ptr::fat::Expansion;
-use pliron_ptr_syntax::builtin::{DenseAttr, FloatAttr, IndexAttr, integer_attr, with_element};
+use pliron_ptr_syntax::builtin::{DenseAttr, FloatAttr, IndexAttr, with_element};
 
 use crate::prelude::*;
 use crate::{arith, scf};

@@ -15,8 +15,7 @@ use pliron_ptr::function::{
 };
 use pliron_ptr::space::{AddressSpace, MemorySpace, Portable};
 use pliron_ptr::{device, memory_space};
-use pliron_ptr_syntax::builtin::{DYNAMIC, DenseArrayAttr, integer_attr};
-use pliron_ptr_syntax::spec::{Operand, codec, rule};
+use pliron_ptr_syntax::builtin::{DYNAMIC, DenseArrayAttr};
 
 use crate::func::{self, NAME, TYPE, Visibility};
 use crate::memref::{self, Initializer, MemRefType};

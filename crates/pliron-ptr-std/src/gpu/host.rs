@@ -1,8 +1,8 @@
 //! What host code does around a launch. These ops are read, checked and printed, and never lowered.
 
 use pliron::derive::pliron_type;
-use pliron_ptr_syntax::spec::rule::{self, INDEX, Rule};
-use pliron_ptr_syntax::spec::{Operand, codec, operand_group};
+use pliron_ptr_syntax::spec::operand_group;
+use pliron_ptr_syntax::spec::rule::{INDEX, Rule};
 use pliron_ptr_syntax::type_syntax;
 
 use crate::memref::MemRefType;

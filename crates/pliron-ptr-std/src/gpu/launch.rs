@@ -3,9 +3,9 @@
 use pliron_ptr::device;
 use pliron_ptr::symbols::SymbolTable;
 use pliron_ptr::verify::LinkRule;
-use pliron_ptr_syntax::builtin::{DenseArrayAttr, SymbolRefAttr, is_index};
-use pliron_ptr_syntax::print::{show_all, show_attr};
-use pliron_ptr_syntax::spec::{Operand, codec, operand_group, rule};
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, SymbolRefAttr};
+use pliron_ptr_syntax::print::show_all;
+use pliron_ptr_syntax::spec::operand_group;
 
 use super::host::{DEPENDENCIES, asynchronous, check_token, parse_async, print_async};
 use super::{CONTAINER, FuncOp};
@@ -59,7 +59,7 @@ fn split_sizes(ctx: &Context, op: Ptr<Operation>, properties: &mut DictionaryAtt
     properties.insert("operandSegmentSizes", DenseArrayAttr::integers(ctx, 32, all));
 }
 
-fn typed_operand(p: &mut Parser<'_>) -> Result<pliron::value::Value> {
+fn typed_operand(p: &mut Parser<'_>) -> Result<Value> {
     let operand = p.operand()?;
     let ty = p.expect(":").and_then(|()| p.ty())?;
     p.typed_as(operand, ty)

@@ -2,7 +2,6 @@
 
 use pliron_ptr::device;
 use pliron_ptr_syntax::builtin::{MODULE_KIND, VerbatimAttr};
-use pliron_ptr_syntax::spec::codec;
 use pliron_ptr_syntax::verbatim_attrs;
 
 use crate::func::NAME;

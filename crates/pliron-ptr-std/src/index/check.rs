@@ -1,6 +1,6 @@
 //! Holds constant indices against the width that `index` has on the target.
 
-use pliron_ptr_syntax::builtin::{DenseAttr, IndexAttr, is_index};
+use pliron_ptr_syntax::builtin::{DenseAttr, IndexAttr};
 
 use crate::memref::{GlobalOp, Initializer};
 use crate::prelude::*;

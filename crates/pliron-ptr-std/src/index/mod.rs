@@ -7,9 +7,8 @@ use pliron_ptr::derive_interfaces;
 use pliron_ptr::fat::Expansion;
 use pliron_ptr::flow::{Flow, Index, Pure};
 use pliron_ptr::opts::Deterministic;
-use pliron_ptr_syntax::builtin::{bool_type, integer_attr, is_index};
-use pliron_ptr_syntax::spec::Operand;
-use pliron_ptr_syntax::spec::codec::{self, Generic};
+use pliron_ptr_syntax::builtin::bool_type;
+use pliron_ptr_syntax::spec::codec::Generic;
 use pliron_ptr_syntax::spec::rule::{INDEX, Rule};
 use pliron_ptr_syntax::verbatim_attrs;
 

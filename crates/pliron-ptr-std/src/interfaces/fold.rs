@@ -9,7 +9,7 @@ use pliron::irbuild::IRStatus;
 use pliron::irbuild::rewriter::Rewriter;
 use pliron::opts::constants::ConstFoldInterface;
 use pliron_ptr::derive_interfaces;
-use pliron_ptr_syntax::builtin::{FloatAttr, integer_attr, integer_value, is_index};
+use pliron_ptr_syntax::builtin::{FloatAttr, integer_value};
 
 use crate::arith::*;
 use crate::prelude::*;

@@ -19,7 +19,7 @@ use pliron_ptr::pass;
 use pliron_ptr::target::{Memory, Sharing};
 use pliron_ptr::{fat, memory_space};
 pub use pliron_ptr_launch::*;
-use pliron_ptr_syntax::builtin::{DenseArrayAttr, is_index};
+use pliron_ptr_syntax::builtin::DenseArrayAttr;
 
 use self::body::Bodies;
 pub use self::body::{LaunchSized, LibraryAccess};

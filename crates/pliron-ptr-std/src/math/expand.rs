@@ -2,7 +2,7 @@
 
 use pliron_ptr::fat::Expansion;
 use pliron_ptr_syntax::builtin::FloatKind::{BF16, F16, F32, F64};
-use pliron_ptr_syntax::builtin::{DenseAttr, integer_value, is_index};
+use pliron_ptr_syntax::builtin::{DenseAttr, integer_value};
 use pliron_ptr_syntax::spec::PropValue;
 
 use super::*;

@@ -9,7 +9,6 @@ use pliron_ptr::derive_interfaces;
 use pliron_ptr::flow::Pure;
 use pliron_ptr::opts::Deterministic;
 use pliron_ptr_syntax::builtin::same_shape;
-use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::rule::{FLOAT_LIKE, INTEGER_LIKE};
 
 pub use function::Function;

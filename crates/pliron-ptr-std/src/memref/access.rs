@@ -5,8 +5,8 @@ use pliron_ptr::effects::{MemoryAccess, TargetRule};
 use pliron_ptr::fat;
 use pliron_ptr::space::{Access, AccessKind};
 use pliron_ptr_syntax::builtin::DYNAMIC;
-use pliron_ptr_syntax::spec::rule::{self, INDEX};
-use pliron_ptr_syntax::spec::{Operand, codec, operand_group};
+use pliron_ptr_syntax::spec::operand_group;
+use pliron_ptr_syntax::spec::rule::INDEX;
 
 use super::ALIGNMENT;
 use super::types::{MEMREF, RANKED, memref};

@@ -7,7 +7,6 @@ use pliron_ptr::flow::{Extent, Flow};
 use pliron_ptr::space::{Access, AccessKind};
 use pliron_ptr::target::Scope;
 use pliron_ptr_syntax::spec::codec::{Choice, Generic};
-use pliron_ptr_syntax::spec::{Operand, rule};
 
 use super::access::{INDICES, verify_write};
 use super::expand::element_address;

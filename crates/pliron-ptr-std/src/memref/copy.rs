@@ -8,7 +8,6 @@ use pliron_ptr::flow::Index::{self, Known};
 use pliron_ptr::flow::{Flow, NoSync, Transfer};
 use pliron_ptr::space::AccessKind;
 use pliron_ptr_syntax::builtin::DYNAMIC;
-use pliron_ptr_syntax::spec::Operand;
 
 use super::access::element_access;
 use super::source::Source;

@@ -7,7 +7,7 @@ use pliron_ptr::fat::Expansion;
 use pliron_ptr::flow::{Extent, Flow, is_pure};
 use pliron_ptr::space::{Access, AccessKind};
 use pliron_ptr_syntax::builtin::is_float;
-use pliron_ptr_syntax::spec::{self, Operand, rule};
+use pliron_ptr_syntax::spec;
 
 use super::MemRefType;
 use super::access::{INDICES, verify_indices};

@@ -6,7 +6,6 @@ use pliron_ptr::effects::{SymbolUser, TargetRule};
 use pliron_ptr::fat;
 use pliron_ptr::symbols::{Linkable, TypedGlobal};
 use pliron_ptr_syntax::builtin::{DYNAMIC, DenseAttr, TensorType};
-use pliron_ptr_syntax::spec::{codec, rule};
 
 use super::ALIGNMENT;
 use super::types::{RANKED, memref};

@@ -4,9 +4,9 @@ use pliron_ptr::dialect::{AddFlags, Alignment, PtrAddOp, PtrToIntOp, PtrType, Ty
 use pliron_ptr::fat::{self, Expansion};
 use pliron_ptr::flow::Index::{self, Known};
 use pliron_ptr::{derive_interfaces, layout, memory_space};
-use pliron_ptr_syntax::builtin::{DYNAMIC, is_index};
+use pliron_ptr_syntax::builtin::DYNAMIC;
+use pliron_ptr_syntax::spec::operand_group;
 use pliron_ptr_syntax::spec::rule::{INDEX, Rule};
-use pliron_ptr_syntax::spec::{Operand, operand_group};
 
 use super::ALIGNMENT;
 use super::access::allocation;

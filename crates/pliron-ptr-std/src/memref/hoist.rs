@@ -7,7 +7,6 @@
 use pliron_ptr::dialect::PtrDiffOp;
 use pliron_ptr::effects::{MemoryAccess, SpaceCast};
 use pliron_ptr::ptr_like;
-use pliron_ptr_syntax::builtin::is_index;
 
 use crate::arith::number_width;
 use crate::prelude::*;

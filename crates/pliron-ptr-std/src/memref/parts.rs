@@ -9,7 +9,6 @@ use pliron_ptr::flow::{Flow, Promise, Pure, Step};
 use pliron_ptr::opts::Deterministic;
 use pliron_ptr_syntax::builtin::DYNAMIC;
 use pliron_ptr_syntax::print::show_all;
-use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::codec::{Generic, Number};
 use pliron_ptr_syntax::spec::rule::INDEX;
 

@@ -4,8 +4,8 @@ use pliron_ptr::dialect::SpaceCastOp;
 use pliron_ptr::effects::{SpaceCast, TargetRule};
 use pliron_ptr::flow::Index;
 use pliron_ptr_syntax::builtin::{DYNAMIC, DenseArrayAttr};
+use pliron_ptr_syntax::spec::operand_group;
 use pliron_ptr_syntax::spec::rule::{INDEX, Rule};
-use pliron_ptr_syntax::spec::{Operand, codec, operand_group};
 
 use super::types::{MEMREF, RANKED, memref, plus, times};
 use super::{MemRefType, StridedLayout};

@@ -170,11 +170,6 @@ impl<'t> Ranges<'t> {
         block.and_then(|block| self.blocks.get(&(frame, block)).copied()).unwrap_or(Point::ENTRY)
     }
 
-    /// Takes it that `fact >= 0` wherever its values exist, as a real object's size is.
-    pub fn assume_everywhere(&mut self, fact: Polynomial) {
-        self.points.add_fact(Point::ENTRY, fact, Vec::new());
-    }
-
     /// The point that is `point`, and where `fact >= 0`.
     pub fn assume(&mut self, point: Point, fact: Polynomial) -> Point {
         self.points.guarded(point, Guard::AtLeastZero(fact))

@@ -5,7 +5,6 @@ use pliron_ptr::dialect::{
 };
 use pliron_ptr::flow::{Index, Step};
 use pliron_ptr::{FieldValue, layout, metadata_fields};
-use pliron_ptr_syntax::builtin::is_index;
 
 use super::atom::{Atom, Definition, Function, Reading};
 use super::control::Case;

@@ -9,7 +9,6 @@ use std::any::TypeId;
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
 use pliron_ptr_syntax::print::show_all;
 use pliron_ptr_syntax::spec::codec::Flag;
-use pliron_ptr_syntax::spec::{Operand, rule};
 
 pub use lower::{CONVERT_TO_CF, to_branches};
 pub(crate) use regions::runs_once;

@@ -6,8 +6,7 @@ use pliron_ptr::derive_interfaces;
 use pliron_ptr::flow::{Flow, Pure};
 use pliron_ptr_syntax::builtin::DenseArrayAttr;
 use pliron_ptr_syntax::print::show_all;
-use pliron_ptr_syntax::spec::Operand;
-use pliron_ptr_syntax::spec::codec::{self, Flag};
+use pliron_ptr_syntax::spec::codec::Flag;
 use pliron_ptr_syntax::spec::rule::INDEX;
 
 use super::syntax::{parse_body, print_body};

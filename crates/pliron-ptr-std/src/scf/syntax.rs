@@ -1,7 +1,7 @@
 //! The custom forms of loops and choices.
 
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
-use pliron_ptr_syntax::builtin::{bool_type, is_index};
+use pliron_ptr_syntax::builtin::bool_type;
 use pliron_ptr_syntax::parse::Argument;
 
 use super::{BOUNDS, UNSIGNED, YieldOp, result_types};

@@ -11,7 +11,6 @@ use pliron_ptr::flow::{Extent, Flow, Index};
 use pliron_ptr::space::{Access, AccessKind};
 use pliron_ptr::{derive_interfaces, layout};
 use pliron_ptr_syntax::builtin::{bool_type, with_element};
-use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::rule::{INTEGER_LIKE, Rule};
 
 use super::expand::by_lane;

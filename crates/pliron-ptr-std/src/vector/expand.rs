@@ -2,7 +2,7 @@
 
 use pliron_ptr::fat::Expansion;
 use pliron_ptr::flow::Index::Known;
-use pliron_ptr_syntax::builtin::{DenseAttr, integer_attr, with_element};
+use pliron_ptr_syntax::builtin::{DenseAttr, with_element};
 
 use super::*;
 use crate::arith::{self, IntegerPredicate};

@@ -2,9 +2,8 @@
 
 use pliron_ptr::flow::{Flow, Index, Pure};
 use pliron_ptr::opts::Deterministic;
-use pliron_ptr_syntax::builtin::{DYNAMIC, DenseArrayAttr, VectorType, is_bool, is_index};
+use pliron_ptr_syntax::builtin::{DYNAMIC, DenseArrayAttr, VectorType};
 use pliron_ptr_syntax::parse;
-use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::codec::{DENSE_ARRAY, List};
 use pliron_ptr_syntax::spec::rule::{ANY, FLOAT_LIKE, INDEX, Rule};
 

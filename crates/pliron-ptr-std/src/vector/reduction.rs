@@ -5,9 +5,9 @@ use pliron_ptr::fat::Expansion;
 use pliron_ptr::flow::Pure;
 use pliron_ptr::opts::Deterministic;
 use pliron_ptr_syntax::builtin::is_float;
+use pliron_ptr_syntax::spec::PropAttr;
 use pliron_ptr_syntax::spec::codec::{Choice, Generic};
 use pliron_ptr_syntax::spec::rule::{ANY, INTEGER};
-use pliron_ptr_syntax::spec::{Operand, PropAttr};
 use pliron_ptr_syntax::verbatim_attrs;
 
 use super::expand::{lanes, this};

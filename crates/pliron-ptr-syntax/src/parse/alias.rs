@@ -47,7 +47,7 @@ pub(super) struct Aliases<'a> {
 /// Reads the attribute aliases that `source` starts with, and tells how long their text is.
 #[cfg(feature = "std")]
 pub(crate) fn leading_aliases(
-    ctx: &mut pliron::context::Context,
+    ctx: &mut Context,
     source: super::Source<'_>,
     file: pliron::location::Source,
 ) -> Result<(Document, usize)> {

@@ -5,7 +5,7 @@ use super::alias::Meaning;
 use crate::builtin::{SymbolRefAttr, VerbatimAttr, bool_type, string_attr};
 use crate::native;
 use crate::prelude::*;
-use crate::print::{show_attr, show_location};
+use crate::print::show_location;
 use crate::spec::registry::REGISTRY;
 
 impl Parser<'_> {

@@ -8,7 +8,7 @@ use pliron::r#type::TypedHandle;
 use pliron::utils::apint::APInt;
 
 use super::Parser;
-use crate::builtin::{DYNAMIC, FloatAttr, integer_attr, is_index};
+use crate::builtin::{DYNAMIC, FloatAttr};
 use crate::ir::downcast;
 use crate::prelude::*;
 

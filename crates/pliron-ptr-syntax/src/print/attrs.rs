@@ -7,7 +7,7 @@ use pliron::printable::Printable;
 use super::{Handle, Printer, write_name};
 use crate::builtin::{
     DenseArrayAttr, DenseAttr, FloatAttr, IndexAttr, SymbolRefAttr, VerbatimAttr, constant_type,
-    integer_attr, is_bool, string_bytes,
+    string_bytes,
 };
 use crate::location::{Pair, file_name, stated};
 use crate::prelude::*;

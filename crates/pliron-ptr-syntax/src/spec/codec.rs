@@ -4,8 +4,8 @@ use pliron::builtin::attributes::{BoolAttr, IntegerAttr};
 
 use super::Codec;
 use crate::builtin::{
-    DenseArrayAttr, SymbolRefAttr, VerbatimAttr, bool_type, integer_attr, integer_value,
-    string_attr, string_bytes,
+    DenseArrayAttr, SymbolRefAttr, VerbatimAttr, bool_type, integer_value, string_attr,
+    string_bytes,
 };
 use crate::prelude::*;
 

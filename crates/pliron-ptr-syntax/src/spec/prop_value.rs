@@ -4,7 +4,7 @@ use pliron::builtin::attributes::BoolAttr;
 use pliron::dyn_clone::clone_box;
 
 use super::Prop;
-use crate::builtin::{IndexAttr, SymbolRefAttr, integer_attr, integer_value};
+use crate::builtin::{IndexAttr, SymbolRefAttr, integer_value};
 use crate::prelude::*;
 
 /// A Rust value that a [`Prop`] stores as an attribute. Its [`Codec`](super::Codec) must hold that.

@@ -1,6 +1,6 @@
 //! Which types an operand or result may have.
 
-use crate::builtin::{is_bool, is_float, is_index, is_signless};
+use crate::builtin::{is_float, is_signless};
 use crate::prelude::*;
 
 /// A test of a type, with the words for what passes it.

@@ -1,7 +1,5 @@
 //! The folds of casts, metadata and sizes.
 
-use pliron_ptr_syntax::builtin::{integer_attr, is_index};
-
 use super::Fold;
 use crate::dialect::{
     FromPtrOp, GetMetadataOp, MakeMetadataOp, MetadataFieldOp, MetadataType, ToPtrOp,

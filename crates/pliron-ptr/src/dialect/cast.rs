@@ -1,6 +1,5 @@
 //! Casts between pointer-like types, spaces and integers.
 
-use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::spec::Operand;
 use pliron_ptr_syntax::spec::rule::{self, Rule};
 

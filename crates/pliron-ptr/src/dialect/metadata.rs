@@ -17,7 +17,7 @@ define_ops! {
         .operands(&[Operand::one("value", PTR_LIKE)])
         .results(&[OpResult::inferred("result", |ctx, op| {
             let ty = MetadataType::get(ctx, op.operand_type(ctx, 0));
-            ty.verify(ctx).map(|()| ty).map_err(|problem| pliron_ptr_syntax::Diagnostic::from(problem).about("has nothing to get:"))
+            ty.verify(ctx).map(|()| ty).map_err(|problem| Diagnostic::from(problem).about("has nothing to get:"))
         })])
         .format("$value attr-dict : type($value)");
 

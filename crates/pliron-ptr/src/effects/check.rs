@@ -1,7 +1,5 @@
 //! Asks the spaces and the target about one op.
 
-use pliron_ptr_syntax::print::show_attr;
-
 use crate::effects::{IntegerCast, MemoryAccess, SpaceCast, SymbolUser, Synchronizes, TargetRule};
 use crate::flow::{self, Index, Placed, Role};
 use crate::function::Function;
@@ -186,12 +184,7 @@ impl Question<'_> {
     }
 
     #[cold]
-    fn explain(
-        &self,
-        refusal: Refusal,
-        space: &dyn MemorySpace,
-        usage: &Usage<'_>,
-    ) -> pliron_ptr_syntax::Diagnostic {
+    fn explain(&self, refusal: Refusal, space: &dyn MemorySpace, usage: &Usage<'_>) -> Diagnostic {
         let here = self.show(space);
         let attempt = match usage {
             Usage::Access(access) => {

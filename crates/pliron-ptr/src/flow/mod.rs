@@ -24,7 +24,6 @@ mod spaces;
 
 use pliron::op::op_cast;
 use pliron::opts::dce::SideEffects;
-use pliron_ptr_syntax::builtin::is_bool;
 
 pub(crate) use respace::space_of;
 pub use respace::{Castable, in_space};

@@ -1,6 +1,6 @@
 //! The attributes of one argument or result.
 
-use pliron_ptr_syntax::builtin::{integer_attr, u64_value, unsigned_value};
+use pliron_ptr_syntax::builtin::{u64_value, unsigned_value};
 
 use super::kernel::Text;
 use crate::prelude::*;

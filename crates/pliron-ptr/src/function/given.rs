@@ -1,7 +1,6 @@
 //! Argument spaces that a function already states as a list: in `passthrough`, or as metadata.
 
 use pliron_ptr_syntax::builtin::unsigned_value;
-use pliron_ptr_syntax::print::show_attr;
 
 use super::dictionaries::elements;
 use super::{METADATA, Parameter};

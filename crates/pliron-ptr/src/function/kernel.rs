@@ -1,6 +1,6 @@
 //! The five `kernel_arg_*` lists that hold text, and how each is derived.
 
-use pliron_ptr_syntax::builtin::{is_index, string_attr, string_bytes};
+use pliron_ptr_syntax::builtin::{string_attr, string_bytes};
 use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr, stated};
 
 use super::spaces::on_function;

@@ -4,8 +4,7 @@
 //! Each [`Parameter`] carries its entries of every list, so a list is rebuilt in whatever order and
 //! number the parameters are set.
 
-use pliron_ptr_syntax::builtin::{DenseArrayAttr, integer_attr, string_attr, unsigned_value};
-use pliron_ptr_syntax::print::show_attr;
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, string_attr, unsigned_value};
 
 use super::given::{ARG_SPACES, KERNEL_ARG_SPACES};
 use super::kernel::Text;

@@ -1,7 +1,6 @@
 //! Verifies argument attributes: the types that they apply to, their values, and their conflicts.
 
-use pliron_ptr_syntax::builtin::{is_float, is_index, u64_value, unsigned_value};
-use pliron_ptr_syntax::print::show_attr;
+use pliron_ptr_syntax::builtin::{is_float, u64_value, unsigned_value};
 
 use super::facts::{ArgFacts, NO_ALIAS, NO_ALIAS_GROUP, OPENCL_SPACE, SPACE};
 use super::kernel::Text;

@@ -2,10 +2,7 @@
 
 use pliron::common_traits::Verify;
 use pliron::derive::pliron_attr;
-use pliron_ptr_syntax::builtin::{
-    DenseArrayAttr, DenseAttr, VerbatimAttr, is_index, unsigned_value,
-};
-use pliron_ptr_syntax::print::show_attr;
+use pliron_ptr_syntax::builtin::{DenseArrayAttr, DenseAttr, VerbatimAttr, unsigned_value};
 use pliron_ptr_syntax::{attr_syntax, quoted_syntax, verbatim_attrs};
 
 use crate::prelude::*;

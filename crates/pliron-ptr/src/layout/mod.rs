@@ -6,7 +6,7 @@ mod extent;
 mod string;
 
 use pliron::r#type::Type;
-use pliron_ptr_syntax::builtin::{ComplexType, is_index};
+use pliron_ptr_syntax::builtin::ComplexType;
 
 pub use dlti::{DlSpecAttr, PtrSpecAttr};
 pub use extent::{Extent, HasExtent};
@@ -26,7 +26,7 @@ pub struct Layout {
     pub alignment: u64,
 }
 
-fn too_large() -> pliron_ptr_syntax::Diagnostic {
+fn too_large() -> Diagnostic {
     error!("the size of a type does not fit 64 bits")
 }
 

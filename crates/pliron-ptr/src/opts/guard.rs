@@ -5,7 +5,7 @@ use pliron::builtin::ops::ConstantOp;
 use pliron::irbuild::IRStatus;
 use pliron::opts::constants::ConstFoldInterface;
 use pliron::value::Use;
-use pliron_ptr_syntax::builtin::{UnregisteredOp, is_index};
+use pliron_ptr_syntax::builtin::UnregisteredOp;
 use pliron_ptr_syntax::spec::name_of;
 use pliron_ptr_syntax::spec::rule::{FLOAT_LIKE, INTEGER_LIKE};
 

@@ -1,7 +1,6 @@
 //! One access to memory, and the rules that hold for it in any space.
 
 use pliron::derive::pliron_attr;
-use pliron_ptr_syntax::builtin::is_index;
 use pliron_ptr_syntax::spec::codec::{Generic, Number};
 
 use super::{AtomicKind, Ordering, Refusal};

@@ -10,7 +10,6 @@ use core::fmt;
 use pliron::attribute::boxed_attr_cast;
 use pliron::derive::attr_interface;
 use pliron_ptr_syntax::builtin::integer_value;
-use pliron_ptr_syntax::print::show_attr;
 
 pub use access::{Access, AccessKind, Alignment, check_atomic_type};
 pub(crate) use atomic::ORDERINGS;
@@ -148,7 +147,7 @@ impl AddressSpace {
 }
 
 impl TryFrom<i128> for AddressSpace {
-    type Error = pliron_ptr_syntax::Diagnostic;
+    type Error = Diagnostic;
 
     fn try_from(number: i128) -> Result<Self> {
         let space = number.try_into().ok().and_then(Self::new);

@@ -1,7 +1,5 @@
 //! Finds the target of a module.
 
-use pliron_ptr_syntax::builtin::integer_attr;
-
 use super::Target;
 use super::triple::{architecture, is_physical_vulkan};
 use crate::device;

@@ -2,10 +2,8 @@
 
 use pliron::builtin::attributes::BoolAttr;
 use pliron_llvm::ops::{InlineAsmOp, PoisonOp};
-use pliron_llvm::types::StructType;
 use pliron_ptr_std::arith::{TruncIOp, number_width};
 use pliron_ptr_std::expand::{Builder, Expr};
-use pliron_ptr_syntax::builtin::is_bool;
 
 use crate::ir::assembly::{CONSTRAINTS, SIDE_EFFECTS, TEMPLATE};
 use crate::ir::attributes;

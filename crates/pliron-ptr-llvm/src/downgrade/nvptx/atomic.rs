@@ -6,8 +6,8 @@
 //! PTX defines `membar` as `fence.sc` and a volatile access as `relaxed.sys`, so this holds on every GPU.
 
 use pliron_llvm::ops::{AddrSpaceCastOp, PtrToIntOp};
+use pliron_ptr::dialect::AtomicKind;
 use pliron_ptr::dialect::AtomicKind::*;
-use pliron_ptr::dialect::{AtomicKind, Ordering};
 use pliron_ptr::space::AccessKind;
 use pliron_ptr::target::{Scope, Sharing};
 use pliron_ptr_std::arith::number_width;

@@ -1,7 +1,6 @@
 //! Kernels and their launch bounds as `!nvvm.annotations`, which came before attributes.
 
 use pliron_llvm::attributes::SymbolAddrAttr;
-use pliron_llvm::ops::FuncOp;
 use pliron_ptr::function::{argument_facts, passthrough_entry, set_argument_facts};
 use pliron_ptr_std::func::NAME;
 

@@ -3,7 +3,7 @@
 mod syntax;
 
 use pliron::builtin::op_interfaces::ATTR_KEY_CALLEE_TYPE;
-use pliron_llvm::ops::{CallIntrinsicOp, CallOp, FuncOp};
+use pliron_llvm::ops::{CallIntrinsicOp, CallOp};
 use pliron_llvm::types::{FuncType, VoidType};
 use pliron_ptr::effects::SymbolUser;
 use pliron_ptr::function::{

@@ -7,7 +7,6 @@ mod units;
 use std::sync::LazyLock;
 
 pub(crate) use older::{VARIABLES, can_say};
-use pliron_llvm::ops::FuncOp;
 use pliron_ptr::symbols::Callee;
 
 use super::original::Original;

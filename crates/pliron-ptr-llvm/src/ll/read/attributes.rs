@@ -1,6 +1,6 @@
 //! The attributes of parameters, results, functions and calls.
 
-use pliron_ptr_syntax::builtin::{VerbatimAttr, integer_attr, string_attr};
+use pliron_ptr_syntax::builtin::{VerbatimAttr, string_attr};
 
 use super::lexer::Name;
 use super::upgrade::attributes::{Memory, each_target_memory};

@@ -1,6 +1,6 @@
 //! Calls of functions, intrinsics and inline assembly.
 
-use pliron_llvm::ops::{AddressOfOp, CallOp, FuncOp, InlineAsmOp};
+use pliron_llvm::ops::{AddressOfOp, CallOp, InlineAsmOp};
 use pliron_llvm::types::FuncType;
 use pliron_ptr::function::adopt_dictionaries;
 use pliron_ptr_std::arith::CaseAttr;

@@ -5,8 +5,7 @@ use pliron::r#type::TypedHandle;
 use pliron_llvm::attributes::{
     AggregateAttr, BytesAttr, PoisonAttr, SplatAttr, UndefAttr, ZeroAttr,
 };
-use pliron_llvm::types::{ArrayType, StructType};
-use pliron_ptr_syntax::builtin::{FloatAttr, integer_attr, is_bool};
+use pliron_ptr_syntax::builtin::FloatAttr;
 use pliron_ptr_syntax::parse;
 
 use super::Reader;

@@ -3,7 +3,6 @@
 use pliron::builtin::ops::ForwardRefOp;
 use pliron::region::Region;
 use pliron_llvm::attributes::{AddressSpaceAttr, SymbolAddrAttr};
-use pliron_llvm::ops::FuncOp;
 use pliron_llvm::types::FuncType;
 use pliron_ptr::function::adopt_dictionaries;
 use pliron_ptr_std::arith::CaseAttr;

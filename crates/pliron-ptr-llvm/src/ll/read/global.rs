@@ -2,7 +2,7 @@
 
 use pliron::builtin::attributes::BoolAttr;
 use pliron_llvm::attributes::{AddressSpaceAttr, AlignmentAttr, LinkageAttr, SymbolAddrAttr};
-use pliron_llvm::ops::{GlobalOp, ReturnOp};
+use pliron_llvm::ops::ReturnOp;
 use pliron_ptr_std::arith::CaseAttr;
 use pliron_ptr_syntax::builtin::constant_type;
 use pliron_ptr_syntax::spec::codec::Choice;

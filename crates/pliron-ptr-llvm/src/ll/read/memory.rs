@@ -1,8 +1,7 @@
 //! The instructions that allocate, address and access memory.
 
 use pliron_llvm::attributes::{AlignmentAttr, GepNoWrapFlags};
-use pliron_ptr::dialect::{Alignment, AtomicKind, Modifiers, Ordering};
-use pliron_ptr_syntax::builtin::integer_attr;
+use pliron_ptr::dialect::{Alignment, AtomicKind};
 
 use super::Reader;
 use crate::ir::address::{self, ALLOCATED, GepIndex};
@@ -76,7 +75,7 @@ impl Reader<'_, '_> {
     }
 
     /// Reads a comma, a type and a value.
-    pub(super) fn next_operand(&mut self) -> Result<pliron::value::Value> {
+    pub(super) fn next_operand(&mut self) -> Result<Value> {
         self.lexer.expect(",").and_then(|()| self.typed_value())
     }
 

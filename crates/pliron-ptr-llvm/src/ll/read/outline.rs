@@ -6,7 +6,6 @@
 
 use std::ops::Range;
 
-use pliron_llvm::ops::FuncOp;
 use pliron_ptr::target::TargetChoice;
 use pliron_ptr_syntax::parse::Source;
 

@@ -1,6 +1,6 @@
 //! Types and address spaces.
 
-use pliron_llvm::types::{ArrayType, FuncType, StructType, VectorType, VectorTypeKind};
+use pliron_llvm::types::{FuncType, VectorType, VectorTypeKind};
 use pliron_ptr::text;
 
 use super::Reader;

@@ -1,6 +1,6 @@
 //! Calls, and the declarations of the intrinsics that they use.
 
-use pliron_llvm::ops::{FuncOp, InlineAsmOp};
+use pliron_llvm::ops::InlineAsmOp;
 use pliron_llvm::types::FuncType;
 use pliron_ptr::function::{ARG_ATTRS, RES_ATTRS, is_kernel_convention};
 

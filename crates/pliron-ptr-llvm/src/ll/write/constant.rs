@@ -5,9 +5,8 @@ use pliron_llvm::attributes::{
     AggregateAttr, BytesAttr, PoisonAttr, SplatAttr, SymbolAddrAttr, UndefAttr, ZeroAttr,
 };
 use pliron_ptr_syntax::builtin::{
-    FloatAttr, SymbolRefAttr, constant_type, integer_value, is_bool, unsigned_value,
+    FloatAttr, SymbolRefAttr, constant_type, integer_value, unsigned_value,
 };
-use pliron_ptr_syntax::print::show_attr;
 
 use super::Writer;
 use super::body::Label;

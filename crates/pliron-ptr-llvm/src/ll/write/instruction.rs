@@ -1,7 +1,6 @@
 //! Each instruction's text, after the name of its result.
 
 use pliron_llvm::attributes::ShuffleVectorMaskAttr;
-use pliron_ptr::dialect::{Modifiers, Ordering};
 
 use super::Writer;
 use crate::ir::address::GepIndex;

@@ -1,8 +1,7 @@
 //! Attachments, debug records and metadata nodes, through [`metadata::Writer`].
 
-use pliron_ptr::dialect::Modifiers;
 use pliron_ptr_std::cf::WEIGHTS;
-use pliron_ptr_syntax::builtin::{DenseArrayAttr, integer_attr};
+use pliron_ptr_syntax::builtin::DenseArrayAttr;
 use pliron_ptr_syntax::location::{ARGUMENT_LOCATIONS_KEY, ArgumentLocationsAttr};
 
 use super::Writer;

@@ -1,7 +1,5 @@
 //! The ops and attributes of a module that only MLIR has.
 
-use pliron_llvm::types::ArrayType;
-
 use super::Writer;
 use crate::ir::constant;
 use crate::ir::types::{pointer, record};

@@ -21,7 +21,6 @@ mod types;
 
 use std::collections::BTreeMap;
 
-use pliron_llvm::ops::{FuncOp, GlobalOp};
 use pliron_ptr::symbols::SymbolTable;
 use pliron_ptr::text::SpaceNames;
 use pliron_ptr_syntax::builtin::string_bytes;

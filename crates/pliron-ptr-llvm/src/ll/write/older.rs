@@ -1,8 +1,5 @@
 //! The spellings of an older [consumer](crate::version), other than its pointers.
 
-use pliron_llvm::ops::FuncOp;
-use pliron_llvm::types::StructType;
-
 use super::Writer;
 use crate::ir::call;
 use crate::ir::function_attribute::Valued;

@@ -1,6 +1,5 @@
 //! Large arrays of numbers, written straight from their bytes.
 
-use pliron_llvm::types::ArrayType;
 use pliron_ptr_syntax::builtin::{DenseAttr, FloatAttr};
 
 use super::Writer;

@@ -12,7 +12,6 @@
 //! That needs no inference of pointees, and the consumer's first passes remove the casts.
 
 use pliron_llvm::attributes::{AggregateAttr, SymbolAddrAttr};
-use pliron_llvm::ops::{FuncOp, GlobalOp};
 use pliron_ptr::function::argument_facts;
 use pliron_ptr_syntax::builtin::constant_type;
 

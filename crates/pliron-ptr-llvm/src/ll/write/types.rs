@@ -1,6 +1,6 @@
 //! Types and address spaces.
 
-use pliron_llvm::types::{ArrayType, StructType, VoidType};
+use pliron_llvm::types::VoidType;
 use pliron_ptr::text::SpaceNames;
 use pliron_ptr_syntax::ir::{downcast, is};
 

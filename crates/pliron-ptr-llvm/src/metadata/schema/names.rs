@@ -65,7 +65,7 @@ impl Names {
         self.index().numbers.get(name).copied()
     }
 
-    pub(crate) fn unknown(&self, word: &str) -> pliron_ptr_syntax::Diagnostic {
+    pub(crate) fn unknown(&self, word: &str) -> Diagnostic {
         let (problem, all) = (error!("`{word}` is no {}", self.what), &self.index().in_order);
         if all.len() > 8 {
             return problem;

@@ -2,11 +2,9 @@
 
 use std::sync::LazyLock;
 
-use pliron_llvm::ops::GlobalOp;
 use pliron_ptr::function::{PASSTHROUGH, argument_facts, set_argument_facts};
 use pliron_ptr::symbols::Callee;
 use pliron_ptr_syntax::builtin::string_attr;
-use pliron_ptr_syntax::print::show_attr;
 
 use super::named::{Becomes, Place, ROWS, Reading, Row};
 use crate::ir::attributes;

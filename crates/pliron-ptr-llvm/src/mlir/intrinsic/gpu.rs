@@ -2,7 +2,6 @@
 
 use pliron_llvm::attributes::ICmpPredicateAttr;
 use pliron_llvm::ops::{SExtOp, ZExtOp};
-use pliron_ptr::dialect::Ordering;
 use pliron_ptr::flow::Role;
 use pliron_ptr_syntax::builtin::{VerbatimAttr, bool_type};
 use pliron_ptr_syntax::spec::codec::{BOOL, Flag};

@@ -1,6 +1,5 @@
 //! What an intrinsic takes and gives.
 
-use pliron_llvm::types::StructType;
 use pliron_ptr::function::check_facts;
 use pliron_ptr_syntax::builtin::{bool_type, with_element};
 use pliron_ptr_syntax::spec::operand_group;

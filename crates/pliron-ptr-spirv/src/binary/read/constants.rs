@@ -127,10 +127,7 @@ impl<'a> Reader<'_, 'a> {
             scalars += if let Global::Composite(.., count) = self.global(id)? { *count } else { 1 };
         }
         if scalars > MOST_SCALARS {
-            return Err(pliron_ptr_syntax::limits::exceeded(
-                "a constant has more scalars",
-                MOST_SCALARS,
-            ));
+            return Err(limits::exceeded("a constant has more scalars", MOST_SCALARS));
         }
         if self.take_workgroup_size(each.id) {
             self.workgroup_size =

@@ -111,7 +111,7 @@ impl<'a> Reader<'_, 'a> {
             _ => return Err(each.not_covered()),
         };
         if depth > DEEPEST {
-            return Err(pliron_ptr_syntax::limits::exceeded("types nest deeper", DEEPEST));
+            return Err(limits::exceeded("types nest deeper", DEEPEST));
         }
         Kind::expect(self.ctx, ty)?;
         self.types.insert(each.id, Known { ty, depth, parts, is_complete: true });

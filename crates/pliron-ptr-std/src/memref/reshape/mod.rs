@@ -8,9 +8,9 @@ use pliron_ptr::derive_interfaces;
 use pliron_ptr::flow::Index::{self, Known};
 use pliron_ptr::flow::{Flow, Pure};
 use pliron_ptr::opts::Deterministic;
-use pliron_ptr_syntax::builtin::{DYNAMIC, DenseArrayAttr, integer_attr, integer_value};
+use pliron_ptr_syntax::builtin::{DYNAMIC, DenseArrayAttr, integer_value};
+use pliron_ptr_syntax::spec::Codec;
 use pliron_ptr_syntax::spec::rule::INDEX;
-use pliron_ptr_syntax::spec::{Codec, Operand, codec};
 
 use super::types::{RANKED, memref, times};
 use super::view::{cannot, parse_list, print_list, verify_same_memory};

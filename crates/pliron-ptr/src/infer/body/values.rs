@@ -90,7 +90,7 @@ impl Reader<'_> {
     }
 
     /// Reads a call, if it matches the signature of the function `name`.
-    pub(super) fn call(&mut self, name: &pliron::identifier::Identifier) -> bool {
+    pub(super) fn call(&mut self, name: &Identifier) -> bool {
         let (ctx, op) = (self.ctx, self.op);
         let Some(callee) = self.program.function_named(name) else { return false };
         let function = self.program.function(callee);

@@ -2,7 +2,6 @@
 
 use core::cell::RefCell;
 
-use pliron_ptr_syntax::print::show_attr;
 use pliron_ptr_syntax::spec::name_of;
 
 use super::lattice::{Cause, Loss, SpaceState};

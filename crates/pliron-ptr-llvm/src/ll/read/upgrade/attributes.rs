@@ -3,8 +3,6 @@
 //! A hint of LLVM 23's that 22 cannot say is kept under a name that starts with `llvm23.`. The
 //! writer leaves it out with a warning, as it does any attribute that is not LLVM's.
 
-use pliron_ptr_syntax::builtin::integer_attr;
-
 use crate::ir::attributes::Attribute;
 use crate::ir::function_attribute::Valued;
 use crate::ll::read::Reader;

@@ -1,7 +1,7 @@
 //! NVVM's intrinsics that later became instructions. Inference follows the instructions.
 
-use pliron_llvm::ops::{AddrSpaceCastOp, FuncOp};
-use pliron_ptr::dialect::{Alignment, Modifiers, Ordering};
+use pliron_llvm::ops::AddrSpaceCastOp;
+use pliron_ptr::dialect::Alignment;
 use pliron_ptr::target::Scope;
 
 use crate::ir::spelling::OLD_ATOMICS;
