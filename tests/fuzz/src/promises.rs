@@ -22,7 +22,19 @@ const TARGETS: [&str; 8] = [
     VULKAN,
 ];
 
-const PASSES: [&str; 3] = ["--canonicalize", "--infer-address-spaces", "--infer-arg-attrs"];
+const PASSES: [&str; 4] = [
+    "--canonicalize",
+    "--infer-address-spaces",
+    "--infer-arg-attrs",
+    "--check-bounds=unknown=ignore",
+];
+
+/// Outputs that LLVM 22 cannot judge, so they only must not panic.
+const UNJUDGED: [&[&str]; 3] = [
+    &["--emit=kernel-info"],
+    &["--emit=llvm-ir", "--llvm-version=15"],
+    &["--emit=llvm-ir", "--llvm-version=nvvm7"],
+];
 
 /// What the layouts and pipelines are tried on.
 const KERNEL: &str = include_str!("../../cases/saxpy.mlir");
@@ -80,7 +92,10 @@ impl Reader {
         for &target in targets {
             for passes in pipelines {
                 let flags = [&[format, target, "--verify-each"], *passes].concat();
-                written.extend(lower(&flags, input, target == VULKAN));
+                if let Some(output) = lower(&flags, input, target == VULKAN) {
+                    written.push(output);
+                    compile(&[&flags, UNJUDGED[input.len() % UNJUDGED.len()]].concat(), input);
+                }
             }
         }
         written

@@ -5,11 +5,13 @@ use pliron_ptr::flow::{Index, Role, Step};
 use pliron_ptr_std::arith::IntegerPredicate;
 use pliron_ptr_std::computes;
 use pliron_ptr_std::gpu::Dimension;
-use pliron_ptr_std::range::{Arithmetic, Computes, Operator, Query};
+use pliron_ptr_std::range::{Arithmetic, Computes, Operator, Query, StatesBlockSize};
 
 use super::call::name;
 use super::intrinsic::is_in;
 use crate::ir::arithmetic::{INTEGER_PREDICATE, INTEGER_PREDICATES};
+use crate::ir::attributes;
+use crate::metadata::{self, Operand, Store};
 use crate::prelude::*;
 
 computes! {
@@ -27,6 +29,7 @@ attach! {
         keyword.and_then(IntegerPredicate::named).map_or(Arithmetic::Unknown, Arithmetic::Compare)
     }),
     CallOp | CallIntrinsicOp => Computes(|ctx, op| of_call(ctx, op).unwrap_or(Arithmetic::Unknown)),
+    FuncOp => StatesBlockSize(required_size),
     LoadOp => Computes(|ctx, op| of_load(ctx, op).unwrap_or(Arithmetic::Unknown)),
 }
 
@@ -63,6 +66,26 @@ pub(crate) fn of_intrinsic(name: &str) -> Arithmetic {
     };
     let extreme = EXTREMES.iter().find(|row| is_in(bare, row.0));
     extreme.map(|row| row.1).or_else(launch).unwrap_or(Arithmetic::Unknown)
+}
+
+/// The size that a kernel's launch must have. clang also puts it on a helper that holds the kernel's
+/// body, which another kernel may call.
+pub(crate) fn required_size(ctx: &Context, op: Ptr<Operation>) -> Option<[u32; 3]> {
+    Function::of(ctx, op).filter(|function| function.is_kernel(ctx))?;
+    let sizes: Option<Vec<u32>> = match attributes::get(ctx, op, "nvvm.reqntid") {
+        Some(text) => text.split(',').map(|size| size.trim().parse().ok()).collect(),
+        None => {
+            let mut attached = metadata::attachments(ctx, op).ok()?.into_iter();
+            let (_, node) = attached.find(|(kind, _)| kind == "reqd_work_group_size")?;
+            let size = |size: &Operand| match *size {
+                Operand::Integer { value, .. } => value.try_into().ok(),
+                _ => None,
+            };
+            Store::of(ctx).operands(node).iter().map(size).collect()
+        }
+    };
+    let sizes = sizes.filter(|sizes| !sizes.is_empty() && !sizes.contains(&0))?;
+    Some(std::array::from_fn(|at| sizes.get(at).copied().unwrap_or(1)))
 }
 
 fn constant(ctx: &Context, value: Value) -> Option<i128> {

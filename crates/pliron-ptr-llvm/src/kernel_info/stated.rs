@@ -3,6 +3,7 @@
 use pliron_llvm::attributes::SymbolAddrAttr;
 use pliron_ptr_std::kernel_info::{Access, Kernel, Kind};
 
+use crate::analysis::range::required_size;
 use crate::ir::attributes;
 use crate::metadata::{self, Operand, Store};
 use crate::prelude::*;
@@ -60,15 +61,12 @@ pub(super) fn sizes(
     let numbers = |name: &str| -> Option<Vec<u32>> {
         attributes::get(ctx, op, name)?.split(',').map(|it| it.trim().parse().ok()).collect()
     };
-    let nvvm = |stem: &str| numbers(&format!("nvvm.{stem}")).or_else(|| older.sizes(ctx, op, stem));
-    let listed: Option<Vec<_>> =
-        list(ctx, op, "reqd_work_group_size")?.iter().map(number).collect();
-    let required = nvvm("reqntid").or(listed).filter(|all| !all.is_empty());
-    let required = required.map(|all| std::array::from_fn(|at| all.get(at).copied().unwrap_or(1)));
-    kernel.workgroup_size = kernel.workgroup_size.or(required);
+    let most = numbers("nvvm.maxntid").or_else(|| older.sizes(ctx, op, "maxntid"));
+    let annotated = || older.sizes(ctx, op, "reqntid")?.try_into().ok();
+    kernel.workgroup_size = kernel.workgroup_size.or(required_size(ctx, op)).or_else(annotated);
     let product = |all: Vec<u32>| all.into_iter().fold(1, u32::saturating_mul);
     let flat = || numbers("amdgpu-flat-work-group-size")?.pop();
-    kernel.max_workgroup_threads = nvvm("maxntid").map(product).or_else(flat);
+    kernel.max_workgroup_threads = most.map(product).or_else(flat);
     kernel.requires.subgroup_size =
         list(ctx, op, "intel_reqd_sub_group_size")?.first().and_then(number);
     Ok(())

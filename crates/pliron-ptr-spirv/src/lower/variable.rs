@@ -85,7 +85,6 @@ attach! {
 
 fn alloca(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
     let slot = l.variables.next_slot;
-    l.variables.next_slot += 1;
     if slot == l.variables.slots.len() {
         let count = l
             .known(l.operands(op)?[0].value)
@@ -101,6 +100,8 @@ fn alloca(l: &mut Lowerer<'_>, op: Ptr<Operation>) -> Result<Vec<Scalar>> {
             l.variables.add(Variable { repeated_slot: is_repeated.then_some(slot), ..variable });
         l.variables.slots.push(number);
     }
+    // Only now: the next function is still lowered after an error.
+    l.variables.next_slot += 1;
     let number = l.variables.slots[slot];
     if l.variables.all[number as usize].repeated_slot.is_some() && l.provenance.escapes(number) {
         return Err(outlives_iteration(

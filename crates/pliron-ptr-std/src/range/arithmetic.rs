@@ -13,6 +13,12 @@ pub struct Computes(pub fn(&Context, Ptr<Operation>) -> Arithmetic);
 
 impl Model for Computes {}
 
+/// The [model] of a function that has a way of its own to state the size of its workgroups.
+#[derive(Debug)]
+pub struct StatesBlockSize(pub fn(&Context, Ptr<Operation>) -> Option<[u32; 3]>);
+
+impl Model for StatesBlockSize {}
+
 /// What an op does with integers. Constants are told by their [role](pliron_ptr::flow::Role).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -51,7 +51,7 @@ mod polynomial;
 mod recurrence;
 mod values;
 
-pub use arithmetic::{Arithmetic, Computes, Operator, Query};
+pub use arithmetic::{Arithmetic, Computes, Operator, Query, StatesBlockSize};
 use atom::{Atom, Atoms};
 use control::Case;
 use eliminate::Search;
@@ -122,10 +122,11 @@ impl<'t> Ranges<'t> {
     /// Reads a verified function.
     pub fn new(ctx: &Context, target: &'t Target, function: Ptr<Operation>, goal: Goal) -> Self {
         let arguments = arguments(ctx, function);
+        let stated = || (model::of_op::<StatesBlockSize>(ctx, function)?.0)(ctx, function);
         let mut ranges = Self {
             target,
             goal,
-            block_size: gpu::block_size(ctx, function).ok().flatten(),
+            block_size: gpu::block_size(ctx, function).ok().flatten().or_else(stated),
             frames: 1,
             atoms: Atoms::default(),
             points: Points::default(),
