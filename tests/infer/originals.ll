@@ -54,3 +54,9 @@ define ptx_kernel void @kernel(ptr %out) {
 
 !0 = !{!1}
 !1 = !{ptr @described}
+
+; Nothing calls it, so its access is no error.
+define weak void @replaceable(ptr %p) {
+  store i32 1, ptr %p
+  ret void
+}

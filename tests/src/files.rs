@@ -50,8 +50,8 @@ pub fn snapshot_trial(driver: fn() -> Driver, path: &Path) -> Option<Trial> {
     for (_, command) in lines {
         let command = command.replace("--split-input-file", "");
         let has = |flags: &str| command.replace('=', " ").contains(flags);
-        // LLVM does not read the names of spaces.
-        if has("--emit llvm-ir") && !has("--space-names name") {
+        // LLVM reads neither the names of spaces nor typed pointers.
+        if has("--emit llvm-ir") && !has("--space-names name") && !has("--llvm-version nvvm7") {
             runs.push((LLVM_AS, command));
         } else if has("--emit spirv") || has("--convert-to-spirv") {
             runs.push((SPIRV_VAL, format!("{command} --emit spirv")));

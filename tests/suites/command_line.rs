@@ -47,7 +47,11 @@ fn foreign_inputs() {
         (b"a\x1B[2J\0\xFF".to_vec(), "binary", "file"),
     ];
     for (bytes, what, tool) in inputs {
-        for format in ["mlir", "pliron", "llvm-ir", "spirv"] {
+        // What has no magic number may as well be damaged SPIR-V.
+        let is_guess = what == "binary" || bytes[0] == 0;
+        for format in
+            ["mlir", "pliron", "llvm-ir"].into_iter().chain((!is_guess).then_some("spirv"))
+        {
             let message = refusal(&format!("--input-format {format}"), &bytes);
             assert!(message.contains(what) && message.contains(tool), "{message}");
             assert!(message.bytes().all(|byte| matches!(byte, b' '..=b'~' | b'\n')), "{message}");

@@ -74,7 +74,8 @@ fn splits_device_code() {
                  workgroup(%w: memref<8xf32, 3>) kernel {{
                %v = memref.load %a[%n] : memref<8xf32>
                %u = func.call @helper(%v) : (f32) -> f32
-               memref.store %u, %w[%n] : memref<8xf32, 3>
+               %e = math.erf %u : f32
+               memref.store %e, %w[%n] : memref<8xf32, 3>
                gpu.return
              }}\n"
         )

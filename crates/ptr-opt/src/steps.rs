@@ -58,10 +58,10 @@ impl<'a> Steps<'a> {
         pass::run(ctx, module, job.to.preparation, env)?;
         self.passes(ctx, module, &job.passes, env)?;
         // A user's pass may have broken the IR, and a writer relies on its being valid.
-        if job.passes.iter().all(|step| step.pass.is_trusted) {
-            debug_assert!(job.passes.is_empty() || verifies_quietly(ctx, module, env));
-        } else if !job.flags.verify_each {
+        if !job.flags.verify_each && job.passes.iter().any(|step| !step.pass.is_trusted) {
             self.verify(ctx, module, env)?;
+        } else if cfg!(debug_assertions) && !job.flags.verify_each && !job.passes.is_empty() {
+            verify_quietly(ctx, module, env).expect("a trusted pass leaves a valid module");
         }
         let lowering: Vec<_> = job.to.lowering.iter().copied().map(Configured::from).collect();
         self.passes(ctx, module, &lowering, env)?;
@@ -126,11 +126,11 @@ impl<'a> Steps<'a> {
     }
 }
 
-/// Whether the module verifies. Its warnings are dropped, so that every build says the same.
-fn verifies_quietly(ctx: &Context, module: ModuleOp, env: &Env) -> bool {
+/// Verifies, and drops the warnings, so that every build says the same.
+fn verify_quietly(ctx: &Context, module: ModuleOp, env: &Env) -> Fallible<()> {
     let mut own = Env::new(env.target.clone());
     if env.is_on(verify::TRUST_SPACES) {
         own.turn_on(verify::TRUST_SPACES);
     }
-    verify::module(ctx, module, &own).is_ok()
+    verify::module(ctx, module, &own)
 }

@@ -12,4 +12,8 @@ Holder holder = {{}, 42};
 Holder *volatile unknown = &holder;
 volatile int two = 2;
 
-int main() { return table.entries[two] + (&section_start)[two] + unknown->get() - (4 + 7 + 42); }
+long first_two() { return *(long *)&section_start; }
+
+int main() {
+  return table.entries[two] + (&section_start)[two] + unknown->get() + (first_two() >> 32) - (4 + 7 + 42 + 6);
+}

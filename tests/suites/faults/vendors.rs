@@ -42,6 +42,8 @@ pub(super) fn trials() -> Vec<Trial> {
         trial("faults/remf of NVPTX on lli", &[LLI], remainder),
         OpenCl.trial("faults/opencl-assert", assertions),
         OpenCl.trial("faults/opencl-tiles", tiles),
+        OpenCl.trial("faults/racing updates on OpenCL", || racing_updates(OpenCl)),
+        Device::Vulkan.trial("faults/racing updates on Vulkan", || racing_updates(Device::Vulkan)),
         OpenCl.trial("faults/opencl-narrow-extension", || {
             let (text, arguments) =
                 (case("opencl-narrow-extension.mlir"), [Number(-2), Buffer(&[0])]);
@@ -297,4 +299,9 @@ fn tiles() {
     assert_eq!(OpenCl.run(&text, "chosen", [4, 64], &[Buffer(&input)])[0], input);
     let sums = input.chunks(64).flat_map(|part| [part.iter().map(|x| x + x * x).sum::<i32>(); 64]);
     assert_eq!(OpenCl.run(&text, "summed", [4, 64], &[Buffer(&input)]), [Vec::from_iter(sums)]);
+}
+
+fn racing_updates(device: Device) {
+    let sums = device.run(&case("racing-updates.mlir"), "k", [32, 64], &[Buffer(&[0])]);
+    assert_eq!(sums, [[32 * (0..64).sum::<i32>()]]);
 }

@@ -8,7 +8,7 @@ const CONVERT: &str = "--convert-math-to-spirv --convert-gpu-to-spirv";
 const FINISH: &str = "--spirv-lower-abi-attrs --spirv-update-vce";
 
 /// Each defines `%r`, an `f32`, from `%x`, `%n` and `%i`.
-const BODIES: [(&str, &str); 6] = [
+const BODIES: [(&str, &str); 7] = [
     ("math", "%e = math.exp %x : f32\n%r = math.powf %e, %x : f32"),
     (
         "no wrapping",
@@ -17,6 +17,10 @@ const BODIES: [(&str, &str); 6] = [
     (
         "a built-in of subgroups",
         "%l = gpu.lane_id\n%m = arith.index_cast %l : index to i32\n%r = arith.sitofp %m : i32 to f32",
+    ),
+    (
+        "an atomic",
+        "%m = memref.atomic_rmw addi %n, %counts[%i] : (i32, memref<?xi32>) -> i32\n%r = arith.sitofp %m : i32 to f32",
     ),
     ("a uniform reduction", "%r = gpu.subgroup_reduce add %x uniform : (f32) -> f32"),
     ("a rotation", "%r, %valid = gpu.rotate %x, 1, 16 : f32"),
@@ -62,7 +66,7 @@ fn kernel(body: &str) -> String {
              [SPV_KHR_storage_buffer_storage_class, SPV_KHR_subgroup_rotate, SPV_AMD_shader_ballot]>,
              #spirv.resource_limits<>>}} {{
            gpu.module @kernels {{
-             gpu.func @k(%data: memref<?xf32>, %n: i32) kernel attributes {{
+             gpu.func @k(%data: memref<?xf32>, %counts: memref<?xi32>, %n: i32) kernel attributes {{
                  known_block_size = array<i32: 64, 1, 1>,
                  spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [64, 1, 1]>}} {{
                %i = gpu.global_id x

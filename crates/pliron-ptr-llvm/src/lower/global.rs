@@ -62,8 +62,13 @@ fn lower_global(l: &mut Lowerer<'_>) -> Result<()> {
         });
     let (mut initializer, ctx) = (global.initializer(l.ctx), &*l.ctx);
     let mut alignment = global.alignment(ctx).map(|alignment| alignment.bytes());
+    // No other module can define a workgroup's memory for this one.
+    let is_of_launch = target.sharing(space).is_made_at_launch();
+    if is_of_launch && initializer == Initializer::External && !func::is_public(ctx, l.op) {
+        initializer = Initializer::Uninitialized;
+    }
     // Workgroup memory of size 0 is sized at launch, which LLVM says by an external `[0 x T]`.
-    if memref.sizes().contains(&0) && target.sharing(space).is_made_at_launch() {
+    if memref.sizes().contains(&0) && is_of_launch {
         (initializer, ty) = (Initializer::External, ArrayType::get(ctx, element, 0).into());
         // A kernel views it as it likes, so it is aligned for any vector, as in CUDA.
         alignment = alignment.or(Some(16));

@@ -12,6 +12,7 @@ pub(crate) mod function;
 pub(crate) mod globals;
 pub(crate) mod instruction;
 pub(crate) mod module;
+pub(crate) mod semantics;
 pub(crate) mod shapes;
 mod signatures;
 pub(crate) mod structs;

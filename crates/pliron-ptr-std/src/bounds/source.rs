@@ -217,12 +217,15 @@ impl Reader<'_> {
         let held = global
             .and_then(|global| (model::of_op::<Allocated>(self.ctx, global)?.0)(self.ctx, global));
         let address = op.result(self.ctx);
-        let is_accessed = |user| {
-            model::of_op::<MemoryAccess>(self.ctx, user)
-                .is_some_and(|access| user.operand(self.ctx, access.pointer) == address)
+        let is_inside = |user, ty| {
+            model::of_op::<MemoryAccess>(self.ctx, user).is_some_and(|model| {
+                let [touched, size] = [(model.access)(self.ctx, user).ty, ty]
+                    .map(|ty| size_of(self.ctx, self.target, ty));
+                user.operand(self.ctx, model.pointer) == address && touched <= size
+            })
         };
-        let stays = || address.uses(self.ctx).iter().all(|place| is_accessed(place.user_op()));
-        let held = held.filter(|held| !held.may_go_on || stays());
+        let stays = |ty| address.uses(self.ctx).iter().all(|place| is_inside(place.user_op(), ty));
+        let held = held.filter(|held| !held.may_go_on || stays(held.ty));
         match held.map(|it| (i64::try_from(it.count), size_of(self.ctx, self.target, it.ty))) {
             Some((Ok(count @ 1..), Some(size @ 1..))) => Source::Object(Int::Known(count), size),
             Some((_, None)) => Source::Lost(Cause::Layout),

@@ -1,7 +1,7 @@
 //! `memref.generic_atomic_rmw`, as a loop around a compare-exchange.
 
 use pliron::builtin::op_interfaces::IsTerminatorInterface;
-use pliron_ptr::dialect::{self, AddFlags, Alignment, CmpXchgOp, Ordering};
+use pliron_ptr::dialect::{self, AddFlags, Alignment, CmpXchgOp, FenceOp, Ordering};
 use pliron_ptr::effects::MemoryAccess;
 use pliron_ptr::fat::Expansion;
 use pliron_ptr::flow::{Extent, Flow, is_pure};
@@ -105,7 +105,17 @@ fn exchange_loop(r: &mut Rewriter<'_>) -> Result<()> {
     let address = Source::operand(r, 0).address(r, &indices, AddFlags::Inbounds)?;
     let width = number_width(r.ctx, bits).unwrap_or(r.env.target.index_width());
     let first = on_device(r, Ordering::Monotonic).aligned(Alignment::new((width / 8).into()));
-    let exchange = on_device(r, ORDERING);
+    // On a GPU, fences around the loop give the order once, however many tries it takes. lavapipe
+    // also loses updates if they are inside.
+    let is_fenced = r.env.target.is_gpu();
+    let exchange = on_device(r, if is_fenced { Ordering::Monotonic } else { ORDERING });
+    let fence = |r: &mut Rewriter<'_>, ordering| {
+        let modifiers = on_device(r, ordering);
+        if is_fenced {
+            r.add(|ctx| FenceOp::new(ctx, &modifiers));
+        }
+    };
+    fence(r, Ordering::Release);
     let old = expand::build(r, |b| {
         let old = expand::compare_exchange_loop(
             b.value(|ctx| dialect::LoadOp::new(ctx, address, bits, &first)),
@@ -122,5 +132,6 @@ fn exchange_loop(r: &mut Rewriter<'_>) -> Result<()> {
         );
         old.cast::<BitcastOp>(element).value
     });
+    fence(r, Ordering::Acquire);
     r.replace(&[old])
 }

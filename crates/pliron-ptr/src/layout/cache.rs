@@ -26,7 +26,11 @@ pub(super) fn with<R>(
     result
 }
 
+/// Whether all that decides the size of a type, and the space of a pointer, is the same.
 fn measures_alike(a: &Target, b: &Target) -> bool {
-    (a.triple(), a.layout(), a.index_width, &a.portable)
-        == (b.triple(), b.layout(), b.index_width, &b.portable)
+    let names = |target: &Target| -> SmallVec<[_; 16]> {
+        target.spaces.iter().map(|it| (it.number, it.name)).collect()
+    };
+    (a.triple(), a.layout(), a.index_width) == (b.triple(), b.layout(), b.index_width)
+        && (a.generic, &a.portable, names(a)) == (b.generic, &b.portable, names(b))
 }

@@ -24,6 +24,8 @@ pub struct Linker {
     intrinsics: BTreeMap<String, String>,
     /// The hashes of the names so far. Two that collide only make [`add`](Self::add) decline.
     symbols: FxHashSet<u64>,
+    /// The declarations so far. Each part that calls a library's function has declared it.
+    declarations: FxHashSet<String>,
     type_lines: FxHashSet<String>,
     flat_nodes: FxHashMap<String, usize>,
     /// The metadata in the writer's order, which is breadth first: what code refers to, then alias
@@ -35,7 +37,7 @@ pub struct Linker {
 
 impl Linker {
     /// Adds the next part. It declines a part with more than functions, globals, flat metadata
-    /// and alias scopes, or with a symbol that another has, and is then of no further use.
+    /// and alias scopes, or with a symbol that another has otherwise, and is then of no further use.
     #[must_use]
     pub fn add(&mut self, part: &str) -> bool {
         if part.starts_with(original::SECTION) {
@@ -119,6 +121,13 @@ impl Linker {
         if name.starts_with("llvm.") && entity.starts_with("declare") {
             let first = self.intrinsics.entry(name.to_owned()).or_insert_with(|| entity.to_owned());
             return (first == entity && references(entity).next().is_none()).then_some(());
+        }
+        if entity.starts_with("declare") {
+            let mut line = String::new();
+            renumber(entity, |own| numbers.get(own).copied(), &mut line)?;
+            if !self.declarations.insert(line) {
+                return Some(());
+            }
         }
         self.symbols.insert(FxBuildHasher.hash_one(name)).then_some(())?;
         let out = if entity.starts_with('@') { &mut self.globals } else { &mut self.functions };

@@ -12,6 +12,7 @@ use crate::dialect::function::{CALLEE, CallOp, VariableOp};
 use crate::dialect::globals::{AddressOfOp, ReferenceOfOp, SPEC_CONSTANT, VARIABLE};
 use crate::dialect::instruction::Row;
 use crate::dialect::module::referent;
+use crate::dialect::semantics;
 use crate::dialect::types::PointerType;
 use crate::dialect::words::{Word, word, words};
 use crate::prelude::*;
@@ -103,8 +104,12 @@ impl Body<'_, '_> {
                 (OperandKind::IdResultType | OperandKind::IdResult, _) => {}
                 (OperandKind::IdRef, OperandQuantifier::One) => out.extend(operands.next()),
                 (OperandKind::IdRef, _) => out.extend(operands.by_ref()),
-                (OperandKind::IdScope | OperandKind::IdMemorySemantics, _) => {
+                (OperandKind::IdScope, _) => {
                     out.push(self.writer.word_constant(word(ctx, op, prop()))?)
+                }
+                (OperandKind::IdMemorySemantics, _) => {
+                    let semantics = semantics::completed(ctx, op, word(ctx, op, prop()));
+                    out.push(self.writer.word_constant(semantics.bits())?)
                 }
                 (OperandKind::MemoryAccess, _) => {
                     self.memory_operands(op, row.shape.props.as_chunks().0, &mut out)?;

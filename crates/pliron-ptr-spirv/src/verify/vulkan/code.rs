@@ -4,17 +4,10 @@ use tracel_rspirv::spirv::{MemoryAccess, MemoryModel, MemorySemantics as Semanti
 
 use crate::dialect::instruction::Row;
 use crate::dialect::module::{MEMORY, ModuleOp};
+use crate::dialect::semantics::{MEMORIES, ORDERS, completed};
 use crate::dialect::words::Word;
 use crate::prelude::*;
 
-const ORDERS: Semantics = Semantics::ACQUIRE
-    .union(Semantics::RELEASE)
-    .union(Semantics::ACQUIRE_RELEASE)
-    .union(Semantics::SEQUENTIALLY_CONSISTENT);
-const MEMORIES: Semantics = Semantics::UNIFORM_MEMORY
-    .union(Semantics::WORKGROUP_MEMORY)
-    .union(Semantics::IMAGE_MEMORY)
-    .union(Semantics::OUTPUT_MEMORY);
 const OF_VULKAN_MODEL: Semantics = Semantics::MAKE_AVAILABLE
     .union(Semantics::MAKE_VISIBLE)
     .union(Semantics::VOLATILE)
@@ -56,7 +49,7 @@ pub(super) fn check(ctx: &Context, op: Ptr<Operation>, module: ModuleOp) -> Resu
                 );
             }
             name if name.ends_with("semantics") => {
-                let semantics = Semantics::from_bits_retain(word);
+                let semantics = completed(ctx, op, word);
                 ensure!(
                     has_model || !semantics.intersects(OF_VULKAN_MODEL),
                     "needs the memory model Vulkan for its semantics"

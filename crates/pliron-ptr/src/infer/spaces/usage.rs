@@ -31,8 +31,15 @@ pub(super) fn needed(program: &Program<'_>, versions: &[Version]) -> Vec<bool> {
 /// For each version, whether a kernel may run it. In a module with no kernel, all that are needed count.
 pub(super) fn run_by_kernels(program: &Program<'_>, versions: &[Version]) -> Vec<bool> {
     let has_kernel = program.defined().any(|(_, function, _)| function.is_kernel);
-    reached(program, versions, |_, function| {
-        if has_kernel { function.is_always_root() } else { must_stay(function) }
+    if !has_kernel {
+        return needed(program, versions);
+    }
+    // A call of a function that may be replaced names no version.
+    let called: FxHashSet<_> = program.defined().flat_map(|row| program.callees(row.0)).collect();
+    reached(program, versions, |at, function| {
+        function.is_kernel
+            || function.is_address_taken
+            || function.known_body().is_none() && called.contains(&at)
     })
 }
 
