@@ -139,16 +139,24 @@ fn inferred(program: &str, level: &str) {
         assemble(&ptx, program);
         assert_eq!(ptx.contains(".loc\t"), level.contains("-g"), "{ptx}");
         // The helpers that the kernels no longer call keep their generic accesses.
-        // libNVVM addresses the frame that it makes itself generically.
-        let lines =
-            reached_from_kernels(&ptx).flat_map(str::lines).filter(|it| !it.contains("[%SP"));
-        let generic = lines.flat_map(str::split_whitespace).filter(|word| {
-            let mut parts = word.split('.');
-            parts.next().is_some_and(|it| ["ld", "st", "atom", "red"].contains(&it))
-                && !parts.any(|it| ["global", "shared", "local", "const", "param"].contains(&it))
-        });
+        let generic = reached_from_kernels(&ptx).flat_map(generic_in_ptx);
         assert!(left > 0 || generic.count() == 0, "{program} {level}:\n{ptx}");
     }
+}
+
+/// The generic accesses of a function, but for the loads by which libNVVM copies a `byval` argument.
+fn generic_in_ptx(function: &str) -> impl Iterator<Item = &str> {
+    let is_passed = move |register: &str| {
+        let last = format!(" {};", register.trim_end_matches(','));
+        function.lines().any(|line| line.contains("st.param") && line.ends_with(&last))
+    };
+    function.lines().filter(move |line| {
+        let mut words = line.split_whitespace().skip_while(|word| word.starts_with('@'));
+        let mut parts = words.next().unwrap_or_default().split('.');
+        parts.next().is_some_and(|it| ["ld", "st", "atom", "red"].contains(&it))
+            && !parts.any(|it| ["global", "shared", "local", "const", "param"].contains(&it))
+            && !words.next().is_some_and(is_passed)
+    })
 }
 
 /// The text of each kernel, and of each function that one calls.

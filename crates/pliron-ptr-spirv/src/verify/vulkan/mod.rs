@@ -31,7 +31,7 @@ pub(super) fn check(
     for op in module.body(ctx).iter(ctx).filter(|&op| Operation::is_op::<EntryPointOp>(op, ctx)) {
         entries.add(ctx, op).map_err(in_op(ctx, op))?;
     }
-    let mut types = variables::Types::default();
+    let mut types = variables::Types::new(needs.minor);
     let mut check = |op| {
         ensure!(!LINKAGE.is_set(ctx, op), "has linkage, but Vulkan does not link");
         entries.check_use(ctx, op, version)?;

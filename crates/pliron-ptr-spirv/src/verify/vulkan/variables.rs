@@ -20,10 +20,17 @@ const ON_MEMBERS: &[D] =
     &[D::Offset, D::MatrixStride, D::RowMajor, D::ColMajor, D::NonWritable, D::Restrict];
 
 /// The types that have been checked.
-#[derive(Default)]
 pub(super) struct Types {
+    /// The minor number of the module's version of SPIR-V.
+    minor: u8,
     seen: FxHashSet<TypeHandle>,
     layouts: Layouts,
+}
+
+impl Types {
+    pub(super) fn new(minor: u8) -> Self {
+        Self { minor, seen: FxHashSet::default(), layouts: Layouts::default() }
+    }
 }
 
 fn allow(decorations: &[Decoration], allowed: &[&[D]], subject: &str) -> Result<()> {
@@ -73,6 +80,11 @@ fn check_type(ctx: &Context, ty: TypeHandle, types: &mut Types) -> Result<()> {
             ensure!(
                 body.decorations.iter().all(is_block),
                 "uses {}, but a struct can only be a Block",
+                show(ctx, ty)
+            );
+            ensure!(
+                types.minor <= 3 || body.decorations.iter().all(|each| each.kind == D::Block),
+                "uses {}, but SPIR-V has no BufferBlock after 1.3",
                 show(ctx, ty)
             );
             body.members.iter().try_for_each(|member| {
