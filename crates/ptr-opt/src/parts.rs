@@ -13,7 +13,8 @@ use std::sync::{Mutex, PoisonError};
 use std::thread;
 
 use pliron::context::Context;
-use pliron_ptr::{device, pass, verify};
+use pliron_ptr::pass::{self, Work};
+use pliron_ptr::{device, verify};
 
 use crate::command::Job;
 use crate::format::{Input, Linker};
@@ -44,7 +45,9 @@ struct Schedule<'a> {
 
 pub(crate) fn compile(job: &Job, input: Input<'_>) -> Option<(Vec<u8>, Record)> {
     let most_parts = input.bytes.len() / job.flags.part_size.get();
-    if job.from.outliner.is_none() || most_parts < 2 || job.flags.prints_ir() {
+    // The target decides which passes run, but most that need the whole are known without reading it.
+    let needs_whole = job.passes.iter().any(|step| matches!(step.pass.work, Work::Module(_)));
+    if job.from.outliner.is_none() || most_parts < 2 || needs_whole || job.flags.prints_ir() {
         return None;
     }
     let linker =

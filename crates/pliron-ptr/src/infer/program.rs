@@ -1,7 +1,8 @@
 //! The call graph of a module, with the linkage and the constraints of each function.
 
+use std::collections::VecDeque;
+
 use super::body::{Body, Need};
-use super::graph::reachable;
 use super::types::Types;
 use crate::flow::{Interposition, Linkage, Linked, Placed, Retained};
 use crate::function::{Function, passthrough_values};
@@ -132,12 +133,16 @@ impl<'a> Program<'a> {
             Self { module, types, functions, symbols, indices, has_local_initializers };
 
         let count = program.functions.len();
-        let roots = (0..count as u32).rev().filter(|&index| is_root(program.function(index).op));
-        reachable(count, roots.collect::<Vec<_>>(), |index| {
+        let mut is_queued: Vec<_> = program.functions.iter().map(|it| is_root(it.op)).collect();
+        // The roots go in the module's order, which is their order in memory.
+        let mut queue: VecDeque<_> =
+            (0..count as u32).filter(|&at| is_queued[at as usize]).collect();
+        while let Some(index) = queue.pop_front() {
             let body = Body::read(ctx, &program, program.function(index), &mut referenced);
             program.functions[index as usize].body = body;
-            program.callees(index).collect::<Vec<_>>()
-        });
+            let is_new = |&callee: &u32| !core::mem::replace(&mut is_queued[callee as usize], true);
+            queue.extend(program.callees(index).filter(is_new));
+        }
         for name in &referenced {
             if let Some(index) = program.function_named(name) {
                 program.functions[index as usize].is_address_taken = true;
