@@ -42,6 +42,7 @@ pub(super) fn trials() -> Vec<Trial> {
         trial("faults/remf of NVPTX on lli", &[LLI], remainder),
         OpenCl.trial("faults/opencl-assert", assertions),
         OpenCl.trial("faults/opencl-tiles", tiles),
+        OpenCl.trial("faults/opencl-remainder-in-loop", remainder_in_loop),
         OpenCl.trial("faults/racing updates on OpenCL", || racing_updates(OpenCl)),
         Device::Vulkan.trial("faults/racing updates on Vulkan", || racing_updates(Device::Vulkan)),
         OpenCl.trial("faults/opencl-narrow-extension", || {
@@ -304,4 +305,19 @@ fn tiles() {
 fn racing_updates(device: Device) {
     let sums = device.run(&case("racing-updates.mlir"), "k", [32, 64], &[Buffer(&[0])]);
     assert_eq!(sums, [[32 * (0..64).sum::<i32>()]]);
+}
+
+fn remainder_in_loop() {
+    let input = Vec::from_iter(0..512);
+    let sums = Vec::from_iter((0..256).map(|i| 6 * (i % 32) + 6));
+    for low in [
+        "%low = arith.remui %i, %c32 : index",
+        "%low = arith.andi %i, %c31 : index",
+        "%h = arith.divui %i, %c32 : index\n%m = arith.muli %h, %c32 : index\n%low = arith.subi %i, %m : index",
+        "%m = arith.andi %i, %c31 : index\n%h = arith.shli %m, %c58 : index\n%low = arith.shrsi %h, %c58 : index",
+    ] {
+        let text = case("opencl-remainder-in-loop.mlir").replace("// LOW", low);
+        let buffers = OpenCl.run(&text, "k", [4, 64], &[Buffer(&input), Buffer(&[0; 256])]);
+        assert_eq!(buffers[1], sums, "{low}");
+    }
 }
