@@ -5,7 +5,7 @@ use std::panic::catch_unwind;
 use std::path::Path;
 
 use ptr_fuzz::{Reader, Written};
-use ptr_tests::{OPT, SPIRV_VAL, Trial, trial};
+use ptr_tests::{LLVM_AS, SPIRV_VAL, Trial, trial};
 
 type Exercise = fn(Reader, &[u8]) -> Vec<Written>;
 
@@ -14,7 +14,7 @@ pub(crate) fn trials() -> Vec<Trial> {
     let count = std::env::var("PTR_MUTANTS").map_or(300, |count| count.parse().expect("a number"));
     let mut trials = Vec::new();
     for (reader, name) in Reader::ALL {
-        trials.push(trial(format!("fuzz/{name} mutants"), &[OPT, SPIRV_VAL], move || {
+        trials.push(trial(format!("fuzz/{name} mutants"), &[LLVM_AS, SPIRV_VAL], move || {
             let seeds = [reader.seeds(), saved("corpus", name)].concat();
             let mutants = (0..count).zip(seeds.iter().cycle());
             let written = hold(
@@ -31,7 +31,7 @@ pub(crate) fn trials() -> Vec<Trial> {
             if inputs.is_empty() {
                 continue;
             }
-            trials.push(trial(format!("fuzz/{name} {folder}"), &[OPT, SPIRV_VAL], move || {
+            trials.push(trial(format!("fuzz/{name} {folder}"), &[LLVM_AS, SPIRV_VAL], move || {
                 hold(reader, exercise, inputs.into_iter());
             }));
         }
@@ -70,7 +70,7 @@ fn hold(reader: Reader, exercise: Exercise, inputs: impl Iterator<Item = Vec<u8>
 fn judge(written: &Written) {
     let verdict = match written.is_spirv {
         true => SPIRV_VAL.run("--target-env vulkan1.2 -", &written.bytes),
-        false => OPT.run("-passes=verify -disable-output", &written.bytes),
+        false => LLVM_AS.run("-disable-output", &written.bytes),
     };
     let complaint = String::from_utf8_lossy(&verdict.stderr);
     // LLVM only warns of debug info that it drops.
