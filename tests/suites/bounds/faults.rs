@@ -1,6 +1,6 @@
 //! Programs on which a check is easily lost, or fails an access that is right.
 
-use ptr_tests::{CLANG, LLI, OPT, Trial, opt, read, trial};
+use ptr_tests::{CLANG, LLC, LLI, OPT, Trial, opt, read, trial};
 
 const SKIP: &str = "--target x86_64-unknown-linux-gnu --emit llvm-ir --check-bounds='policy=skip";
 
@@ -28,7 +28,37 @@ pub(super) fn trials() -> Vec<Trial> {
             succeeds(&defined);
         })
     };
-    vec![mlir("exit-test"), mlir("huge-allocation"), clang("overflow.c"), clang("beyond.cpp")]
+    vec![
+        mlir("exit-test"),
+        mlir("huge-allocation"),
+        clang("overflow.c"),
+        clang("beyond.cpp"),
+        trial("bounds/assumptions", &[OPT], assumptions),
+        trial("bounds/a float as an index", &[LLC], float_index),
+    ]
+}
+
+/// Each function can still trap once LLVM has drawn its conclusions.
+fn assumptions() {
+    let flags =
+        "--input-format llvm-ir --target x86_64-unknown-linux-gnu --emit llvm-ir --check-bounds";
+    let optimized = OPT.text("-O2 -S", opt(flags, read("bounds/programs/assumptions.ll")));
+    let bodies: Vec<_> = optimized.split("\ndefine ").skip(1).collect();
+    assert_eq!(bodies.len(), 6);
+    for body in bodies {
+        assert!(body.contains("call void @llvm.trap()"), "{body}");
+    }
+}
+
+/// The proof rests on the index having 8 bits, so the code must mask it. Without that it has no bound.
+fn float_index() {
+    let (flags, text) = ("--target nvptx64-nvidia-cuda", read("bounds/programs/histogram.mlir"));
+    let ptx =
+        LLC.text("-mcpu=sm_80", opt(&format!("{flags} --check-bounds --emit llvm-ir"), &text));
+    assert!(ptx.lines().any(|line| line.contains("and.b") && line.ends_with(" 255;")), "{ptx}");
+    let has_extent =
+        |pass| opt(&format!("{flags} {pass} --emit kernel-info"), &text).contains("\"1024\"");
+    assert!(has_extent("--check-bounds") && !has_extent(""));
 }
 
 /// `main` gives 0, also once LLVM has drawn its conclusions.

@@ -27,6 +27,10 @@ pub(crate) fn trials() -> Vec<Trial> {
         trial(named("with bounds checks"), &[], with_bounds_checks),
         trial(named("check"), &[], check),
         trial(named("formulas"), &[], formulas),
+        trial(named("a formula that would be huge"), &[], || {
+            let kernel = only_kernel(Device::Nvptx, "", &read("kernel-info/large-formula.mlir"));
+            assert!(serde_json::json!(kernel).to_string().len() < 20_000);
+        }),
         trial(named("command line"), &[], command_line),
         trial(named("layout on amdgpu"), &[LLC], layout::amdgpu),
         trial(named("layout on amdgpu with no system"), &[LLC], layout::amdgpu_without_system),

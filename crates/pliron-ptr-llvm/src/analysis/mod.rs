@@ -1,6 +1,7 @@
 //! How pointers [flow](pliron_ptr::flow) through LLVM's ops, types and functions.
 
 mod assume;
+mod assumptions;
 pub(crate) mod bounds;
 mod call;
 mod debug;

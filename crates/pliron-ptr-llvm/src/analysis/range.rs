@@ -5,7 +5,7 @@ use pliron_ptr::flow::{Index, Role, Step};
 use pliron_ptr_std::arith::IntegerPredicate;
 use pliron_ptr_std::computes;
 use pliron_ptr_std::gpu::Dimension;
-use pliron_ptr_std::range::{Arithmetic, Computes, Operator, Query, StatesBlockSize};
+use pliron_ptr_std::range::{Arithmetic, Computes, FromFloat, Operator, Query, StatesBlockSize};
 
 use super::call::name;
 use super::intrinsic::is_in;
@@ -24,6 +24,8 @@ computes! {
 }
 
 attach! {
+    FPToSIOp => FromFloat::Signed,
+    FPToUIOp => FromFloat::Unsigned,
     ICmpOp => Computes(|ctx, op| {
         let keyword = INTEGER_PREDICATE.get(ctx, op).and_then(|own| INTEGER_PREDICATES.word(&own));
         keyword.and_then(IntegerPredicate::named).map_or(Arithmetic::Unknown, Arithmetic::Compare)

@@ -46,6 +46,21 @@ pub fn attach<'a>(
     }
 }
 
+/// Removes the attachments of these kinds.
+pub(crate) fn detach(ctx: &Context, op: Ptr<Operation>, kinds: &[&str]) {
+    if ir::attribute(ctx, op, METADATA).is_none() {
+        return;
+    }
+    ir::edit_attributes(ctx, op, |all| {
+        let attached = all.remove(METADATA).and_then(|it| it.downcast::<DictionaryAttr>().ok());
+        let mut attached = attached.unwrap_or_default();
+        attached.retain(|kind| !kinds.contains(&kind));
+        if !attached.is_empty() {
+            all.insert(METADATA, attached as AttrObj);
+        }
+    });
+}
+
 /// What is attached to an op, by the names of the kinds, but for a `!dbg` that is its location.
 pub fn attachments(ctx: &Context, op: Ptr<Operation>) -> Result<Vec<(String, Node)>> {
     let mut nodes = Vec::new();

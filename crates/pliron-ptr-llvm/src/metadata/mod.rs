@@ -45,6 +45,7 @@ mod statics;
 mod store;
 mod verify;
 
+pub(crate) use attach::detach;
 pub use attach::{NAMED_METADATA, add_named, attach, attachments, named};
 pub use attr::NodeAttr;
 pub(crate) use native_table::NativeTable;

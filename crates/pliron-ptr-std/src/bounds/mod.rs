@@ -49,7 +49,7 @@ use pliron_ptr::pass::PassOption;
 use self::access::Accesses;
 use self::build::Builder;
 use self::calls::CallGraph;
-pub use self::models::{Allocated, Allocation, Footprint, LlvmLike, ThreadLocal, Zero};
+pub use self::models::{Allocated, Allocation, Assumes, Footprint, LlvmLike, ThreadLocal, Zero};
 use self::provenance::Provenance;
 
 use crate::prelude::*;

@@ -54,6 +54,13 @@ pub struct ThreadLocal(pub fn(&Context, Ptr<Operation>) -> bool);
 
 impl Model for ThreadLocal {}
 
+/// The model of an op that may tell an optimizer which values an integer has, as `llvm.assume` does.
+/// It withdraws that, since a check is deleted if it cannot fail for those values.
+#[derive(Debug)]
+pub struct Assumes(pub fn(&mut Rewriter<'_>));
+
+impl Model for Assumes {}
+
 /// The model of a function or a compare-exchange that has only LLVM's types, and one result.
 #[doc(hidden)]
 #[derive(Debug)]

@@ -7,10 +7,12 @@ use pliron_ptr::symbols::CallLike;
 use pliron_ptr::{device, foreign, verify};
 
 use super::access::{indexed, is_computation};
-use super::calls;
 use super::check::Check;
+use super::{Assumes, calls};
+use crate::arith::{FPToSIOp, FPToUIOp};
+use crate::expand;
 use crate::prelude::*;
-use crate::range::Arithmetic;
+use crate::range::{Arithmetic, FromFloat};
 
 /// Prepares the functions of `module` and of the modules in it, and gives all those modules.
 pub(super) fn all(ctx: &mut Context, module: ModuleOp, env: &Env) -> Result<Vec<Ptr<Operation>>> {
@@ -26,19 +28,36 @@ pub(super) fn all(ctx: &mut Context, module: ModuleOp, env: &Env) -> Result<Vec<
             if Operation::is_op::<ModuleOp>(op, ctx) {
                 let is_host = env.target.triple().is_some() && !env.target.is_gpu();
                 modules.extend(Some(op).filter(|&op| !is_host || !device::is_module(ctx, op)));
-            } else if let Some(entry) =
-                Function::of(ctx, op).and_then(|function| function.entry(ctx))
-            {
+            } else if let Some(function) = Function::of(ctx, op) {
+                distrust(ctx, op, env)?;
+                let Some(entry) = function.entry(ctx) else { continue };
                 fat::expand_types(ctx, op);
                 for owner in ir::nested(ctx, op).into_iter().rev().chain([op]) {
                     verify::erase_unreachable_blocks(ctx, owner);
                 }
                 expand_inside(ctx, op, env)?;
+                ir::rewrite(ctx, op, &mut |ctx, op| distrust(ctx, op, env))?;
                 gather_slots(ctx, entry);
             }
         }
     }
     Ok(modules)
+}
+
+/// Takes from `op` what would let an optimizer conclude that a check passes.
+fn distrust(ctx: &mut Context, op: Ptr<Operation>, env: &Env) -> Result<()> {
+    if let Some(Assumes(withdraw)) = model::of_op(ctx, op) {
+        withdraw(&mut Rewriter::before(ctx, env, op));
+    }
+    let Some((conversion, width)) = FromFloat::narrow(ctx, op) else { return Ok(()) };
+    expand::replace(&mut Rewriter::before(ctx, env, op), |_, operands| {
+        let register = width.next_multiple_of(32);
+        let whole = match conversion {
+            FromFloat::Signed => operands[0].to_integer::<FPToSIOp>(register),
+            FromFloat::Unsigned => operands[0].to_integer::<FPToUIOp>(register),
+        };
+        whole.unsigned(width)
+    })
 }
 
 /// Expands every op, but for those that say more as they are: calls, whose arguments stay whole,

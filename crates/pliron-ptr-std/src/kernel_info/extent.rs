@@ -10,7 +10,7 @@ use super::prune::{prune, unless_excluded};
 use super::size;
 use super::trace::{Chain, Link, Root, Size, Step, Touch, Trace, index_width};
 use crate::prelude::*;
-use crate::range::{self, Expr, Frame, Goal, Point, Polynomial, Ranges, Span};
+use crate::range::{self, Expr, Frame, Goal, Point, Polynomial, Ranges, Span, Widths};
 
 type Formula = pliron_ptr_launch::Expr<Input>;
 
@@ -69,7 +69,9 @@ impl<'a> Extents<'a> {
         target: &'a Target,
         trace: &'a Trace,
         parameters: &[Parameter],
+        from_floats: Widths,
     ) -> Self {
+        let kernel = trace.frames[0].function.operation();
         let mut counts = HashMap::<_, usize>::new();
         parameters.iter().for_each(|own| *counts.entry(&own.name).or_default() += 1);
         let input = |(position, own): (usize, &Parameter)| {
@@ -80,7 +82,7 @@ impl<'a> Extents<'a> {
             ctx,
             target,
             trace,
-            ranges: Ranges::new(ctx, target, trace.frames[0].function.operation(), Goal::Launch),
+            ranges: Ranges::without(from_floats, ctx, target, kernel, Goal::Launch),
             frames: HashMap::from([(0, Frame::ROOT)]),
             offsets: Vec::new(),
             pruned: HashMap::new(),

@@ -26,6 +26,7 @@ pub use self::body::{LaunchSized, LibraryAccess};
 pub use self::origin::{ArgumentNames, NOTE_ARGUMENTS};
 use self::trace::{Root, Trace};
 use crate::prelude::*;
+use crate::range::Widths;
 use crate::{gpu, opts};
 
 /// The attributes that state the size of a kernel's grid.
@@ -49,12 +50,12 @@ pub fn describe(
     pass::run(ctx, module, &[gpu::EXTRACT, NOTE_ARGUMENTS, fat::EXPAND], env)?;
     let promoted = with_slots_promoted(ctx, module, &env.target);
     let analysed = promoted.unwrap_or(whole);
-    let mut bodies = Bodies::new(&env.target);
+    let (mut bodies, from_floats) = (Bodies::new(&env.target), Widths::from_floats(ctx, analysed));
     let described = kernels(ctx, analysed).into_iter().map(|function| {
         let op = function.operation();
         let name = symbol::defined_by(ctx, op).expect("a verified function has a name");
-        let kernel =
-            kernel(ctx, function, &mut bodies).map_err(|problem| op.locate(ctx, problem))?;
+        let kernel = kernel(ctx, function, &mut bodies, from_floats)
+            .map_err(|problem| op.locate(ctx, problem))?;
         Ok((name, kernel))
     });
     let described: Result<_> = described.collect();
@@ -96,7 +97,12 @@ fn with_slots_promoted(
     Some(copy)
 }
 
-fn kernel(ctx: &Context, function: Function, bodies: &mut Bodies<'_>) -> Result<Kernel> {
+fn kernel(
+    ctx: &Context,
+    function: Function,
+    bodies: &mut Bodies<'_>,
+    from_floats: Widths,
+) -> Result<Kernel> {
     let (op, target, mut kernel) = (function.operation(), bodies.target, Kernel::default());
     let name = symbol::defined_by(ctx, op).expect("a verified function has a name");
     kernel.name = String::from_utf8_lossy(&symbol::unescape(&name)).into_owned();
@@ -113,7 +119,7 @@ fn kernel(ctx: &Context, function: Function, bodies: &mut Bodies<'_>) -> Result<
     let pointers = (0..sources.len()).filter(|&at| kernel.parameters[at].kind != Kind::Value);
     let pointers: Vec<_> = pointers.collect();
     let trace = Trace::of(ctx, function, &pointers, bodies);
-    let mut extents = extent::Extents::new(ctx, target, &trace, &kernel.parameters);
+    let mut extents = extent::Extents::new(ctx, target, &trace, &kernel.parameters, from_floats);
     for at in pointers {
         let (root, parameter) = (Root::Parameter(at), &mut kernel.parameters[at]);
         parameter.access = trace.access(root, permitted(ctx, target, &sources[at]));

@@ -19,6 +19,26 @@ pub struct StatesBlockSize(pub fn(&Context, Ptr<Operation>) -> Option<[u32; 3]>)
 
 impl Model for StatesBlockSize {}
 
+/// The [model] of an op that converts a float to an integer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "they say how the result is read")]
+pub enum FromFloat {
+    Signed,
+    Unsigned,
+}
+
+impl Model for FromFloat {}
+
+impl FromFloat {
+    /// The model and the result's width, if that fills no register. A back end takes the float to
+    /// be in range, and leaves the other bits as they come, so the type is no bound on the result.
+    pub(crate) fn narrow(ctx: &Context, op: Ptr<Operation>) -> Option<(Self, u32)> {
+        let conversion = *model::of_op::<Self>(ctx, op)?;
+        let width = integer_width(ctx, element_type(ctx, op.result_type(ctx)))?;
+        (width < 64 && width != 32).then_some((conversion, width))
+    }
+}
+
 /// What an op does with integers. Constants are told by their [role](pliron_ptr::flow::Role).
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -113,6 +133,8 @@ computes! {
 }
 
 attach! {
+    FPToSIOp => FromFloat::Signed,
+    FPToUIOp => FromFloat::Unsigned,
     CmpIOp => Computes(|ctx, op| {
         Operation::get_op::<CmpIOp>(op, ctx).map_or(Arithmetic::Unknown, |op| Arithmetic::Compare(op.predicate(ctx)))
     }),

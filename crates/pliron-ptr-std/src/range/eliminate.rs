@@ -8,12 +8,15 @@ use pliron_ptr_syntax::prelude::{FxHashMap, FxHashSet};
 
 use super::atom::{Atom, Definition, Function};
 use super::control::Case;
+use super::expr::nodes;
 use super::facts::{Fact, Lemma};
 use super::{Expr, Goal, Point, Polynomial, Ranges};
 
 /// How many eliminations one query may try, and how many of them may be nested.
 const MAX_STEPS: usize = 1500;
 const MAX_DEPTH: usize = 64;
+/// How many nodes a bound may have. Each elimination can copy the conditions of all before it.
+const MAX_NODES: usize = 4096;
 /// A host gains nothing from a constant bound this large, which only says how wide a type is.
 const TYPE_LIMIT: u128 = i32::MAX as u128;
 /// A constant bound below this is given to a host even beside a formula that always holds.
@@ -141,7 +144,7 @@ impl Ranges<'_> {
         self.search.depth += 1;
         let bound = self.eliminate(path, value, atom);
         self.search.depth -= 1;
-        bound
+        bound.filter(|bound| nodes(bound) <= MAX_NODES)
     }
 
     fn eliminate(&mut self, outer: &Path, whole: &Polynomial, atom: Atom) -> Option<Expr> {

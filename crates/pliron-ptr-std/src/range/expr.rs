@@ -23,6 +23,22 @@ pub enum Input {
 /// A formula in unbounded integers, whose value may be unknown.
 pub type Expr = pliron_ptr_launch::Expr<Input>;
 
+/// The size of a formula.
+pub(super) fn nodes(formula: &Expr) -> usize {
+    let all = |parts: &[Expr]| parts.iter().map(nodes).sum::<usize>();
+    1 + match formula {
+        Expr::Constant(_) | Expr::Input(_) => 0,
+        Expr::Sum(parts)
+        | Expr::Product(parts)
+        | Expr::Min(parts)
+        | Expr::Max(parts)
+        | Expr::Tightest(parts) => all(parts),
+        Expr::FloorDiv(parts) => all(&**parts),
+        Expr::Wrap { value, .. } => nodes(value),
+        Expr::Provided { at_most_zero, value } => all(at_most_zero) + nodes(value),
+    }
+}
+
 /// The low `bits` of `value`.
 pub(super) fn wrap(value: i128, bits: u32, is_signed: bool) -> i128 {
     if is_signed { value << (128 - bits) >> (128 - bits) } else { value & ((1 << bits) - 1) }

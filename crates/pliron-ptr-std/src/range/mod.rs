@@ -51,7 +51,7 @@ mod polynomial;
 mod recurrence;
 mod values;
 
-pub use arithmetic::{Arithmetic, Computes, Operator, Query, StatesBlockSize};
+pub use arithmetic::{Arithmetic, Computes, FromFloat, Operator, Query, StatesBlockSize};
 use atom::{Atom, Atoms};
 use control::Case;
 use eliminate::Search;
@@ -95,6 +95,25 @@ pub struct Span {
     pub width: u32,
 }
 
+/// A set of widths below 64.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Widths(u64);
+
+impl Widths {
+    /// Those to which `module` has a [narrow conversion](FromFloat::narrow).
+    pub(crate) fn from_floats(ctx: &Context, module: Ptr<Operation>) -> Self {
+        let mut bits = 0;
+        ir::walk(ctx, module, &mut |op| {
+            bits |= FromFloat::narrow(ctx, op).map_or(0, |(_, width)| 1 << width);
+        });
+        Self(bits)
+    }
+
+    fn contains(self, width: u32) -> bool {
+        width < 64 && self.0 >> width & 1 != 0
+    }
+}
+
 /// The analysis of one function in SSA form, and of the calls that it is asked to follow.
 ///
 /// A value that is made later, or lies in or after an irreducible loop, is unknown.
@@ -102,6 +121,7 @@ pub struct Span {
 pub struct Ranges<'t> {
     target: &'t Target,
     goal: Goal,
+    unknown: Widths,
     block_size: Option<[u32; 3]>,
     frames: usize,
     atoms: Atoms,
@@ -121,11 +141,23 @@ pub struct Ranges<'t> {
 impl<'t> Ranges<'t> {
     /// Reads a verified function.
     pub fn new(ctx: &Context, target: &'t Target, function: Ptr<Operation>, goal: Goal) -> Self {
+        Self::without(Widths::default(), ctx, target, function, goal)
+    }
+
+    /// Like [`new`](Self::new), but knows nothing of the integers that have these widths.
+    pub(crate) fn without(
+        unknown: Widths,
+        ctx: &Context,
+        target: &'t Target,
+        function: Ptr<Operation>,
+        goal: Goal,
+    ) -> Self {
         let arguments = arguments(ctx, function);
         let stated = || (model::of_op::<StatesBlockSize>(ctx, function)?.0)(ctx, function);
         let mut ranges = Self {
             target,
             goal,
+            unknown,
             block_size: gpu::block_size(ctx, function).ok().flatten().or_else(stated),
             frames: 1,
             atoms: Atoms::default(),

@@ -110,7 +110,8 @@ impl Ranges<'_> {
     pub(super) fn reading(&self, ctx: &Context, ty: TypeHandle) -> Option<Reading> {
         let bits =
             if is_index(ctx, ty) { self.target.index_width() } else { integer_width(ctx, ty)? };
-        (1..=64).contains(&bits).then_some(Reading { bits, is_signed: true })
+        let is_followed = (1..=64).contains(&bits) && !self.unknown.contains(bits);
+        is_followed.then_some(Reading { bits, is_signed: true })
     }
 
     fn leaf(&mut self, frame: Frame, value: Value, field: Option<usize>, reading: Reading) -> Atom {

@@ -13,8 +13,9 @@ pub(super) use call::expand;
 use pliron_ptr::effects::TargetRule;
 use pliron_ptr::flow::{Flow, NoSync, Returns, Retyped, Role};
 use pliron_ptr::function::{ARG_ATTRS, RES_ATTRS};
-use pliron_ptr_std::bounds::{Footprint, ThreadLocal};
+use pliron_ptr_std::bounds::{Assumes, Footprint, ThreadLocal};
 use pliron_ptr_std::range::Computes;
+use pliron_ptr_syntax::builtin::bool_type;
 use pliron_ptr_syntax::spec::{Family, Operand};
 use signature::Term;
 
@@ -43,6 +44,13 @@ attach! {
     IntrinsicOp => Computes(|ctx, op| crate::analysis::range::of_intrinsic(OpSpec::of(ctx, op).map_or("", |spec| spec.name()))),
     IntrinsicOp => ThreadLocal(|ctx, op| crate::analysis::bounds::is_thread_local(&Member::of(ctx, op).llvm_name())),
     IntrinsicOp => Footprint::Lanes,
+    IntrinsicOp => Assumes(|r| ir::edit_attributes(r.ctx, r.op, |all| {
+        for name in ["is_int_min_poison", "is_zero_poison"] {
+            if all.contains(name) {
+                all.insert(name, integer_attr(r.ctx, bool_type(r.ctx), 0));
+            }
+        }
+    })),
     IntrinsicOp => LlvmOp,
     IntrinsicOp => TargetRule(pliron_ptr::verify::check_reach),
     IntrinsicOp => Retyped(|ctx, op| crate::analysis::forget_null_facts(ctx, op)),
