@@ -50,3 +50,20 @@ declare void @checked() sanitize_realtime
 
 ; expected-error @below {{does not have `target`}}
 declare void @image(target("spirv.Image"))
+
+; -----
+target triple = "nvptx64-nvidia-cuda"
+
+; expected-error @below {{does not have aliases on NVPTX}}
+@other = alias void (i96), ptr @wide
+
+; expected-error @below {{does not have a way to pass an integer of 96 bits}}
+define void @wide(i96 %x) {
+  ret void
+}
+
+define void @variadic(ptr %list, ...) {
+  ; expected-error @below {{does not have variadic functions on NVPTX}}
+  call void @llvm.va_start.p0(ptr %list)
+  ret void
+}

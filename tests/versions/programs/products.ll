@@ -9,6 +9,12 @@ define ptx_kernel void @k(ptr %p, float %x, float %y, <2 x double> %v, half %h) 
   %e = fmul half %h, %h
   %f = fadd half %e, %h
   store volatile half %f, ptr %p
+  %willing = fmul contract float %x, %y
+  %strict = fadd float %willing, %y
+  store volatile float %strict, ptr %p
+  %quarter = fdiv float %x, 4.0
+  %sum = fadd float %quarter, %y
+  store volatile float %sum, ptr %p
   %g = fmul contract float %y, %y
   %i = fadd contract float %g, %x
   store volatile float %i, ptr %p

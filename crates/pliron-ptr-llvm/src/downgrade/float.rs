@@ -1,6 +1,6 @@
 //! LLVM's intrinsics on floats, from those that every consumer has.
 
-use pliron_ptr_std::arith::FloatPredicate::{Oge, Ogt, Ole, Uno};
+use pliron_ptr_std::arith::FloatPredicate::{Oeq, Oge, Ogt, Ole, Uno};
 use pliron_ptr_std::arith::IntegerPredicate::{Eq, Sge, Sgt, Slt, Uge, Ugt, Ult};
 use pliron_ptr_std::arith::{AddFOp, BitcastOp, DivFOp, FPToSIOp, FPToUIOp, MulFOp, SubFOp};
 use pliron_ptr_std::expand::{Expr, maximum, minimum};
@@ -62,6 +62,16 @@ pub(super) fn expand(l: &mut Lowerer<'_>, stem: &str) -> Result<bool> {
             let pair = l.result_type();
             replace(l, |b, x| {
                 let both = [call("llvm.sin", x), call("llvm.cos", x)];
+                Ok(Some(expand::composite::assemble(b, pair, &both)))
+            })
+        }
+        ("modf", _) => {
+            let pair = l.result_type();
+            replace(l, |b, x| {
+                let whole = call("llvm.trunc", x);
+                let rest =
+                    whole.is(Oeq, x[0]).select(whole.constant(0.0), x[0].binary::<SubFOp>(whole));
+                let both = [call("llvm.copysign", &[rest, x[0]]), whole];
                 Ok(Some(expand::composite::assemble(b, pair, &both)))
             })
         }

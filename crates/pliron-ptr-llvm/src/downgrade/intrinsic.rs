@@ -90,6 +90,8 @@ fn has_code(l: &Lowerer<'_>, consumer: &Consumer<'_>, stem: &str) -> bool {
         "assume" => call::bundles(l.ctx, l.op).iter().all(|(tag, _)| {
             consumer.has(if tag == "separate_storage" { SEPARATE_STORAGE } else { ASSUME_BUNDLES })
         }),
+        "modf" => !is_gpu,
+        "roundeven" => consumer.has(GPU_ROUND_EVEN) || !is_gpu,
         "canonicalize" => consumer.has(CANONICAL_FLOATS) || is_amdgpu,
         "ldexp" | "frexp" => consumer.has(GPU_EXPONENTS) || is_amdgpu || !is_gpu,
         "lround" | "llround" | "lrint" | "llrint" => consumer.has(GPU_ROUNDED_INTEGERS) || !is_gpu,

@@ -16,13 +16,13 @@ mod nvptx;
 pub(crate) use amdgpu::CODE_OBJECT;
 use pliron_llvm::attributes::ZeroAttr;
 use pliron_ptr::dialect::AtomicKind;
-use pliron_ptr::function::METADATA;
 use pliron_ptr::space::AccessKind;
-use pliron_ptr_std::arith::SubFOp;
+use pliron_ptr_std::arith::{BitcastOp, SubFOp};
 use pliron_ptr_std::expand::long_division;
 
 use crate::ir::{call, constant, fold};
 use crate::lower::{Lowerer, legalize};
+use crate::metadata::detach;
 use crate::prelude::*;
 use crate::vendor::expand::atomic::Atomic;
 use crate::vendor::expand::composite::scalarize;
@@ -68,6 +68,11 @@ pub(crate) fn run(
             errors.extend(legalize(ctx, op, env, rule).err());
         }
         errors.extend(layouts.check(ctx, op, "").err());
+        if env.target.vendor == Some("nvptx") {
+            errors.extend(
+                nvptx::symbols::adapt(ctx, op, env, consumer).err().map(|it| op.locate(ctx, it)),
+            );
+        }
     }
     errors.extend(nvptx::annotate_kernels(ctx, module, env, consumer).err());
     erase_unused_intrinsics(ctx, root);
@@ -78,8 +83,7 @@ pub(crate) fn run(
 }
 
 fn instruction(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, mnemonic: &str) -> Result<bool> {
-    let lacks_wide_integers =
-        l.env.target.is_gpu() && !consumer.has(GPU_WIDE_INTEGERS) && !consumer.is_libnvvm;
+    let lacks_wide_integers = l.env.target.is_gpu() && !consumer.has(GPU_WIDE_INTEGERS);
     match mnemonic {
         "call" => intrinsic::rewrite(l, consumer),
         "load" | "store" | "atomicrmw" => atomic(l, consumer),
@@ -94,8 +98,12 @@ fn instruction(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, mnemonic: &str) -> 
             replace(l, |_, x| Ok(Some(x[0] & x[1])))
         }
         "freeze" if !consumer.has(FREEZE) => freeze(l),
-        "sdiv" | "udiv" | "srem" | "urem" if lacks_wide_integers => divide_wide(l, mnemonic),
-        "sitofp" | "uitofp" | "fptosi" | "fptoui" if lacks_wide_integers => {
+        "sdiv" | "udiv" | "srem" | "urem" if lacks_wide_integers => {
+            divide_wide(l, consumer, mnemonic)
+        }
+        "sitofp" | "uitofp" | "fptosi" | "fptoui"
+            if lacks_wide_integers && !consumer.is_libnvvm =>
+        {
             expand::float::convert_wide(l, mnemonic)
         }
         _ => Ok(false),
@@ -141,9 +149,10 @@ fn freeze(l: &mut Lowerer<'_>) -> Result<bool> {
 }
 
 /// llc would call a run-time library, which a GPU lacks.
-fn divide_wide(l: &mut Lowerer<'_>, mnemonic: &str) -> Result<bool> {
+fn divide_wide(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, mnemonic: &str) -> Result<bool> {
     let ty = l.result_type();
     match integer_width(l.ctx, element_type(l.ctx, ty)) {
+        Some(128) if consumer.is_libnvvm => Ok(false),
         Some(65..) if Shape::of(l.ctx, ty).is_some() => scalarize(l),
         Some(65..) => replace(l, |_, x| {
             let both = long_division(x[0], x[1], mnemonic.starts_with('s'));
@@ -168,6 +177,12 @@ fn without_bfloat(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, mnemonic: &str) 
             "fadd" | "fsub" | "fmul" | "fdiv" | "frem" | "fneg" | "fcmp" => true,
             "fpext" | "fptrunc" | "sitofp" | "uitofp" | "fptosi" | "fptoui" => true,
             "call" => expand::intrinsic(l).is_some_and(|name| float::is_lanewise(&name)),
+            "select" => {
+                return replace(l, |_, x| {
+                    let bits = x[0].select(x[1].bits(), x[2].bits());
+                    Ok(Some(bits.to_float::<BitcastOp>(FloatKind::BF16)))
+                });
+            }
             _ => false,
         };
     if !computes {
@@ -188,14 +203,7 @@ fn forget_declared_scopes(ctx: &Context, function: Ptr<Operation>) {
     if !ops.iter().any(declares) {
         return;
     }
-    for op in ops.into_iter().filter(|&op| ir::attribute(ctx, op, METADATA).is_some()) {
-        ir::edit_attributes(ctx, op, |all| {
-            let attached = all.remove(METADATA).and_then(|it| it.downcast::<DictionaryAttr>().ok());
-            let mut attached = attached.unwrap_or_default();
-            attached.retain(|kind| kind != "noalias" && kind != "alias.scope");
-            all.insert(METADATA, attached as AttrObj);
-        });
-    }
+    ops.into_iter().for_each(|op| detach(ctx, op, &["noalias", "alias.scope"]));
 }
 
 /// A declaration whose calls were all rewritten may have a name or a type that the consumer refuses.

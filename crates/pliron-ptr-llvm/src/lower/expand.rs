@@ -41,10 +41,7 @@ fn assertion(rewriter: &mut Rewriter<'_>) -> Result<()> {
     // A GPU or a bare board has nowhere to print the message.
     let own = Operation::get_op::<cf::AssertOp>(rewriter.op, rewriter.ctx);
     if own.is_some_and(|own| !own.msg(rewriter.ctx).is_empty()) {
-        let assertion = Operation::get_op::<cf::AssertOp>(rewriter.op, rewriter.ctx);
-        if assertion.is_some_and(|op| !op.msg(rewriter.ctx).is_empty()) {
-            rewriter.env.dropped(rewriter.location(), "msg");
-        }
+        rewriter.env.dropped(rewriter.location(), "msg");
     }
     let holds = rewriter.op.operand(rewriter.ctx, 0);
     expand::build(rewriter, |b| {

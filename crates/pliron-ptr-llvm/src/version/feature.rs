@@ -48,6 +48,7 @@ features! {
 // The back ends.
 features! {
     16 GPU_BFLOAT "A GPU's registers hold `bfloat`."
+    17 GPU_ROUND_EVEN "Every GPU has `llvm.roundeven`."
     19 BFLOAT_ARITHMETIC "Every back end computes with `bfloat`."
     19 NAN_EXTREMA "Every back end has `llvm.maximum` and `llvm.minimum`."
     19 GPU_BOOLEAN_PRODUCTS "A GPU multiplies `i1`."
@@ -66,7 +67,12 @@ features! {
     22 AMDGPU_CLUSTERS "AMDGPU has the scope of a cluster."
     9 PTX_MATRICES "NVPTX spells the matrix instructions as ptxas reads them today."
     17 PTX_BFLOAT_INTRINSICS "NVVM's intrinsics take `bfloat`, and not its bits."
-    17 PTX_ROUND_EVEN "NVPTX has `llvm.roundeven`."
+    15 PTX_ODD_PARAMETERS "NVPTX passes an integer such as `i24` to a function."
+    16 PTX_VARIADICS "NVPTX has `llvm.va_start`."
+    17 PTX_ALIASES "NVPTX has aliases of functions."
+    19 PTX_ARGUMENT_SPACES "NVPTX leaves a kernel's pointer to shared or constant memory in its space."
+    22 PTX_WIDE_PARAMETERS "NVPTX passes an integer such as `i96` or `i256` to a function."
+    22 PTX_DEBUG_NAMES "NVPTX's debug info has the name that it gave a global with a dot in its own."
     19 PTX_WIDE_EXCHANGE "NVPTX writes a version of PTX that has atomics of 128 bits."
     19 PTX_GRID_CONSTANTS "NVPTX passes a parameter without a copy."
     20 PTX_FENCES "NVPTX has fences, and atomic loads and stores."

@@ -50,6 +50,8 @@ enum Who {
     Libnvvm(u8),
     /// Those of an LLVM before this one, on a GPU.
     Gpu(u8),
+    /// Those of an LLVM before this one, on NVPTX.
+    Nvptx(u8),
 }
 
 const ANY: u8 = u8::MAX;
@@ -96,6 +98,7 @@ const ROWS: &[(Part, Who, Fate, &str)] = &[
     (Keyword, Before(16), Refused, "target"),
     (Keyword, Libnvvm(ANY), Refused, "section personality ifunc gc llvm.global_ctors llvm.global_dtors"),
     (Keyword, Libnvvm(ANY), Refused, "x86_fp80 fp128"),
+    (Keyword, Nvptx(20), Refused, "llvm.global_ctors llvm.global_dtors"),
     (Keyword, Gpu(19), Refused, "x86_fp80"),
     (Keyword, Libnvvm(15), Refused, "extern_weak"),
     (Keyword, Libnvvm(ANY), Dropped, "align(function)"),
@@ -118,6 +121,7 @@ const ROWS: &[(Part, Who, Fate, &str)] = &[
 
     (Debug, Before(22), Dropped, "dbg_declare_value DIFlagNameIsSimplified DW_OP_rot DW_OP_neg DW_OP_abs"),
     (Debug, Before(21), Respelled("DIBasicType"), "DIFixedPointType DISubrangeType"),
+    (Debug, Libnvvm(ANY), Dropped, KERNEL_CONVENTION[1]),
     (Debug, Before(21), Respelled(KERNEL_CONVENTION[0]), KERNEL_CONVENTION[1]),
     (Debug, Before(21), Dropped, "DW_CC_LLVM_RISCVVLSCall DW_OP_GNU_implicit_pointer"),
     (Debug, Before(20), Respelled("DW_LANG_C_plus_plus_14"), "DW_LANG_Metal"),
@@ -171,6 +175,9 @@ impl Consumer<'_> {
         let counts = |&&(own, who, _): &&(Part, Who, Fate)| match who {
             Before(llvm) => own == part && self.version.llvm < llvm,
             Libnvvm(llvm) => own == part && self.version.llvm < llvm && self.is_libnvvm,
+            Nvptx(llvm) => {
+                own == part && self.version.llvm < llvm && self.env.target.vendor == Some("nvptx")
+            }
             Gpu(llvm) => own == part && self.version.llvm < llvm && self.env.target.is_gpu(),
         };
         BY_WORD.get(word).and_then(|rows| rows.iter().find(counts)).map_or(Kept, |row| row.2)

@@ -34,6 +34,7 @@ const CASES: &[(&str, &str, &str, &str)] = &[
         "%r = call T @llvm.ldexp.S.i32(T %a, i32 ?)"),
     ("float double", "T", "0", "%p = call {T, i32} @llvm.frexp.S.i32(T %a)\n%r = extractvalue {T, i32} %p, ?"),
     ("float double", "i32", "1", "%p = call {T, i32} @llvm.frexp.S.i32(T %a)\n%r = extractvalue {T, i32} %p, ?"),
+    ("float double", "T", "0 1", "%p = call {T, T} @llvm.modf.S(T %a)\n%r = extractvalue {T, T} %p, ?"),
     ("float double", "T", "fmul", "%r = ? T %a, %b"),
     ("float", "T", "fneg", "%r = ? T %a"),
     ("float", "T", "0 1 5 -2", "%r = call T @llvm.powi.S.i32(T %a, i32 ?)"),

@@ -1,6 +1,6 @@
 //! Intrinsics that an older consumer knows by another signature, or has no code for.
 
-use ptr_tests::{PTXAS, Trial, read, refusal, run, trial};
+use ptr_tests::{CLANG, PTXAS, Trial, read, refusal, run, trial};
 
 use super::tools::{Llvm, OLDER, assemble, libnvvm, nvvm_releases, nvvm_trial};
 
@@ -11,7 +11,7 @@ pub(super) fn trials() -> Vec<Trial> {
     let mut trials = Vec::new();
     for llvm in OLDER {
         let name = format!("versions/intrinsics through llc {}", llvm.number);
-        trials.push(trial(name, &[llvm.tool("llc"), PTXAS], move || through_llc(llvm)));
+        trials.push(trial(name, &[CLANG, llvm.tool("llc"), PTXAS], move || through_llc(llvm)));
     }
     for (flag, arch) in [("nvvm7", "-arch=compute_80"), ("nvvm", "-arch=compute_100")] {
         let name = format!("versions/intrinsics through {flag}");
@@ -34,13 +34,23 @@ fn case(name: &str) -> String {
     read(format!("versions/programs/{name}.ll"))
 }
 
+fn unoptimized_opencl() -> String {
+    let flags =
+        "-xcl -O0 -g --target=nvptx64-nvidia-cuda -march=sm_80 -nogpulib -S -emit-llvm -o - -";
+    CLANG.text(flags, read("versions/programs/local.cl"))
+}
+
 fn through_llc(llvm: Llvm) {
     let llc = llvm.tool("llc");
-    for name in ["generic", "nvvm"] {
+    for name in ["generic", "nvvm", "unusual"] {
         assemble(&llc.text("-mcpu=sm_80 -mattr=+ptx70", llvm.write(NVPTX, case(name))), name);
     }
+    assemble(
+        &llc.text("-mcpu=sm_80 -mattr=+ptx70", llvm.write("", unoptimized_opencl())),
+        "local.cl",
+    );
     let buffers = (llvm.number >= 19).then_some("buffer");
-    for name in ["generic", "lanes"].into_iter().chain(buffers) {
+    for name in ["generic", "lanes", "unusual"].into_iter().chain(buffers) {
         let kernel = case(name).replace("ptx_kernel", "amdgpu_kernel");
         let ir = llvm.write("--target amdgcn-amd-amdhsa", kernel);
         assert!(llc.text("-mcpu=gfx90a", ir).contains(".amdhsa_kernel"));
@@ -50,9 +60,10 @@ fn through_llc(llvm: Llvm) {
 fn through_libnvvm(version: Llvm, arch: &str) {
     for release in nvvm_releases() {
         let ptx = |name| libnvvm(&release, arch, &version.write(NVPTX, case(name)));
-        for name in ["generic", "nvvm", "tensor-cores"] {
+        for name in ["generic", "nvvm", "tensor-cores", "unusual"] {
             assemble(&ptx(name), name);
         }
+        libnvvm(&release, arch, &version.write("", unoptimized_opencl()));
         // Only the product that may be contracted is.
         let products = ptx("products");
         assert_eq!(products.matches("fma.rn").count(), 1, "{products}");

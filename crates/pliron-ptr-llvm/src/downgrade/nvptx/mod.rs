@@ -3,16 +3,18 @@
 mod assembly;
 mod atomic;
 mod kernel;
+pub(super) mod symbols;
 
 pub(super) use kernel::annotate_kernels;
 use pliron_llvm::attributes::FastmathFlags;
+use pliron_llvm::ops::{FAddOp, FMulOp, FSubOp};
 use pliron_ptr_std::arith::IntegerPredicate::Slt;
 use pliron_ptr_std::expand::Expr;
 use pliron_ptr_syntax::builtin::FloatKind::{BF16, F16, F32, F64};
 
 use super::intrinsic::{call_instead, call_named, on_bits};
 use crate::ir::arithmetic::fast_math;
-use crate::ir::{attributes, call, constant};
+use crate::ir::{attributes, call, constant, fold};
 use crate::lower::Lowerer;
 use crate::prelude::*;
 use crate::vendor::expand::composite::{assemble, members};
@@ -71,11 +73,8 @@ pub(super) fn rule(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, mnemonic: &str)
         }
         "alloca" if !consumer.has(PTX_LOCAL_SLOTS) => generic_slot(l),
         // libNVVM fuses any product into a sum, but for NVVM's own.
-        "fmul"
-            if consumer.is_libnvvm && !fast_math(l.ctx, l.op).contains(FastmathFlags::CONTRACT) =>
-        {
-            on_lanes(l, "mul.rn")
-        }
+        "fmul" if consumer.is_libnvvm && !may_fuse(l) => on_lanes(l, "mul.rn"),
+        "fdiv" if consumer.is_libnvvm && would_fuse_quotient(l) => on_lanes(l, "div.rn"),
         "call" => match (call::intrinsic_name(l.ctx, l.op), expand::intrinsic(l)) {
             (Some(name), Some(stem)) => match name.strip_prefix("llvm.nvvm.") {
                 Some(own) => own_intrinsic(l, consumer, own),
@@ -85,6 +84,34 @@ pub(super) fn rule(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, mnemonic: &str)
         },
         _ => Ok(false),
     }
+}
+
+fn may_contract(ctx: &Context, op: Ptr<Operation>) -> bool {
+    fast_math(ctx, op).contains(FastmathFlags::CONTRACT)
+}
+
+fn is_sum(ctx: &Context, op: Ptr<Operation>) -> bool {
+    Operation::is_op::<FAddOp>(op, ctx) || Operation::is_op::<FSubOp>(op, ctx)
+}
+
+fn users(l: &Lowerer<'_>) -> impl Iterator<Item = Ptr<Operation>> + use<> {
+    l.op.result(l.ctx).uses(l.ctx).into_iter().map(|place| place.user_op())
+}
+
+/// Whether a product and each sum that it could reach allow that they are fused.
+fn may_fuse(l: &Lowerer<'_>) -> bool {
+    // Any other op may only pass it on.
+    let allows = |op| {
+        may_contract(l.ctx, op) && (is_sum(l.ctx, op) || Operation::is_op::<FMulOp>(op, l.ctx))
+    };
+    may_contract(l.ctx, l.op) && users(l).all(allows)
+}
+
+/// A division by a power of two becomes a product, which is exact unless it underflows.
+fn would_fuse_quotient(l: &Lowerer<'_>) -> bool {
+    let is_constant =
+        l.operand(1).defining_op().is_some_and(|op| fold::literal(l.ctx, op).is_some());
+    is_constant && users(l).any(|op| is_sum(l.ctx, op) && !may_contract(l.ctx, op))
 }
 
 fn is_in_frame(l: &Lowerer<'_>) -> bool {
@@ -165,8 +192,8 @@ fn math(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, stem: &str) -> Result<bool
     let own = match stem {
         "trunc" if consumer.is_libnvvm => "trunc",
         "rint" | "nearbyint" if consumer.is_libnvvm => "round",
-        "roundeven" if !consumer.has(PTX_ROUND_EVEN) && !consumer.is_libnvvm => {
-            return expand::replace(l, |_, x| Ok(Some(super::intrinsic::call("llvm.rint", x))));
+        "va_start" if !consumer.has(PTX_VARIADICS) => {
+            return Err(consumer.lacks("variadic functions on NVPTX"));
         }
         "exp2" if !consumer.has(PTX_APPROXIMATIONS) => "ex2.approx",
         "log2" if may_approximate => "lg2.approx",

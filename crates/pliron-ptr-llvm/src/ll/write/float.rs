@@ -27,7 +27,9 @@ impl Writer<'_> {
         // LLVM itself writes six digits and a zero.
         let decimal = decimal(double.abs(), if self.original.is_some() { 5 } else { 6 });
         let Some((digits, exponent)) = decimal else {
-            return self.text("0x").hexadecimal(double.to_bits().into(), 16);
+            // LLVM itself leaves out the zeros in front.
+            let zeros = self.original.as_ref().map_or(0, |_| double.to_bits().leading_zeros() / 4);
+            return self.text("0x").hexadecimal(double.to_bits().into(), 16 - zeros);
         };
         let mut buffer = itoa::Buffer::new();
         let digits = buffer.format(10_000_000 + digits);
