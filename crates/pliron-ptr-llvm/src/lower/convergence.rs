@@ -6,7 +6,6 @@
 //! the indirect calls.
 
 use pliron_llvm::ops::CallOp;
-use pliron_ptr::symbols::SymbolTable;
 
 use super::vendor;
 use crate::ir::opcode::Opcode;
@@ -39,35 +38,38 @@ fn is_indirect_call(ctx: &Context, op: Ptr<Operation>) -> bool {
 fn mark(ctx: &mut Context, module: ModuleOp, env: &Env) -> Result<()> {
     let (ctx, module) = (&*ctx, module.get_operation());
     let is_marked = |op| attributes::has(ctx, op, CONVERGENT);
-    let is_unmarked = |&op: &Ptr<Operation>| Function::of(ctx, op).is_some() && !is_marked(op);
-    let unmarked: Vec<_> = ir::children(ctx, module).into_iter().filter(is_unmarked).collect();
-    let Some(vendor) = vendor::of(&env.target).filter(|_| !unmarked.is_empty()) else {
-        return Ok(());
+    let Some(vendor) = vendor::of(&env.target) else { return Ok(()) };
+    let functions =
+        ir::children(ctx, module).into_iter().filter(|&op| Function::of(ctx, op).is_some());
+    let (marked, unmarked): (Vec<_>, Vec<_>) = functions.partition(|&op| is_marked(op));
+    // By name, since a visit to each callee would miss the cache.
+    let marked: FxHashSet<_> =
+        marked.into_iter().filter_map(|op| symbol::defined_by(ctx, op)).collect();
+    let is_convergent = |name: &Identifier| {
+        marked.contains(name)
+            || env.outside_symbol(name).is_some_and(is_marked)
+            || vendor.is_convergent(&String::from_utf8_lossy(&symbol::unescape(name)))
     };
-    let symbols = SymbolTable::of(ctx, module);
-    let (mut worklist, mut callers) = (Vec::new(), FxHashMap::<_, Vec<_>>::default());
+    let (mut worklist, mut calls) = (Vec::new(), Vec::new());
     for function in unmarked {
         let is_call =
             |&op: &Ptr<Operation>| Opcode::of(ctx, op).is_none_or(|it| it.mnemonic == "call");
         for op in ir::nested(ctx, function).into_iter().filter(is_call) {
-            if is_indirect_call(ctx, op) {
-                attributes::set(ctx, op, CONVERGENT, "")?;
-            }
             let name = call::callee(ctx, op);
-            let callee =
-                name.as_ref().and_then(|name| symbols.get(name).or(env.outside_symbol(name)));
-            let is_builtin = match &name {
-                Some(name) => {
-                    vendor.is_convergent(&String::from_utf8_lossy(&symbol::unescape(name)))
+            let is_source = match &name {
+                Some(name) => is_convergent(name),
+                None if Operation::is_op::<CallOp>(op, ctx) => {
+                    attributes::set(ctx, op, CONVERGENT, "")?;
+                    true
                 }
                 None => {
                     call::intrinsic_name(ctx, op).is_some_and(|name| vendor.is_convergent(&name))
                 }
             };
-            if is_builtin || is_marked(op) || callee.is_some_and(is_marked) {
+            if is_source || is_marked(op) {
                 worklist.push(function);
-            } else if let Some(callee) = callee {
-                callers.entry(callee).or_default().push(function);
+            } else {
+                calls.extend(name.map(|name| (name, function)));
             }
         }
     }
@@ -75,12 +77,16 @@ fn mark(ctx: &mut Context, module: ModuleOp, env: &Env) -> Result<()> {
     let is_helper =
         |&op: &Ptr<Operation>| Function::of(ctx, op).is_some_and(|it| !it.is_kernel(ctx));
     worklist.retain(is_helper);
-    if !worklist.is_empty() {
-        env.require_whole_module()?;
+    if worklist.is_empty() {
+        return Ok(());
     }
+    env.require_whole_module()?;
+    let mut callers = FxHashMap::<_, Vec<_>>::default();
+    calls.into_iter().for_each(|(name, function)| callers.entry(name).or_default().push(function));
     while let Some(function) = worklist.pop() {
         attributes::set(ctx, function, CONVERGENT, "")?;
-        worklist.extend(callers.remove(&function).into_iter().flatten().filter(is_helper));
+        let own = symbol::defined_by(ctx, function).and_then(|name| callers.remove(&name));
+        worklist.extend(own.into_iter().flatten().filter(is_helper));
     }
     Ok(())
 }
