@@ -189,6 +189,10 @@ impl Reader<'_, '_> {
 
     /// Makes a call go through its callee's address, unless that is a function of its type and convention.
     pub(super) fn resolve_call(&mut self, Direct { op, symbol, pointer, offset }: Direct) {
+        // An error in the rest of its line kept it out of its block.
+        if !op.is_linked(self.ctx) {
+            return;
+        }
         if self.symbols.all[symbol].former.is_some_and(|former| former.replace(self.ctx, op)) {
             return;
         }

@@ -1,0 +1,4 @@
+define void @f() {
+  call void @llvm.trap(), i1
+  ret void
+}
