@@ -44,9 +44,14 @@ fn assumptions() {
         "--input-format llvm-ir --target x86_64-unknown-linux-gnu --emit llvm-ir --check-bounds";
     let optimized = OPT.text("-O2 -S", opt(flags, read("bounds/programs/assumptions.ll")));
     let bodies: Vec<_> = optimized.split("\ndefine ").skip(1).collect();
-    assert_eq!(bodies.len(), 6);
+    assert_eq!(bodies.len(), 10);
     for body in bodies {
-        assert!(body.contains("call void @llvm.trap()"), "{body}");
+        // Those two need no check, but the guard that proves it.
+        let is_guarded = body.contains("@half(") || body.contains("@endless(");
+        assert!(
+            body.contains(if is_guarded { "cmp " } else { "call void @llvm.trap()" }),
+            "{body}"
+        );
     }
 }
 

@@ -1,9 +1,9 @@
 //! Withdraws what LLVM's ops say of an integer's value, for [`--check-bounds`](pliron_ptr_std::bounds).
 //!
 //! clang infers a `range` from `nsw`, which the pass drops, and a skipped load gives a zero that no
-//! `range` has allowed for. A program may also simply be wrong in what it assumes.
+//! `range` or `nonnull` has allowed for. A program may also simply be wrong in what it assumes.
 
-use pliron_llvm::ops::{CallIntrinsicOp, CallOp, LoadOp, UnreachableOp};
+use pliron_llvm::ops::{CallIntrinsicOp, CallOp, InlineAsmOp, LoadOp, UnreachableOp};
 use pliron_ptr::Rewriter;
 use pliron_ptr::flow::Role;
 use pliron_ptr::function::{ARG_ATTRS, RES_ATTRS, dictionaries, dictionary_list};
@@ -20,7 +20,12 @@ use crate::metadata::detach;
 use crate::prelude::*;
 
 attach! {
-    FuncOp | LoadOp | func::FuncOp | func::CallOp => Assumes(forget_ranges),
+    LoadOp | InlineAsmOp | func::FuncOp | func::CallOp => Assumes(forget_ranges),
+    FuncOp => Assumes(|r| {
+        forget_ranges(r);
+        // A branch into an endless loop would be one that is never taken.
+        attributes::remove(r.ctx, r.op, "mustprogress");
+    }),
     CallOp | CallIntrinsicOp => Assumes(|r| {
         forget_ranges(r);
         forget_condition(r);
@@ -48,14 +53,17 @@ fn forget_ranges(r: &mut Rewriter<'_>) {
     }
     for prop in [ARG_ATTRS, RES_ATTRS] {
         let mut all = dictionaries(ctx, op, &prop);
-        if all.iter_mut().filter_map(|facts| facts.remove("llvm.range")).count() > 0 {
+        let forget = |facts: &mut DictionaryAttr| {
+            ["llvm.range", "llvm.nonnull"].map(|name| facts.remove(name))
+        };
+        if all.iter_mut().flat_map(forget).flatten().count() > 0 {
             match dictionary_list(all) {
                 Some(list) => prop.set(ctx, op, list),
                 None => prop.clear(ctx, op),
             }
         }
     }
-    detach(ctx, op, &["range"]);
+    detach(ctx, op, &["range", "nonnull"]);
 }
 
 fn forget_condition(r: &mut Rewriter<'_>) {

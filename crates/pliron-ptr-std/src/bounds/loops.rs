@@ -16,6 +16,9 @@ type Block = Ptr<BasicBlock>;
 /// A terminator, and the position of one of its successors.
 pub(super) type Edge = (Ptr<Operation>, usize);
 
+/// How many levels of a nest count as loops. Each level reads, and may copy, all those inside it.
+const MAX_HEIGHT: u8 = 8;
+
 pub(super) struct Loop {
     /// The `scf.for`, or the branch into the header. What is done once goes in front of it.
     pub(super) start: Ptr<Operation>,
@@ -130,20 +133,15 @@ pub(super) fn around(
     wanted: impl Fn(Block) -> bool,
 ) -> Vec<Loop> {
     let find = |ctx: &Context| {
-        let mut loops = Vec::new();
-        for op in [function].into_iter().chain(ir::nested(ctx, function)) {
-            if let Some(counted) = Operation::get_op::<scf::ForOp>(op, ctx) {
-                let body = counted.body(ctx);
-                loops.push(Loop::new(
-                    ctx,
-                    counted.get_operation(),
-                    vec![body],
-                    [body].into_iter().collect(),
-                    None,
-                ));
+        let mut nests = Nests::default();
+        for op in ir::nested(ctx, function).into_iter().rev().chain([function]) {
+            op.deref(ctx).regions().for_each(|region| natural(ctx, region, &mut nests));
+            if let Some(body) = Operation::get_op::<scf::ForOp>(op, ctx).map(|it| it.body(ctx)) {
+                nests.add(Loop::new(ctx, op, vec![body], [body].into_iter().collect(), None));
             }
-            op.deref(ctx).regions().for_each(|region| natural(ctx, region, &mut loops));
         }
+        let mut loops = nests.loops;
+        loops.reverse();
         loops.retain(|one| one.blocks.iter().any(|&block| wanted(block)));
         loops.sort_by_key(|one| one.blocks.len());
         loops
@@ -162,14 +160,37 @@ pub(super) fn around(
     loops
 }
 
-fn natural(ctx: &Context, region: Ptr<Region>, loops: &mut Vec<Loop>) {
+/// The loops that were found, from the inside out.
+#[derive(Default)]
+struct Nests {
+    loops: Vec<Loop>,
+    /// The levels of the outermost of them that holds a block.
+    heights: FxHashMap<Block, u8>,
+}
+
+impl Nests {
+    fn is_full(&self, block: Block) -> bool {
+        self.heights.get(&block) == Some(&MAX_HEIGHT)
+    }
+
+    fn add(&mut self, one: Loop) {
+        let inner = one.blocks.iter().filter_map(|block| self.heights.get(block)).max();
+        let height = inner.map_or(1, |inner| inner + 1);
+        if height <= MAX_HEIGHT {
+            self.heights.extend(one.blocks.iter().map(|&block| (block, height)));
+            self.loops.push(one);
+        }
+    }
+}
+
+fn natural(ctx: &Context, region: Ptr<Region>, nests: &mut Nests) {
     if region.deref(ctx).get_head() == region.deref(ctx).get_tail() {
         return;
     }
     let tree = Dominators::of(ctx, region);
     let order: FxHashMap<_, _> = tree.preorder().into_iter().zip(0usize..).collect();
     let dominates = |a, b| tree.dominates(a, b) == Some(true);
-    for header in tree.preorder() {
+    'headers: for header in tree.preorder().into_iter().rev() {
         let (back, entries): (Vec<_>, Vec<_>) = edges_to(ctx, header)
             .into_iter()
             .partition(|edge| dominates(header, block_of(ctx, edge.0)));
@@ -177,6 +198,10 @@ fn natural(ctx: &Context, region: Ptr<Region>, loops: &mut Vec<Loop>) {
         let last = block_of(ctx, latch.0);
         let (mut own, mut pending) = (FxHashSet::from_iter([header]), vec![last]);
         while let Some(block) = pending.pop() {
+            if nests.is_full(block) {
+                nests.heights.extend(own.into_iter().map(|block| (block, MAX_HEIGHT)));
+                continue 'headers;
+            }
             if order.contains_key(&block) && own.insert(block) {
                 pending.extend(edges_to(ctx, block).into_iter().map(|edge| block_of(ctx, edge.0)));
             }
@@ -188,7 +213,7 @@ fn natural(ctx: &Context, region: Ptr<Region>, loops: &mut Vec<Loop>) {
         if branches.all(|op| matches!(Role::of(ctx, op), Role::Branch)) {
             let on_every_turn =
                 own.iter().copied().filter(|&block| dominates(block, last)).collect();
-            loops.push(Loop::new(ctx, entry.0, own, on_every_turn, Some(latch)));
+            nests.add(Loop::new(ctx, entry.0, own, on_every_turn, Some(latch)));
         }
     }
 }

@@ -9,6 +9,7 @@ use pliron_ptr::{device, foreign, verify};
 use super::access::{indexed, is_computation};
 use super::check::Check;
 use super::{Assumes, calls};
+use crate::arith::FloatPredicate::{Ogt, Olt};
 use crate::arith::{FPToSIOp, FPToUIOp};
 use crate::expand;
 use crate::prelude::*;
@@ -49,14 +50,20 @@ fn distrust(ctx: &mut Context, op: Ptr<Operation>, env: &Env) -> Result<()> {
     if let Some(Assumes(withdraw)) = model::of_op(ctx, op) {
         withdraw(&mut Rewriter::before(ctx, env, op));
     }
-    let Some((conversion, width)) = FromFloat::narrow(ctx, op) else { return Ok(()) };
+    let Some(&conversion) = model::of_op::<FromFloat>(ctx, op) else { return Ok(()) };
+    let [from, to] = [op.operand_type(ctx, 0), op.result_type(ctx)].map(|ty| element_type(ctx, ty));
+    let is_half = FloatKind::of(ctx, from) == Some(FloatKind::F16);
+    let width = integer_width(ctx, to).filter(|_| is_half || FromFloat::narrow(ctx, op).is_some());
+    let Some(width) = width else { return Ok(()) };
     expand::replace(&mut Rewriter::before(ctx, env, op), |_, operands| {
-        let register = width.next_multiple_of(32);
-        let whole = match conversion {
-            FromFloat::Signed => operands[0].to_integer::<FPToSIOp>(register),
-            FromFloat::Unsigned => operands[0].to_integer::<FPToUIOp>(register),
+        let (x, register) = (operands[0], width.next_multiple_of(32));
+        let (whole, floor) = match conversion {
+            FromFloat::Signed => (x.to_integer::<FPToSIOp>(register), f64::NEG_INFINITY),
+            FromFloat::Unsigned => (x.to_integer::<FPToUIOp>(register), -1.0),
         };
-        whole.unsigned(width)
+        // LLVM takes the result to be no larger than a half can be, whatever the machine gives.
+        let fits = || x.is(Ogt, floor) & x.is(Olt, f64::INFINITY);
+        if is_half { fits().select(whole, 0) } else { whole }.unsigned(width)
     })
 }
 
