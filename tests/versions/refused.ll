@@ -62,6 +62,17 @@ define void @wide(i96 %x) {
   ret void
 }
 
+define void @indirect(ptr %f) {
+  ; expected-error @below {{does not have a way to pass an integer of 96 bits}}
+  call void %f(i96 0)
+  ret void
+}
+
+; expected-error @below {{does not have a way to pass an integer of 96 bits}}
+define ptx_kernel void @kernel(i96 %x) {
+  ret void
+}
+
 define void @variadic(ptr %list, ...) {
   ; expected-error @below {{does not have variadic functions on NVPTX}}
   call void @llvm.va_start.p0(ptr %list)

@@ -13,7 +13,8 @@ define ptx_kernel void @k(ptr %p, float %x, float %y, <2 x double> %v, half %h) 
   %strict = fadd float %willing, %y
   store volatile float %strict, ptr %p
   %quarter = fdiv float %x, 4.0
-  %sum = fadd float %quarter, %y
+  %negated = fneg float %quarter
+  %sum = fadd float %negated, %y
   store volatile float %sum, ptr %p
   %g = fmul contract float %y, %y
   %i = fadd contract float %g, %x

@@ -7,7 +7,7 @@ pub(super) mod symbols;
 
 pub(super) use kernel::annotate_kernels;
 use pliron_llvm::attributes::FastmathFlags;
-use pliron_llvm::ops::{FAddOp, FMulOp, FSubOp};
+use pliron_llvm::ops::{CallOp, FAddOp, FMulOp, FSubOp};
 use pliron_ptr_std::arith::IntegerPredicate::Slt;
 use pliron_ptr_std::expand::Expr;
 use pliron_ptr_syntax::builtin::FloatKind::{BF16, F16, F32, F64};
@@ -74,12 +74,18 @@ pub(super) fn rule(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, mnemonic: &str)
         "alloca" if !consumer.has(PTX_LOCAL_SLOTS) => generic_slot(l),
         // libNVVM fuses any product into a sum, but for NVVM's own.
         "fmul" if consumer.is_libnvvm && !may_fuse(l) => on_lanes(l, "mul.rn"),
-        "fdiv" if consumer.is_libnvvm && would_fuse_quotient(l) => on_lanes(l, "div.rn"),
+        "fdiv" if consumer.is_libnvvm && divides_by_constant(l) && !may_fuse(l) => {
+            on_lanes(l, "div.rn")
+        }
         "call" => match (call::intrinsic_name(l.ctx, l.op), expand::intrinsic(l)) {
             (Some(name), Some(stem)) => match name.strip_prefix("llvm.nvvm.") {
                 Some(own) => own_intrinsic(l, consumer, own),
                 None => math(l, consumer, &stem),
             },
+            _ if Operation::is_op::<CallOp>(l.op, l.ctx) => {
+                let values = [l.op.operands(l.ctx), l.op.results(l.ctx)].concat();
+                symbols::check_passed(l.ctx, ir::types_of(l.ctx, &values), consumer).map(|()| false)
+            }
             _ => Ok(false),
         },
         _ => Ok(false),
@@ -108,10 +114,8 @@ fn may_fuse(l: &Lowerer<'_>) -> bool {
 }
 
 /// A division by a power of two becomes a product, which is exact unless it underflows.
-fn would_fuse_quotient(l: &Lowerer<'_>) -> bool {
-    let is_constant =
-        l.operand(1).defining_op().is_some_and(|op| fold::literal(l.ctx, op).is_some());
-    is_constant && users(l).any(|op| is_sum(l.ctx, op) && !may_contract(l.ctx, op))
+fn divides_by_constant(l: &Lowerer<'_>) -> bool {
+    l.operand(1).defining_op().is_some_and(|op| fold::literal(l.ctx, op).is_some())
 }
 
 fn is_in_frame(l: &Lowerer<'_>) -> bool {

@@ -20,13 +20,15 @@ pub(crate) fn adapt(
 ) -> Result<()> {
     let is_llc = !consumer.is_libnvvm;
     if let Some(function) = Function::of(ctx, op) {
-        if !function.is_kernel(ctx) {
-            let is_intrinsic = link_name(ctx, op).starts_with(b"llvm.");
-            return if is_intrinsic { Ok(()) } else { check_signature(ctx, function, consumer) };
+        if function.entry(ctx).is_some() {
+            check_passed(ctx, [function.inputs(ctx), function.results(ctx)].concat(), consumer)?;
         }
         let is_apart = |&ty: &TypeHandle| space_of(ctx, ty).is_some_and(|it| u32::from(it) > 1);
         // It casts every pointer to global memory and back, and only its optimizer undoes that.
-        if is_llc && !consumer.has(PTX_ARGUMENT_SPACES) && function.inputs(ctx).iter().any(is_apart)
+        if is_llc
+            && !consumer.has(PTX_ARGUMENT_SPACES)
+            && function.is_kernel(ctx)
+            && function.inputs(ctx).iter().any(is_apart)
         {
             attributes::remove(ctx, op, "optnone");
         }
@@ -36,20 +38,29 @@ pub(crate) fn adapt(
         let name = String::from_utf8_lossy(&link_name(ctx, op)).into_owned();
         if name.contains('.') && ir::attribute(ctx, op, GLOBAL_EXPRESSIONS).is_some() {
             env.require_whole_module()?;
-            LINK_NAME.set(ctx, op, StringAttr::new(name.replace('.', "_$_")));
+            let module = op.deref(ctx).get_parent_op(ctx).expect("a global is in a module");
+            let mut name = name.replace('.', "_$_");
+            while !env.reserve_symbol(ctx, module, &symbol::escape(&name)) {
+                name.push('$');
+            }
+            LINK_NAME.set(ctx, op, StringAttr::new(name));
         }
     }
     Ok(())
 }
 
-fn check_signature(ctx: &Context, function: Function, consumer: &Consumer<'_>) -> Result<()> {
+/// Refuses the parameters and results that the back end cannot pass.
+pub(super) fn check_passed(
+    ctx: &Context,
+    mut pending: Vec<TypeHandle>,
+    consumer: &Consumer<'_>,
+) -> Result<()> {
     let can_pass = |width| match width {
         ..=16 | 32 | 64 | 128 => true,
         ..64 => consumer.has(PTX_ODD_PARAMETERS),
         _ => consumer.has(PTX_WIDE_PARAMETERS),
     };
-    let (mut pending, mut seen) =
-        ([function.inputs(ctx), function.results(ctx)].concat(), FxHashSet::default());
+    let mut seen = FxHashSet::default();
     while let Some(ty) = pending.pop() {
         if let Some(width) = integer_width(ctx, ty).filter(|&width| !can_pass(width)) {
             let problem =
