@@ -5,8 +5,9 @@ use pliron_ptr::syntax::parse::{Outline, Source};
 use ptr_tests::{Trial, files, name_of, read, refusal, run, trial};
 
 /// The files that fall back to whole-module compilation on the way to MLIR text, since a cast to a
-/// pointer in one part changes how the memrefs of another are spelled, or since they have a `gpu.module`.
-const WHOLE_AS_MLIR: &str = "from-ptr-static ptr-flow ptr-make-metadata ptr-metadata ptr-numbered-space to-ptr-lanes ptr-unranked ptr-values gpu-modules";
+/// pointer in one part changes how the memrefs of another are spelled, or since they have a `gpu.module`
+/// or an alias.
+const WHOLE_AS_MLIR: &str = "llvm-linkage from-ptr-static ptr-flow ptr-make-metadata ptr-metadata ptr-numbered-space to-ptr-lanes ptr-unranked ptr-values gpu-modules";
 
 /// Those that do on the way to LLVM IR, since a part names a `memref.global` or a `func.func` of
 /// another by its address, or the module has comdats.
@@ -135,6 +136,21 @@ fn checks_symbols_across_parts() {
     assert!(agrees("", &(ring(20, "") + "llvm.func @\"f0 !7\"()")).contains("defined twice"));
     let wrapped = "func.func @f() attributes {llvm.emit_c_interface} { return }\nfunc.func @_mlir_ciface_f() { return }";
     assert!(agrees("--emit llvm-ir", wrapped).contains("defined twice"));
+    let alias = "llvm.mlir.alias external @a : i8 {
+        %0 = llvm.mlir.addressof @d : !llvm.ptr\nllvm.return %0 : !llvm.ptr }\nllvm.func @d()";
+    assert!(agrees("--emit llvm-ir", alias).contains("declared but not defined"));
+    let flags = "--input-format llvm-ir --emit llvm-ir";
+    for (text, problem) in [
+        ("@a = alias i8, ptr @d\ndeclare void @d()\n", "declared but not defined"),
+        ("@a = alias i8, ptr @d\n@d = external global i8\n", "declared but not defined"),
+        ("@a = ifunc void (), ptr @d\ndeclare ptr @d()\n", "declared but not defined"),
+        ("@a = alias i8, ptr @b\n@b = alias i8, ptr @a\n", "cycle of aliases"),
+    ] {
+        assert!(agrees(flags, text).contains(problem), "{text}");
+    }
+    let sound = "@a = alias i8, ptr @f\n@b = alias i8, ptr @g\n@g = global i8 0
+define void @f() {\n  ret void\n}\n";
+    assert_eq!(agrees_in_parts(flags, sound), "");
 }
 
 fn warns_once() {

@@ -186,7 +186,7 @@ fn set_results(ctx: &Context, op: Ptr<Operation>, results: Vec<pliron::r#type::T
 
 fn adopt_clone(ctx: &mut Context, op: Ptr<Operation>) {
     function::LINKAGE.set(ctx, op, LinkageAttr::InternalLinkage);
-    for prop in [symbol::VISIBILITY, symbol::LINK_NAME, func::VISIBILITY] {
+    for prop in [symbol::VISIBILITY, symbol::DLL_STORAGE, symbol::LINK_NAME, func::VISIBILITY] {
         prop.clear(ctx, op);
     }
     ir::edit_attributes(ctx, op, |all| {

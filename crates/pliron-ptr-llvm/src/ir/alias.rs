@@ -72,7 +72,7 @@ attach!(IFuncOp => SymbolUser {
 attach!(AliasOp => LinkRule(verify_targets));
 
 /// An alias or an indirect function must lead to a definition, by no alias that the linker may replace.
-fn verify_targets(ctx: &Context, module: ModuleOp, _: &Env) -> Vec<Diagnostic> {
+fn verify_targets(ctx: &Context, module: ModuleOp, env: &Env) -> Vec<Diagnostic> {
     let mut indirect = ir::children(ctx, module.get_operation());
     indirect.retain(|&op| is_indirect(ctx, op));
     if indirect.is_empty() {
@@ -80,7 +80,7 @@ fn verify_targets(ctx: &Context, module: ModuleOp, _: &Env) -> Vec<Diagnostic> {
     }
     let (symbols, mut sound) = (SymbolTable::of(ctx, module.get_operation()), FxHashSet::default());
     let verify = |op| {
-        verify_target(ctx, &symbols, op, &mut Vec::new(), &mut sound)
+        verify_target(ctx, env, &symbols, op, &mut Vec::new(), &mut sound)
             .err()
             .map(|it| op.blame(ctx, it))
     };
@@ -90,6 +90,7 @@ fn verify_targets(ctx: &Context, module: ModuleOp, _: &Env) -> Vec<Diagnostic> {
 /// `path` has the aliases that led to `op`.
 fn verify_target(
     ctx: &Context,
+    env: &Env,
     symbols: &SymbolTable,
     op: Ptr<Operation>,
     path: &mut Vec<Ptr<Operation>>,
@@ -99,14 +100,18 @@ fn verify_target(
     if path.len() > limits::NESTING {
         return Err(limits::exceeded("leads through more aliases", limits::NESTING));
     }
-    let mut targets = Vec::new();
+    let mut names = Vec::new();
     for user in [op].into_iter().chain(ir::nested(ctx, op)) {
-        walk_op(ctx, user, &mut |name| {
-            targets.extend(symbols.get(name).map(|it| (name.clone(), it)))
-        });
+        walk_op(ctx, user, &mut |name| names.push(name.clone()));
     }
     path.push(op);
-    for (name, target) in targets {
+    for name in names {
+        let Some(target) = symbols.get(&name) else {
+            if env.outside_symbol(&name).is_some_and(|it| !OUTLINED.is_set(ctx, it)) {
+                env.require_whole_module()?;
+            }
+            continue;
+        };
         let name = pliron_ptr_syntax::symbol::show(&name);
         if Operation::is_op::<AliasOp>(target, ctx) {
             let is_weak = matches!(
@@ -118,7 +123,7 @@ fn verify_target(
                 "refers to the alias {name}, which the linker may replace"
             );
             if !sound.contains(&target) {
-                verify_target(ctx, symbols, target, path, sound)?;
+                verify_target(ctx, env, symbols, target, path, sound)?;
             }
         }
         let is_declared = match Operation::is_op::<FuncOp>(target, ctx) {

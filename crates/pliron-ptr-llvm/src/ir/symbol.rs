@@ -60,6 +60,8 @@ pub(crate) const PARTITION: Prop = Prop::named("ptr.partition", &codec::STRING);
 pub(crate) const VISIBILITY: Prop = Prop::named("visibility_", &VISIBILITIES);
 pub(crate) const UNNAMED_ADDRESS: Prop = Prop::named("unnamed_addr", &ADDRESS_KINDS);
 pub(crate) const DSO_LOCAL: Prop = Prop::named("dso_local", &Flag("dso_local"));
+/// Marks a definition in an outline, which has no body to show that it is one.
+pub(crate) const OUTLINED: Prop = Prop::field("outlined", key!("ptr_outlined"), &Flag("outlined"));
 pub(crate) const SECTION: Prop = Prop::named("section", &codec::STRING);
 /// The name in LLVM IR, which pliron-llvm keeps beside an identifier that cannot spell it.
 pub(crate) const LINK_NAME: Prop =
@@ -170,6 +172,10 @@ pub(super) fn verify_symbol(ctx: &Context, op: Ptr<Operation>, linkage: &Linkage
     ensure!(
         !is_local(linkage) || !VISIBILITY.is_set(ctx, op),
         "is local to the module, so it cannot have a visibility"
+    );
+    ensure!(
+        !is_local(linkage) || keyword(ctx, op, &DLL_STORAGE, &DLL_STORAGES).is_none(),
+        "is local to the module, so no DLL can export or import it"
     );
     check_name(&link_name(ctx, op))
 }

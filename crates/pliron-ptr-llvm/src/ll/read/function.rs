@@ -73,6 +73,7 @@ impl<'a> Reader<'a, '_> {
             return Ok(());
         }
         if self.mode == Mode::Outline {
+            OUTLINED.set(self.ctx, op, UnitAttr);
             return self.skip_past("\n}");
         }
         let region = Operation::add_region(op, self.ctx);

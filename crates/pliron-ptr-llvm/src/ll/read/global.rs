@@ -111,7 +111,10 @@ impl Reader<'_, '_> {
         let ty = self.ty()?;
         let value = match self.mode {
             _ if is_declaration => None,
-            Mode::Outline => self.skip_past("\n").map(|()| None)?,
+            Mode::Outline => {
+                op.set(self.ctx, &OUTLINED, UnitAttr);
+                self.skip_past("\n").map(|()| None)?
+            }
             _ => Some(self.constant(ty)?),
         };
         if let Some(value) = &value
