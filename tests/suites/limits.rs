@@ -1,7 +1,7 @@
 //! Input that is well within a limit compiles, and input past it is refused by the limit's name.
 
 use pliron_ptr::syntax::limits::*;
-use ptr_tests::{Trial, opt, refusal, trial};
+use ptr_tests::{Trial, refusal, run, trial};
 
 const TO_LLVM: &str = "--emit llvm-ir";
 const FROM_LLVM: &str = "--input-format llvm-ir --emit llvm-ir";
@@ -128,6 +128,31 @@ const CASES: &[Case] = &[
     ("LLVM's vectors", FROM_LLVM, VECTOR_LENGTH as usize, 1 << 30, |n| {
         format!("declare void @f(<{n} x i8>)")
     }),
+    ("LLVM's wide constants", FROM_LLVM, 10, 3000, |n| {
+        format!("@g = global [{n} x i65536] [{}]", list(n, |_| "i65536 -1".into()))
+    }),
+    ("LLVM's attribute groups", FROM_LLVM, 10, 1000, |n| {
+        let calls = "call void @f() #0\n".repeat(n);
+        let group = format!("attributes #0 = {{ \"a\"=\"{}\" }}", "x".repeat(1 << 16));
+        format!("define void @f() {{\n{calls}ret void\n}}\n{group}")
+    }),
+    ("work-arounds", "--input-format llvm-ir --emit llvm-ir --target nvptx64", 4, 1024, |n| {
+        let step = |at| format!("%a{} = frem <{n} x float> %a{at}, %a0\n", at + 1);
+        let steps: String = (0..20).map(step).collect();
+        format!("define void @f(<{n} x float> %a0) {{\n{steps}ret void\n}}")
+    }),
+    ("SPIR-V's splats", "--emit spirv", 2, 100, |n| {
+        let ty = "memref<60000xf32>";
+        let global =
+            |at| format!("memref.global \"private\" constant @g{at} : {ty} = dense<1.0>\n");
+        let load = |at| {
+            format!(
+                "%g{at} = memref.get_global @g{at} : {ty}\n%v{at} = memref.load %g{at}[%i] : {ty}\n"
+            )
+        };
+        let (globals, loads): (String, String) = (0..n).map(|at| (global(at), load(at))).collect();
+        format!("{globals}func.func @k(%i: index) attributes {{gpu.kernel}} {{\n{loads}return }}")
+    }),
     ("LLVM's parameters", FROM_LLVM, 1000, ARGUMENTS + 1, |n| {
         format!("define void @f({}) {{\n ret void\n}}", list(n, |_| "i8".into()))
     }),
@@ -136,7 +161,8 @@ const CASES: &[Case] = &[
 pub(crate) fn trials() -> Vec<Trial> {
     let case = |&(name, flags, within, past, input): &Case| {
         let check = move || {
-            opt(flags, input(within));
+            let passed = run(flags, input(within));
+            assert_eq!(passed.status, 0, "{}", passed.messages);
             let messages = refusal(flags, input(past));
             assert_eq!(messages.matches("the limit of").count(), 1, "{messages}");
         };

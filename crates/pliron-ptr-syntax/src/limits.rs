@@ -48,3 +48,18 @@ pub const CONSTANT_LENGTH: u64 = 1 << 22;
 
 /// How many bytes of a module's LLVM IR may repeat what its input says once, as a splat's elements do.
 pub const REPEATED_TEXT: u64 = 1 << 27;
+
+/// How many bytes of memory `length` bytes of LLVM IR may take for what it writes in short: the uses of
+/// attribute groups, and integers wider than 128 bits. A whole file has [`SPARE_SHORTHAND`] more.
+pub const fn shorthand(length: usize) -> usize {
+    128 * length
+}
+
+/// See [`shorthand`].
+pub const SPARE_SHORTHAND: usize = 1 << 25;
+
+/// How many ops the rewrites for a back end may add to a module, beyond [`LEGALIZED_FOR_EACH`].
+pub const LEGALIZED: usize = 1 << 17;
+
+/// How many they may add for each op that it has.
+pub const LEGALIZED_FOR_EACH: usize = 64;

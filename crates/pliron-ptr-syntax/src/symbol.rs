@@ -65,11 +65,15 @@ pub fn unescape(identifier: &Identifier) -> Cow<'_, [u8]> {
     decoded.map_or(Cow::Borrowed(text.as_bytes()), Cow::Owned)
 }
 
-/// The name as MLIR refers to it, such as `@"x y"`, for messages.
+/// How many bytes of a name a message has.
+const MOST_SHOWN: usize = 1024;
+
+/// The name as MLIR refers to it, such as `@"x y"`, for messages. A huge one is cut short.
 pub fn show(identifier: &Identifier) -> String {
-    let mut text = String::new();
-    crate::print::write_symbol(&mut text, &unescape(identifier));
-    text
+    let (name, mut text) = (unescape(identifier), String::new());
+    let shown = name.get(..MOST_SHOWN).unwrap_or(&name);
+    crate::print::write_symbol(&mut text, shown);
+    if shown.len() < name.len() { text + "..." } else { text }
 }
 
 /// The symbol that `op` defines.

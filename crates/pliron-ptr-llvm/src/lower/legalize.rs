@@ -61,7 +61,8 @@ pub fn legalize(
     env: &Env,
     rule: impl Fn(&mut Lowerer<'_>) -> Result<bool>,
 ) -> Result<bool> {
-    let mut walk = Walk { env, rule: &rule, state: State::default(), has_changed: false };
+    let mut walk =
+        Walk { env, rule: &rule, state: State::default(), has_changed: false, spare: SPARE };
     walk.inside(ctx, function, false)?;
     if walk.has_changed {
         // A rule may have made an op of a block that never runs use its own result.
@@ -84,7 +85,12 @@ struct Walk<'a> {
     rule: &'a dyn Fn(&mut Lowerer<'_>) -> Result<bool>,
     state: State,
     has_changed: bool,
+    /// How many more ops the function may get, before they count against the module's limit.
+    spare: usize,
 }
+
+/// Enough for the usual expansions at the start of a function, so that it need not leave its part.
+const SPARE: usize = 512;
 
 impl Walk<'_> {
     fn inside(&mut self, ctx: &mut Context, owner: Ptr<Operation>, is_new: bool) -> Result<()> {
@@ -128,8 +134,26 @@ impl Walk<'_> {
         }
         let rewriter = Rewriter::before(ctx, self.env, op);
         let l = &mut Lowerer { rewriter, state: &mut self.state };
-        (self.rule)(l).map_err(|problem| problem.at(l.location()))
+        let counted = match (self.rule)(l) {
+            Ok(false) if is_new => count_new_op(&mut self.spare, self.env).map(|()| false),
+            outcome => outcome,
+        };
+        self.spare += if is_new { 0 } else { limits::LEGALIZED_FOR_EACH };
+        counted.map_err(|problem| problem.at(l.location()))
     }
+}
+
+fn count_new_op(spare: &mut usize, env: &Env) -> Result<()> {
+    if let Some(rest) = spare.checked_sub(1) {
+        *spare = rest;
+        return Ok(());
+    }
+    if env.count_extra_op()? > limits::LEGALIZED {
+        let excess = "what the back end lacks would expand to more ops";
+        return Err(limits::exceeded(excess, limits::LEGALIZED)
+            .with_help("use a loop, or a function, in place of long vectors and wide integers"));
+    }
+    Ok(())
 }
 
 /// A slot of constant size is only part of the frame while it is in the entry block, which a new

@@ -28,6 +28,8 @@ pub(crate) enum Constant {
     Null,
     Symbol(Identifier),
     Composite(Vec<Constant>),
+    /// A composite whose members are all this one.
+    Splat(Box<Constant>),
 }
 
 impl Constant {
@@ -81,6 +83,11 @@ impl Constant {
             *next += 1;
             return Self::of(ctx, &*dense.element(ctx, *next - 1), ty);
         };
+        if dense.is_splat() && count > 0 {
+            return Ok(Self::Splat(
+                Self::from_dense(ctx, dense, member(ctx, ty, 0)?, next)?.into(),
+            ));
+        }
         let each = (0..count).map(|at| Self::from_dense(ctx, dense, member(ctx, ty, at)?, next));
         each.collect::<Result<_>>().map(Self::Composite)
     }

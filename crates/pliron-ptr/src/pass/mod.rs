@@ -5,7 +5,7 @@ mod option;
 
 use alloc::collections::BTreeMap;
 use core::any::{Any, TypeId};
-use core::cell::RefCell;
+use core::cell::{Cell, RefCell};
 
 use pliron::pass::AnalysisManager;
 use pliron_ptr_syntax::location::line_and_column;
@@ -68,6 +68,7 @@ pub struct Env {
     is_part: bool,
     /// The symbols of each module in which a running pass has reserved one.
     reserved: RefCell<FxHashMap<Ptr<Operation>, FxHashSet<Identifier>>>,
+    extra_ops: Cell<usize>,
     /// The options of the running pass.
     options: RefCell<OptionValues>,
     states: RefCell<FxHashMap<TypeId, Box<dyn Any + Send>>>,
@@ -84,6 +85,7 @@ impl Env {
             outside: SymbolTable::default(),
             is_part: false,
             reserved: RefCell::default(),
+            extra_ops: Cell::default(),
             options: RefCell::default(),
             states: RefCell::default(),
         }
@@ -115,6 +117,14 @@ impl Env {
             ops.into_iter().filter_map(|op| symbol::defined_by(ctx, op)).collect()
         };
         self.reserved.borrow_mut().entry(module).or_insert_with(defined).insert(name.clone())
+    }
+
+    /// Counts an op that the running pass adds beyond a function's share, and gives the module's count.
+    /// It [requires the whole module](Self::require_whole_module).
+    pub fn count_extra_op(&self) -> Result<usize> {
+        self.require_whole_module()?;
+        self.extra_ops.update(|count| count + 1);
+        Ok(self.extra_ops.get())
     }
 
     /// The value that the running pass was given for `option`, or else its default.
@@ -311,6 +321,7 @@ pub fn run_configured(
     for group in steps(passes, env).chunk_by(|a, b| is_local(a) && is_local(b)) {
         let mut errors = Vec::new();
         env.reserved.take();
+        env.extra_ops.take();
         let modules = match group[0].pass.work {
             Work::Container(_) => vec![module],
             _ => device::compiled_for(ctx, module, &env.target),

@@ -16,6 +16,8 @@ pub(super) struct Attributes {
     named: DictionaryAttr,
     /// Each `#7`, and where it stands.
     groups: SmallVec<[(u32, usize); 1]>,
+    /// About how many bytes a copy takes.
+    size: usize,
 }
 
 /// The groups, which a text defines after their uses.
@@ -152,6 +154,7 @@ impl Reader<'_, '_> {
                     }
                 },
             }
+            all.size += 64 + self.lexer.offset() - start;
         }
         if let Some(attribute) = memory.attribute() {
             attribute.add_to(&mut all.named);
@@ -215,6 +218,10 @@ impl Reader<'_, '_> {
                 Attributes::default()
             });
             ir::edit_attributes(self.ctx, op, |all| attributes::merge(all, group.named.clone()));
+            let size = group.size;
+            if let Err(problem) = self.spend(size) {
+                return self.errors.push(self.lexer.place(offset, problem));
+            }
         }
         if self.mode != Mode::Part {
             let groups = self.groups.defined.iter();

@@ -104,6 +104,8 @@ impl Reader<'_, '_> {
     fn number(&mut self, ty: TypeHandle) -> Result<Constant> {
         let text = self.lexer.number()?;
         let number = if let Some(width) = integer_width(self.ctx, ty) {
+            // It is held twice, once more in a packed array.
+            self.spend(if width > 128 { width as usize / 4 } else { 0 })?;
             self.integer(text, width, ty)
         } else {
             let kind =

@@ -117,6 +117,8 @@ struct Reader<'a, 'c> {
     assembly: Vec<AttrObj>,
     /// How many more lanes masks may have.
     spare_lanes: u64,
+    /// What is left of [`limits::shorthand`].
+    spare_bytes: usize,
     original: Original,
     errors: Vec<Diagnostic>,
 }
@@ -136,11 +138,21 @@ impl<'a, 'c> Reader<'a, 'c> {
             body: Default::default(),
             assembly: Vec::new(),
             spare_lanes: limits::CONSTANT_LENGTH + spare_lanes(source.text().len()),
+            spare_bytes: limits::SPARE_SHORTHAND + limits::shorthand(source.text().len()),
             original: Original::default(),
             errors: Vec::new(),
         };
         reader.note_comments();
         reader
+    }
+
+    /// Counts memory that a few bytes of text stand for.
+    fn spend(&mut self, bytes: usize) -> Result<()> {
+        self.spare_bytes = self.spare_bytes.checked_sub(bytes).ok_or_else(|| {
+            let excess = "the module's attribute groups and wide integers stand for more bytes";
+            limits::exceeded(excess, limits::SPARE_SHORTHAND)
+        })?;
+        Ok(())
     }
 
     /// Builds an op whose text starts at `start`.

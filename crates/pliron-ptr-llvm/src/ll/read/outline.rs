@@ -134,7 +134,9 @@ impl<'a> Outline<'a> {
         (reader.module, reader.symbols) = (module, Symbols::default());
         reader.nodes.start_part(reader.ctx);
         reader.original.start_part();
-        reader.spare_lanes = super::spare_lanes(entries.last()?.end - entries[0].start);
+        let length = entries.last()?.end - entries[0].start;
+        (reader.spare_lanes, reader.spare_bytes) =
+            (super::spare_lanes(length), limits::shorthand(length));
         for entry in entries {
             reader.lexer.seek(entry.start);
             reader.entity().ok()?;

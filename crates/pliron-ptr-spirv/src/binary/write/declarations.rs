@@ -12,7 +12,7 @@ use crate::dialect::globals::{
     stated_type,
 };
 use crate::dialect::module::list;
-use crate::dialect::types::{Kind, PointerType, member, without_arrays};
+use crate::dialect::types::{Kind, PointerType, member, member_count, without_arrays};
 use crate::dialect::words::words;
 use crate::prelude::*;
 
@@ -75,6 +75,16 @@ impl Writer<'_> {
             (&Constant::Bits(bits), kind) => (Op::Constant, literal(&kind, bits)),
             (Constant::Composite(members), _) => {
                 (Op::ConstantComposite, self.members(members, ty, false)?)
+            }
+            (Constant::Splat(each), _) => {
+                let count = member_count(self.ctx, ty).unwrap_or(0);
+                self.repeated += u64::from(count);
+                if self.repeated > limits::CONSTANT_LENGTH {
+                    let excess = "makes the module's constants repeat more members";
+                    return Err(limits::exceeded(excess, limits::CONSTANT_LENGTH));
+                }
+                let each = self.constant(each, member(self.ctx, ty, 0)?, false)?;
+                (Op::ConstantComposite, vec![each; count as usize])
             }
             (Constant::Symbol(name), _) => {
                 let definition = self.definition(name)?;

@@ -130,6 +130,8 @@ struct Writer<'a> {
     forward: Vec<(Id, PointerType)>,
     open_structs: usize,
     depth: usize,
+    /// How many members of splats were spelled out.
+    repeated: u64,
     widths: Widths,
 }
 
@@ -154,6 +156,7 @@ impl<'a> Writer<'a> {
             forward: Vec::new(),
             open_structs: 0,
             depth: 0,
+            repeated: 0,
             widths: Widths::default(),
         }
     }
