@@ -1,6 +1,6 @@
 //! The call graph of a module, with the linkage and the constraints of each function.
 
-use std::collections::VecDeque;
+use alloc::collections::VecDeque;
 
 use super::body::{Body, Need};
 use super::types::Types;
