@@ -41,11 +41,23 @@ impl Reader {
     ];
 }
 
+/// Keeps libFuzzer's hook, which aborts, from a panic of pliron's parser that the reader makes an error.
+pub fn allow_expected_panics() {
+    let abort = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !pliron_ptr_syntax::native::is_panic_expected() {
+            abort(panic);
+        }
+    }));
+}
+
 /// The body of a reader's fuzz target.
 #[macro_export]
 macro_rules! target {
     ($reader:ident) => {
-        libfuzzer_sys::fuzz_target!(|input: &[u8]| drop($crate::Reader::$reader.exercise(input)));
+        libfuzzer_sys::fuzz_target!(init: $crate::allow_expected_panics(), |input: &[u8]| {
+            drop($crate::Reader::$reader.exercise(input))
+        });
 
         libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, limit: usize, seed: u32| {
             // libFuzzer's own changes reach the lexers, and ours get past them.

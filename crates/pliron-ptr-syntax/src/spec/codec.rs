@@ -386,6 +386,10 @@ impl<T> Flags<T> {
             .or((word == "none").then_some(0))
     }
 
+    fn has_words_for(&self, bits: u32) -> bool {
+        self.words.iter().fold(bits, |left, row| left & !row.1) == 0
+    }
+
     fn joined(&self, value: &T, separator: &str) -> String {
         self.words_of(value).collect::<Vec<_>>().join(separator)
     }
@@ -393,7 +397,7 @@ impl<T> Flags<T> {
 
 impl<T: Attribute> Codec for Flags<T> {
     fn holds(&self, stored: &dyn Attribute) -> bool {
-        stored.is::<T>()
+        stored.downcast_ref().is_some_and(|value| self.has_words_for((self.to_bits)(value)))
     }
     fn import(&self, ctx: &Context, generic: AttrObj) -> Option<AttrObj> {
         let bits = match self.generic.words(&*generic) {
@@ -402,8 +406,7 @@ impl<T: Attribute> Codec for Flags<T> {
                 .try_fold(0, |bits, word| Some(bits | self.bits_of(word.trim())?))?,
             None => integer_value(ctx, &*generic)?.try_into().ok()?,
         };
-        let known = self.words.iter().fold(0, |known, row| known | row.1);
-        (bits & !known == 0).then(|| (self.from_bits)(bits).into())
+        self.has_words_for(bits).then(|| (self.from_bits)(bits).into())
     }
     fn export(&self, ctx: &Context, stored: &dyn Attribute) -> AttrObj {
         self.generic.attr(
