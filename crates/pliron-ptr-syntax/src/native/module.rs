@@ -35,7 +35,9 @@ pub fn parse_module(ctx: &mut Context, source: Source<'_>) -> Result<ModuleOp> {
     let (aliases, rest) = source.text.split_at(length);
     let text = "\n".repeat(source.first_line as usize - 1 + aliases.matches('\n').count()) + rest;
     if text.trim().is_empty() {
-        return Ok(ModuleOp::new(ctx, crate::symbol::escape("")));
+        let module = ModuleOp::new(ctx, crate::symbol::escape(""));
+        module.get_operation().deref_mut(ctx).set_loc(in_file(file, source.first_line, 1));
+        return Ok(module);
     }
     let op = document.around(|| guarded(ctx, file, &text, Operation::top_level_parse)).0?;
     check_types(ctx, op)?;
