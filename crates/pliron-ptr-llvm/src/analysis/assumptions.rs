@@ -6,7 +6,7 @@
 use pliron_llvm::ops::{CallIntrinsicOp, CallOp, InlineAsmOp, LoadOp, UnreachableOp};
 use pliron_ptr::Rewriter;
 use pliron_ptr::flow::Role;
-use pliron_ptr::function::{ARG_ATTRS, RES_ATTRS, dictionaries, dictionary_list};
+use pliron_ptr::function::{ARG_ATTRS, RES_ATTRS, dictionaries, set_dictionaries};
 use pliron_ptr_std::bounds::Assumes;
 use pliron_ptr_std::range::Arithmetic;
 use pliron_ptr_std::{arith, func};
@@ -57,10 +57,7 @@ fn forget_ranges(r: &mut Rewriter<'_>) {
             ["llvm.range", "llvm.nonnull"].map(|name| facts.remove(name))
         };
         if all.iter_mut().flat_map(forget).flatten().count() > 0 {
-            match dictionary_list(all) {
-                Some(list) => prop.set(ctx, op, list),
-                None => prop.clear(ctx, op),
-            }
+            set_dictionaries(ctx, op, &prop, all);
         }
     }
     detach(ctx, op, &["range", "nonnull"]);

@@ -30,12 +30,12 @@ pub enum FromFloat {
 impl Model for FromFloat {}
 
 impl FromFloat {
-    /// The model and the result's width, if that fills no register. A back end takes the float to
+    /// The width of a conversion's result, if that fills no register. A back end takes the float to
     /// be in range, and leaves the other bits as they come, so the type is no bound on the result.
-    pub(crate) fn narrow(ctx: &Context, op: Ptr<Operation>) -> Option<(Self, u32)> {
-        let conversion = *model::of_op::<Self>(ctx, op)?;
+    pub(crate) fn narrow(ctx: &Context, op: Ptr<Operation>) -> Option<u32> {
+        model::of_op::<Self>(ctx, op)?;
         let width = integer_width(ctx, element_type(ctx, op.result_type(ctx)))?;
-        (width < 64 && width != 32).then_some((conversion, width))
+        (width < 64 && width != 32).then_some(width)
     }
 }
 

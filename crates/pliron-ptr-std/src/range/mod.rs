@@ -104,7 +104,7 @@ impl Widths {
     pub(crate) fn from_floats(ctx: &Context, module: Ptr<Operation>) -> Self {
         let mut bits = 0;
         ir::walk(ctx, module, &mut |op| {
-            bits |= FromFloat::narrow(ctx, op).map_or(0, |(_, width)| 1 << width);
+            bits |= FromFloat::narrow(ctx, op).map_or(0, |width| 1 << width);
         });
         Self(bits)
     }

@@ -91,3 +91,11 @@ pub fn check_facts(
     }
     Ok(())
 }
+
+/// Sets what [`dictionaries`] reads. `prop` is left out if all of them are empty.
+pub fn set_dictionaries(ctx: &Context, op: Ptr<Operation>, prop: &Prop, all: Vec<DictionaryAttr>) {
+    match dictionary_list(all) {
+        Some(list) => prop.set(ctx, op, list),
+        None => prop.clear(ctx, op),
+    }
+}

@@ -18,7 +18,7 @@ use pliron_ptr_syntax::print::show_all;
 
 pub use dictionaries::{
     ARG_ATTRS, DICTIONARIES, RES_ATTRS, adopt_dictionaries, argument_facts, check_facts,
-    dictionaries, dictionary_list, set_argument_facts,
+    dictionaries, dictionary_list, set_argument_facts, set_dictionaries,
 };
 pub use facts::{ArgFacts, FAILURE_RECORD, StatesNoAlias};
 pub(crate) use given::passthrough_values;

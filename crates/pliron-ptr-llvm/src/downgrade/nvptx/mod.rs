@@ -92,25 +92,18 @@ pub(super) fn rule(l: &mut Lowerer<'_>, consumer: &Consumer<'_>, mnemonic: &str)
     }
 }
 
-fn may_contract(ctx: &Context, op: Ptr<Operation>) -> bool {
-    fast_math(ctx, op).contains(FastmathFlags::CONTRACT)
-}
-
-fn is_sum(ctx: &Context, op: Ptr<Operation>) -> bool {
-    Operation::is_op::<FAddOp>(op, ctx) || Operation::is_op::<FSubOp>(op, ctx)
-}
-
-fn users(l: &Lowerer<'_>) -> impl Iterator<Item = Ptr<Operation>> + use<> {
-    l.op.result(l.ctx).uses(l.ctx).into_iter().map(|place| place.user_op())
-}
-
 /// Whether a product and each sum that it could reach allow that they are fused.
 fn may_fuse(l: &Lowerer<'_>) -> bool {
+    let ctx = &*l.ctx;
+    let may_contract = |op| fast_math(ctx, op).contains(FastmathFlags::CONTRACT);
     // Any other op may only pass it on.
-    let allows = |op| {
-        may_contract(l.ctx, op) && (is_sum(l.ctx, op) || Operation::is_op::<FMulOp>(op, l.ctx))
+    let is_sum_or_product = |op| {
+        Operation::is_op::<FAddOp>(op, ctx)
+            || Operation::is_op::<FSubOp>(op, ctx)
+            || Operation::is_op::<FMulOp>(op, ctx)
     };
-    may_contract(l.ctx, l.op) && users(l).all(allows)
+    let mut users = l.op.result(ctx).uses(ctx).into_iter().map(|place| place.user_op());
+    may_contract(l.op) && users.all(|op| may_contract(op) && is_sum_or_product(op))
 }
 
 /// A division by a power of two becomes a product, which is exact unless it underflows.

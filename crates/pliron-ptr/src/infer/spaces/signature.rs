@@ -70,10 +70,7 @@ impl Changes {
                     facts.attributes_mut().remove("llvm.returned");
                 }
             }
-            match function::dictionary_list(all.into_iter().map(Into::into).collect()) {
-                Some(list) => prop.set(ctx, op, list),
-                None => prop.clear(ctx, op),
-            }
+            function::set_dictionaries(ctx, op, &prop, all.into_iter().map(Into::into).collect());
         }
     }
 
